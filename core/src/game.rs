@@ -1,0 +1,152 @@
+//! A whole simulated game. It holds the hidden numbers and the future; a player gets only a
+//! [`Position`].
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::hash::{below, fraction, hash_words, mix};
+use crate::{Board, Cell, Clock, Column, Disc, Ending, FullColumn, Hidden, Number, Position};
+use crate::{Rules, SIZE, Turn};
+
+/// A Hardcore game written out in advance, in drop7-bench's `drop7-scripted-round-v1` format.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Script {
+    /// The disc of each move.
+    pub discs: Vec<Number>,
+    /// The numbers under the opening row, and then under each row that rises.
+    pub latent_rows: Vec<[Number; SIZE]>,
+    /// The game stops after this many moves.
+    pub maximum_moves: u32,
+}
+
+/// Where a game's discs and hidden numbers come from. Neither depends on the columns played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Deal {
+    /// Drawn from a seed.
+    Seeded(u64),
+    /// Read from a script. The game stops when that runs out.
+    Scripted(Arc<Script>),
+}
+
+impl Deal {
+    /// The disc of move `index`, and the number on or under it.
+    fn disc(&self, index: u32, rules: Rules) -> Option<(Disc, Number)> {
+        match self {
+            Self::Seeded(seed) => {
+                let number = Number::ALL[below(draw(*seed, 0, index), 7)];
+                let is_gray = fraction(draw(*seed, 1, index)) < rules.gray_chance();
+                Some((if is_gray { Disc::Solid } else { Disc::Numbered(number) }, number))
+            }
+            Self::Scripted(script) => {
+                let number =
+                    script.discs.get(index as usize).filter(|_| index < script.maximum_moves);
+                number.map(|&number| (Disc::Numbered(number), number))
+            }
+        }
+    }
+
+    fn row(&self, index: u32) -> Option<[Number; SIZE]> {
+        match self {
+            Self::Seeded(seed) => Some(std::array::from_fn(|x| {
+                Number::ALL[below(draw(*seed, 2 + x as u64, index), 7)]
+            })),
+            Self::Scripted(script) => script.latent_rows.get(index as usize).copied(),
+        }
+    }
+}
+
+fn draw(seed: u64, stream: u64, index: u32) -> u64 {
+    mix(hash_words([mix(seed), mix(stream << 32 | u64::from(index))]))
+}
+
+/// Why a column cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalMove {
+    /// The column has no room.
+    #[error(transparent)]
+    Full(#[from] FullColumn),
+    /// No move is left.
+    #[error("the game is over")]
+    GameOver,
+}
+
+/// A game that opens on one row of solid grays.
+#[derive(Clone, Debug)]
+pub struct Game {
+    deal: Deal,
+    board: Board,
+    position: Option<Position>,
+    hidden: Hidden,
+    score: u64,
+    moves: u32,
+}
+
+impl Game {
+    /// A game stops here even if the rules are too kind to end it.
+    pub const MAX_MOVES: u32 = 20_000;
+
+    /// The game before its first move.
+    pub fn new(rules: Rules, deal: Deal) -> Self {
+        let mut hidden = Hidden::UNKNOWN;
+        let floor = Cell::all().filter(|cell| cell.floor() == 0);
+        for (cell, number) in floor.zip(deal.row(0).into_iter().flatten()) {
+            hidden.board[cell.index()] = Some(number);
+        }
+        let mut game =
+            Self { deal, board: Board::opening(), position: None, hidden, score: 0, moves: 0 };
+        game.position = game.deal_next(Clock::start(rules.mode()), rules);
+        game
+    }
+
+    fn deal_next(&mut self, clock: Clock, rules: Rules) -> Option<Position> {
+        let (disc, number) =
+            self.deal.disc(self.moves, rules).filter(|_| self.moves < Self::MAX_MOVES)?;
+        self.hidden.in_hand = (disc == Disc::Solid).then_some(number);
+        self.hidden.rising = self.deal.row(clock.level())?.map(Some);
+        Position::new(self.board, disc, clock, rules).ok()
+    }
+
+    /// What the player sees, until the game is over.
+    pub fn position(&self) -> Option<&Position> {
+        self.position.as_ref()
+    }
+
+    /// The board, also once the game is over.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Points so far.
+    pub fn score(&self) -> u64 {
+        self.score
+    }
+
+    /// Moves so far.
+    pub fn moves(&self) -> u32 {
+        self.moves
+    }
+
+    /// Drops the disc in hand.
+    pub fn play(&mut self, column: Column) -> Result<Turn, IllegalMove> {
+        let position = self.position.ok_or(IllegalMove::GameOver)?;
+        let mut turn = Turn::play(&position, column, self.hidden, &[])?;
+        self.hidden = std::mem::replace(&mut turn.hidden, Hidden::UNKNOWN);
+        self.score += u64::from(turn.points());
+        self.moves += 1;
+        let rules = position.rules();
+        self.position = match turn.ending {
+            Ending::Settled(board) => {
+                self.board = board;
+                self.deal_next(position.clock().tick(rules.mode()), rules)
+            }
+            Ending::GameOver(board) => {
+                self.board = board;
+                None
+            }
+            Ending::Waiting(_) => unreachable!("every gray of a dealt game has a hidden number"),
+        };
+        Ok(turn)
+    }
+}

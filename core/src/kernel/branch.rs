@@ -1,0 +1,175 @@
+//! One way that a move can go, and the wave that takes it a step further.
+
+use super::geometry::{CELLS, FLOOR, TOP, fall, hits, lift, matches};
+use super::lanes::Lanes;
+use super::planes::{CRACKED, GRAY, PLANES, filled};
+use crate::hash::GOLDEN;
+use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
+
+/// The fields of a branch's `ledger` word.
+pub(super) mod ledger {
+    /// 24 bits, more than 56 waves and every bonus can pay.
+    pub(in crate::kernel) const POINTS: u64 = (1 << 24) - 1;
+    /// Six bits: the waves so far.
+    pub(in crate::kernel) const WAVE_SHIFT: u32 = 24;
+    pub(in crate::kernel) const RISE_DUE: u64 = 1 << 30;
+    pub(in crate::kernel) const GAME_OVER: u64 = 1 << 31;
+    pub(in crate::kernel) const SAMPLED: u64 = 1 << 32;
+    /// Seven bits: the numbers of the tracked disc that this branch stands for.
+    pub(in crate::kernel) const NUMBERS_SHIFT: u32 = 33;
+    /// Three bits: the column played.
+    pub(in crate::kernel) const COLUMN_SHIFT: u32 = 40;
+    /// The rest: which launch this came from.
+    pub(in crate::kernel) const LAUNCH_SHIFT: u32 = 43;
+}
+
+/// A move in progress in each lane.
+///
+/// A numbered disc on the cracked plane is the *tracked* disc: the one in hand, dropped as all
+/// seven numbers at once when the caller needs a result for each.
+#[derive(Clone, Copy)]
+pub(super) struct Branch<L> {
+    pub(super) planes: [L; PLANES],
+    /// An `f64`: the launch's budget times the chance of getting here.
+    pub(super) weight: L,
+    pub(super) seed: L,
+    pub(super) ledger: L,
+}
+
+/// What a wave did, as masks.
+pub(super) struct Progress<L> {
+    /// The move is finished.
+    pub(super) landed: L,
+    /// The move needs another wave.
+    pub(super) moving: L,
+}
+
+impl<L: Lanes> Branch<L> {
+    /// Advances the `live` lanes by one wave.
+    ///
+    /// Where an unknown disc may or may not burst, the lane goes on as if it does not, and `fork`
+    /// gets a branch in which it does. The wave waits until no such doubt is left.
+    #[inline(always)]
+    pub(super) fn advance(
+        &mut self,
+        mut live: L,
+        level_bonus: u64,
+        fork: impl FnOnce(&Self, L),
+    ) -> Progress<L> {
+        let filled = filled(&self.planes);
+        let matches = matches(filled);
+        let zero = filled.constant(0);
+        let (mut may_burst, mut may_stay) = (zero, zero);
+        for (&plane, bursting) in self.planes.iter().zip(matches) {
+            may_burst = may_burst | (plane & bursting);
+            may_stay = may_stay | (plane & !bursting);
+        }
+        let doubtful = may_burst & may_stay & live;
+        let cell = doubtful & zero.minus(doubtful);
+        if cell.is_set().any() {
+            let twin = self.split(cell, &matches);
+            fork(&twin, cell.is_set() & twin.weight.is_set());
+            live = live & self.weight.is_set();
+        }
+        let may_burst = may_burst & !cell;
+        let bursts = may_burst & (doubtful ^ cell).is_zero();
+        let quiet = may_burst.is_zero() & live;
+        if bursts.is_set().any() {
+            self.burst(bursts, filled);
+        }
+        let landed = if quiet.any() { self.come_to_rest(quiet, filled, level_bonus) } else { zero };
+        Progress { landed, moving: live & !landed }
+    }
+
+    /// Leaves in `cell` the numbers that do not burst, and returns a twin with those that do.
+    #[inline(always)]
+    fn split(&mut self, cell: L, matches: &[L; 7]) -> Self {
+        let zero = cell.constant(0);
+        let mut twin = *self;
+        // Sums of one bit, so each is `cell` times a count of numbers.
+        let (mut candidates, mut bursting) = (zero, zero);
+        for (number, &matched) in matches.iter().enumerate() {
+            let candidate = self.planes[number] & cell;
+            candidates = candidates.plus(candidate);
+            bursting = bursting.plus(candidate & matched);
+            twin.planes[number] = self.planes[number] ^ (candidate & !matched);
+            self.planes[number] = self.planes[number] ^ (candidate & matched);
+        }
+        let tracked = (cell & self.planes[CRACKED]).is_set();
+        let chance = bursting.into_float().float_over(candidates.into_float());
+        self.share_weight(&mut twin, chance, cell.is_set() & !tracked);
+        if tracked.any() {
+            let mut moved = zero;
+            for number in 0..GRAY {
+                let bit = cell.constant(1 << (ledger::NUMBERS_SHIFT as usize + number));
+                moved = moved | (bit & !(twin.planes[number] & cell).is_zero());
+            }
+            let stayed = self.ledger & cell.constant(0x7f << ledger::NUMBERS_SHIFT) & !moved;
+            self.ledger = self.ledger ^ (moved & tracked);
+            twin.ledger = twin.ledger ^ (stayed & tracked);
+        }
+        twin
+    }
+
+    /// Gives `twin` its `chance` of the weight. A side that would get less than the least weight
+    /// gets that much or nothing, by a draw that keeps its mean.
+    #[inline(always)]
+    fn share_weight(&mut self, twin: &mut Self, chance: L, lanes: L) {
+        let (weight, one) = (self.weight, chance.constant(1.0_f64.to_bits()));
+        let bursts = weight.float_times(chance);
+        let stays = weight.float_minus(bursts);
+        let bursts_less = bursts.float_below(stays);
+        let lesser = bursts_less.choose(bursts, stays);
+        // A weight under 2 cannot feed two branches, so one side gets it all.
+        let least = weight.float_below(chance.constant(2.0_f64.to_bits())).choose(weight, one);
+
+        // Random bits under the exponent of 1.0 make a number from 1 to 2.
+        let draw = (self.seed.right(12) | one).float_minus(one);
+        let sampled = lesser.float_below(least) & lanes;
+        let lesser = sampled.choose(least & draw.float_times(least).float_below(lesser), lesser);
+        let greater = weight.float_minus(lesser);
+
+        twin.weight = lanes.choose(bursts_less.choose(lesser, greater), weight);
+        self.weight = lanes.choose(bursts_less.choose(greater, lesser), weight);
+        self.seed = lanes.choose(self.seed.scrambled(), self.seed);
+        twin.seed = self.seed.plus(lanes & chance.constant(GOLDEN));
+        self.ledger = self.ledger | (sampled & chance.constant(ledger::SAMPLED));
+        twin.ledger = self.ledger;
+    }
+
+    #[inline(always)]
+    fn burst(&mut self, bursts: L, filled: L) {
+        let ledger = self.ledger.plus(bursts.is_set() & bursts.constant(1 << ledger::WAVE_SHIFT));
+        let each = ledger.right(ledger::WAVE_SHIFT).look_up(&WAVE_POINTS);
+        self.ledger = ledger.plus(each.times(bursts.ones()));
+
+        let (once, twice) = hits(bursts);
+        let (gray, cracked) = (self.planes[GRAY], self.planes[CRACKED]);
+        let opened = gray & (twice | (once & cracked));
+        for plane in &mut self.planes[..GRAY] {
+            *plane = (*plane & !bursts) | opened;
+        }
+        self.planes[GRAY] = gray ^ opened;
+        self.planes[CRACKED] = (cracked | (gray & once)) & !(opened | bursts);
+        fall(&mut self.planes, filled ^ bursts);
+    }
+
+    /// Ends the cascade in the `quiet` lanes, raising the row where that is due.
+    /// Returns the lanes whose move is finished.
+    #[inline(always)]
+    fn come_to_rest(&mut self, quiet: L, filled: L, level_bonus: u64) -> L {
+        let cleared = quiet & filled.is_zero();
+        let due = quiet & (self.ledger & quiet.constant(ledger::RISE_DUE)).is_set();
+        let rising = due & (filled & quiet.constant(TOP)).is_zero();
+        let full = quiet & (filled ^ quiet.constant(CELLS)).is_zero();
+        self.ledger = self.ledger.plus(cleared & quiet.constant(CLEAR_BONUS.into()))
+            | (((due ^ rising) | full) & quiet.constant(ledger::GAME_OVER));
+        if rising.any() {
+            lift(&mut self.planes, rising);
+            self.planes[GRAY] = self.planes[GRAY] | (rising & quiet.constant(FLOOR));
+            let paid = level_bonus.wrapping_sub(ledger::RISE_DUE);
+            self.ledger = self.ledger.plus(rising & quiet.constant(paid));
+        }
+        quiet ^ rising
+    }
+}

@@ -1,0 +1,265 @@
+//! Runs many moves at once, keeping every lane busy.
+
+use super::batch::{Batch, Words};
+use super::branch::{Branch, ledger};
+use super::dispatch::{Kernel, Routine};
+use super::geometry::{CELLS, FLOOR};
+use super::lanes::{Lanes, MAX_LANES};
+use super::planes::{CRACKED, GRAY, PLANES, Planes, plane_of};
+use crate::hash::GOLDEN;
+use crate::{Column, Disc, Mode};
+
+/// Branches advanced in one pass. Two batches of these stay in the first-level cache.
+const PASS: usize = 64;
+const MOVING_ROOM: usize = 2 * (PASS + 2 * MAX_LANES) + MAX_LANES;
+/// Landings collected before the caller sees them.
+const LANDINGS: usize = 256;
+const LANDED_ROOM: usize = LANDINGS + PASS + 3 * MAX_LANES;
+
+/// The disc that a launch drops.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Falling {
+    Known(Disc),
+    /// Any number, each as likely, left unknown until it matters.
+    AnyNumber,
+    /// Every number. Each landing says which of them it stands for.
+    EachNumber,
+}
+
+/// One disc to try on one board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Launch {
+    pub(crate) planes: Planes,
+    pub(crate) disc: Falling,
+    /// `None` tries every open column.
+    pub(crate) column: Option<Column>,
+    pub(crate) rise_is_due: bool,
+    /// The most landings a column may have. Their weights sum to this.
+    pub(crate) budget: f64,
+    pub(crate) seed: u64,
+    /// Whether the columns draw the same samples, as those under a max should.
+    pub(crate) shares_samples: bool,
+}
+
+/// One way that a move ended.
+pub(crate) struct Landing(Branch<u64>);
+
+impl Landing {
+    /// The index of its launch.
+    pub(crate) fn launch(&self) -> usize {
+        (self.0.ledger >> ledger::LAUNCH_SHIFT) as usize
+    }
+
+    pub(crate) fn column_index(&self) -> usize {
+        (self.0.ledger >> ledger::COLUMN_SHIFT) as usize & 7
+    }
+
+    /// For [`Falling::EachNumber`], a bit for each number that ends this way.
+    pub(crate) fn numbers(&self) -> usize {
+        (self.0.ledger >> ledger::NUMBERS_SHIFT) as usize & 0x7f
+    }
+
+    pub(crate) fn weight(&self) -> f64 {
+        f64::from_bits(self.0.weight)
+    }
+
+    pub(crate) fn points(&self) -> u32 {
+        (self.0.ledger & ledger::POINTS) as u32
+    }
+
+    pub(crate) fn is_game_over(&self) -> bool {
+        self.0.ledger & ledger::GAME_OVER != 0
+    }
+
+    pub(crate) fn is_sampled(&self) -> bool {
+        self.0.ledger & ledger::SAMPLED != 0
+    }
+
+    /// Only with [`Keep::Boards`].
+    pub(crate) fn planes(&self) -> Planes {
+        Planes(self.0.planes)
+    }
+
+    /// Only with [`Keep::Boards`].
+    pub(crate) fn seed(&self) -> u64 {
+        self.0.seed
+    }
+}
+
+/// What the caller needs of each landing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keep {
+    Boards,
+    /// No boards, and no landings at all that change no score.
+    Scores,
+}
+
+/// Plays a list of launches and yields their landings, some at a time and in no fixed order.
+/// Memory stays small however many there are.
+pub(crate) struct Cascade {
+    kernel: Kernel,
+    level_bonus: u64,
+    keep: Keep,
+    launches: Vec<Launch>,
+    launched: usize,
+    moving: Box<Batch<MOVING_ROOM>>,
+    advanced: Box<Batch<MOVING_ROOM>>,
+    /// Branches that did not fit in a pass. Newest go first, which keeps the list short.
+    waiting: Vec<Words>,
+    landed: Box<Batch<LANDED_ROOM>>,
+}
+
+impl Cascade {
+    pub(crate) fn new(kernel: Kernel) -> Self {
+        Self {
+            kernel,
+            level_bonus: 0,
+            keep: Keep::Boards,
+            launches: Vec::new(),
+            launched: 0,
+            moving: Batch::new(),
+            advanced: Batch::new(),
+            waiting: Vec::new(),
+            landed: Batch::new(),
+        }
+    }
+
+    /// Forgets everything under way.
+    pub(crate) fn restart(&mut self, mode: Mode, keep: Keep) {
+        (self.level_bonus, self.keep) = (mode.level_bonus().into(), keep);
+        self.launches.clear();
+        self.waiting.clear();
+        (self.launched, self.moving.len, self.landed.len) = (0, 0, 0);
+    }
+
+    #[inline]
+    pub(crate) fn launch(&mut self, launch: Launch) {
+        self.launches.push(launch);
+    }
+
+    /// Replaces [`landings`](Self::landings) with the next few. Returns false once all are seen.
+    pub(crate) fn run(&mut self) -> bool {
+        let has_work =
+            self.launched < self.launches.len() || self.moving.len > 0 || !self.waiting.is_empty();
+        if has_work {
+            self.kernel.run(&mut *self);
+        }
+        has_work
+    }
+
+    #[inline]
+    pub(crate) fn landings(&self) -> impl Iterator<Item = Landing> {
+        (0..self.landed.len).map(|at| Landing(self.landed.get(at)))
+    }
+
+    #[inline(always)]
+    fn refill<L: Lanes>(&mut self, simd: L::Simd) {
+        while self.moving.len > PASS + MAX_LANES {
+            self.waiting.push(self.moving.pop_words());
+        }
+        // Stop short of a full pass, to leave room for forks.
+        while self.moving.len < PASS * 5 / 8 {
+            if let Some(words) = self.waiting.pop() {
+                self.moving.push_words(words);
+            } else if self.launched < self.launches.len() {
+                self.drop_disc::<L>(simd, self.launched);
+                self.launched += 1;
+            } else {
+                break;
+            }
+        }
+    }
+
+    /// Starts a branch for each column of a launch, a column to a lane.
+    #[inline(always)]
+    fn drop_disc<L: Lanes>(&mut self, simd: L::Simd, index: usize) {
+        const COLUMN_CELLS: [u64; 8] = multiples(0xff, 8, 0);
+        const COLUMN_TAGS: [u64; 8] = multiples(0, 0, 1 << ledger::COLUMN_SHIFT);
+        const COLUMN_SEEDS: [u64; 8] = multiples(0, 0, GOLDEN);
+
+        let launch = &self.launches[index];
+        let asked = launch.column.map_or(CELLS, |column| COLUMN_CELLS[column.index()]);
+        let free = (launch.planes.filled() + FLOOR) & CELLS & asked;
+        let (on_planes, numbers): (u64, u64) = match launch.disc {
+            Falling::Known(disc) => (1 << plane_of(disc), 0),
+            Falling::AnyNumber => ((1 << GRAY) - 1, 0),
+            Falling::EachNumber => (((1 << GRAY) - 1) | 1 << CRACKED, 0x7f),
+        };
+        let ledger = (index as u64) << ledger::LAUNCH_SHIFT
+            | numbers << ledger::NUMBERS_SHIFT
+            | if launch.rise_is_due { ledger::RISE_DUE } else { 0 };
+        let own_seeds = L::fill(simd, if launch.shares_samples { 0 } else { u64::MAX });
+        for first in (0..7).step_by(L::COUNT) {
+            let cell = L::fill(simd, free) & L::load(simd, &COLUMN_CELLS[first..]);
+            let mut planes = [cell; PLANES];
+            for (at, plane) in planes.iter_mut().enumerate() {
+                let lands_here = L::fill(simd, (on_planes >> at & 1).wrapping_neg());
+                *plane = L::fill(simd, launch.planes.0[at]) | (cell & lands_here);
+            }
+            let seeds = L::load(simd, &COLUMN_SEEDS[first..]) & own_seeds;
+            let branch = Branch {
+                planes,
+                weight: L::fill(simd, launch.budget.to_bits()),
+                seed: L::fill(simd, launch.seed).plus(seeds),
+                ledger: L::fill(simd, ledger) | L::load(simd, &COLUMN_TAGS[first..]),
+            };
+            self.moving.push(&branch, cell.is_set());
+        }
+    }
+
+    #[inline(always)]
+    fn pass<L: Lanes>(&mut self, simd: L::Simd) {
+        const LIVE: [u64; 2 * MAX_LANES] = {
+            let mut live = [0; 2 * MAX_LANES];
+            live.split_at_mut(MAX_LANES).0.copy_from_slice(&[u64::MAX; MAX_LANES]);
+            live
+        };
+        let (moving, advanced, landed) = (&*self.moving, &mut *self.advanced, &mut *self.landed);
+        advanced.len = 0;
+        for at in (0..moving.len).step_by(L::COUNT) {
+            let live = L::load(simd, &LIVE[MAX_LANES - (moving.len - at).min(MAX_LANES)..]);
+            let mut branch = moving.load::<L>(simd, at);
+            let progress = branch.advance(
+                live,
+                self.level_bonus,
+                #[inline(always)]
+                |twin, lanes| advanced.push(twin, lanes),
+            );
+            advanced.push(&branch, progress.moving);
+            if self.keep == Keep::Boards {
+                landed.push(&branch, progress.landed);
+            } else {
+                let news = L::fill(simd, ledger::POINTS | ledger::GAME_OVER | ledger::SAMPLED);
+                landed.push_score(&branch, progress.landed & (branch.ledger & news).is_set());
+            }
+        }
+        std::mem::swap(&mut self.moving, &mut self.advanced);
+    }
+}
+
+impl Routine for &mut Cascade {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, simd: L::Simd) {
+        self.landed.len = 0;
+        while self.landed.len < LANDINGS {
+            self.refill::<L>(simd);
+            if self.moving.len == 0 {
+                break;
+            }
+            self.pass::<L>(simd);
+        }
+    }
+}
+
+/// For each column c: `(word << shift·c) + step·c`.
+const fn multiples(word: u64, shift: usize, step: u64) -> [u64; 8] {
+    let mut words = [0; 8];
+    let mut column = 0;
+    while column < words.len() {
+        words[column] = (word << (shift * column)) + step.wrapping_mul(column as u64);
+        column += 1;
+    }
+    words
+}

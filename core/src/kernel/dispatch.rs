@@ -1,0 +1,116 @@
+//! Chooses an instruction set at run time.
+
+use std::fmt;
+use std::str::FromStr;
+
+use fearless_simd::{Fallback, Level, Simd};
+
+use super::lanes::Lanes;
+
+/// Code written once over [`Lanes`]. `run` and all it calls must be `#[inline(always)]`, so that
+/// they are compiled for the chosen instruction set.
+pub(crate) trait Routine {
+    type Output;
+    fn run<L: Lanes>(self, simd: L::Simd) -> Self::Output;
+}
+
+/// An instruction set that this processor has. All of them give the same values.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel(Choice);
+
+#[derive(Clone, Copy, Debug)]
+enum Choice {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    /// AVX-512's lane count on any processor.
+    #[cfg(test)]
+    EightLanes,
+}
+
+impl Kernel {
+    /// Every kernel that runs here, slowest first.
+    pub fn available() -> Vec<Self> {
+        let level = Level::new();
+        let choices = [
+            Some(Choice::Scalar),
+            #[cfg(test)]
+            Some(Choice::EightLanes),
+            #[cfg(target_arch = "x86_64")]
+            level.as_avx2().map(Choice::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            level.as_avx512().map(Choice::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            level.as_neon().map(Choice::Neon),
+        ];
+        choices.into_iter().flatten().map(Self).collect()
+    }
+
+    /// The fastest kernel that runs here.
+    pub fn best() -> Self {
+        Self::available().pop().unwrap_or(Self(Choice::Scalar))
+    }
+
+    pub(crate) fn run<R: Routine>(self, routine: R) -> R::Output {
+        match self.0 {
+            Choice::Scalar => enter::<u64, R>(Fallback::new(), routine),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(simd) => enter::<fearless_simd::u64x4<_>, R>(simd, routine),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(simd) => enter::<fearless_simd::u64x8<_>, R>(simd, routine),
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(simd) => enter::<fearless_simd::u64x2<_>, R>(simd, routine),
+            #[cfg(test)]
+            Choice::EightLanes => enter::<fearless_simd::u64x8<_>, R>(Fallback::new(), routine),
+        }
+    }
+}
+
+#[inline(never)]
+fn enter<L: Lanes, R: Routine>(simd: L::Simd, routine: R) -> R::Output {
+    simd.vectorize(
+        #[inline(always)]
+        || routine.run::<L>(simd),
+    )
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            Choice::Scalar => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(_) => "neon",
+            #[cfg(test)]
+            Choice::EightLanes => "eight lanes",
+        })
+    }
+}
+
+/// The name is not a kernel that runs on this processor.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this processor has no {asked:?} kernel; choose from {available}")]
+pub struct NoSuchKernel {
+    asked: String,
+    available: String,
+}
+
+impl FromStr for Kernel {
+    type Err = NoSuchKernel;
+
+    fn from_str(name: &str) -> Result<Self, NoSuchKernel> {
+        let kernels = Self::available();
+        let names: Vec<String> = kernels.iter().map(Self::to_string).collect();
+        match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(index) => Ok(kernels[index]),
+            None => Err(NoSuchKernel { asked: name.into(), available: names.join(", ") }),
+        }
+    }
+}

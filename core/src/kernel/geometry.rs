@@ -1,0 +1,97 @@
+//! Shapes on a bit-plane. A plane has a byte for each column and a bit for each row:
+//!
+//! ```text
+//!  6 14 22 30 38 46 54   top
+//!  .  .  .  .  .  .  .
+//!  1  9 17 25 33 41 49
+//!  0  8 16 24 32 40 48   floor
+//! ```
+//!
+//! The eighth bit of each byte and the eighth byte stay clear, and absorb shifts and carries.
+
+use super::lanes::Lanes;
+use crate::Cell;
+
+pub(crate) const FLOOR: u64 = 0x0001_0101_0101_0101;
+pub(crate) const TOP: u64 = FLOOR << 6;
+pub(crate) const CELLS: u64 = FLOOR * 0x7f;
+
+pub(crate) fn bit_of(cell: Cell) -> u64 {
+    1 << (8 * cell.column().index() + cell.floor())
+}
+
+pub(crate) fn mirror(plane: u64) -> u64 {
+    plane.swap_bytes() >> 8
+}
+
+/// Element k holds the cells that lie in a row run of more than k discs.
+#[inline(always)]
+pub(super) fn runs_over<L: Lanes>(filled: L) -> [L; 7] {
+    // `from_n` marks the left end of every n discs side by side; smearing it right covers them.
+    let from_2 = filled & filled.right(8);
+    let from_3 = filled & from_2.right(8);
+    let from_4 = from_2 & from_2.right(16);
+    let from_5 = from_4 & from_4.right(8);
+    let from_6 = from_5 & from_5.right(8);
+    let from_7 = from_6 & from_6.right(8);
+    [
+        filled,
+        smear(from_2, 1),
+        smear(smear(from_3, 1), 1),
+        smear(smear(from_4, 1), 2),
+        smear(smear(smear(from_5, 1), 2), 1),
+        smear(smear(smear(from_6, 1), 2), 2),
+        smear(smear(smear(from_7, 1), 2), 3),
+    ]
+}
+
+#[inline(always)]
+fn smear<L: Lanes>(plane: L, columns: u32) -> L {
+    plane | plane.left(8 * columns)
+}
+
+/// Element k holds the cells in which the number k + 1 would burst.
+#[inline(always)]
+pub(crate) fn matches<L: Lanes>(filled: L) -> [L; 7] {
+    let over = runs_over(filled);
+    let mut matches = over;
+    for k in 0..7 {
+        let run = if k < 6 { over[k] ^ over[k + 1] } else { over[k] };
+        matches[k] = run | filled.bytes_equal((2 << k) - 1);
+    }
+    matches
+}
+
+/// The cells next to at least one of `bursts`, and those next to at least two.
+#[inline(always)]
+pub(super) fn hits<L: Lanes>(bursts: L) -> (L, L) {
+    let (up, down) = (bursts.plus(bursts), bursts.right(1));
+    let (right, left) = (bursts.left(8), bursts.right(8));
+    let (vertical, horizontal) = (up | down, left | right);
+    (vertical | horizontal, (up & down) | (left & right) | (vertical & horizontal))
+}
+
+/// Closes every gap. `filled` is the union of the planes.
+#[inline(always)]
+pub(super) fn fall<L: Lanes, const N: usize>(planes: &mut [L; N], mut filled: L) {
+    loop {
+        // Adding 1 to a column carries through the discs at rest, leaving those over a gap.
+        let falling = filled & filled.plus(filled.constant(FLOOR));
+        if !falling.is_set().any() {
+            return;
+        }
+        // Taking half of a bit's value away moves it down one row.
+        for plane in planes.iter_mut() {
+            *plane = plane.minus((*plane & falling).right(1));
+        }
+        filled = filled.minus(falling.right(1));
+    }
+}
+
+/// Moves everything up one row in the lanes of `mask`.
+#[inline(always)]
+pub(super) fn lift<L: Lanes, const N: usize>(planes: &mut [L; N], mask: L) {
+    for plane in planes {
+        *plane = plane.plus(*plane & mask);
+    }
+}

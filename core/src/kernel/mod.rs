@@ -1,0 +1,24 @@
+//! The rules on bit-planes, written once for vectors of any width.
+
+mod batch;
+mod branch;
+mod cascade;
+mod digits;
+mod dispatch;
+mod geometry;
+mod lanes;
+mod planes;
+mod playouts;
+mod reveals;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cascade::{Cascade, Falling, Keep, Landing, Launch};
+pub(crate) use dispatch::Routine;
+pub use dispatch::{Kernel, NoSuchKernel};
+pub(crate) use geometry::mirror;
+pub(crate) use lanes::Lanes;
+pub use planes::PLANES;
+pub(crate) use planes::{Planes, plane_of};
+pub(crate) use playouts::{Playouts, STREAMS};
+pub(crate) use reveals::Reveals;

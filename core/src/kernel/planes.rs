@@ -1,0 +1,111 @@
+//! A board whose discs need not be known.
+
+use super::geometry::{CELLS, FLOOR, TOP, bit_of, matches, mirror};
+use super::lanes::Lanes;
+use crate::hash::hash_words;
+use crate::{Board, Cell, Column, Disc};
+
+/// How many planes a board has.
+pub const PLANES: usize = 9;
+pub(super) const GRAY: usize = 7;
+pub(super) const CRACKED: usize = 8;
+
+/// Nine bit-planes. Plane k holds the cells that *may* show the number k + 1, so a disc nobody
+/// has had to look at is in several, each as likely as the others. Then come the grays, and
+/// those of them that are cracked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Planes(pub(crate) [u64; PLANES]);
+
+#[inline(always)]
+pub(super) fn filled<L: Lanes>(planes: &[L; PLANES]) -> L {
+    let [a, b, c, d, e, f, g, gray, _] = *planes;
+    ((a | b) | (c | d)) | ((e | f) | (g | gray))
+}
+
+impl Planes {
+    /// Accepts planes from elsewhere if they are a board at rest with room for a drop.
+    pub(crate) fn checked(words: [u64; PLANES]) -> Option<Self> {
+        let planes = Self(words);
+        let filled = planes.filled();
+        let numbers = &words[..GRAY];
+        let is_sound = filled & !CELLS == 0
+            && filled != CELLS
+            && filled & (filled + FLOOR) == 0
+            && words[CRACKED] & !words[GRAY] == 0
+            && numbers.iter().all(|plane| plane & words[GRAY] == 0)
+            && numbers.iter().zip(matches(filled)).all(|(plane, bursting)| plane & bursting == 0);
+        is_sound.then_some(planes)
+    }
+
+    #[inline(always)]
+    pub(crate) fn filled(&self) -> u64 {
+        filled(&self.0)
+    }
+
+    pub(crate) fn open_count(&self) -> u32 {
+        (TOP & !self.filled()).count_ones()
+    }
+
+    pub(crate) fn is_open(&self, column: Column) -> bool {
+        self.filled() & 0x40 << (8 * column.index()) == 0
+    }
+
+    /// The discs that could still be more than one number.
+    #[inline(always)]
+    pub(crate) fn unknown(&self) -> u64 {
+        let (mut once, mut twice) = (0, 0);
+        for plane in &self.0[..GRAY] {
+            twice |= once & plane;
+            once |= plane;
+        }
+        twice
+    }
+
+    #[inline(always)]
+    pub(crate) fn mirrored(&self) -> Self {
+        Self(self.0.map(mirror))
+    }
+
+    /// Orders a board and its mirror image, so that both can be stored as the first.
+    #[inline(always)]
+    pub(crate) fn follows_its_mirror(&self) -> bool {
+        let filled = self.filled();
+        if mirror(filled) == filled { self.mirrored().0 < self.0 } else { mirror(filled) < filled }
+    }
+
+    #[inline(always)]
+    pub(crate) fn hash(&self) -> u64 {
+        hash_words(self.0)
+    }
+
+    /// Four planes that spell each cell's digit in binary, with 10 for an unknown disc.
+    #[inline(always)]
+    pub(crate) fn digits(&self) -> [u64; 4] {
+        let unknown = self.unknown();
+        let [a, b, c, d, e, f, g, gray, cracked] = self.0;
+        [
+            (a | c | e | g) & !unknown | cracked,
+            b | c | f | g | unknown,
+            (d | e | f | g) & !unknown,
+            gray | unknown,
+        ]
+    }
+}
+
+impl From<&Board> for Planes {
+    fn from(board: &Board) -> Self {
+        let mut planes = [0; PLANES];
+        for cell in Cell::all() {
+            if let Some(disc) = board.grid()[cell] {
+                planes[disc.digit() as usize - 1] |= bit_of(cell);
+            }
+        }
+        planes[GRAY] |= planes[CRACKED];
+        Self(planes)
+    }
+}
+
+/// The plane that a disc in hand lands on.
+pub(crate) fn plane_of(disc: Disc) -> usize {
+    disc.digit() as usize - 1
+}

@@ -1,0 +1,170 @@
+//! Plays random games from one board, a game to a lane, without leaving the registers.
+
+use super::digits::Digits;
+use super::dispatch::Routine;
+use super::geometry::{CELLS, FLOOR, TOP};
+use super::lanes::{Lanes, MAX_LANES};
+use super::planes::Planes;
+use crate::hash::{GOLDEN, mix};
+use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
+use crate::{Clock, Rules};
+
+/// Games are dealt to this many random streams whatever the vector width, so totals never differ.
+pub(crate) const STREAMS: usize = MAX_LANES;
+/// Each random choice reads this many bits of a draw.
+const DRAW_BITS: u32 = 21;
+
+/// Games in which every disc and column is random.
+pub(crate) struct Playouts {
+    /// Must have no unknown disc.
+    pub(crate) planes: Planes,
+    pub(crate) clock: Clock,
+    pub(crate) rules: Rules,
+    /// Drops a game, from 1 to 62.
+    pub(crate) depth: u32,
+    /// Games a stream.
+    pub(crate) games: u64,
+    pub(crate) seed: u64,
+}
+
+/// Sums over all the games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Totals {
+    pub(crate) points: u64,
+    pub(crate) game_overs: u64,
+    pub(crate) moves: u64,
+}
+
+struct Streams<L> {
+    board: Digits<L>,
+    random: L,
+    /// Bit n is set after n drops.
+    step: L,
+    /// Bit n is set if the rise after drop n is still to come.
+    rises: L,
+    wave: L,
+    games_left: L,
+    points: L,
+    game_overs: L,
+    moves: L,
+}
+
+impl Routine for &Playouts {
+    type Output = Totals;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, simd: L::Simd) -> Totals {
+        let (mut clock, mut rises) = (self.clock, 0);
+        for drop in 1..=self.depth {
+            rises |= u64::from(clock.rise_is_due()) << drop;
+            clock = clock.tick(self.rules.mode());
+        }
+        let mut seeds = [0; STREAMS];
+        for (stream, seed) in seeds.iter_mut().enumerate() {
+            *seed = mix(self.seed.wrapping_add(GOLDEN.wrapping_mul(stream as u64))) | 1;
+        }
+        let (zero, [a, b, c, d]) = (L::fill(simd, 0), self.planes.digits());
+        let start = [L::fill(simd, a), L::fill(simd, b), L::fill(simd, c), L::fill(simd, d)];
+        let mut totals = Totals::default();
+        for seeds in seeds.chunks(L::COUNT) {
+            let mut streams = Streams {
+                board: Digits(start),
+                random: L::load(simd, seeds),
+                step: zero.constant(1),
+                rises: zero.constant(rises),
+                wave: zero,
+                games_left: zero.constant(self.games),
+                points: zero,
+                game_overs: zero,
+                moves: zero,
+            };
+            while streams.games_left.is_set().any() {
+                streams.advance(self, &start, zero.constant(rises));
+            }
+            totals.points += streams.points.total();
+            totals.game_overs += streams.game_overs.total();
+            totals.moves += streams.moves.total();
+        }
+        totals
+    }
+}
+
+impl<L: Lanes> Streams<L> {
+    /// Each lane runs a wave, or else raises the row, or else drops a disc.
+    #[inline(always)]
+    fn advance(&mut self, playouts: &Playouts, start: &[L; 4], all_rises: L) {
+        let live = self.games_left.is_set();
+        let filled = self.board.filled();
+        let bursts = self.board.bursts(filled) & live;
+        let quiet = bursts.is_zero() & live;
+        let zero = quiet.constant(0);
+
+        self.wave = self.wave.minus(!quiet);
+        self.points = self.points.plus(self.wave.look_up(&WAVE_POINTS).times(bursts.ones()));
+        let opened = self.board.burst(bursts);
+        let left = filled ^ bursts;
+        self.points =
+            self.points.plus(!quiet & live & left.is_zero() & zero.constant(CLEAR_BONUS.into()));
+
+        let due = quiet & (self.step & self.rises).is_set();
+        let rising = due & (filled & zero.constant(TOP)).is_zero();
+        let is_over = (due ^ rising) | (quiet & (filled ^ zero.constant(CELLS)).is_zero());
+        let at_depth = (self.step ^ zero.constant(1 << playouts.depth)).is_zero();
+        let ended = is_over | (quiet & !due & at_depth);
+        self.rises = self.rises ^ (self.step & rising);
+        self.points =
+            self.points.plus(rising & zero.constant(playouts.rules.mode().level_bonus().into()));
+        self.game_overs = self.game_overs.minus(is_over);
+        self.games_left = self.games_left.plus(ended);
+        self.step = ended.choose(zero.constant(1), self.step);
+        self.rises = self.rises | (ended & all_rises);
+        for (plane, &start) in self.board.0.iter_mut().zip(start) {
+            *plane = ended.choose(start, *plane);
+        }
+        self.board.rise(rising);
+
+        // A lane that draws a full column stays quiet, and draws again next time.
+        self.random = self.random.scrambled();
+        let stacks = ended.choose(Digits(*start).filled(), filled);
+        let column = zero.constant(0x7f).left_by(seventh(self.random, 0).left(3));
+        let landing =
+            stacks.plus(zero.constant(FLOOR)) & column & quiet & !rising & self.games_left.is_set();
+        let drops = landing.is_set();
+        self.moves = self.moves.minus(drops);
+        self.step = self.step.plus(self.step & drops);
+        self.wave = self.wave & !(drops | ended);
+        let mut digit = seventh(self.random, 1).plus(zero.constant(1));
+        if playouts.rules.gray_chance() > 0.0 {
+            let limit = (playouts.rules.gray_chance() * f64::from(1 << DRAW_BITS)) as u64;
+            // The subtraction borrows into the top bit when the draw is under the limit.
+            let is_gray =
+                drops & field(self.random, 2).minus(zero.constant(limit)).right(63).is_set();
+            digit = is_gray.choose(zero.constant(8), digit);
+        }
+
+        let mut blanks = opened | landing;
+        loop {
+            let cell = blanks & zero.minus(blanks);
+            self.board.put(cell, digit);
+            blanks = blanks ^ cell;
+            if !blanks.is_set().any() {
+                break;
+            }
+            self.random = blanks.is_set().choose(self.random.scrambled(), self.random);
+            digit = seventh(self.random, 1).plus(zero.constant(1));
+        }
+        self.board.fall(left & !quiet);
+    }
+}
+
+#[inline(always)]
+fn field<L: Lanes>(draw: L, index: u32) -> L {
+    draw.right(index * DRAW_BITS) & draw.constant((1 << DRAW_BITS) - 1)
+}
+
+/// A number from 0 to 6.
+#[inline(always)]
+fn seventh<L: Lanes>(draw: L, index: u32) -> L {
+    let field = field(draw, index);
+    field.left(3).minus(field).right(DRAW_BITS)
+}

@@ -1,0 +1,272 @@
+//! Holds both bit-plane forms of the rules equal to the plain one.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+
+use super::branch::{Branch, ledger};
+use super::digits::Digits;
+use super::geometry::bit_of;
+use super::planes::GRAY;
+use super::*;
+use crate::{Board, Cell, Clock, Column, Deal, Disc, Ending, Event, Game, Grid, Hidden, Mode};
+use crate::{Number, Position, Rules, Turn};
+
+/// Every move of seeded random games in all three modes, with what the plain rules made of it.
+fn moves(games: u64) -> Vec<(Position, Column, Turn)> {
+    let (mut random, mut moves) = (Rng::with_seed(7), Vec::new());
+    for seed in 0..games {
+        let mode =
+            [Mode::Hardcore, Mode::Hardcore, Mode::Normal, Mode::Sequence][seed as usize % 4];
+        let mut game = Game::new(mode.into(), Deal::Seeded(seed));
+        while let Some(&position) = game.position() {
+            let column =
+                random.choice(position.board().open_columns().collect::<Vec<_>>()).unwrap();
+            moves.push((position, column, game.play(column).unwrap()));
+        }
+    }
+    moves
+}
+
+/// The moves that drop7-bench's engine played, which have longer chains than random play.
+fn recorded_moves() -> Vec<(Position, Column, Turn)> {
+    let number = |digit: u8| Number::try_from(digit - b'0').ok();
+    let read = |line: &str| {
+        let fields: Vec<&str> = line.split('\t').collect();
+        let clock = Clock::new(Mode::Hardcore, 1, fields[3].parse().ok()).unwrap();
+        let position = Position::new(
+            fields[0].parse().unwrap(),
+            fields[2].parse().unwrap(),
+            clock,
+            Mode::Hardcore.into(),
+        )
+        .unwrap();
+        let board = std::array::from_fn(|at| number(fields[1].as_bytes()[at]));
+        let hidden = Hidden {
+            board,
+            in_hand: None,
+            rising: std::array::from_fn(|at| number(fields[5].as_bytes()[at])),
+        };
+        let column = Column::try_from(fields[4].parse::<u32>().unwrap()).unwrap();
+        (position, column, Turn::play(&position, column, hidden, &[]).unwrap())
+    };
+    include_str!("../../tests/data/moves.tsv").lines().skip(1).map(read).collect()
+}
+
+fn planes_of(grid: Grid) -> Planes {
+    Planes::from(&Board(grid))
+}
+
+/// The grid at rest after each wave or rise.
+fn resting_grids(turn: &Turn) -> impl Iterator<Item = Grid> {
+    let changes = turn
+        .steps
+        .iter()
+        .enumerate()
+        .filter(|(_, step)| matches!(step.event, Event::Wave { .. } | Event::Rise));
+    changes.map(|(at, step)| {
+        turn.steps.get(at + 1).filter(|next| next.event == Event::Fall).unwrap_or(step).grid
+    })
+}
+
+#[test]
+fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
+    for (position, _, turn) in moves(300).into_iter().chain(recorded_moves()) {
+        let ledger = if position.clock().rise_is_due() { ledger::RISE_DUE } else { 0 };
+        let mut branch = Branch {
+            planes: planes_of(turn.steps[0].grid).0,
+            weight: 1_f64.to_bits(),
+            seed: 1,
+            ledger,
+        };
+        let bonus = position.rules().mode().level_bonus().into();
+        for grid in resting_grids(&turn) {
+            assert_eq!(
+                branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).landed,
+                0
+            );
+            // Show each opened disc the number that it had in the plain game.
+            let (shown, unknown) = (planes_of(grid), Planes(branch.planes).unknown());
+            for number in 0..GRAY {
+                branch.planes[number] &= shown.0[number] | !unknown;
+            }
+            assert_eq!(Planes(branch.planes), shown, "{position:?}");
+        }
+        assert_eq!(
+            branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).landed,
+            u64::MAX
+        );
+        assert_eq!(branch.ledger & ledger::POINTS, u64::from(turn.points()));
+        assert_eq!(
+            branch.ledger & ledger::GAME_OVER != 0,
+            matches!(turn.ending, Ending::GameOver(_))
+        );
+    }
+}
+
+#[test]
+fn digit_planes_follow_the_plain_rules_step_by_step() {
+    for (_, _, turn) in moves(300).into_iter().chain(recorded_moves()) {
+        let mut digits = Digits(planes_of(turn.steps[0].grid).digits());
+        for step in &turn.steps[1..] {
+            match &step.event {
+                Event::Wave { bursts, .. } => {
+                    let found = digits.bursts(digits.filled());
+                    assert_eq!(found, bursts.iter().map(|&cell| bit_of(cell)).sum::<u64>());
+                    let opened = digits.burst(found);
+                    for cell in Cell::all().filter(|&cell| opened & bit_of(cell) != 0) {
+                        digits.put(bit_of(cell), step.grid[cell].unwrap().digit().into());
+                    }
+                }
+                Event::Fall => digits.fall(digits.filled()),
+                Event::Rise => digits.rise(u64::MAX),
+                _ => {}
+            }
+            assert_eq!(digits.0, planes_of(step.grid).digits());
+        }
+        assert_eq!(digits.bursts(digits.filled()), 0);
+    }
+}
+
+type Chances = HashMap<(Planes, u32, bool), f64>;
+
+/// Tries every number under every gray that opens. Gives up on a move that opens over four.
+fn plain_chances(
+    position: &Position,
+    column: Column,
+    shown: &[Number],
+    chances: &mut Chances,
+) -> Option<()> {
+    let turn = Turn::play(position, column, Hidden::UNKNOWN, shown).unwrap();
+    let (board, is_over) = match turn.ending {
+        Ending::Settled(board) => (board, false),
+        Ending::GameOver(board) => (board, true),
+        Ending::Waiting(_) if shown.len() == 4 => return None,
+        Ending::Waiting(_) => {
+            return Number::ALL.iter().try_for_each(|&number| {
+                plain_chances(position, column, &[shown, &[number]].concat(), chances)
+            });
+        }
+    };
+    *chances.entry((Planes::from(&board), turn.points(), is_over)).or_default() +=
+        7_f64.powi(-(shown.len() as i32));
+    Some(())
+}
+
+fn kernel_chances(kernel: Kernel, position: &Position, column: Column, budget: f64) -> Chances {
+    let (mut cascade, mut reveals, mut chances) =
+        (Cascade::new(kernel), Reveals::default(), Chances::new());
+    cascade.restart(position.rules().mode(), Keep::Boards);
+    cascade.launch(Launch {
+        planes: Planes::from(position.board()),
+        disc: Falling::Known(position.disc()),
+        column: Some(column),
+        rise_is_due: position.clock().rise_is_due(),
+        budget,
+        seed: 0x5eed,
+        shares_samples: true,
+    });
+    while cascade.run() {
+        for landing in cascade.landings() {
+            reveals.start(landing.planes(), landing.weight(), landing.seed());
+            for (planes, weight) in &mut reveals {
+                *chances.entry((planes, landing.points(), landing.is_game_over())).or_default() +=
+                    weight / budget;
+            }
+        }
+    }
+    chances
+}
+
+#[test]
+fn unknown_discs_give_every_outcome_its_plain_chance_on_every_kernel() {
+    let mut branching = 0;
+    for (position, column, _) in moves(40) {
+        let mut plain = Chances::new();
+        if plain_chances(&position, column, &[], &mut plain).is_none() {
+            continue;
+        }
+        branching += usize::from(plain.len() > 1);
+        for kernel in Kernel::available() {
+            let fast = kernel_chances(kernel, &position, column, 1e30);
+            assert_eq!(fast.len(), plain.len(), "{kernel} {position:?}");
+            assert!(plain.iter().all(|(outcome, chance)| (fast[outcome] - chance).abs() < 1e-12));
+        }
+    }
+    assert!(branching > 100);
+}
+
+#[test]
+fn a_budget_bounds_the_outcomes_and_keeps_their_chances_whole() {
+    for (position, column, _) in recorded_moves() {
+        let chances = kernel_chances(Kernel::best(), &position, column, 8.0);
+        assert!(chances.len() <= 8);
+        assert!((chances.values().sum::<f64>() - 1.0).abs() < 1e-12);
+    }
+}
+
+#[test]
+fn playouts_score_what_plain_random_games_do_and_agree_across_kernels() {
+    const GAMES: u64 = 4000;
+    let mut random = Rng::with_seed(1);
+    for (board, mode) in [
+        (".1*1.../61**..6/63XX*XX/XXXXXXX/XXXXXXX/XXXXXXX", Mode::Normal),
+        ("..3....", Mode::Hardcore),
+    ] {
+        let (board, rules): (Board, Rules) = (board.parse().unwrap(), mode.into());
+        let clock = Clock::new(mode, 30, Some(2)).unwrap();
+        let plain: Vec<(f64, bool)> =
+            (0..GAMES).map(|_| plain_playout(board, clock, rules, &mut random)).collect();
+        let mean = plain.iter().map(|game| game.0).sum::<f64>() / GAMES as f64;
+        let error =
+            plain.iter().map(|game| (game.0 - mean).powi(2)).sum::<f64>().sqrt() / GAMES as f64;
+        let overs = plain.iter().filter(|game| game.1).count() as f64 / GAMES as f64;
+
+        let playouts = Playouts {
+            planes: Planes::from(&board),
+            clock,
+            rules,
+            depth: 8,
+            games: GAMES,
+            seed: 3,
+        };
+        let totals = Kernel::best().run(&playouts);
+        let games = (GAMES * STREAMS as u64) as f64;
+        assert!(
+            (totals.points as f64 / games - mean).abs() < 4.0 * error,
+            "{totals:?} against {mean} ± {error}"
+        );
+        assert!((totals.game_overs as f64 / games - overs).abs() < 0.03);
+        assert!(Kernel::available().into_iter().all(|kernel| kernel.run(&playouts) == totals));
+    }
+}
+
+/// Eight random drops. Returns the points, and whether the game ended.
+fn plain_playout(
+    mut board: Board,
+    mut clock: Clock,
+    rules: Rules,
+    random: &mut Rng,
+) -> (f64, bool) {
+    let mut points = 0.0;
+    for _ in 0..8 {
+        let disc = if random.f64() < rules.gray_chance() {
+            Disc::Solid
+        } else {
+            Disc::DROPPABLE[random.usize(..7)]
+        };
+        let column = random.choice(board.open_columns().collect::<Vec<_>>()).unwrap();
+        let shown = [(); 56].map(|()| Number::ALL[random.usize(..7)]);
+        let turn = Turn::play(
+            &Position::new(board, disc, clock, rules).unwrap(),
+            column,
+            Hidden::UNKNOWN,
+            &shown,
+        )
+        .unwrap();
+        points += f64::from(turn.points());
+        let Ending::Settled(next) = turn.ending else { return (points, true) };
+        (board, clock) = (next, clock.tick(rules.mode()));
+    }
+    (points, false)
+}

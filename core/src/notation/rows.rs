@@ -1,0 +1,126 @@
+//! Finds the rows in board text, and the cells in each row.
+
+use super::read_sign;
+use crate::SIZE;
+
+type Row = Vec<String>;
+
+const QUOTES: [char; 7] = ['"', '\'', '`', '‘', '’', '“', '”'];
+const OPENERS: [char; 4] = ['[', '{', '(', '<'];
+const CLOSERS: [char; 4] = [']', '}', ')', '>'];
+const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
+
+pub(super) fn split(text: &str) -> Vec<Row> {
+    let mut rows: Vec<Row> = text
+        .split(['\n', '\r'])
+        .filter(|line| !is_decoration(line))
+        // Word processors turn three dots into one character.
+        .map(|line| line.replace(QUOTES, "").replace('…', "..."))
+        .skip_while(|line| is_title(line) || line.chars().all(|sign| sign == ' '))
+        .flat_map(|line| segments(&line))
+        .flat_map(|segment| rows_in(&segment))
+        .collect();
+    // Blank rows at the end are a spreadsheet's spare ones, unless they complete the seven.
+    let last = rows.iter().rposition(|row| row.iter().any(|cell| !cell.is_empty()));
+    if let Some(last) = last.filter(|_| rows.len() != SIZE) {
+        rows.truncate(last + 1);
+    }
+    // Only a surplus shows that these are not part of the board.
+    if rows.len() > SIZE {
+        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+    }
+    if rows.len() == SIZE + 1 {
+        rows.retain(|row| row.concat() != "1234567");
+    }
+    rows
+}
+
+/// A Markdown fence, or a table's ruled line.
+fn is_decoration(line: &str) -> bool {
+    let line = line.trim();
+    let is_fence = |mark: &str| {
+        line.strip_prefix(mark).is_some_and(|rest| !rest.contains(['.', '/', '0', '8']))
+    };
+    let is_rule = line.contains('-')
+        && line.chars().count() > SIZE + 1
+        && line.chars().all(|sign| "-+|: ".contains(sign));
+    is_fence("```") || is_fence("~~~") || is_rule
+}
+
+/// Words above the board. Anything that could be a mistyped row is not a title.
+fn is_title(line: &str) -> bool {
+    let is_sign = |sign: char| read_sign(sign.encode_utf8(&mut [0; 4])).is_some();
+    let is_gap = |sign: char| {
+        sign.is_whitespace() || [DELIMITERS, OPENERS, CLOSERS].as_flattened().contains(&sign)
+    };
+    let marks: Vec<char> = line.chars().filter(|&sign| !is_gap(sign)).collect();
+    let signs = marks.iter().filter(|&&sign| is_sign(sign)).count();
+    let letters: Vec<char> =
+        marks.iter().copied().filter(|&sign| sign.is_alphabetic() && !is_sign(sign)).collect();
+    let has_word = letters.iter().any(|letter| !letter.eq_ignore_ascii_case(&letters[0]));
+    let is_row_sized = (SIZE - 1..=SIZE + 1).contains(&marks.len());
+    let starts_with_row = marks.iter().take_while(|&&sign| is_sign(sign)).count() >= SIZE;
+    let holds_row = line.split(|sign| is_gap(sign) || sign == '/').any(|word| {
+        word.len() == SIZE && word.chars().all(is_sign) && word.parse::<u32>().is_err()
+    });
+    let is_wordy = letters.len() > signs || (letters.len() >= 4 && !is_row_sized);
+    has_word && is_wordy && !starts_with_row && !holds_row
+}
+
+/// Cuts a line at slashes, and at brackets that hold more than one cell.
+fn segments(line: &str) -> Vec<String> {
+    let groups = line.split(CLOSERS).map(|part| part.rsplit(OPENERS).next().unwrap_or(part));
+    let brackets_hold_cells = groups.clone().all(|group| group.trim().chars().count() <= 1)
+        && groups.filter(|group| !group.trim().is_empty()).count() > 1;
+    if !line.contains(OPENERS) && !line.contains(CLOSERS) {
+        return line.split('/').map(String::from).collect();
+    }
+    if brackets_hold_cells {
+        return vec![line.replace("[ ]", ".").replace(OPENERS, "").replace(CLOSERS, "")];
+    }
+    line.split(|sign| sign == '/' || OPENERS.contains(&sign) || CLOSERS.contains(&sign))
+        .filter(|part| !matches!(part.trim(), "" | "," | ";"))
+        .map(String::from)
+        .collect()
+}
+
+fn rows_in(segment: &str) -> Vec<Row> {
+    let delimiter = DELIMITERS.into_iter().find(|&delimiter| segment.contains(delimiter));
+    let fields: Vec<&str> = match delimiter {
+        Some(delimiter) => delimited_fields(segment, delimiter),
+        None => segment.split_whitespace().collect(),
+    };
+    let filled: Vec<&str> = fields.iter().copied().filter(|field| !field.is_empty()).collect();
+    if filled.is_empty() && fields.len() < SIZE {
+        return Vec::new();
+    }
+    if !filled.is_empty() && filled.iter().all(|field| field.chars().count() >= SIZE - 2) {
+        return filled.into_iter().flat_map(|field| wrap(signs_of(field))).collect();
+    }
+    match delimiter {
+        Some(_) => wrap(fields.into_iter().map(String::from).collect()),
+        None => wrap(signs_of(segment)),
+    }
+}
+
+fn delimited_fields(segment: &str, delimiter: char) -> Vec<&str> {
+    let framed = segment.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|'));
+    let inner = framed.filter(|_| segment.matches('|').count() != SIZE - 1).unwrap_or(segment);
+    let mut fields: Vec<&str> = inner.split(delimiter).map(str::trim).collect();
+    // In a row that spells out its empty cells, a last delimiter ends the row and adds no cell.
+    let spells_empties =
+        delimiter == ',' && fields.iter().any(|&field| field == "0" || field == ".");
+    while fields.last() == Some(&"") && (fields.len() > SIZE || spells_empties) {
+        fields.pop();
+    }
+    fields
+}
+
+fn signs_of(text: &str) -> Row {
+    text.chars().filter(|sign| !sign.is_whitespace()).map(String::from).collect()
+}
+
+/// Several rows typed without a break, as in the 49-digit form.
+fn wrap(cells: Row) -> Vec<Row> {
+    if cells.len() < 2 * SIZE { vec![cells] } else { cells.chunks(SIZE).map(Vec::from).collect() }
+}

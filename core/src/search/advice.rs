@@ -1,0 +1,43 @@
+//! The answer.
+
+use serde::Serialize;
+
+use super::Objective;
+use crate::{Column, SIZE};
+
+/// Which column to play, and why.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The column with the highest value. Ties go nearest the centre, then left.
+    pub best_column: Column,
+    /// Every column, left to right.
+    pub columns: [ColumnAdvice; SIZE],
+    /// What the values mean.
+    pub objective: Objective,
+    /// The most drops looked ahead.
+    pub depth: u32,
+    /// Whether nothing was sampled or left out.
+    pub exact: bool,
+}
+
+/// One column's worth. A full column has none.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ColumnAdvice {
+    /// The column.
+    pub column: Column,
+    /// Expected points.
+    pub value: Option<f64>,
+    /// The chance that the game ends within the depth.
+    pub game_over: Option<f64>,
+    /// Drops looked ahead. Under `game`, a column that is well behind gets fewer.
+    pub depth: Option<u32>,
+}
+
+impl Advice {
+    /// The best column's value.
+    pub fn best_value(&self) -> f64 {
+        self.columns[self.best_column.index()].value.unwrap_or_default()
+    }
+}

@@ -1,0 +1,171 @@
+//! Plans a search as rounds of growing effort, so that there is always an answer to give.
+
+use super::selective::{interest, reach};
+use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, MAX_DEPTH, Node, Objective};
+use super::{Searcher, Settings, Table, Value};
+use crate::{Column, Position, SIZE};
+
+/// The budget of `game` when no limit is given.
+const DEFAULT_EFFORT: Budget = Budget::doublings_of(11);
+/// How far behind the best, as a part of it, a column has a quarter of its interest.
+const MARGIN: f64 = 0.03;
+
+/// Nodes to evaluate together.
+#[derive(Clone, Debug)]
+pub struct Round {
+    /// The most drops that any of them looks ahead.
+    pub depth: u32,
+    /// One for each column that is searched this round.
+    pub nodes: Vec<Node>,
+    columns: Vec<Column>,
+}
+
+/// Hands out rounds and takes their values. It keeps no clock: whoever runs it stops asking.
+pub struct Deepening {
+    position: Position,
+    goal: Goal,
+    /// The depth and budget of each round to come, last first.
+    steps: Vec<(u32, Budget)>,
+    searched: [Option<(Node, Value)>; SIZE],
+}
+
+impl Deepening {
+    /// Plans the search of `position`.
+    pub fn new(position: &Position, settings: &Settings) -> Result<Self, BadSettings> {
+        settings.check(position.rules().mode())?;
+        let goal = Goal::new(settings.objective, position.rules(), settings.network.clone());
+        let mut steps = match (settings.objective, settings.budget) {
+            (Objective::Game, budget) if budget != Some(Budget::EXACT) => selective_steps(settings),
+            _ => full_width_steps(position, settings),
+        };
+        steps.reverse();
+        Ok(Self { position: *position, goal, steps, searched: [None; SIZE] })
+    }
+
+    /// What the rounds' nodes are evaluated for.
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// The next round, until the plan is done.
+    pub fn next_round(&mut self) -> Option<Round> {
+        loop {
+            let (depth, budget) = self.steps.pop()?;
+            let open = self.position.board().open_columns();
+            let due = open.filter_map(|column| Some((column, self.node(column, depth, budget)?)));
+            let (columns, nodes): (Vec<Column>, Vec<Node>) = due.unzip();
+            if let Some(depth) = nodes.iter().map(|node| node.depth.into()).max() {
+                return Some(Round { depth, nodes, columns });
+            }
+        }
+    }
+
+    /// The node for `column` at this step, unless it has had all that it deserves.
+    fn node(&self, column: Column, depth: u32, budget: Budget) -> Option<Node> {
+        let is_selective = self.goal.objective == Objective::Game && budget != Budget::EXACT;
+        let Some((last, value)) = self.searched[column.index()].filter(|_| is_selective) else {
+            return Some(Node::root(&self.position, column, depth, budget));
+        };
+        let share = budget.weight() * interest(value.points(), self.best()?.1, MARGIN);
+        let budget = budget.share(share * std::f64::consts::SQRT_2);
+        (budget > last.budget)
+            .then(|| Node::root(&self.position, column, depth.min(1 + reach(budget)), budget))
+    }
+
+    /// Takes the values of a round's nodes, in their order.
+    pub fn record(&mut self, round: &Round, values: &[Value]) {
+        for ((column, &node), &value) in round.columns.iter().zip(&round.nodes).zip(values) {
+            self.searched[column.index()] = Some((node, value));
+        }
+    }
+
+    /// Runs every round on this thread, however long that takes.
+    pub fn finish(mut self, searcher: &mut Searcher, table: &Table) -> Advice {
+        while let Some(round) = self.next_round() {
+            let evaluate = |node| searcher.evaluate(&self.goal, node, table, &mut || Ok(()));
+            let values: Result<Vec<Value>, _> = round.nodes.iter().map(evaluate).collect();
+            self.record(&round, &values.expect("nothing stops it"));
+        }
+        self.advice().expect("every plan has a first round")
+    }
+
+    fn values(&self) -> impl DoubleEndedIterator<Item = (Column, f64)> {
+        let value = |column: Column| Some((column, self.searched[column.index()]?.1.points()));
+        Column::CENTRE_FIRST.into_iter().filter_map(value)
+    }
+
+    fn best(&self) -> Option<(Column, f64)> {
+        self.values().rev().max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// How open the choice still is, from 0 for a clear one to 1 for a tie.
+    pub(crate) fn contest(&self) -> f64 {
+        let Some((best, most)) = self.best() else { return 1.0 };
+        let node = |column: Column| self.searched[column.index()].map(|(node, _)| node);
+        // On a symmetric board the mirrored column is the same move, and no rival.
+        let rivals = self.values().filter(|&(column, _)| node(column) != node(best));
+        rivals.map(|(_, value)| interest(value, most, MARGIN)).fold(0.0, f64::max)
+    }
+
+    /// The advice as of the last round recorded.
+    pub fn advice(&self) -> Option<Advice> {
+        let objective = self.goal.objective;
+        let gain = if objective == Objective::Game { self.goal.network.gain() } else { 1.0 };
+        let columns = Column::ALL.map(|column| {
+            let searched = self.searched[column.index()];
+            ColumnAdvice {
+                column,
+                value: searched.map(|(_, value)| value.points() * gain),
+                game_over: searched.map(|(_, value)| value.game_over()),
+                depth: searched.map(|(node, _)| node.depth.into()),
+            }
+        });
+        Some(Advice {
+            best_column: self.best()?.0,
+            columns,
+            objective,
+            depth: columns.iter().filter_map(|column| column.depth).max()?,
+            exact: self.searched.iter().flatten().all(|(_, value)| value.is_exact()),
+        })
+    }
+}
+
+/// One drop, and then a budget that doubles.
+fn selective_steps(settings: &Settings) -> Vec<(u32, Budget)> {
+    let depth = settings.depth.unwrap_or(MAX_DEPTH);
+    let last = settings.budget.unwrap_or(match (settings.depth, settings.time) {
+        // The most that reaches no further than the depth asked for, and a little to spare.
+        (Some(depth), _) => Budget::doublings_of((3 * depth as u8).saturating_sub(2)),
+        (None, Some(_)) => Budget::MOST,
+        (None, None) => DEFAULT_EFFORT,
+    });
+    let deeper =
+        (1..=last.doublings()).map(|doublings| (depth, Budget::doublings_of(doublings as u8)));
+    std::iter::once((1, Budget::LEAST)).chain(deeper.filter(|_| depth > 1)).collect()
+}
+
+/// One depth after another.
+fn full_width_steps(position: &Position, settings: &Settings) -> Vec<(u32, Budget)> {
+    let is_timed = settings.time.is_some();
+    let last = settings.depth.unwrap_or(match settings.objective {
+        _ if is_timed => MAX_DEPTH,
+        Objective::Game => 1,
+        _ => position.clock().drops_left().min(5),
+    });
+    let budget =
+        |depth| settings.budget.unwrap_or_else(|| default_budget(settings.objective, depth));
+    // With no deadline, earlier rounds only give Ctrl-C something to print, so they are kept cheap.
+    let depths = (1..=last).filter(|&depth| is_timed || depth <= 3 || depth + 1 != last);
+    let cheap = |depth| {
+        if depth == last { budget(last) } else { budget(last).min(Budget::doublings_of(14)) }
+    };
+    depths.map(|depth| (depth, if is_timed { budget(depth) } else { cheap(depth) })).collect()
+}
+
+fn default_budget(objective: Objective, depth: u32) -> Budget {
+    let by_depth: &[u8] = match objective {
+        Objective::Average => &[20],
+        _ => &[16, 12, 10, 8, 5, 2, 0],
+    };
+    Budget::doublings_of(by_depth[(depth as usize).min(by_depth.len()) - 1])
+}

@@ -1,0 +1,90 @@
+//! What a search computes.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Rules;
+use crate::hash::hash_words;
+use crate::network::Network;
+
+/// What a column's value means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    /// Mean points over the depth, if later columns are chosen at random.
+    Average,
+    /// Mean points over the depth, if each later column is the best for its disc.
+    Points,
+    /// Mean points to the game's end, with the network's estimate at the horizon.
+    #[default]
+    Game,
+}
+
+/// The text names no objective.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the objectives are game, points and average")]
+pub struct BadObjective;
+
+impl FromStr for Objective {
+    type Err = BadObjective;
+
+    fn from_str(text: &str) -> Result<Self, BadObjective> {
+        let all = [Self::Average, Self::Points, Self::Game];
+        all.into_iter()
+            .find(|known| known.to_string().eq_ignore_ascii_case(text))
+            .ok_or(BadObjective)
+    }
+}
+
+impl fmt::Display for Objective {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Average => "average",
+            Self::Points => "points",
+            Self::Game => "game",
+        })
+    }
+}
+
+/// Everything besides a node that the node's value depends on.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub(super) objective: Objective,
+    pub(super) rules: Rules,
+    pub(super) network: Network,
+    /// Keeps different goals apart in one table.
+    pub(super) salt: u64,
+}
+
+impl Goal {
+    /// With no `network`, `game` uses the embedded one. The other objectives use none.
+    pub fn new(objective: Objective, rules: Rules, network: Option<Network>) -> Self {
+        let is_game = objective == Objective::Game;
+        let network =
+            network.filter(|_| is_game).unwrap_or_else(|| Network::embedded(rules.mode()));
+        let salt = hash_words([
+            objective as u64,
+            rules.mode() as u64,
+            rules.gray_chance().to_bits(),
+            if is_game { network.checksum().into() } else { 0 },
+        ]);
+        Self { objective, rules, network, salt }
+    }
+
+    /// The objective.
+    pub fn objective(&self) -> Objective {
+        self.objective
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The network at the horizon of `game`.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+}

@@ -1,0 +1,152 @@
+//! A question for the search. Its answer depends on the node and the goal, and on nothing else.
+
+use super::{Budget, Goal, Objective};
+use crate::hash::{hash_words, mix};
+use crate::kernel::{PLANES, Planes};
+use crate::{Clock, Column, Disc, Position};
+
+/// The deepest search.
+pub const MAX_DEPTH: u32 = 12;
+
+/// A board to be searched for some drops. Of a board and its mirror image, it holds the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub(super) planes: Planes,
+    pub(super) hash: u64,
+    pub(super) clock: Clock,
+    pub(super) depth: u8,
+    pub(super) budget: Budget,
+    /// The first drop, if it is already chosen.
+    pub(super) opening: Option<(Disc, Column)>,
+}
+
+/// How a node's value is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    /// From every disc in every column.
+    FullWidth,
+    /// From the network's value of every drop, with the likely ones searched deeper.
+    Selective,
+    /// From random games, when too little budget is left to branch well.
+    PlayOut,
+    /// From the network alone.
+    Estimate,
+}
+
+/// The least budget with which `average` branches rather than plays out.
+const LEAST_BRANCHING: Budget = Budget::doublings_of(12);
+
+/// A [`Node`] taken apart for the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NodeParts {
+    /// A plane for each number that a cell may show, then the grays, then the cracked grays.
+    pub planes: [u64; PLANES],
+    /// The clock for the first drop.
+    pub clock: Clock,
+    /// Drops to search.
+    pub depth: u32,
+    /// How much branching is allowed.
+    pub budget: Budget,
+    /// The first drop, if it is already chosen.
+    pub opening: Option<(Disc, Column)>,
+}
+
+/// Why the parts are not a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadNode {
+    /// The planes are no board that a player could face.
+    #[error("the planes are not a board at rest with room for a drop")]
+    Board,
+    /// The depth is out of range.
+    #[error("the depth must be from 1 to {MAX_DEPTH}")]
+    Depth,
+    /// The first drop is illegal.
+    #[error("that disc cannot be dropped in that column")]
+    Opening,
+}
+
+impl Node {
+    #[inline(always)]
+    pub(super) fn new(planes: Planes, clock: Clock, depth: u8, budget: Budget) -> Self {
+        let flips = planes.follows_its_mirror();
+        let planes = if flips { planes.mirrored() } else { planes };
+        Self { planes, hash: planes.hash(), clock, depth, budget, opening: None }
+    }
+
+    /// The value of playing `column`, which must be open.
+    pub(super) fn root(position: &Position, column: Column, depth: u32, budget: Budget) -> Self {
+        let clock = position.clock().earliest_alike(position.rules().mode());
+        let planes = Planes::from(position.board());
+        Self::new(planes, clock, depth as u8, budget).opened(&planes, position.disc(), column)
+    }
+
+    /// Fixes the first drop, given by its column on `planes`, which this node may have mirrored.
+    fn opened(self, planes: &Planes, disc: Disc, column: Column) -> Self {
+        let column = match (*planes == self.planes, planes.mirrored() == self.planes) {
+            (true, true) => column.min(column.mirrored()),
+            (true, false) => column,
+            _ => column.mirrored(),
+        };
+        Self { opening: Some((disc, column)), ..self }
+    }
+
+    /// Checks a node from another machine.
+    pub fn from_parts(parts: NodeParts, goal: &Goal) -> Result<Self, BadNode> {
+        let NodeParts { planes, clock, depth, budget, opening } = parts;
+        let planes = Planes::checked(planes)
+            .filter(|planes| goal.objective == Objective::Average || planes.unknown() == 0)
+            .ok_or(BadNode::Board)?;
+        if !(1..=MAX_DEPTH).contains(&depth) {
+            return Err(BadNode::Depth);
+        }
+        let node = Self::new(planes, clock, depth as u8, budget);
+        match opening {
+            None => Ok(node),
+            Some((disc, column)) if disc != Disc::Cracked && planes.is_open(column) => {
+                Ok(node.opened(&planes, disc, column))
+            }
+            Some(_) => Err(BadNode::Opening),
+        }
+    }
+
+    /// The inverse of [`from_parts`](Self::from_parts).
+    pub fn to_parts(&self) -> NodeParts {
+        let Self { clock, budget, opening, .. } = *self;
+        NodeParts { planes: self.planes.0, clock, depth: self.depth.into(), budget, opening }
+    }
+
+    #[inline(always)]
+    pub(super) fn method(&self, goal: &Goal) -> Method {
+        let can_play_out = self.depth > 1 && self.opening.is_none();
+        match goal.objective {
+            Objective::Game if self.depth == 0 => Method::Estimate,
+            Objective::Game if self.budget != Budget::EXACT => Method::Selective,
+            Objective::Average if can_play_out && self.budget < LEAST_BRANCHING => Method::PlayOut,
+            _ => Method::FullWidth,
+        }
+    }
+
+    /// Identifies the node's value in the table.
+    #[inline(always)]
+    pub(super) fn key(&self, goal: &Goal) -> u64 {
+        let opening =
+            self.opening.map_or(0, |(disc, column)| disc.digit() << 4 | u32::from(column));
+        let details = u64::from(self.clock.level() << 8 | self.clock.drops_left()) << 32
+            | u64::from(u32::from(self.depth) << 16 | self.budget.doublings() << 8 | opening);
+        mix(self.hash ^ hash_words([details, goal.salt]))
+    }
+
+    /// A rough count of the waves that a search of it takes, for splitting work evenly.
+    pub(super) fn cost(&self, goal: &Goal) -> f64 {
+        let free_drops = i32::from(self.depth) - i32::from(self.opening.is_some());
+        let outcomes = self.budget.weight().min(8_f64.powi(self.depth.into()));
+        match goal.objective {
+            Objective::Game if self.budget != Budget::EXACT => {
+                5e3 * self.budget.weight().min(50_f64.powi(self.depth as i32 - 1))
+            }
+            Objective::Average => 2.0 * self.budget.weight().min(7_f64.powi(free_drops) * outcomes),
+            _ => 4.0 * 30_f64.powi(free_drops) * outcomes.sqrt(),
+        }
+    }
+}

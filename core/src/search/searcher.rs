@@ -1,0 +1,207 @@
+//! The search: unfold a batch of nodes, find their children's values, and add up.
+
+use rustc_hash::FxHashMap;
+
+use super::full_width::{Flush, FullWidth};
+use super::node::Method;
+use super::play_out::play_out;
+use super::selective::Selective;
+use super::sheet::{Edge, Sheet};
+use super::{Goal, Node, Table, Value};
+use crate::kernel::{Kernel, Reveals};
+
+/// Nodes unfolded together.
+const BATCH: usize = 48;
+
+/// The search was told to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search was stopped")]
+pub struct Stopped;
+
+/// Called every few microseconds of a search. An error stops it.
+pub type Pulse<'a> = dyn FnMut() -> Result<(), Stopped> + 'a;
+
+/// One thread's working memory for searching.
+pub struct Searcher {
+    kernel: Kernel,
+    /// Spare plies. A search takes one for each level it goes down.
+    plies: Vec<Ply>,
+    selective: Selective,
+    reveals: Reveals,
+}
+
+struct Ply {
+    full_width: FullWidth,
+    sheet: Sheet,
+    children: Children,
+}
+
+/// The work of finding values for one list of edges.
+#[derive(Default)]
+struct Children {
+    keys: Vec<u64>,
+    /// The nodes that the table lacks, each once, and their keys and values.
+    missing: Vec<Node>,
+    missing_keys: Vec<u64>,
+    values: Vec<Value>,
+    place_of_key: FxHashMap<u64, usize>,
+    /// An edge, and the missing node that it waits for.
+    waiting: Vec<(usize, usize)>,
+}
+
+struct Context<'a, 'b> {
+    goal: &'a Goal,
+    table: &'a Table,
+    pulse: &'a mut Pulse<'b>,
+}
+
+impl Searcher {
+    /// A searcher that runs on `kernel`.
+    pub fn new(kernel: Kernel) -> Self {
+        Self {
+            kernel,
+            plies: Vec::new(),
+            selective: Selective::new(kernel),
+            reveals: Reveals::default(),
+        }
+    }
+
+    /// The value of `node`. The table changes how long that takes, and never the answer.
+    pub fn evaluate(
+        &mut self,
+        goal: &Goal,
+        node: &Node,
+        table: &Table,
+        pulse: &mut Pulse<'_>,
+    ) -> Result<Value, Stopped> {
+        let (key, mut values) = ([node.key(goal)], Vec::new());
+        table.look_up(&key, |_, found| values.extend(found));
+        if values.is_empty() {
+            self.solve(&mut Context { goal, table, pulse }, &[*node], &mut values)?;
+            table.store(&key, &values);
+        }
+        Ok(values[0])
+    }
+
+    /// One step of the search with no recursion: a node's own sums, and the edges to add to them.
+    /// Fails if there are more than `most` edges.
+    pub(super) fn expand(
+        &mut self,
+        goal: &Goal,
+        node: &Node,
+        most: usize,
+    ) -> Result<(Sheet, Vec<Edge>), Stopped> {
+        let (mut sheet, mut all, mut flushes) = (Sheet::default(), Vec::new(), 0);
+        sheet.reset(goal, &[*node]);
+        if node.method(goal) == Method::Selective {
+            all = self.selective.unfold(goal, node, &mut sheet);
+        } else {
+            let flush = &mut |edges: &[Edge], _: &mut Sheet| {
+                all.extend_from_slice(edges);
+                flushes += 1;
+                if all.len().max(16 * flushes) > most { Err(Stopped) } else { Ok(()) }
+            };
+            let mut ply = self.take_ply();
+            let unfolded = ply.full_width.unfold(goal, &[*node], &mut sheet, flush);
+            self.plies.push(ply);
+            unfolded?;
+        }
+        Ok((sheet, all))
+    }
+
+    fn take_ply(&mut self) -> Ply {
+        self.plies.pop().unwrap_or_else(|| Ply {
+            full_width: FullWidth::new(self.kernel),
+            sheet: Sheet::default(),
+            children: Children::default(),
+        })
+    }
+
+    /// Appends the value of each node, without asking the table about them.
+    fn solve(
+        &mut self,
+        context: &mut Context<'_, '_>,
+        nodes: &[Node],
+        values: &mut Vec<Value>,
+    ) -> Result<(), Stopped> {
+        let goal = context.goal;
+        let method = nodes[0].method(goal);
+        if let Method::Estimate | Method::PlayOut = method {
+            for node in nodes {
+                values.push(match method {
+                    Method::PlayOut => play_out(self.kernel, goal, node, &mut self.reveals),
+                    _ => self.selective.estimate(goal, node),
+                });
+            }
+            return (context.pulse)();
+        }
+        let mut ply = self.take_ply();
+        let Ply { full_width, sheet, children } = &mut ply;
+        sheet.reset(goal, nodes);
+        let unfolded = if method == Method::Selective {
+            let edges = self.selective.unfold(goal, &nodes[0], sheet);
+            self.add_children(context, &edges, sheet, children)
+        } else {
+            let flush: &mut Flush<'_> =
+                &mut |edges, sheet| self.add_children(context, edges, sheet, children);
+            full_width.unfold(goal, nodes, sheet, flush)
+        };
+        values.extend(nodes.iter().enumerate().map(|(index, node)| sheet.value(goal, index, node)));
+        self.plies.push(ply);
+        unfolded
+    }
+
+    /// Adds each edge's value to the sheet, searching the children that the table lacks.
+    fn add_children(
+        &mut self,
+        context: &mut Context<'_, '_>,
+        edges: &[Edge],
+        sheet: &mut Sheet,
+        children: &mut Children,
+    ) -> Result<(), Stopped> {
+        (context.pulse)()?;
+        if edges.is_empty() {
+            return Ok(());
+        }
+        children.look_up(context, edges, sheet);
+        let Children { missing, missing_keys, values, waiting, .. } = children;
+        let goal = context.goal;
+        for alike in missing.chunk_by(|a, b| a.method(goal) == b.method(goal)) {
+            let batch = if alike[0].method(goal) == Method::Selective { 1 } else { BATCH };
+            for nodes in alike.chunks(batch) {
+                let first = values.len();
+                self.solve(context, nodes, values)?;
+                context.table.store(&missing_keys[first..values.len()], &values[first..]);
+            }
+        }
+        for &(edge, place) in waiting.iter() {
+            sheet.add(&edges[edge], values[place]);
+        }
+        Ok(())
+    }
+}
+
+impl Children {
+    /// Adds the values that the table has, and lists the rest.
+    fn look_up(&mut self, context: &Context<'_, '_>, edges: &[Edge], sheet: &mut Sheet) {
+        let Self { keys, missing, missing_keys, values, place_of_key, waiting } = self;
+        keys.clear();
+        keys.extend(edges.iter().map(|edge| edge.child.key(context.goal)));
+        missing.clear();
+        missing_keys.clear();
+        values.clear();
+        place_of_key.clear();
+        waiting.clear();
+        context.table.look_up(keys, |edge, found| match found {
+            Some(value) => sheet.add(&edges[edge], value),
+            None => {
+                let place = *place_of_key.entry(keys[edge]).or_insert_with(|| {
+                    missing.push(edges[edge].child);
+                    missing_keys.push(keys[edge]);
+                    missing.len() - 1
+                });
+                waiting.push((edge, place));
+            }
+        });
+    }
+}

@@ -1,0 +1,77 @@
+//! How long and how carefully to search.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{Budget, MAX_DEPTH, Objective};
+use crate::Mode;
+use crate::network::Network;
+
+/// A search, as the player asks for it. What is left out gets a default that suits the position.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// What a column's value means.
+    pub objective: Objective,
+    /// Drops to look ahead, the one in hand included.
+    pub depth: Option<u32>,
+    /// Deepen until this much time has passed.
+    pub time: Option<Duration>,
+    /// How much branching to allow.
+    pub budget: Option<Budget>,
+    /// A network to use instead of the embedded one.
+    pub network: Option<Network>,
+}
+
+/// Why the settings cannot be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadSettings {
+    /// The depth is out of range.
+    #[error("the depth must be from 1 to {MAX_DEPTH}")]
+    Depth,
+    /// The time is out of range.
+    #[error("the time must be at most 24 hours")]
+    Time,
+    /// The network plays another mode.
+    #[error("the network was not trained for {0} mode")]
+    Network(Mode),
+}
+
+impl Settings {
+    /// The default search for `objective`.
+    pub fn new(objective: Objective) -> Self {
+        Self { objective, ..Self::default() }
+    }
+
+    /// Checks the settings for a game of `mode`.
+    pub fn check(&self, mode: Mode) -> Result<(), BadSettings> {
+        if self.depth.is_some_and(|depth| !(1..=MAX_DEPTH).contains(&depth)) {
+            return Err(BadSettings::Depth);
+        }
+        if self.time.is_some_and(|time| time > Duration::from_secs(24 * 60 * 60)) {
+            return Err(BadSettings::Time);
+        }
+        match &self.network {
+            Some(network) if !network.suits(mode) => Err(BadSettings::Network(mode)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The flags that give these settings, with a network's checksum for its file.
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--objective {}", self.objective)?;
+        self.depth.map_or(Ok(()), |depth| write!(f, " --depth {depth}"))?;
+        self.time.map_or(Ok(()), |time| write!(f, " --time {time:?}"))?;
+        match self.budget {
+            Some(Budget::EXACT) => write!(f, " --exact")?,
+            Some(budget) => write!(f, " --budget {}", budget.weight())?,
+            None => {}
+        }
+        self.network
+            .as_ref()
+            .map_or(Ok(()), |network| write!(f, " --network {:08x}", network.checksum()))
+    }
+}

@@ -1,0 +1,123 @@
+//! Cuts a search into tasks, and puts their values back together.
+
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::node::Method;
+use super::sheet::{Edge, Sheet};
+use super::{Goal, Node, Pulse, Searcher, Stopped, Value};
+
+/// A task cheaper than this many waves is not worth cutting further.
+const LEAST_COST: f64 = 1e5;
+/// A node with more children than this stays whole.
+const MOST_EDGES: usize = 1 << 13;
+
+/// The top of a search tree. Its leaves are the tasks.
+///
+/// It is unfolded and added up by the search's own code, so where it is cut changes no digit.
+pub struct Split {
+    goal: Goal,
+    parts: Vec<Part>,
+    roots: Vec<usize>,
+    /// The part behind each task, dearest first.
+    tasks: Vec<usize>,
+}
+
+struct Part {
+    node: Node,
+    /// The node's own sums, and its edges with the part that each leads to.
+    unfolded: Option<(Sheet, Vec<(Edge, usize)>)>,
+}
+
+impl Split {
+    /// Unfolds the dearest node, again and again, until none is more than about one `pieces`-th
+    /// of the work. Equal and mirrored nodes become one task.
+    pub fn new(
+        searcher: &mut Searcher,
+        goal: &Goal,
+        roots: &[Node],
+        pieces: usize,
+        pulse: &mut Pulse<'_>,
+    ) -> Result<Self, Stopped> {
+        let mut builder = Builder {
+            goal,
+            parts: Vec::new(),
+            known: FxHashMap::default(),
+            whole: BinaryHeap::new(),
+            cost: 0.0,
+        };
+        let roots = roots.iter().map(|root| builder.part_for(root)).collect();
+        let mut tasks = Vec::new();
+        while let Some((cost, part)) = builder.whole.pop() {
+            pulse()?;
+            let (cost, node) = (f64::from_bits(cost), builder.parts[part].node);
+            let is_dear = node.depth > 1
+                && node.method(goal) != Method::PlayOut
+                && cost > LEAST_COST
+                && cost * pieces as f64 > builder.cost
+                && builder.parts.len() < 16 * pieces;
+            match is_dear.then(|| searcher.expand(goal, &node, MOST_EDGES)) {
+                Some(Ok((sheet, edges))) => {
+                    builder.cost -= cost;
+                    let edges = edges.into_iter().map(|edge| (edge, builder.part_for(&edge.child)));
+                    builder.parts[part].unfolded = Some((sheet, edges.collect()));
+                }
+                _ => tasks.push(part),
+            }
+        }
+        Ok(Self { goal: goal.clone(), parts: builder.parts, roots, tasks })
+    }
+
+    /// The nodes to evaluate, dearest first.
+    pub fn tasks(&self) -> impl ExactSizeIterator<Item = Node> {
+        self.tasks.iter().map(|&part| self.parts[part].node)
+    }
+
+    /// The roots' values, given each task's.
+    ///
+    /// # Panics
+    ///
+    /// If there are fewer values than tasks.
+    pub fn combine(&self, task_values: &[Value]) -> Vec<Value> {
+        let mut values = vec![None; self.parts.len()];
+        for (&part, &value) in self.tasks.iter().zip(task_values) {
+            values[part] = Some(value);
+        }
+        self.roots.iter().map(|&root| self.value(root, &mut values)).collect()
+    }
+
+    fn value(&self, part: usize, values: &mut [Option<Value>]) -> Value {
+        if let Some(value) = values[part] {
+            return value;
+        }
+        let Part { node, unfolded } = &self.parts[part];
+        let (sheet, edges) = unfolded.as_ref().expect("every task has a value");
+        let mut sheet = sheet.clone();
+        for (edge, child) in edges {
+            sheet.add(edge, self.value(*child, values));
+        }
+        *values[part].insert(sheet.value(&self.goal, 0, node))
+    }
+}
+
+struct Builder<'a> {
+    goal: &'a Goal,
+    parts: Vec<Part>,
+    known: FxHashMap<u64, usize>,
+    /// The parts not yet unfolded, by cost. Positive floats sort as their bits do.
+    whole: BinaryHeap<(u64, usize)>,
+    cost: f64,
+}
+
+impl Builder<'_> {
+    fn part_for(&mut self, node: &Node) -> usize {
+        *self.known.entry(node.key(self.goal)).or_insert_with(|| {
+            let cost = node.cost(self.goal);
+            self.cost += cost;
+            self.whole.push((cost.to_bits(), self.parts.len()));
+            self.parts.push(Part { node: *node, unfolded: None });
+            self.parts.len() - 1
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! The crate from outside, against recorded cases.
+
+mod arena;
+mod network;
+mod notation;
+mod rules;
+mod search;
+
+use std::collections::HashMap;
+
+use drop7_core::search::{Advice, Budget, Deepening, Objective, Searcher, Settings, Table};
+use drop7_core::{Clock, Kernel, Mode, Position};
+
+type Row<'a> = HashMap<&'a str, &'a str>;
+
+fn rows(table: &str) -> Vec<Row<'_>> {
+    let mut lines = table.lines().map(|line| line.split('\t'));
+    let header = lines.next().unwrap();
+    lines.map(|fields| header.clone().zip(fields).collect()).collect()
+}
+
+fn position(board: &str, disc: &str, drops_left: u32, mode: Mode) -> Position {
+    let clock = Clock::new(mode, 1, Some(drops_left)).unwrap();
+    Position::new(board.parse().unwrap(), disc.parse().unwrap(), clock, mode.into()).unwrap()
+}
+
+fn position_in(row: &Row<'_>) -> Position {
+    position(row["board"], row["disc"], row["drops_left"].parse().unwrap(), Mode::Hardcore)
+}
+
+fn settings(objective: Objective, depth: u32, budget: Option<Budget>) -> Settings {
+    let mut settings = Settings::new(objective);
+    (settings.depth, settings.budget) = (Some(depth), budget);
+    settings
+}
+
+fn advise(position: &Position, settings: &Settings) -> Advice {
+    let table = Table::new(Table::DEFAULT_BYTES);
+    Deepening::new(position, settings).unwrap().finish(&mut Searcher::new(Kernel::best()), &table)
+}
+
+/// A file that is other people's, and so is not in the repository.
+fn outside(path: &str) -> String {
+    let folder = std::env::var("DROP7_OUTSIDE_DATA").expect("DROP7_OUTSIDE_DATA names the folder");
+    std::fs::read_to_string(format!("{folder}/{path}")).unwrap()
+}

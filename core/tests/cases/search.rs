@@ -1,0 +1,255 @@
+use drop7_core::search::*;
+use drop7_core::{Column, Disc, Ending, Hidden, Kernel, Mode, Number, Position, Turn, bench};
+
+use crate::{Row, advise, position, position_in, rows, settings};
+
+fn expected(row: &Row<'_>) -> [Option<f64>; 7] {
+    Column::ALL.map(|column| row[&*format!("c{column}")].parse().ok())
+}
+
+fn largest_error(advice: &Advice, expected: [Option<f64>; 7]) -> f64 {
+    let errors = advice.columns.iter().zip(expected).map(|(column, expected)| {
+        assert_eq!(column.value.is_some(), expected.is_some());
+        (column.value.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs()
+    });
+    errors.fold(0.0, f64::max)
+}
+
+#[test]
+fn exact_values_match_an_independent_solver() {
+    for row in rows(include_str!("../data/values.tsv")) {
+        let settings = settings(
+            row["objective"].parse().unwrap(),
+            row["depth"].parse().unwrap(),
+            Some(Budget::EXACT),
+        );
+        let advice = advise(&position_in(&row), &settings);
+        assert!(advice.exact && largest_error(&advice, expected(&row)) < 0.001, "{row:?}");
+    }
+}
+
+#[test]
+fn default_averages_are_within_the_noise_of_two_million_playouts() {
+    for row in rows(include_str!("../data/averages.tsv")) {
+        let advice = advise(&position_in(&row), &Settings::new(Objective::Average));
+        let (expected, noise) = (expected(&row), 3.0 * row["std_error"].parse::<f64>().unwrap());
+        let best = expected.into_iter().flatten().fold(0.0, f64::max);
+        assert_eq!(advice.depth, 5);
+        assert!(largest_error(&advice, expected) < 25.0 + noise, "{row:?}");
+        assert!(best - expected[advice.best_column.index()].unwrap() < 10.0 + noise, "{row:?}");
+    }
+}
+
+#[test]
+fn values_near_the_exact_ones_as_the_budget_grows() {
+    let position = position("...6.../.6.7.6./*XX*XX*/XXXXXXX", "3", 2, Mode::Hardcore);
+    for objective in [Objective::Average, Objective::Points] {
+        let exact = advise(&position, &settings(objective, 2, Some(Budget::EXACT)))
+            .columns
+            .map(|column| column.value);
+        let [small, large] = [1, 18].map(|doublings| {
+            advise(&position, &settings(objective, 2, Budget::from_doublings(doublings)))
+        });
+        assert!(!small.exact);
+        assert!(
+            largest_error(&large, exact) < (largest_error(&small, exact) / 10.0).min(1.0),
+            "{objective}"
+        );
+    }
+}
+
+/// Points and the chance of game over, straight from the definition and the plain rules.
+fn by_definition(
+    position: &Position,
+    column: Column,
+    shown: &[Number],
+    depth: u32,
+    objective: Objective,
+) -> [f64; 2] {
+    let mean = |parts: Vec<(f64, [f64; 2])>| {
+        [0, 1].map(|at| parts.iter().map(|(chance, part)| chance * part[at]).sum::<f64>())
+    };
+    let turn = Turn::play(position, column, Hidden::UNKNOWN, shown).unwrap();
+    let (points, rules) = (f64::from(turn.points()), position.rules());
+    let board = match turn.ending {
+        Ending::GameOver(_) => return [points, 1.0],
+        Ending::Settled(_) if depth == 1 => return [points, 0.0],
+        Ending::Settled(board) => board,
+        Ending::Waiting(_) => {
+            return mean(
+                Number::ALL
+                    .map(|number| {
+                        (
+                            1.0 / 7.0,
+                            by_definition(
+                                position,
+                                column,
+                                &[shown, &[number]].concat(),
+                                depth,
+                                objective,
+                            ),
+                        )
+                    })
+                    .into(),
+            );
+        }
+    };
+    let for_disc = |disc| {
+        let next = Position::new(board, disc, position.clock().tick(rules.mode()), rules).unwrap();
+        let columns: Vec<_> = board
+            .open_columns()
+            .map(|column| by_definition(&next, column, &[], depth - 1, objective))
+            .collect();
+        let chance = if disc == Disc::Solid {
+            rules.gray_chance()
+        } else {
+            (1.0 - rules.gray_chance()) / 7.0
+        };
+        match objective {
+            Objective::Average => (
+                chance,
+                mean(columns.iter().map(|&value| (1.0 / columns.len() as f64, value)).collect()),
+            ),
+            _ => (
+                chance,
+                columns
+                    .into_iter()
+                    .max_by(|a, b| (a[0], b[1]).partial_cmp(&(b[0], a[1])).unwrap())
+                    .unwrap(),
+            ),
+        }
+    };
+    let [later, game_over] = mean(Disc::DROPPABLE.map(for_disc).into());
+    [points + later, game_over]
+}
+
+#[test]
+fn normal_mode_values_and_risks_match_their_definition() {
+    let position =
+        position("X....../X....../X....../X....../X.....X/XX.3..X", "gray", 2, Mode::Normal);
+    for objective in [Objective::Average, Objective::Points] {
+        let advice = advise(&position, &settings(objective, 2, Some(Budget::EXACT)));
+        for column in advice.columns {
+            let [points, game_over] = by_definition(&position, column.column, &[], 2, objective);
+            assert!(
+                (column.value.unwrap() - points).abs() < 0.001,
+                "{objective} {column:?} {points}"
+            );
+            assert!(
+                (column.game_over.unwrap() - game_over).abs() < 1e-6,
+                "{objective} {column:?} {game_over}"
+            );
+        }
+        assert_eq!(advice.columns[0].game_over, Some(1.0));
+    }
+}
+
+fn searches() -> [Settings; 4] {
+    [
+        settings(Objective::Average, 5, Budget::from_doublings(17)),
+        settings(Objective::Points, 4, Budget::from_doublings(2)),
+        settings(Objective::Game, 4, Budget::from_doublings(7)),
+        settings(Objective::Average, 2, Budget::from_doublings(12)),
+    ]
+}
+
+#[test]
+fn neither_the_cut_nor_the_table_changes_a_digit() {
+    let mut searcher = Searcher::new(Kernel::best());
+    for (position, settings) in bench::positions(Mode::Hardcore.into()).iter().zip(searches()) {
+        let mut deepening = Deepening::new(position, &settings).unwrap();
+        let (tiny, mut most_tasks) = (Table::new(1000), 0);
+        while let Some(round) = deepening.next_round() {
+            let split =
+                Split::new(&mut searcher, deepening.goal(), &round.nodes, 500, &mut || Ok(()))
+                    .unwrap();
+            let values: Vec<Value> = split
+                .tasks()
+                .map(|task| {
+                    searcher.evaluate(deepening.goal(), &task, &tiny, &mut || Ok(())).unwrap()
+                })
+                .collect();
+            deepening.record(&round, &split.combine(&values));
+            most_tasks = most_tasks.max(values.len());
+        }
+        assert!(most_tasks > 7 || settings.depth == Some(2), "{settings}");
+        assert_eq!(deepening.advice(), Some(advise(position, &settings)), "{settings}");
+    }
+}
+
+#[test]
+fn a_mirrored_board_gets_mirrored_values() {
+    let board = "......./....7../.2..51./51X4X*./*XXX*XX";
+    let mirrored: Vec<String> = board.split('/').map(|row| row.chars().rev().collect()).collect();
+    for settings in searches() {
+        let [own, other] = [board, &mirrored.join("/")]
+            .map(|board| advise(&position(board, "5", 2, Mode::Hardcore), &settings));
+        assert!(
+            own.columns.iter().map(|column| column.value).eq(other
+                .columns
+                .iter()
+                .rev()
+                .map(|column| column.value)),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn ties_go_nearest_the_centre_and_then_left() {
+    let best = |board| {
+        u32::from(
+            advise(&position(board, "6", 5, Mode::Hardcore), &settings(Objective::Points, 1, None))
+                .best_column,
+        )
+    };
+    assert_eq!(best("XXXXXXX"), 4);
+    assert_eq!(best(&"...X.../".repeat(7)), 3);
+}
+
+#[test]
+fn a_stopped_search_leaves_nothing_wrong_in_the_table() {
+    let (position, settings) = (bench::positions(Mode::Hardcore.into())[0], &searches()[1]);
+    let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(8 << 20));
+    let mut deepening = Deepening::new(&position, settings).unwrap();
+    for node in std::iter::from_fn(|| deepening.next_round()).last().unwrap().nodes {
+        let mut pulses = 0..40;
+        assert_eq!(
+            searcher.evaluate(deepening.goal(), &node, &table, &mut || pulses
+                .next()
+                .map(drop)
+                .ok_or(Stopped)),
+            Err(Stopped)
+        );
+    }
+    assert_eq!(
+        Deepening::new(&position, settings).unwrap().finish(&mut searcher, &table),
+        advise(&position, settings)
+    );
+}
+
+#[test]
+fn game_values_every_open_column_and_searches_a_fatal_one_less() {
+    let position =
+        position("......./X....../X....../X....../X..6.../XX.4.../XXXXXXX", "5", 1, Mode::Hardcore);
+    let advice = advise(&position, &settings(Objective::Game, 3, None));
+    assert_eq!(
+        (advice.columns[0].game_over, advice.columns[0].depth, advice.depth),
+        (Some(1.0), Some(1), 3)
+    );
+    assert!(
+        advice.columns.iter().all(|column| column.value.is_some())
+            && advice.best_value() > 17_000.0
+    );
+}
+
+#[test]
+fn every_kernel_gives_the_pinned_signature() {
+    for kernel in Kernel::available() {
+        assert_eq!(
+            format!("{:016x}", bench::signature(kernel)),
+            format!("{SIGNATURE:016x}"),
+            "{kernel}"
+        );
+    }
+}
