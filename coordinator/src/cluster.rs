@@ -1,0 +1,86 @@
+//! This machine's threads and the workers around it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use drop7_core::Kernel;
+use drop7_core::work::Machine;
+
+use crate::fleet::{Fleet, Reach, WorkerStatus};
+
+/// A handle that any number of [`Crew`](crate::Crew)s share. Workers stay connected while it lives.
+#[derive(Clone)]
+pub struct Cluster {
+    pub(crate) machine: Arc<Machine>,
+    pub(crate) local_threads: usize,
+    pub(crate) fleet: Option<Arc<Fleet>>,
+    local_tasks: Arc<AtomicU64>,
+}
+
+impl Cluster {
+    /// Returns at once; workers are admitted as they answer. With no `threads`, this machine only
+    /// splits, combines and spot-checks.
+    pub fn start(
+        threads: usize,
+        kernel: Kernel,
+        table_bytes: usize,
+        reach: Reach,
+    ) -> std::io::Result<Self> {
+        let machine = Machine::new(threads, kernel, table_bytes, || {});
+        let local_threads = threads.min(machine.threads());
+        Ok(Self {
+            machine,
+            local_threads,
+            fleet: Fleet::start(reach)?.map(Arc::new),
+            local_tasks: Arc::default(),
+        })
+    }
+
+    /// This machine's threads that take tasks.
+    pub fn local_threads(&self) -> usize {
+        self.local_threads
+    }
+
+    /// The tasks that they have done.
+    pub fn local_tasks(&self) -> u64 {
+        self.local_tasks.load(Relaxed)
+    }
+
+    /// Counts tasks done by the worker with that id, or else by this machine.
+    pub(crate) fn credit(&self, worker: Option<u64>, tasks: u64) {
+        match self.fleet.as_ref().zip(worker) {
+            Some((fleet, id)) => fleet.credit(id, tasks),
+            None => drop(self.local_tasks.fetch_add(tasks, Relaxed)),
+        }
+    }
+
+    /// This machine's instruction set.
+    pub fn kernel(&self) -> Kernel {
+        self.machine.kernel()
+    }
+
+    /// Whether it looks for workers at all.
+    pub fn is_networked(&self) -> bool {
+        self.fleet.is_some()
+    }
+
+    /// Every worker known now.
+    pub fn workers(&self) -> Vec<WorkerStatus> {
+        self.fleet.as_ref().map(|fleet| fleet.statuses()).unwrap_or_default()
+    }
+
+    /// Listens for workers for `time`, waits for the last of them to answer or fail, and lists them.
+    pub fn roll_call(&self, time: Duration) -> Vec<WorkerStatus> {
+        const PATIENCE: Duration = Duration::from_secs(5);
+
+        if let Some(fleet) = &self.fleet {
+            std::thread::sleep(time);
+            let asked = Instant::now();
+            while !fleet.is_settled() && asked.elapsed() < PATIENCE {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+        }
+        self.workers()
+    }
+}

@@ -1,0 +1,106 @@
+//! Reaches one worker, and checks that it can be used.
+
+use std::error::Error;
+use std::io;
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use drop7_core::search::SIGNATURE;
+use drop7_core::work::Machine;
+use drop7_proto::v1::{DescribeRequest, worker_client::WorkerClient};
+use drop7_proto::{PING_EVERY, PING_TIMEOUT, PROTOCOL};
+use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
+
+use super::status::{Profile, Trouble, printable};
+
+const DIAL_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A worker that answered.
+#[derive(Clone, Debug)]
+pub(crate) struct Contact {
+    pub(crate) id: u64,
+    pub(crate) address: SocketAddr,
+    pub(crate) profile: Profile,
+    pub(crate) client: WorkerClient<Channel>,
+    pub(crate) is_compatible: bool,
+}
+
+impl Contact {
+    /// What logs and answers call it. Two workers on one host differ only in their addresses.
+    pub(crate) fn label(&self) -> String {
+        format!("{} ({})", self.profile.name, self.address)
+    }
+}
+
+pub(super) async fn dial(
+    address: SocketAddr,
+    tls: Option<&ClientTlsConfig>,
+) -> Result<Contact, Trouble> {
+    let attempt = async {
+        let scheme = if tls.is_some() { "https" } else { "http" };
+        let mut endpoint = Endpoint::from_shared(format!("{scheme}://{address}"))?
+            .http2_keep_alive_interval(PING_EVERY)
+            .keep_alive_timeout(PING_TIMEOUT);
+        if let Some(tls) = tls {
+            endpoint = endpoint.tls_config(tls.clone())?;
+        }
+        let client = WorkerClient::new(endpoint.connect().await?);
+        Ok::<_, Box<dyn Error + Send + Sync>>(describe(client, address).await?)
+    };
+    match tokio::time::timeout(DIAL_TIMEOUT, attempt).await {
+        Ok(Ok(contact)) => Ok(contact),
+        Ok(Err(error)) => {
+            tracing::trace!(%address, ?error, "dial failed");
+            Err(diagnose(&*error, tls.is_some()))
+        }
+        Err(_) => Err(Trouble::Unreachable),
+    }
+}
+
+/// Asks again over the same channel.
+pub(super) async fn refresh(contact: &Contact) -> Option<Contact> {
+    tokio::time::timeout(PING_TIMEOUT, describe(contact.client.clone(), contact.address))
+        .await
+        .ok()?
+        .ok()
+}
+
+async fn describe(
+    mut client: WorkerClient<Channel>,
+    address: SocketAddr,
+) -> Result<Contact, tonic::Status> {
+    let asked = Instant::now();
+    let description = client.describe(DescribeRequest {}).await?.into_inner();
+    let profile = Profile {
+        name: printable(&description.name, 64),
+        threads: (description.threads as usize).clamp(1, Machine::MAX_THREADS),
+        kernel: printable(&description.kernel, 16),
+        moves_per_second: description.moves_per_second.max(0.0).min(1e12),
+        version: printable(&description.version, 32),
+        round_trip_ms: asked.elapsed().as_secs_f64() * 1e3,
+    };
+    let is_compatible = description.protocol == PROTOCOL && description.signature == SIGNATURE;
+    Ok(Contact { id: description.id, address, profile, client, is_compatible })
+}
+
+/// A failure after the TCP connection stands means that the two ends disagree about TLS.
+fn diagnose(error: &(dyn Error + 'static), has_code: bool) -> Trouble {
+    let mut causes = std::iter::successors(Some(error), |&error| error.source());
+    let never_connected = |error: &io::Error| {
+        use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
+        error.raw_os_error().is_some()
+            && !matches!(error.kind(), BrokenPipe | ConnectionAborted | ConnectionReset)
+    };
+    if error
+        .downcast_ref::<tonic::Status>()
+        .is_some_and(|status| status.code() == tonic::Code::Unimplemented)
+    {
+        Trouble::OtherVersion
+    } else if causes.any(|cause| cause.downcast_ref().is_some_and(never_connected)) {
+        Trouble::Unreachable
+    } else if has_code {
+        Trouble::WrongCode
+    } else {
+        Trouble::NeedsCode
+    }
+}

@@ -1,0 +1,176 @@
+//! The background tasks that find addresses and keep trying them.
+
+use std::collections::HashSet;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use drop7_proto::MDNS_SERVICE;
+use mdns_sd::{IfKind, ServiceDaemon, ServiceEvent};
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio::time::sleep;
+use tonic::transport::ClientTlsConfig;
+use tracing::warn;
+
+use super::address_book::AddressBook;
+use super::dial::{Contact, dial, refresh};
+use super::roster::{Entry, Origin, Roster};
+use super::status::{Trouble, printable};
+
+/// More addresses than this are ignored.
+const MAX_ADDRESSES: usize = 4096;
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const LAST_RETRY: Duration = Duration::from_secs(2);
+/// How often names are looked up again, and workers asked again who they are.
+const REFRESH: Duration = Duration::from_secs(1);
+/// A name's old address is dropped after this long. Others are kept: the machine may wake.
+const FORGET_AFTER: Duration = Duration::from_secs(30);
+
+pub(super) struct Scout {
+    pub(super) roster: watch::Sender<Roster>,
+    pub(super) tls: Option<ClientTlsConfig>,
+    pub(super) address_book: Option<PathBuf>,
+    pub(super) warned: Mutex<HashSet<(String, Trouble)>>,
+}
+
+impl Scout {
+    pub(super) async fn follow_name(self: Arc<Self>, name: String) {
+        loop {
+            let found: Vec<SocketAddr> =
+                tokio::net::lookup_host(&name).await.into_iter().flatten().collect();
+            for &address in &found {
+                self.sight(address, Origin::Named(name.clone()));
+            }
+            self.roster.send_if_modified(|roster| match found.is_empty() {
+                true => roster.unresolved.insert(name.clone(), true) != Some(true),
+                false => roster.unresolved.remove(&name).is_some(),
+            });
+            self.warn_of_trouble();
+            sleep(REFRESH).await;
+        }
+    }
+
+    pub(super) fn recall(self: &Arc<Self>) {
+        match self
+            .address_book
+            .as_deref()
+            .map(<AddressBook as drop7_core::storage::Document>::load_if_present)
+        {
+            Some(Ok(Some(book))) => {
+                for (address, entry) in book.workers {
+                    self.sight(address, Origin::Remembered(printable(&entry.name, 64)));
+                }
+            }
+            Some(Err(error)) => {
+                warn!(%error, "cannot read the remembered workers; delete that file")
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) async fn browse(self: Arc<Self>) {
+        let browsing = ServiceDaemon::new().and_then(|daemon| {
+            daemon.disable_interface(IfKind::IPv6)?;
+            Ok((daemon.browse(MDNS_SERVICE)?, Browser(daemon)))
+        });
+        let (events, _browser) = match browsing {
+            Ok(browsing) => browsing,
+            Err(error) => return warn!(%error, "cannot look for workers over mDNS; use --worker"),
+        };
+        while let Ok(event) = events.recv_async().await {
+            if let ServiceEvent::ServiceResolved(service) = event {
+                for ip in service.get_addresses_v4() {
+                    self.sight(
+                        (ip, service.port).into(),
+                        Origin::Discovered(service.fullname.clone()),
+                    );
+                }
+            }
+        }
+    }
+
+    fn sight(self: &Arc<Self>, address: SocketAddr, origin: Origin) {
+        let is_new = self.roster.send_if_modified(|roster| {
+            if let Some(entry) = roster.entries.get_mut(&address) {
+                (entry.origin, entry.seen) = (origin, Instant::now());
+                return false;
+            }
+            let entry = Entry { origin, seen: Instant::now(), reached: None };
+            roster.entries.len() < MAX_ADDRESSES && roster.entries.insert(address, entry).is_none()
+        });
+        if is_new {
+            tokio::spawn(Arc::clone(self).tend(address));
+        }
+    }
+
+    /// Dials an address, watches it while it answers, and dials again when it stops.
+    async fn tend(self: Arc<Self>, address: SocketAddr) {
+        let mut retry = FIRST_RETRY;
+        loop {
+            let reached = dial(address, self.tls.as_ref()).await;
+            if !self.note(address, reached.clone()) {
+                return;
+            }
+            if let Ok(mut contact) = reached {
+                self.remember(&contact);
+                retry = FIRST_RETRY;
+                // The first call also paid for the handshake, so the round trip is taken again.
+                while let Some(fresh) = refresh(&contact).await {
+                    contact = fresh;
+                    self.note(address, Ok(contact.clone()));
+                    sleep(REFRESH).await;
+                }
+            }
+            sleep(retry).await;
+            retry = (retry * 2).min(LAST_RETRY);
+        }
+    }
+
+    /// Returns whether the address is still worth trying.
+    fn note(&self, address: SocketAddr, reached: Result<Contact, Trouble>) -> bool {
+        let mut is_kept = false;
+        self.roster.send_modify(|roster| {
+            let Some(entry) = roster.entries.get_mut(&address) else { return };
+            if reached.is_ok() {
+                entry.seen = Instant::now();
+            }
+            entry.reached = Some(reached);
+            is_kept =
+                !matches!(entry.origin, Origin::Named(_)) || entry.seen.elapsed() < FORGET_AFTER;
+            if !is_kept {
+                roster.entries.remove(&address);
+            }
+        });
+        self.warn_of_trouble();
+        is_kept
+    }
+
+    fn remember(&self, contact: &Contact) {
+        let Some(path) = &self.address_book else { return };
+        if let Err(error) = AddressBook::remember(path, contact.address, &contact.profile.name) {
+            warn!(%error, "cannot remember this worker's address");
+        }
+    }
+
+    fn warn_of_trouble(&self) {
+        let statuses = self.roster.borrow().statuses(false);
+        for status in statuses {
+            let is_news =
+                |&trouble: &Trouble| self.warned.lock().insert((status.address.clone(), trouble));
+            if let Some(trouble) = status.trouble.filter(is_news) {
+                warn!(target: crate::TROUBLE_LOG, "cannot use worker {}: {trouble}; {}", status.address, trouble.remedy());
+            }
+        }
+    }
+}
+
+/// Stops the mDNS thread when dropped.
+struct Browser(ServiceDaemon);
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = self.0.shutdown();
+    }
+}

@@ -1,0 +1,27 @@
+//! How far a run has got.
+
+use std::time::Duration;
+
+/// A snapshot of one list of tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Tasks with a result.
+    pub done: usize,
+    /// Tasks in all.
+    pub total: usize,
+    /// Time since they were started.
+    pub elapsed: Duration,
+}
+
+impl Progress {
+    /// Tasks a second.
+    pub fn rate(&self) -> f64 {
+        self.done as f64 / self.elapsed.as_secs_f64().max(1e-6)
+    }
+
+    /// Seconds left at that rate, once there is one.
+    pub fn seconds_left(&self) -> Option<f64> {
+        (self.done > 0).then(|| (self.total - self.done) as f64 / self.rate())
+    }
+}

@@ -1,0 +1,108 @@
+//! The scheduler under faults.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::simulation::{Fault, Machine, simulate};
+use super::*;
+
+const MS: Duration = Duration::from_millis(1);
+
+fn healthy(threads: usize) -> Machine {
+    Machine { threads, speed: 1.0, round_trip: 0.002, joins: 0.0, fault: None }
+}
+
+/// Dearest first, as a split gives them.
+fn costs(random: &mut Rng, tasks: usize) -> Vec<f64> {
+    let mut costs: Vec<f64> = (0..tasks).map(|_| 0.002 + 0.02 * random.f64().powi(3)).collect();
+    costs.sort_by(|a, b| b.total_cmp(a));
+    costs
+}
+
+#[test]
+fn a_thousand_fault_schedules_all_end_with_the_right_results() {
+    let mut liars_caught = 0;
+    for seed in 0..1000 {
+        let mut random = Rng::with_seed(seed);
+        let local_threads = random.usize(..3);
+        let mut workers: Vec<Machine> =
+            (0..random.usize(..6)).map(|_| random_machine(&mut random)).collect();
+        if local_threads == 0 {
+            workers.push(Machine { joins: random.f64(), ..healthy(1) });
+        }
+        let tasks = random.usize(1..150);
+        let run = simulate(local_threads, &workers, &costs(&mut random, tasks), seed);
+        assert_eq!(run.results, (0..tasks).collect::<Vec<_>>(), "seed {seed}");
+        assert!(
+            run.expelled.iter().all(|&worker| workers[worker].fault == Some(Fault::Lies)),
+            "seed {seed}"
+        );
+        liars_caught += run.expelled.len();
+    }
+    assert!(liars_caught > 100);
+}
+
+fn random_machine(random: &mut Rng) -> Machine {
+    let at = 0.3 * random.f64();
+    let faults = [
+        None,
+        Some(Fault::Dies(at)),
+        Some(Fault::Freezes(at)),
+        Some(Fault::Restarts(at)),
+        Some(Fault::Lies),
+        Some(Fault::Babbles),
+    ];
+    Machine {
+        threads: random.usize(1..5),
+        speed: random.choice([0.1, 0.5, 1.0, 3.0]).unwrap(),
+        round_trip: random.choice([0.001, 0.01, 0.2]).unwrap(),
+        joins: random.choice([0.0, 0.1 * at]).unwrap(),
+        fault: random.choice(faults).unwrap(),
+    }
+}
+
+#[test]
+fn a_bad_worker_costs_little_against_having_none() {
+    let costs = costs(&mut Rng::with_seed(1), 200);
+    let alone = simulate(2, &[], &costs, 0).seconds;
+    for (worker, most) in [
+        (Machine { fault: Some(Fault::Dies(0.1)), ..healthy(2) }, 1.05),
+        (Machine { fault: Some(Fault::Freezes(0.0)), ..healthy(8) }, 1.05),
+        (Machine { fault: Some(Fault::Lies), ..healthy(2) }, 1.05),
+        (Machine { speed: 0.1, ..healthy(2) }, 1.02),
+        (Machine { round_trip: 0.2, ..healthy(2) }, 1.02),
+        (healthy(2), 0.6),
+    ] {
+        let ratio = simulate(2, &[worker], &costs, 0).seconds / alone;
+        assert!(ratio < most, "{worker:?}: {ratio}");
+    }
+}
+
+#[test]
+fn a_faster_worker_takes_more() {
+    let run = simulate(
+        0,
+        &[Machine { speed: 3.0, ..healthy(1) }, healthy(1)],
+        &costs(&mut Rng::with_seed(1), 400),
+        0,
+    );
+    assert!(run.tasks_by_worker[0] > 2 * run.tasks_by_worker[1], "{:?}", run.tasks_by_worker);
+}
+
+#[test]
+fn a_round_waits_for_its_spot_check_and_counts_a_result_once() {
+    let (mut scheduler, worker) = (Scheduler::new(0, 0), WorkerId(1));
+    scheduler.join(worker, 1, MS);
+    scheduler.begin(1, Some(u8::eq), MS);
+    assert_eq!(scheduler.commands(MS), [Command::Assign(worker, 0)]);
+    scheduler.finish(worker, 0, 7, MS);
+    scheduler.finish(worker, 0, 8, MS);
+    scheduler.finish(worker, 99, 9, MS);
+    assert_eq!(
+        (scheduler.take_results(), scheduler.commands(MS)),
+        (None, vec![Command::Assign(LOCAL, 0)])
+    );
+    scheduler.finish(LOCAL, 0, 7, MS);
+    assert_eq!(scheduler.take_results(), Some(vec![(worker, 7)]));
+}

@@ -1,0 +1,105 @@
+//! Lends a machine's cores to coordinators: accepts tasks, runs them, and streams results back.
+
+mod advert;
+mod metrics;
+mod service;
+mod session;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use drop7_core::Kernel;
+use drop7_core::search::SIGNATURE;
+use drop7_core::work::Machine;
+use drop7_proto::v1::{Description, worker_server};
+use drop7_proto::{GrpcListener, JoinCode, ListenError, PROTOCOL, WORKER_PORT};
+use thread_priority::{ThreadPriority, set_current_thread_priority};
+use tonic::service::Routes;
+use tracing::{debug, info, warn};
+
+use advert::Advert;
+use metrics::Metrics;
+use service::Service;
+
+/// How a worker runs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where to listen. By default everywhere with a code or `is_insecure`, else on loopback.
+    pub listen: Option<SocketAddr>,
+    /// Serve only coordinators that hold this code.
+    pub code: Option<JoinCode>,
+    /// With no code, allow plain gRPC beyond loopback.
+    pub is_insecure: bool,
+    /// Advertise over mDNS, if there is a code.
+    pub advertises: bool,
+    /// Where to serve health and metrics over plain HTTP.
+    pub metrics: Option<SocketAddr>,
+    /// What coordinators call this worker. By default the host's name.
+    pub name: Option<String>,
+    threads: usize,
+    kernel: Kernel,
+    table_bytes: usize,
+}
+
+impl Options {
+    /// A worker with no code, on loopback.
+    pub fn new(threads: usize, kernel: Kernel, table_bytes: usize) -> Self {
+        Self {
+            listen: None,
+            code: None,
+            is_insecure: false,
+            advertises: true,
+            metrics: None,
+            name: None,
+            threads,
+            kernel,
+            table_bytes,
+        }
+    }
+}
+
+/// Serves coordinators until `stop` completes.
+pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(), ListenError> {
+    let Options { listen, code, is_insecure, kernel, .. } = options;
+    let has_code = code.is_some();
+    let address = listen
+        .unwrap_or_else(|| GrpcListener::default_address(WORKER_PORT, code.as_ref(), is_insecure));
+    let listener = GrpcListener::bind(address, code, is_insecure)?;
+    let address = listener.address();
+
+    let machine = Machine::new(options.threads, kernel, options.table_bytes, lower_priority);
+    let description = Description {
+        id: fastrand::u64(..),
+        name: options.name.unwrap_or_else(|| gethostname::gethostname().to_string_lossy().into()),
+        version: env!("CARGO_PKG_VERSION").into(),
+        protocol: PROTOCOL,
+        signature: SIGNATURE,
+        threads: machine.threads() as u32,
+        kernel: kernel.to_string(),
+        moves_per_second: drop7_core::bench::moves_per_second(kernel, Duration::from_millis(5)),
+    };
+    let metrics = Arc::new(Metrics::new(machine.threads()));
+    if let Some(address) = options.metrics {
+        metrics::serve(address, Arc::clone(&metrics)).await?;
+    }
+    let advert = (has_code && options.advertises).then(|| Advert::publish(description.id, address));
+    if let Some(Err(error)) = &advert {
+        warn!(%error, "cannot advertise over mDNS; coordinators will need --worker");
+    }
+    let security = if has_code { "join code" } else { "none" };
+    info!(%address, threads = description.threads, %kernel, security, "worker listening");
+
+    let service = worker_server::WorkerServer::new(Service::new(machine, description, metrics));
+    listener.serve(Routes::new(service), worker_server::SERVICE_NAME, stop).await?;
+    info!("worker stopped");
+    Ok(())
+}
+
+/// Only compute threads yield to the machine's owner. The network thread must still answer pings.
+fn lower_priority() {
+    if let Err(error) = set_current_thread_priority(ThreadPriority::Min) {
+        debug!(%error, "cannot lower a compute thread's priority");
+    }
+}

@@ -1,0 +1,68 @@
+//! The `Worker` gRPC service.
+
+use std::sync::Arc;
+
+use drop7_core::work::Machine;
+use drop7_proto::v1::{DescribeRequest, Description, Order, Report, worker_server::Worker};
+use tokio::sync::{Semaphore, mpsc};
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Request, Response, Status, Streaming};
+use tracing::{debug, warn};
+
+use crate::metrics::Metrics;
+use crate::session::Session;
+
+const MAX_SESSIONS: usize = 64;
+
+pub(crate) struct Service {
+    machine: Arc<Machine>,
+    description: Description,
+    metrics: Arc<Metrics>,
+    sessions: Arc<Semaphore>,
+}
+
+impl Service {
+    pub(crate) fn new(
+        machine: Arc<Machine>,
+        description: Description,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        Self { machine, description, metrics, sessions: Arc::new(Semaphore::new(MAX_SESSIONS)) }
+    }
+}
+
+#[tonic::async_trait]
+impl Worker for Service {
+    type WorkStream = ReceiverStream<Result<Report, Status>>;
+
+    async fn describe(&self, _: Request<DescribeRequest>) -> Result<Response<Description>, Status> {
+        Ok(Response::new(self.description.clone()))
+    }
+
+    async fn work(
+        &self,
+        request: Request<Streaming<Order>>,
+    ) -> Result<Response<Self::WorkStream>, Status> {
+        let metrics = Arc::clone(&self.metrics);
+        let permit = Arc::clone(&self.sessions).try_acquire_owned().map_err(|_| {
+            metrics.refused.inc();
+            Status::resource_exhausted(format!(
+                "this worker already serves {MAX_SESSIONS} coordinators"
+            ))
+        })?;
+        let coordinator = request.remote_addr().map(tracing::field::display);
+        let (reports, stream) = mpsc::channel(2);
+        let session = Session::new(&self.machine, Arc::clone(&metrics));
+        tokio::spawn(async move {
+            debug!(coordinator, "session opened");
+            if let Err(refusal) = session.run(request.into_inner(), &reports).await {
+                metrics.refused.inc();
+                warn!(coordinator, reason = refusal.message(), "refused an order");
+                let _ = reports.send(Err(refusal)).await;
+            }
+            debug!(coordinator, "session closed");
+            drop(permit);
+        });
+        Ok(Response::new(ReceiverStream::new(stream)))
+    }
+}

@@ -1,0 +1,121 @@
+//! One coordinator's stream of orders.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use drop7_core::search::SIGNATURE;
+use drop7_core::work::{Job, Machine, Outcome, Pool};
+use drop7_proto::MAX_BACKLOG;
+use drop7_proto::convert::{decode_job, decode_task, encode_outcome};
+use drop7_proto::v1::{Order, Report};
+use tokio::sync::mpsc;
+use tonic::{Status, Streaming};
+
+use crate::metrics::Metrics;
+
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// Keeps a report of the largest results under gRPC's 4 MiB.
+const RESULTS_A_REPORT: usize = 12;
+
+/// Dropping a session stops its tasks.
+pub(crate) struct Session {
+    pool: Pool,
+    /// Bounded by the backlog, since no order is read while a report waits to be sent.
+    finished: mpsc::UnboundedReceiver<(u64, Outcome)>,
+    job: Option<Arc<Job>>,
+    metrics: Arc<Metrics>,
+    /// This session's part of the backlog gauge.
+    backlog: i64,
+}
+
+impl Session {
+    pub(crate) fn new(machine: &Arc<Machine>, metrics: Arc<Metrics>) -> Self {
+        let (sender, finished) = mpsc::unbounded_channel();
+        let pool = Pool::new(machine, move |id, outcome| drop(sender.send((id, outcome))));
+        metrics.sessions.inc();
+        Self { pool, finished, job: None, metrics, backlog: 0 }
+    }
+
+    /// Runs until the coordinator hangs up, or has no more orders and has all its results.
+    pub(crate) async fn run(
+        mut self,
+        mut orders: Streaming<Order>,
+        reports: &mpsc::Sender<Result<Report, Status>>,
+    ) -> Result<(), Status> {
+        let mut expects_orders = true;
+        let mut outcomes = Vec::new();
+        while expects_orders || self.backlog > 0 || !self.finished.is_empty() {
+            let has_news = tokio::select! {
+                biased;
+                () = reports.closed() => break,
+                _ = self.finished.recv_many(&mut outcomes, RESULTS_A_REPORT) => true,
+                order = orders.message(), if expects_orders => {
+                    match order {
+                        Ok(Some(order)) => self.obey(&order)?,
+                        Ok(None) => expects_orders = false,
+                        Err(status) if is_our_refusal(&status) => return Err(status),
+                        Err(_) => break,
+                    }
+                    false
+                }
+                () = tokio::time::sleep(HEARTBEAT), if self.backlog > 0 => true,
+            };
+            self.set_backlog(self.pool.backlog() as i64);
+            if has_news {
+                self.metrics.finished.inc_by(outcomes.len() as u64);
+                let results = outcomes.drain(..).map(|(id, outcome)| encode_outcome(id, outcome));
+                let report = Report { results: results.collect(), beats: self.pool.beats() };
+                let _ = reports.send(Ok(report)).await;
+            }
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, order: &Order) -> Result<(), Status> {
+        if let Some(job) = &order.job {
+            if job.signature != SIGNATURE {
+                return Err(Status::failed_precondition(
+                    "the search signatures differ; install the same release on both machines",
+                ));
+            }
+            self.job = Some(Arc::new(decode_job(job)?));
+            self.pool.cancel(|_| true);
+        }
+        if !order.cancel.is_empty() {
+            let unwanted: std::collections::HashSet<&u64> = order.cancel.iter().collect();
+            self.pool.cancel(|id| unwanted.contains(&id));
+        }
+        if self.pool.backlog() + order.tasks.len() > MAX_BACKLOG {
+            return Err(Status::resource_exhausted(format!(
+                "a session holds at most {MAX_BACKLOG} tasks"
+            )));
+        }
+        for task in &order.tasks {
+            let job = self
+                .job
+                .as_ref()
+                .ok_or_else(|| Status::invalid_argument("a task came before any job"))?;
+            let submitted = self.pool.submit(task.id, job, decode_task(task, job)?);
+            submitted.map_err(|error| {
+                Status::resource_exhausted(format!("cannot start a thread: {error}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn set_backlog(&mut self, backlog: i64) {
+        self.metrics.backlog.inc_by(backlog - std::mem::replace(&mut self.backlog, backlog));
+    }
+}
+
+/// An order that is too large or cannot be decoded, as opposed to a broken connection.
+fn is_our_refusal(status: &Status) -> bool {
+    status.code() == tonic::Code::OutOfRange || status.message().starts_with("failed to decode")
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.set_backlog(0);
+        self.metrics.sessions.dec();
+    }
+}
