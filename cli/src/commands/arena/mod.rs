@@ -1,0 +1,176 @@
+//! `drop7 arena`
+
+mod report;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{Args, Parser, value_parser};
+use drop7_arena::{Histogram, MAX_GAMES, Results, Setup, Shard};
+use drop7_coordinator::{Crew, Stop};
+use drop7_core::arena::Player;
+use drop7_core::storage::{self, Document};
+use drop7_core::{Deal, Mode, Rules, Script};
+use tracing::{info, warn};
+
+use crate::failure::bad_input;
+use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::interrupt;
+use crate::logs::Bar;
+
+const MAX_SCRIPT_BYTES: usize = 1 << 20;
+
+/// Play whole seeded games, and report the scores
+#[derive(Args)]
+#[command(
+    after_help = "Here --time is the mean processor time of a move: clear moves save some for close ones.
+
+Examples:
+  drop7 arena --games 100 --time 1ms
+  drop7 arena --games 100 --depth 2 --luck --versus '--objective points --depth 2'"
+)]
+pub(crate) struct Arena {
+    /// How many games
+    #[arg(long, value_name = "N", required_unless_present_any = ["script", "merge"], value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
+    /// The first game's seed. Each later game adds 1
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Play these scripted Hardcore games instead of seeded ones
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "save", "shard"])]
+    script: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: RulesFlags,
+    /// Also play the same games with these player flags, and compare
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    versus: Option<String>,
+    /// Also give the mean with luck taken off, which has about half the error
+    #[arg(long)]
+    luck: bool,
+    /// Play only every Nth game, from game I
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Keep the games in this file, and resume from it
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Play nothing; report on these saved files together
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "script", "versus", "shard"])]
+    merge: Vec<PathBuf>,
+    /// Draw the histogram in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    player: PlayerFlags,
+    #[command(flatten)]
+    cluster: ClusterFlags,
+}
+
+#[derive(Parser)]
+#[command(name = "--versus", no_binary_name = true, about = None)]
+struct PlayerFlags {
+    /// Play random columns
+    #[arg(long, conflicts_with_all = ["objective", "depth", "time", "budget", "exact", "network"])]
+    random: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl PlayerFlags {
+    fn player(&self, rules: Rules, measures_luck: bool) -> anyhow::Result<Player> {
+        let search =
+            (!self.random).then(|| self.search.settings(Some(rules.mode()))).transpose()?;
+        Player::new(rules, search, measures_luck).map_err(bad_input)
+    }
+}
+
+impl Arena {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let (results, rival) =
+            if self.merge.is_empty() { self.play()? } else { (self.merged()?, None) };
+        if let Some(path) = &self.svg {
+            storage::write(path, Histogram::of(&results).svg().as_bytes())?;
+        }
+        report::print(&results, rival.as_ref(), &self.script, self.json)
+    }
+
+    fn merged(&self) -> anyhow::Result<Results> {
+        let mut all = Results::load(&self.merge[0]).map_err(bad_input)?;
+        for path in &self.merge[1..] {
+            merge_file(&mut all, path)?;
+        }
+        if all.records.len() as u64 != all.setup.planned {
+            warn!(
+                "these files hold {} of the arena's {} games",
+                all.records.len(),
+                all.setup.planned
+            );
+        }
+        self.save.as_deref().map(|path| all.save(path)).transpose()?;
+        Ok(all)
+    }
+
+    fn play(&self) -> anyhow::Result<(Results, Option<Results>)> {
+        let rules = self.rules.rules()?;
+        let player = self.player.player(rules, self.luck)?;
+        let rival = self.versus.as_ref().map(|flags| {
+            PlayerFlags::try_parse_from(flags.split_whitespace())
+                .map_err(bad_input)?
+                .player(rules, self.luck)
+        });
+        let rival = rival.transpose()?;
+        if !self.script.is_empty() && rules.mode() != Mode::Hardcore {
+            return Err(bad_input("scripted games are Hardcore; leave out --mode"));
+        }
+        let scripts =
+            self.script.iter().map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
+        let scripts: Vec<Arc<Script>> = scripts.collect::<Result<_, _>>().map_err(bad_input)?;
+        let (stop, mut crew) = (interrupt::stop_flag()?, Crew::new(&self.cluster.start()?));
+        let mut play =
+            |player: &Player, save| self.play_as(player, &scripts, save, (&mut crew, &stop));
+        Ok((
+            play(&player, self.save.as_deref())?,
+            rival.map(|rival| play(&rival, None)).transpose()?,
+        ))
+    }
+
+    fn play_as(
+        &self,
+        player: &Player,
+        scripts: &[Arc<Script>],
+        save: Option<&Path>,
+        (crew, stop): (&mut Crew, &Stop),
+    ) -> anyhow::Result<Results> {
+        let mut results =
+            Results::new(Setup::new(player, self.seed, self.games.unwrap_or(scripts.len() as u64)));
+        if let Some(path) = save {
+            if path.exists() {
+                merge_file(&mut results, path)?;
+            }
+            results.save(path)?;
+        }
+        let deal = |game: u64| {
+            scripts
+                .get(game as usize)
+                .cloned()
+                .map_or(Deal::Seeded(self.seed.wrapping_add(game)), Deal::Scripted)
+        };
+        let games = results.unplayed(self.shard.unwrap_or(Shard::WHOLE));
+        let (bar, total) = (Bar::new(), games.len());
+        info!(%player, games = total, "playing");
+        let watch = &mut |done: usize| {
+            bar.show(done as u64, total as u64, &format!("{done}/{total} games"))
+        };
+        let keep = &mut |results: &Results| save.map_or(Ok(()), |path| results.save(path));
+        drop7_arena::play(&mut results, player, &games, deal, (crew, stop), (watch, keep))?;
+        Ok(results)
+    }
+}
+
+fn merge_file(results: &mut Results, path: &Path) -> anyhow::Result<()> {
+    results
+        .merge(Results::load(path).map_err(bad_input)?)
+        .map_err(|error| bad_input(format!("{path:?}: {error}")))
+}

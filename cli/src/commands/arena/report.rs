@@ -1,0 +1,96 @@
+//! An arena's figures, as text or JSON.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use drop7_arena::{Comparison, Estimate, Histogram, Results, Summary};
+use serde::Serialize;
+
+use crate::output::{self, grouped, printable};
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    summary: Summary,
+    /// In the order of the games.
+    scores: Vec<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    versus: Option<Summary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comparison: Option<Comparison>,
+}
+
+pub(super) fn print(
+    results: &Results,
+    rival: Option<&Results>,
+    scripts: &[PathBuf],
+    as_json: bool,
+) -> anyhow::Result<()> {
+    let report = Report {
+        summary: Summary::of(results).context("no game was finished")?,
+        scores: results.records.values().map(|record| record.score).collect(),
+        versus: rival.and_then(Summary::of),
+        comparison: rival.and_then(|rival| Comparison::of(results, rival)),
+    };
+    if as_json {
+        return output::print_json(&report);
+    }
+    let mut text = String::new();
+    for (script, record) in scripts.iter().zip(results.records.values()) {
+        writeln!(
+            text,
+            "{:>11} in {:>4} moves  {script:?}",
+            grouped(record.score as f64, 0),
+            record.moves
+        )?;
+    }
+    write!(text, "{}\n{}", figures(&report.summary)?, Histogram::of(results))?;
+    if report.summary.player.contains("--objective game") {
+        writeln!(text, "\nShare of moves  Mean value  Points that followed")?;
+        for band in &report.summary.calibration {
+            writeln!(
+                text,
+                "{:>13.0}%  {:>10}  {:>20}",
+                100.0 * band.share,
+                grouped(band.forecast, 0),
+                grouped(band.outcome, 0)
+            )?;
+        }
+    }
+    if let (Some(versus), Some(comparison)) = (&report.versus, report.comparison) {
+        write!(text, "\n{}", figures(versus)?)?;
+        writeln!(
+            text,
+            "\nFirst less second: {}; {} wins, {} losses",
+            with_error(comparison.difference),
+            comparison.wins,
+            comparison.losses
+        )?;
+        if let Some(adjusted) = comparison.luck_adjusted {
+            writeln!(text, "Less luck:         {}", with_error(adjusted))?;
+        }
+    }
+    output::print(text)
+}
+
+fn figures(summary: &Summary) -> Result<String, std::fmt::Error> {
+    let mut text =
+        format!("Player:     {}\nGames:      {}\n", printable(&summary.player), summary.games);
+    writeln!(text, "Mean:       {} (standard error)", with_error(summary.score))?;
+    if let Some(adjusted) = summary.luck_adjusted {
+        writeln!(text, "Less luck:  {}", with_error(adjusted))?;
+    }
+    writeln!(
+        text,
+        "Median:     {}\nMean moves: {:.1}",
+        grouped(summary.median, 0),
+        summary.mean_moves
+    )?;
+    writeln!(text, "CPU a move: {:.3} ms", summary.cpu_ms_per_move)?;
+    Ok(text)
+}
+
+fn with_error(estimate: Estimate) -> String {
+    format!("{} ± {}", grouped(estimate.mean, 0), grouped(estimate.std_error, 0))
+}

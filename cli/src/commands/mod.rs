@@ -1,0 +1,54 @@
+//! One file a command.
+
+mod arena;
+mod bench;
+mod d7p;
+mod manual;
+mod pair;
+mod solve;
+mod status;
+mod train;
+mod worker;
+
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Solve(solve::Solve),
+    Worker(worker::Worker),
+    Pair(pair::Pair),
+    Status(status::Status),
+    Arena(arena::Arena),
+    Train(train::Train),
+    Bench(bench::Bench),
+    D7p(d7p::D7p),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    pub(crate) fn run(&self) -> anyhow::Result<()> {
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Worker(command) => command.run(),
+            Self::Pair(command) => command.run(),
+            Self::Status(command) => command.run(),
+            Self::Arena(command) => command.run(),
+            Self::Train(command) => command.run(),
+            Self::Bench(command) => command.run(),
+            Self::D7p(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
+        }
+    }
+
+    /// A log line would tear a full-screen game.
+    pub(crate) fn owns_the_screen(&self) -> bool {
+        false
+    }
+
+    /// These run many searches, whose logs nobody wants unasked.
+    pub(crate) fn is_quiet_by_default(&self) -> bool {
+        matches!(self, Self::D7p(_) | Self::Bench(_))
+    }
+}

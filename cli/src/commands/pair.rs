@@ -1,0 +1,42 @@
+//! `drop7 pair`
+
+use clap::Args;
+use drop7_proto::JoinCode;
+
+use crate::config;
+use crate::output::{print, print_json};
+
+/// Show this household's join code, making one if there is none
+#[derive(Args)]
+#[command(after_help = "Example:\n  drop7 pair")]
+pub(crate) struct Pair {
+    /// Make a new code. Workers with the old one can no longer be used
+    #[arg(long)]
+    replace: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Pair {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        if self.replace && config::code_from_environment()?.is_some() {
+            tracing::warn!("DROP7_CODE is set, and beats the new code until it is unset");
+        }
+        let code = match if self.replace { None } else { config::code(None)? } {
+            Some(code) => code,
+            None => {
+                let code = JoinCode::generate()?;
+                config::store_code(&code)?;
+                code
+            }
+        }
+        .reveal();
+        if self.json {
+            return print_json(&serde_json::json!({ "code": code }));
+        }
+        print(format!(
+            "Join code: {code}\n\nKeep it private. On each spare machine, run once:\n\n    drop7 worker --code {code}"
+        ))
+    }
+}

@@ -1,0 +1,66 @@
+//! `drop7 status`
+
+use std::time::Duration;
+
+use clap::Args;
+use drop7_coordinator::{Cluster, WorkerStatus};
+
+use crate::flags::{ReachFlags, kernel};
+use crate::output::{print, print_json};
+
+/// An mDNS responder answers at most once a second, and the second query goes out after one.
+const DISCOVERY: Duration = Duration::from_millis(1500);
+
+const NOT_PAIRED: &str = "No workers: this machine has no join code, so it looks for none.
+Run `drop7 pair`, or name a worker with --worker HOST:PORT.";
+
+const NONE_FOUND: &str = "No workers found. The usual causes:
+  - `drop7 worker --code CODE` is not running there, or that machine is asleep.
+  - A firewall blocks TCP port 7707, or mDNS on UDP port 5353.
+  - One machine is on guest Wi-Fi or a VPN, which keeps it apart from the others.
+If only mDNS is blocked, run `drop7 status --worker HOST:PORT` once; the address is remembered.";
+
+/// List the workers, and why any cannot be used
+#[derive(Args)]
+#[command(after_help = "Example:\n  drop7 status")]
+pub(crate) struct Status {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reach: ReachFlags,
+}
+
+impl Status {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let cluster = Cluster::start(0, kernel()?, 0, self.reach.reach()?)?;
+        let workers = cluster.roll_call(if self.reach.workers.is_empty() {
+            DISCOVERY
+        } else {
+            DISCOVERY / 10
+        });
+        match &workers[..] {
+            _ if self.json => print_json(&serde_json::json!({ "workers": workers })),
+            [] => print(if cluster.is_networked() { NONE_FOUND } else { NOT_PAIRED }),
+            _ => print(workers.iter().map(line).collect::<Vec<_>>().join("\n")),
+        }
+    }
+}
+
+fn line(worker: &WorkerStatus) -> String {
+    let profile = worker.profile.as_ref().map(|profile| {
+        format!(
+            "{}, threads: {}, kernel: {}, {:.0} million moves/s a thread, version {}, round trip {:.1} ms",
+            profile.name,
+            profile.threads,
+            profile.kernel,
+            profile.moves_per_second / 1e6,
+            profile.version,
+            profile.round_trip_ms
+        )
+    });
+    let trouble =
+        worker.trouble.map(|trouble| format!("cannot be used: {trouble}; {}", trouble.remedy()));
+    let parts: Vec<String> = profile.into_iter().chain(trouble).collect();
+    format!("{:<22} {}", worker.address, parts.join(&format!("\n{:<23}", "")))
+}

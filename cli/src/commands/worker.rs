@@ -1,0 +1,72 @@
+//! `drop7 worker`
+
+use std::net::SocketAddr;
+
+use clap::Args;
+use drop7_worker::Options;
+
+use crate::flags::{MachineFlags, kernel};
+use crate::{config, failure, interrupt};
+
+/// Lend this machine's cores to whoever holds the join code
+#[derive(Args)]
+#[command(
+    after_help = "Example, with the code that `drop7 pair` printed on the asking machine:\n  drop7 worker --code CODE"
+)]
+pub(crate) struct Worker {
+    /// The join code. It is stored, so give it only once
+    #[arg(long)]
+    code: Option<String>,
+    /// Where to listen [default: port 7707, on all interfaces with a code and on loopback without]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    listen: Option<SocketAddr>,
+    /// With no code, serve plain gRPC to anyone on the network
+    #[arg(long)]
+    insecure: bool,
+    /// Serve /healthz and /metrics over plain HTTP here
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    metrics: Option<SocketAddr>,
+    /// Do not advertise over mDNS
+    #[arg(long)]
+    no_mdns: bool,
+    /// What coordinators call this worker [default: the host's name]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+pub(super) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.replacen("localhost:", "127.0.0.1:", 1)
+        .parse()
+        .map_err(|_| "an address is IP:PORT, such as 127.0.0.1:7707")
+}
+
+/// An open port with no code is the user's to fix.
+pub(super) fn listen_failure(error: drop7_proto::ListenError) -> anyhow::Error {
+    match error {
+        drop7_proto::ListenError::Exposed(_) => failure::bad_input(error),
+        _ => anyhow::anyhow!("{error}"),
+    }
+}
+
+impl Worker {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let mut options = Options::new(
+            self.machine.threads.at_least_one()?,
+            kernel()?,
+            self.machine.table_bytes(),
+        );
+        options.code = config::code(self.code.as_deref())?;
+        if let Some(code) = options.code.as_ref().filter(|_| self.code.is_some()) {
+            config::store_code(code)?;
+        }
+        (options.listen, options.metrics) = (self.listen, self.metrics);
+        (options.is_insecure, options.advertises) = (self.insecure, !self.no_mdns);
+        options.name.clone_from(&self.name);
+        interrupt::serve(|signal| {
+            drop7_worker::run(options, async { signal.await.unwrap_or_default() })
+        })?
+        .map_err(listen_failure)
+    }
+}

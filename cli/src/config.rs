@@ -1,0 +1,48 @@
+//! Where settings are stored.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use drop7_core::storage::Document;
+use drop7_proto::JoinCode;
+
+use crate::failure::bad_input;
+
+const CODE_FILE: &str = "join-code.json";
+
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// The path of the settings file called `name`.
+pub(crate) fn path(name: &str) -> anyhow::Result<PathBuf> {
+    let folder = variable("DROP7_CONFIG_DIR")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::config_dir()?.join("drop7")));
+    Ok(folder.context("this account has no settings folder; set DROP7_CONFIG_DIR")?.join(name))
+}
+
+/// The code in `DROP7_CODE`, if that is set.
+pub(crate) fn code_from_environment() -> anyhow::Result<Option<JoinCode>> {
+    let parsed = variable("DROP7_CODE").map(|code| code.to_string_lossy().parse());
+    parsed.transpose().map_err(|error| bad_input(format!("DROP7_CODE: {error}")))
+}
+
+pub(crate) fn stored_code() -> anyhow::Result<Option<JoinCode>> {
+    let Ok(path) = path(CODE_FILE) else { return Ok(None) };
+    JoinCode::load_if_present(&path)
+        .map_err(|error| bad_input(format!("{error}; `drop7 pair --replace` makes a new code")))
+}
+
+/// Codes are parsed here rather than by clap, whose errors would repeat a nearly right one.
+pub(crate) fn code(flag: Option<&str>) -> anyhow::Result<Option<JoinCode>> {
+    match flag {
+        Some(code) => code.parse().map(Some).map_err(bad_input),
+        None => code_from_environment()?.map_or_else(stored_code, |code| Ok(Some(code))),
+    }
+}
+
+pub(crate) fn store_code(code: &JoinCode) -> anyhow::Result<()> {
+    code.save(&path(CODE_FILE)?)
+        .context("cannot store the join code; set DROP7_CONFIG_DIR to a writable folder")
+}

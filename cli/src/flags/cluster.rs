@@ -1,0 +1,63 @@
+//! Which workers to use.
+
+use anyhow::Context;
+use clap::Args;
+use drop7_coordinator::{Cluster, Reach};
+use drop7_proto::WORKER_PORT;
+
+use super::{MachineFlags, kernel};
+use crate::config;
+
+#[derive(Args, Clone)]
+pub(crate) struct ReachFlags {
+    /// Use this worker, or every address of this name, and look for no others. Repeatable
+    #[arg(long = "worker", value_name = "HOST:PORT", value_parser = parse_worker)]
+    pub(crate) workers: Vec<String>,
+    /// Use this join code instead of DROP7_CODE or the stored one
+    #[arg(long)]
+    pub(crate) code: Option<String>,
+}
+
+impl ReachFlags {
+    pub(crate) fn reach(&self) -> anyhow::Result<Reach> {
+        let mut reach = Reach::default();
+        reach.names.clone_from(&self.workers);
+        reach.code = config::code(self.code.as_deref())?;
+        reach.address_book = config::path("workers.json").ok();
+        Ok(reach)
+    }
+}
+
+/// Adds the usual port to a bare host.
+fn parse_worker(text: &str) -> Result<String, String> {
+    let is_host = |host: &str| {
+        (1..=255).contains(&host.len())
+            && host.chars().all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign))
+    };
+    match text.rsplit_once(':') {
+        _ if text.parse::<std::net::SocketAddr>().is_ok() => Ok(text.into()),
+        Some((host, port)) if is_host(host) && port.parse::<u16>().is_ok() => Ok(text.into()),
+        None if is_host(text) => Ok(format!("{text}:{WORKER_PORT}")),
+        _ => Err(format!("a worker is HOST:PORT, such as laptop.local:{WORKER_PORT}")),
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Cluster")]
+pub(crate) struct ClusterFlags {
+    #[command(flatten)]
+    machine: MachineFlags,
+    #[command(flatten)]
+    pub(crate) reach: ReachFlags,
+    /// Use no workers, and look for none
+    #[arg(long, conflicts_with = "workers")]
+    local: bool,
+}
+
+impl ClusterFlags {
+    pub(crate) fn start(&self) -> anyhow::Result<Cluster> {
+        let reach = if self.local { Reach::default() } else { self.reach.reach()? };
+        Cluster::start(self.machine.threads.count(), kernel()?, self.machine.table_bytes(), reach)
+            .context("cannot start the network thread")
+    }
+}

@@ -1,0 +1,56 @@
+//! How much of this machine to use.
+
+use clap::{Args, value_parser};
+use drop7_core::Kernel;
+use drop7_core::search::Table;
+use drop7_core::work::Machine;
+
+use crate::failure::bad_input;
+
+#[derive(Args, Clone)]
+pub(crate) struct ThreadFlags {
+    /// Compute threads on this machine [default: one a core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=Machine::MAX_THREADS as i64))]
+    threads: Option<u32>,
+}
+
+impl ThreadFlags {
+    pub(crate) fn count(&self) -> usize {
+        self.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            |threads| threads as usize,
+        )
+    }
+
+    /// For commands that have no workers to leave the work to.
+    pub(crate) fn at_least_one(&self) -> anyhow::Result<usize> {
+        Some(self.count())
+            .filter(|&threads| threads > 0)
+            .ok_or_else(|| bad_input("--threads must be at least 1 here"))
+    }
+}
+
+#[derive(Args, Clone)]
+pub(crate) struct MachineFlags {
+    #[command(flatten)]
+    pub(crate) threads: ThreadFlags,
+    /// The transposition table's limit, in megabytes
+    #[arg(long, value_name = "MB", default_value_t = (Table::DEFAULT_BYTES / 1_000_000) as u32, value_parser = value_parser!(u32).range(1..=65_536))]
+    table: u32,
+}
+
+impl MachineFlags {
+    pub(crate) fn table_bytes(&self) -> usize {
+        (self.table as usize).saturating_mul(1_000_000)
+    }
+}
+
+/// The kernel that `DROP7_SIMD` names, or else the fastest.
+pub(crate) fn kernel() -> anyhow::Result<Kernel> {
+    match std::env::var("DROP7_SIMD") {
+        Ok(name) if !name.is_empty() => {
+            name.parse().map_err(|error| bad_input(format!("DROP7_SIMD: {error}")))
+        }
+        _ => Ok(Kernel::best()),
+    }
+}

@@ -1,0 +1,11 @@
+//! Flags that several commands share.
+
+mod cluster;
+mod machine;
+mod rules;
+mod search;
+
+pub(crate) use cluster::{ClusterFlags, ReachFlags};
+pub(crate) use machine::{MachineFlags, kernel};
+pub(crate) use rules::RulesFlags;
+pub(crate) use search::{SearchFlags, parse_time};

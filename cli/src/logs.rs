@@ -1,0 +1,83 @@
+//! Logs and progress bars, on standard error.
+
+use std::io::{IsTerminal, stderr};
+
+use clap::{ArgAction, Args};
+use drop7_coordinator::{PROGRESS_LOG, TROUBLE_LOG};
+use indicatif::ProgressStyle;
+use tracing::level_filters::LevelFilter;
+use tracing::span::EnteredSpan;
+use tracing_indicatif::IndicatifLayer;
+use tracing_indicatif::span_ext::IndicatifSpanExt;
+use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::prelude::*;
+
+use crate::commands::Command;
+
+#[derive(Args)]
+#[command(next_help_heading = "Logs")]
+pub(crate) struct LogFlags {
+    /// Log more; twice for everything
+    #[arg(short, long, global = true, action = ArgAction::Count, conflicts_with = "quiet")]
+    verbose: u8,
+    /// Log only warnings and errors
+    #[arg(short, long, global = true)]
+    quiet: bool,
+    /// Log one JSON object a line
+    #[arg(long, global = true)]
+    log_json: bool,
+}
+
+impl LogFlags {
+    pub(crate) fn is_json(&self) -> bool {
+        self.log_json
+    }
+
+    pub(crate) fn start(&self, command: &Command) {
+        let level = match self.verbose {
+            _ if command.owns_the_screen() => LevelFilter::OFF,
+            0 if self.quiet || command.is_quiet_by_default() => LevelFilter::WARN,
+            0 => LevelFilter::INFO,
+            1 => LevelFilter::DEBUG,
+            _ => LevelFilter::TRACE,
+        };
+        let mut targets = Targets::new().with_target("drop7", level);
+        if matches!(command, Command::Status(_)) {
+            targets = targets.with_target(TROUBLE_LOG, LevelFilter::OFF);
+        }
+        let lines = tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false);
+        let events = filter_fn(|metadata| metadata.is_event());
+        let registry = tracing_subscriber::registry();
+        if self.log_json {
+            let lines = lines.json().flatten_event(true).with_writer(stderr);
+            registry.with(targets).with(lines.with_filter(events)).init();
+        } else if stderr().is_terminal() {
+            let bars = IndicatifLayer::new();
+            let lines = lines.without_time().with_writer(bars.get_stderr_writer());
+            let targets = targets.with_target(PROGRESS_LOG, LevelFilter::OFF);
+            registry.with(targets).with(lines.with_filter(events)).with(bars).init();
+        } else {
+            let lines = lines.with_ansi(false).with_writer(stderr);
+            registry.with(targets).with(lines.with_filter(events)).init();
+        }
+    }
+}
+
+/// A progress bar, shown only on a terminal and removed when dropped.
+pub(crate) struct Bar(EnteredSpan);
+
+impl Bar {
+    pub(crate) fn new() -> Self {
+        let span = tracing::info_span!("bar");
+        span.pb_set_style(
+            &ProgressStyle::with_template("{bar:24} {wide_msg}").expect("the template is valid"),
+        );
+        Self(span.entered())
+    }
+
+    pub(crate) fn show(&self, done: u64, total: u64, message: &str) {
+        self.0.pb_set_length(total);
+        self.0.pb_set_position(done);
+        self.0.pb_set_message(message);
+    }
+}

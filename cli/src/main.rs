@@ -1,0 +1,40 @@
+//! The `drop7` command: flags, logs and terminal output.
+
+mod commands;
+mod config;
+mod failure;
+mod flags;
+mod interrupt;
+mod logs;
+mod output;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The fastest and strongest Drop7 adviser.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  drop7 solve '..55.../.1*266./*XXX***/XXXXXXX' --disc 4"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    logs: logs::LogFlags,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    cli.logs.start(&cli.command);
+    let Err(error) = cli.command.run() else { return ExitCode::SUCCESS };
+    if cli.logs.is_json() {
+        tracing::error!("{error:#}");
+    } else {
+        // With standard error gone too, the exit code is all that is left.
+        let _ = writeln!(std::io::stderr(), "error: {error:#}");
+    }
+    ExitCode::from(if error.is::<failure::BadInput>() { 2 } else { 1 })
+}

@@ -1,0 +1,33 @@
+//! Results, on standard output.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::Context;
+use serde::Serialize;
+
+/// Unlike `println!`, reports a closed pipe or a full disk.
+pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
+    let mut out = std::io::stdout().lock();
+    let text = text.to_string();
+    writeln!(out, "{}", text.trim_end_matches('\n'))
+        .and_then(|()| out.flush())
+        .context("cannot write the result")
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(serde_json::to_string(value)?)
+}
+
+/// A number with commas between its thousands.
+pub(crate) fn grouped(number: f64, decimals: usize) -> String {
+    let text = format!("{:.decimals$}", number.abs());
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    let sign = if number < 0.0 { "-" } else { "" };
+    format!("{sign}{}{fraction}", indicatif::HumanCount(whole.parse().unwrap_or_default()))
+}
+
+/// Text from a file, with nothing in it that could control a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}

@@ -1,0 +1,131 @@
+use std::net::TcpListener;
+
+use crate::harness::{ENDLESS, Home, tasks_by, wait_until};
+use crate::impostor::{Vice, impostor};
+
+/// Long enough that a worker is certain to be in the middle of it.
+const LONG: &str = "solve BOARD --disc 4 --objective points --depth 5 --budget 4";
+
+#[test]
+fn zero_to_three_workers_give_the_same_digits() {
+    let home = Home::new();
+    let workers = [(); 3].map(|()| home.worker(""));
+    for search in [
+        "--objective average --budget 65536",
+        "--objective points --depth 3",
+        "--depth 3 --mode normal",
+        "--depth 1 --exact",
+    ] {
+        let line = format!("solve BOARD --disc 4 {search}");
+        let alone = home.json(&line);
+        for count in 1..=3 {
+            let flags: Vec<String> = workers[..count]
+                .iter()
+                .map(|worker| format!("--worker {}", worker.address))
+                .collect();
+            let spread = home.json(&format!("{line} --threads 0 {}", flags.join(" ")));
+            assert_eq!(spread["columns"], alone["columns"], "{search} on {count}");
+            assert!(tasks_by(&spread, "127.0.0.1") >= 7 && tasks_by(&spread, "local") == 0);
+        }
+    }
+}
+
+#[test]
+fn a_worker_killed_mid_search_changes_nothing_and_rejoins_when_it_restarts() {
+    let home = Home::new();
+    let doomed = home.worker("");
+    let address = doomed.address.clone();
+    let solve = home.spawn(&format!("{LONG} --json --threads 0 --worker {address}"));
+    solve.log("\"depth\":3");
+    wait_until(|| doomed.metric("backlog") > 0);
+    drop(doomed);
+    solve.log("worker left");
+    let _reborn = home.worker(&format!("--listen {address} --name reborn"));
+    let answer = solve.finish().json();
+    assert!(tasks_by(&answer, "reborn") > 0);
+    assert_eq!(answer["columns"], home.json(LONG)["columns"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_frozen_worker_changes_nothing() {
+    let home = Home::new();
+    let frozen = home.worker("");
+    let solve = home.spawn(&format!("{LONG} --json --threads 1 --worker {}", frozen.address));
+    wait_until(|| frozen.metric("backlog") > 0);
+    frozen.process.signal("STOP");
+    assert_eq!(solve.finish().json()["columns"], home.json(LONG)["columns"]);
+}
+
+#[test]
+fn an_unreachable_worker_is_a_warning_unless_nobody_else_can_work() {
+    let (home, closed) =
+        (Home::new(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let ran = home.run(&format!("solve BOARD --disc 4 --depth 3 --worker {closed}"));
+    assert!(
+        ran.code == Some(0) && ran.err.contains("WARN") && ran.err.contains("unreachable"),
+        "{}",
+        ran.err
+    );
+    home.run(&format!("solve BOARD --disc 4 --threads 0 --worker {closed}"))
+        .assert_fails(1, "no worker can be used");
+    home.run("solve BOARD --disc 4 --threads 0 --local").assert_fails(1, "no worker can be used");
+}
+
+#[test]
+fn workers_stop_computing_when_the_coordinator_dies() {
+    let home = Home::new();
+    let worker = home.worker("");
+    let solve = home.spawn(&format!("{ENDLESS} --threads 0 --worker {}", worker.address));
+    wait_until(|| worker.metric("tasks_total") > 0 && worker.metric("backlog") > 0);
+    drop(solve);
+    wait_until(|| worker.metric("sessions") + worker.metric("backlog") == 0);
+}
+
+#[test]
+fn a_short_search_is_served_while_an_endless_one_holds_the_only_thread() {
+    let home = Home::new();
+    let worker = home.worker("");
+    let _hog = home.spawn(&format!("{ENDLESS} --exact --threads 0 --worker {}", worker.address));
+    wait_until(|| worker.metric("backlog") > 0);
+    assert_eq!(
+        home.json(&format!(
+            "solve BOARD --disc 4 --depth 3 --threads 0 --worker {}",
+            worker.address
+        ))["depth"],
+        3
+    );
+}
+
+#[test]
+fn a_worker_that_lies_or_sends_nonsense_is_dropped_and_changes_nothing() {
+    let (home, line) =
+        (Home::new(), "solve BOARD --disc 4 --objective points --depth 4 --budget 16");
+    let (truth, honest) = (home.json(line), home.worker(""));
+    for (vice, warning) in [(Vice::Lies, "failed a spot check"), (Vice::SendsNan, "malformed")] {
+        let (_runtime, address) = impostor(vice);
+        let ran = home.run(&format!(
+            "{line} --json --threads 0 --worker {address} --worker {}",
+            honest.address
+        ));
+        assert!(
+            ran.err.contains(warning)
+                && !ran.err.contains("\\u001b")
+                && !ran.err.contains('\u{1b}'),
+            "{}",
+            ran.err
+        );
+        assert_eq!(ran.json()["columns"], truth["columns"]);
+    }
+}
+
+#[test]
+fn a_worker_with_another_signature_is_not_used() {
+    let (home, (_runtime, address)) = (Home::new(), impostor(Vice::IsOutdated));
+    assert_eq!(
+        home.json(&format!("status --worker {address}"))["workers"][0]["trouble"],
+        "other_version"
+    );
+    home.run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"))
+        .assert_fails(1, "other version");
+}

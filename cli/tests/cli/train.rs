@@ -1,0 +1,38 @@
+use crate::harness::Home;
+
+#[test]
+fn a_killed_run_resumes_and_learns_to_beat_an_untrained_network() {
+    let (home, line) = (Home::new(), "train --moves 300000 --round-games 64");
+    assert!(home.run(&format!("{line} --time 0s")).out.contains("Stopped"));
+    let mean =
+        || home.json("arena --games 40 --depth 1 --network network.d7n")["mean"].as_f64().unwrap();
+    let untrained = mean();
+    home.spawn(line).log("learning");
+    assert!(home.run(&format!("{line} --time 200ms")).err.contains("resuming"));
+    let ran = home.run(line);
+    assert!(ran.out.contains("Finished") && !ran.err.contains("resuming moves=0"), "{}", ran.err);
+    assert!(mean() > 1.3 * untrained);
+    home.run("train --moves 5").assert_fails(2, "--moves 300000");
+    home.run("solve BOARD --disc 4 --mode normal --network network.d7n")
+        .assert_fails(2, "not trained for normal");
+}
+
+#[test]
+fn workers_play_the_same_training_games_and_are_sent_the_network() {
+    let home = Home::new();
+    let worker = home.worker("");
+    let remote = format!("--threads 0 --worker {}", worker.address);
+    for (out, flags) in [("here", ""), ("there", &remote)] {
+        assert_eq!(home.run(&format!("train --moves 8000 --out {out} {flags}")).code, Some(0));
+    }
+    let read = |name| std::fs::read(home.path(name)).unwrap();
+    assert!(read("here") == read("there"));
+    let solve = |flags: &str| {
+        home.json(&format!("solve BOARD --disc 4 --depth 2 {flags}"))["columns"].clone()
+    };
+    assert_eq!(solve(&format!("--network here {remote}")), solve("--network here"));
+    assert_ne!(solve("--network here"), solve(""));
+
+    std::fs::write(home.path("cut"), &read("here.checkpoint")[..100_000]).unwrap();
+    home.run("train --out next --from cut").assert_fails(2, "damaged");
+}

@@ -1,0 +1,66 @@
+//! What a run sets out to do, and how far it has got.
+
+use std::fmt;
+
+use drop7_core::Mode;
+use serde::{Deserialize, Serialize};
+
+/// The settings of a run. A checkpoint keeps them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The mode to learn.
+    pub mode: Mode,
+    /// Moves of self-play in all.
+    pub moves: u64,
+    /// The learning rate at its highest. It falls in a line to the run's end.
+    pub rate: f32,
+    /// Games played with each version of the network.
+    pub round_games: u32,
+    /// Fixes the first weights and every game.
+    pub seed: u64,
+}
+
+/// The counts that a run resumes from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// Moves played.
+    pub moves: u64,
+    /// Games played.
+    pub games: u64,
+    /// Gradient steps taken.
+    pub steps: u64,
+    /// A point for each hundredth of the run.
+    pub curve: Vec<CurvePoint>,
+}
+
+/// How self-play went over one stretch of the run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CurvePoint {
+    /// Moves played by the stretch's end.
+    pub moves: u64,
+    /// Games in the stretch.
+    pub games: u64,
+    /// Their mean score.
+    pub mean_score: f64,
+    /// The root mean square of the network's error on its lessons, in points.
+    pub error: f64,
+}
+
+impl Plan {
+    pub(crate) fn rate_at(&self, progress: &Progress) -> f32 {
+        const WARM_UP_STEPS: f32 = 200.0;
+        let left = 1.0 - (progress.moves as f32 / self.moves as f32).min(1.0);
+        self.rate * ((progress.steps + 1) as f32 / WARM_UP_STEPS).min(1.0) * (left + 0.005)
+    }
+}
+
+/// The flags that give this plan.
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { mode, moves, rate, round_games, seed } = self;
+        write!(
+            f,
+            "--mode {mode} --moves {moves} --rate {rate} --round-games {round_games} --seed {seed}"
+        )
+    }
+}
