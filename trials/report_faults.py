@@ -1,0 +1,75 @@
+"""Times one search under each fault, against the same search with no worker. Needs root."""
+
+import signal
+import statistics
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import datetime
+
+from household import Host, Household
+from program import BOARD, Process, wait_until
+
+SOLVE = f"solve {BOARD} --disc 4 --objective points --depth 5 --budget 8 --threads 1"
+Fault = Callable[[Host, Process, Process], object]
+
+
+def throttle(_host: Host, worker: Process, solve: Process) -> None:
+    """Lets the worker run for a tenth of the time."""
+    while solve.child.poll() is None:
+        for sign, pause in ((signal.SIGSTOP, 0.045), (signal.SIGCONT, 0.005)):
+            worker.child.send_signal(sign)
+            time.sleep(pause)
+
+
+FAULTS: dict[str, Fault] = {
+    "healthy": lambda host, worker, solve: None,
+    "killed": lambda host, worker, solve: worker.child.kill(),
+    "frozen": lambda host, worker, solve: worker.child.send_signal(signal.SIGSTOP),
+    "cut off": lambda host, worker, solve: host.cut_off(),
+    "ten times slower": throttle,
+    "lossy link": lambda host, worker, solve: None,
+}
+
+
+def paired(cleanup: ExitStack) -> tuple[Host, Host, Process]:
+    household = Household(cleanup)
+    asker, attic = Host(household, "asker"), Host(household, "attic")
+    return asker, attic, attic.worker(f"--code {asker.ask('pair')['code']} --metrics 127.0.0.1:7708")
+
+
+def ratio(name: str) -> float:
+    with ExitStack() as cleanup:
+        asker, attic, worker = paired(cleanup)
+        if name == "lossy link":
+            attic.degrade(delay_ms=50, loss_percent=3)
+        alone = asker.ask(f"{SOLVE} --local")
+        solve = asker.start(f"{SOLVE} --json --worker {attic.address}")
+        solve.wait_for("worker joined")
+        threading.Timer(0.1, FAULTS[name], (attic, worker, solve)).start()
+        answer = solve.answer()
+        if answer["columns"] != alone["columns"]:
+            raise RuntimeError(f"{name}: the values changed")
+        return float(answer["seconds"] / alone["seconds"])
+
+
+def report_delays() -> None:
+    with ExitStack() as cleanup:
+        asker, attic, _ = paired(cleanup)
+        asker.ask("status")
+        asker.block_mdns()
+        started = time.time()
+        solve = asker.start(f"solve {BOARD} --disc 4 --objective points --depth 9 --threads 0")
+        first_round = datetime.fromisoformat(solve.wait_for("depth done")["timestamp"]).timestamp()
+        print(f"a remembered worker's first round is done {1e3 * (first_round - started):.0f} ms after the start")
+        asker.cut_off()
+        started = time.time()
+        wait_until(lambda: attic.metric("sessions") == 0)
+        print(f"a worker is idle {time.time() - started:.1f} s after its coordinator is cut off")
+
+
+if __name__ == "__main__":
+    for fault in FAULTS:
+        print(f"{fault}: {statistics.median(ratio(fault) for _ in range(3)):.2f}", flush=True)
+    report_delays()

@@ -1,0 +1,100 @@
+"""The real binaries on separate network namespaces, mDNS included."""
+
+import signal
+
+import pytest
+
+from household import Host, Household
+from program import BOARD, tasks_by, wait_until
+
+SOLVE = f"solve {BOARD} --disc 4 --objective points --depth 5 --budget 4"
+SHORT = f"solve {BOARD} --disc 4 --depth 2"
+ENDLESS = f"solve {BOARD} --disc 4 --objective points --depth 9"
+METRICS = "--metrics 127.0.0.1:7708"
+
+
+@pytest.fixture
+def hosts(cleanup):
+    household = Household(cleanup)
+    return [Host(household, name) for name in ("asker", "attic", "den")]
+
+
+def lend(asker, host, flags=""):
+    return host.worker(f"--code {asker.ask('pair')['code']} --name {host.name} {METRICS} {flags}")
+
+
+def test_with_no_code_and_no_worker_named_nothing_touches_the_network(hosts):
+    asker = hosts[0]
+    asker.ask(SOLVE)
+    asker.worker("")
+    asker.ask("status")
+    assert asker.packets_sent() == 0
+
+
+def test_workers_are_found_by_mdns_and_then_remembered_without_it(hosts):
+    asker, attic, den = hosts
+    lend(asker, attic)
+    lend(asker, den)
+    assert [worker["name"] for worker in asker.ask("status")["workers"]] == ["attic", "den"]
+    asker.block_mdns()
+    answer = asker.ask(f"{SOLVE} --threads 0")
+    assert tasks_by(answer, "attic") > 0 and tasks_by(answer, "den") > 0
+    assert answer["columns"] == asker.ask(f"{SOLVE} --local")["columns"]
+
+
+def test_a_neighbours_worker_is_listed_as_wrong_code_and_computes_nothing(hosts):
+    asker, attic, den = hosts
+    asker.ask("pair")
+    lend(den, attic)
+    assert [worker["trouble"] for worker in asker.ask("status")["workers"]] == ["wrong_code"]
+    with pytest.raises(RuntimeError, match="wrong code"):
+        asker.ask(f"{SHORT} --threads 0")
+    assert attic.metric("tasks_total") == 0
+
+
+def test_a_worker_on_loopback_is_not_advertised_to_others(hosts):
+    asker, attic, _ = hosts
+    lend(asker, attic, "--listen 127.0.0.1:7707")
+    assert asker.ask("status")["workers"] == []
+
+
+def test_plain_grpc_crosses_the_network_only_when_insecure(hosts):
+    asker, attic, den = hosts
+    attic.worker("--insecure")
+    den.worker("")
+    workers = asker.ask(f"status --worker {attic.address} --worker {den.address}")["workers"]
+    assert [worker["trouble"] for worker in workers] == [None, "unreachable"]
+
+
+def test_a_worker_joins_mid_search_and_rejoins_from_a_new_address(hosts):
+    asker, attic, _ = hosts
+    asker.ask("pair")
+    solve = asker.start(f"{ENDLESS} --threads 1 --json")
+    solve.wait_for("searching")
+    lend(asker, attic)
+    assert attic.address in solve.wait_for("worker joined")["worker"]
+    attic.move_to(99)
+    assert attic.address in solve.wait_for("worker joined", count=2)["worker"]
+    wait_until(lambda: attic.metric("backlog") > 0)
+    solve.child.send_signal(signal.SIGINT)
+    assert solve.answer()["interrupted"]
+
+
+def test_a_worker_cut_off_with_no_fin_changes_nothing_and_goes_idle(hosts):
+    asker, attic, _ = hosts
+    lend(asker, attic)
+    solve = asker.start(f"{SOLVE} --threads 1 --json --worker {attic.address}")
+    wait_until(lambda: attic.metric("backlog") > 0)
+    attic.cut_off()
+    assert solve.answer()["columns"] == asker.ask(f"{SOLVE} --local")["columns"]
+    wait_until(lambda: attic.metric("sessions") == 0)
+
+
+def test_with_no_local_thread_the_last_worker_vanishing_is_a_clear_error(hosts):
+    asker, attic, _ = hosts
+    lend(asker, attic)
+    solve = asker.start(f"{ENDLESS} --threads 0")
+    wait_until(lambda: attic.metric("backlog") > 0)
+    attic.cut_off()
+    with pytest.raises(RuntimeError, match="no worker can be used"):
+        solve.answer()
