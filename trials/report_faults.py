@@ -62,7 +62,9 @@ def report_delays() -> None:
         started = time.time()
         solve = asker.start(f"solve {BOARD} --disc 4 --objective points --depth 9 --threads 0")
         first_round = datetime.fromisoformat(solve.wait_for("depth done")["timestamp"]).timestamp()
-        print(f"a remembered worker's first round is done {1e3 * (first_round - started):.0f} ms after the start")
+        print(
+            f"a remembered worker's first round is done {1e3 * (first_round - started):.0f} ms after the start"
+        )
         asker.cut_off()
         started = time.time()
         wait_until(lambda: attic.metric("sessions") == 0)

@@ -24,9 +24,14 @@ def main() -> None:
         lines = (ROOT / "core/tests/data/positions.tsv").read_text().splitlines()[1:]
         solves = ["solve {} --disc {} --drops-left {}".format(*line.split()) for line in lines]
 
-        crowd = [machine.start(f"{solve} --objective points --depth 4 --budget 8 {remote} --json") for solve in solves[:32]]
+        crowd = [
+            machine.start(f"{solve} --objective points --depth 4 --budget 8 {remote} --json")
+            for solve in solves[:32]
+        ]
         seconds = [solve.answer()["seconds"] for solve in crowd]
-        print(f"32 at once: {min(seconds):.1f} to {max(seconds):.1f} s each, peak {megabytes(worker, 'VmHWM'):.0f} MB")
+        print(
+            f"32 at once: {min(seconds):.1f} to {max(seconds):.1f} s each, peak {megabytes(worker, 'VmHWM'):.0f} MB"
+        )
         for count in range(1, 10_001):
             machine.ask(f"{solves[count % len(solves)]} --depth 2 {remote}")
             if count in (100, 1000, 5000, 10_000):

@@ -5,8 +5,8 @@ use std::io::{IsTerminal, stderr};
 use clap::{ArgAction, Args};
 use drop7_coordinator::{PROGRESS_LOG, TROUBLE_LOG};
 use indicatif::ProgressStyle;
+use tracing::Span;
 use tracing::level_filters::LevelFilter;
-use tracing::span::EnteredSpan;
 use tracing_indicatif::IndicatifLayer;
 use tracing_indicatif::span_ext::IndicatifSpanExt;
 use tracing_subscriber::filter::{Targets, filter_fn};
@@ -64,7 +64,7 @@ impl LogFlags {
 }
 
 /// A progress bar, shown only on a terminal and removed when dropped.
-pub(crate) struct Bar(EnteredSpan);
+pub(crate) struct Bar(Span);
 
 impl Bar {
     pub(crate) fn new() -> Self {
@@ -72,7 +72,8 @@ impl Bar {
         span.pb_set_style(
             &ProgressStyle::with_template("{bar:24} {wide_msg}").expect("the template is valid"),
         );
-        Self(span.entered())
+        span.pb_start();
+        Self(span)
     }
 
     pub(crate) fn show(&self, done: u64, total: u64, message: &str) {

@@ -7,6 +7,7 @@ mod flags;
 mod interrupt;
 mod logs;
 mod output;
+mod terminal;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -77,6 +77,7 @@ impl fmt::Display for Grid {
     }
 }
 
+/// Reads any board text, without asking whether the discs are at rest.
 impl TryFrom<String> for Grid {
     type Error = ReadError;
 

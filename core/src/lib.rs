@@ -15,6 +15,7 @@ mod position;
 mod rules;
 pub mod search;
 pub mod self_play;
+pub mod sitting;
 pub mod storage;
 mod turn;
 pub mod work;

@@ -96,7 +96,7 @@ impl Position {
     /// Checks that the game can go on from here.
     pub fn new(board: Board, disc: Disc, clock: Clock, rules: Rules) -> Result<Self, BadPosition> {
         Clock::new(rules.mode(), clock.level(), Some(clock.drops_left()))?;
-        if disc == Disc::Cracked || (disc == Disc::Solid && rules.mode() == Mode::Hardcore) {
+        if !rules.can_deal(disc) {
             return Err(BadPosition::Disc);
         }
         if board.open_columns().next().is_none() {

@@ -4,16 +4,20 @@ use crate::hash::{GOLDEN, below, fraction, mix};
 use crate::kernel::{Cascade, Falling, Keep, Kernel, Launch, Planes, Reveals};
 use crate::network::{Afterstate, Network};
 use crate::search::outlook::{Drops, Outlook};
-use crate::{Board, Clock, Column, Disc, Rules};
+use crate::{Board, Clock, Column, Disc, Mode, Rules};
 
 /// The most prospects weighed for each column.
 const PROSPECTS: f64 = 16.0;
-/// TD(λ): how much of the next move's surprise a target takes on.
-const LAMBDA: f64 = 0.25;
 /// The share of moves played at random, so that the network meets boards that people reach.
 const EXPLORATION: f64 = 0.01;
 /// Cuts off a game under rules that are too kind to end it.
 const MOST_MOVES: usize = 5_000;
+
+/// TD(λ): how much of the next move's surprise a target takes on. Less means quieter targets, but
+/// over Normal's long games it lets a small bias in each step add up.
+fn lambda(mode: Mode) -> f64 {
+    if mode == Mode::Hardcore { 0.25 } else { 0.75 }
+}
 
 /// A board, and the points that the network should have expected from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,7 +111,8 @@ impl SelfPlay {
         }
         let mut surprise = 0.0;
         for (lesson, (estimate, is_greedy)) in episode.lessons.iter_mut().zip(trace).rev() {
-            let target = f64::from(lesson.points) + if is_greedy { LAMBDA * surprise } else { 0.0 };
+            let target =
+                f64::from(lesson.points) + if is_greedy { lambda(mode) * surprise } else { 0.0 };
             lesson.points = target.max(0.0) as f32;
             surprise = target - estimate;
         }

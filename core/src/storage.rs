@@ -1,5 +1,6 @@
 //! Files that are read with a limit and written whole or not at all.
 
+use std::borrow::Cow;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -40,9 +41,14 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, StorageError> {
     if bytes.len() > limit { Err(StorageError::TooLarge(path.into(), limit)) } else { Ok(bytes) }
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Reads a file as [`text`].
 pub fn read_text(path: &Path, limit: usize) -> Result<String, StorageError> {
-    Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
+    Ok(text(&read(path, limit)?).into_owned())
 }
 
 /// Reads a JSON file that another program wrote.
@@ -58,6 +64,21 @@ fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, StorageError
 /// Replaces a file in one step.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), StorageError> {
     write_with(path, bytes, &AtomicWriteFile::options())
+}
+
+/// Like [`write()`], for a file that only its owner may read. Makes the folder if need be.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), StorageError> {
+    let folder = path.parent().map(std::fs::create_dir_all).transpose();
+    folder.map_err(|error| StorageError::Write(path.into(), error))?;
+    let options = &mut AtomicWriteFile::options();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::OpenOptionsExt as _;
+
+        use atomic_write_file::unix::OpenOptionsExt as _;
+        options.preserve_mode(false).mode(0o600);
+    }
+    write_with(path, bytes, options)
 }
 
 fn write_with(
@@ -113,19 +134,12 @@ pub trait Document: Serialize + DeserializeOwned {
 
     /// Writes the file.
     fn save(&self, path: &Path) -> Result<(), StorageError> {
-        let failed = |error| StorageError::Write(path.into(), error);
         let json = serde_json::to_string(&Versioned { version: Self::VERSION, body: self });
-        #[cfg_attr(not(unix), expect(unused_mut))]
-        let mut options = AtomicWriteFile::options();
+        let json = json.map_err(|error| StorageError::Write(path.into(), error.into()))? + "\n";
         if Self::IS_PRIVATE {
-            path.parent().map(std::fs::create_dir_all).transpose().map_err(failed)?;
-            #[cfg(unix)]
-            {
-                use atomic_write_file::unix::OpenOptionsExt as _;
-                use std::os::unix::fs::OpenOptionsExt as _;
-                options.preserve_mode(false).mode(0o600);
-            }
+            write_private(path, json.as_bytes())
+        } else {
+            write(path, json.as_bytes())
         }
-        write_with(path, (json.map_err(|error| failed(error.into()))? + "\n").as_bytes(), &options)
     }
 }

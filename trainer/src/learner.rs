@@ -5,7 +5,7 @@ use drop7_core::self_play::Lesson;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
-use crate::model::{Activations, Model};
+use crate::model::{Activations, CEILING, Model};
 use crate::row::Row;
 
 /// Keeps rare rows small, and every weight within the integer network's range.
@@ -29,18 +29,18 @@ impl Learner {
     }
 
     /// Takes one step, and returns the batch's mean squared error in points.
-    pub(crate) fn learn(&mut self, batch: &[Lesson], ceiling: f32, rate: f32) -> f64 {
-        dispatch!(Level::new(), simd => self.learn_with(simd, batch, ceiling, rate))
+    pub(crate) fn learn(&mut self, batch: &[Lesson], rate: f32) -> f64 {
+        dispatch!(Level::new(), simd => self.learn_with(simd, batch, rate))
     }
 
     #[inline(always)]
-    fn learn_with<S: Simd>(&mut self, simd: S, batch: &[Lesson], ceiling: f32, rate: f32) -> f64 {
+    fn learn_with<S: Simd>(&mut self, simd: S, batch: &[Lesson], rate: f32) -> f64 {
         let mut seen = Activations::ZERO;
         let mut squared_error = 0.0;
         for lesson in batch {
             let estimate = self.model.forward(simd, &lesson.afterstate, &mut seen);
-            let error = estimate - (lesson.points / ceiling).min(1.0);
-            squared_error += f64::from(error * ceiling).powi(2);
+            let error = estimate - (lesson.points / CEILING as f32).min(1.0);
+            squared_error += f64::from(error * CEILING as f32).powi(2);
             self.backward(simd, lesson, &seen, error);
         }
         let Self { model, mean, square, gradient, touched } = self;

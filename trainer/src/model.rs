@@ -8,6 +8,9 @@ use fearless_simd::Simd;
 
 use crate::row::Row;
 
+/// The points that an estimate of 1 stands for: above any board's expected score.
+pub(crate) const CEILING: u32 = 1 << 20;
+
 /// One float for each weight of [`drop7_core::network::Weights`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -113,9 +116,23 @@ impl Model {
         1.0 / (1.0 + (-logit).exp())
     }
 
+    /// The floats that [`quantise`](Self::quantise) would round to `network`.
+    pub(crate) fn of(network: &Network) -> Box<Self> {
+        let (weights, mut model) = (network.weights(), Self::zero());
+        for (to, from) in model.embedding.iter_mut().zip(&weights.embedding) {
+            *to = floats(from, ACTIVATION_BITS);
+        }
+        model.dense.hidden = weights.hidden.each_ref().map(unpaired);
+        model.dense.narrow = unpaired(&weights.narrow);
+        model.dense.narrow_bias = floats(&weights.narrow_bias, ACTIVATION_BITS);
+        model.dense.output = floats(&weights.output, WEIGHT_BITS);
+        model.dense.output_bias.0[0] = floats(&weights.output_bias, ACTIVATION_BITS).0.iter().sum();
+        model
+    }
+
     /// Rounds to the integer network that plays.
     pub(crate) fn quantise(&self, mode: Mode) -> Network {
-        Network::new(mode, ceiling(mode), |weights| {
+        Network::new(mode, CEILING, |weights| {
             for (to, from) in weights.embedding.iter_mut().zip(&self.embedding) {
                 *to = from.0.map(|weight| fixed(weight, ACTIVATION_BITS));
             }
@@ -130,14 +147,17 @@ impl Model {
     }
 }
 
-/// The points that an estimate of 1 stands for: above any board's expected score.
-pub(crate) fn ceiling(mode: Mode) -> u32 {
-    if mode == Mode::Hardcore { 1 << 20 } else { 1 << 22 }
-}
-
 fn fixed(weight: f32, bits: u32) -> i16 {
     // Adding 1.5·2²³ leaves the rounded integer in the low bits, and vectorises where `round` does not.
     ((weight * (1 << bits) as f32).clamp(-32767.0, 32767.0) + 12_582_912.0).to_bits() as i16
+}
+
+fn floats<const N: usize>(weights: &[i16; N], bits: u32) -> Row<N> {
+    Row(weights.map(|weight| f32::from(weight) / (1 << bits) as f32))
+}
+
+fn unpaired<const N: usize>(pairs: &[PairWeights<N>; WIDTH / 2]) -> [Row<N>; WIDTH] {
+    std::array::from_fn(|input| floats(&pairs[input / 2].map(|pair| pair[input % 2]), WEIGHT_BITS))
 }
 
 fn paired<const N: usize>(rows: &[Row<N>; WIDTH]) -> [PairWeights<N>; WIDTH / 2] {
@@ -146,4 +166,34 @@ fn paired<const N: usize>(rows: &[Row<N>; WIDTH]) -> [PairWeights<N>; WIDTH / 2]
             [0, 1].map(|half| fixed(rows[2 * pair + half].0[output], WEIGHT_BITS))
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use drop7_core::Kernel;
+    use drop7_core::network::Evaluator;
+    use drop7_core::self_play::SelfPlay;
+
+    use super::*;
+
+    #[test]
+    fn floats_and_integers_are_the_same_network() {
+        let network = Network::embedded(Mode::Hardcore);
+        let model = Model::of(&network);
+        assert!(
+            model.quantise(Mode::Hardcore).with_gain(network.gain()).as_bytes()
+                == network.as_bytes()
+        );
+
+        let lessons =
+            SelfPlay::new(Kernel::best()).play(&network, Mode::Hardcore.into(), 1).lessons;
+        let boards: Vec<Afterstate> = lessons.iter().map(|lesson| lesson.afterstate).collect();
+        let (mut integers, mut seen) = (Vec::new(), Activations::ZERO);
+        Evaluator::new(Kernel::best()).evaluate(&network, &boards, &mut integers);
+        for (board, integer) in boards.iter().zip(integers) {
+            let float =
+                model.forward(fearless_simd::Fallback::new(), board, &mut seen) * CEILING as f32;
+            assert!((f64::from(float) - integer).abs() < 2500.0, "{float} against {integer}");
+        }
+    }
 }

@@ -9,7 +9,7 @@ use drop7_core::work::{Job, Outcome, Task};
 
 use crate::checkpoint::{self, BadCheckpoint};
 use crate::learner::Learner;
-use crate::model::{Model, ceiling};
+use crate::model::Model;
 use crate::{CurvePoint, Plan, Progress};
 
 const BATCH: usize = 2048;
@@ -48,6 +48,11 @@ impl Training {
     /// The run that [`checkpoint`](Self::checkpoint) saved.
     pub fn resume(bytes: &[u8]) -> Result<Self, BadCheckpoint> {
         checkpoint::decode(bytes).map(|(plan, progress, learner)| Self::of(plan, progress, learner))
+    }
+
+    /// A run that starts from a network's weights.
+    pub fn refine(network: &Network, plan: Plan) -> Self {
+        Self::of(plan, Progress::default(), Learner::new(Model::of(network)))
     }
 
     /// A new run that starts from this one's weights.
@@ -109,7 +114,7 @@ impl Training {
             batch.clear();
             batch.extend((0..BATCH).map(|_| self.replay[random.usize(..self.replay.len())]));
             let rate = self.plan.rate_at(&self.progress);
-            let error = self.learner.learn(&batch, ceiling(self.plan.mode) as f32, rate);
+            let error = self.learner.learn(&batch, rate);
             self.stretch.squared_error += error;
             self.stretch.steps += 1;
             self.progress.steps += 1;

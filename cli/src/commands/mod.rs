@@ -2,11 +2,17 @@
 
 mod arena;
 mod bench;
+mod brickpop;
+mod crunch;
 mod d7p;
 mod manual;
 mod pair;
+mod play;
+mod samegame;
+mod serve;
 mod solve;
 mod status;
+mod tiles;
 mod train;
 mod worker;
 
@@ -15,6 +21,8 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Solve(solve::Solve),
+    Serve(serve::Serve),
+    Play(play::Play),
     Worker(worker::Worker),
     Pair(pair::Pair),
     Status(status::Status),
@@ -22,6 +30,12 @@ pub(crate) enum Command {
     Train(train::Train),
     Bench(bench::Bench),
     D7p(d7p::D7p),
+    #[command(subcommand)]
+    Samegame(samegame::SameGame),
+    #[command(subcommand)]
+    Brickpop(brickpop::BrickPop),
+    #[command(subcommand)]
+    Crunch(crunch::Crunch),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -30,6 +44,8 @@ impl Command {
     pub(crate) fn run(&self) -> anyhow::Result<()> {
         match self {
             Self::Solve(command) => command.run(),
+            Self::Serve(command) => command.run(),
+            Self::Play(command) => command.run(),
             Self::Worker(command) => command.run(),
             Self::Pair(command) => command.run(),
             Self::Status(command) => command.run(),
@@ -37,6 +53,9 @@ impl Command {
             Self::Train(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::D7p(command) => command.run(),
+            Self::Samegame(command) => command.run(),
+            Self::Brickpop(command) => command.run(),
+            Self::Crunch(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
         }
@@ -44,7 +63,7 @@ impl Command {
 
     /// A log line would tear a full-screen game.
     pub(crate) fn owns_the_screen(&self) -> bool {
-        false
+        matches!(self, Self::Play(_))
     }
 
     /// These run many searches, whose logs nobody wants unasked.

@@ -1,6 +1,9 @@
 //! `drop7 pair`
 
+use std::path::PathBuf;
+
 use clap::Args;
+use drop7_core::storage;
 use drop7_proto::JoinCode;
 
 use crate::config;
@@ -13,6 +16,9 @@ pub(crate) struct Pair {
     /// Make a new code. Workers with the old one can no longer be used
     #[arg(long)]
     replace: bool,
+    /// Also write ca.pem, cert.pem and key.pem here, for other gRPC clients
+    #[arg(long, value_name = "FOLDER")]
+    certificates: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -30,8 +36,13 @@ impl Pair {
                 config::store_code(&code)?;
                 code
             }
+        };
+        if let Some(folder) = &self.certificates {
+            for (name, pem) in ["ca.pem", "cert.pem", "key.pem"].into_iter().zip(code.pem()) {
+                storage::write_private(&folder.join(name), pem.as_bytes())?;
+            }
         }
-        .reveal();
+        let code = code.reveal();
         if self.json {
             return print_json(&serde_json::json!({ "code": code }));
         }

@@ -1,7 +1,7 @@
 //! `drop7 solve`
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use drop7_coordinator::{Adviser, Answer, Update};
@@ -38,6 +38,9 @@ pub(crate) struct Solve {
     level: u32,
     #[command(flatten)]
     rules: RulesFlags,
+    /// Draw the board and its values in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -71,6 +74,9 @@ impl Solve {
         let answer = Adviser::new(&cluster)
             .solve(&position, &settings, &stop, &mut |update| show(&bar, update))?;
         drop(bar);
+        if let Some(path) = &self.svg {
+            storage::write(path, drop7_web::picture(&position, &answer.advice).as_bytes())?;
+        }
         if self.json {
             print_json(&Report { answer: &answer, board: position.board() })
         } else {
@@ -79,7 +85,7 @@ impl Solve {
     }
 }
 
-fn read_board(argument: &str) -> anyhow::Result<Board> {
+pub(super) fn read_board(argument: &str) -> anyhow::Result<Board> {
     let path = Path::new(argument);
     if argument == "-" || path.exists() {
         return Board::from_bytes(&storage::read(path, MAX_BOARD_BYTES).map_err(bad_input)?)

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 use drop7_coordinator::{Crew, Halt};
+use drop7_core::network::{BadNetwork, Network};
 use drop7_core::{Mode, storage};
 use drop7_trainer::{CurvePoint, MAX_CHECKPOINT_BYTES, Plan, Training};
 use tracing::info;
@@ -45,8 +46,8 @@ pub(crate) struct Train {
     /// Fixes the first weights and every game
     #[arg(long, value_name = "S", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 24))]
     seed: u64,
-    /// Start from this checkpoint's weights instead of random ones
-    #[arg(long, value_name = "CHECKPOINT")]
+    /// Start from the weights of this checkpoint or network, instead of random ones
+    #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Save and stop after this long
     #[arg(long, value_parser = parse_time)]
@@ -126,17 +127,18 @@ impl Train {
     fn open(&self, checkpoint: &Path) -> anyhow::Result<Training> {
         let Self { mode, moves, round_games, seed, .. } = *self;
         let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed };
-        let load = |path: &Path| {
-            let bytes = storage::read(path, MAX_CHECKPOINT_BYTES).map_err(bad_input)?;
-            Training::resume(&bytes).map_err(|error| bad_input(format!("{path:?}: {error}")))
+        let source = if checkpoint.exists() { Some(checkpoint) } else { self.from.as_deref() };
+        let Some(source) = source else { return Ok(Training::new(plan)) };
+        let bytes = storage::read(source, MAX_CHECKPOINT_BYTES).map_err(bad_input)?;
+        let refuse = |error: &dyn std::error::Error| bad_input(format!("{source:?}: {error}"));
+        let training = match Network::from_bytes(&bytes) {
+            Ok(network) => Training::refine(&network, plan),
+            Err(BadNetwork::Foreign) => Training::resume(&bytes).map_err(|error| refuse(&error))?,
+            Err(error) => return Err(refuse(&error)),
         };
-        if !checkpoint.exists() {
-            return self
-                .from
-                .as_deref()
-                .map_or_else(|| Ok(Training::new(plan)), |from| Ok(load(from)?.replan(plan)));
+        if source != checkpoint {
+            return Ok(training.replan(plan));
         }
-        let training = load(checkpoint)?;
         if training.plan() != plan {
             let other = training.plan();
             return Err(bad_input(format!(

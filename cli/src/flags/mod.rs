@@ -6,6 +6,6 @@ mod rules;
 mod search;
 
 pub(crate) use cluster::{ClusterFlags, ReachFlags};
-pub(crate) use machine::{MachineFlags, kernel};
+pub(crate) use machine::{MachineFlags, ThreadFlags, kernel};
 pub(crate) use rules::RulesFlags;
 pub(crate) use search::{SearchFlags, parse_time};

@@ -116,6 +116,16 @@ impl Running {
         }
     }
 
+    /// Reads standard output to the end of the first line that holds `text`.
+    pub(crate) fn output_until(&mut self, text: &str) -> String {
+        let (mut out, mut read) =
+            (BufReader::new(self.child.stdout.as_mut().unwrap()), String::new());
+        while !read.contains(text) {
+            assert!(out.read_line(&mut read).unwrap() > 0);
+        }
+        read
+    }
+
     #[cfg(unix)]
     pub(crate) fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.child.id());

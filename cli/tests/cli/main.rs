@@ -2,9 +2,13 @@
 
 mod arena;
 mod cluster;
+mod formats;
 mod harness;
 mod impostor;
+mod manual;
 mod pairing;
+mod puzzles;
+mod serve;
 mod solve;
 mod train;
 mod worker;

@@ -75,7 +75,7 @@ async fn describe(
         name: printable(&description.name, 64),
         threads: (description.threads as usize).clamp(1, Machine::MAX_THREADS),
         kernel: printable(&description.kernel, 16),
-        moves_per_second: description.moves_per_second.max(0.0).min(1e12),
+        moves_per_second: description.moves_per_second.max(0.0),
         version: printable(&description.version, 32),
         round_trip_ms: asked.elapsed().as_secs_f64() * 1e3,
     };

@@ -8,7 +8,7 @@ use crate::Position;
 use crate::search::{Advice, Deepening, Objective, Pulse, Searcher, Settings, Stopped, Table};
 
 /// The part of the saved time that one move may draw on.
-const DRAW: f64 = 0.25;
+const DRAW: f64 = 0.4;
 /// A round takes about as long as all those before it.
 const GROWTH: f64 = 2.0;
 

@@ -116,6 +116,6 @@ impl Board {
         if bytes.len() > MAX_BOARD_BYTES {
             return Err(ReadError::TooLarge);
         }
-        encoding_rs::UTF_8.decode(bytes).0.parse()
+        crate::storage::text(bytes).parse()
     }
 }

@@ -11,15 +11,14 @@ const CLOSERS: [char; 4] = [']', '}', ')', '>'];
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 
 pub(super) fn split(text: &str) -> Vec<Row> {
-    let mut rows: Vec<Row> = text
+    let lines = text
         .split(['\n', '\r'])
         .filter(|line| !is_decoration(line))
         // Word processors turn three dots into one character.
         .map(|line| line.replace(QUOTES, "").replace('…', "..."))
-        .skip_while(|line| is_title(line) || line.chars().all(|sign| sign == ' '))
-        .flat_map(|line| segments(&line))
-        .flat_map(|segment| rows_in(&segment))
-        .collect();
+        .skip_while(|line| is_title(line) || line.chars().all(|sign| sign == ' '));
+    let segments = unfolded(lines).into_iter().flat_map(|line| segments(&line));
+    let mut rows: Vec<Row> = segments.flat_map(|segment| rows_in(&segment)).collect();
     // Blank rows at the end are a spreadsheet's spare ones, unless they complete the seven.
     let last = rows.iter().rposition(|row| row.iter().any(|cell| !cell.is_empty()));
     if let Some(last) = last.filter(|_| rows.len() != SIZE) {
@@ -35,7 +34,24 @@ pub(super) fn split(text: &str) -> Vec<Row> {
     rows
 }
 
-/// A Markdown fence, or a table's ruled line.
+/// Puts a list back on one line if it was printed with an item on each, as indented JSON is.
+fn unfolded(lines: impl Iterator<Item = String>) -> Vec<String> {
+    let (mut unfolded, mut is_in_list) = (Vec::<String>::new(), false);
+    for line in lines.filter(|line| !line.is_empty()) {
+        let item = line.trim().trim_end_matches(',');
+        is_in_list &= item.len() <= 3 && !item.contains(OPENERS) && !item.contains(CLOSERS);
+        match unfolded.last_mut().filter(|_| is_in_list) {
+            Some(list) => list.push_str(line.trim()),
+            None => {
+                is_in_list = item.ends_with(OPENERS);
+                unfolded.push(line);
+            }
+        }
+    }
+    unfolded
+}
+
+/// A Markdown fence, or the ruled line of a table.
 fn is_decoration(line: &str) -> bool {
     let line = line.trim();
     let is_fence = |mark: &str| {
@@ -106,7 +122,7 @@ fn rows_in(segment: &str) -> Vec<Row> {
 fn delimited_fields(segment: &str, delimiter: char) -> Vec<&str> {
     let framed = segment.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|'));
     let inner = framed.filter(|_| segment.matches('|').count() != SIZE - 1).unwrap_or(segment);
-    let mut fields: Vec<&str> = inner.split(delimiter).map(str::trim).collect();
+    let mut fields: Vec<&str> = inner.split(delimiter).map(|field| whole(field.trim())).collect();
     // In a row that spells out its empty cells, a last delimiter ends the row and adds no cell.
     let spells_empties =
         delimiter == ',' && fields.iter().any(|&field| field == "0" || field == ".");
@@ -114,6 +130,11 @@ fn delimited_fields(segment: &str, delimiter: char) -> Vec<&str> {
         fields.pop();
     }
     fields
+}
+
+/// Some programs save 5 as 5.0.
+fn whole(field: &str) -> &str {
+    if matches!(field.as_bytes(), [b'0'..=b'9', b'.', b'0']) { &field[..1] } else { field }
 }
 
 fn signs_of(text: &str) -> Row {

@@ -6,9 +6,7 @@ use super::{Searcher, Settings, Table, Value};
 use crate::{Column, Position, SIZE};
 
 /// The budget of `game` when no limit is given.
-const DEFAULT_EFFORT: Budget = Budget::doublings_of(11);
-/// How far behind the best, as a part of it, a column has a quarter of its interest.
-const MARGIN: f64 = 0.03;
+const DEFAULT_EFFORT: Budget = Budget::doublings_of(12);
 
 /// Nodes to evaluate together.
 #[derive(Clone, Debug)]
@@ -66,7 +64,7 @@ impl Deepening {
         let Some((last, value)) = self.searched[column.index()].filter(|_| is_selective) else {
             return Some(Node::root(&self.position, column, depth, budget));
         };
-        let share = budget.weight() * interest(value.points(), self.best()?.1, MARGIN);
+        let share = budget.weight() * interest(value.points(), self.best()?.1, margin(budget));
         let budget = budget.share(share * std::f64::consts::SQRT_2);
         (budget > last.budget)
             .then(|| Node::root(&self.position, column, depth.min(1 + reach(budget)), budget))
@@ -102,9 +100,10 @@ impl Deepening {
     pub(crate) fn contest(&self) -> f64 {
         let Some((best, most)) = self.best() else { return 1.0 };
         let node = |column: Column| self.searched[column.index()].map(|(node, _)| node);
+        let margin = margin(node(best).map_or(Budget::LEAST, |node| node.budget));
         // On a symmetric board the mirrored column is the same move, and no rival.
         let rivals = self.values().filter(|&(column, _)| node(column) != node(best));
-        rivals.map(|(_, value)| interest(value, most, MARGIN)).fold(0.0, f64::max)
+        rivals.map(|(_, value)| interest(value, most, margin)).fold(0.0, f64::max)
     }
 
     /// The advice as of the last round recorded.
@@ -128,6 +127,12 @@ impl Deepening {
             exact: self.searched.iter().flatten().all(|(_, value)| value.is_exact()),
         })
     }
+}
+
+/// How far behind the best, as a part of it, a column has a quarter of its interest.
+/// It narrows as the values' errors do.
+fn margin(budget: Budget) -> f64 {
+    0.14 / f64::from(4 + budget.doublings())
 }
 
 /// One drop, and then a budget that doubles.

@@ -11,7 +11,7 @@ use crate::kernel::{Kernel, Reveals};
 const FIRST_PROSPECTS: f64 = 256.0;
 const LATER_PROSPECTS: f64 = 16.0;
 /// How far behind the best, as a part of it, a later column has a quarter of its interest.
-const LATER_MARGIN: f64 = 0.015;
+const LATER_MARGIN: f64 = 0.008;
 
 pub(super) struct Selective {
     outlook: Outlook,

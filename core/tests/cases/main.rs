@@ -5,6 +5,7 @@ mod network;
 mod notation;
 mod rules;
 mod search;
+mod sitting;
 
 use std::collections::HashMap;
 

@@ -18,6 +18,14 @@ fn wrappers_and_labels_change_nothing() {
     for text in [
         "```text\n..55...\n.1*266.\n*XXX***\nXXXXXXX\n```",
         r#"["..55...", ".1*266.", "*XXX***", "XXXXXXX"]"#,
+        "0.0,0.0,5.0,5.0,0.0,0.0,0.0\n0,1,9,2,6,6,0\n9,8,8,8,9,9,9\n8,8,8,8,8,8,8",
+        &serde_json::to_string_pretty(&[
+            [0, 0, 5, 5, 0, 0, 0],
+            [0, 1, 9, 2, 6, 6, 0],
+            [9, 8, 8, 8, 9, 9, 9],
+            [8; 7],
+        ])
+        .unwrap(),
         "..55... .1*266. *XXX*** XXXXXXX",
         "“..55…/.1*266./*XXX***/XXXXXXX”",
         "Game of 12/25, move 40\n\n(..55...)\n\n(.1*266.)\n(*XXX***)\n(XXXXXXX)",

@@ -1,0 +1,84 @@
+//! `drop7 brickpop`
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use drop7_core::storage;
+use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, picture};
+use drop7_puzzles::tiles::{Board, Scoring};
+use serde::Serialize;
+
+use super::tiles::{SolveFlags, Solved};
+use crate::failure::bad_input;
+use crate::output::{print, print_json};
+
+const EXAMPLE: &str = "Example:\n  drop7 brickpop solve screenshot.png --svg steps.svg";
+
+/// Clear a Brick Pop board
+#[derive(Subcommand)]
+#[command(after_help = EXAMPLE)]
+pub(crate) enum BrickPop {
+    Solve(Solve),
+}
+
+/// Clear the board, with the highest score found
+#[derive(Args)]
+#[command(after_help = EXAMPLE)]
+pub(crate) struct Solve {
+    /// A PNG or JPEG screenshot, a text board, or - for standard input
+    file: PathBuf,
+    /// Draw the steps in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SolveFlags,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    solved: &'a Solved<'a>,
+    verdict: Verdict,
+    /// For a screenshot.
+    taps: &'a Option<Vec<Tap>>,
+}
+
+impl BrickPop {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let Self::Solve(Solve { file, svg, flags }) = self;
+        let bytes = storage::read(file, MAX_FILE_BYTES).map_err(bad_input)?;
+        let screenshot = Screenshot::is_picture(&bytes)
+            .then(|| Screenshot::read(&bytes))
+            .transpose()
+            .map_err(bad_input)?;
+        let board: Board = match &screenshot {
+            Some(screenshot) => screenshot.board().clone(),
+            None => storage::text(&bytes)
+                .parse()
+                .map_err(|error| bad_input(format!("not a PNG or JPEG, and as text: {error}")))?,
+        };
+        let solved = flags.solve(&board, Scoring::BrickPop)?;
+        let (moves, verdict) = (&solved.solution.moves, Verdict::of(&board, &solved.solution));
+        let taps = &screenshot
+            .map(|screenshot| moves.iter().map(|&cell| screenshot.tap(cell)).collect::<Vec<_>>());
+        svg.as_deref()
+            .map(|path| storage::write(path, picture(&board, moves).as_bytes()))
+            .transpose()?;
+        if flags.json {
+            return print_json(&Report { solved: &solved, verdict, taps });
+        }
+        let steps = solved.steps(|at| {
+            taps.as_ref()
+                .map(|taps| format!(", tap x={} y={}", taps[at].x, taps[at].y))
+                .unwrap_or_default()
+        })?;
+        let ending = match verdict {
+            Verdict::Cleared => "The board is cleared.",
+            Verdict::Unsolvable => "The board is unsolvable.",
+            Verdict::NoneFoundInTime => {
+                "Ways to clear it: none found in time; try a longer --time."
+            }
+        };
+        print(format!("{steps}\nScore {}. {ending}", solved.solution.score))
+    }
+}

@@ -1,0 +1,151 @@
+//! `drop7 crunch`
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, value_parser};
+use drop7_core::storage;
+use drop7_puzzles::crunch::{
+    self, Difficulty, Generator, Grid, MAX_LENGTH, Puzzle, Sequence, Shape,
+};
+
+use super::tiles::read;
+use crate::failure::bad_input;
+use crate::output::{print, print_json};
+
+/// Rate and make CRISPR Crunch puzzles
+#[derive(Subcommand)]
+#[command(after_help = "Example:\n  drop7 crunch generate --length 5 --difficulty hard")]
+pub(crate) enum Crunch {
+    Cost(Cost),
+    Generate(Generate),
+}
+
+/// Say how hard a sequence is to find on a grid
+#[derive(Args)]
+#[command(
+    after_help = "A grid is rows of r, g, b, y, P for a PAM and . for no cell.\n\nExample:\n  drop7 crunch cost grid.txt --sequence rgby"
+)]
+pub(crate) struct Cost {
+    /// The grid, or - for standard input
+    file: PathBuf,
+    /// The colours to follow from a PAM
+    #[arg(long)]
+    sequence: Sequence,
+    /// Estimate from this many random attempts instead
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000_000))]
+    simulate: Option<u32>,
+    /// Fixes those attempts
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// Make solvable sequences of a chosen difficulty
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  drop7 crunch generate --shape 45 --length 6 --difficulty 30..60 --count 9 --svg puzzles.svg"
+)]
+pub(crate) struct Generate {
+    /// The grid [default: a seeded one]
+    file: Option<PathBuf>,
+    /// The seeded grid's cells: 7, 19 or 45
+    #[arg(long, value_name = "CELLS", default_value = "19", conflicts_with = "file", value_parser = parse_shape)]
+    shape: Shape,
+    /// Colours in each sequence
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=MAX_LENGTH as i64))]
+    length: u32,
+    /// easy, medium, hard, or a range of costs such as 20..40
+    #[arg(long, default_value = "medium")]
+    difficulty: Difficulty,
+    /// How many puzzles
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100_000))]
+    count: u32,
+    /// Give new colours to each solved path before the next puzzle, as the game does
+    #[arg(long)]
+    refill: bool,
+    /// Fixes the grid and the sequences
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Draw the puzzles and their solutions in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_shape(text: &str) -> Result<Shape, &'static str> {
+    text.parse().ok().and_then(Shape::with_cells).ok_or("the shapes have 7, 19 and 45 cells")
+}
+
+impl Crunch {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        match self {
+            Self::Cost(command) => command.run(),
+            Self::Generate(command) => command.run(),
+        }
+    }
+}
+
+impl Cost {
+    fn run(&self) -> anyhow::Result<()> {
+        let grid: Grid = read(&self.file)?;
+        let cost = match self.simulate {
+            Some(attempts) => crunch::simulate(&grid, &self.sequence, attempts, self.seed),
+            None => crunch::cost(&grid, &self.sequence).map_err(bad_input)?,
+        };
+        if self.json {
+            return print_json(&cost);
+        }
+        let price =
+            cost.cost.map_or("none: no attempt succeeds".into(), |price| format!("{price:.3}"));
+        let paths =
+            cost.paths.map_or("not counted in a simulation".into(), |paths| paths.to_string());
+        let (rows, chance, cells) = (grid.rows().join("\n"), cost.success_chance, cost.mean_cells);
+        print(format!(
+            "{rows}\n\nCost:             {price}\nSuccess chance:   {chance:.6}\nCells an attempt: {cells:.3}\nPaths:            {paths}"
+        ))
+    }
+}
+
+impl Generate {
+    fn run(&self) -> anyhow::Result<()> {
+        let grid =
+            self.file.as_deref().map_or_else(|| Ok(Grid::random(self.shape, self.seed)), read)?;
+        let mut generator =
+            Generator::new(grid, self.length as usize, self.difficulty.clone(), self.seed);
+        let mut puzzles: Vec<Puzzle> = Vec::new();
+        for _ in 0..self.count {
+            puzzles.push(generator.puzzle().map_err(bad_input)?);
+            if self.refill {
+                generator.refill();
+            }
+        }
+        self.svg
+            .as_deref()
+            .map(|path| storage::write(path, crunch::picture(&puzzles).as_bytes()))
+            .transpose()?;
+        if self.json {
+            return print_json(&serde_json::json!({ "puzzles": puzzles }));
+        }
+        let describe = |(at, puzzle): (usize, &Puzzle)| {
+            let grid = if at == 0 || self.refill {
+                puzzle.grid.rows().join("\n") + "\n\n"
+            } else {
+                String::new()
+            };
+            let path: Vec<String> =
+                puzzle.solution.iter().map(|hex| format!("{},{}", hex.row, hex.column)).collect();
+            let (cost, paths) =
+                (puzzle.cost.cost.unwrap_or(f64::INFINITY), puzzle.cost.paths.unwrap_or(0));
+            format!(
+                "{grid}{}  cost {cost:.1}  paths {paths}  solution (row,column) {}\n",
+                puzzle.sequence,
+                path.join(" ")
+            )
+        };
+        print(puzzles.iter().enumerate().map(describe).collect::<String>())
+    }
+}

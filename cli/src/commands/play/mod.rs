@@ -1,0 +1,127 @@
+//! `drop7 play`
+
+mod controls;
+mod hints;
+mod screen;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use drop7_core::sitting::{Input, Sitting};
+use drop7_core::storage::Document;
+
+use crate::config;
+use crate::failure::bad_input;
+use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::output::{grouped, print};
+use crate::terminal::{Key, Terminal};
+use controls::{Action, Controls};
+use hints::Hints;
+
+const FRAME: Duration = Duration::from_millis(140);
+
+/// Play in the terminal, or follow a game on a phone
+#[derive(Args)]
+#[command(after_help = "The game is saved after every key, and the same command resumes it.
+
+Examples:
+  drop7 play --seed 7
+  drop7 play --follow '..55.../.1*266./*XXX***/XXXXXXX'")]
+pub(crate) struct Play {
+    /// Follow a game that is played elsewhere, from this board if one is given
+    #[arg(long, value_name = "BOARD", conflicts_with = "seed")]
+    follow: Option<Option<String>>,
+    /// Deal this game [default: the saved game, or else a random one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Start afresh instead of resuming
+    #[arg(long)]
+    new: bool,
+    /// Keep the game here [default: in the settings folder, one for each mode]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RulesFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    cluster: ClusterFlags,
+}
+
+impl Play {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let kind = if self.follow.is_some() { "followed" } else { "game" };
+        let name = format!("{kind}-{}.json", self.rules.rules()?.mode());
+        let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
+        let mut sitting = self.open(&path)?;
+        let mut hints =
+            Hints::new(&self.cluster.start()?, self.search.settings(Some(sitting.mode()))?);
+        let mut terminal = Terminal::open()?;
+        sitting.save(&path)?;
+        let mut controls = Controls::new(sitting.seed().is_none());
+        let mut view = sitting.view()?;
+        loop {
+            hints.ask(view.position().filter(|_| controls.wants_hints));
+            terminal.draw(screen::draw(&sitting, &view, &controls, hints.latest()?))?;
+            let action = match terminal.key()? {
+                Key::Quit => break,
+                Key::Nothing => continue,
+                Key::Pressed(key) => controls.press(key, &view),
+            };
+            match action {
+                Action::Nothing => continue,
+                Action::Undo => sitting.undo(),
+                Action::NewGame => sitting = self.fresh(sitting.seed().map(|_| random_seed()))?,
+                Action::Enter(input) => match sitting.enter(input) {
+                    Err(refusal) => controls.notice = refusal.to_string(),
+                    Ok(steps) => {
+                        for step in steps {
+                            view.grid = step.grid;
+                            terminal.draw(screen::draw_step(&sitting, &view, &step))?;
+                            terminal.pause(FRAME)?;
+                        }
+                    }
+                },
+            }
+            sitting.save(&path)?;
+            view = sitting.view()?;
+        }
+        drop(terminal);
+        print(format!(
+            "Score {} after {} moves. Saved in {path:?}.",
+            grouped(view.score as f64, 0),
+            view.moves
+        ))
+    }
+
+    fn fresh(&self, seed: Option<u64>) -> anyhow::Result<Sitting> {
+        Ok(Sitting::new(self.rules.rules()?, seed))
+    }
+
+    fn open(&self, path: &Path) -> anyhow::Result<Sitting> {
+        if let Some(Some(board)) = &self.follow {
+            let mut sitting = self.fresh(None)?;
+            sitting.enter(Input::Board(*super::solve::read_board(board)?.grid()))?;
+            return Ok(sitting);
+        }
+        let unusable =
+            |error: &dyn std::error::Error| bad_input(format!("{error}; --new starts afresh"));
+        let saved = if self.new {
+            None
+        } else {
+            Sitting::load_if_present(path).map_err(|error| unusable(&error))?
+        };
+        match saved.filter(|saved| self.seed.is_none() || saved.seed() == self.seed) {
+            Some(saved) => saved.view().map(|_| saved).map_err(|error| unusable(&error)),
+            None => {
+                self.fresh(self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed)))
+            }
+        }
+    }
+}
+
+/// Short enough to tell a friend.
+fn random_seed() -> u64 {
+    fastrand::u64(1..1_000_000)
+}

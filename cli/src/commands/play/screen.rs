@@ -1,0 +1,101 @@
+//! The game as lines of text.
+
+use drop7_core::search::Advice;
+use drop7_core::sitting::{Prompt, Sitting, View};
+use drop7_core::{Cell, Column, Disc, Event, SIZE, Step};
+
+use super::controls::Controls;
+use crate::output::grouped;
+use crate::terminal::tinted;
+
+pub(super) fn draw(
+    sitting: &Sitting,
+    view: &View,
+    controls: &Controls,
+    advice: Option<&Advice>,
+) -> String {
+    let (prompt, keys) = match (controls.is_editing, controls.is_following) {
+        (true, _) if !matches!(view.prompt, Prompt::Correction { .. }) => {
+            ("Type each cell.".into(), EDIT_KEYS)
+        }
+        (true, _) => (view.prompt.to_string(), EDIT_KEYS),
+        (_, true) => (view.prompt.to_string(), FOLLOW_KEYS),
+        _ => (view.prompt.to_string(), PLAY_KEYS),
+    };
+    let brackets = |cell: Cell| match view.prompt {
+        _ if controls.is_editing && cell == controls.cursor => Some("[]"),
+        Prompt::Number { cell: asked } if cell == asked => Some("??"),
+        Prompt::Correction { cell: wrong, .. } if cell == wrong => Some("!!"),
+        _ => None,
+    };
+    let hand = view.disc.map(|disc| {
+        format!("{}{}", " ".repeat(3 + 3 * controls.cursor.column().index()), sign(Some(disc)))
+    });
+    let best =
+        advice.map(|advice| format!(" Column {} is best.", advice.best_column)).unwrap_or_default();
+    let table = table(sitting, view, &hand.unwrap_or_default(), brackets, advice);
+    format!("{table}\n {prompt}{best}\n {}\n{keys}", controls.notice)
+}
+
+const PLAY_KEYS: &str = " 1-7, or arrows and Enter: drop   h: hints   u: undo   n: new   q: quit";
+const FOLLOW_KEYS: &str =
+    " 1-7: disc, column or number   x: gray disc   +/-: drops left   [/]: level
+ e: edit the board   h: hints   u: undo   n: new   q: quit";
+const EDIT_KEYS: &str = " arrows: move   1-7 . x *: set the cell   u: undo   Enter: done";
+
+pub(super) fn draw_step(sitting: &Sitting, view: &View, step: &Step) -> String {
+    let (bursts, news) = match &step.event {
+        Event::Wave { wave, bursts } => (&bursts[..], format!("Chain x{wave}: +{}", step.points)),
+        Event::Rise => (&[][..], format!("Level up: +{}", step.points)),
+        Event::Clear => (&[][..], format!("Board clear: +{}", step.points)),
+        Event::Drop { .. } | Event::Fall => (&[][..], String::new()),
+    };
+    format!(
+        "{}\n {news}",
+        table(sitting, view, "", |cell| bursts.contains(&cell).then_some("()"), None)
+    )
+}
+
+fn table(
+    sitting: &Sitting,
+    view: &View,
+    hand: &str,
+    brackets: impl Fn(Cell) -> Option<&'static str>,
+    advice: Option<&Advice>,
+) -> String {
+    let game = sitting.seed().map_or("following".into(), |seed| format!("seed {seed}"));
+    let (score, level, left) =
+        (grouped(view.score as f64, 0), view.clock.level(), view.clock.drops_left());
+    let mut text = format!(
+        " drop7, {}, {game}\n Score {score}   Level {level}   Rise in {left}\n\n{hand}\n",
+        sitting.mode()
+    );
+    // Each of the seven rows has one column's advice beside it.
+    for (row, column) in Cell::all().collect::<Vec<_>>().chunks(SIZE).zip(Column::ALL) {
+        let cell = |&cell: &Cell| {
+            let (open, close) = brackets(cell).unwrap_or("  ").split_at(1);
+            format!("{open}{}{close}", sign(view.grid[cell]))
+        };
+        let beside = advice.map(|advice| worth(advice, column)).unwrap_or_default();
+        text += &format!(" |{}|{beside}\n", row.iter().map(cell).collect::<String>());
+    }
+    text + " +---------------------+\n   1  2  3  4  5  6  7\n"
+}
+
+fn worth(advice: &Advice, column: Column) -> String {
+    let own = advice.columns[column.index()];
+    let Some((value, risk)) = own.value.zip(own.game_over) else {
+        return format!("   column {column}: full");
+    };
+    let best = if column == advice.best_column { "  <- best" } else { "" };
+    format!("   column {column}: {:>9}  risk {:>5.1}%{best}", grouped(value, 0), 100.0 * risk)
+}
+
+fn sign(disc: Option<Disc>) -> String {
+    match disc {
+        None => ".".into(),
+        Some(Disc::Solid) => "X".into(),
+        Some(Disc::Cracked) => "*".into(),
+        Some(Disc::Numbered(number)) => tinted(&number.get().to_string(), number.get() - 1),
+    }
+}

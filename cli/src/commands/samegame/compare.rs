@@ -1,0 +1,102 @@
+//! `drop7 samegame compare`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use drop7_core::storage::Document;
+use drop7_puzzles::samegame::{Contest, Game, Standing, standings_of_games};
+
+use super::{Saved, ScoringFlags, ShapeFlags, read};
+use crate::failure::bad_input;
+use crate::flags::{ThreadFlags, parse_time};
+use crate::interrupt;
+use crate::logs::Bar;
+use crate::output::print;
+
+/// Compare ways of playing over many boards
+#[derive(Args)]
+#[command(after_help = "Example:\n  drop7 samegame compare --boards 50 --saved mine.json --csv")]
+pub(crate) struct Compare {
+    /// Play these boards instead of seeded ones
+    files: Vec<PathBuf>,
+    /// How many seeded boards
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u64).range(1..=10_000))]
+    boards: u64,
+    /// The first one's seed
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    shape: ShapeFlags,
+    #[command(flatten)]
+    rules: ScoringFlags,
+    /// Try each estimate at every depth up to this
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..=8))]
+    depth: u32,
+    /// The solver's time for a board
+    #[arg(long, default_value = "100ms", value_parser = parse_time)]
+    time: Duration,
+    /// Add these finished games to the table
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    saved: Vec<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    /// Print CSV
+    #[arg(long)]
+    csv: bool,
+}
+
+impl Compare {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let seeded = (0..self.boards)
+            .filter(|_| self.files.is_empty())
+            .map(|board| self.shape.board(self.seed.wrapping_add(board)));
+        let boards = self
+            .files
+            .iter()
+            .map(|path| read(path))
+            .chain(seeded)
+            .collect::<anyhow::Result<Vec<_>>>()?;
+        let games = self
+            .saved
+            .iter()
+            .map(|path| self.finished_game(path))
+            .collect::<anyhow::Result<Vec<_>>>()?;
+        let (stop, bar) = (interrupt::stop_flag()?, Bar::new());
+        let contest = Contest {
+            boards: &boards,
+            scoring: self.rules.scoring,
+            depth: self.depth,
+            time: self.time,
+            threads: self.threads.at_least_one()?,
+            is_stopped: &|| stop.is_raised(),
+            on_progress: &|done, total| {
+                bar.show(done as u64, total as u64, &format!("{done}/{total} games"))
+            },
+        };
+        let standings = [contest.standings(), standings_of_games(&games)?].concat();
+        drop(bar);
+        let line = |Standing { player, games, mean, std_error, .. }: &Standing| match self.csv {
+            true => format!("{player},{games},{mean:.1},{std_error:.1}\n"),
+            false => format!("{player:<28} {games:>6} {mean:>9.1} {std_error:>10.1}\n"),
+        };
+        let heading = if self.csv {
+            "player,games,mean,std_error"
+        } else {
+            "Player                        Games      Mean  Std error"
+        };
+        print(format!("{heading}\n{}", standings.iter().map(line).collect::<String>()))
+    }
+
+    /// Scored as the table is, whatever it was played under.
+    fn finished_game(&self, path: &Path) -> anyhow::Result<Game> {
+        let mut game = Saved::load(path).map_err(bad_input)?.game;
+        game.scoring = self.rules.scoring;
+        let (_, board) = game.state().map_err(|error| bad_input(format!("{path:?}: {error}")))?;
+        if board.groups().is_empty() {
+            Ok(game)
+        } else {
+            Err(bad_input(format!("{path:?} is not finished; play it to the end first")))
+        }
+    }
+}

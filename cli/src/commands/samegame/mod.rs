@@ -1,0 +1,175 @@
+//! `drop7 samegame`
+
+mod compare;
+mod play;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::{Args, Subcommand, value_parser};
+use drop7_core::storage::Document;
+use drop7_puzzles::MAX_SIDE;
+use drop7_puzzles::samegame::{self, Game, Help, Horizon};
+use drop7_puzzles::tiles::{Board, Scoring};
+use serde::{Deserialize, Serialize};
+
+use super::tiles::{SolveFlags, read};
+use crate::failure::bad_input;
+use crate::flags::parse_time;
+use crate::interrupt;
+use crate::output::{print, print_json};
+
+/// Play and solve SameGame
+#[derive(Subcommand)]
+#[command(
+    after_help = "A board is a letter or digit for each tile, top row first, with . for empty.\n\nExample:\n  drop7 samegame play"
+)]
+pub(crate) enum SameGame {
+    Solve(Solve),
+    Hint(Hint),
+    Play(play::Play),
+    Compare(compare::Compare),
+}
+
+impl SameGame {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Hint(command) => command.run(),
+            Self::Play(command) => command.run(),
+            Self::Compare(command) => command.run(),
+        }
+    }
+}
+
+#[derive(Args)]
+struct ScoringFlags {
+    /// squares: n² a group; standard: (n−2)², 1,000 for clearing, and less for what is left
+    #[arg(long, default_value_t = Scoring::Squares)]
+    scoring: Scoring,
+}
+
+#[derive(Args)]
+struct ShapeFlags {
+    /// A seeded board's columns
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    width: usize,
+    /// Its rows
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    height: usize,
+    /// Its colours
+    #[arg(long, alias = "colors", value_name = "N", default_value_t = 4)]
+    colours: u8,
+}
+
+impl ShapeFlags {
+    fn board(&self, seed: u64) -> anyhow::Result<Board> {
+        Board::random(self.width, self.height, self.colours, seed).ok_or_else(|| {
+            bad_input(format!("a board is 1 to {MAX_SIDE} tiles a side, in 1 to 26 colours"))
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    #[serde(flatten)]
+    game: Game,
+}
+
+impl Document for Saved {
+    const VERSION: u32 = 1;
+    const MAX_BYTES: usize = 1 << 20;
+    const IS_PRIVATE: bool = false;
+}
+
+/// Find the highest-scoring line
+#[derive(Args)]
+#[command(after_help = "Example:\n  drop7 samegame solve board.txt --scoring standard --time 10s")]
+pub(crate) struct Solve {
+    /// The board, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    rules: ScoringFlags,
+    /// Save the line as a computer-only game
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SolveFlags,
+}
+
+impl Solve {
+    fn run(&self) -> anyhow::Result<()> {
+        let board: Board = read(&self.file)?;
+        let solved = self.flags.solve(&board, self.rules.scoring)?;
+        if let Some(path) = &self.save {
+            let mut game = Game::new(board.clone(), self.rules.scoring);
+            (game.moves, game.help) = (solved.solution.moves.clone(), Help::ComputerOnly);
+            Saved { game }.save(path)?;
+        }
+        if self.flags.json {
+            return print_json(&solved);
+        }
+        let cleared = if solved.solution.cleared { " The board is cleared." } else { "" };
+        let proved = if solved.solution.exhausted { " No line scores more." } else { "" };
+        print(format!(
+            "{}\nScore {}.{cleared}{proved}",
+            solved.steps(|_| String::new())?,
+            solved.solution.score
+        ))
+    }
+}
+
+/// Suggest the next move
+#[derive(Args)]
+#[command(after_help = "Example:\n  drop7 samegame hint board.txt --estimate groups --depth 3")]
+pub(crate) struct Hint {
+    /// The board, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    rules: ScoringFlags,
+    /// A board's worth at the horizon: none, the squares of its groups, or the squares of its colours' counts
+    #[arg(long, value_name = "none|groups|colours", default_value_t = Horizon::Groups)]
+    estimate: Horizon,
+    /// Look at most this many moves ahead
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=500))]
+    depth: Option<u32>,
+    /// Deepen for at most this long [default: 1s, unless a depth is given]
+    #[arg(long, value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Hint {
+    fn run(&self) -> anyhow::Result<()> {
+        let board: Board = read(&self.file)?;
+        let (stop, started) = (interrupt::stop_flag()?, Instant::now());
+        let time = self.time.or(self.depth.is_none().then_some(Duration::from_secs(1)));
+        let is_stopped = &|| stop.is_raised() || time.is_some_and(|time| started.elapsed() > time);
+        let hint = samegame::hint(
+            &board,
+            self.rules.scoring,
+            self.estimate,
+            self.depth.unwrap_or(u32::MAX),
+            is_stopped,
+        );
+        let hint =
+            hint.ok_or_else(|| bad_input("the game is over: no group of two or more is left"))?;
+        if self.json {
+            return print_json(&hint);
+        }
+        let reach = if hint.to_the_end {
+            "Searched to the end: the best score is".into()
+        } else {
+            format!("At depth {}, its value is", hint.depth)
+        };
+        print(format!(
+            "{}\n\nPlay row {}, column {}. {reach} {}.",
+            board.rows().join("\n"),
+            hint.cell.row,
+            hint.cell.column,
+            hint.value
+        ))
+    }
+}

@@ -1,0 +1,88 @@
+//! What the SameGame and Brick Pop commands share.
+
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::Args;
+use drop7_core::storage;
+use drop7_puzzles::tiles::{Board, Effort, Scoring, Solution, solve};
+use drop7_puzzles::{BadText, MAX_TEXT_BYTES};
+use serde::Serialize;
+use tracing::info;
+
+use crate::failure::bad_input;
+use crate::flags::{ThreadFlags, parse_time};
+use crate::interrupt;
+use crate::logs::Bar;
+
+pub(super) fn read<T: FromStr<Err = BadText>>(path: &Path) -> anyhow::Result<T> {
+    storage::read_text(path, MAX_TEXT_BYTES).map_err(bad_input)?.parse().map_err(bad_input)
+}
+
+#[derive(Args)]
+pub(super) struct SolveFlags {
+    /// Search for this long. Ctrl-C prints the best line so far
+    #[arg(long, default_value = "2s", value_parser = parse_time)]
+    time: Duration,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Solved<'a> {
+    pub(super) board: &'a Board,
+    #[serde(flatten)]
+    pub(super) solution: Solution,
+}
+
+impl SolveFlags {
+    pub(super) fn solve<'a>(
+        &self,
+        board: &'a Board,
+        scoring: Scoring,
+    ) -> anyhow::Result<Solved<'a>> {
+        let (threads, stop) = (self.threads.at_least_one()?, interrupt::stop_flag()?);
+        let (bar, started) = (Bar::new(), std::time::Instant::now());
+        let is_stopped = &|| {
+            bar.show(
+                started.elapsed().as_millis() as u64,
+                self.time.as_millis() as u64,
+                "searching",
+            );
+            stop.is_raised()
+        };
+        let on_better =
+            &|line: &Solution| info!(score = line.score, cleared = line.cleared, "better line");
+        Ok(Solved {
+            board,
+            solution: solve(
+                board,
+                scoring,
+                Effort { time: self.time, threads, is_stopped, on_better },
+            ),
+        })
+    }
+}
+
+impl Solved<'_> {
+    /// The board as read, and a line for each move that ends with `more` about it.
+    pub(super) fn steps(&self, more: impl Fn(usize) -> String) -> anyhow::Result<String> {
+        let (mut text, mut board) = (self.board.rows().join("\n") + "\n\n", self.board.clone());
+        for (at, &cell) in self.solution.moves.iter().enumerate() {
+            let sign = board.sign(cell).unwrap_or('.');
+            let size = board.play(cell)?;
+            text += &format!(
+                "{:>3}. row {:>2}, column {:>2}: {size:>2} of {sign}{}\n",
+                at + 1,
+                cell.row,
+                cell.column,
+                more(at)
+            );
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,73 @@
+//! What users have stored must keep opening. Add samples here; never change one.
+
+use drop7_core::sitting::Sitting;
+use drop7_core::storage::Document;
+
+use crate::harness::Home;
+
+fn home_with_samples() -> Home {
+    let home = Home::new();
+    for sample in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        std::fs::copy(sample.path(), home.path(sample.file_name().to_str().unwrap())).unwrap();
+    }
+    home
+}
+
+#[test]
+fn version_1_settings_open() {
+    let home = home_with_samples();
+    assert_eq!(home.json("pair")["code"], "E3VN-K9HR-02XJ-FV9G-SVDD-CWTX");
+    let worker = home.worker("");
+    home.json(&format!("status --worker {}", worker.address));
+    let remembered = std::fs::read_to_string(home.path("workers.json")).unwrap();
+    assert!(remembered.contains("attic") && remembered.contains(&worker.address));
+}
+
+#[test]
+fn version_1_games_open() {
+    let home = home_with_samples();
+    let view = Sitting::load(&home.path("sitting.json")).unwrap().view().unwrap();
+    assert_eq!((view.score, view.clock.level(), view.disc), (7007, 4, "gray".parse().ok()));
+    assert!(
+        home.run("samegame compare --boards 1 --depth 1 --csv --saved samegame.json")
+            .out
+            .contains("saved: hinted,1,18.0")
+    );
+    assert_eq!(home.json("arena --merge arena.json")["mean"], 200_000.0);
+}
+
+#[test]
+fn a_later_version_is_refused_by_name() {
+    let home = Home::new();
+    std::fs::write(home.path("arena.json"), r#"{"version": 2}"#).unwrap();
+    home.run("arena --merge arena.json").assert_fails(2, "format version 2");
+}
+
+/// With every weight zero, a network expects half its ceiling of every board.
+#[test]
+fn a_version_1_network_and_checkpoint_open() {
+    let home = Home::new();
+    let mut body = [0_u32, 2000, 3000].map(u32::to_le_bytes).concat();
+    body.resize(3_598_592 - 16, 0);
+    let network =
+        [b"drop7net", &1_u32.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body]
+            .concat();
+    std::fs::write(home.path("old.d7n"), network).unwrap();
+    assert_eq!(
+        home.json("solve XXXXXXX --disc 4 --depth 1 --network old.d7n")["columns"][0]["value"],
+        3000.0
+    );
+
+    let plan = r#"{"mode":"hardcore","moves":5,"rate":0.006,"round_games":128,"seed":1}"#;
+    let progress = r#"{"moves":5,"games":1,"steps":0,"curve":[{"moves":5,"games":1,"mean_score":77.0,"error":0.0}]}"#;
+    let mut checkpoint =
+        format!("drop7 checkpoint 1\n{{\"plan\":{plan},\"progress\":{progress}}}\n").into_bytes();
+    checkpoint.resize(checkpoint.len() + 3 * 7_196_992, 0);
+    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
+    std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
+    let ran = home.run("train --moves 5");
+    assert!(ran.out.contains(" 77 ") && ran.out.contains("Finished"), "{}", ran.err);
+}

@@ -1,0 +1,107 @@
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use crate::harness::{Home, Running, http, wait_until};
+
+const SITTING: &str = r#"{"mode": "hardcore", "seed": 1, "inputs": []}"#;
+
+fn serve(home: &Home, flags: &str) -> (Running, String) {
+    let server = home
+        .spawn(&format!("serve --local --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 {flags}"));
+    let address = server.log("serving")["page"].as_str().unwrap().to_owned();
+    (server, address)
+}
+
+fn post(route: &str, headers: &str, body: &str) -> String {
+    let length = body.len();
+    format!(
+        "POST /api/{route} HTTP/1.0\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
+    )
+}
+
+fn status(address: &str, request: &str) -> String {
+    http(address, request).split(' ').nth(1).unwrap().into()
+}
+
+#[test]
+fn other_hosts_other_origins_and_large_requests_are_refused() {
+    let (_server, address) = serve(&Home::new(), "--depth 1");
+    for (headers, expected) in [
+        ("Host: localhost:1", "200"),
+        ("Host: 127.0.0.1:1\r\nOrigin: http://127.0.0.1:1", "200"),
+        ("Host: example.test", "403"),
+        ("Host: localhost.example.test", "403"),
+        ("Host: localhost:1\r\nOrigin: http://example.test", "403"),
+        ("Host: localhost:1\r\nOrigin: null", "403"),
+    ] {
+        assert_eq!(status(&address, &post("solve", headers, SITTING)), expected, "{headers}");
+    }
+    assert_eq!(
+        status(&address, &post("solve", "Host: localhost", &" ".repeat((1 << 20) + 1))),
+        "413"
+    );
+    assert_eq!(
+        status(
+            &address,
+            &post("solve", "Host: localhost", &SITTING.replace("[]", r#"[{"number": 3}]"#))
+        ),
+        "422"
+    );
+}
+
+#[test]
+fn lan_needs_the_token_that_it_prints_with_a_qr_code() {
+    let home = Home::new();
+    home.run("serve --listen 0.0.0.0:0").assert_fails(2, "--lan");
+    home.run("serve --listen 127.0.0.1:0 --grpc-listen 0.0.0.0:0").assert_fails(2, "--insecure");
+    home.run("serve --time 31s").assert_fails(2, "at most 30s");
+    let (mut server, address) = serve(&home, "--lan");
+    let invitation = server.output_until("token=");
+    let token = invitation.trim().rsplit('=').next().unwrap();
+    assert!(invitation.contains('▄'));
+    let get = |path: &str, header: &str| {
+        status(&address, &format!("GET {path} HTTP/1.0\r\nHost: {address}\r\n{header}\r\n\r\n"))
+    };
+    assert_eq!(
+        [get("/", "A: b"), get("/?token=0", "A: b"), get("/api/cluster", "Cookie: drop7_token=")],
+        ["401"; 3]
+    );
+    assert_eq!(
+        [
+            get(&format!("/?token={token}"), "A: b"),
+            get("/api/cluster", &format!("Cookie: drop7_token={token}"))
+        ],
+        ["200"; 2]
+    );
+}
+
+#[test]
+fn searches_are_capped_and_stop_when_their_clients_leave() {
+    let (_server, address) = serve(&Home::new(), "--objective points --depth 9");
+    let request = post("solve", "Host: localhost", SITTING);
+    let clients = [(); 4].map(|()| {
+        let mut client = TcpStream::connect(&address).unwrap();
+        client.write_all(request.as_bytes()).unwrap();
+        client.read_exact(&mut [0; 12]).unwrap();
+        client
+    });
+    assert_eq!(status(&address, &request), "429");
+    drop(clients);
+    let log = || http(&address, "GET /api/cluster HTTP/1.0\r\nHost: localhost\r\n\r\n");
+    wait_until(|| log().contains("Stopped in"));
+    // The server's own time limit would have stopped it at 30 s.
+    assert!(!log().contains("Stopped in 30."), "{}", log());
+}
+
+#[test]
+fn solve_draws_the_board_and_its_values() {
+    let home = Home::new();
+    let answer = home.json("solve BOARD --disc 4 --depth 1 --svg advice.svg");
+    let svg = std::fs::read_to_string(home.path("advice.svg")).unwrap();
+    assert!(
+        svg.contains(&format!("play column {}", answer["best_column"]))
+            && svg.matches("% risk").count() == 7
+    );
+    home.run("solve BOARD --disc 4 --depth 1 --svg missing/advice.svg")
+        .assert_fails(1, "cannot write");
+}

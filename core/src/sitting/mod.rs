@@ -1,0 +1,138 @@
+//! A game with a person at it: one that is dealt here, or one that is followed from a phone.
+//! The page and the terminal both run on this.
+
+mod view;
+
+use serde::{Deserialize, Serialize};
+
+use crate::storage::Document;
+use crate::{
+    BadPosition, BadRules, Column, Disc, Grid, IllegalMove, Mode, Number, Position, Rules, Step,
+};
+pub use view::{Prompt, View};
+
+/// The most inputs in one sitting.
+pub const MAX_INPUTS: usize = 10_000;
+
+/// Something that the person tells us.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// The disc in hand is this.
+    Disc(Disc),
+    /// It is dropped here.
+    Column(Column),
+    /// The gray that is opening shows this.
+    Number(Number),
+    /// The board is really this.
+    Board(Grid),
+    /// The clock is really this.
+    Clock {
+        /// The level.
+        level: u32,
+        /// Counts the disc in hand. `None` is a full level.
+        drops_left: Option<u32>,
+    },
+}
+
+/// Why an input does not fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// Something else is being asked for.
+    #[error("not now: {0}")]
+    OutOfTurn(Prompt),
+    /// The column cannot be played.
+    #[error(transparent)]
+    Move(#[from] IllegalMove),
+    /// The disc or the clock does not suit the mode.
+    #[error(transparent)]
+    Position(#[from] BadPosition),
+    /// The rules do not exist.
+    #[error(transparent)]
+    Rules(#[from] BadRules),
+    /// The sitting is over its limit.
+    #[error("this game has over {MAX_INPUTS} entries; start a new one")]
+    TooLong,
+}
+
+/// All that was entered, in order. The state is found by replaying it, so undoing is forgetting.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sitting {
+    mode: Mode,
+    #[serde(default = "default_gray_chance")]
+    gray_chance: f64,
+    /// `None` follows a game that is dealt elsewhere.
+    seed: Option<u64>,
+    inputs: Vec<Input>,
+}
+
+fn default_gray_chance() -> f64 {
+    Rules::DEFAULT_GRAY_CHANCE
+}
+
+impl Document for Sitting {
+    const VERSION: u32 = 1;
+    const MAX_BYTES: usize = 1 << 20;
+    const IS_PRIVATE: bool = true;
+}
+
+impl Sitting {
+    /// A game on the opening board. With a `seed` it is dealt here.
+    pub fn new(rules: Rules, seed: Option<u64>) -> Self {
+        Self { mode: rules.mode(), gray_chance: rules.gray_chance(), seed, inputs: Vec::new() }
+    }
+
+    /// The seed of a game that is dealt here.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// The mode.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The state now. Fails only for a sitting from elsewhere whose inputs do not fit.
+    pub fn view(&self) -> Result<View, Refusal> {
+        self.replay(|_, _| {})
+    }
+
+    /// Each position in which a column was played, and the column.
+    pub fn moves(&self) -> Result<Vec<(Position, Column)>, Refusal> {
+        let mut moves = Vec::new();
+        self.replay(|view, input| {
+            if let Input::Column(column) = input {
+                moves.extend(view.position().map(|position| (position, column)));
+            }
+        })?;
+        Ok(moves)
+    }
+
+    fn replay(&self, mut before: impl FnMut(&View, Input)) -> Result<View, Refusal> {
+        if self.inputs.len() > MAX_INPUTS {
+            return Err(Refusal::TooLong);
+        }
+        let mut view = View::opening(Rules::new(self.mode, self.gray_chance)?, self.seed);
+        for &input in &self.inputs {
+            before(&view, input);
+            view.take(input)?;
+        }
+        Ok(view)
+    }
+
+    /// Takes an input, and returns what there is to animate.
+    pub fn enter(&mut self, input: Input) -> Result<Vec<Step>, Refusal> {
+        if self.inputs.len() >= MAX_INPUTS {
+            return Err(Refusal::TooLong);
+        }
+        let steps = self.view()?.take(input)?;
+        self.inputs.push(input);
+        Ok(steps)
+    }
+
+    /// Forgets the last input.
+    pub fn undo(&mut self) {
+        self.inputs.pop();
+    }
+}

@@ -1,0 +1,83 @@
+//! Finds the grid that blobs sit on.
+
+use super::blobs::Blob;
+
+/// Fewer blobs in line than this could be chance.
+const LEAST_BRICKS: usize = 3;
+
+/// Where the cells are. Cell [0, 0] is the bottom left; rows count upward.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lattice {
+    origin: [f32; 2],
+    pub(super) pitch: [f32; 2],
+    /// The most columns or rows that the blobs span.
+    pub(super) span: i32,
+    pub(super) blobs: usize,
+}
+
+type Placed = (Blob, [i32; 2]);
+
+impl Lattice {
+    /// Takes the chain of evenly spaced, like-sized blobs that covers the most area.
+    pub(super) fn find(blobs: &[Blob]) -> Option<Self> {
+        let mut free = blobs.to_vec();
+        let chains = std::iter::from_fn(|| free.pop().map(|first| chain(first, &mut free)));
+        let area =
+            |chain: &Vec<Placed>| chain.iter().map(|(blob, _)| blob.side * blob.side).sum::<f32>();
+        let chain = chains
+            .filter(|chain| chain.len() >= LEAST_BRICKS)
+            .max_by(|a, b| area(a).total_cmp(&area(b)))?;
+        let fits = [0, 1].map(|axis| fit(&chain, axis));
+        let any_pitch = fits[0].2.or(fits[1].2)?.abs();
+        let pitch = [fits[0].2.unwrap_or(any_pitch), fits[1].2.unwrap_or(-any_pitch)];
+        let steps = |axis: usize| chain.iter().map(move |(_, cell)| cell[axis]);
+        let low = [0, 1].map(|axis| steps(axis).min().unwrap_or(0));
+        Some(Self {
+            origin: [0, 1]
+                .map(|axis| fits[axis].1 + pitch[axis] * (low[axis] as f32 - fits[axis].0)),
+            pitch,
+            span: 1
+                + (0..2).flat_map(|axis| steps(axis).map(move |step| step - low[axis])).max()?,
+            blobs: chain.len(),
+        })
+    }
+
+    /// The pixel at a place on the grid, which may lie between cells.
+    pub(super) fn pixel(&self, column: f32, row: f32) -> [f32; 2] {
+        [self.origin[0] + self.pitch[0] * column, self.origin[1] + self.pitch[1] * row]
+    }
+}
+
+/// Moves to the chain every blob that can be reached from `first` a step at a time.
+fn chain(first: Blob, free: &mut Vec<Blob>) -> Vec<Placed> {
+    let (mut chain, mut next) = (vec![(first, [0, 0])], 0);
+    while let Some(&(blob, [column, row])) = chain.get(next) {
+        free.retain(|other| {
+            let side = blob.side.max(other.side);
+            let [right, down] = [0, 1].map(|axis| (other.centre[axis] - blob.centre[axis]) / side);
+            let is_next = blob.side.min(other.side) > 0.7 * side
+                && right.abs().min(down.abs()) < 0.3
+                && (1.03..2.1).contains(&right.abs().max(down.abs()));
+            let cell = if right.abs() > down.abs() {
+                [column + right.signum() as i32, row]
+            } else {
+                [column, row - down.signum() as i32]
+            };
+            chain.extend(is_next.then_some((*other, cell)));
+            !is_next
+        });
+        next += 1;
+    }
+    chain
+}
+
+/// Least squares along one axis: the mean step, the mean pixel, and pixels a step if it has any.
+fn fit(chain: &[Placed], axis: usize) -> (f32, f32, Option<f32>) {
+    let mean = |of: &dyn Fn(f32, f32) -> f32| {
+        chain.iter().map(|(blob, cell)| of(cell[axis] as f32, blob.centre[axis])).sum::<f32>()
+            / chain.len() as f32
+    };
+    let (step, pixel) = (mean(&|step, _| step), mean(&|_, pixel| pixel));
+    let spread = mean(&|own, _| (own - step).powi(2));
+    (step, pixel, (spread > 0.0).then(|| mean(&|own, at| (own - step) * (at - pixel)) / spread))
+}

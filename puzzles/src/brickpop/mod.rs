@@ -1,0 +1,37 @@
+//! Brick Pop: reads its screenshots, says why a board was not cleared, and draws the steps.
+
+mod blobs;
+mod lattice;
+mod screenshot;
+mod steps;
+
+use serde::Serialize;
+
+use crate::tiles::{Board, Solution};
+pub use screenshot::{BadScreenshot, MAX_FILE_BYTES, Screenshot, Tap};
+pub use steps::picture;
+
+/// What is known about clearing a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The solution clears it.
+    Cleared,
+    /// Proved impossible, by a lone brick of a colour or by an exhausted search.
+    Unsolvable,
+    /// No way was found, though there may be one.
+    NoneFoundInTime,
+}
+
+impl Verdict {
+    /// Judges `solution`, which was found for `board`.
+    pub fn of(board: &Board, solution: &Solution) -> Self {
+        if solution.cleared {
+            Self::Cleared
+        } else if solution.exhausted || board.colours().iter().any(|&(_, count)| count == 1) {
+            Self::Unsolvable
+        } else {
+            Self::NoneFoundInTime
+        }
+    }
+}

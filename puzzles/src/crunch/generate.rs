@@ -1,0 +1,188 @@
+//! Makes puzzles by walking the grid, so each has a solution, and keeps those that cost enough.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use fastrand::Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::{Cost, Grid, Hex, Sequence, TooHard, cost};
+
+/// Walks whose costs set what is easy and hard on a grid.
+const SAMPLE: usize = 90;
+/// Walks tried for an unused sequence before one is repeated.
+const FRESH_TRIES: usize = 300;
+/// Walks tried before giving up.
+const MOST_TRIES: usize = 200_000;
+const MOST_REMEMBERED: usize = 100_000;
+
+/// How hard a puzzle should be.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Difficulty {
+    /// The cheapest third of the grid's sequences of that length.
+    Easy,
+    /// The middle third.
+    Medium,
+    /// The dearest third.
+    Hard,
+    /// A cost in this range.
+    Between(RangeInclusive<f64>),
+}
+
+/// The text is no difficulty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a difficulty is easy, medium, hard, or a range of costs such as 20..40")]
+pub struct BadDifficulty;
+
+impl FromStr for Difficulty {
+    type Err = BadDifficulty;
+
+    fn from_str(text: &str) -> Result<Self, BadDifficulty> {
+        let range = || {
+            let (least, most) = text.split_once("..").or(text.split_once('-'))?;
+            Some(least.parse().ok()?..=most.parse().ok()?)
+                .filter(|range: &RangeInclusive<f64>| !range.is_empty())
+        };
+        match text.to_ascii_lowercase().as_str() {
+            "easy" => Ok(Self::Easy),
+            "medium" => Ok(Self::Medium),
+            "hard" => Ok(Self::Hard),
+            _ => range().map(Self::Between).ok_or(BadDifficulty),
+        }
+    }
+}
+
+/// A sequence to find, and one way to find it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// The grid that it is set on.
+    pub grid: Grid,
+    /// The colours to follow.
+    pub sequence: Sequence,
+    /// How hard that is.
+    #[serde(flatten)]
+    pub cost: Cost,
+    /// A PAM, and then a cell for each colour.
+    pub solution: Vec<Hex>,
+}
+
+/// Why no puzzle was made.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoPuzzle {
+    /// No walk got that far.
+    #[error("found no path of that length from a PAM; use a shorter length or a larger grid")]
+    NoPath,
+    /// No walk cost that much.
+    #[error("found no sequence in that range; on this grid they cost about {0:.1} to {1:.1}")]
+    OutOfRange(f64, f64),
+    /// A cost could not be computed.
+    #[error("sequences of that length have too many paths on this grid; use a shorter length")]
+    TooHard(#[from] TooHard),
+}
+
+/// Makes puzzles for one grid.
+pub struct Generator {
+    grid: Grid,
+    length: usize,
+    difficulty: Difficulty,
+    random: Rng,
+    /// These describe the grid as it is now, and are forgotten when it is refilled.
+    range: Option<RangeInclusive<f64>>,
+    costs: FxHashMap<Sequence, Cost>,
+    used: FxHashSet<Sequence>,
+    has_fresh: bool,
+    last_path: Vec<usize>,
+}
+
+impl Generator {
+    /// Sequences of `length` colours, which `seed` fixes.
+    pub fn new(grid: Grid, length: usize, difficulty: Difficulty, seed: u64) -> Self {
+        let (costs, used, random) =
+            (FxHashMap::default(), FxHashSet::default(), Rng::with_seed(seed));
+        Self {
+            grid,
+            length,
+            difficulty,
+            random,
+            range: None,
+            costs,
+            used,
+            has_fresh: true,
+            last_path: Vec::new(),
+        }
+    }
+
+    /// The next puzzle. Sequences repeat only once the grid has few new ones left.
+    pub fn puzzle(&mut self) -> Result<Puzzle, NoPuzzle> {
+        let range = self.range.clone().map_or_else(|| self.choose_range(), Ok)?;
+        self.range = Some(range.clone());
+        let (mut least, mut most) = (f64::INFINITY, 0_f64);
+        for tries in 0..MOST_TRIES {
+            let Some((path, sequence, cost)) = self.walk()? else { continue };
+            let price = cost.cost.unwrap_or(f64::INFINITY);
+            (least, most) = (least.min(price), most.max(price));
+            self.has_fresh &= tries < FRESH_TRIES;
+            if range.contains(&price) && (!self.has_fresh || self.used.insert(sequence.clone())) {
+                let solution = path.iter().map(|&at| self.grid.hex(at)).collect();
+                self.last_path = path;
+                return Ok(Puzzle { grid: self.grid.clone(), sequence, cost, solution });
+            }
+        }
+        Err(if least.is_finite() { NoPuzzle::OutOfRange(least, most) } else { NoPuzzle::NoPath })
+    }
+
+    /// Gives new colours to the last puzzle's path, as the game does once it is solved.
+    pub fn refill(&mut self) {
+        if !self.last_path.is_empty() {
+            self.grid.refill(&self.last_path, &mut self.random);
+            (self.range, self.has_fresh) = (None, true);
+            self.costs.clear();
+            self.used.clear();
+        }
+    }
+
+    fn choose_range(&mut self) -> Result<RangeInclusive<f64>, NoPuzzle> {
+        let third = match &self.difficulty {
+            Difficulty::Easy => 0,
+            Difficulty::Medium => 1,
+            Difficulty::Hard => 2,
+            Difficulty::Between(range) => return Ok(range.clone()),
+        };
+        let walks = (0..MOST_TRIES).filter_map(|_| self.walk().transpose()).take(SAMPLE);
+        let mut prices: Vec<f64> = walks
+            .map(|walk| Ok(walk?.2.cost.unwrap_or(f64::INFINITY)))
+            .collect::<Result<_, TooHard>>()?;
+        prices.sort_by(f64::total_cmp);
+        let edge =
+            |third: usize| prices.get(prices.len() * third / 3).copied().ok_or(NoPuzzle::NoPath);
+        let edges = [0.0, edge(1)?, edge(2)?, f64::INFINITY];
+        Ok(edges[third]..=edges[third + 1])
+    }
+
+    /// A random path that never revisits a cell, unless it runs into a dead end.
+    fn walk(&mut self) -> Result<Option<(Vec<usize>, Sequence, Cost)>, TooHard> {
+        let mut path = Vec::from_iter(self.random.choice(self.grid.pams()));
+        while let Some(&at) = path.last().filter(|_| path.len() <= self.length) {
+            let free: Vec<usize> = self.grid.neighbours[at]
+                .iter()
+                .copied()
+                .filter(|next| !path.contains(next))
+                .collect();
+            match self.random.choice(free) {
+                Some(next) => path.push(next),
+                None => return Ok(None),
+            }
+        }
+        let Some(cells) = path.get(1..) else { return Ok(None) };
+        let sequence = Sequence(cells.iter().map(|&at| self.grid.signs[at]).collect());
+        let cost =
+            self.costs.get(&sequence).copied().map_or_else(|| cost(&self.grid, &sequence), Ok)?;
+        if self.costs.len() < MOST_REMEMBERED {
+            self.costs.insert(sequence.clone(), cost);
+        }
+        Ok(Some((path, sequence, cost)))
+    }
+}

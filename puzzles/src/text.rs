@@ -1,0 +1,126 @@
+//! Reads a rectangle of signs as people type or save it.
+
+/// The most text that is read as a board.
+pub const MAX_TEXT_BYTES: usize = 64 * 1024;
+/// The most rows, and the most columns.
+pub const MAX_SIDE: usize = 31;
+
+const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
+
+/// Why text is not a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadText {
+    /// Nothing in it looks like a row.
+    #[error("found no rows; type one sign for each cell, top row first")]
+    NoRows,
+    /// It is over a limit.
+    #[error("a board has at most {MAX_SIDE} rows and {MAX_SIDE} columns")]
+    TooLarge,
+    /// One cell is wrong.
+    #[error("row {row}, column {column}: {why}")]
+    Slip {
+        /// From 1 at the top.
+        row: usize,
+        /// From 1 at the left.
+        column: usize,
+        /// What is wrong there.
+        why: String,
+    },
+}
+
+/// Takes places that count from 0.
+pub(crate) fn slip(row: usize, column: usize, why: impl Into<String>) -> BadText {
+    BadText::Slip { row: row + 1, column: column + 1, why: why.into() }
+}
+
+/// Rows of equal length, top first. A blank field is a `.`.
+pub(crate) fn rectangle(text: &str) -> Result<Vec<Vec<char>>, BadText> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(BadText::TooLarge);
+    }
+    let text = text.replace("\r\n", "\n").replace(['"', '\''], "");
+    let lines: Vec<&str> = text
+        .split(['\n', '\r'])
+        .filter(|line| !line.starts_with("```") && !line.starts_with("sep="))
+        .collect();
+    let mut rows: Vec<Vec<&str>> = without_title(&lines)
+        .iter()
+        .map(|line| fields(line))
+        .filter(|row| !row.is_empty())
+        .collect();
+    while rows.len() > 1 && rows.last().is_some_and(|row| row.iter().all(|field| field.is_empty()))
+    {
+        rows.pop();
+    }
+    let width = rows.last().ok_or(BadText::NoRows)?.len();
+    let read = |(y, row): (usize, &Vec<&str>)| {
+        let sign = |(x, field): (usize, &&str)| match field.chars().collect::<Vec<_>>()[..] {
+            [] => Ok('.'),
+            [sign] => Ok(sign),
+            _ => Err(slip(y, x, "a cell holds one sign")),
+        };
+        let signs: Vec<char> = row.iter().enumerate().map(sign).collect::<Result<_, _>>()?;
+        if signs.len() != width {
+            return Err(slip(
+                y,
+                signs.len().min(width),
+                format!("this row has {} cells, but the last has {width}", signs.len()),
+            ));
+        }
+        Ok(signs)
+    };
+    let rows: Vec<Vec<char>> = rows.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+    if rows.len().max(width) > MAX_SIDE { Err(BadText::TooLarge) } else { Ok(rows) }
+}
+
+fn fields(line: &str) -> Vec<&str> {
+    let framed = line.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|'));
+    let line = framed.unwrap_or(line);
+    let bare = line.trim().trim_end_matches(DELIMITERS);
+    match DELIMITERS.into_iter().find(|&delimiter| line.contains(delimiter)) {
+        Some(delimiter) if bare.contains(delimiter) || bare.len() < 2 => {
+            line.split(delimiter).map(str::trim).collect()
+        }
+        _ => bare.split_inclusive(|_| true).filter(|sign| !sign.trim().is_empty()).collect(),
+    }
+}
+
+/// Any word could be a row, so a title must show itself: by several words in letters that the board
+/// lacks, or by being the only line set apart from the rest.
+fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
+    let is_blank = |line: &str| line.trim().is_empty();
+    let width = lines.iter().rfind(|line| !is_blank(line)).map_or(0, |line| fields(line).len());
+    while let [line, rest @ ..] = lines {
+        let words: Vec<&str> = line
+            .split(|sign: char| sign.is_whitespace() || DELIMITERS.contains(&sign))
+            .filter(|word| !word.is_empty())
+            .collect();
+        let has_word =
+            words.iter().any(|word| word.chars().filter(|sign| sign.is_alphabetic()).count() > 1);
+        let blocks = rest.split(|line| is_blank(line)).filter(|block| !block.is_empty());
+        let is_apart = rest.first().is_some_and(|next| is_blank(next))
+            && blocks.map(<[_]>::len).eq([rest.iter().filter(|line| !is_blank(line)).count()]);
+        let is_prose = has_word && words.len() > 1 && is_prose(line, lines);
+        let is_row_sized = fields(line).len().abs_diff(width) <= 1;
+        if !(is_blank(line) || is_prose || (has_word && is_apart && !is_row_sized)) {
+            break;
+        }
+        lines = rest;
+    }
+    lines
+}
+
+/// Whether at least half of a line's letters are missing from the bottom rows.
+fn is_prose(line: &str, lines: &[&str]) -> bool {
+    let board = lines
+        .iter()
+        .rev()
+        .filter(|line| !line.trim().is_empty())
+        .take(3)
+        .filter(|other| **other != line);
+    let signs = board.copied().collect::<String>().to_lowercase();
+    let letters: Vec<char> =
+        line.to_lowercase().chars().filter(|sign| sign.is_alphabetic()).collect();
+    2 * letters.iter().filter(|&&letter| !signs.contains(letter)).count() >= letters.len()
+}

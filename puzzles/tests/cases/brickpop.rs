@@ -1,0 +1,115 @@
+use std::io::Cursor;
+
+use drop7_puzzles::brickpop::{BadScreenshot, Screenshot, Tap, Verdict};
+use drop7_puzzles::tiles::{Board, Move, Scoring};
+use image::codecs::jpeg::JpegEncoder;
+use image::imageops::{FilterType, resize};
+use image::{ImageFormat, Rgb, RgbImage};
+
+use crate::{outside, solve_for};
+
+fn png(image: &RgbImage) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+fn jpeg(image: &RgbImage, width: u32, quality: u8) -> Vec<u8> {
+    let (mut bytes, height) = (Vec::new(), image.height() * width / image.width());
+    JpegEncoder::new_with_quality(&mut bytes, quality)
+        .encode_image(&resize(image, width, height, FilterType::Triangle))
+        .unwrap();
+    bytes
+}
+
+/// The rows with each colour named by its first appearance.
+fn pattern(board: &Board) -> Vec<Option<usize>> {
+    let signs = board.rows().concat();
+    signs.chars().map(|sign| signs.find(sign).filter(|_| sign != '.')).collect()
+}
+
+#[test]
+fn a_board_is_read_from_any_place_size_and_palette() {
+    let board: Board =
+        format!("{}a.........\nab..c.....\nbbacca....", "..........\n".repeat(7)).parse().unwrap();
+    let image = RgbImage::from_fn(700, 900, |x, y| {
+        let (across, down) = ((f64::from(x) - 83.0) / 47.0, (f64::from(y) - 211.0) / 47.0);
+        let is_face = (across.rem_euclid(1.0) - 0.5).hypot(down.rem_euclid(1.0) - 0.5) < 0.38;
+        let cell = Move { row: (down + 1.0) as usize, column: (across + 1.0) as usize };
+        Rgb(match board.sign(cell).filter(|_| is_face) {
+            Some('a') => [255, 255, 255],
+            Some('b') => [200, 0, 120],
+            Some(_) => [120, 220, 0],
+            None => [20, 24, 40],
+        })
+    });
+    let screenshot = Screenshot::read(&png(&image)).unwrap();
+    let Tap { x, y } = screenshot.tap(Move { row: 10, column: 2 });
+    assert!(
+        pattern(screenshot.board()) == pattern(&board)
+            && x.abs_diff(153) <= 2
+            && y.abs_diff(657) <= 2
+    );
+    assert_eq!(pattern(Screenshot::read(&jpeg(&image, 400, 60)).unwrap().board()), pattern(&board));
+}
+
+#[test]
+fn a_picture_with_no_board_is_refused() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise = RgbImage::from_fn(300, 300, |_, _| Rgb([(); 3].map(|()| random.u8(..))));
+    let chessboard =
+        RgbImage::from_fn(320, 320, |x, y| Rgb([255 * ((x / 40 + y / 40) % 2) as u8; 3]));
+    let gradient = RgbImage::from_fn(256, 256, |x, y| Rgb([x as u8, y as u8, 90]));
+    for image in [noise, chessboard, gradient, RgbImage::new(1, 1)] {
+        assert!(matches!(Screenshot::read(&png(&image)), Err(BadScreenshot::NoBoard)));
+    }
+}
+
+#[test]
+fn an_oversized_picture_is_refused_from_its_header_alone() {
+    let mut bytes = jpeg(&RgbImage::new(16, 16), 16, 50);
+    let frame = bytes.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    bytes[frame + 5..frame + 9].copy_from_slice(&[0x27, 0x10, 0x27, 0x10]);
+    assert!(matches!(Screenshot::read(&bytes), Err(BadScreenshot::TooLarge(10_000, 10_000))));
+    assert!(matches!(
+        Screenshot::read(&png(&RgbImage::new(99, 99))[..60]),
+        Err(BadScreenshot::Damaged(_))
+    ));
+}
+
+#[test]
+fn unsolvable_is_said_only_when_proved_and_clearing_beats_score() {
+    let verdict = |board: &Board, milliseconds| {
+        Verdict::of(board, &solve_for(board, Scoring::BrickPop, milliseconds))
+    };
+    assert_eq!(verdict(&"aab".parse().unwrap(), 0), Verdict::Unsolvable);
+    assert_eq!(verdict(&"abab".parse().unwrap(), 60_000), Verdict::Unsolvable);
+    assert_eq!(verdict(&Board::random(10, 10, 6, 1).unwrap(), 0), Verdict::NoneFoundInTime);
+    // Popping the two a's first would join the b's for more points, and strand the third a.
+    let solution = solve_for(&"abbbaabbb".parse().unwrap(), Scoring::BrickPop, 60_000);
+    assert_eq!((solution.cleared, solution.score), (true, 18));
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn real_screenshots_and_their_rescaled_recompressed_copies_are_read() {
+    for number in 1..=16 {
+        let truth: Board = std::fs::read_to_string(outside(&format!("brickpop/{number:02}.txt")))
+            .unwrap()
+            .parse()
+            .unwrap();
+        let original = std::fs::read(outside(&format!("brickpop/{number:02}.png"))).unwrap();
+        let image = image::load_from_memory(&original).unwrap().into_rgb8();
+        for (copy, bytes) in
+            [original, jpeg(&image, 1080, 85), jpeg(&image, 540, 40), jpeg(&image, 320, 60)]
+                .iter()
+                .enumerate()
+        {
+            assert_eq!(
+                Screenshot::read(bytes).map(|read| read.board().rows()).ok(),
+                Some(truth.rows()),
+                "{number}, copy {copy}"
+            );
+        }
+    }
+}

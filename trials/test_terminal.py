@@ -1,0 +1,121 @@
+"""The terminal games, through a pty."""
+
+import json
+import os
+import re
+import signal
+import termios
+
+import pexpect
+import pyte
+import pytest
+
+from program import BOARD, Machine, wait_until
+from scripted import script_moves
+
+LEFT, RIGHT = "\x1b[D", "\x1b[C"
+
+
+class Screen:
+    def __init__(self, machine, line, **environment):
+        command = [*machine.command, *line.split()]
+        inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+        self.child = pexpect.spawn(
+            command[0], command[1:], env={**inherited, **environment}, encoding="utf-8"
+        )
+        machine.cleanup.callback(self.child.close, force=True)
+        self.screen, self.raw = pyte.Screen(80, 24), ""
+        self.stream = pyte.Stream(self.screen)
+
+    def text(self):
+        try:
+            fresh = self.child.read_nonblocking(1 << 16, timeout=0.02)
+            self.raw += fresh
+            self.stream.feed(fresh)
+        except (pexpect.TIMEOUT, pexpect.EOF):
+            pass
+        return "\n".join(self.screen.display)
+
+    def digits(self):
+        rows = re.findall(r"^ \|(.{21})\|", self.text(), re.MULTILINE)
+        return "".join(row[1::3] for row in rows).translate(str.maketrans(".X*", "089"))
+
+    def press(self, keys, until):
+        self.child.send(keys)
+        wait_until(lambda: until in self.text())
+
+
+@pytest.fixture
+def machine(cleanup):
+    return Machine(cleanup)
+
+
+def test_a_game_takes_arrows_and_digits_hints_undoes_and_resumes(machine):
+    game = Screen(machine, "play --seed 7 --depth 2")
+    game.press("", "Rise in 5")
+    game.press(LEFT + LEFT + "\r", "Rise in 4")
+    after_one = game.digits()
+    game.press("6", "Rise in 3")
+    game.press("h", "<- best")
+    game.press("u", "Rise in 4")
+    game.press("q", "Saved in")
+    assert json.loads((machine.folder / "game-hardcore.json").read_text())["inputs"] == [{"column": 2}]
+    resumed = Screen(machine, "play")
+    resumed.press("", "Choose a column")
+    assert "seed 7" in resumed.text() and resumed.digits() == after_one
+
+
+def test_a_scripted_game_is_followed(machine):
+    game = Screen(machine, "play --follow --depth 1")
+    game.press("", "Which disc")
+    for move in script_moves(None, 20):
+        game.press(str(move.disc), "is best")
+        game.child.send(f"{move.column + 1}" + "".join(str(number) for _, number in move.opened))
+        wait_until(lambda move=move: "Which disc" in game.text() and game.digits() == move.digits)
+    assert "Level 5" in game.text()
+
+
+def test_a_followed_board_can_be_corrected(machine):
+    game = Screen(machine, f"play --follow {BOARD}")
+    game.press("", "Which disc")
+    game.press("e.", "nothing under it")
+    game.press(LEFT + "*\r", "Which disc")
+    assert game.digits().endswith("8889888")
+
+
+@pytest.mark.parametrize("line", ["play --seed 1", "samegame play --seed 1"])
+@pytest.mark.parametrize("leave", [lambda child: child.sendintr(), lambda child: child.kill(signal.SIGTERM)])
+def test_the_terminal_is_restored_however_the_game_ends(machine, line, leave):
+    game = Screen(machine, line)
+    game.press("", "q: quit")
+    assert not termios.tcgetattr(game.child.child_fd)[3] & termios.ECHO
+    leave(game.child)
+    wait_until(lambda: game.text() and "\x1b[?25h\x1b[?1049l" in game.raw and not game.child.isalive())
+    assert termios.tcgetattr(game.child.child_fd)[3] & termios.ECHO
+
+
+@pytest.mark.parametrize(("environment", "has_colour"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_no_color_is_respected(machine, environment, has_colour):
+    game = Screen(machine, f"play --follow {BOARD}", **environment)
+    game.press("", "Which disc")
+    assert bool(re.search(r"\x1b\[[\d;]*m", game.raw)) == has_colour
+
+
+def test_a_search_shows_a_bar_on_a_terminal(machine):
+    solve = Screen(machine, f"solve {BOARD} --disc 4 --objective points --depth 9")
+    solve.press("", "leads")
+    solve.press("\x03", "interrupted")
+
+
+def test_samegame_records_whether_it_was_helped(machine):
+    board, save = machine.folder / "board.txt", machine.folder / "game.json"
+    board.write_text("AB\nAB\n")
+    game = Screen(machine, f"samegame play {board} --save {save}")
+    game.press(RIGHT, "2 tiles for 4 points")
+    game.press("\r", "Score 4")
+    game.press("u", "Score 0")
+    assert json.loads(save.read_text())["help"] == "unaided"
+    game.press("h", "searched to the end")
+    game.press("aa", "Game over")
+    game.child.send("q")
+    wait_until(lambda: game.text() and "Score 8, computer-only" in game.raw)

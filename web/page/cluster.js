@@ -1,0 +1,47 @@
+// The machines at work, and the progress log.
+
+import { call } from "./api.js";
+import { byId, grouped, make } from "./dom.js";
+
+/**
+ * @typedef {{name?: string, address?: string, threads?: number, kernel?: string, moves_per_second?: number,
+ *   round_trip_ms?: number, trouble?: string | null, remedy?: string | null, tasks: number}} Machine
+ */
+
+/**
+ * @param {Machine} machine
+ * @param {number} allTasks
+ */
+function card(machine, allTasks) {
+  const facts = [
+    machine.address,
+    machine.kernel && `${machine.threads} × ${machine.kernel}`,
+    machine.moves_per_second && `${grouped(machine.moves_per_second / 1e6)} million moves/s a thread`,
+    machine.round_trip_ms && `${machine.round_trip_ms.toFixed(1)} ms away`,
+  ];
+  const item = make("li");
+  item.append(make("b", machine.name ?? machine.address), make("span", facts.filter(Boolean).join(" · ")));
+  if (machine.trouble) {
+    item.append(make("span", `⚠︎ ${machine.trouble.replace("_", " ")}: ${machine.remedy}`));
+  } else {
+    const share = machine.tasks / Math.max(allTasks, 1);
+    const bar = Object.assign(make("progress"), { value: share, ariaLabel: "Share of the work" });
+    item.append(bar, make("span", `${grouped(100 * share)}% of the work, ${grouped(machine.tasks)} tasks`));
+  }
+  return item;
+}
+
+export async function showCluster() {
+  try {
+    /** @type {{local: Machine, workers: Machine[], log: {time: number, text: string}[]}} */
+    const { local, workers, log } = await (await call("cluster")).json();
+    const machines = [{ name: "This machine", ...local }, ...workers];
+    const allTasks = machines.reduce((sum, machine) => sum + machine.tasks, 0);
+    byId("machines").replaceChildren(...machines.map((machine) => card(machine, allTasks)));
+    byId("lonely").hidden = workers.length > 0;
+    const lines = log.map(({ time, text }) => `${new Date(time).toLocaleTimeString()} ${text}`);
+    byId("log").replaceChildren(...(lines.length ? lines : ["No searches yet."]).map((line) => make("li", line)));
+  } catch (error) {
+    byId("machines").replaceChildren(make("li", /** @type {Error} */ (error).message));
+  }
+}

@@ -1,0 +1,48 @@
+// The buttons over the columns, and the advice on them.
+
+import { mark } from "./board.js";
+import { byId, grouped, make } from "./dom.js";
+
+export const buttons = Array.from({ length: 7 }, () => byId("columns").appendChild(make("button")));
+
+/** @param {number} points */
+const short = (points) => Intl.NumberFormat("en", { notation: "compact" }).format(points);
+
+/** @param {number} chance */
+const percent = (chance) => `${(100 * chance).toFixed(chance > 0 && chance < 0.0995 ? 1 : 0)}%`;
+
+/**
+ * @param {import("./api.js").Advice | null} advice
+ * @param {{done?: boolean, played?: number}} [details]
+ */
+export function showAdvice(advice, { done = true, played } = {}) {
+  const best = advice?.columns[advice.best_column - 1];
+  byId("columns").classList.toggle("tentative", !done);
+  mark("best", (at) => (at % 7) + 1 === best?.column);
+  buttons.forEach((button, at) => {
+    const column = advice?.columns[at];
+    const isBest = column !== undefined && column === best;
+    const risk = column?.game_over ?? 0;
+    button.classList.toggle("best", isBest);
+    button.classList.toggle("played", played === at + 1);
+    button.classList.toggle("risky", risk >= 0.01);
+    button.replaceChildren(make("span", `${at + 1} ${isBest ? "★" : "↓"}`));
+    button.ariaLabel = `Column ${at + 1}`;
+    if (!column) return;
+    const value = column.value === null
+      ? "full"
+      : isBest
+      ? short(column.value)
+      : `−${short((best?.value ?? 0) - column.value)}`;
+    button.append(
+      make("b", value),
+      make("small", column.value === null ? "" : `${risk >= 0.01 ? "⚠︎" : ""}${percent(risk)}`),
+    );
+    button.ariaLabel += `${isBest ? ", best" : ""}: ${value}, risk of losing ${percent(risk)}`;
+  });
+  byId("verdict").textContent = !advice || !best ? "" : (
+    `Column ${best.column} is best: ${grouped(best.value ?? 0)} points ` +
+    `${advice.objective === "game" ? "to come" : "expected"}, and a ${percent(best.game_over ?? 0)} risk of losing ` +
+    `within ${advice.depth} drops. The others show how far behind they are.${done ? "" : " Still thinking…"}`
+  );
+}

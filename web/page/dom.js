@@ -1,0 +1,26 @@
+// Text always goes in through `textContent`, so nothing from a worker or a paste becomes markup.
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} [text]
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, text = "") {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+/** @param {number} points */
+export const grouped = (points) => Math.round(points).toLocaleString("en");
+
+/** @param {unknown} error */
+export function report(error) {
+  if (error instanceof DOMException && error.name === "AbortError") return;
+  byId("error").textContent = error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,103 @@
+//! Keeps other sites, and other people on the network, away from the page.
+
+use std::net::IpAddr;
+
+use axum::extract::{Query, Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use subtle::ConstantTimeEq;
+
+const COOKIE: &str = "drop7_token=";
+const POLICY: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-cache"),
+];
+
+/// The secret in the link that a phone scans.
+#[derive(Clone)]
+pub struct Token(String);
+
+impl Token {
+    /// 128 bits from the system's random source.
+    pub fn generate() -> std::io::Result<Self> {
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(error.to_string()))?;
+        Ok(Self(data_encoding::HEXLOWER.encode(&bytes)))
+    }
+
+    /// The query that lets a browser in.
+    pub fn query(&self) -> String {
+        format!("?token={}", self.0)
+    }
+
+    fn is_in(&self, request: &Request) -> bool {
+        #[derive(Deserialize)]
+        struct Given {
+            token: String,
+        }
+        let query = Query::<Given>::try_from_uri(request.uri()).ok();
+        let cookies = text(request.headers(), header::COOKIE).unwrap_or_default().split(';');
+        let cookies = cookies.filter_map(|cookie| cookie.trim().strip_prefix(COOKIE));
+        query
+            .iter()
+            .map(|given| &*given.token)
+            .chain(cookies)
+            .any(|given| given.as_bytes().ct_eq(self.0.as_bytes()).into())
+    }
+}
+
+fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+/// Another site can point its own name at this machine, but not an address or `localhost`.
+fn is_our_host(host: &str, is_on_lan: bool) -> bool {
+    host.parse::<Authority>().is_ok_and(|authority| {
+        let name = authority.host().trim_matches(['[', ']']);
+        let is_address = name.parse::<IpAddr>().is_ok_and(|ip| is_on_lan || ip.is_loopback());
+        is_address
+            || name.eq_ignore_ascii_case("localhost")
+            || (is_on_lan && name.ends_with(".local"))
+    })
+}
+
+pub(crate) async fn admit(
+    State(token): State<Option<Token>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let host = text(request.headers(), header::HOST).unwrap_or_default();
+    if !is_our_host(host, token.is_some()) {
+        return (
+            StatusCode::FORBIDDEN,
+            "Open this page by the address that `drop7 serve` printed.",
+        )
+            .into_response();
+    }
+    if text(request.headers(), header::ORIGIN)
+        .is_some_and(|origin| origin != format!("http://{host}"))
+    {
+        return (StatusCode::FORBIDDEN, "Other sites may not use this adviser.").into_response();
+    }
+    if token.as_ref().is_some_and(|token| !token.is_in(&request)) {
+        return (StatusCode::UNAUTHORIZED, "Scan the QR code that `drop7 serve --lan` printed.")
+            .into_response();
+    }
+    let mut response = next.run(request).await;
+    response
+        .headers_mut()
+        .extend(POLICY.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    let cookie = token.and_then(|token| {
+        format!("{COOKIE}{}; HttpOnly; SameSite=Lax; Path=/", token.0).parse().ok()
+    });
+    response.headers_mut().extend(cookie.map(|cookie: HeaderValue| (header::SET_COOKIE, cookie)));
+    response
+}

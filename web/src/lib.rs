@@ -1,0 +1,77 @@
+//! A long-running adviser: a page for people, and a streaming gRPC call for programs.
+
+mod api;
+mod grpc;
+mod guard;
+mod page;
+mod picture;
+mod solver;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use drop7_coordinator::Cluster;
+use drop7_core::search::Settings;
+use drop7_proto::v1::adviser_server;
+use drop7_proto::{GrpcListener, ListenError};
+use tokio::net::TcpListener;
+use tonic::service::Routes;
+
+pub use guard::Token;
+pub use picture::picture;
+pub use solver::MAX_TIME;
+use solver::Solver;
+
+/// The largest request. The longest sitting fits.
+const MAX_REQUEST_BYTES: usize = 1 << 20;
+
+/// The page's port, bound but not yet served.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    token: Option<Token>,
+}
+
+impl Server {
+    /// With a `token`, only those who have it are served.
+    pub async fn bind(address: SocketAddr, token: Option<Token>) -> Result<Self, ListenError> {
+        let refused = |error| ListenError::Bind(address, error);
+        let listener = TcpListener::bind(address).await.map_err(refused)?;
+        Ok(Self { address: listener.local_addr().map_err(refused)?, listener, token })
+    }
+
+    /// The address bound, with the port that the system chose if that was 0.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves the page, and `grpc` if given, until `stop` completes. Searches default to `settings`.
+    pub async fn serve(
+        self,
+        grpc: Option<GrpcListener>,
+        cluster: Cluster,
+        settings: Settings,
+        stop: impl Future<Output = ()>,
+    ) -> Result<(), ListenError> {
+        let solver = Arc::new(Solver::new(cluster, settings));
+        let routes = page::routes()
+            .merge(api::routes(Arc::clone(&solver)))
+            .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
+            .layer(axum::middleware::from_fn_with_state(self.token, guard::admit));
+        let http = tokio::spawn(axum::serve(self.listener, routes).into_future());
+        let served = match grpc {
+            Some(listener) => {
+                let service = adviser_server::AdviserServer::new(grpc::Service(solver))
+                    .max_decoding_message_size(MAX_REQUEST_BYTES);
+                listener.serve(Routes::new(service), adviser_server::SERVICE_NAME, stop).await
+            }
+            None => {
+                stop.await;
+                Ok(())
+            }
+        };
+        http.abort();
+        served
+    }
+}
