@@ -80,7 +80,10 @@ def test_a_followed_board_can_be_corrected(machine):
     game.press("", "Which disc")
     game.press("e.", "nothing under it")
     game.press(LEFT + "*\r", "Which disc")
-    assert game.digits().endswith("8889888")
+    game.press("q", "Saved in")
+    resumed = Screen(machine, f"play --follow {BOARD}")
+    resumed.press("", "Which disc")
+    assert resumed.digits().endswith("8889888")
 
 
 @pytest.mark.parametrize("line", ["play --seed 1", "samegame play --seed 1"])

@@ -100,9 +100,9 @@ impl Adviser {
                 }
             };
             let result = self.run(&job, &deepening, &round, (stop, deadline), report);
-            if std::mem::replace(&mut expulsions, self.crew.expulsions()) != expulsions
-                && advice.is_some()
-            {
+            let has_expelled = self.crew.expulsions() > expulsions;
+            expulsions = self.crew.expulsions();
+            if has_expelled && advice.is_some() {
                 // The dropped worker may have had a hand in earlier rounds, which steer later ones.
                 (deepening, advice) = (Deepening::new(position, settings)?, None);
                 continue;

@@ -72,6 +72,8 @@ pub struct Crew {
     /// The id of this run's first task. Results with lower ids are late.
     first_id: u64,
     expulsions: usize,
+    /// Workers dropped for silence since any showed progress.
+    stalls: usize,
 }
 
 impl Crew {
@@ -96,6 +98,7 @@ impl Crew {
             born: Instant::now(),
             first_id: 0,
             expulsions: 0,
+            stalls: 0,
         }
     }
 
@@ -107,6 +110,7 @@ impl Crew {
         (stop, deadline): (&Stop, Option<Instant>),
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<Outcome>, Halt> {
+        self.stalls = 0;
         let agrees: fn(&Outcome, &Outcome) -> bool = Outcome::agrees_with;
         self.scheduler.begin(tasks.len(), job.repeats().then_some(agrees), self.born.elapsed());
         let results = self.supervise(job, tasks, (stop, deadline), report);
@@ -142,7 +146,7 @@ impl Crew {
                 return Err(Halt::Deadline);
             } else if self.scheduler.threads() > 0 || self.scheduler.missing() == 0 {
                 staffed = now;
-            } else if self.recruiter.is_none() || now > staffed + PATIENCE {
+            } else if self.recruiter.is_none() || self.stalls > 1 || now > staffed + PATIENCE {
                 return Err(Halt::NoWorkers);
             }
             if now >= ticked + TICK {
@@ -183,6 +187,7 @@ impl Crew {
                 }
             }
             Event::Beat(worker) => {
+                self.stalls = 0;
                 if let Some(hand) = self.hands.get_mut(&worker) {
                     hand.silence = Duration::ZERO;
                 }
@@ -228,6 +233,7 @@ impl Crew {
             stalled.extend((hand.silence > STALL).then_some(worker));
         }
         for worker in stalled {
+            self.stalls += 1;
             self.dismiss(worker, "it made no progress");
         }
     }

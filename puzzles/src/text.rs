@@ -86,24 +86,16 @@ fn fields(line: &str) -> Vec<&str> {
     }
 }
 
-/// Any word could be a row, so a title must show itself: by several words in letters that the board
-/// lacks, or by being the only line set apart from the rest.
+/// Any word could be a row, so a title must show itself: by words that are neither spaced nor
+/// lettered like the bottom row, or by being the only line set apart from the rest.
 fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
     let is_blank = |line: &str| line.trim().is_empty();
-    let width = lines.iter().rfind(|line| !is_blank(line)).map_or(0, |line| fields(line).len());
+    let Some(&bottom) = lines.iter().rfind(|line| !is_blank(line)) else { return lines };
     while let [line, rest @ ..] = lines {
-        let words: Vec<&str> = line
-            .split(|sign: char| sign.is_whitespace() || DELIMITERS.contains(&sign))
-            .filter(|word| !word.is_empty())
-            .collect();
-        let has_word =
-            words.iter().any(|word| word.chars().filter(|sign| sign.is_alphabetic()).count() > 1);
         let blocks = rest.split(|line| is_blank(line)).filter(|block| !block.is_empty());
-        let is_apart = rest.first().is_some_and(|next| is_blank(next))
-            && blocks.map(<[_]>::len).eq([rest.iter().filter(|line| !is_blank(line)).count()]);
-        let is_prose = has_word && words.len() > 1 && is_prose(line, lines);
-        let is_row_sized = fields(line).len().abs_diff(width) <= 1;
-        if !(is_blank(line) || is_prose || (has_word && is_apart && !is_row_sized)) {
+        let is_apart = rest.first().is_some_and(|next| is_blank(next)) && blocks.count() == 1;
+        let is_row_sized = fields(line).len().abs_diff(fields(bottom).len()) <= 1;
+        if !(is_blank(line) || is_prose(line, bottom) || (is_apart && !is_row_sized)) {
             break;
         }
         lines = rest;
@@ -111,16 +103,12 @@ fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
     lines
 }
 
-/// Whether at least half of a line's letters are missing from the bottom rows.
-fn is_prose(line: &str, lines: &[&str]) -> bool {
-    let board = lines
-        .iter()
-        .rev()
-        .filter(|line| !line.trim().is_empty())
-        .take(3)
-        .filter(|other| **other != line);
-    let signs = board.copied().collect::<String>().to_lowercase();
-    let letters: Vec<char> =
-        line.to_lowercase().chars().filter(|sign| sign.is_alphabetic()).collect();
-    2 * letters.iter().filter(|&&letter| !signs.contains(letter)).count() >= letters.len()
+fn is_prose(line: &str, bottom: &str) -> bool {
+    let longest_word =
+        |line: &str| line.split(|sign: char| !sign.is_alphabetic()).map(str::len).max();
+    let is_spaced = |line: &str| line.trim().contains(' ') && longest_word(line) > Some(1);
+    let (line, bottom) = (line.to_lowercase(), bottom.to_lowercase());
+    let letters = line.chars().filter(|sign| sign.is_alphabetic());
+    let foreign = letters.clone().filter(|&letter| !bottom.contains(letter));
+    is_spaced(&line) && !is_spaced(&bottom) && 2 * foreign.count() >= letters.count()
 }

@@ -17,6 +17,8 @@ const BUTTON_OF_KEY = { u: "undo", e: "edit", h: "hint", a: "autoplay" };
 
 const tab = () => document.body.dataset.tab;
 const edits = () => game.edit && isFollowing();
+const mayGiveUp = () =>
+  !game.view?.moves || game.view.prompt.need === "nothing" || confirm("Give up this game's score and undo history?");
 const randomSeed = () => 1 + Math.floor(Math.random() * 999_999);
 
 /** @param {import("./api.js").Sitting} sitting */
@@ -102,7 +104,7 @@ on(byId("undo"), () => {
   game.autoplay = false;
   return start({ ...game.sitting, inputs: game.sitting.inputs.slice(0, -1) });
 });
-on(byId("new"), () => newGame(game.sitting.mode));
+on(byId("new"), () => mayGiveUp() && newGame(game.sitting.mode));
 on(byId("start-review"), () => void review().catch(report));
 on(byId("read"), () => paste(field("text").value));
 on(
@@ -110,8 +112,11 @@ on(
   () => start({ mode: game.sitting.mode, seed: Math.abs(Math.trunc(Number(field("seed").value))), inputs: [] }),
 );
 on(byId("mode"), () => {
-  const inputs = isFollowing() && game.view ? [{ board: game.view.grid }] : [];
-  return start({ mode: field("mode").value, seed: game.sitting.seed, inputs });
+  const { sitting, view } = game;
+  if (!mayGiveUp()) return refresh();
+  const disc = view?.disc && view.disc !== "gray" ? [{ disc: view.disc }] : [];
+  const inputs = isFollowing() && view ? [{ board: view.grid }, ...disc] : [];
+  return start({ mode: field("mode").value, seed: sitting.seed, inputs });
 });
 on(byId("level"), () => apply({ input: { clock: { level: Number(field("level").value), drops_left: null } } }));
 on(byId("drops-left"), () => {

@@ -61,11 +61,12 @@ impl BrickPop {
         let (moves, verdict) = (&solved.solution.moves, Verdict::of(&board, &solved.solution));
         let taps = &screenshot
             .map(|screenshot| moves.iter().map(|&cell| screenshot.tap(cell)).collect::<Vec<_>>());
-        svg.as_deref()
-            .map(|path| storage::write(path, picture(&board, moves).as_bytes()))
-            .transpose()?;
+        let drawn = svg
+            .as_deref()
+            .map_or(Ok(()), |path| storage::write(path, picture(&board, moves).as_bytes()));
         if flags.json {
-            return print_json(&Report { solved: &solved, verdict, taps });
+            print_json(&Report { solved: &solved, verdict, taps })?;
+            return Ok(drawn?);
         }
         let steps = solved.steps(|at| {
             taps.as_ref()
@@ -79,6 +80,7 @@ impl BrickPop {
                 "Ways to clear it: none found in time; try a longer --time."
             }
         };
-        print(format!("{steps}\nScore {}. {ending}", solved.solution.score))
+        print(format!("{steps}\nScore {}. {ending}", solved.solution.score))?;
+        Ok(drawn?)
     }
 }

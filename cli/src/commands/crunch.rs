@@ -118,10 +118,11 @@ impl Generate {
             Generator::new(grid, self.length as usize, self.difficulty.clone(), self.seed);
         let mut puzzles: Vec<Puzzle> = Vec::new();
         for _ in 0..self.count {
-            puzzles.push(generator.puzzle().map_err(bad_input)?);
-            if self.refill {
-                generator.refill();
-            }
+            let is_refilled = self.refill && !puzzles.is_empty();
+            puzzles.push(
+                if is_refilled { generator.puzzle_after_refill() } else { generator.puzzle() }
+                    .map_err(bad_input)?,
+            );
         }
         self.svg
             .as_deref()

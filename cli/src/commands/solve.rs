@@ -74,14 +74,15 @@ impl Solve {
         let answer = Adviser::new(&cluster)
             .solve(&position, &settings, &stop, &mut |update| show(&bar, update))?;
         drop(bar);
+        if self.json {
+            print_json(&Report { answer: &answer, board: position.board() })?;
+        } else {
+            print(table(&answer)?)?;
+        }
         if let Some(path) = &self.svg {
             storage::write(path, drop7_web::picture(&position, &answer.advice).as_bytes())?;
         }
-        if self.json {
-            print_json(&Report { answer: &answer, board: position.board() })
-        } else {
-            print(table(&answer)?)
-        }
+        Ok(())
     }
 }
 

@@ -129,3 +129,11 @@ fn a_worker_with_another_signature_is_not_used() {
     home.run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"))
         .assert_fails(1, "other version");
 }
+
+#[test]
+fn a_sole_worker_that_answers_pings_but_computes_nothing_is_an_error() {
+    let (_runtime, address) = impostor(Vice::Idles);
+    let ran = Home::new().run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"));
+    ran.assert_fails(1, "no worker can be used");
+    assert!(ran.err.contains("no progress"));
+}

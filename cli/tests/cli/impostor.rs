@@ -16,6 +16,7 @@ pub(crate) enum Vice {
     Lies,
     SendsNan,
     IsOutdated,
+    Idles,
 }
 
 /// It serves until the runtime is dropped.
@@ -59,10 +60,12 @@ impl worker_server::Worker for Vice {
     ) -> Result<Response<Self::WorkStream>, Status> {
         let points = if *self == Self::Lies { 123.0 } else { f64::NAN };
         let kind = Some(v1::result::Kind::Value(v1::Value { points, game_over: 0.0, exact: true }));
+        let answers = if *self == Self::Idles { 0 } else { usize::MAX };
         let answer = move |order: v1::Order| v1::Report {
             results: order
                 .tasks
                 .iter()
+                .take(answers)
                 .map(|task| v1::Result { id: task.id, kind: kind.clone() })
                 .collect(),
             beats: 0,

@@ -43,11 +43,13 @@ impl Scout {
             for &address in &found {
                 self.sight(address, Origin::Named(name.clone()));
             }
-            self.roster.send_if_modified(|roster| match found.is_empty() {
+            let is_news = self.roster.send_if_modified(|roster| match found.is_empty() {
                 true => roster.unresolved.insert(name.clone(), true) != Some(true),
                 false => roster.unresolved.remove(&name).is_some(),
             });
-            self.warn_of_trouble();
+            if is_news {
+                self.warn_of_trouble();
+            }
             sleep(REFRESH).await;
         }
     }
@@ -130,20 +132,27 @@ impl Scout {
 
     /// Returns whether the address is still worth trying.
     fn note(&self, address: SocketAddr, reached: Result<Contact, Trouble>) -> bool {
-        let mut is_kept = false;
-        self.roster.send_modify(|roster| {
-            let Some(entry) = roster.entries.get_mut(&address) else { return };
+        let (mut is_kept, mut is_news) = (false, false);
+        self.roster.send_if_modified(|roster| {
+            let Some(entry) = roster.entries.get_mut(&address) else { return false };
             if reached.is_ok() {
                 entry.seen = Instant::now();
             }
+            let trouble = |reached: &Result<Contact, Trouble>| {
+                reached.as_ref().map(|contact| contact.id).map_err(|&trouble| trouble)
+            };
+            is_news = entry.reached.as_ref().map(trouble) != Some(trouble(&reached));
             entry.reached = Some(reached);
             is_kept =
                 !matches!(entry.origin, Origin::Named(_)) || entry.seen.elapsed() < FORGET_AFTER;
             if !is_kept {
                 roster.entries.remove(&address);
             }
+            is_news
         });
-        self.warn_of_trouble();
+        if is_news {
+            self.warn_of_trouble();
+        }
         is_kept
     }
 

@@ -116,25 +116,26 @@ impl<L: Lanes> Branch<L> {
     #[inline(always)]
     fn share_weight(&mut self, twin: &mut Self, chance: L, lanes: L) {
         let (weight, one) = (self.weight, chance.constant(1.0_f64.to_bits()));
-        let bursts = weight.float_times(chance);
-        let stays = weight.float_minus(bursts);
-        let bursts_less = bursts.float_below(stays);
-        let lesser = bursts_less.choose(bursts, stays);
-        // A weight under 2 cannot feed two branches, so one side gets it all.
-        let least = weight.float_below(chance.constant(2.0_f64.to_bits())).choose(weight, one);
-
-        // Random bits under the exponent of 1.0 make a number from 1 to 2.
-        let draw = (self.seed.right(12) | one).float_minus(one);
-        let sampled = lesser.float_below(least) & lanes;
-        let lesser = sampled.choose(least & draw.float_times(least).float_below(lesser), lesser);
-        let greater = weight.float_minus(lesser);
-
-        twin.weight = lanes.choose(bursts_less.choose(lesser, greater), weight);
-        self.weight = lanes.choose(bursts_less.choose(greater, lesser), weight);
+        let mut bursts = weight.float_times(chance);
+        let mut stays = weight.float_minus(bursts);
+        let sampled = (bursts.float_below(one) | stays.float_below(one)) & lanes;
+        if sampled.any() {
+            let bursts_less = bursts.float_below(stays);
+            // A weight under 2 cannot feed two branches, so one side gets it all.
+            let least = weight.float_below(one.constant(2.0_f64.to_bits())).choose(weight, one);
+            // Random bits under the exponent of 1.0 make a number from 1 to 2.
+            let draw = (self.seed.right(12) | one).float_minus(one).float_times(least);
+            let lesser = least & draw.float_below(bursts_less.choose(bursts, stays));
+            let greater = weight.float_minus(lesser);
+            bursts = sampled.choose(bursts_less.choose(lesser, greater), bursts);
+            stays = sampled.choose(bursts_less.choose(greater, lesser), stays);
+            self.ledger = self.ledger | (sampled & chance.constant(ledger::SAMPLED));
+            twin.ledger = self.ledger;
+        }
+        twin.weight = lanes.choose(bursts, weight);
+        self.weight = lanes.choose(stays, weight);
         self.seed = lanes.choose(self.seed.scrambled(), self.seed);
         twin.seed = self.seed.plus(lanes & chance.constant(GOLDEN));
-        self.ledger = self.ledger | (sampled & chance.constant(ledger::SAMPLED));
-        twin.ledger = self.ledger;
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Reads a board as people type, paste or save it.
 
 mod rows;
+mod title;
 
 use std::str::FromStr;
 

@@ -1,21 +1,21 @@
 //! Finds the rows in board text, and the cells in each row.
 
-use super::read_sign;
+use super::title::is_title;
 use crate::SIZE;
 
 type Row = Vec<String>;
 
 const QUOTES: [char; 7] = ['"', '\'', '`', '‘', '’', '“', '”'];
-const OPENERS: [char; 4] = ['[', '{', '(', '<'];
-const CLOSERS: [char; 4] = [']', '}', ')', '>'];
-const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
+pub(super) const OPENERS: [char; 4] = ['[', '{', '(', '<'];
+pub(super) const CLOSERS: [char; 4] = [']', '}', ')', '>'];
+pub(super) const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 
 pub(super) fn split(text: &str) -> Vec<Row> {
     let lines = text
         .split(['\n', '\r'])
         .filter(|line| !is_decoration(line))
         // Word processors turn three dots into one character.
-        .map(|line| line.replace(QUOTES, "").replace('…', "..."))
+        .map(|line| without_name(line).replace(QUOTES, "").replace('…', "..."))
         .skip_while(|line| is_title(line) || line.chars().all(|sign| sign == ' '));
     let segments = unfolded(lines).into_iter().flat_map(|line| segments(&line));
     let mut rows: Vec<Row> = segments.flat_map(|segment| rows_in(&segment)).collect();
@@ -54,33 +54,21 @@ fn unfolded(lines: impl Iterator<Item = String>) -> Vec<String> {
 /// A Markdown fence, or the ruled line of a table.
 fn is_decoration(line: &str) -> bool {
     let line = line.trim();
-    let is_fence = |mark: &str| {
-        line.strip_prefix(mark).is_some_and(|rest| !rest.contains(['.', '/', '0', '8']))
-    };
+    let is_language =
+        |word: &str| word.chars().all(|sign| sign.is_ascii_lowercase()) && word != "xxxxxxx";
+    let is_fence = |mark: &str| line.strip_prefix(mark).is_some_and(is_language);
     let is_rule = line.contains('-')
         && line.chars().count() > SIZE + 1
         && line.chars().all(|sign| "-+|: ".contains(sign));
     is_fence("```") || is_fence("~~~") || is_rule
 }
 
-/// Words above the board. Anything that could be a mistyped row is not a title.
-fn is_title(line: &str) -> bool {
-    let is_sign = |sign: char| read_sign(sign.encode_utf8(&mut [0; 4])).is_some();
-    let is_gap = |sign: char| {
-        sign.is_whitespace() || [DELIMITERS, OPENERS, CLOSERS].as_flattened().contains(&sign)
-    };
-    let marks: Vec<char> = line.chars().filter(|&sign| !is_gap(sign)).collect();
-    let signs = marks.iter().filter(|&&sign| is_sign(sign)).count();
-    let letters: Vec<char> =
-        marks.iter().copied().filter(|&sign| sign.is_alphabetic() && !is_sign(sign)).collect();
-    let has_word = letters.iter().any(|letter| !letter.eq_ignore_ascii_case(&letters[0]));
-    let is_row_sized = (SIZE - 1..=SIZE + 1).contains(&marks.len());
-    let starts_with_row = marks.iter().take_while(|&&sign| is_sign(sign)).count() >= SIZE;
-    let holds_row = line.split(|sign| is_gap(sign) || sign == '/').any(|word| {
-        word.len() == SIZE && word.chars().all(is_sign) && word.parse::<u32>().is_err()
-    });
-    let is_wordy = letters.len() > signs || (letters.len() >= 4 && !is_row_sized);
-    has_word && is_wordy && !starts_with_row && !holds_row
+/// Drops the `board =` of a list copied from a program.
+fn without_name(line: &str) -> &str {
+    line.split_once('=')
+        .map(|(_, list)| list)
+        .filter(|list| list.trim_start().starts_with(OPENERS))
+        .unwrap_or(line)
 }
 
 /// Cuts a line at slashes, and at brackets that hold more than one cell.
@@ -124,8 +112,11 @@ fn delimited_fields(segment: &str, delimiter: char) -> Vec<&str> {
     let inner = framed.filter(|_| segment.matches('|').count() != SIZE - 1).unwrap_or(segment);
     let mut fields: Vec<&str> = inner.split(delimiter).map(|field| whole(field.trim())).collect();
     // In a row that spells out its empty cells, a last delimiter ends the row and adds no cell.
-    let spells_empties =
-        delimiter == ',' && fields.iter().any(|&field| field == "0" || field == ".");
+    let has_inner_blank =
+        inner.trim_end().trim_end_matches(',').split(',').any(|field| field.trim().is_empty());
+    let spells_empties = delimiter == ','
+        && !has_inner_blank
+        && fields.iter().any(|&field| field == "0" || field == ".");
     while fields.last() == Some(&"") && (fields.len() > SIZE || spells_empties) {
         fields.pop();
     }

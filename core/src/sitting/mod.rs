@@ -93,6 +93,11 @@ impl Sitting {
         self.mode
     }
 
+    /// Whether this is `start`, with any number of later inputs.
+    pub fn continues(&self, start: &Self) -> bool {
+        self.seed == start.seed && self.inputs.starts_with(&start.inputs)
+    }
+
     /// The state now. Fails only for a sitting from elsewhere whose inputs do not fit.
     pub fn view(&self) -> Result<View, Refusal> {
         self.replay(|_, _| {})

@@ -104,7 +104,7 @@ impl View {
 
     pub(super) fn take(&mut self, input: Input) -> Result<Vec<Step>, Refusal> {
         let can_correct = self.dealt.is_none() && self.opening.is_none();
-        match (input, self.position(), self.opening.take()) {
+        match (input, self.position(), self.opening.clone()) {
             (Input::Column(column), Some(position), _) => {
                 return self.play(Opening { position, column, shown: Vec::new(), steps_seen: 0 });
             }
@@ -134,6 +134,7 @@ impl View {
         };
         self.grid = turn.steps.last().map_or(self.grid, |step| step.grid);
         self.disc = self.dealt.as_ref().and_then(Game::position).map(Position::disc);
+        self.opening = None;
         let steps_seen = opening.steps_seen;
         if let Ending::Waiting(cell) = turn.ending {
             self.prompt = Prompt::Number { cell };

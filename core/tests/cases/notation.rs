@@ -26,6 +26,9 @@ fn wrappers_and_labels_change_nothing() {
             [8; 7],
         ])
         .unwrap(),
+        "int[][] board = {{0,0,5,5,0,0,0},\n{0,1,9,2,6,6,0},\n{9,8,8,8,9,9,9},\n{8,8,8,8,8,8,8}};",
+        "Level 12, score 153,000\n0,,5,5,,,\n.1*266.\n*XXX***\nXXXXXXX",
+        "Problem\n```..55...\n.1*266.\n*XXX***\nXXXXXXX```",
         "..55... .1*266. *XXX*** XXXXXXX",
         "“..55…/.1*266./*XXX***/XXXXXXX”",
         "Game of 12/25, move 40\n\n(..55...)\n\n(.1*266.)\n(*XXX***)\n(XXXXXXX)",
@@ -64,6 +67,10 @@ fn a_slip_names_its_row_and_column() {
 fn a_mistyped_top_row_does_not_pass_for_a_title() {
     for top in [
         "..5s...",
+        "Board: 0055000",
+        "..55.. oops",
+        "oo5Sooo",
+        "__ab___",
         "..ab...",
         "ooooooo",
         "OO55OOO",

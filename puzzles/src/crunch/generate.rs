@@ -15,16 +15,17 @@ const SAMPLE: usize = 90;
 const FRESH_TRIES: usize = 300;
 /// Walks tried before giving up.
 const MOST_TRIES: usize = 200_000;
+const MOST_REFILLS: usize = 100;
 const MOST_REMEMBERED: usize = 100_000;
 
 /// How hard a puzzle should be.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Difficulty {
-    /// The cheapest third of the grid's sequences of that length.
+    /// The lowest third of the costs that the grid's sequences of that length have.
     Easy,
     /// The middle third.
     Medium,
-    /// The dearest third.
+    /// The highest third.
     Hard,
     /// A cost in this range.
     Between(RangeInclusive<f64>),
@@ -117,10 +118,26 @@ impl Generator {
 
     /// The next puzzle. Sequences repeat only once the grid has few new ones left.
     pub fn puzzle(&mut self) -> Result<Puzzle, NoPuzzle> {
+        self.search(MOST_TRIES)
+    }
+
+    /// Gives new colours to the last puzzle's path, as the game does once it is solved, and
+    /// returns the next puzzle. Colours that leave no puzzle of the difficulty are drawn again.
+    pub fn puzzle_after_refill(&mut self) -> Result<Puzzle, NoPuzzle> {
+        for _ in 0..MOST_REFILLS {
+            self.refill();
+            if let Ok(puzzle) = self.search(2 * FRESH_TRIES) {
+                return Ok(puzzle);
+            }
+        }
+        self.puzzle()
+    }
+
+    fn search(&mut self, most_tries: usize) -> Result<Puzzle, NoPuzzle> {
         let range = self.range.clone().map_or_else(|| self.choose_range(), Ok)?;
         self.range = Some(range.clone());
         let (mut least, mut most) = (f64::INFINITY, 0_f64);
-        for tries in 0..MOST_TRIES {
+        for tries in 0..most_tries {
             let Some((path, sequence, cost)) = self.walk()? else { continue };
             let price = cost.cost.unwrap_or(f64::INFINITY);
             (least, most) = (least.min(price), most.max(price));
@@ -134,8 +151,7 @@ impl Generator {
         Err(if least.is_finite() { NoPuzzle::OutOfRange(least, most) } else { NoPuzzle::NoPath })
     }
 
-    /// Gives new colours to the last puzzle's path, as the game does once it is solved.
-    pub fn refill(&mut self) {
+    fn refill(&mut self) {
         if !self.last_path.is_empty() {
             self.grid.refill(&self.last_path, &mut self.random);
             (self.range, self.has_fresh) = (None, true);
@@ -156,10 +172,11 @@ impl Generator {
             .map(|walk| Ok(walk?.2.cost.unwrap_or(f64::INFINITY)))
             .collect::<Result<_, TooHard>>()?;
         prices.sort_by(f64::total_cmp);
-        let edge =
-            |third: usize| prices.get(prices.len() * third / 3).copied().ok_or(NoPuzzle::NoPath);
-        let edges = [0.0, edge(1)?, edge(2)?, f64::INFINITY];
-        Ok(edges[third]..=edges[third + 1])
+        prices.dedup_by(|a, b| *a - *b < 1e-9);
+        let last = prices.len().checked_sub(1).ok_or(NoPuzzle::NoPath)?;
+        let (easy, hard, middle) = (last / 3, last - last / 3, last / 2);
+        let medium = prices[(easy + 1).min(middle)]..=prices[hard.saturating_sub(1).max(middle)];
+        Ok([0.0..=prices[easy], medium, prices[hard]..=f64::INFINITY][third].clone())
     }
 
     /// A random path that never revisits a cell, unless it runs into a dead end.

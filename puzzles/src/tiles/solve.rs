@@ -37,7 +37,7 @@ pub struct Solution {
     pub cleared: bool,
     /// Each on the board as it is before that move.
     pub moves: Vec<Move>,
-    /// Whether a search tried every line that could be better.
+    /// Whether a search tried every line that could be better, or for Brick Pop that could clear.
     pub exhausted: bool,
 }
 
@@ -52,8 +52,19 @@ struct Search<'a> {
 
 /// The best line found with `effort`.
 pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
-    let must_clear =
-        scoring == Scoring::BrickPop && board.colours().iter().all(|&(_, count)| count > 1);
+    let can_clear = board.colours().iter().all(|&(_, count)| count > 1);
+    let (started, must_clear) = (Instant::now(), scoring == Scoring::BrickPop && can_clear);
+    let solution = search(board, scoring, effort, must_clear);
+    if !must_clear || solution.cleared || !solution.exhausted {
+        return solution;
+    }
+    // No line clears it, so the lines that were dropped for that reason may score the most.
+    let effort = Effort { time: effort.time.saturating_sub(started.elapsed()), ..effort };
+    let by_score = search(board, scoring, effort, false);
+    Solution { exhausted: true, ..std::cmp::max_by_key(solution, by_score, |line| line.score) }
+}
+
+fn search(board: &Board, scoring: Scoring, effort: Effort<'_>, must_clear: bool) -> Solution {
     // Any line at all, in case the time allows no pass.
     let mut rest = board.clone();
     let any = std::iter::from_fn(|| {

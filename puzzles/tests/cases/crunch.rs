@@ -61,12 +61,8 @@ fn the_shapes_are_a_flower_a_hexagon_and_a_field() {
 
 fn puzzles(difficulty: &str, refills: bool) -> Vec<Puzzle> {
     let mut generator = Generator::new(seeded(45, 3), 5, difficulty.parse().unwrap(), 1);
-    let next = |_| {
-        if refills {
-            generator.refill();
-        }
-        generator.puzzle().unwrap()
-    };
+    let next =
+        |_| if refills { generator.puzzle_after_refill() } else { generator.puzzle() }.unwrap();
     (0..30).map(next).collect()
 }
 
@@ -92,6 +88,7 @@ fn difficulties_are_ordered_and_a_range_is_kept() {
         |difficulty| puzzles(difficulty, false).into_iter().map(|puzzle| puzzle.cost.cost.unwrap());
     assert!(costs("easy").fold(0.0, f64::max) < costs("hard").fold(f64::MAX, f64::min));
     assert!(costs("20..40").all(|cost| (20.0..=40.0).contains(&cost)));
+    assert_eq!(puzzles("20..21", true).len(), 30);
     let impossible = Generator::new(seeded(7, 1), 3, "0..1".parse().unwrap(), 1).puzzle();
     assert!(matches!(impossible, Err(NoPuzzle::OutOfRange(..))));
 }

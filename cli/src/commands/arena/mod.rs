@@ -90,10 +90,11 @@ impl Arena {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let (results, rival) =
             if self.merge.is_empty() { self.play()? } else { (self.merged()?, None) };
+        report::print(&results, rival.as_ref(), &self.script, self.json)?;
         if let Some(path) = &self.svg {
             storage::write(path, Histogram::of(&results).svg().as_bytes())?;
         }
-        report::print(&results, rival.as_ref(), &self.script, self.json)
+        Ok(())
     }
 
     fn merged(&self) -> anyhow::Result<Results> {

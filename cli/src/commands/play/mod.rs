@@ -100,11 +100,12 @@ impl Play {
     }
 
     fn open(&self, path: &Path) -> anyhow::Result<Sitting> {
+        let mut start =
+            self.fresh(self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed)))?;
         if let Some(Some(board)) = &self.follow {
-            let mut sitting = self.fresh(None)?;
-            sitting.enter(Input::Board(*super::solve::read_board(board)?.grid()))?;
-            return Ok(sitting);
+            start.enter(Input::Board(*super::solve::read_board(board)?.grid()))?;
         }
+        let takes_any = self.follow.is_none() && self.seed.is_none();
         let unusable =
             |error: &dyn std::error::Error| bad_input(format!("{error}; --new starts afresh"));
         let saved = if self.new {
@@ -112,11 +113,9 @@ impl Play {
         } else {
             Sitting::load_if_present(path).map_err(|error| unusable(&error))?
         };
-        match saved.filter(|saved| self.seed.is_none() || saved.seed() == self.seed) {
+        match saved.filter(|saved| takes_any || saved.continues(&start)) {
             Some(saved) => saved.view().map(|_| saved).map_err(|error| unusable(&error)),
-            None => {
-                self.fresh(self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed)))
-            }
+            None => Ok(start),
         }
     }
 }

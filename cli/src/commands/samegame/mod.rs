@@ -10,7 +10,7 @@ use clap::{Args, Subcommand, value_parser};
 use drop7_core::storage::Document;
 use drop7_puzzles::MAX_SIDE;
 use drop7_puzzles::samegame::{self, Game, Help, Horizon};
-use drop7_puzzles::tiles::{Board, Scoring};
+use drop7_puzzles::tiles::{Board, Scoring, Solution};
 use serde::{Deserialize, Serialize};
 
 use super::tiles::{SolveFlags, read};
@@ -101,21 +101,23 @@ impl Solve {
     fn run(&self) -> anyhow::Result<()> {
         let board: Board = read(&self.file)?;
         let solved = self.flags.solve(&board, self.rules.scoring)?;
+        let Solution { score, cleared, exhausted, .. } = solved.solution;
+        if self.flags.json {
+            print_json(&solved)?;
+        } else {
+            let cleared = if cleared { " The board is cleared." } else { "" };
+            let proved = if exhausted { " No line scores more." } else { "" };
+            print(format!(
+                "{}\nScore {score}.{cleared}{proved}",
+                solved.steps(|_| String::new())?
+            ))?;
+        }
         if let Some(path) = &self.save {
             let mut game = Game::new(board.clone(), self.rules.scoring);
-            (game.moves, game.help) = (solved.solution.moves.clone(), Help::ComputerOnly);
+            (game.moves, game.help) = (solved.solution.moves, Help::ComputerOnly);
             Saved { game }.save(path)?;
         }
-        if self.flags.json {
-            return print_json(&solved);
-        }
-        let cleared = if solved.solution.cleared { " The board is cleared." } else { "" };
-        let proved = if solved.solution.exhausted { " No line scores more." } else { "" };
-        print(format!(
-            "{}\nScore {}.{cleared}{proved}",
-            solved.steps(|_| String::new())?,
-            solved.solution.score
-        ))
+        Ok(())
     }
 }
 
