@@ -102,7 +102,7 @@ impl Crew {
         }
     }
 
-    /// Runs `tasks`, first ones first, and returns their outcomes in the same order.
+    /// Runs `tasks`, and returns their outcomes in the same order.
     pub fn run(
         &mut self,
         job: &Arc<Job>,

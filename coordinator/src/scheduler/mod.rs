@@ -1,5 +1,6 @@
 //! Decides who runs which task. A plain state machine: no clock, no socket, no thread.
 
+mod queue;
 #[cfg(test)]
 mod scaling;
 mod seat;
@@ -11,6 +12,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
+use queue::Queue;
 use seat::Seat;
 
 /// Workers whose first result of a round is checked. More would swamp the local threads.
@@ -48,7 +50,7 @@ pub(crate) struct Scheduler<R> {
     /// Seats that may have room for more.
     hungry: BTreeSet<WorkerId>,
     slots: Vec<Slot<R>>,
-    queue: VecDeque<usize>,
+    queue: Queue,
     /// Unfinished tasks that somebody holds, by how many hold them.
     running: BTreeSet<(usize, usize)>,
     checks: VecDeque<usize>,
@@ -71,7 +73,7 @@ impl<R> Scheduler<R> {
             threads: local_threads,
             hungry: BTreeSet::new(),
             slots: Vec::new(),
-            queue: VecDeque::new(),
+            queue: Queue::default(),
             running: BTreeSet::new(),
             checks: VecDeque::new(),
             missing: 0,
@@ -84,7 +86,7 @@ impl<R> Scheduler<R> {
         }
     }
 
-    /// Starts a round of `tasks`, which are handed out in order, and cancels what is left of the last.
+    /// Starts a round of `tasks`, and cancels what is left of the last.
     pub(crate) fn begin(
         &mut self,
         tasks: usize,
@@ -97,7 +99,7 @@ impl<R> Scheduler<R> {
         self.slots = (0..tasks)
             .map(|_| Slot { holders: Vec::new(), result: None, is_doubted: false })
             .collect();
-        self.queue = (0..tasks).collect();
+        self.queue = Queue::new(tasks);
         self.running.clear();
         self.checks.clear();
         (self.missing, self.doubted, self.first_checks_left) = (tasks, 0, FIRST_CHECKS);
@@ -118,7 +120,7 @@ impl<R> Scheduler<R> {
         for task in seat.restart().rev() {
             self.set_holders(task, |holders| holders.retain(|&holder| holder != worker));
             if self.slots[task].holders.is_empty() {
-                self.queue.push_front(task);
+                self.queue.put_back(task);
             }
         }
         self.wake_all();
@@ -180,7 +182,7 @@ impl<R> Scheduler<R> {
                 self.clear_doubt(task);
                 // A check that is under way becomes the task's new run.
                 if self.slots[task].holders.is_empty() {
-                    self.queue.push_back(task);
+                    self.queue.put_back(task);
                 }
             }
         }
@@ -205,7 +207,7 @@ impl<R> Scheduler<R> {
 
     /// Hands out what can be handed out, and returns all that is to be done.
     pub(crate) fn commands(&mut self, now: Duration) -> Vec<Command> {
-        // One task each in turn, so that the dearest are spread around.
+        // One task each in turn, so that every thread starts before any prefetches.
         while !self.hungry.is_empty() {
             for worker in std::mem::take(&mut self.hungry) {
                 self.feed(worker, now);
@@ -240,7 +242,7 @@ impl<R> Scheduler<R> {
             let share =
                 seat.threads + (self.queue.len() * seat.threads).div_ceil(self.threads.max(1));
             return if seat.held() < seat.credit(now).min(share) {
-                self.queue.pop_front()
+                self.queue.take(worker)
             } else {
                 None
             };

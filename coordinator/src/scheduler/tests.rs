@@ -13,11 +13,8 @@ fn healthy(threads: usize) -> Machine {
     Machine { threads, speed: 1.0, round_trip: 0.002, joins: 0.0, fault: None }
 }
 
-/// Dearest first, as a split gives them.
 fn costs(random: &mut Rng, tasks: usize) -> Vec<f64> {
-    let mut costs: Vec<f64> = (0..tasks).map(|_| 0.002 + 0.02 * random.f64().powi(3)).collect();
-    costs.sort_by(|a, b| b.total_cmp(a));
-    costs
+    (0..tasks).map(|_| 0.002 + 0.02 * random.f64().powi(3)).collect()
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{Searcher, Settings, Table, Value};
 use crate::{Column, Position, SIZE};
 
 /// The budget of `game` when no limit is given.
-const DEFAULT_EFFORT: Budget = Budget::doublings_of(12);
+const DEFAULT_EFFORT: Budget = Budget::doublings_of(13);
 
 /// Nodes to evaluate together.
 #[derive(Clone, Debug)]
@@ -157,8 +157,9 @@ fn full_width_steps(position: &Position, settings: &Settings) -> Vec<(u32, Budge
         Objective::Game => 1,
         _ => position.clock().drops_left().min(5),
     });
-    let budget =
-        |depth| settings.budget.unwrap_or_else(|| default_budget(settings.objective, depth));
+    let budget = |depth| {
+        settings.budget.unwrap_or_else(|| default_budget(position, settings.objective, depth))
+    };
     // With no deadline, earlier rounds only give Ctrl-C something to print, so they are kept cheap.
     let depths = (1..=last).filter(|&depth| is_timed || depth <= 3 || depth + 1 != last);
     let cheap = |depth| {
@@ -167,10 +168,16 @@ fn full_width_steps(position: &Position, settings: &Settings) -> Vec<(u32, Budge
     depths.map(|depth| (depth, if is_timed { budget(depth) } else { cheap(depth) })).collect()
 }
 
-fn default_budget(objective: Objective, depth: u32) -> Budget {
+fn default_budget(position: &Position, objective: Objective, depth: u32) -> Budget {
+    /// A board with no more discs than this branches little, and can afford more.
+    const FEW_DISCS: usize = 12;
+
+    let discs: usize =
+        Column::ALL.iter().map(|&column| position.board().grid().height(column)).sum();
     let by_depth: &[u8] = match objective {
         Objective::Average => &[20],
-        _ => &[16, 12, 10, 8, 5, 2, 0],
+        _ if discs <= FEW_DISCS => &[16, 14, 12, 9, 5, 2, 0],
+        _ => &[16, 12, 10, 7, 3, 1, 0],
     };
     Budget::doublings_of(by_depth[(depth as usize).min(by_depth.len()) - 1])
 }

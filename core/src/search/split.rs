@@ -20,7 +20,7 @@ pub struct Split {
     goal: Goal,
     parts: Vec<Part>,
     roots: Vec<usize>,
-    /// The part behind each task, dearest first.
+    /// The part behind each task.
     tasks: Vec<usize>,
 }
 
@@ -47,8 +47,7 @@ impl Split {
             whole: BinaryHeap::new(),
             cost: 0.0,
         };
-        let roots = roots.iter().map(|root| builder.part_for(root)).collect();
-        let mut tasks = Vec::new();
+        let roots: Vec<usize> = roots.iter().map(|root| builder.part_for(root)).collect();
         while let Some((cost, part)) = builder.whole.pop() {
             pulse()?;
             let (cost, node) = (f64::from_bits(cost), builder.parts[part].node);
@@ -57,19 +56,17 @@ impl Split {
                 && cost > LEAST_COST
                 && cost * pieces as f64 > builder.cost
                 && builder.parts.len() < 16 * pieces;
-            match is_dear.then(|| searcher.expand(goal, &node, MOST_EDGES)) {
-                Some(Ok((sheet, edges))) => {
-                    builder.cost -= cost;
-                    let edges = edges.into_iter().map(|edge| (edge, builder.part_for(&edge.child)));
-                    builder.parts[part].unfolded = Some((sheet, edges.collect()));
-                }
-                _ => tasks.push(part),
+            if is_dear && let Ok((sheet, edges)) = searcher.expand(goal, &node, MOST_EDGES) {
+                builder.cost -= cost;
+                let edges = edges.into_iter().map(|edge| (edge, builder.part_for(&edge.child)));
+                builder.parts[part].unfolded = Some((sheet, edges.collect()));
             }
         }
+        let tasks = leaves(&builder.parts, &roots);
         Ok(Self { goal: goal.clone(), parts: builder.parts, roots, tasks })
     }
 
-    /// The nodes to evaluate, dearest first.
+    /// The nodes to evaluate, in the order of the tree, so that neighbours have much in common.
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = Node> {
         self.tasks.iter().map(|&part| self.parts[part].node)
     }
@@ -99,6 +96,20 @@ impl Split {
         }
         *values[part].insert(sheet.value(&self.goal, 0, node))
     }
+}
+
+/// The parts that are not unfolded, each once, depth first.
+fn leaves(parts: &[Part], roots: &[usize]) -> Vec<usize> {
+    let (mut pending, mut seen, mut leaves) =
+        (roots.to_vec(), vec![false; parts.len()], Vec::new());
+    while let Some(part) = pending.pop() {
+        match &parts[part].unfolded {
+            _ if std::mem::replace(&mut seen[part], true) => {}
+            Some((_, edges)) => pending.extend(edges.iter().map(|&(_, child)| child)),
+            None => leaves.push(part),
+        }
+    }
+    leaves
 }
 
 struct Builder<'a> {
