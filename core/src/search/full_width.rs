@@ -10,7 +10,7 @@ use crate::{Disc, Number};
 /// Edges handed over at once: enough to fill the vectors below, few enough to stay in cache.
 const EDGES: usize = 192;
 /// The least budget of a last drop under `points`. With less, the max picks lucky samples.
-const LAST_CHOICE: Budget = Budget::doublings_of(3);
+const LAST_CHOICE: Budget = Budget::doublings_of(2);
 
 /// Under `average` a budget counts playouts, and a branch is followed for this many or none.
 const PLAYOUTS_A_BRANCH: f64 = 16.0;

@@ -30,4 +30,4 @@ pub use tally::Value;
 
 /// What [`bench::signature`](crate::bench::signature) gives, which a test pins. Any change to the
 /// rules, the search or an embedded network moves it, and machines that differ refuse each other.
-pub const SIGNATURE: u64 = 0xfe3e_ad65_5e59_a3dd;
+pub const SIGNATURE: u64 = 0x9aca_9ea1_dea4_381d;
