@@ -44,10 +44,16 @@ def scaling() -> None:
     for row in (1, 2, 9):
         search = f"{positions('averages')[row]} --objective points"
         with ExitStack() as cleanup:
-            workers = [Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(2)]
+            workers = [
+                Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(2)
+            ]
             remote = " ".join(f"--worker {worker['address']}" for worker in workers)
-            one, two, spread = (solve(f"{search} --threads {threads}")[0] for threads in (1, 2, f"0 {remote}"))
-        print(f"row {row + 1}: one thread {one:.2f} s; two threads {one / two:.2f}x; two workers {one / spread:.2f}x")
+            one, two, spread = (
+                solve(f"{search} --threads {threads}")[0] for threads in (1, 2, f"0 {remote}")
+            )
+        print(
+            f"row {row + 1}: one thread {one:.2f} s; two threads {one / two:.2f}x; two workers {one / spread:.2f}x"
+        )
 
 
 if __name__ == "__main__":
