@@ -1,7 +1,9 @@
-"""Times one search under each fault, against the same search with no worker. Needs root."""
+"""Times one search under each fault, against the same search with no worker. Needs root,
+and for the lossy link Debian's vde-switch and vde-wirefilter. Arguments choose faults by name."""
 
 import signal
 import statistics
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -72,6 +74,6 @@ def report_delays() -> None:
 
 
 if __name__ == "__main__":
-    for fault in FAULTS:
+    for fault in sys.argv[1:] or FAULTS:
         print(f"{fault}: {statistics.median(ratio(fault) for _ in range(3)):.2f}", flush=True)
     report_delays()

@@ -20,6 +20,8 @@ pub(super) struct Estimate {
     single: f32,
     /// Points off once a colour has one tile, and the board cannot be cleared.
     stuck: f32,
+    /// How much more pieces and single tiles count on a board that is nearly empty.
+    urgency: f32,
 }
 
 impl Estimate {
@@ -36,7 +38,18 @@ impl Estimate {
         let favourite =
             (0..draws.len()).max_by(|&a, &b| draws[a].total_cmp(&draws[b])).unwrap_or(0) + 1;
         let stuck = if scoring == Scoring::Standard { 1000.0 } else { 0.0 };
-        Self { favourite, others, loss, late_loss, piece, single, stuck }
+        Self { favourite, others, loss, late_loss, piece, single, stuck, urgency: 6.0 }
+    }
+
+    /// The same opinions, but giving up points for a better chance to clear the board.
+    pub(super) fn bent_on_clearing(self, random: &mut Rng) -> Self {
+        let zeal = 1.0 + 2.0 * random.f32();
+        Self {
+            piece: self.piece * zeal,
+            single: self.single * zeal,
+            urgency: 4.0 * self.urgency,
+            ..self
+        }
     }
 
     /// `gone` is the part of the tiles that has been removed.
@@ -49,7 +62,7 @@ impl Estimate {
     ) -> f32 {
         let loss = self.loss + self.late_loss * gone;
         // Late on, fewer moves are left to mend what is broken.
-        let urgency = 1.0 + 6.0 * (gone * gone) * (gone * gone);
+        let urgency = 1.0 + self.urgency * (gone * gone) * (gone * gone);
         let (mut worth, mut singles) = (0.0, Cells::NONE);
         for (colour, &count) in (1..).zip(counts) {
             let tiles = board.colour(colour);

@@ -107,14 +107,14 @@ impl Search<'_> {
             // Once there is no time for another wide pass, the best line's end is searched again.
             if 2 * width < widest {
                 let mut opening = self.best.lock().moves.clone();
-                opening.truncate(random.usize(opening.len() / 8..=opening.len() * 3 / 4));
+                opening.truncate(random.usize(opening.len() / 8..=opening.len() / 2));
                 self.pass(opening, width, &mut random);
             } else {
                 self.pass(Vec::new(), width, &mut random);
                 (widest, seconds_a_board) =
                     (widest.max(width), started.elapsed().as_secs_f64() / width as f64);
             }
-            width = ((self.time_left() * 0.6 / seconds_a_board) as usize)
+            width = ((self.time_left() * 0.55 / seconds_a_board) as usize)
                 .clamp(FIRST_WIDTH, most.min(8 * widest));
         }
     }
@@ -123,7 +123,10 @@ impl Search<'_> {
         let (_, board) =
             self.scoring.replay(self.board, &opening).expect("it is the start of a checked line");
         let counts: Vec<usize> = board.colours().into_iter().map(|(_, count)| count).collect();
-        let estimate = Estimate::random(self.scoring, &counts, random);
+        let mut estimate = Estimate::random(self.scoring, &counts, random);
+        if self.scoring != Scoring::Squares && !opening.is_empty() && !self.best.lock().cleared {
+            estimate = estimate.bent_on_clearing(random);
+        }
         let width = &|| if self.time_left() > 0.0 { width } else { 0 };
         let found = Pass {
             board: &board,
