@@ -12,11 +12,11 @@ pub(crate) const CLEAR_BONUS: u32 = 70_000;
 
 /// What each disc of wave n pays: floor(7·n^2.5), which is floor(√(49·n⁵)).
 /// A move has at most 56 discs to burst, so at most 56 waves.
-pub(crate) const WAVE_POINTS: [u64; 64] = {
+pub(crate) const WAVE_POINTS: [u32; 64] = {
     let mut points = [0; 64];
     let mut wave = 0;
     while wave < points.len() {
-        points[wave] = (49 * (wave as u64).pow(5)).isqrt();
+        points[wave] = (49 * (wave as u64).pow(5)).isqrt() as u32;
         wave += 1;
     }
     points

@@ -142,7 +142,7 @@ impl Play<'_> {
             }
             self.wave += 1;
             let opened = self.burst(&bursts);
-            let points = bursts.len() as u32 * WAVE_POINTS[self.wave] as u32;
+            let points = bursts.len() as u32 * WAVE_POINTS[self.wave];
             self.record(Event::Wave { wave: self.wave, bursts }, points);
             opened?;
             self.fall();

@@ -24,7 +24,7 @@ enum Choice {
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(fearless_simd::Avx512),
+    Avx512(pulp::x86::V4),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
     /// AVX-512's lane count on any processor.
@@ -43,7 +43,7 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             level.as_avx2().map(Choice::Avx2),
             #[cfg(target_arch = "x86_64")]
-            level.as_avx512().map(Choice::Avx512),
+            pulp::x86::V4::try_new().map(Choice::Avx512),
             #[cfg(target_arch = "aarch64")]
             level.as_neon().map(Choice::Neon),
         ];
@@ -55,26 +55,49 @@ impl Kernel {
         Self::available().pop().unwrap_or(Self(Choice::Scalar))
     }
 
+    /// Runs plain code that the compiler can vectorise. It must be `#[inline(always)]`.
+    pub(crate) fn compiled_for<T>(self, code: impl FnOnce() -> T) -> T {
+        struct Plain<F>(F);
+        impl<T, F: FnOnce() -> T> Routine for Plain<F> {
+            type Output = T;
+
+            #[inline(always)]
+            fn run<L: Lanes>(self, _: L::Simd) -> T {
+                self.0()
+            }
+        }
+        self.run(Plain(code))
+    }
+
     pub(crate) fn run<R: Routine>(self, routine: R) -> R::Output {
         match self.0 {
-            Choice::Scalar => enter::<u64, R>(Fallback::new(), routine),
+            Choice::Scalar => enter::<_, u64, R>(Fallback::new(), routine),
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(simd) => enter::<fearless_simd::u64x4<_>, R>(simd, routine),
+            Choice::Avx2(simd) => enter::<_, fearless_simd::u64x4<_>, R>(simd, routine),
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(simd) => enter::<fearless_simd::u64x8<_>, R>(simd, routine),
+            Choice::Avx512(simd) => enter_avx512(simd, routine),
             #[cfg(target_arch = "aarch64")]
-            Choice::Neon(simd) => enter::<fearless_simd::u64x2<_>, R>(simd, routine),
+            Choice::Neon(simd) => enter::<_, fearless_simd::u64x2<_>, R>(simd, routine),
             #[cfg(test)]
-            Choice::EightLanes => enter::<fearless_simd::u64x8<_>, R>(Fallback::new(), routine),
+            Choice::EightLanes => enter::<_, fearless_simd::u64x8<_>, R>(Fallback::new(), routine),
         }
     }
 }
 
 #[inline(never)]
-fn enter<L: Lanes, R: Routine>(simd: L::Simd, routine: R) -> R::Output {
+fn enter<S: Simd, L: Lanes<Simd = S>, R: Routine>(simd: S, routine: R) -> R::Output {
     simd.vectorize(
         #[inline(always)]
         || routine.run::<L>(simd),
+    )
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+fn enter_avx512<R: Routine>(simd: pulp::x86::V4, routine: R) -> R::Output {
+    simd.vectorize(
+        #[inline(always)]
+        || routine.run::<super::avx512::Zmm>(simd),
     )
 }
 

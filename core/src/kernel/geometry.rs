@@ -27,27 +27,24 @@ pub(crate) fn mirror(plane: u64) -> u64 {
 /// Element k holds the cells that lie in a row run of more than k discs.
 #[inline(always)]
 pub(super) fn runs_over<L: Lanes>(filled: L) -> [L; 7] {
-    // `from_n` marks the left end of every n discs side by side; smearing it right covers them.
-    let from_2 = filled & filled.right(8);
-    let from_3 = filled & from_2.right(8);
-    let from_4 = from_2 & from_2.right(16);
-    let from_5 = from_4 & from_4.right(8);
-    let from_6 = from_5 & from_5.right(8);
-    let from_7 = from_6 & from_6.right(8);
+    // `second_of_n` marks the second of every n discs side by side.
+    let (left, right) = (filled.left(8), filled.right(8));
+    let second_of_3 = filled & left & right;
+    let second_of_4 = second_of_3 & second_of_3.right(8);
+    let second_of_5 = second_of_4 & second_of_4.right(8);
+    let middle_of_4 = second_of_4 | second_of_4.left(8);
+    let over_3 = middle_of_4.left(8) | middle_of_4.right(8);
+    // A row has room for one run that long, and for three fives in it. Counting them sizes it.
+    let (a, b, c) = (second_of_5.spread(1), second_of_5.spread(2), second_of_5.spread(3));
     [
         filled,
-        smear(from_2, 1),
-        smear(smear(from_3, 1), 1),
-        smear(smear(from_4, 1), 2),
-        smear(smear(smear(from_5, 1), 2), 1),
-        smear(smear(smear(from_6, 1), 2), 2),
-        smear(smear(smear(from_7, 1), 2), 3),
+        filled & (left | right),
+        second_of_3 | second_of_3.left(8) | second_of_3.right(8),
+        over_3,
+        over_3 & (a | b | c),
+        over_3 & b & (a | c),
+        over_3 & a & c,
     ]
-}
-
-#[inline(always)]
-fn smear<L: Lanes>(plane: L, columns: u32) -> L {
-    plane | plane.left(8 * columns)
 }
 
 /// Element k holds the cells in which the number k + 1 would burst.
@@ -74,10 +71,12 @@ pub(super) fn hits<L: Lanes>(bursts: L) -> (L, L) {
 /// Closes every gap. `filled` is the union of the planes.
 #[inline(always)]
 pub(super) fn fall<L: Lanes, const N: usize>(planes: &mut [L; N], mut filled: L) {
+    // Among many lanes something nearly always falls, and asking first only costs a wrong guess.
+    let mut is_likely = L::COUNT >= 4;
     loop {
         // Adding 1 to a column carries through the discs at rest, leaving those over a gap.
         let falling = filled & filled.plus(filled.constant(FLOOR));
-        if !falling.is_set().any() {
+        if !std::mem::take(&mut is_likely) && !falling.is_set().any() {
             return;
         }
         // Taking half of a bit's value away moves it down one row.

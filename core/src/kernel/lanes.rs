@@ -2,9 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Fallback, f64x2, f64x4, f64x8, u8x16, u8x32, u8x64};
-use fearless_simd::{u32x4, u32x8, u32x16, u64x2, u64x4, u64x8};
+use super::shorts::Shorts;
 
 /// The most lanes that any implementation has.
 pub(crate) const MAX_LANES: usize = 8;
@@ -15,7 +13,9 @@ pub(crate) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     /// Proof that the processor has the instructions.
-    type Simd: Simd;
+    type Simd: Copy;
+    /// The same instruction set's vector for the network.
+    type Shorts: Shorts<Simd = Self::Simd>;
     const COUNT: usize;
 
     fn fill(simd: Self::Simd, word: u64) -> Self;
@@ -45,8 +45,10 @@ pub(crate) trait Lanes:
     fn is_zero(self) -> Self;
     /// Sets the low seven bits of each byte that equals `byte`. No byte may have its top bit set.
     fn bytes_equal(self, byte: u8) -> Self;
+    /// Copies one byte of each lane to its low seven bytes, and perhaps the eighth.
+    fn spread(self, byte: u8) -> Self;
     /// Indexes `table` by the low six bits.
-    fn look_up(self, table: &[u64; 64]) -> Self;
+    fn look_up(self, table: &[u32; 64]) -> Self;
 
     fn into_float(self) -> Self;
     fn float_minus(self, other: Self) -> Self;
@@ -59,6 +61,14 @@ pub(crate) trait Lanes:
         !self.is_zero()
     }
 
+    /// The indices that make a byte shuffle do [`spread`](Self::spread) in each 16 bytes.
+    #[inline(always)]
+    fn spreading(simd: Self::Simd, byte: u8) -> Self {
+        const ONES: u64 = u64::MAX / 255;
+        const STARTS: [u64; MAX_LANES] = [0, 8 * ONES, 0, 8 * ONES, 0, 8 * ONES, 0, 8 * ONES];
+        Self::load(simd, &STARTS).plus(Self::fill(simd, ONES * u64::from(byte)))
+    }
+
     /// One step of the xorshift64 generator.
     #[inline(always)]
     fn scrambled(self) -> Self {
@@ -67,158 +77,3 @@ pub(crate) trait Lanes:
         word ^ word.left(17)
     }
 }
-
-#[rustfmt::skip] // One line an operation reads as a table.
-impl Lanes for u64 {
-    type Simd = Fallback;
-    const COUNT: usize = 1;
-
-    #[inline(always)] fn fill(_: Fallback, word: u64) -> Self { word }
-    #[inline(always)] fn constant(self, word: u64) -> Self { word }
-    #[inline(always)] fn load(_: Fallback, words: &[u64]) -> Self { words[0] }
-    #[inline(always)] fn store_kept(self, _: Self, words: &mut [u64]) { words[0] = self }
-    #[inline(always)] fn count_kept(self) -> usize { self as usize & 1 }
-    #[inline(always)] fn any(self) -> bool { self != 0 }
-    #[inline(always)] fn choose(self, yes: Self, no: Self) -> Self { if self != 0 { yes } else { no } }
-    #[inline(always)] fn left(self, bits: u32) -> Self { self << bits }
-    #[inline(always)] fn right(self, bits: u32) -> Self { self >> bits }
-    #[inline(always)] fn left_by(self, bits: Self) -> Self { self << bits }
-    #[inline(always)] fn plus(self, other: Self) -> Self { self.wrapping_add(other) }
-    #[inline(always)] fn minus(self, other: Self) -> Self { self.wrapping_sub(other) }
-    #[inline(always)] fn times(self, other: Self) -> Self { self * other }
-    #[inline(always)] fn ones(self) -> Self { self.count_ones().into() }
-    #[inline(always)] fn total(self) -> u64 { self }
-    #[inline(always)] fn is_zero(self) -> Self { u64::from(self == 0).wrapping_neg() }
-    #[inline(always)] fn look_up(self, table: &[u64; 64]) -> Self { table[self as usize & 63] }
-    #[inline(always)] fn into_float(self) -> Self { (self as i64 as f64).to_bits() }
-    #[inline(always)] fn float_minus(self, other: Self) -> Self { (f64::from_bits(self) - f64::from_bits(other)).to_bits() }
-    #[inline(always)] fn float_times(self, other: Self) -> Self { (f64::from_bits(self) * f64::from_bits(other)).to_bits() }
-    #[inline(always)] fn float_over(self, other: Self) -> Self { (f64::from_bits(self) / f64::from_bits(other)).to_bits() }
-    #[inline(always)] fn float_below(self, other: Self) -> Self { u64::from(f64::from_bits(self) < f64::from_bits(other)).wrapping_neg() }
-
-    #[inline(always)]
-    fn bytes_equal(self, byte: u8) -> Self {
-        const ONES: u64 = u64::MAX / 255;
-        // Only a byte with no difference keeps its top bit when taken from 0x80.
-        let equal = ((ONES << 7) - (self ^ (ONES * u64::from(byte)))) & (ONES << 7);
-        equal - (equal >> 7)
-    }
-}
-
-macro_rules! vector_lanes {
-    ($words:ident, $halves:ident, $bytes:ident, $floats:ident, $mask:ident) => {
-        impl<S: Simd> Lanes for $words<S> {
-            type Simd = S;
-            const COUNT: usize = <Self as SimdBase<S>>::LEN;
-
-            #[inline(always)]
-            fn fill(simd: S, word: u64) -> Self {
-                Self::splat(simd, word)
-            }
-            #[inline(always)]
-            fn constant(self, word: u64) -> Self {
-                Self::splat(self.simd, word)
-            }
-            #[inline(always)]
-            fn load(simd: S, words: &[u64]) -> Self {
-                Self::from_slice(simd, &words[..Self::COUNT])
-            }
-            #[inline(always)]
-            fn store_kept(self, mask: Self, words: &mut [u64]) {
-                self.compress($mask(mask)).store_slice(&mut words[..Self::COUNT])
-            }
-            #[inline(always)]
-            fn count_kept(self) -> usize {
-                $mask(self).to_bitmask().count_ones() as usize
-            }
-            #[inline(always)]
-            fn any(self) -> bool {
-                $mask(self).any_true()
-            }
-            #[inline(always)]
-            fn choose(self, yes: Self, no: Self) -> Self {
-                $mask(self).select(yes, no)
-            }
-            #[inline(always)]
-            fn left(self, bits: u32) -> Self {
-                self << bits
-            }
-            #[inline(always)]
-            fn right(self, bits: u32) -> Self {
-                self >> bits
-            }
-            #[inline(always)]
-            fn left_by(self, bits: Self) -> Self {
-                self << bits
-            }
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self + other
-            }
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self - other
-            }
-            #[inline(always)]
-            fn times(self, other: Self) -> Self {
-                (self.bitcast::<$halves<S>>() * other.bitcast::<$halves<S>>()).bitcast()
-            }
-            #[inline(always)]
-            fn ones(self) -> Self {
-                self.count_ones()
-            }
-            #[inline(always)]
-            fn total(self) -> u64 {
-                self.reduce_sum()
-            }
-            #[inline(always)]
-            fn is_zero(self) -> Self {
-                self.simd_eq(0).to_vector().bitcast()
-            }
-            #[inline(always)]
-            fn bytes_equal(self, byte: u8) -> Self {
-                self.bitcast::<$bytes<S>>().simd_eq(byte).to_vector().bitcast()
-            }
-            #[inline(always)]
-            fn look_up(self, table: &[u64; 64]) -> Self {
-                Self::from_fn(
-                    self.simd,
-                    #[inline(always)]
-                    |lane| table[self[lane] as usize & 63],
-                )
-            }
-            #[inline(always)]
-            fn into_float(self) -> Self {
-                self.to_float::<$floats<S>>().bitcast()
-            }
-            #[inline(always)]
-            fn float_minus(self, other: Self) -> Self {
-                (self.bitcast::<$floats<S>>() - other.bitcast::<$floats<S>>()).bitcast()
-            }
-            #[inline(always)]
-            fn float_times(self, other: Self) -> Self {
-                (self.bitcast::<$floats<S>>() * other.bitcast::<$floats<S>>()).bitcast()
-            }
-            #[inline(always)]
-            fn float_over(self, other: Self) -> Self {
-                (self.bitcast::<$floats<S>>() / other.bitcast::<$floats<S>>()).bitcast()
-            }
-            #[inline(always)]
-            fn float_below(self, other: Self) -> Self {
-                self.bitcast::<$floats<S>>()
-                    .simd_lt(other.bitcast::<$floats<S>>())
-                    .to_vector()
-                    .bitcast()
-            }
-        }
-
-        #[inline(always)]
-        fn $mask<S: Simd>(lanes: $words<S>) -> fearless_simd::$mask<S> {
-            SimdMask::from_vector(lanes.bitcast())
-        }
-    };
-}
-
-vector_lanes!(u64x2, u32x4, u8x16, f64x2, mask64x2);
-vector_lanes!(u64x4, u32x8, u8x32, f64x4, mask64x4);
-vector_lanes!(u64x8, u32x16, u8x64, f64x8, mask64x8);

@@ -1,5 +1,7 @@
 //! The rules on bit-planes, written once for vectors of any width.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod batch;
 mod branch;
 mod cascade;
@@ -9,7 +11,10 @@ mod geometry;
 mod lanes;
 mod planes;
 mod playouts;
+mod portable;
 mod reveals;
+mod scalar;
+mod shorts;
 #[cfg(test)]
 mod tests;
 
@@ -22,3 +27,4 @@ pub use planes::PLANES;
 pub(crate) use planes::{Planes, plane_of};
 pub(crate) use playouts::{Playouts, STREAMS};
 pub(crate) use reveals::Reveals;
+pub(crate) use shorts::{SHORTS, Shorts};

@@ -93,46 +93,47 @@ impl<L: Lanes> Streams<L> {
     /// Each lane runs a wave, or else raises the row, or else drops a disc.
     #[inline(always)]
     fn advance(&mut self, playouts: &Playouts, start: &[L; 4], all_rises: L) {
-        let live = self.games_left.is_set();
         let filled = self.board.filled();
-        let bursts = self.board.bursts(filled) & live;
-        let quiet = bursts.is_zero() & live;
-        let zero = quiet.constant(0);
+        let zero = filled.constant(0);
 
-        self.wave = self.wave.minus(!quiet);
-        self.points = self.points.plus(self.wave.look_up(&WAVE_POINTS).times(bursts.ones()));
+        // What each lane does if no disc bursts. It needs no `bursts`, so both are found at once.
+        let due = (self.step & self.rises).is_set();
+        let rising = due & (filled & zero.constant(TOP)).is_zero();
+        let is_over = (due ^ rising) | (filled ^ zero.constant(CELLS)).is_zero();
+        let at_depth = (self.step ^ zero.constant(1 << playouts.depth)).is_zero();
+        let ended = is_over | (at_depth & !due);
+        let plays_on = self.games_left.plus(ended).is_set() & !rising;
+        // A lane that draws a full column stays quiet, and draws again next time.
+        self.random = self.random.scrambled();
+        let stacks = ended.choose(Digits(*start).filled(), filled);
+        let column = zero.constant(0x7f).left_by(seventh(self.random, 0).left(3));
+        let landing = stacks.plus(zero.constant(FLOOR)) & column & plays_on;
+
+        // A lane with no games left rests on the first board, where nothing is due or bursts.
+        let bursts = self.board.bursts(filled);
+        let quiet = bursts.is_zero();
+        let (rising, ended, landing) = (rising & quiet, ended & quiet, landing & quiet);
         let opened = self.board.burst(bursts);
         let left = filled ^ bursts;
-        self.points =
-            self.points.plus(!quiet & live & left.is_zero() & zero.constant(CLEAR_BONUS.into()));
-
-        let due = quiet & (self.step & self.rises).is_set();
-        let rising = due & (filled & zero.constant(TOP)).is_zero();
-        let is_over = (due ^ rising) | (quiet & (filled ^ zero.constant(CELLS)).is_zero());
-        let at_depth = (self.step ^ zero.constant(1 << playouts.depth)).is_zero();
-        let ended = is_over | (quiet & !due & at_depth);
-        self.rises = self.rises ^ (self.step & rising);
-        self.points =
-            self.points.plus(rising & zero.constant(playouts.rules.mode().level_bonus().into()));
-        self.game_overs = self.game_overs.minus(is_over);
-        self.games_left = self.games_left.plus(ended);
-        self.step = ended.choose(zero.constant(1), self.step);
-        self.rises = self.rises | (ended & all_rises);
         for (plane, &start) in self.board.0.iter_mut().zip(start) {
             *plane = ended.choose(start, *plane);
         }
         self.board.rise(rising);
 
-        // A lane that draws a full column stays quiet, and draws again next time.
-        self.random = self.random.scrambled();
-        let stacks = ended.choose(Digits(*start).filled(), filled);
-        let column = zero.constant(0x7f).left_by(seventh(self.random, 0).left(3));
-        let landing =
-            stacks.plus(zero.constant(FLOOR)) & column & quiet & !rising & self.games_left.is_set();
         let drops = landing.is_set();
-        self.moves = self.moves.minus(drops);
+        let wave = self.wave.minus(!quiet);
+        let bonuses = (rising & zero.constant(playouts.rules.mode().level_bonus().into()))
+            | (!quiet & left.is_zero() & zero.constant(CLEAR_BONUS.into()));
+        self.points =
+            self.points.plus(bonuses).plus(wave.look_up(&WAVE_POINTS).times(bursts.ones()));
+        self.wave = wave & !(drops | ended);
+        self.rises = (self.rises ^ (self.step & rising)) | (ended & all_rises);
+        self.step = ended.choose(zero.constant(1), self.step);
         self.step = self.step.plus(self.step & drops);
-        self.wave = self.wave & !(drops | ended);
+        self.game_overs = self.game_overs.minus(is_over & quiet);
+        self.games_left = self.games_left.plus(ended);
+        self.moves = self.moves.minus(drops);
+
         let mut digit = seventh(self.random, 1).plus(zero.constant(1));
         if playouts.rules.gray_chance() > 0.0 {
             let limit = (playouts.rules.gray_chance() * f64::from(1 << DRAW_BITS)) as u64;
@@ -165,6 +166,5 @@ fn field<L: Lanes>(draw: L, index: u32) -> L {
 /// A number from 0 to 6.
 #[inline(always)]
 fn seventh<L: Lanes>(draw: L, index: u32) -> L {
-    let field = field(draw, index);
-    field.left(3).minus(field).right(DRAW_BITS)
+    field(draw, index).times(draw.constant(7)).right(DRAW_BITS)
 }

@@ -1,40 +1,64 @@
 //! Integer inference. Wrapping and saturating arithmetic make it equal on every processor.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16};
-
 use super::weights::{ACTIVATION_BITS, NARROW, PairWeights, WEIGHT_BITS, WIDTH, Weights};
 use super::{Afterstate, ColumnView, Network};
 use crate::hash::{below, hash_words};
-use crate::kernel::{Kernel, Lanes, Routine};
+use crate::kernel::{Kernel, Lanes, Routine, SHORTS, Shorts};
 
 /// Small enough to share the second-level cache with the hot embedding rows.
 const CACHED_COLUMNS: usize = 2048;
+/// More finds few more twins.
+const CACHED_BOARDS: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Contribution([i16; WIDTH]);
 
 /// Evaluates boards. Sibling moves leave most columns alone, so it remembers what each column
-/// adds to the hidden layer.
+/// adds to the hidden layer. Moves in another order often meet, so it remembers boards too.
 pub struct Evaluator {
     kernel: Kernel,
-    keys: Vec<u64>,
+    column_keys: Vec<u64>,
     contributions: Vec<Contribution>,
+    /// A board's key, and the bits of its points.
+    known: Vec<[u64; 2]>,
+    board_keys: Vec<u64>,
 }
 
 impl Evaluator {
     /// An evaluator that remembers nothing yet.
     pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, keys: Vec::new(), contributions: Vec::new() }
+        let (column_keys, contributions, known, board_keys) = Default::default();
+        Self { kernel, column_keys, contributions, known, board_keys }
     }
 
     /// Replaces `points` with the points that `network` expects after each of `boards`.
     pub fn evaluate(&mut self, network: &Network, boards: &[Afterstate], points: &mut Vec<f64>) {
-        self.keys.resize(CACHED_COLUMNS, 0);
-        self.contributions.resize(CACHED_COLUMNS, Contribution([0; WIDTH]));
+        if self.known.is_empty() {
+            self.known = vec![[0; 2]; CACHED_BOARDS];
+            self.column_keys = vec![0; CACHED_COLUMNS];
+            self.contributions = vec![Contribution([0; WIDTH]); CACHED_COLUMNS];
+        }
         points.clear();
         self.kernel.run(Inference { evaluator: self, network, boards, points });
+    }
+
+    #[inline(always)]
+    fn infer<V: Shorts>(&mut self, simd: V::Simd, network: &Network, board: &Afterstate) -> f64 {
+        let (weights, salt) = (network.weights(), u64::from(network.checksum()));
+        let [drops, level] = board.clock_rows();
+        let mut hidden = load::<V>(simd, &weights.embedding[drops]);
+        accumulate(simd, &mut hidden, &weights.embedding[level]);
+        for (x, view) in board.columns().iter().enumerate() {
+            let key = hash_words(view.words) ^ salt;
+            let slot = below(key, CACHED_COLUMNS);
+            if self.column_keys[slot] != key {
+                self.column_keys[slot] = key;
+                self.contributions[slot].0 = contribution::<V>(simd, weights, x, view);
+            }
+            accumulate(simd, &mut hidden, &self.contributions[slot].0);
+        }
+        network.points(logit(simd, weights, hidden))
     }
 }
 
@@ -50,88 +74,87 @@ impl Routine for Inference<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, simd: L::Simd) {
-        let Evaluator { keys, contributions, .. } = self.evaluator;
-        let weights = self.network.weights();
-        let salt = u64::from(self.network.checksum());
-        for board in self.boards {
-            let [drops, level] = board.clock_rows();
-            let mut hidden = load(simd, &weights.embedding[drops]);
-            accumulate(&mut hidden, &weights.embedding[level]);
-            for (x, view) in board.columns().iter().enumerate() {
-                let key = hash_words(view.words) ^ salt;
-                let slot = below(key, CACHED_COLUMNS);
-                if keys[slot] != key {
-                    keys[slot] = key;
-                    contributions[slot].0 = contribution(simd, weights, x, view);
-                }
-                accumulate(&mut hidden, &contributions[slot].0);
+        let Self { evaluator, network, boards, points } = self;
+        evaluator.board_keys.clear();
+        for board in boards {
+            let ([a, b, c, d], [drops, level]) = (board.digits(), board.clock_rows());
+            let context = u64::from(network.checksum()) << 32 | (drops << 16 | level) as u64;
+            let key = hash_words([a, b, c, d, context]);
+            // Touching every line first lets the cache misses overlap.
+            std::hint::black_box(evaluator.known[below(key, CACHED_BOARDS)][0]);
+            evaluator.board_keys.push(key);
+        }
+        for (at, board) in boards.iter().enumerate() {
+            let key = evaluator.board_keys[at];
+            let slot = below(key, CACHED_BOARDS);
+            if evaluator.known[slot][0] != key {
+                let inferred = evaluator.infer::<L::Shorts>(simd, network, board);
+                evaluator.known[slot] = [key, inferred.to_bits()];
             }
-            self.points.push(self.network.points(logit(simd, weights, hidden)));
+            points.push(f64::from_bits(evaluator.known[slot][1]));
         }
     }
 }
 
-type Wide<S> = [i16x32<S>; 2];
+type Wide<V> = [V; WIDTH / SHORTS];
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, row: &[i16; WIDTH]) -> Wide<S> {
-    [i16x32::from_slice(simd, &row[..32]), i16x32::from_slice(simd, &row[32..])]
+fn load<V: Shorts>(simd: V::Simd, row: &[i16; WIDTH]) -> Wide<V> {
+    let halves = row.as_chunks().0;
+    [V::load(simd, &halves[0]), V::load(simd, &halves[1])]
 }
 
 #[inline(always)]
-fn accumulate<S: Simd>(sum: &mut Wide<S>, row: &[i16; WIDTH]) {
-    let row = load(sum[0].simd, row);
-    *sum = [sum[0].saturating_add(row[0]), sum[1].saturating_add(row[1])];
+fn accumulate<V: Shorts>(simd: V::Simd, sum: &mut Wide<V>, row: &[i16; WIDTH]) {
+    let row = load(simd, row);
+    *sum = [sum[0].saturating_plus(row[0]), sum[1].saturating_plus(row[1])];
 }
 
 #[inline(always)]
-fn contribution<S: Simd>(simd: S, weights: &Weights, x: usize, view: &ColumnView) -> [i16; WIDTH] {
-    let mut sum = [i16x32::splat(simd, 0); 2];
+fn contribution<V: Shorts>(
+    simd: V::Simd,
+    weights: &Weights,
+    x: usize,
+    view: &ColumnView,
+) -> [i16; WIDTH] {
+    let mut sum = [V::fill_pairs(simd, 0); 2];
     view.for_each_row(
         #[inline(always)]
-        |row| accumulate(&mut sum, &weights.embedding[row]),
+        |row| accumulate(simd, &mut sum, &weights.embedding[row]),
     );
-    let [a, b, c, d] = dense(sum, &weights.hidden[x]);
-    let mut row = [0; WIDTH];
-    a.saturating_narrow(b).store_slice(&mut row[..32]);
-    c.saturating_narrow(d).store_slice(&mut row[32..]);
-    row
+    let [a, b, c, d] = dense(simd, sum, &weights.hidden[x]);
+    let (low, high) = (V::narrowed([a, b], WEIGHT_BITS), V::narrowed([c, d], WEIGHT_BITS));
+    bytemuck::cast([low.to_array(), high.to_array()])
 }
 
 /// Rectifies `input` and multiplies it by `weights`, skipping the pairs that are both zero.
 #[inline(always)]
-fn dense<S: Simd, const OUTPUTS: usize, const VECTORS: usize>(
-    input: Wide<S>,
+fn dense<V: Shorts, const OUTPUTS: usize, const VECTORS: usize>(
+    simd: V::Simd,
+    [low, high]: Wide<V>,
     weights: &[PairWeights<OUTPUTS>; WIDTH / 2],
-) -> [i32x16<S>; VECTORS] {
-    let simd = input[0].simd;
-    let (mut pairs, mut live) = ([0; WIDTH / 2], 0_u32);
-    for (half, vector) in input.into_iter().enumerate() {
-        let rectified: i32x16<S> = vector.max(0).bitcast();
-        rectified.store_slice(&mut pairs[16 * half..][..16]);
-        live |= (rectified.simd_gt(0).to_bitmask() as u32) << (16 * half);
-    }
-    let mut sums = [i32x16::splat(simd, 1 << (WEIGHT_BITS - 1)); VECTORS];
+) -> [V::Sums; VECTORS] {
+    let (low, high) = (low.rectified(), high.rectified());
+    let pairs: [i32; WIDTH / 2] = bytemuck::cast([low.to_array(), high.to_array()]);
+    let mut live = low.live_pairs() | high.live_pairs() << (SHORTS / 2);
+    let mut sums = [V::fill_sums(simd, 1 << (WEIGHT_BITS - 1)); VECTORS];
     while live != 0 {
         let pair = live.trailing_zeros() as usize % pairs.len();
         live &= live - 1;
-        let both: i16x32<S> = i32x16::splat(simd, pairs[pair]).bitcast();
-        for (sum, row) in sums.iter_mut().zip(weights[pair].as_flattened().chunks_exact(32)) {
-            *sum += both.pairwise_dot_product(i16x32::from_slice(simd, row));
+        let both = V::fill_pairs(simd, pairs[pair]);
+        for (sum, row) in sums.iter_mut().zip(weights[pair].as_flattened().as_chunks().0) {
+            *sum = both.add_products(V::load(simd, row), *sum);
         }
-    }
-    for sum in &mut sums {
-        *sum >>= WEIGHT_BITS;
     }
     sums
 }
 
 #[inline(always)]
-fn logit<S: Simd>(simd: S, weights: &Weights, hidden: Wide<S>) -> f64 {
-    let [low, high] = dense::<S, NARROW, 2>(hidden, &weights.narrow);
-    let bias = i16x32::from_slice(simd, &weights.narrow_bias);
-    let narrow = low.saturating_narrow(high).saturating_add(bias).max(0);
-    let output = narrow.pairwise_dot_product(i16x32::from_slice(simd, &weights.output))
-        + (i16x32::from_slice(simd, &weights.output_bias).pairwise_widening_add() << WEIGHT_BITS);
-    f64::from(output.reduce_sum()) / f64::from(1 << (ACTIVATION_BITS + WEIGHT_BITS))
+fn logit<V: Shorts>(simd: V::Simd, weights: &Weights, hidden: Wide<V>) -> f64 {
+    let narrow = V::narrowed(dense::<V, NARROW, 2>(simd, hidden, &weights.narrow), WEIGHT_BITS);
+    let narrow = narrow.saturating_plus(V::load(simd, &weights.narrow_bias)).rectified();
+    let one = V::load(simd, &[1 << WEIGHT_BITS; SHORTS]);
+    let bias = one.add_products(V::load(simd, &weights.output_bias), V::fill_sums(simd, 0));
+    let output = narrow.add_products(V::load(simd, &weights.output), bias);
+    f64::from(V::total(output)) / f64::from(1 << (ACTIVATION_BITS + WEIGHT_BITS))
 }

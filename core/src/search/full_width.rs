@@ -3,9 +3,9 @@
 use super::sheet::{Edge, Sheet};
 use super::tally::{Sum, slot};
 use super::{Budget, Goal, Node, Objective, Stopped};
+use crate::Disc;
 use crate::hash::mix;
 use crate::kernel::{Cascade, Falling, Keep, Kernel, Landing, Launch, Reveals};
-use crate::{Disc, Number};
 
 /// Edges handed over at once: enough to fill the vectors below, few enough to stay in cache.
 const EDGES: usize = 192;
@@ -28,6 +28,7 @@ struct Origin {
 }
 
 pub(super) struct FullWidth {
+    kernel: Kernel,
     cascade: Cascade,
     reveals: Reveals,
     origins: Vec<Origin>,
@@ -37,7 +38,13 @@ pub(super) struct FullWidth {
 impl FullWidth {
     pub(super) fn new(kernel: Kernel) -> Self {
         let reveals = Reveals::default();
-        Self { cascade: Cascade::new(kernel), reveals, origins: Vec::new(), edges: Vec::new() }
+        Self {
+            kernel,
+            cascade: Cascade::new(kernel),
+            reveals,
+            origins: Vec::new(),
+            edges: Vec::new(),
+        }
     }
 
     /// Adds each drop's own points to `sheet`, and gives `flush` the boards that follow.
@@ -60,10 +67,15 @@ impl FullWidth {
         let clock = nodes[0].clock.tick(mode).earliest_alike(mode);
         let depth = nodes[0].depth - 1;
         while self.cascade.run() {
+            if is_last {
+                self.score_landings(sheet);
+                flush(&[], sheet)?;
+                continue;
+            }
             for landing in self.cascade.landings() {
                 let origin = &self.origins[landing.launch()];
                 let sum = score(&landing, origin, sheet);
-                if is_last || landing.is_game_over() {
+                if landing.is_game_over() {
                     continue;
                 }
                 let budget = nodes[origin.node].budget;
@@ -91,12 +103,23 @@ impl FullWidth {
                 }
                 sheet.mark(origin.node, self.reveals.is_sampled);
             }
-            if is_last || self.edges.len() >= EDGES {
+            if self.edges.len() >= EDGES {
                 flush(&self.edges, sheet)?;
                 self.edges.clear();
             }
         }
         flush(&self.edges, sheet)
+    }
+
+    fn score_landings(&self, sheet: &mut Sheet) {
+        self.kernel.compiled_for(
+            #[inline(always)]
+            || {
+                for landing in self.cascade.landings() {
+                    score(&landing, &self.origins[landing.launch()], sheet);
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -147,14 +170,9 @@ fn score(landing: &Landing, origin: &Origin, sheet: &mut Sheet) -> usize {
     let sum = Sum::of_landing(landing, landing.weight() * origin.scale);
     let place = sheet.place(origin.node, slot(origin.disc, landing.column_index()));
     sheet.mark(origin.node, landing.is_sampled());
-    let mut numbers = landing.numbers();
-    if numbers == 0 {
-        sheet.sums[place] += sum;
-    }
-    while numbers != 0 {
-        let disc = Disc::Numbered(Number::ALL[numbers.trailing_zeros() as usize]);
-        sheet.sums[place + slot(disc, 0)] += sum;
-        numbers &= numbers - 1;
+    match landing.numbers() {
+        0 => sheet.add(place, sum),
+        numbers => sheet.add_for_numbers(place, sum, numbers),
     }
     place
 }

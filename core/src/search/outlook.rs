@@ -18,6 +18,7 @@ pub(crate) struct Prospect {
 
 /// The value of each drop on one board, and the prospects behind the values.
 pub(crate) struct Outlook {
+    kernel: Kernel,
     cascade: Cascade,
     evaluator: Evaluator,
     afterstates: Vec<Afterstate>,
@@ -42,6 +43,7 @@ pub(crate) struct Drops<'a> {
 impl Outlook {
     pub(crate) fn new(kernel: Kernel) -> Self {
         Self {
+            kernel,
             cascade: Cascade::new(kernel),
             evaluator: Evaluator::new(kernel),
             afterstates: Vec::new(),
@@ -72,22 +74,30 @@ impl Outlook {
         (self.sums, self.is_sampled) = ([Sum::ZERO; 64], false);
         let next = clock.tick(mode).earliest_alike(mode);
         while self.cascade.run() {
-            for landing in self.cascade.landings() {
-                let slot = slot(discs[landing.launch()], landing.column_index());
-                let chance = landing.weight() / budget;
-                self.sums[slot] += Sum::of_landing(&landing, chance);
-                self.is_sampled |= landing.is_sampled();
-                if !landing.is_game_over() {
-                    let planes = landing.planes();
-                    self.afterstates.push(Afterstate::new(&planes, next));
-                    self.prospects.push(Prospect { slot, chance, planes, estimate: 0.0 });
-                }
-            }
+            self.kernel.compiled_for(
+                #[inline(always)]
+                || self.take_landings(drops, next),
+            );
         }
         self.evaluator.evaluate(network, &self.afterstates, &mut self.estimates);
         for (prospect, &estimate) in self.prospects.iter_mut().zip(&self.estimates) {
             prospect.estimate = estimate;
             self.sums[prospect.slot] += Sum::of_points(estimate, prospect.chance);
+        }
+    }
+
+    #[inline(always)]
+    fn take_landings(&mut self, drops: &Drops<'_>, next: Clock) {
+        for landing in self.cascade.landings() {
+            let slot = slot(drops.discs[landing.launch()], landing.column_index());
+            let chance = landing.weight() / drops.budget;
+            self.sums[slot] += Sum::of_landing(&landing, chance);
+            self.is_sampled |= landing.is_sampled();
+            if !landing.is_game_over() {
+                let planes = landing.planes();
+                self.afterstates.push(Afterstate::new(&planes, next));
+                self.prospects.push(Prospect { slot, chance, planes, estimate: 0.0 });
+            }
         }
     }
 

@@ -146,7 +146,14 @@ impl Searcher {
                 &mut |edges, sheet| self.add_children(context, edges, sheet, children);
             full_width.unfold(goal, nodes, sheet, flush)
         };
-        values.extend(nodes.iter().enumerate().map(|(index, node)| sheet.value(goal, index, node)));
+        self.kernel.compiled_for(
+            #[inline(always)]
+            || {
+                for (index, node) in nodes.iter().enumerate() {
+                    values.push(sheet.value(goal, index, node));
+                }
+            },
+        );
         self.plies.push(ply);
         unfolded
     }
@@ -175,7 +182,7 @@ impl Searcher {
             }
         }
         for &(edge, place) in waiting.iter() {
-            sheet.add(&edges[edge], values[place]);
+            sheet.add_child(&edges[edge], values[place]);
         }
         Ok(())
     }
@@ -193,7 +200,7 @@ impl Children {
         place_of_key.clear();
         waiting.clear();
         context.table.look_up(keys, |edge, found| match found {
-            Some(value) => sheet.add(&edges[edge], value),
+            Some(value) => sheet.add_child(&edges[edge], value),
             None => {
                 let place = *place_of_key.entry(keys[edge]).or_insert_with(|| {
                     missing.push(edges[edge].child);

@@ -2,9 +2,9 @@
 
 use super::outlook::{Drops, Outlook};
 use super::sheet::{Edge, Sheet};
-use super::tally::Sum;
+use super::tally::{Sum, slot};
 use super::{Budget, Goal, Node, Value};
-use crate::Disc;
+use crate::SIZE;
 use crate::kernel::{Kernel, Reveals};
 
 /// The most prospects of the drop in hand, and of a later one.
@@ -50,8 +50,7 @@ impl Selective {
         let drops = Drops { planes: &node.planes, clock: node.clock, mode, discs, column, budget };
         self.outlook.survey(&goal.network, &drops);
         for (slot, &sum) in self.outlook.sums.iter().enumerate() {
-            let place = sheet.place(0, slot);
-            sheet.sums[place] += sum;
+            sheet.add(sheet.place(0, slot), sum);
         }
         sheet.mark(0, true);
 
@@ -69,12 +68,12 @@ impl Selective {
     fn budgets(&self, goal: &Goal, node: &Node) -> [f64; 64] {
         let mut budgets = [node.budget.weight(); 64];
         if node.opening.is_none() {
-            let slots = budgets.chunks_mut(8).zip(self.outlook.sums.chunks(8));
-            for ((budgets, sums), disc) in slots.zip(Disc::DROPPABLE) {
+            for &disc in goal.rules.discs() {
                 let (_, best) = self.outlook.best(&node.planes, disc);
-                for (budget, sum) in budgets.iter_mut().zip(sums) {
-                    *budget *=
-                        goal.rules.chance_of(disc) * interest(sum.points(), best, LATER_MARGIN);
+                for slot in (0..SIZE).map(|column| slot(disc, column)) {
+                    let value = self.outlook.sums[slot].points();
+                    budgets[slot] *=
+                        goal.rules.chance_of(disc) * interest(value, best, LATER_MARGIN);
                 }
             }
         }
@@ -118,7 +117,7 @@ impl Selective {
                 true => self.outlook.estimate(&goal.network, &edge.child.planes, clock),
                 false => estimate,
             };
-            sheet.sums[sum] += Sum::of_points(-replaced, edge.chance);
+            sheet.add(sum, Sum::of_points(-replaced, edge.chance));
         }
     }
 }

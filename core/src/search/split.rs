@@ -92,7 +92,7 @@ impl Split {
         let (sheet, edges) = unfolded.as_ref().expect("every task has a value");
         let mut sheet = sheet.clone();
         for (edge, child) in edges {
-            sheet.add(edge, self.value(*child, values));
+            sheet.add_child(edge, self.value(*child, values));
         }
         *values[part].insert(sheet.value(&self.goal, 0, node))
     }

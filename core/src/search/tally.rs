@@ -57,15 +57,14 @@ impl Value {
 /// A weighted sum in fixed point. Integers add up the same in any order; floats do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sum {
-    points: i64,
-    game_over: i64,
+    pub(super) points: i64,
+    pub(super) game_over: i64,
 }
 
 const SUM_UNITS: f64 = (1_u64 << 38) as f64;
 
 impl Sum {
     pub(crate) const ZERO: Self = Self { points: 0, game_over: 0 };
-    pub(crate) const WORST: Self = Self { points: i64::MIN, game_over: 0 };
 
     #[inline(always)]
     fn new(points: f64, game_over: f64, chance: f64) -> Self {
@@ -75,12 +74,17 @@ impl Sum {
 
     #[inline(always)]
     pub(crate) fn of_points(points: f64, chance: f64) -> Self {
-        Self::new(points, 0.0, chance)
+        Self { points: (points * (chance * SUM_UNITS)) as i64, game_over: 0 }
     }
 
     #[inline(always)]
     pub(crate) fn of_landing(landing: &Landing, chance: f64) -> Self {
-        Self::new(landing.points().into(), u8::from(landing.is_game_over()).into(), chance)
+        let points = landing.points().into();
+        if landing.is_game_over() {
+            Self::new(points, 1.0, chance)
+        } else {
+            Self::of_points(points, chance)
+        }
     }
 
     #[inline(always)]
@@ -100,9 +104,8 @@ impl Sum {
 impl AddAssign for Sum {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
-        // Wrapping, so that absurd values from a faulty worker cannot panic before they are caught.
-        self.points = self.points.wrapping_add(other.points);
-        self.game_over = self.game_over.wrapping_add(other.game_over);
+        self.points += other.points;
+        self.game_over += other.game_over;
     }
 }
 
@@ -124,5 +127,5 @@ impl PartialOrd for Sum {
 /// Where the sum for dropping `disc` in a column is kept, among a node's 64.
 #[inline(always)]
 pub(crate) fn slot(disc: Disc, column_index: usize) -> usize {
-    8 * plane_of(disc) + column_index
+    8 * column_index + plane_of(disc)
 }
