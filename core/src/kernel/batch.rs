@@ -27,8 +27,8 @@ impl<const ROOM: usize> Batch<ROOM> {
     pub(super) fn load<L: Lanes>(&self, simd: L::Simd, at: usize) -> Branch<L> {
         assert!(at <= ROOM - L::COUNT);
         let mut planes = [L::fill(simd, 0); PLANES];
-        for (plane, field) in planes.iter_mut().zip(&self.fields) {
-            *plane = L::load(simd, &field[at..]);
+        for plane in 0..PLANES {
+            planes[plane] = L::load(simd, &self.fields[plane][at..]);
         }
         Branch {
             planes,
@@ -43,8 +43,8 @@ impl<const ROOM: usize> Batch<ROOM> {
     pub(super) fn push<L: Lanes>(&mut self, branch: &Branch<L>, mask: L) {
         let at = self.len;
         assert!(at <= ROOM - L::COUNT);
-        for (plane, field) in branch.planes.iter().zip(&mut self.fields) {
-            plane.store_kept(mask, &mut field[at..]);
+        for plane in 0..PLANES {
+            branch.planes[plane].store_kept(mask, &mut self.fields[plane][at..]);
         }
         branch.seed.store_kept(mask, &mut self.fields[SEED][at..]);
         self.push_score(branch, mask);

@@ -60,9 +60,9 @@ impl<L: Lanes> Branch<L> {
         let matches = matches(filled);
         let zero = filled.constant(0);
         let (mut may_burst, mut may_stay) = (zero, zero);
-        for (&plane, bursting) in self.planes.iter().zip(matches) {
-            may_burst = may_burst | (plane & bursting);
-            may_stay = may_stay | (plane & !bursting);
+        for number in 0..GRAY {
+            may_burst = may_burst | (self.planes[number] & matches[number]);
+            may_stay = may_stay | (self.planes[number] & !matches[number]);
         }
         let doubtful = may_burst & may_stay & live;
         let cell = doubtful & zero.minus(doubtful);
