@@ -1,0 +1,26 @@
+//! Saved games of Drop7 and SameGame, arena files and scripted rounds.
+#![no_main]
+
+use drop7_arena::{Comparison, Histogram, Results, Summary};
+use drop7_core::sitting::Sitting;
+use drop7_core::{Column, Deal, Game, Mode, Script};
+use drop7_puzzles::samegame;
+
+libfuzzer_sys::fuzz_target!(|json: &[u8]| {
+    if let Ok(sitting) = serde_json::from_slice::<Sitting>(json) {
+        assert_eq!(sitting.view().is_ok(), sitting.moves().is_ok());
+    }
+    if let Ok(game) = serde_json::from_slice::<samegame::Game>(json) {
+        let _ = game.state();
+    }
+    if let Ok(results) = serde_json::from_slice::<Results>(json) {
+        assert_eq!(Summary::of(&results).is_some(), Comparison::of(&results, &results).is_some());
+        Histogram::of(&results).svg();
+    }
+    if let Ok(script) = serde_json::from_slice::<Script>(json) {
+        let mut game = Game::new(Mode::Hardcore.into(), Deal::Scripted(script.into()));
+        for column in Column::ALL.into_iter().cycle().take(50) {
+            let _ = game.play(column);
+        }
+    }
+});
