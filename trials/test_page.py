@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from program import BOARD, Machine
+from program import BOARD, ROOT, Machine
 from scripted import script_moves
 
 DIGITS = "0000000000000000000000055000019266098889998888888"
@@ -154,3 +154,23 @@ def test_a_review_jumps_to_the_worst_move_and_back(browser, machine):
     assert grid(page) != last
     page.get_by_role("button", name="Back to the game").click()
     assert grid(page) == last
+
+
+@pytest.mark.parametrize("agrees", [False, True])
+def test_a_link_replaces_a_game_in_progress_only_by_agreement(browser, machine, agrees):
+    page = open_page(browser, machine)
+    page.on("dialog", lambda dialog: dialog.accept() if agrees else dialog.dismiss())
+    page.goto(page.url.split("#")[0] + "#play/hardcore/3/44")
+    expect(page.locator("#seed")).to_have_value("3")
+    page.goto(page.url.split("#")[0] + "#play/hardcore/5/")
+    expect(page).to_have_url(re.compile("/5/$" if agrees else "/3/44$"))
+    settle(page)
+    expect(page.locator("#seed")).to_have_value("5" if agrees else "3")
+
+
+def test_a_version_1_game_in_the_browser_opens(browser, machine):
+    page = open_page(browser, machine)
+    sample = (ROOT / "cli/tests/formats/browser.json").read_text()
+    page.evaluate("sample => localStorage.setItem('drop7.v1.play', sample)", sample)
+    page.get_by_role("link", name="Play").click()
+    expect(page).to_have_url(re.compile("#play/hardcore/3/44$"))

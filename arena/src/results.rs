@@ -1,11 +1,13 @@
 //! The games of one arena, however many runs and machines played them.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use drop7_core::arena::{Player, Record};
 use drop7_core::search::SIGNATURE;
-use drop7_core::storage::Document;
+use drop7_core::storage::{Document, StorageError};
 use serde::{Deserialize, Serialize};
 
 /// The most games in one arena.
@@ -26,8 +28,15 @@ pub struct Setup {
 
 impl Setup {
     /// `planned` games by `player`, from `seed` up.
-    pub fn new(player: &Player, seed: u64, planned: u64) -> Self {
+    pub(crate) fn new(player: &Player, seed: u64, planned: u64) -> Self {
         Self { player: player.to_string(), signature: format!("{SIGNATURE:016x}"), seed, planned }
+    }
+}
+
+impl fmt::Display for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { player, signature, seed, planned } = self;
+        write!(f, "{planned} games from seed {seed} by {player:?} with signature {signature:?}")
     }
 }
 
@@ -62,16 +71,18 @@ impl FromStr for Shard {
     }
 }
 
-/// Why results cannot be put together.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
+/// Why a file's games cannot join the others.
+#[derive(Debug, thiserror::Error)]
 pub enum BadResults {
+    /// It cannot be read.
+    #[error(transparent)]
+    Storage(#[from] StorageError),
     /// They are from different arenas.
-    #[error("these games are from another arena: {0:?}, not {1:?}")]
-    OtherSetup(Box<Setup>, Box<Setup>),
+    #[error("{0:?} is from another arena: {1}, not {2}")]
+    OtherSetup(PathBuf, Box<Setup>, Box<Setup>),
     /// Both hold the same game.
-    #[error("game {0} is in two files; give each shard once")]
-    Repeated(u64),
+    #[error("{0:?}: game {1} is in two files; give each shard once")]
+    Repeated(PathBuf, u64),
 }
 
 /// Finished games, by their number from 0.
@@ -91,24 +102,29 @@ impl Document for Results {
 
 impl Results {
     /// No games yet.
-    pub fn new(setup: Setup) -> Self {
+    pub(crate) fn new(setup: Setup) -> Self {
         Self { setup, records: BTreeMap::new() }
     }
 
     /// The numbers of the games in `shard` that are still to play.
-    pub fn unplayed(&self, shard: Shard) -> Vec<u64> {
+    pub(crate) fn unplayed(&self, shard: Shard) -> Vec<u64> {
         let games =
             (0..self.setup.planned.min(MAX_GAMES)).filter(|game| game % shard.count == shard.index);
         games.filter(|game| !self.records.contains_key(game)).collect()
     }
 
-    /// Adds the games of another run of the same arena.
-    pub fn merge(&mut self, other: Self) -> Result<(), BadResults> {
+    /// Adds the games that another run of the same arena saved.
+    pub fn merge_file(&mut self, path: &Path) -> Result<(), BadResults> {
+        let other = Self::load(path)?;
         if other.setup != self.setup {
-            return Err(BadResults::OtherSetup(other.setup.into(), self.setup.clone().into()));
+            return Err(BadResults::OtherSetup(
+                path.into(),
+                other.setup.into(),
+                self.setup.clone().into(),
+            ));
         }
         if let Some(&game) = other.records.keys().find(|game| self.records.contains_key(game)) {
-            return Err(BadResults::Repeated(game));
+            return Err(BadResults::Repeated(path.into(), game));
         }
         self.records.extend(other.records);
         Ok(())

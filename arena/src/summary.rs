@@ -70,7 +70,7 @@ pub struct Summary {
     pub cpu_ms_per_move: f64,
     /// The mean with luck taken off, if luck was measured.
     pub luck_adjusted: Option<Estimate>,
-    /// From the lowest values to the highest. Empty for random play.
+    /// From the lowest values to the highest. Only `game` has any.
     pub calibration: Vec<Calibration>,
 }
 

@@ -1,19 +1,22 @@
 //! Tells bad input, which exits with 2, from other failures.
 
-use std::fmt;
+use std::fmt::Display;
+
+use drop7_proto::ListenError;
 
 /// The user can fix this by changing what they gave.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct BadInput(String);
 
-impl fmt::Display for BadInput {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+pub(crate) fn bad_input(why: impl Display) -> anyhow::Error {
+    BadInput(why.to_string()).into()
 }
 
-impl std::error::Error for BadInput {}
-
-pub(crate) fn bad_input(why: impl fmt::Display) -> anyhow::Error {
-    BadInput(why.to_string()).into()
+/// A port that is open to anyone is the user's to fix.
+pub(crate) fn listen_failure(error: ListenError) -> anyhow::Error {
+    match error {
+        ListenError::Exposed(_) | ListenError::NoToken(_) => bad_input(error),
+        _ => anyhow::anyhow!("{error}"),
+    }
 }

@@ -35,7 +35,7 @@ impl LogFlags {
 
     pub(crate) fn start(&self, command: &Command) {
         let level = match self.verbose {
-            _ if command.owns_the_screen() => LevelFilter::OFF,
+            _ if command.owns_the_screen() => LevelFilter::ERROR,
             0 if self.quiet || command.is_quiet_by_default() => LevelFilter::WARN,
             0 => LevelFilter::INFO,
             1 => LevelFilter::DEBUG,
@@ -74,6 +74,10 @@ impl Bar {
         );
         span.pb_start();
         Self(span)
+    }
+
+    pub(crate) fn count(&self, done: usize, total: usize, things: &str) {
+        self.show(done as u64, total as u64, &format!("{done}/{total} {things}"));
     }
 
     pub(crate) fn show(&self, done: u64, total: u64, message: &str) {

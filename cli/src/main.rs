@@ -4,6 +4,7 @@ mod commands;
 mod config;
 mod failure;
 mod flags;
+mod input;
 mod interrupt;
 mod logs;
 mod output;

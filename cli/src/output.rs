@@ -26,8 +26,3 @@ pub(crate) fn grouped(number: f64, decimals: usize) -> String {
     let sign = if number < 0.0 { "-" } else { "" };
     format!("{sign}{}{fraction}", indicatif::HumanCount(whole.parse().unwrap_or_default()))
 }
-
-/// Text from a file, with nothing in it that could control a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
-}

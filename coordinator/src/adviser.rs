@@ -11,7 +11,7 @@ use drop7_core::{Column, Position};
 use serde::Serialize;
 use tracing::{debug, info};
 
-use crate::{Cluster, Crew, Halt, PROGRESS_LOG, Progress, Share, Stop};
+use crate::{Cluster, Crew, Halt, PROGRESS_LOG, Progress, Share, Stop, Until};
 
 /// Enough that the last tasks are short, and a spot check is cheap.
 pub(crate) const PIECES_A_THREAD: usize = 32;
@@ -39,6 +39,7 @@ pub struct Answer {
 #[non_exhaustive]
 pub enum Update<'a> {
     /// A round is running.
+    #[non_exhaustive]
     Running {
         /// Its depth.
         depth: u32,
@@ -53,6 +54,7 @@ pub enum Update<'a> {
 
 /// Why there is no answer.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum SolveError {
     /// The search asked for is out of range.
     #[error(transparent)]
@@ -99,7 +101,7 @@ impl Adviser {
                     log_progress(depth, progress, leading);
                 }
             };
-            let result = self.run(&job, &deepening, &round, (stop, deadline), report);
+            let result = self.run(&job, &deepening, &round, Until { stop, deadline }, report);
             let has_expelled = self.crew.expulsions() > expulsions;
             expulsions = self.crew.expulsions();
             if has_expelled && advice.is_some() {
@@ -141,18 +143,15 @@ impl Adviser {
         job: &Arc<Job>,
         deepening: &Deepening,
         round: &Round,
-        (stop, deadline): (&Stop, Option<Instant>),
+        until: Until<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<(Vec<Value>, usize), Halt> {
         let pieces = (PIECES_A_THREAD * self.crew.threads()).max(self.least_pieces);
-        let must_end =
-            || stop.is_raised() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        let pulse = &mut || if must_end() { Err(Stopped) } else { Ok(()) };
-        let split =
-            Split::new(&mut self.searcher, deepening.goal(), &round.nodes, pieces, pulse)
-                .map_err(|Stopped| if stop.is_raised() { Halt::Stopped } else { Halt::Deadline })?;
+        let pulse = &mut || until.check().map_err(|_| Stopped);
+        let split = Split::new(&mut self.searcher, deepening.goal(), &round.nodes, pieces, pulse)
+            .map_err(|Stopped| until.check().expect_err("only that stops the pulse"))?;
         let tasks: Vec<Task> = split.tasks().map(Task::Node).collect();
-        let outcomes = self.crew.run(job, &tasks, (stop, deadline), report)?;
+        let outcomes = self.crew.run(job, &tasks, until, report)?;
         let values: Vec<Value> = outcomes.into_iter().filter_map(Outcome::into_value).collect();
         Ok((split.combine(&values), tasks.len()))
     }

@@ -9,7 +9,7 @@ use drop7_core::work::Machine;
 
 use crate::fleet::{Fleet, Reach, WorkerStatus};
 
-/// A handle that any number of [`Crew`](crate::Crew)s share. Workers stay connected while it lives.
+/// A handle that any number of [`Adviser`](crate::Adviser)s share. Workers stay connected while it lives.
 #[derive(Clone)]
 pub struct Cluster {
     pub(crate) machine: Arc<Machine>,

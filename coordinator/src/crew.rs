@@ -6,14 +6,14 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use drop7_core::work::{Job, Outcome, Pool, Task};
-use serde::Serialize;
 use tokio::task::AbortHandle;
 use tracing::{info, warn};
 
 use crate::hand::Hand;
+use crate::ledger::{Ledger, Member};
 use crate::link::{Event, recruit};
 use crate::scheduler::{Command, LOCAL, Scheduler, WorkerId};
-use crate::{Cluster, Progress, Stop};
+use crate::{Cluster, Progress, Share, Until};
 
 /// How often the stop flag is looked at and progress is reported.
 const TICK: Duration = Duration::from_millis(20);
@@ -42,23 +42,6 @@ pub enum Halt {
     Thread(std::io::Error),
 }
 
-/// One worker's part of the work.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Share {
-    /// "local", or the worker's name and address.
-    pub name: String,
-    /// Its results that were used.
-    pub tasks: u64,
-}
-
-/// A worker that has joined at some time.
-struct Member {
-    /// The id that the worker gave itself.
-    id: u64,
-    share: Share,
-}
-
 /// A session with every worker. Dropping it stops all its tasks everywhere.
 pub struct Crew {
     cluster: Cluster,
@@ -66,7 +49,7 @@ pub struct Crew {
     events: Receiver<Event>,
     pool: Pool,
     hands: BTreeMap<WorkerId, Hand>,
-    members: BTreeMap<WorkerId, Member>,
+    ledger: Ledger,
     recruiter: Option<AbortHandle>,
     born: Instant,
     /// The id of this run's first task. Results with lower ids are late.
@@ -84,7 +67,6 @@ impl Crew {
             fleet.handle().spawn(recruit(fleet.roster(), sender.clone())).abort_handle()
         };
         let recruiter = cluster.fleet.as_ref().map(recruit);
-        let local = Member { id: 0, share: Share { name: "local".into(), tasks: 0 } };
         Self {
             cluster: cluster.clone(),
             scheduler: Scheduler::new(cluster.local_threads, fastrand::u64(..)),
@@ -93,7 +75,7 @@ impl Crew {
                 drop(sender.send(Event::Finished(LOCAL, id, outcome)))
             }),
             hands: BTreeMap::new(),
-            members: BTreeMap::from([(LOCAL, local)]),
+            ledger: Ledger::new(),
             recruiter,
             born: Instant::now(),
             first_id: 0,
@@ -107,18 +89,18 @@ impl Crew {
         &mut self,
         job: &Arc<Job>,
         tasks: &[Task],
-        (stop, deadline): (&Stop, Option<Instant>),
+        until: Until<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<Outcome>, Halt> {
         self.stalls = 0;
         let agrees: fn(&Outcome, &Outcome) -> bool = Outcome::agrees_with;
         self.scheduler.begin(tasks.len(), job.repeats().then_some(agrees), self.born.elapsed());
-        let results = self.supervise(job, tasks, (stop, deadline), report);
+        let results = self.supervise(job, tasks, until, report);
         self.scheduler.begin(0, None, self.born.elapsed());
         self.direct(job, &[])?;
         self.first_id += tasks.len() as u64;
         let (authors, outcomes): (Vec<WorkerId>, Vec<Outcome>) = results?.into_iter().unzip();
-        self.credit(&authors);
+        self.ledger.credit(&authors, &self.cluster);
         Ok(outcomes)
     }
 
@@ -126,7 +108,7 @@ impl Crew {
         &mut self,
         job: &Arc<Job>,
         tasks: &[Task],
-        (stop, deadline): (&Stop, Option<Instant>),
+        until: Until<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<(WorkerId, Outcome)>, Halt> {
         let started = Instant::now();
@@ -139,12 +121,9 @@ impl Crew {
             if let Some(results) = self.scheduler.take_results() {
                 return Ok(results);
             }
+            until.check()?;
             let now = Instant::now();
-            if stop.is_raised() {
-                return Err(Halt::Stopped);
-            } else if deadline.is_some_and(|deadline| now >= deadline) {
-                return Err(Halt::Deadline);
-            } else if self.scheduler.threads() > 0 || self.scheduler.missing() == 0 {
+            if self.scheduler.threads() > 0 || self.scheduler.missing() == 0 {
                 staffed = now;
             } else if self.recruiter.is_none() || self.stalls > 1 || now > staffed + PATIENCE {
                 return Err(Halt::NoWorkers);
@@ -155,7 +134,7 @@ impl Crew {
                 let done = tasks.len() - self.scheduler.missing();
                 report(Progress { done, total: tasks.len(), elapsed: now - started });
             }
-            let wake = deadline.map_or(ticked + TICK, |deadline| deadline.min(ticked + TICK));
+            let wake = until.deadline.map_or(ticked + TICK, |deadline| deadline.min(ticked + TICK));
             if let Ok(event) = self.events.recv_timeout(wake.saturating_duration_since(now)) {
                 self.handle(job, event);
             }
@@ -173,8 +152,7 @@ impl Crew {
                     Duration::from_secs_f64(profile.round_trip_ms / 1e3),
                 );
                 self.hands.insert(worker, Hand::new(orders));
-                self.members
-                    .insert(worker, Member { id: contact.id, share: Share { name, tasks: 0 } });
+                self.ledger.enter(worker, Some(contact.id), name);
             }
             Event::Finished(worker, id, outcome) => {
                 self.handle(job, Event::Beat(worker));
@@ -240,8 +218,8 @@ impl Crew {
 
     fn dismiss(&mut self, worker: WorkerId, reason: &str) {
         self.scheduler.leave(worker);
-        if let (Some(_), Some(member)) = (self.hands.remove(&worker), self.members.get(&worker)) {
-            warn!(worker = %member.share.name, reason, "worker left; its tasks will be redone");
+        if let (Some(_), Some(name)) = (self.hands.remove(&worker), self.ledger.name(worker)) {
+            warn!(worker = %name, reason, "worker left; its tasks will be redone");
         }
     }
 
@@ -252,40 +230,22 @@ impl Crew {
 
     /// Never uses the worker again, in this session or another.
     fn ban(&mut self, worker: WorkerId, fault: &str) {
-        let Some(Member { id, share }) = self.members.remove(&worker) else { return };
+        let Some(Member { id: Some(id), share }) = self.ledger.strike(worker) else { return };
         warn!(worker = %share.name, "worker {fault}; dropping it and redoing its work");
         self.hands.remove(&worker);
         self.expulsions += 1;
         if let Some(fleet) = &self.cluster.fleet {
             fleet.expel(id);
         }
-        let aliases =
-            self.members.iter().filter(|&(&alias, member)| alias != LOCAL && member.id == id);
-        for alias in aliases.map(|(&alias, _)| alias).collect::<Vec<_>>() {
+        for alias in self.ledger.sessions_of(id) {
             self.expel(alias, fault);
         }
     }
 
-    fn credit(&mut self, authors: &[WorkerId]) {
-        for (&worker, member) in &mut self.members {
-            let tasks = authors.iter().filter(|&&author| author == worker).count() as u64;
-            member.share.tasks += tasks;
-            self.cluster.credit((worker != LOCAL).then_some(member.id), tasks);
-        }
-    }
-
-    /// Who has done how much since the last call. A worker that rejoined is listed once.
-    pub fn take_shares(&mut self) -> Vec<Share> {
-        let mut shares: Vec<Share> = Vec::new();
-        for (&worker, member) in &mut self.members {
-            let tasks = std::mem::take(&mut member.share.tasks);
-            match shares.iter_mut().find(|share| share.name == member.share.name) {
-                Some(share) => share.tasks += tasks,
-                None if worker == LOCAL && self.cluster.local_threads == 0 => {}
-                None => shares.push(Share { tasks, ..member.share.clone() }),
-            }
-        }
-        self.members.retain(|&worker, _| worker == LOCAL || self.hands.contains_key(&worker));
+    /// Who has done how much since the last call.
+    pub(crate) fn take_shares(&mut self) -> Vec<Share> {
+        let mut shares = self.ledger.settle(|worker| self.hands.contains_key(&worker));
+        shares.retain(|share| !share.is_local() || self.cluster.local_threads > 0);
         shares
     }
 
@@ -295,7 +255,7 @@ impl Crew {
     }
 
     /// How many workers have been dropped for wrong results. Earlier runs may hold some of those.
-    pub fn expulsions(&self) -> usize {
+    pub(crate) fn expulsions(&self) -> usize {
         self.expulsions
     }
 }

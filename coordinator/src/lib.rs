@@ -20,6 +20,7 @@ mod cluster;
 mod crew;
 mod fleet;
 mod hand;
+mod ledger;
 mod link;
 mod progress;
 mod scheduler;
@@ -27,13 +28,18 @@ mod stop;
 
 pub use adviser::{Adviser, Answer, SolveError, Update};
 pub use cluster::Cluster;
-pub use crew::{Crew, Halt, Share};
+pub use crew::Halt;
 pub use fleet::{Profile, Reach, Trouble, WorkerStatus};
+pub use ledger::Share;
 pub use progress::Progress;
 pub use stop::Stop;
+#[doc(hidden)]
+pub use {crew::Crew, stop::Until};
 
 /// The `tracing` target of periodic progress lines, which a progress bar replaces.
+#[doc(hidden)]
 pub const PROGRESS_LOG: &str = "drop7::progress";
 
 /// The `tracing` target of warnings about unusable workers, which a status list replaces.
+#[doc(hidden)]
 pub const TROUBLE_LOG: &str = "drop7::trouble";

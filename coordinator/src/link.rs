@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+use drop7_core::printable;
 use drop7_core::work::Outcome;
 use drop7_proto::convert::decode_outcome;
 use drop7_proto::v1::Order;
@@ -11,7 +12,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
-use crate::fleet::{Contact, Roster, printable};
+use crate::fleet::{Contact, Roster};
 use crate::scheduler::WorkerId;
 
 /// The wait before a worker whose session ended gets another.

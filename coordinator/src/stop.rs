@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use crate::Halt;
 
 /// A flag that any thread can raise. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -16,5 +19,26 @@ impl Stop {
     /// Whether it has been raised.
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
+    }
+}
+
+/// What may end a run early.
+#[derive(Clone, Copy, Debug)]
+pub struct Until<'a> {
+    /// The flag to watch.
+    pub stop: &'a Stop,
+    /// The time to end by.
+    pub deadline: Option<Instant>,
+}
+
+impl Until<'_> {
+    pub(crate) fn check(&self) -> Result<(), Halt> {
+        if self.stop.is_raised() {
+            Err(Halt::Stopped)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Halt::Deadline)
+        } else {
+            Ok(())
+        }
     }
 }

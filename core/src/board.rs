@@ -24,12 +24,12 @@ impl Grid {
     }
 
     /// How many discs `column` holds.
-    pub fn height(&self, column: Column) -> usize {
+    pub(crate) fn height(&self, column: Column) -> usize {
         (0..SIZE).filter(|row| self.0[row * SIZE + column.index()].is_some()).count()
     }
 
     /// Where a disc dropped in `column` lands, unless the column is full.
-    pub fn landing(&self, column: Column) -> Option<Cell> {
+    pub(crate) fn landing(&self, column: Column) -> Option<Cell> {
         Cell::new(column, self.height(column))
     }
 
@@ -65,12 +65,7 @@ impl IndexMut<Cell> for Grid {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in self.0.chunks(SIZE) {
-            let signs = row.iter().map(|disc| match disc {
-                None => ".".into(),
-                Some(Disc::Solid) => "X".into(),
-                Some(Disc::Cracked) => "*".into(),
-                Some(numbered) => numbered.to_string(),
-            });
+            let signs = row.iter().map(|disc| disc.map_or('.', Disc::sign).into());
             writeln!(f, "{}", signs.collect::<Vec<String>>().join(" "))?;
         }
         Ok(())
@@ -122,6 +117,7 @@ impl Board {
 
 /// Why a grid cannot be a board between moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Unrest {
     /// A disc has an empty cell under it.
     #[error("this disc has nothing under it")]
@@ -134,6 +130,7 @@ pub enum Unrest {
 /// The first disc of a grid that is not at rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cell}: {unrest}")]
+#[non_exhaustive]
 pub struct Unsettled {
     /// Where the disc is.
     pub cell: Cell,

@@ -48,7 +48,7 @@ pub enum Disc {
 
 impl Disc {
     /// Every disc that can be in hand: the numbers in order, then the solid gray.
-    pub const DROPPABLE: [Self; 8] = {
+    pub(crate) const DROPPABLE: [Self; 8] = {
         let mut discs = [Self::Solid; 8];
         let mut index = 0;
         while index < 7 {
@@ -64,6 +64,15 @@ impl Disc {
             Self::Numbered(number) => number.0 as u32,
             Self::Solid => 8,
             Self::Cracked => 9,
+        }
+    }
+
+    /// The disc's sign in board text: its number, `X` for solid or `*` for cracked.
+    pub const fn sign(self) -> char {
+        match self {
+            Self::Numbered(number) => (b'0' + number.0) as char,
+            Self::Solid => 'X',
+            Self::Cracked => '*',
         }
     }
 

@@ -11,7 +11,7 @@ pub struct Clock {
 
 impl Clock {
     /// The highest level that can be given.
-    pub const MAX_LEVEL: u32 = 10_000;
+    const MAX_LEVEL: u32 = 10_000;
 
     /// The first drop of a game.
     pub fn start(mode: Mode) -> Self {
@@ -43,7 +43,7 @@ impl Clock {
     }
 
     /// Whether the row rises after the disc in hand.
-    pub fn rise_is_due(self) -> bool {
+    pub(crate) fn rise_is_due(self) -> bool {
         self.drops_left == 1
     }
 
@@ -58,7 +58,8 @@ impl Clock {
 
     /// The lowest level that plays like this one, so that equal futures compare equal.
     pub(crate) fn earliest_alike(self, mode: Mode) -> Self {
-        Self { level: self.level.min(if mode == Mode::Hardcore { 1 } else { 26 }), ..self }
+        let last = if mode == Mode::Hardcore { 1 } else { Mode::LAST_LEVEL_TO_DIFFER };
+        Self { level: self.level.min(last as u16), ..self }
     }
 }
 

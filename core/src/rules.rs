@@ -25,6 +25,7 @@ pub(crate) const WAVE_POINTS: [u32; 64] = {
 /// A way to play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Mode {
     /// Five drops a level, and every dropped disc has a number.
     #[default]
@@ -36,6 +37,9 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// Levels have shrunk to five drops by this one, in every mode.
+    pub(crate) const LAST_LEVEL_TO_DIFFER: u32 = 26;
+
     /// How many drops `level` has.
     pub fn drops_in(self, level: u32) -> u32 {
         match self {
@@ -45,7 +49,7 @@ impl Mode {
     }
 
     /// What surviving a rise pays.
-    pub fn level_bonus(self) -> u32 {
+    pub(crate) fn level_bonus(self) -> u32 {
         match self {
             Self::Hardcore => 17_000,
             Self::Normal | Self::Sequence => 7_000,

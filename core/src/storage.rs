@@ -8,6 +8,8 @@ use atomic_write_file::AtomicWriteFile;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::printable;
+
 /// Why a file could not be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -32,13 +34,15 @@ pub enum StorageError {
 /// Reads a file of at most `limit` bytes. The path `-` is standard input.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, StorageError> {
     let failed = |error| StorageError::Read(path.into(), error);
+    let too_large = || StorageError::TooLarge(path.into(), limit);
     let source: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(io::stdin()),
+        _ if path.metadata().is_ok_and(|file| file.len() > limit as u64) => return Err(too_large()),
         _ => Box::new(std::fs::File::open(path).map_err(failed)?),
     };
     let mut bytes = Vec::new();
     source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-    if bytes.len() > limit { Err(StorageError::TooLarge(path.into(), limit)) } else { Ok(bytes) }
+    if bytes.len() > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark.
@@ -57,8 +61,9 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, limit: usize) -> Result<T, St
 }
 
 fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, StorageError> {
+    // The message may quote the file.
     serde_json::from_str(text)
-        .map_err(|error| StorageError::Malformed(path.into(), error.to_string()))
+        .map_err(|error| StorageError::Malformed(path.into(), printable(&error.to_string(), 300)))
 }
 
 /// Replaces a file in one step.
@@ -91,7 +96,8 @@ fn write_with(
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             return std::fs::write(path, bytes);
         }
-        let mut file = options.open(path)?;
+        // It would replace a link too, so it is done where the link leads.
+        let mut file = options.open(path.canonicalize().as_deref().unwrap_or(path))?;
         file.write_all(bytes)?;
         file.commit()
     };

@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use data_encoding::{Encoding, Specification};
 use drop7_core::storage::Document;
 use ring::digest::{SHA256, digest};
-use ring::rand::{SystemRandom, generate};
 use serde::{Deserialize, Serialize};
 
 /// 104 bits. A certificate lets anyone guess offline, so a code is never a chosen password.
@@ -38,8 +37,9 @@ pub struct BadJoinCode;
 impl JoinCode {
     /// A new code from the system's random source.
     pub fn generate() -> std::io::Result<Self> {
-        let secret = generate(&SystemRandom::new());
-        Ok(Self(secret.map_err(|_| std::io::Error::other("no random source"))?.expose()))
+        let mut secret = [0; SECRET_BYTES];
+        getrandom::fill(&mut secret)?;
+        Ok(Self(secret))
     }
 
     /// The code as people type it: six groups of four signs.

@@ -1,12 +1,18 @@
 //! drop7's gRPC protocol: the messages, their conversion to core types, and channel security.
+//!
+//! Other programs should generate their own code from the `.proto` files.
 
 mod code;
+#[doc(hidden)]
 pub mod convert;
 mod listen;
+#[cfg(test)]
+mod released;
 mod tls;
 
 /// The messages and services of `drop7.v1`.
 #[allow(missing_docs, clippy::all)]
+#[doc(hidden)]
 pub mod v1 {
     tonic::include_proto!("drop7.v1");
 }
@@ -14,25 +20,32 @@ pub mod v1 {
 use std::time::Duration;
 
 pub use code::{BadJoinCode, JoinCode};
+#[doc(hidden)]
 pub use listen::{GrpcListener, ListenError};
 
 /// The encoded descriptors of the `.proto` files, which reflection serves.
-pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// The protocol's version.
+#[doc(hidden)]
 pub const PROTOCOL: u32 = 1;
 
 /// Where a worker listens unless told otherwise.
+#[doc(hidden)]
 pub const WORKER_PORT: u16 = 7707;
 
 /// What workers advertise over mDNS.
+#[doc(hidden)]
 pub const MDNS_SERVICE: &str = "_drop7._tcp.local.";
 
 /// The most unfinished tasks that a session may hold.
+#[doc(hidden)]
 pub const MAX_BACKLOG: usize = 4096;
 
 /// A closed lid sends no FIN, so both ends ping this often…
+#[doc(hidden)]
 pub const PING_EVERY: Duration = Duration::from_secs(1);
 
 /// …and hang up if a ping goes unanswered for this long.
+#[doc(hidden)]
 pub const PING_TIMEOUT: Duration = Duration::from_secs(3);

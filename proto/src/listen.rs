@@ -1,6 +1,6 @@
 //! A gRPC port that follows the rules on join codes.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use tonic::service::Routes;
@@ -19,6 +19,9 @@ pub enum ListenError {
     /// Anyone could use it.
     #[error("{0} is open to the network, which needs a join code (see `drop7 pair`) or --insecure")]
     Exposed(SocketAddr),
+    /// Anyone could use the page.
+    #[error("{0} is open to the network, which needs --lan")]
+    NoToken(SocketAddr),
     /// The system refused the address.
     #[error("cannot listen on {0}: {1}; choose another address or port")]
     Bind(SocketAddr, std::io::Error),
@@ -35,12 +38,6 @@ pub struct GrpcListener {
 }
 
 impl GrpcListener {
-    /// Where to listen by default: everywhere with a code or `is_insecure`, else on loopback.
-    pub fn default_address(port: u16, code: Option<&JoinCode>, is_insecure: bool) -> SocketAddr {
-        let is_open = code.is_some() || is_insecure;
-        (if is_open { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST }, port).into()
-    }
-
     /// With a code the port speaks mutual TLS. Without one it is plain, and must be on loopback
     /// unless `is_insecure`.
     pub fn bind(

@@ -23,6 +23,7 @@ impl JoinCode {
     }
 
     /// Trusts only servers that hold this code.
+    #[doc(hidden)]
     pub fn client_tls(&self) -> ClientTlsConfig {
         let (authority, identity) = self.credentials();
         ClientTlsConfig::new().identity(identity).ca_certificate(authority).domain_name(HOST)

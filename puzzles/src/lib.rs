@@ -2,6 +2,7 @@
 
 pub mod brickpop;
 pub mod crunch;
+#[doc(hidden)]
 pub mod samegame;
 mod text;
 pub mod tiles;

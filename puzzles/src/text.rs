@@ -1,9 +1,14 @@
 //! Reads a rectangle of signs as people type or save it.
 
+use rustc_hash::FxHashSet;
+
 /// The most text that is read as a board.
 pub const MAX_TEXT_BYTES: usize = 64 * 1024;
 /// The most rows, and the most columns.
 pub const MAX_SIDE: usize = 31;
+
+/// Leaves room for a title, and for a spreadsheet's spare rows.
+const MAX_LINES: usize = 1100;
 
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 
@@ -40,10 +45,15 @@ pub(crate) fn rectangle(text: &str) -> Result<Vec<Vec<char>>, BadText> {
         return Err(BadText::TooLarge);
     }
     let text = text.replace("\r\n", "\n").replace(['"', '\''], "");
-    let lines: Vec<&str> = text
+    let mut lines: Vec<&str> = text
         .split(['\n', '\r'])
         .filter(|line| !line.starts_with("```") && !line.starts_with("sep="))
         .collect();
+    // One blank line says as much as many.
+    lines.dedup_by(|line, last| line.trim().is_empty() && last.trim().is_empty());
+    if lines.len() > MAX_LINES {
+        return Err(BadText::TooLarge);
+    }
     let mut rows: Vec<Vec<&str>> = without_title(&lines)
         .iter()
         .map(|line| fields(line))
@@ -87,7 +97,7 @@ fn fields(line: &str) -> Vec<&str> {
 }
 
 /// Any word could be a row, so a title must show itself: by words that are neither spaced nor
-/// lettered like the bottom row, or by being the only line set apart from the rest.
+/// lettered like the rows below, or by being the only line set apart from the rest.
 fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
     let is_blank = |line: &str| line.trim().is_empty();
     let Some(&bottom) = lines.iter().rfind(|line| !is_blank(line)) else { return lines };
@@ -95,7 +105,7 @@ fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
         let blocks = rest.split(|line| is_blank(line)).filter(|block| !block.is_empty());
         let is_apart = rest.first().is_some_and(|next| is_blank(next)) && blocks.count() == 1;
         let is_row_sized = fields(line).len().abs_diff(fields(bottom).len()) <= 1;
-        if !(is_blank(line) || is_prose(line, bottom) || (is_apart && !is_row_sized)) {
+        if !(is_blank(line) || is_prose(line, rest) || (is_apart && !is_row_sized)) {
             break;
         }
         lines = rest;
@@ -103,12 +113,13 @@ fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
     lines
 }
 
-fn is_prose(line: &str, bottom: &str) -> bool {
-    let longest_word =
-        |line: &str| line.split(|sign: char| !sign.is_alphabetic()).map(str::len).max();
-    let is_spaced = |line: &str| line.trim().contains(' ') && longest_word(line) > Some(1);
-    let (line, bottom) = (line.to_lowercase(), bottom.to_lowercase());
+fn is_prose(line: &str, below: &[&str]) -> bool {
+    let has_word =
+        |line: &str| line.split(|sign: char| !sign.is_alphabetic()).any(|word| word.len() > 1);
+    let is_spaced = |line: &str| line.trim().contains(' ') && has_word(line);
+    let rows = below.iter().filter(|row| !is_spaced(row)).flat_map(|row| row.trim().chars());
+    let signs: FxHashSet<char> = rows.map(|sign| sign.to_ascii_lowercase()).collect();
     let letters = line.chars().filter(|sign| sign.is_alphabetic());
-    let foreign = letters.clone().filter(|&letter| !bottom.contains(letter));
-    is_spaced(&line) && !is_spaced(&bottom) && 2 * foreign.count() >= letters.count()
+    let foreign = letters.clone().filter(|letter| !signs.contains(&letter.to_ascii_lowercase()));
+    is_spaced(line) && !signs.is_empty() && 2 * foreign.count() >= letters.count()
 }

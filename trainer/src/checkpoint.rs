@@ -11,7 +11,7 @@ const MAGIC: &str = "drop7 checkpoint ";
 const VERSION: &str = "1";
 
 /// The most that is read as a checkpoint.
-pub const MAX_CHECKPOINT_BYTES: usize = 3 * size_of::<Model>() + (1 << 20);
+pub(crate) const MAX_CHECKPOINT_BYTES: usize = 3 * size_of::<Model>() + (1 << 20);
 
 /// Why bytes are not a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use drop7_coordinator::{Crew, Halt, Stop};
+use drop7_coordinator::{Crew, Halt, Stop, Until};
 use drop7_core::network::Network;
 use drop7_core::self_play::{Episode, Lesson};
 use drop7_core::work::{Job, Outcome, Task};
+use tracing::info;
 
 use crate::checkpoint::{self, BadCheckpoint};
 use crate::learner::Learner;
@@ -19,7 +20,7 @@ const REPLAY: usize = 1 << 19;
 const REUSE: f64 = 1.1;
 
 /// A run in progress.
-pub struct Training {
+pub(crate) struct Training {
     plan: Plan,
     progress: Progress,
     learner: Learner,
@@ -41,22 +42,22 @@ struct Stretch {
 
 impl Training {
     /// A run from random weights.
-    pub fn new(plan: Plan) -> Self {
+    pub(crate) fn new(plan: Plan) -> Self {
         Self::of(plan, Progress::default(), Learner::new(Model::random(plan.seed)))
     }
 
     /// The run that [`checkpoint`](Self::checkpoint) saved.
-    pub fn resume(bytes: &[u8]) -> Result<Self, BadCheckpoint> {
+    pub(crate) fn resume(bytes: &[u8]) -> Result<Self, BadCheckpoint> {
         checkpoint::decode(bytes).map(|(plan, progress, learner)| Self::of(plan, progress, learner))
     }
 
     /// A run that starts from a network's weights.
-    pub fn refine(network: &Network, plan: Plan) -> Self {
+    pub(crate) fn refine(network: &Network, plan: Plan) -> Self {
         Self::of(plan, Progress::default(), Learner::new(Model::of(network)))
     }
 
     /// A new run that starts from this one's weights.
-    pub fn replan(self, plan: Plan) -> Self {
+    pub(crate) fn replan(self, plan: Plan) -> Self {
         Self::of(plan, Progress::default(), self.learner)
     }
 
@@ -66,39 +67,34 @@ impl Training {
     }
 
     /// The run's settings.
-    pub fn plan(&self) -> Plan {
+    pub(crate) fn plan(&self) -> Plan {
         self.plan
     }
 
     /// How far it has got.
-    pub fn progress(&self) -> &Progress {
+    pub(crate) fn progress(&self) -> &Progress {
         &self.progress
     }
 
-    /// Whether all the planned moves have been played.
-    pub fn is_finished(&self) -> bool {
-        self.progress.moves >= self.plan.moves
-    }
-
     /// The network as it stands.
-    pub fn network(&self) -> Network {
+    pub(crate) fn network(&self) -> Network {
         self.learner.model.quantise(self.plan.mode)
     }
 
     /// All that is needed to resume, except the replay buffer, which soon refills.
-    pub fn checkpoint(&self) -> Vec<u8> {
+    pub(crate) fn checkpoint(&self) -> Vec<u8> {
         checkpoint::encode(self.plan, &self.progress, &self.learner)
     }
 
     /// Learns on one thread while `crew` plays a round of games. Who plays them changes nothing.
-    pub fn round_on(&mut self, crew: &mut Crew, stop: &Stop) -> Result<(), Halt> {
+    pub(crate) fn round_on(&mut self, crew: &mut Crew, stop: &Stop) -> Result<(), Halt> {
         let job = Arc::new(Job::SelfPlay(self.network(), self.plan.mode.into()));
         let first = (self.plan.seed << 40).wrapping_add(self.progress.games);
         let seeds = (0..self.plan.round_games).map(|game| first.wrapping_add(game.into()));
         let tasks: Vec<Task> = seeds.map(Task::Episode).collect();
         let outcomes = std::thread::scope(|scope| {
             scope.spawn(|| self.learn());
-            crew.run(&job, &tasks, (stop, None), &mut |_| {})
+            crew.run(&job, &tasks, Until { stop, deadline: None }, &mut |_| {})
         })?;
         for episode in outcomes.into_iter().filter_map(Outcome::into_episode) {
             self.absorb(episode);
@@ -145,12 +141,21 @@ impl Training {
         let last = self.progress.curve.last().map_or(0, |point| point.moves);
         if hundredth(self.progress.moves) > hundredth(last) {
             let Stretch { games, score, steps, squared_error } = std::mem::take(&mut self.stretch);
-            self.progress.curve.push(CurvePoint {
+            let point = CurvePoint {
                 moves: self.progress.moves,
                 games,
                 mean_score: score as f64 / games.max(1) as f64,
                 error: (squared_error / steps.max(1) as f64).sqrt(),
-            });
+            };
+            info!(
+                moves = point.moves,
+                of = self.plan.moves,
+                games,
+                mean_score = point.mean_score.round(),
+                error = point.error.round(),
+                "learning"
+            );
+            self.progress.curve.push(point);
         }
     }
 }

@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { animate, cells, draw, drawHand, mark } from "./board.js";
 import { buttons, showAdvice } from "./columns.js";
 import { byId, field, grouped, report } from "./dom.js";
-import { linkOf, save } from "./store.js";
+import { save } from "./store.js";
 
 export const game = {
   /** @type {api.Sitting} */
@@ -44,7 +44,7 @@ export async function apply(change) {
   stopSearch();
   Object.assign(game, { sitting, view });
   if (document.body.dataset.tab === (isFollowing() ? "advise" : "play")) {
-    save(document.body.dataset.tab, sitting, linkOf(sitting, view));
+    save(document.body.dataset.tab, sitting, view);
   }
   byId("error").textContent = "";
   showAdvice(null);

@@ -6,7 +6,7 @@ import { buttons } from "./columns.js";
 import { byId, field, make, report } from "./dom.js";
 import { apply, enqueue, game, isFollowing, refresh, showCursor, stopSearch } from "./game.js";
 import { closeReview, leavePastMove, review } from "./review.js";
-import { load } from "./store.js";
+import { isUnderWay, load } from "./store.js";
 
 /** @type {Record<string, string>} */
 const DIGIT_OF_KEY = { x: "8", "#": "8", g: "8", "*": "9", ".": "0", delete: "0", backspace: "0" };
@@ -17,8 +17,8 @@ const BUTTON_OF_KEY = { u: "undo", e: "edit", h: "hint", a: "autoplay" };
 
 const tab = () => document.body.dataset.tab;
 const edits = () => game.edit && isFollowing();
-const mayGiveUp = () =>
-  !game.view?.moves || game.view.prompt.need === "nothing" || confirm("Give up this game's score and undo history?");
+const mayGiveUp = () => !isUnderWay(game.view) || confirm("Give up this game's score and undo history?");
+const mayFollowLink = () => confirm("Give up your game in progress for the one in this link?");
 const randomSeed = () => 1 + Math.floor(Math.random() * 999_999);
 
 /** @param {import("./api.js").Sitting} sitting */
@@ -107,10 +107,10 @@ on(byId("undo"), () => {
 on(byId("new"), () => mayGiveUp() && newGame(game.sitting.mode));
 on(byId("start-review"), () => void review().catch(report));
 on(byId("read"), () => paste(field("text").value));
-on(
-  byId("seed"),
-  () => start({ mode: game.sitting.mode, seed: Math.abs(Math.trunc(Number(field("seed").value))), inputs: [] }),
-);
+on(byId("seed"), () => {
+  const seed = Math.abs(Math.trunc(Number(field("seed").value)));
+  return mayGiveUp() ? start({ mode: game.sitting.mode, seed, inputs: [] }) : refresh();
+});
 on(byId("mode"), () => {
   const { sitting, view } = game;
   if (!mayGiveUp()) return refresh();
@@ -161,13 +161,12 @@ async function route(hash) {
   stopSearch();
   Object.assign(game, { autoplay: false, edit: false });
   if (tab() === "cluster") return showCluster();
-  const sitting = load(link);
   try {
+    const sitting = load(link, mayFollowLink);
     await (sitting ? start(sitting) : newGame("hardcore"));
   } catch (error) {
     // A broken link must not cost the stored game.
-    const stored = load(`#${tab()}`);
-    await (stored && link !== `#${tab()}` ? start(stored) : newGame("hardcore"));
+    await (link === `#${tab()}` ? newGame("hardcore") : route(`#${tab()}`));
     throw error;
   }
 }

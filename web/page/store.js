@@ -9,7 +9,7 @@ const keyOf = (tab) => `drop7.v1.${tab}`;
  * @param {Sitting} sitting
  * @param {import("./api.js").View} view
  */
-export function linkOf(sitting, view) {
+function linkOf(sitting, view) {
   if (sitting.seed === null) {
     return `#advise/${sitting.mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`;
   }
@@ -20,22 +20,30 @@ export function linkOf(sitting, view) {
 /**
  * @param {string} tab
  * @param {Sitting} sitting
- * @param {string} link
+ * @param {import("./api.js").View} view
  */
-export function save(tab, sitting, link) {
+export function save(tab, sitting, view) {
+  const link = linkOf(sitting, view);
   history.replaceState(null, "", location.pathname + link);
-  localStorage.setItem(keyOf(tab), JSON.stringify({ sitting, link }));
+  localStorage.setItem(keyOf(tab), JSON.stringify({ sitting, link, isUnderWay: isUnderWay(view) }));
 }
 
 /**
- * The stored game, unless the link names another position.
+ * Whether there is a score and a history to lose.
+ * @param {import("./api.js").View | null} view
+ */
+export const isUnderWay = (view) => Boolean(view?.moves && view.prompt.need !== "nothing");
+
+/**
+ * The stored game, unless the link names another position and the player agrees to give it up.
  * @param {string} link
+ * @param {() => boolean} mayGiveUp
  * @returns {Sitting | null}
  */
-export function load(link) {
+export function load(link, mayGiveUp) {
   const [tab, mode, ...parts] = link.slice(1).split("/");
   const stored = JSON.parse(localStorage.getItem(keyOf(tab)) ?? "null");
-  if (!mode || stored?.link === link) return stored?.sitting ?? null;
+  if (!mode || stored?.link === link || (stored?.isUnderWay && !mayGiveUp())) return stored?.sitting ?? null;
   if (tab === "play") {
     const [seed, columns = ""] = parts;
     return { mode, seed: Number(seed) || 0, inputs: [...columns].map((column) => ({ column: Number(column) })) };

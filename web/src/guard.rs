@@ -29,7 +29,7 @@ impl Token {
     /// 128 bits from the system's random source.
     pub fn generate() -> std::io::Result<Self> {
         let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(error.to_string()))?;
+        getrandom::fill(&mut bytes)?;
         Ok(Self(data_encoding::HEXLOWER.encode(&bytes)))
     }
 

@@ -1,4 +1,7 @@
 //! A long-running adviser: a page for people, and a streaming gRPC call for programs.
+//!
+//! This crate serves the `drop7` binary, and its Rust interface may change.
+#![doc(hidden)]
 
 mod api;
 mod grpc;
@@ -34,8 +37,11 @@ pub struct Server {
 }
 
 impl Server {
-    /// With a `token`, only those who have it are served.
+    /// With a `token`, only those who have it are served. Without one, it must be on loopback.
     pub async fn bind(address: SocketAddr, token: Option<Token>) -> Result<Self, ListenError> {
+        if token.is_none() && !address.ip().is_loopback() {
+            return Err(ListenError::NoToken(address));
+        }
         let refused = |error| ListenError::Bind(address, error);
         let listener = TcpListener::bind(address).await.map_err(refused)?;
         Ok(Self { address: listener.local_addr().map_err(refused)?, listener, token })

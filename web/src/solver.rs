@@ -119,11 +119,7 @@ impl<T> Errand<T> {
                 let _ = replies.send(reply(advice, false));
             }
         })?;
-        let shares: Vec<String> = answer
-            .workers
-            .iter()
-            .map(|share| format!("{} by {}", share.tasks, share.name))
-            .collect();
+        let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
         let ending = if answer.interrupted { "Stopped" } else { "Solved" };
         solver.note(format!("{ending} in {:.2} s; tasks: {}", answer.seconds, shares.join(", ")));
         self.send(reply(&answer.advice, true));

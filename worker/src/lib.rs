@@ -1,11 +1,14 @@
 //! Lends a machine's cores to coordinators: accepts tasks, runs them, and streams results back.
+//!
+//! This crate serves the `drop7` binary, and its Rust interface may change.
+#![doc(hidden)]
 
 mod advert;
 mod metrics;
 mod service;
 mod session;
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -64,8 +67,8 @@ impl Options {
 pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(), ListenError> {
     let Options { listen, code, is_insecure, kernel, .. } = options;
     let has_code = code.is_some();
-    let address = listen
-        .unwrap_or_else(|| GrpcListener::default_address(WORKER_PORT, code.as_ref(), is_insecure));
+    let ip = if has_code || is_insecure { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
+    let address = listen.unwrap_or((ip, WORKER_PORT).into());
     let listener = GrpcListener::bind(address, code, is_insecure)?;
     let address = listener.address();
 

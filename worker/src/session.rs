@@ -9,6 +9,7 @@ use drop7_proto::MAX_BACKLOG;
 use drop7_proto::convert::{decode_job, decode_task, encode_outcome};
 use drop7_proto::v1::{Order, Report};
 use tokio::sync::mpsc;
+use tokio::time::MissedTickBehavior;
 use tonic::{Status, Streaming};
 
 use crate::metrics::Metrics;
@@ -44,6 +45,8 @@ impl Session {
     ) -> Result<(), Status> {
         let mut expects_orders = true;
         let mut outcomes = Vec::new();
+        let mut heartbeat = tokio::time::interval(HEARTBEAT);
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
         while expects_orders || self.backlog > 0 || !self.finished.is_empty() {
             let has_news = tokio::select! {
                 biased;
@@ -58,8 +61,11 @@ impl Session {
                     }
                     false
                 }
-                () = tokio::time::sleep(HEARTBEAT), if self.backlog > 0 => true,
+                _ = heartbeat.tick(), if self.backlog > 0 => true,
             };
+            if self.backlog == 0 {
+                heartbeat.reset();
+            }
             self.set_backlog(self.pool.backlog() as i64);
             if has_news {
                 self.metrics.finished.inc_by(outcomes.len() as u64);

@@ -1,5 +1,6 @@
 //! `drop7 crunch`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, value_parser};
@@ -8,9 +9,11 @@ use drop7_puzzles::crunch::{
     self, Difficulty, Generator, Grid, MAX_LENGTH, Puzzle, Sequence, Shape,
 };
 
-use super::tiles::read;
 use crate::failure::bad_input;
+use crate::input::read_puzzle;
 use crate::output::{print, print_json};
+
+const MAX_DRAWN: u32 = 1000;
 
 /// Rate and make CRISPR Crunch puzzles
 #[derive(Subcommand)]
@@ -91,7 +94,7 @@ impl Crunch {
 
 impl Cost {
     fn run(&self) -> anyhow::Result<()> {
-        let grid: Grid = read(&self.file)?;
+        let grid: Grid = read_puzzle(&self.file)?;
         let cost = match self.simulate {
             Some(attempts) => crunch::simulate(&grid, &self.sequence, attempts, self.seed),
             None => crunch::cost(&grid, &self.sequence).map_err(bad_input)?,
@@ -112,10 +115,15 @@ impl Cost {
 
 impl Generate {
     fn run(&self) -> anyhow::Result<()> {
-        let grid =
-            self.file.as_deref().map_or_else(|| Ok(Grid::random(self.shape, self.seed)), read)?;
+        let grid = self
+            .file
+            .as_deref()
+            .map_or_else(|| Ok(Grid::random(self.shape, self.seed)), read_puzzle)?;
         let mut generator =
             Generator::new(grid, self.length as usize, self.difficulty.clone(), self.seed);
+        if self.svg.is_some() && self.count > MAX_DRAWN {
+            return Err(bad_input(format!("--svg draws at most {MAX_DRAWN} puzzles")));
+        }
         let mut puzzles: Vec<Puzzle> = Vec::new();
         for _ in 0..self.count {
             let is_refilled = self.refill && !puzzles.is_empty();
@@ -129,7 +137,7 @@ impl Generate {
             .map(|path| storage::write(path, crunch::picture(&puzzles).as_bytes()))
             .transpose()?;
         if self.json {
-            return print_json(&serde_json::json!({ "puzzles": puzzles }));
+            return print_json(&BTreeMap::from([("puzzles", puzzles)]));
         }
         let describe = |(at, puzzle): (usize, &Puzzle)| {
             let grid = if at == 0 || self.refill {

@@ -9,9 +9,8 @@ use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use tracing::{info, warn};
 
-use super::worker::{listen_failure, parse_address};
-use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, SearchFlags};
+use crate::failure::{bad_input, listen_failure};
+use crate::flags::{ClusterFlags, SearchFlags, parse_address};
 use crate::output::print;
 use crate::{config, interrupt};
 
@@ -48,9 +47,6 @@ impl Serve {
         }
         let ip = if self.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
         let address = self.listen.unwrap_or((ip, PAGE_PORT).into());
-        if !self.lan && !address.ip().is_loopback() {
-            return Err(bad_input(format!("{address} is open to the network, which needs --lan")));
-        }
         let token = self.lan.then(Token::generate).transpose()?;
         let (code, cluster) =
             (config::code(self.cluster.reach.code.as_deref())?, self.cluster.start()?);

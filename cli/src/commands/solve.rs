@@ -1,17 +1,18 @@
 //! `drop7 solve`
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use drop7_coordinator::{Adviser, Answer, Update};
 use drop7_core::search::Objective;
-use drop7_core::{Board, Clock, Disc, MAX_BOARD_BYTES, Position, ReadError, storage};
+use drop7_core::{Board, Clock, Disc, Position, storage};
 use serde::Serialize;
 use tracing::info;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::input::read_board;
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json};
@@ -86,27 +87,8 @@ impl Solve {
     }
 }
 
-pub(super) fn read_board(argument: &str) -> anyhow::Result<Board> {
-    let path = Path::new(argument);
-    if argument == "-" || path.exists() {
-        return Board::from_bytes(&storage::read(path, MAX_BOARD_BYTES).map_err(bad_input)?)
-            .map_err(bad_input);
-    }
-    let has_extension = path
-        .extension()
-        .and_then(|end| end.to_str())
-        .is_some_and(|end| end.len() > 1 && end.chars().all(char::is_lowercase));
-    argument.parse().map_err(|error| match error {
-        ReadError::TooLarge => bad_input(error),
-        _ if has_extension || error == ReadError::NoRows => {
-            bad_input(format!("there is no file {argument:?}, and it is no board: {error}"))
-        }
-        _ => bad_input(error),
-    })
-}
-
 fn show(bar: &Bar, update: Update<'_>) {
-    if let Update::Running { depth, progress, leading } = update {
+    if let Update::Running { depth, progress, leading, .. } = update {
         let (done, total, rate) = (progress.done, progress.total, progress.rate());
         let left =
             progress.seconds_left().map(|left| format!(", {left:.1} s left")).unwrap_or_default();
@@ -162,12 +144,8 @@ fn table(answer: &Answer) -> Result<String, std::fmt::Error> {
         "\nObjective {}, depth {}, {method}, {:.2} s{cut_short}.",
         advice.objective, advice.depth, answer.seconds
     )?;
-    if answer.workers.iter().any(|share| share.name != "local") {
-        let shares: Vec<String> = answer
-            .workers
-            .iter()
-            .map(|share| format!("{} by {}", share.tasks, share.name))
-            .collect();
+    if answer.workers.iter().any(|share| !share.is_local()) {
+        let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
         writeln!(text, "Tasks: {}.", shares.join(", "))?;
     }
     writeln!(text, "Best column: {}", advice.best_column)?;

@@ -1,24 +1,15 @@
 //! What the SameGame and Brick Pop commands share.
 
-use std::path::Path;
-use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
-use drop7_core::storage;
 use drop7_puzzles::tiles::{Board, Effort, Scoring, Solution, solve};
-use drop7_puzzles::{BadText, MAX_TEXT_BYTES};
 use serde::Serialize;
 use tracing::info;
 
-use crate::failure::bad_input;
 use crate::flags::{ThreadFlags, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
-
-pub(super) fn read<T: FromStr<Err = BadText>>(path: &Path) -> anyhow::Result<T> {
-    storage::read_text(path, MAX_TEXT_BYTES).map_err(bad_input)?.parse().map_err(bad_input)
-}
 
 #[derive(Args)]
 pub(super) struct SolveFlags {

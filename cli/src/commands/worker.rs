@@ -5,8 +5,9 @@ use std::net::SocketAddr;
 use clap::Args;
 use drop7_worker::Options;
 
-use crate::flags::{MachineFlags, kernel};
-use crate::{config, failure, interrupt};
+use crate::failure::listen_failure;
+use crate::flags::{MachineFlags, kernel, parse_address};
+use crate::{config, interrupt};
 
 /// Lend this machine's cores to whoever holds the join code
 #[derive(Args)]
@@ -34,20 +35,6 @@ pub(crate) struct Worker {
     name: Option<String>,
     #[command(flatten)]
     machine: MachineFlags,
-}
-
-pub(super) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
-    text.replacen("localhost:", "127.0.0.1:", 1)
-        .parse()
-        .map_err(|_| "an address is IP:PORT, such as 127.0.0.1:7707")
-}
-
-/// An open port with no code is the user's to fix.
-pub(super) fn listen_failure(error: drop7_proto::ListenError) -> anyhow::Error {
-    match error {
-        drop7_proto::ListenError::Exposed(_) => failure::bad_input(error),
-        _ => anyhow::anyhow!("{error}"),
-    }
 }
 
 impl Worker {

@@ -1,10 +1,12 @@
 //! Flags that several commands share.
 
+mod address;
 mod cluster;
 mod machine;
 mod rules;
 mod search;
 
+pub(crate) use address::parse_address;
 pub(crate) use cluster::{ClusterFlags, ReachFlags};
 pub(crate) use machine::{MachineFlags, ThreadFlags, kernel};
 pub(crate) use rules::RulesFlags;

@@ -56,6 +56,6 @@ impl SearchFlags {
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let time = seconds.or_else(|| humantime::parse_duration(text).ok());
-    time.filter(|time| time.as_secs_f64() <= 24.0 * 3600.0)
+    time.filter(|&time| time <= Settings::MAX_TIME)
         .ok_or_else(|| "give a time such as 250ms, 2s or 5m, up to 24h".into())
 }

@@ -48,3 +48,14 @@ fn a_scripted_game_ends_with_its_script() {
     std::fs::write(home.path("round.json"), script.replace("[7, 6", "[8, 6")).unwrap();
     home.run("arena --script round.json").assert_fails(2, "from 1 to 7");
 }
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_arena_says_so() {
+    let home = Home::new();
+    let arena = home.spawn("arena --games 1000000 --depth 1 --json");
+    arena.log("games played");
+    arena.signal("INT");
+    let ran = arena.finish();
+    assert!(ran.json()["interrupted"] == true && ran.err.contains("of 1000000 games"));
+}

@@ -71,3 +71,26 @@ fn a_version_1_network_and_checkpoint_open() {
     let ran = home.run("train --moves 5");
     assert!(ran.out.contains(" 77 ") && ran.out.contains("Finished"), "{}", ran.err);
 }
+
+#[test]
+fn a_damaged_file_cannot_control_the_terminal() {
+    let home = Home::new();
+    let save = r#"{"version": 1, "mode": "\u001b[2J", "seed": 1, "inputs": []}"#;
+    std::fs::write(home.path("game.json"), save).unwrap();
+    home.run("play --save game.json").assert_fails(2, "`?[2J`");
+    home.run("play --save game.json --log-json").assert_fails(2, "`?[2J`");
+}
+
+#[test]
+fn a_named_save_is_not_replaced_by_another_game() {
+    home_with_samples().run("play --save sitting.json --seed 5").assert_fails(2, "--new");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_is_written_through_a_link() {
+    let home = home_with_samples();
+    std::os::unix::fs::symlink("arena.json", home.path("link")).unwrap();
+    home.json("solve BOARD --disc 4 --depth 1 --svg link");
+    assert!(std::fs::read_to_string(home.path("arena.json")).unwrap().starts_with("<svg"));
+}

@@ -6,6 +6,7 @@ mod formats;
 mod harness;
 mod impostor;
 mod manual;
+mod outputs;
 mod pairing;
 mod puzzles;
 mod serve;

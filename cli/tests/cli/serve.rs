@@ -1,18 +1,18 @@
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 
 use crate::harness::{Home, Running, http, wait_until};
 
-const SITTING: &str = r#"{"mode": "hardcore", "seed": 1, "inputs": []}"#;
+pub(crate) const SITTING: &str = r#"{"mode": "hardcore", "seed": 1, "inputs": []}"#;
 
-fn serve(home: &Home, flags: &str) -> (Running, String) {
+pub(crate) fn serve(home: &Home, flags: &str) -> (Running, String) {
     let server = home
         .spawn(&format!("serve --local --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 {flags}"));
     let address = server.log("serving")["page"].as_str().unwrap().to_owned();
     (server, address)
 }
 
-fn post(route: &str, headers: &str, body: &str) -> String {
+pub(crate) fn post(route: &str, headers: &str, body: &str) -> String {
     let length = body.len();
     format!(
         "POST /api/{route} HTTP/1.0\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
@@ -82,7 +82,8 @@ fn searches_are_capped_and_stop_when_their_clients_leave() {
     let clients = [(); 4].map(|()| {
         let mut client = TcpStream::connect(&address).unwrap();
         client.write_all(request.as_bytes()).unwrap();
-        client.read_exact(&mut [0; 12]).unwrap();
+        // A search that is stopped before its first advice is not logged.
+        assert!(BufReader::new(&client).lines().any(|line| line.unwrap().contains("advice")));
         client
     });
     assert_eq!(status(&address, &request), "429");

@@ -1,3 +1,5 @@
+use drop7_core::network::Network;
+
 use crate::harness::Home;
 
 #[test]
@@ -35,4 +37,17 @@ fn workers_play_the_same_training_games_and_are_sent_the_network() {
 
     std::fs::write(home.path("cut"), &read("here.checkpoint")[..100_000]).unwrap();
     home.run("train --out next --from cut").assert_fails(2, "damaged");
+}
+
+#[test]
+fn a_run_keeps_its_gain_and_overwrites_no_other_network() {
+    let home = Home::new();
+    let gain = |name| Network::from_bytes(&std::fs::read(home.path(name)).unwrap()).unwrap().gain();
+    for flags in ["--out first --gain 1.5", "--out first", "--out second --from first"] {
+        assert_eq!(home.run(&format!("train --time 0s {flags}")).code, Some(0));
+    }
+    assert_eq!([gain("first"), gain("second")], [1.5; 2]);
+    std::fs::remove_file(home.path("first.checkpoint")).unwrap();
+    home.run("train --time 0s --out first").assert_fails(2, "choose another --out");
+    assert_eq!(gain("first"), 1.5);
 }

@@ -5,13 +5,14 @@ use std::io;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use drop7_core::printable;
 use drop7_core::search::SIGNATURE;
 use drop7_core::work::Machine;
 use drop7_proto::v1::{DescribeRequest, worker_client::WorkerClient};
 use drop7_proto::{PING_EVERY, PING_TIMEOUT, PROTOCOL};
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 
-use super::status::{Profile, Trouble, printable};
+use super::status::{Profile, Trouble};
 
 const DIAL_TIMEOUT: Duration = Duration::from_secs(2);
 

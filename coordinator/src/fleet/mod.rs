@@ -16,7 +16,6 @@ use tokio::sync::watch;
 pub(crate) use dial::Contact;
 pub(crate) use roster::Roster;
 use scout::Scout;
-pub(crate) use status::printable;
 pub use status::{Profile, Trouble, WorkerStatus};
 
 /// Where to look for workers. With no names and no code, nothing touches the network.

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use drop7_core::printable;
+use drop7_core::storage::Document;
 use drop7_proto::MDNS_SERVICE;
 use mdns_sd::{IfKind, ServiceDaemon, ServiceEvent};
 use parking_lot::Mutex;
@@ -17,7 +19,7 @@ use tracing::warn;
 use super::address_book::AddressBook;
 use super::dial::{Contact, dial, refresh};
 use super::roster::{Entry, Origin, Roster};
-use super::status::{Trouble, printable};
+use super::status::Trouble;
 
 /// More addresses than this are ignored.
 const MAX_ADDRESSES: usize = 4096;
@@ -55,11 +57,7 @@ impl Scout {
     }
 
     pub(super) fn recall(self: &Arc<Self>) {
-        match self
-            .address_book
-            .as_deref()
-            .map(<AddressBook as drop7_core::storage::Document>::load_if_present)
-        {
+        match self.address_book.as_deref().map(AddressBook::load_if_present) {
             Some(Ok(Some(book))) => {
                 for (address, entry) in book.workers {
                     self.sight(address, Origin::Remembered(printable(&entry.name, 64)));

@@ -81,9 +81,3 @@ impl Trouble {
         }
     }
 }
-
-/// Text from another machine, made safe for a log or a terminal.
-pub(crate) fn printable(text: &str, most: usize) -> String {
-    let is_plain = |sign: char| sign.is_alphanumeric() || sign.is_ascii_graphic() || sign == ' ';
-    text.chars().take(most).map(|sign| if is_plain(sign) { sign } else { '?' }).collect()
-}

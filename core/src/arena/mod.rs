@@ -9,7 +9,7 @@ use cpu_time::ThreadTime;
 use serde::{Deserialize, Serialize};
 
 use crate::hash::{below, hash_words, mix};
-use crate::search::{BadSettings, Pulse, Searcher, Settings, Stopped, Table};
+use crate::search::{BadSettings, Objective, Pulse, Searcher, Settings, Stopped, Table};
 use crate::{Deal, Game, Kernel, Mode, Position, Rules};
 use luck::Judge;
 use thinker::Thinker;
@@ -38,7 +38,7 @@ pub struct Record {
     pub cpu_seconds: f64,
     /// How much better the discs and reveals were than average, in points. Its mean is zero.
     pub luck: Option<f64>,
-    /// For some moves, the search's value and the points that really followed.
+    /// For some moves under `game`, the search's value and the points that really followed.
     pub forecasts: Vec<[u32; 2]>,
 }
 
@@ -86,7 +86,8 @@ impl Player {
             let column = match &mut thinker {
                 Some(thinker) => {
                     let advice = thinker.think(&position, &mut searcher, &table, pulse)?;
-                    if game.moves().is_multiple_of(FORECAST_EVERY) {
+                    let is_forecast = advice.objective == Objective::Game;
+                    if is_forecast && game.moves().is_multiple_of(FORECAST_EVERY) {
                         forecasts.push((advice.best_value(), game.score()));
                     }
                     advice.best_column

@@ -43,12 +43,8 @@ impl<'a> Thinker<'a> {
                 is_late = deadline.is_some_and(|deadline| started.elapsed() > deadline);
                 if is_late { Err(Stopped) } else { pulse() }
             };
-            let values = round
-                .nodes
-                .iter()
-                .map(|node| searcher.evaluate(deepening.goal(), node, table, pulse));
-            match values.collect::<Result<Vec<_>, _>>() {
-                Ok(values) => deepening.record(&round, &values),
+            match deepening.run(&round, searcher, table, pulse) {
+                Ok(()) => {}
                 Err(Stopped) if is_late => break,
                 Err(Stopped) => return Err(Stopped),
             }

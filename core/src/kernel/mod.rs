@@ -1,5 +1,8 @@
 //! The rules on bit-planes, written once for vectors of any width.
 
+// Loops over planes are indexed: zipped ones are not unrolled, and then live on the stack.
+#![allow(clippy::needless_range_loop)]
+
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod batch;
@@ -23,8 +26,7 @@ pub(crate) use dispatch::Routine;
 pub use dispatch::{Kernel, NoSuchKernel};
 pub(crate) use geometry::mirror;
 pub(crate) use lanes::Lanes;
-pub use planes::PLANES;
-pub(crate) use planes::{Planes, plane_of};
+pub(crate) use planes::{PLANES, Planes, plane_of};
 pub(crate) use playouts::{Playouts, STREAMS};
 pub(crate) use reveals::Reveals;
 pub(crate) use shorts::{SHORTS, Shorts};

@@ -6,7 +6,7 @@ use crate::hash::hash_words;
 use crate::{Board, Cell, Column, Disc};
 
 /// How many planes a board has.
-pub const PLANES: usize = 9;
+pub(crate) const PLANES: usize = 9;
 pub(super) const GRAY: usize = 7;
 pub(super) const CRACKED: usize = 8;
 

@@ -1,7 +1,7 @@
 //! What the network sees: for each column, a short list of rows of the embedding table.
 
 use crate::kernel::{Planes, mirror};
-use crate::{Clock, SIZE};
+use crate::{Clock, Mode, SIZE};
 
 /// Disc kinds: seven numbers, solid, cracked and unknown.
 const KINDS: usize = 10;
@@ -21,7 +21,7 @@ const PLACE: usize = SKYLINE + 8 * 9 * 9;
 const DROPS: usize = PLACE + SIZE * DROP_BANDS * 8;
 const LEVEL: usize = DROPS + 30;
 /// The embedding table's length.
-pub const ROWS: usize = LEVEL + 26;
+pub const ROWS: usize = LEVEL + Mode::LAST_LEVEL_TO_DIFFER as usize;
 
 const ONES: u64 = u64::MAX / 255;
 
@@ -78,7 +78,7 @@ impl Afterstate {
     pub fn clock_rows(&self) -> [usize; 2] {
         [
             DROPS + self.clock.drops_left() as usize - 1,
-            LEVEL + self.clock.level().min(26) as usize - 1,
+            LEVEL + self.clock.level().min(Mode::LAST_LEVEL_TO_DIFFER) as usize - 1,
         ]
     }
 

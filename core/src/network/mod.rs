@@ -10,9 +10,12 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Mode;
-pub use evaluator::Evaluator;
-pub use features::{Afterstate, ColumnView, ROWS};
-pub use weights::{ACTIVATION_BITS, NARROW, PairWeights, WEIGHT_BITS, WIDTH, Weights};
+#[doc(hidden)]
+pub use {
+    evaluator::Evaluator,
+    features::{Afterstate, ColumnView, ROWS},
+    weights::{ACTIVATION_BITS, NARROW, PairWeights, WEIGHT_BITS, WIDTH, Weights},
+};
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
 
@@ -72,6 +75,7 @@ pub enum BadNetwork {
 
 impl Network {
     /// The size of a network file.
+    #[doc(hidden)]
     pub const BYTES: usize = size_of::<File>();
 
     /// The network that ships for `mode`.
@@ -81,6 +85,7 @@ impl Network {
     }
 
     /// A network for `mode` whose weights `fill` writes. An output of 1 stands for `ceiling` points.
+    #[doc(hidden)]
     pub fn new(mode: Mode, ceiling: u32, fill: impl FnOnce(&mut Weights)) -> Self {
         Self::sealed(|file| {
             (file.magic, file.version, file.family) = (MAGIC, VERSION, family(mode));
@@ -124,12 +129,13 @@ impl Network {
     }
 
     /// Whether it is the one that ships for its mode.
+    #[doc(hidden)]
     pub fn is_embedded(&self) -> bool {
         matches!(self.0, Storage::Embedded(_))
     }
 
     /// Tells networks apart.
-    pub fn checksum(&self) -> u32 {
+    pub(crate) fn checksum(&self) -> u32 {
         self.file().checksum
     }
 
@@ -145,6 +151,7 @@ impl Network {
     }
 
     /// The weights.
+    #[doc(hidden)]
     pub fn weights(&self) -> &Weights {
         &self.file().weights
     }

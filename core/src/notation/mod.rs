@@ -25,13 +25,12 @@ pub enum ReadError {
     TooManyRows(usize),
     /// One cell is mistyped.
     #[error("row {row}, column {column}: {slip}")]
+    #[non_exhaustive]
     Slip {
         /// Counted from 1 at the first row typed.
         row: usize,
         /// Counted from 1 at the left.
         column: usize,
-        /// The cell meant, if it is on the board.
-        cell: Option<Cell>,
         /// What is wrong there.
         slip: Slip,
     },
@@ -67,8 +66,7 @@ fn read_rows(text: &str) -> Result<(Grid, usize), ReadError> {
     let mut grid = Grid::EMPTY;
     for (y, row) in rows.iter().enumerate() {
         let cell = |x: usize| Cell::all().nth(first_cell? + y * SIZE + x).filter(|_| x < SIZE);
-        let slip =
-            |x: usize, slip| ReadError::Slip { row: y + 1, column: x + 1, cell: cell(x), slip };
+        let slip = |x: usize, slip| ReadError::Slip { row: y + 1, column: x + 1, slip };
         for (x, sign) in row.iter().enumerate().take(SIZE) {
             let quoted = || Slip::Sign(sign.chars().take(12).collect());
             let disc = read_sign(sign).ok_or_else(|| slip(x, quoted()))?;
@@ -105,7 +103,6 @@ impl FromStr for Board {
         Self::try_from(grid).map_err(|fault| ReadError::Slip {
             row: typed - fault.cell.floor(),
             column: fault.cell.column().index() + 1,
-            cell: Some(fault.cell),
             slip: Slip::Unrest(fault.unrest),
         })
     }

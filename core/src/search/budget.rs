@@ -2,11 +2,9 @@
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 /// A power of two: roughly how many outcomes of chance are followed under a node.
 /// Keeping to powers of two lets equal boards meet in the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Budget(u8);
 
 impl Budget {
@@ -20,12 +18,14 @@ impl Budget {
     }
 
     /// The budget 2^`doublings`, or [`EXACT`](Self::EXACT) for 255.
+    #[doc(hidden)]
     pub fn from_doublings(doublings: u32) -> Option<Self> {
         let budget = Self(u8::try_from(doublings).ok()?);
         (budget <= Self::MOST || budget == Self::EXACT).then_some(budget)
     }
 
     /// The inverse of [`from_doublings`](Self::from_doublings).
+    #[doc(hidden)]
     pub fn doublings(self) -> u32 {
         self.0.into()
     }

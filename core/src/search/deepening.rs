@@ -2,7 +2,7 @@
 
 use super::selective::{interest, reach};
 use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, MAX_DEPTH, Node, Objective};
-use super::{Searcher, Settings, Table, Value};
+use super::{Pulse, Searcher, Settings, Stopped, Table, Value};
 use crate::{Column, Position, SIZE};
 
 /// The budget of `game` when no limit is given.
@@ -32,10 +32,12 @@ impl Deepening {
     pub fn new(position: &Position, settings: &Settings) -> Result<Self, BadSettings> {
         settings.check(position.rules().mode())?;
         let goal = Goal::new(settings.objective, position.rules(), settings.network.clone());
-        let mut steps = match (settings.objective, settings.budget) {
-            (Objective::Game, budget) if budget != Some(Budget::EXACT) => selective_steps(settings),
-            _ => full_width_steps(position, settings),
-        };
+        let mut steps =
+            if settings.objective.is_selective(settings.budget.unwrap_or(DEFAULT_EFFORT)) {
+                selective_steps(settings)
+            } else {
+                full_width_steps(position, settings)
+            };
         steps.reverse();
         Ok(Self { position: *position, goal, steps, searched: [None; SIZE] })
     }
@@ -60,7 +62,7 @@ impl Deepening {
 
     /// The node for `column` at this step, unless it has had all that it deserves.
     fn node(&self, column: Column, depth: u32, budget: Budget) -> Option<Node> {
-        let is_selective = self.goal.objective == Objective::Game && budget != Budget::EXACT;
+        let is_selective = self.goal.objective.is_selective(budget);
         let Some((last, value)) = self.searched[column.index()].filter(|_| is_selective) else {
             return Some(Node::root(&self.position, column, depth, budget));
         };
@@ -77,12 +79,24 @@ impl Deepening {
         }
     }
 
+    /// Evaluates and records a round on this thread.
+    pub(crate) fn run(
+        &mut self,
+        round: &Round,
+        searcher: &mut Searcher,
+        table: &Table,
+        pulse: &mut Pulse<'_>,
+    ) -> Result<(), Stopped> {
+        let values =
+            round.nodes.iter().map(|node| searcher.evaluate(&self.goal, node, table, pulse));
+        self.record(round, &values.collect::<Result<Vec<Value>, Stopped>>()?);
+        Ok(())
+    }
+
     /// Runs every round on this thread, however long that takes.
     pub fn finish(mut self, searcher: &mut Searcher, table: &Table) -> Advice {
         while let Some(round) = self.next_round() {
-            let evaluate = |node| searcher.evaluate(&self.goal, node, table, &mut || Ok(()));
-            let values: Result<Vec<Value>, _> = round.nodes.iter().map(evaluate).collect();
-            self.record(&round, &values.expect("nothing stops it"));
+            self.run(&round, searcher, table, &mut || Ok(())).expect("nothing stops it");
         }
         self.advice().expect("every plan has a first round")
     }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Budget;
 use crate::Rules;
 use crate::hash::hash_words;
 use crate::network::Network;
@@ -12,6 +13,7 @@ use crate::network::Network;
 /// What a column's value means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Objective {
     /// Mean points over the depth, if later columns are chosen at random.
     Average,
@@ -20,6 +22,14 @@ pub enum Objective {
     /// Mean points to the game's end, with the network's estimate at the horizon.
     #[default]
     Game,
+}
+
+impl Objective {
+    /// Whether the network chooses which lines are searched.
+    #[inline(always)]
+    pub(super) fn is_selective(self, budget: Budget) -> bool {
+        self == Self::Game && budget != Budget::EXACT
+    }
 }
 
 /// The text names no objective.

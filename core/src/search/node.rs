@@ -6,7 +6,7 @@ use crate::kernel::{PLANES, Planes};
 use crate::{Clock, Column, Disc, Position};
 
 /// The deepest search.
-pub const MAX_DEPTH: u32 = 12;
+pub(super) const MAX_DEPTH: u32 = 12;
 
 /// A board to be searched for some drops. Of a board and its mirror image, it holds the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl Node {
         let can_play_out = self.depth > 1 && self.opening.is_none();
         match goal.objective {
             Objective::Game if self.depth == 0 => Method::Estimate,
-            Objective::Game if self.budget != Budget::EXACT => Method::Selective,
+            objective if objective.is_selective(self.budget) => Method::Selective,
             Objective::Average if can_play_out && self.budget < LEAST_BRANCHING => Method::PlayOut,
             _ => Method::FullWidth,
         }
@@ -142,7 +142,7 @@ impl Node {
         let free_drops = i32::from(self.depth) - i32::from(self.opening.is_some());
         let outcomes = self.budget.weight().min(8_f64.powi(self.depth.into()));
         match goal.objective {
-            Objective::Game if self.budget != Budget::EXACT => {
+            objective if objective.is_selective(self.budget) => {
                 5e3 * self.budget.weight().min(50_f64.powi(self.depth as i32 - 1))
             }
             Objective::Average => 2.0 * self.budget.weight().min(7_f64.powi(free_drops) * outcomes),

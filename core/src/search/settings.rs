@@ -39,6 +39,9 @@ pub enum BadSettings {
 }
 
 impl Settings {
+    /// The longest time that can be given.
+    pub const MAX_TIME: Duration = Duration::from_hours(24);
+
     /// The default search for `objective`.
     pub fn new(objective: Objective) -> Self {
         Self { objective, ..Self::default() }
@@ -49,7 +52,7 @@ impl Settings {
         if self.depth.is_some_and(|depth| !(1..=MAX_DEPTH).contains(&depth)) {
             return Err(BadSettings::Depth);
         }
-        if self.time.is_some_and(|time| time > Duration::from_secs(24 * 60 * 60)) {
+        if self.time.is_some_and(|time| time > Self::MAX_TIME) {
             return Err(BadSettings::Time);
         }
         match &self.network {

@@ -30,6 +30,7 @@ impl Table {
     pub const DEFAULT_BYTES: usize = 256_000_000;
 
     /// A table that never takes more than `bytes`, even while it grows.
+    #[doc(hidden)]
     pub fn new(bytes: usize) -> Self {
         let most_buckets = (bytes / (GROWTH + 1) * GROWTH / size_of::<Bucket>()).max(1);
         Self { buckets: RwLock::default(), stored: AtomicUsize::new(0), most_buckets }

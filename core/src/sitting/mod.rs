@@ -95,7 +95,13 @@ impl Sitting {
 
     /// Whether this is `start`, with any number of later inputs.
     pub fn continues(&self, start: &Self) -> bool {
-        self.seed == start.seed && self.inputs.starts_with(&start.inputs)
+        let deal = |sitting: &Self| (sitting.mode, sitting.gray_chance, sitting.seed);
+        deal(self) == deal(start) && self.inputs.starts_with(&start.inputs)
+    }
+
+    /// Starts again under the same rules. A game that is dealt here gets the new `seed`.
+    pub fn restart(&mut self, seed: u64) {
+        (self.seed, self.inputs) = (self.seed.and(Some(seed)), Vec::new());
     }
 
     /// The state now. Fails only for a sitting from elsewhere whose inputs do not fit.

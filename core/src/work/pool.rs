@@ -1,6 +1,7 @@
 //! One client's queue of tasks, run on plain threads.
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -58,7 +59,13 @@ impl Pool {
         self.0.has_news.notify_one();
         if state.threads < self.0.machine.threads().min(state.queue.len() + state.running.len()) {
             let shared = Arc::clone(&self.0);
-            match std::thread::Builder::new().name("compute".into()).spawn(move || shared.work()) {
+            let work = move || {
+                // A lost task would be waited for for ever. A dead worker's tasks are redone.
+                if catch_unwind(AssertUnwindSafe(|| shared.work())).is_err() {
+                    std::process::abort();
+                }
+            };
+            match std::thread::Builder::new().name("compute".into()).spawn(work) {
                 Ok(_) => state.threads += 1,
                 Err(error) if state.threads == 0 => return Err(error),
                 Err(_) => {}

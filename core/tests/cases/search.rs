@@ -119,7 +119,7 @@ fn by_definition(
             ),
         }
     };
-    let [later, game_over] = mean(Disc::DROPPABLE.map(for_disc).into());
+    let [later, game_over] = mean((1..=8).filter_map(Disc::from_digit).map(for_disc).collect());
     [points + later, game_over]
 }
 

@@ -7,11 +7,8 @@ use super::{BadMessage, bad};
 use crate::v1;
 
 pub(super) fn encode_rules(rules: Rules) -> v1::Rules {
-    let mode = match rules.mode() {
-        Mode::Hardcore => v1::Mode::Hardcore,
-        Mode::Normal => v1::Mode::Normal,
-        Mode::Sequence => v1::Mode::Sequence,
-    };
+    let mode = v1::Mode::from_str_name(&format!("MODE_{}", rules.mode()).to_uppercase());
+    let mode = mode.expect("the protocol names every mode");
     v1::Rules { mode: mode.into(), gray_chance: Some(rules.gray_chance()) }
 }
 
@@ -26,11 +23,8 @@ pub(super) fn decode_rules(rules: Option<v1::Rules>) -> Result<Rules, BadMessage
 }
 
 pub(super) fn encode_objective(objective: Objective) -> i32 {
-    i32::from(match objective {
-        Objective::Average => v1::Objective::Average,
-        Objective::Points => v1::Objective::Points,
-        Objective::Game => v1::Objective::Game,
-    })
+    let objective = v1::Objective::from_str_name(&format!("OBJECTIVE_{objective}").to_uppercase());
+    objective.expect("the protocol names every objective").into()
 }
 
 pub(super) fn decode_objective(objective: i32) -> Result<Option<Objective>, BadMessage> {

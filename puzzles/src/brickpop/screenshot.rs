@@ -41,6 +41,7 @@ pub enum BadScreenshot {
 
 /// Where to touch the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Tap {
     /// Pixels from the left.
     pub x: u32,

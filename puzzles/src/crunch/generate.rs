@@ -20,6 +20,7 @@ const MOST_REMEMBERED: usize = 100_000;
 
 /// How hard a puzzle should be.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Difficulty {
     /// The lowest third of the costs that the grid's sequences of that length have.
     Easy,

@@ -1,6 +1,7 @@
 //! Flat-topped hexes in columns. Even columns, counting from 1, sit half a cell lower.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use serde::{Serialize, Serializer};
@@ -13,6 +14,7 @@ const NO_CELL: char = '.';
 
 /// A cell, counted from 1 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Hex {
     /// Its line in the grid's text.
     pub row: usize,
@@ -42,8 +44,8 @@ pub struct Grid {
     width: usize,
     /// In reading order.
     pub(super) signs: Vec<char>,
-    /// For each cell, its neighbours that have a colour.
-    pub(super) neighbours: Vec<Vec<usize>>,
+    /// For each cell, its neighbours that have a colour. Refills change none, so clones share them.
+    pub(super) neighbours: Arc<[Vec<usize>]>,
 }
 
 impl Grid {

@@ -32,10 +32,10 @@ pub struct Board {
 
 impl Board {
     /// A full board of the first `colours` letters, unless a size is out of range.
-    pub fn random(width: usize, height: usize, colours: u8, seed: u64) -> Option<Self> {
+    pub fn random(width: usize, height: usize, colours: usize, seed: u64) -> Option<Self> {
         let fits = |side| (1..=MAX_SIDE).contains(&side);
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut stack = |_| (0..height).map(|_| b'A' + random.u8(..colours)).collect();
+        let mut stack = |_| (0..height).map(|_| b'A' + random.u8(..colours as u8)).collect();
         (fits(width) && fits(height) && (1..=26).contains(&colours)).then(|| Self {
             width,
             height,

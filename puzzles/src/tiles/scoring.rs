@@ -10,6 +10,7 @@ use super::{Board, IllegalMove, Move};
 /// A way to score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Scoring {
     /// n² a group.
     #[default]

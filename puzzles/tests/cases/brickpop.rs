@@ -44,7 +44,7 @@ fn a_board_is_read_from_any_place_size_and_palette() {
         })
     });
     let screenshot = Screenshot::read(&png(&image)).unwrap();
-    let Tap { x, y } = screenshot.tap(Move { row: 10, column: 2 });
+    let Tap { x, y, .. } = screenshot.tap(Move { row: 10, column: 2 });
     assert!(
         pattern(screenshot.board()) == pattern(&board)
             && x.abs_diff(153) <= 2

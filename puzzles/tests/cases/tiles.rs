@@ -101,6 +101,7 @@ fn boards_read_the_same_however_they_are_saved() {
         assert_eq!(text.parse(), Ok(board("a..\nbac")), "{text}");
     }
     assert_eq!(board("AA BB\nCC DD\nCC DD").rows(), ["AABB", "CCDD", "CCDD"]);
+    assert_eq!(board("AB CD\nABCD\nEEFF").rows(), ["ABCD", "ABCD", "EEFF"]);
     for (text, message) in [
         ("ab\nabc\nabc", "row 1, column 3: this row has 2"),
         ("ab abca\nabcab\nabcab", "row 1, column 6: this row has 6"),

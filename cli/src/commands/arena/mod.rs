@@ -2,21 +2,23 @@
 
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, Parser, value_parser};
-use drop7_arena::{Histogram, MAX_GAMES, Results, Setup, Shard};
+use drop7_arena::{Histogram, MAX_GAMES, PlayError, Results, Schedule, Shard};
 use drop7_coordinator::{Crew, Stop};
 use drop7_core::arena::Player;
 use drop7_core::storage::{self, Document};
-use drop7_core::{Deal, Mode, Rules, Script};
-use tracing::{info, warn};
+use drop7_core::{Mode, Rules, Script};
+use tracing::warn;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
 use crate::interrupt;
 use crate::logs::Bar;
+use crate::output::{print, print_json};
+use report::Report;
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
@@ -88,9 +90,15 @@ impl PlayerFlags {
 
 impl Arena {
     pub(super) fn run(&self) -> anyhow::Result<()> {
+        let stop = interrupt::stop_flag()?;
         let (results, rival) =
-            if self.merge.is_empty() { self.play()? } else { (self.merged()?, None) };
-        report::print(&results, rival.as_ref(), &self.script, self.json)?;
+            if self.merge.is_empty() { self.play(&stop)? } else { (self.merged()?, None) };
+        let report = Report::new(&results, rival.as_ref(), stop.is_raised())?;
+        if self.json {
+            print_json(&report)?;
+        } else {
+            print(report.text(&results, &self.script)?)?;
+        }
         if let Some(path) = &self.svg {
             storage::write(path, Histogram::of(&results).svg().as_bytes())?;
         }
@@ -100,7 +108,7 @@ impl Arena {
     fn merged(&self) -> anyhow::Result<Results> {
         let mut all = Results::load(&self.merge[0]).map_err(bad_input)?;
         for path in &self.merge[1..] {
-            merge_file(&mut all, path)?;
+            all.merge_file(path).map_err(bad_input)?;
         }
         if all.records.len() as u64 != all.setup.planned {
             warn!(
@@ -113,7 +121,7 @@ impl Arena {
         Ok(all)
     }
 
-    fn play(&self) -> anyhow::Result<(Results, Option<Results>)> {
+    fn play(&self, stop: &Stop) -> anyhow::Result<(Results, Option<Results>)> {
         let rules = self.rules.rules()?;
         let player = self.player.player(rules, self.luck)?;
         let rival = self.versus.as_ref().map(|flags| {
@@ -128,50 +136,21 @@ impl Arena {
         let scripts =
             self.script.iter().map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
         let scripts: Vec<Arc<Script>> = scripts.collect::<Result<_, _>>().map_err(bad_input)?;
-        let (stop, mut crew) = (interrupt::stop_flag()?, Crew::new(&self.cluster.start()?));
-        let mut play =
-            |player: &Player, save| self.play_as(player, &scripts, save, (&mut crew, &stop));
+        let mut crew = Crew::new(&self.cluster.start()?);
+        let games = self.games.unwrap_or(scripts.len() as u64);
+        let schedule =
+            Schedule { seed: self.seed, games, scripts, shard: self.shard.unwrap_or(Shard::WHOLE) };
+        let mut play = |player: &Player, save| {
+            let bar = Bar::new();
+            let watch = &|done, total| bar.count(done, total, "games");
+            schedule.play(player, save, &mut crew, stop, watch).map_err(|error| match error {
+                PlayError::Resume(_) => bad_input(error),
+                _ => error.into(),
+            })
+        };
         Ok((
             play(&player, self.save.as_deref())?,
             rival.map(|rival| play(&rival, None)).transpose()?,
         ))
     }
-
-    fn play_as(
-        &self,
-        player: &Player,
-        scripts: &[Arc<Script>],
-        save: Option<&Path>,
-        (crew, stop): (&mut Crew, &Stop),
-    ) -> anyhow::Result<Results> {
-        let mut results =
-            Results::new(Setup::new(player, self.seed, self.games.unwrap_or(scripts.len() as u64)));
-        if let Some(path) = save {
-            if path.exists() {
-                merge_file(&mut results, path)?;
-            }
-            results.save(path)?;
-        }
-        let deal = |game: u64| {
-            scripts
-                .get(game as usize)
-                .cloned()
-                .map_or(Deal::Seeded(self.seed.wrapping_add(game)), Deal::Scripted)
-        };
-        let games = results.unplayed(self.shard.unwrap_or(Shard::WHOLE));
-        let (bar, total) = (Bar::new(), games.len());
-        info!(%player, games = total, "playing");
-        let watch = &mut |done: usize| {
-            bar.show(done as u64, total as u64, &format!("{done}/{total} games"))
-        };
-        let keep = &mut |results: &Results| save.map_or(Ok(()), |path| results.save(path));
-        drop7_arena::play(&mut results, player, &games, deal, (crew, stop), (watch, keep))?;
-        Ok(results)
-    }
-}
-
-fn merge_file(results: &mut Results, path: &Path) -> anyhow::Result<()> {
-    results
-        .merge(Results::load(path).map_err(bad_input)?)
-        .map_err(|error| bad_input(format!("{path:?}: {error}")))
 }

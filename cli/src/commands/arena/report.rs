@@ -5,78 +5,82 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use drop7_arena::{Comparison, Estimate, Histogram, Results, Summary};
+use drop7_core::printable;
 use serde::Serialize;
 
-use crate::output::{self, grouped, printable};
+use crate::output::grouped;
 
 #[derive(Serialize)]
-struct Report {
+pub(super) struct Report {
     #[serde(flatten)]
     summary: Summary,
     /// In the order of the games.
     scores: Vec<u64>,
+    interrupted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     versus: Option<Summary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comparison: Option<Comparison>,
 }
 
-pub(super) fn print(
-    results: &Results,
-    rival: Option<&Results>,
-    scripts: &[PathBuf],
-    as_json: bool,
-) -> anyhow::Result<()> {
-    let report = Report {
-        summary: Summary::of(results).context("no game was finished")?,
-        scores: results.records.values().map(|record| record.score).collect(),
-        versus: rival.and_then(Summary::of),
-        comparison: rival.and_then(|rival| Comparison::of(results, rival)),
-    };
-    if as_json {
-        return output::print_json(&report);
+impl Report {
+    pub(super) fn new(
+        results: &Results,
+        rival: Option<&Results>,
+        interrupted: bool,
+    ) -> anyhow::Result<Self> {
+        Ok(Self {
+            summary: Summary::of(results).context("no game was finished")?,
+            scores: results.records.values().map(|record| record.score).collect(),
+            interrupted,
+            versus: rival.and_then(Summary::of),
+            comparison: rival.and_then(|rival| Comparison::of(results, rival)),
+        })
     }
-    let mut text = String::new();
-    for (script, record) in scripts.iter().zip(results.records.values()) {
-        writeln!(
-            text,
-            "{:>11} in {:>4} moves  {script:?}",
-            grouped(record.score as f64, 0),
-            record.moves
-        )?;
-    }
-    write!(text, "{}\n{}", figures(&report.summary)?, Histogram::of(results))?;
-    if report.summary.player.contains("--objective game") {
-        writeln!(text, "\nShare of moves  Mean value  Points that followed")?;
-        for band in &report.summary.calibration {
+
+    pub(super) fn text(&self, results: &Results, scripts: &[PathBuf]) -> anyhow::Result<String> {
+        let mut text = String::new();
+        for (script, record) in scripts.iter().zip(results.records.values()) {
             writeln!(
                 text,
-                "{:>13.0}%  {:>10}  {:>20}",
-                100.0 * band.share,
-                grouped(band.forecast, 0),
-                grouped(band.outcome, 0)
+                "{:>11} in {:>4} moves  {script:?}",
+                grouped(record.score as f64, 0),
+                record.moves
             )?;
         }
-    }
-    if let (Some(versus), Some(comparison)) = (&report.versus, report.comparison) {
-        write!(text, "\n{}", figures(versus)?)?;
-        writeln!(
-            text,
-            "\nFirst less second: {}; {} wins, {} losses",
-            with_error(comparison.difference),
-            comparison.wins,
-            comparison.losses
-        )?;
-        if let Some(adjusted) = comparison.luck_adjusted {
-            writeln!(text, "Less luck:         {}", with_error(adjusted))?;
+        write!(text, "{}\n{}", figures(&self.summary)?, Histogram::of(results))?;
+        if !self.summary.calibration.is_empty() {
+            writeln!(text, "\nShare of moves  Mean value  Points that followed")?;
+            for band in &self.summary.calibration {
+                writeln!(
+                    text,
+                    "{:>13.0}%  {:>10}  {:>20}",
+                    100.0 * band.share,
+                    grouped(band.forecast, 0),
+                    grouped(band.outcome, 0)
+                )?;
+            }
         }
+        if let (Some(versus), Some(comparison)) = (&self.versus, self.comparison) {
+            write!(text, "\n{}", figures(versus)?)?;
+            writeln!(
+                text,
+                "\nFirst less second: {}; {} wins, {} losses",
+                with_error(comparison.difference),
+                comparison.wins,
+                comparison.losses
+            )?;
+            if let Some(adjusted) = comparison.luck_adjusted {
+                writeln!(text, "Less luck:         {}", with_error(adjusted))?;
+            }
+        }
+        Ok(text)
     }
-    output::print(text)
 }
 
 fn figures(summary: &Summary) -> Result<String, std::fmt::Error> {
     let mut text =
-        format!("Player:     {}\nGames:      {}\n", printable(&summary.player), summary.games);
+        format!("Player:     {}\nGames:      {}\n", printable(&summary.player, 200), summary.games);
     writeln!(text, "Mean:       {} (standard error)", with_error(summary.score))?;
     if let Some(adjusted) = summary.luck_adjusted {
         writeln!(text, "Less luck:  {}", with_error(adjusted))?;

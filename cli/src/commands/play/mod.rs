@@ -14,6 +14,7 @@ use drop7_core::storage::Document;
 use crate::config;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::input::read_board;
 use crate::output::{grouped, print};
 use crate::terminal::{Key, Terminal};
 use controls::{Action, Controls};
@@ -72,7 +73,7 @@ impl Play {
             match action {
                 Action::Nothing => continue,
                 Action::Undo => sitting.undo(),
-                Action::NewGame => sitting = self.fresh(sitting.seed().map(|_| random_seed()))?,
+                Action::NewGame => sitting.restart(random_seed()),
                 Action::Enter(input) => match sitting.enter(input) {
                     Err(refusal) => controls.notice = refusal.to_string(),
                     Ok(steps) => {
@@ -95,15 +96,11 @@ impl Play {
         ))
     }
 
-    fn fresh(&self, seed: Option<u64>) -> anyhow::Result<Sitting> {
-        Ok(Sitting::new(self.rules.rules()?, seed))
-    }
-
     fn open(&self, path: &Path) -> anyhow::Result<Sitting> {
-        let mut start =
-            self.fresh(self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed)))?;
+        let seed = self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed));
+        let mut start = Sitting::new(self.rules.rules()?, seed);
         if let Some(Some(board)) = &self.follow {
-            start.enter(Input::Board(*super::solve::read_board(board)?.grid()))?;
+            start.enter(Input::Board(*read_board(board)?.grid()))?;
         }
         let takes_any = self.follow.is_none() && self.seed.is_none();
         let unusable =
@@ -113,7 +110,14 @@ impl Play {
         } else {
             Sitting::load_if_present(path).map_err(|error| unusable(&error))?
         };
-        match saved.filter(|saved| takes_any || saved.continues(&start)) {
+        match saved {
+            // The settings folder has a slot for the latest game, but a named file is the user's own.
+            Some(saved) if !takes_any && !saved.continues(&start) => match self.save {
+                Some(_) => {
+                    Err(bad_input(format!("{path:?} holds another game; --new replaces it")))
+                }
+                None => Ok(start),
+            },
             Some(saved) => saved.view().map(|_| saved).map_err(|error| unusable(&error)),
             None => Ok(start),
         }

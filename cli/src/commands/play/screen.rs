@@ -93,9 +93,7 @@ fn worth(advice: &Advice, column: Column) -> String {
 
 fn sign(disc: Option<Disc>) -> String {
     match disc {
-        None => ".".into(),
-        Some(Disc::Solid) => "X".into(),
-        Some(Disc::Cracked) => "*".into(),
         Some(Disc::Numbered(number)) => tinted(&number.get().to_string(), number.get() - 1),
+        _ => disc.map_or('.', Disc::sign).into(),
     }
 }

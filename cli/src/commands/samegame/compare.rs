@@ -7,9 +7,10 @@ use clap::{Args, value_parser};
 use drop7_core::storage::Document;
 use drop7_puzzles::samegame::{Contest, Game, Standing, standings_of_games};
 
-use super::{Saved, ScoringFlags, ShapeFlags, read};
+use super::{Saved, ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;
 use crate::flags::{ThreadFlags, parse_time};
+use crate::input::read_puzzle;
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::print;
@@ -54,7 +55,7 @@ impl Compare {
         let boards = self
             .files
             .iter()
-            .map(|path| read(path))
+            .map(|path| read_puzzle(path))
             .chain(seeded)
             .collect::<anyhow::Result<Vec<_>>>()?;
         let games = self
@@ -70,9 +71,7 @@ impl Compare {
             time: self.time,
             threads: self.threads.at_least_one()?,
             is_stopped: &|| stop.is_raised(),
-            on_progress: &|done, total| {
-                bar.show(done as u64, total as u64, &format!("{done}/{total} games"))
-            },
+            on_progress: &|done, total| bar.count(done, total, "games"),
         };
         let standings = [contest.standings(), standings_of_games(&games)?].concat();
         drop(bar);

@@ -13,9 +13,10 @@ use drop7_puzzles::samegame::{self, Game, Help, Horizon};
 use drop7_puzzles::tiles::{Board, Scoring, Solution};
 use serde::{Deserialize, Serialize};
 
-use super::tiles::{SolveFlags, read};
+use super::tiles::SolveFlags;
 use crate::failure::bad_input;
 use crate::flags::parse_time;
+use crate::input::read_puzzle;
 use crate::interrupt;
 use crate::output::{print, print_json};
 
@@ -59,7 +60,7 @@ struct ShapeFlags {
     height: usize,
     /// Its colours
     #[arg(long, alias = "colors", value_name = "N", default_value_t = 4)]
-    colours: u8,
+    colours: usize,
 }
 
 impl ShapeFlags {
@@ -99,7 +100,7 @@ pub(crate) struct Solve {
 
 impl Solve {
     fn run(&self) -> anyhow::Result<()> {
-        let board: Board = read(&self.file)?;
+        let board: Board = read_puzzle(&self.file)?;
         let solved = self.flags.solve(&board, self.rules.scoring)?;
         let Solution { score, cleared, exhausted, .. } = solved.solution;
         if self.flags.json {
@@ -145,7 +146,7 @@ pub(crate) struct Hint {
 
 impl Hint {
     fn run(&self) -> anyhow::Result<()> {
-        let board: Board = read(&self.file)?;
+        let board: Board = read_puzzle(&self.file)?;
         let (stop, started) = (interrupt::stop_flag()?, Instant::now());
         let time = self.time.or(self.depth.is_none().then_some(Duration::from_secs(1)));
         let is_stopped = &|| stop.is_raised() || time.is_some_and(|time| started.elapsed() > time);

@@ -7,10 +7,11 @@ use clap::Args;
 use crossterm::event::KeyCode;
 use drop7_core::storage::Document;
 use drop7_puzzles::samegame::{Game, Horizon, hint};
-use drop7_puzzles::tiles::{Board, Move};
+use drop7_puzzles::tiles::{Board, Move, Scoring};
 
-use super::{Saved, ScoringFlags, ShapeFlags, read};
+use super::{Saved, ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;
+use crate::input::read_puzzle;
 use crate::output::print;
 use crate::terminal::{Key, Terminal, tinted};
 
@@ -93,25 +94,18 @@ impl Play {
     fn open(&self) -> anyhow::Result<Saved> {
         let board = self.file.as_deref().map_or_else(
             || self.shape.board(self.seed.unwrap_or_else(|| fastrand::u64(..))),
-            read,
+            read_puzzle,
         )?;
-        match self
-            .save
-            .as_deref()
-            .map(Saved::load_if_present)
-            .transpose()
-            .map_err(bad_input)?
-            .flatten()
-        {
-            Some(saved)
-                if saved.game.board == board || (self.file.is_none() && self.seed.is_none()) =>
-            {
-                Ok(saved)
-            }
-            Some(_) => {
-                Err(bad_input("that save holds a game on another board; choose another --save"))
-            }
-            None => Ok(Saved { game: Game::new(board, self.rules.scoring) }),
+        let saved = self.save.as_deref().map_or(Ok(None), Saved::load_if_present);
+        let Some(saved) = saved.map_err(bad_input)? else {
+            return Ok(Saved { game: Game::new(board, self.rules.scoring) });
+        };
+        let is_same_board =
+            saved.game.board == board || (self.file.is_none() && self.seed.is_none());
+        if is_same_board && [saved.game.scoring, Scoring::default()].contains(&self.rules.scoring) {
+            Ok(saved)
+        } else {
+            Err(bad_input("that save has another board or scoring; choose another --save"))
         }
     }
 }
@@ -143,5 +137,9 @@ fn screen(game: &Game, board: &Board, score: i32, cursor: Move, notice: &str) ->
         0 => String::new(),
         size => format!("{size} tiles for {} points.", game.scoring.group(size)),
     };
-    format!("SameGame   Score {score}\n\n{}\n\n{state} {notice}\n{KEYS}", rows.join("\n"))
+    format!(
+        "SameGame, {}   Score {score}\n\n{}\n\n{state} {notice}\n{KEYS}",
+        game.scoring,
+        rows.join("\n")
+    )
 }

@@ -1,9 +1,9 @@
-//! Reads the commands of D7P, drop7-bench's line protocol.
+//! Reads one command.
 
 use crate::{BadPosition, Board, Clock, Disc, Mode, Number, Position, SIZE};
 
 /// The longest line that is read.
-pub const MAX_LINE_BYTES: usize = 1024;
+pub(super) const MAX_LINE_BYTES: usize = 1024;
 
 /// One command.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,7 @@ pub enum BadRequest {
 
 impl BadRequest {
     /// Whether the line may have been meant to replace the position.
-    pub fn was_a_position(&self) -> bool {
+    pub(super) fn was_a_position(&self) -> bool {
         *self != Self::Unknown
     }
 }

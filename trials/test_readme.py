@@ -1,0 +1,34 @@
+"""Every `drop7` command of the README, as it is written there, on a private network."""
+
+import re
+import shlex
+
+from household import Host, Household, ip
+from program import ROOT, tasks_by
+from test_terminal import Screen
+
+
+def readme_commands():
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    lines = [" ".join(shlex.split(line, comments=True)) for line in "".join(blocks).splitlines()]
+    commands = [re.fullmatch(r"(?:drop7|cargo run --release --) (.*)", line) for line in lines]
+    return {command[1].split()[0]: command[1] for command in commands if command}
+
+
+def test_the_readmes_commands_work(cleanup):
+    household, commands = Household(cleanup), readme_commands()
+    desk, spare = Host(household, "desk"), Host(household, "spare")
+    solve = commands.pop("solve")
+    assert b"Best column" in desk.start(solve).child.communicate()[0]
+
+    invitation = desk.start(commands.pop("pair")).child.communicate()[0].decode()
+    spare.start(commands.pop("worker").replace("CODE", invitation.split()[-1])).wait_for("listening")
+    assert tasks_by(desk.ask(f"{solve} --threads 0"), spare.address) > 0
+    assert spare.address.encode() in desk.start(commands.pop("status")).child.communicate()[0]
+
+    lines = (line.decode() for line in desk.start(commands.pop("serve")).child.stdout)
+    link = next(line for line in lines if "http://" in line).split()[-1]
+    assert "<title>drop7</title>" in ip(f"netns exec {spare.namespace} curl -sf --noproxy * {link}")
+
+    Screen(desk, commands.pop("play")).press("h", "is best")
+    assert not commands
