@@ -39,15 +39,18 @@ class Process:
         wait_until(lambda: len(self.logs(text)) >= count)
         return self.logs(text)[count - 1]
 
-    def answer(self) -> Json:
+    def output(self) -> str:
         out, _ = self.child.communicate(timeout=300)
         if self.child.returncode:
             raise RuntimeError(self.log_path.read_text())
-        return dict(json.loads(out))
+        return out.decode()
+
+    def answer(self) -> Json:
+        return dict(json.loads(self.output()))
 
     def kill(self) -> None:
         self.child.kill()
-        self.child.communicate()
+        self.child.wait()
 
 
 class Machine:

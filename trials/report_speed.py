@@ -1,11 +1,15 @@
 """Times whole `drop7 solve` processes. Name the reports to run, or give no arguments for all."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import islice
 
 from program import BINARY, ROOT, Json, Machine
 
@@ -15,10 +19,12 @@ def positions(table: str) -> list[str]:
     return ["{} --disc {} --drops-left {}".format(*line.split()) for line in lines]
 
 
-def solve(flags: str) -> tuple[float, Json]:
+def solve(flags: str, **environment: str) -> tuple[float, Json]:
     local = [] if "--worker" in flags else ["--local"]
     started = time.perf_counter()
-    out = subprocess.check_output([BINARY, "solve", "-q", "--json", *local, *flags.split()])
+    out = subprocess.check_output(
+        [BINARY, "solve", "-q", "--json", *local, *flags.split()], env=os.environ | environment
+    )
     return time.perf_counter() - started, json.loads(out)
 
 
@@ -40,23 +46,55 @@ def deadline() -> None:
     print(f"--time 200ms: slowest {1e3 * max(seconds for seconds, _ in runs):.0f} ms, median depth {depth}")
 
 
+def kernels() -> None:
+    """Needs `perf`. Code that is compiled for an instruction set sits in its `vectorize` function."""
+    for objective in ("average", "points", "game"):
+        searches = [f"{board} --objective {objective} --threads 1" for board in positions("averages")[:3]]
+        times = {
+            kernel: sum(solve(search, DROP7_SIMD=kernel)[0] for search in searches)
+            for kernel in ("", "avx2", "scalar")
+        }
+        with tempfile.NamedTemporaryFile() as samples:
+            line = f"perf record -q -o {samples.name} {BINARY} solve -q --local {searches[1]}"
+            subprocess.check_output(line.split())
+            rows = subprocess.check_output(["perf", "report", "-q", "-i", samples.name], text=True)
+        share = sum(float(row.split("%")[0]) for row in rows.splitlines() if "vectorize" in row)
+        seconds = ", ".join(f"{kernel or 'best'} {time:.2f} s" for kernel, time in times.items())
+        print(f"{objective}: {share:.0f}% in vector code; {seconds}")
+
+
+def memory() -> None:
+    """Runs ten times as long as the default search does."""
+    for objective in ("average", "points", "game"):
+        search = f"{positions('averages')[1]} --objective {objective}"
+        seconds = 10 * solve(search)[0]
+        for table in (256, 16):
+            line = f"{BINARY} solve -q --local {search} --time {seconds} --table {table}"
+            child = subprocess.Popen(line.split(), stdout=subprocess.DEVNULL)
+            peak = os.wait4(child.pid, 0)[2].ru_maxrss * 1024 / 1e6
+            print(f"{objective} for {seconds:.1f} s, --table {table}: peak {peak:.0f} MB")
+
+
 def scaling() -> None:
-    for row in (1, 2, 9):
-        search = f"{positions('averages')[row]} --objective points"
-        with ExitStack() as cleanup:
-            workers = [
-                Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(2)
-            ]
-            remote = " ".join(f"--worker {worker['address']}" for worker in workers)
-            one, two, spread = (
-                solve(f"{search} --threads {threads}")[0] for threads in (1, 2, f"0 {remote}")
-            )
+    """On the first boards that take one thread 2 s. Each time is the least of five, taken in turn."""
+    searches = (f"{board} --objective points" for board in positions("averages"))
+    for search in islice((search for search in searches if solve(f"{search} --threads 1")[0] > 2), 3):
+        one, two, spread, both = (min(times) for times in zip(*(scale(search) for _ in range(5))))
         print(
-            f"row {row + 1}: one thread {one:.2f} s; two threads {one / two:.2f}x; two workers {one / spread:.2f}x"
+            f"{search.split()[0]}: one thread {one:.2f} s; two threads {one / two:.2f}x;",
+            f"two workers {one / spread:.2f}x; two unrelated processes {2 * one / both:.2f}x",
         )
 
 
+def scale(search: str) -> list[float]:
+    with ExitStack() as cleanup, ThreadPoolExecutor() as pool:
+        workers = [Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(2)]
+        remote = " ".join(f"--worker {worker['address']}" for worker in workers)
+        times = [solve(f"{search} --threads {threads}")[0] for threads in (1, 2, f"0 {remote}")]
+        return [*times, statistics.mean(run[0] for run in pool.map(solve, [f"{search} --threads 1"] * 2))]
+
+
 if __name__ == "__main__":
-    for report in (opening, defaults, deadline, scaling):
+    for report in (opening, defaults, deadline, kernels, memory, scaling):
         if report.__name__ in sys.argv or len(sys.argv) == 1:
             report()

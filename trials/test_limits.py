@@ -56,7 +56,11 @@ PAST_A_LIMIT = [
     ("brickpop solve FILE", (32 << 20) + 1, "too large"),
     ("brickpop solve FILE", png_header(8000, 5001), "over the limit"),
     (f"crunch cost FILE --sequence {'r' * 65}", b"Pr", "1 to 64"),
-    (f"crunch cost FILE --sequence {'r' * 64}", b"P" + (b"r" * 31 + b"\n")[1:] + (b"r" * 31 + b"\n") * 30, "--simulate"),
+    (
+        f"crunch cost FILE --sequence {'r' * 64}",
+        b"P" + (b"r" * 31 + b"\n")[1:] + (b"r" * 31 + b"\n") * 30,
+        "--simulate",
+    ),
     ("crunch generate --count 100001", 0, "100000"),
     ("crunch generate --count 1001 --svg FILE", 0, "at most 1000"),
 ]
@@ -69,14 +73,18 @@ def machine(cleanup):
 
 def run(machine, line, prefix=(), **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    return subprocess.run([*prefix, *machine.command, *line.split()], cwd=machine.folder, text=True, check=False, **options)
+    return subprocess.run(
+        [*prefix, *machine.command, *line.split()], cwd=machine.folder, text=True, check=False, **options
+    )
 
 
 def assert_fails(ran, code, message):
     assert (ran.returncode, message in ran.stderr) == (code, True), ran.stderr
 
 
-@pytest.mark.parametrize(("line", "content", "message"), PAST_A_LIMIT, ids=[case[0][-40:] for case in PAST_A_LIMIT])
+@pytest.mark.parametrize(
+    ("line", "content", "message"), PAST_A_LIMIT, ids=[case[0][-40:] for case in PAST_A_LIMIT]
+)
 def test_input_past_a_limit_is_refused(machine, line, content, message):
     with (machine.folder / "FILE").open("wb") as file:
         file.truncate(content) if isinstance(content, int) else file.write(content)

@@ -19,12 +19,12 @@ def test_the_readmes_commands_work(cleanup):
     household, commands = Household(cleanup), readme_commands()
     desk, spare = Host(household, "desk"), Host(household, "spare")
     solve = commands.pop("solve")
-    assert b"Best column" in desk.start(solve).child.communicate()[0]
+    assert "Best column" in desk.start(solve).output()
 
-    invitation = desk.start(commands.pop("pair")).child.communicate()[0].decode()
+    invitation = desk.start(commands.pop("pair")).output()
     spare.start(commands.pop("worker").replace("CODE", invitation.split()[-1])).wait_for("listening")
     assert tasks_by(desk.ask(f"{solve} --threads 0"), spare.address) > 0
-    assert spare.address.encode() in desk.start(commands.pop("status")).child.communicate()[0]
+    assert spare.address in desk.start(commands.pop("status")).output()
 
     lines = (line.decode() for line in desk.start(commands.pop("serve")).child.stdout)
     link = next(line for line in lines if "http://" in line).split()[-1]

@@ -20,12 +20,17 @@ impl Estimate {
         Self { mean: mean(samples), std_error: (variance / samples.len() as f64).sqrt() }
     }
 
-    /// Takes off the multiple of the luck that leaves the least noise.
-    fn less_luck(scores: &[f64], lucks: &[f64]) -> Self {
+    /// Takes off the multiple of the luck that leaves the least noise. Fitting it uses up a game,
+    /// so two are too few.
+    fn less_luck(scores: &[f64], lucks: &[f64]) -> Option<Self> {
         let slope = covariance(scores, lucks) / covariance(lucks, lucks).max(1.0);
-        Self::of(
-            &scores.iter().zip(lucks).map(|(score, luck)| score - slope * luck).collect::<Vec<_>>(),
-        )
+        let rests: Vec<f64> =
+            scores.iter().zip(lucks).map(|(score, luck)| score - slope * luck).collect();
+        let (plain, games) = (Self::of(&rests), rests.len() as f64);
+        (games > 2.0).then(|| Self {
+            std_error: plain.std_error * ((games - 1.0) / (games - 2.0)).sqrt(),
+            ..plain
+        })
     }
 }
 
@@ -91,7 +96,7 @@ impl Summary {
             mean_moves: moves / records.len() as f64,
             cpu_ms_per_move: 1e3 * records.iter().map(|record| record.cpu_seconds).sum::<f64>()
                 / moves.max(1.0),
-            luck_adjusted: lucks.map(|lucks| Estimate::less_luck(&scores, &lucks)),
+            luck_adjusted: lucks.and_then(|lucks| Estimate::less_luck(&scores, &lucks)),
             calibration: calibration(&records),
         })
     }
@@ -145,7 +150,7 @@ impl Comparison {
         let lucks: Option<Vec<f64>> = pairs.map(|(a, b)| Some(a.luck? - b.luck?)).collect();
         (!gaps.is_empty()).then(|| Self {
             difference: Estimate::of(&gaps),
-            luck_adjusted: lucks.map(|lucks| Estimate::less_luck(&gaps, &lucks)),
+            luck_adjusted: lucks.and_then(|lucks| Estimate::less_luck(&gaps, &lucks)),
             wins: gaps.iter().filter(|&&gap| gap > 0.0).count(),
             losses: gaps.iter().filter(|&&gap| gap < 0.0).count(),
         })

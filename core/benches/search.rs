@@ -56,7 +56,7 @@ fn mid_game_game(kernel: Kernel) -> f64 {
 }
 
 /// Default `points` at depth 5, whole and cut for 64 threads, with one table.
-#[divan::bench(args = [0, 64 * 32], sample_count = 1)]
+#[divan::bench(args = [0, 64 * 32], sample_count = 5)]
 fn points_in_pieces(pieces: usize) {
     let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(Table::DEFAULT_BYTES));
     let mut deepening =

@@ -45,7 +45,7 @@ fn every_command_keeps_its_json_fields() {
     for (name, line, input) in [
         ("solve", "solve BOARD --disc 4 --depth 2", ""),
         ("status", &format!("status --worker {}", worker.address), ""),
-        ("arena", "arena --games 2 --depth 1 --luck --versus --random", ""),
+        ("arena", "arena --games 3 --depth 1 --luck --versus --random", ""),
         ("samegame-solve", "samegame solve -", "aabb"),
         ("samegame-hint", "samegame hint -", "aabb"),
         ("brickpop-solve", "brickpop solve -", "RRGG"),
