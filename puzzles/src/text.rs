@@ -108,7 +108,9 @@ fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
         if !(is_blank(line) || is_prose(line, rest) || (is_apart && !is_row_sized)) {
             break;
         }
-        lines = rest;
+        // In a spreadsheet, the line that sets a title apart is a row of blank fields.
+        let is_gap = |next: &&str| fields(next).iter().all(|field| field.is_empty());
+        lines = &rest[usize::from(!is_blank(line) && rest.first().is_some_and(is_gap))..];
     }
     lines
 }
@@ -121,5 +123,8 @@ fn is_prose(line: &str, below: &[&str]) -> bool {
     let signs: FxHashSet<char> = rows.map(|sign| sign.to_ascii_lowercase()).collect();
     let letters = line.chars().filter(|sign| sign.is_alphabetic());
     let foreign = letters.clone().filter(|letter| !signs.contains(&letter.to_ascii_lowercase()));
-    is_spaced(line) && !signs.is_empty() && 2 * foreign.count() >= letters.count()
+    // Words in one field, beside others that hold cells, are a slip in a row.
+    let cells = fields(line).iter().filter(|field| field.len() == 1).count();
+    let is_row = cells >= 2 && fields(line).iter().any(|field| field.chars().count() > 1);
+    is_spaced(line) && !is_row && !signs.is_empty() && 2 * foreign.count() >= letters.count()
 }

@@ -48,14 +48,9 @@ impl SolveFlags {
         };
         let on_better =
             &|line: &Solution| info!(score = line.score, cleared = line.cleared, "better line");
-        Ok(Solved {
-            board,
-            solution: solve(
-                board,
-                scoring,
-                Effort { time: self.time, threads, is_stopped, on_better },
-            ),
-        })
+        let mut effort = Effort::new(self.time);
+        (effort.threads, effort.is_stopped, effort.on_better) = (threads, is_stopped, on_better);
+        Ok(Solved { board, solution: solve(board, scoring, effort) })
     }
 }
 

@@ -128,17 +128,8 @@ impl Contest<'_> {
             Player::Solver => None,
         };
         if let Player::Solver = player {
-            return solve(
-                start,
-                self.scoring,
-                Effort {
-                    time: self.time,
-                    threads: 1,
-                    is_stopped: self.is_stopped,
-                    on_better: &|_| {},
-                },
-            )
-            .score;
+            let effort = Effort { is_stopped: self.is_stopped, ..Effort::new(self.time) };
+            return solve(start, self.scoring, effort).score;
         }
         let mut board = start.clone();
         let moves: Vec<Move> =

@@ -1,171 +1,66 @@
 //! One pass of beam search. Boards compete only with those that have as many tiles left.
 
-use fearless_simd::{Level, dispatch};
-use rustc_hash::FxHashMap;
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::estimate::Estimate;
-use super::packed::{Cells, Packed};
+use super::features::Features;
+use super::layer::{Candidate, Layer, Link};
+use super::network::Network;
+use super::packed::Packed;
+use super::seen::Seen;
 use super::{Board, Move, Scoring};
+
+/// The most points by which a pass's seed changes a rank.
+const WHIM: f32 = 10.0;
 
 /// What one pass is given.
 pub(super) struct Pass<'a> {
     pub(super) board: &'a Board,
     pub(super) scoring: Scoring,
-    pub(super) estimate: Estimate,
+    pub(super) network: &'a Network,
+    /// Passes with different seeds find different lines.
+    pub(super) seed: u64,
+    /// How many more times to charge for disorder, which gives up points for a chance to clear.
+    pub(super) zeal: f32,
     /// Drops lines that leave one tile of a colour.
     pub(super) must_clear: bool,
-    /// How many boards to keep for each count of tiles. It may shrink; 0 ends the pass.
-    pub(super) width: &'a dyn Fn() -> usize,
+    /// How many boards to keep, given their count of tiles and how many boards came before.
+    pub(super) width: &'a mut dyn FnMut(usize, usize) -> usize,
+    /// Gets each board that the pass goes on from, in order.
+    pub(super) visits: Option<&'a mut Vec<Visit>>,
 }
 
-/// What it found.
+/// A board that a pass went on from, as training needs it.
+pub(super) struct Visit {
+    pub(super) features: Features,
+    pub(super) score: i32,
+    pub(super) tiles: usize,
+}
+
+/// What a pass found.
 pub(super) struct Found {
-    pub(super) moves: Option<Vec<Move>>,
+    /// Each move of the best line, with the place among the visits of the board that it is made on.
+    pub(super) line: Option<Vec<(usize, Move)>>,
     /// No board was dropped, so no line is better.
     pub(super) is_exhaustive: bool,
 }
 
-/// The move that led to a board: where in the trail its parent is, and the place played.
-type Link = (u32, u16);
-
-#[derive(Clone, Copy)]
-struct Candidate<const WORDS: usize, const PLANES: usize> {
-    board: Packed<WORDS, PLANES>,
-    score: i32,
-    rank: f32,
-    link: Link,
-}
-
-#[derive(Clone)]
-struct Layer<const WORDS: usize, const PLANES: usize> {
-    candidates: Vec<Candidate<WORDS, PLANES>>,
-    place_of_hash: FxHashMap<u64, u32>,
-    /// The rank to beat, once the layer has overflowed.
-    bar: f32,
-}
-
-impl<const WORDS: usize, const PLANES: usize> Layer<WORDS, PLANES> {
-    #[inline(always)]
-    fn offer(&mut self, candidate: Candidate<WORDS, PLANES>, width: usize) {
-        if candidate.rank <= self.bar {
-            return;
-        }
-        let place = *self
-            .place_of_hash
-            .entry(candidate.board.hash())
-            .or_insert(self.candidates.len() as u32);
-        match self.candidates.get_mut(place as usize) {
-            Some(twin) if twin.score < candidate.score => *twin = candidate,
-            Some(_) => {}
-            None => self.candidates.push(candidate),
-        }
-        if self.candidates.len() >= 2 * width {
-            self.trim(width);
-            self.place_of_hash.clear();
-            self.place_of_hash
-                .extend(self.candidates.iter().map(|kept| kept.board.hash()).zip(0..));
-        }
-    }
-
-    fn trim(&mut self, width: usize) {
-        if self.candidates.len() > width {
-            self.bar = self
-                .candidates
-                .select_nth_unstable_by(width, |a, b| b.rank.total_cmp(&a.rank))
-                .1
-                .rank;
-            self.candidates.truncate(width);
-        }
-    }
+/// How the points at stake on `board` compare with those on the usual 15×15 board of five colours.
+pub(super) fn unit(board: &Board) -> f32 {
+    board.colours().into_iter().map(|(_, count)| count).fold(20, usize::max) as f32 / 53.0
 }
 
 impl Pass<'_> {
-    /// Bytes that one kept board takes.
-    pub(super) fn board_bytes(board: &Board) -> usize {
-        if is_small(board) { size_of::<Candidate<4, 3>>() } else { size_of::<Candidate<16, 6>>() }
+    /// The most boards to keep in a layer, so that each takes a few megabytes.
+    pub(super) fn widest(board: &Board) -> usize {
+        if is_small(board) { 24_000 } else { 2_000 }
     }
 
-    pub(super) fn run(&self) -> Found {
-        dispatch!(Level::new(), _ => match self.board.colours().len() {
-            _ if is_small(self.board) => self.search::<4, 3>(),
-            ..8 => self.search::<16, 3>(),
-            _ => self.search::<16, 6>(),
+    pub(super) fn run(self) -> Found {
+        dispatch!(Level::new(), simd => if is_small(self.board) {
+            Beam::<_, 1, 3>::new(simd, self).search()
+        } else {
+            Beam::<_, 4, 6>::new(simd, self).search()
         })
-    }
-
-    #[inline(always)]
-    fn search<const WORDS: usize, const PLANES: usize>(&self) -> Found {
-        let (signs, mut counts): (Vec<char>, Vec<usize>) = self.board.colours().into_iter().unzip();
-        let tiles: usize = counts.iter().sum();
-        let empty = Layer::<WORDS, PLANES> {
-            candidates: Vec::new(),
-            place_of_hash: FxHashMap::default(),
-            bar: f32::MIN,
-        };
-        let mut layers = vec![empty; tiles + 1];
-        layers[tiles].candidates.push(Candidate {
-            board: Packed::new(self.board, &signs),
-            score: 0,
-            rank: 0.0,
-            link: (0, 0),
-        });
-        let (mut trail, mut best, mut is_exhaustive) = (Vec::<Link>::new(), None, true);
-        while let Some(mut layer) = layers.pop() {
-            let (left, width) = (layers.len(), (self.width)());
-            layer.trim(width);
-            is_exhaustive &= layer.bar == f32::MIN;
-            for (done, parent) in layer.candidates.iter().enumerate() {
-                if done % 256 == 255 && (self.width)() < done {
-                    is_exhaustive = false;
-                    break;
-                }
-                let (from, mut has_move) = (trail.len() as u32, false);
-                trail.push(parent.link);
-                for (colour, count) in (1..).zip(&mut counts) {
-                    *count = parent.board.colour(colour).count();
-                }
-                for colour in 0..counts.len() {
-                    let all = parent.board.colour(colour + 1);
-                    let (mut grouped, count) = (all.and(all.neighbours()), counts[colour]);
-                    while let Some(place) = grouped.first() {
-                        let group = grouped.group_at(place);
-                        let size = group.count();
-                        (grouped, has_move) = (grouped.without(group), true);
-                        if self.must_clear && count - size == 1 {
-                            continue;
-                        }
-                        counts[colour] = count - size;
-                        let (board, score) =
-                            (parent.board.without(group), parent.score + self.scoring.group(size));
-                        let rank = score as f32
-                            + self.estimate.of(
-                                &board,
-                                &counts,
-                                1.0 - (left - size) as f32 / tiles as f32,
-                            );
-                        layers[left - size].offer(
-                            Candidate { board, score, rank, link: (from, place as u16) },
-                            width,
-                        );
-                    }
-                    counts[colour] = count;
-                }
-                if !has_move {
-                    let score = parent.score + self.scoring.ending(counts.iter().copied());
-                    best = best.max(Some((self.must_clear && left == 0, score, from)));
-                }
-            }
-        }
-        let moves = best.map(|(.., end)| {
-            let places = std::iter::successors(Some(end), |&at| Some(trail[at as usize].0))
-                .take_while(|&at| at != 0);
-            let mut moves: Vec<Move> = places
-                .map(|at| Cells::<WORDS>::cell(trail[at as usize].1.into(), self.board))
-                .collect();
-            moves.reverse();
-            moves
-        });
-        Found { moves, is_exhaustive }
     }
 }
 
@@ -173,4 +68,149 @@ fn is_small(board: &Board) -> bool {
     board.stacks.len() <= 16
         && board.stacks.iter().all(|stack| stack.len() < 16)
         && board.colours().len() < 8
+}
+
+struct Child<B> {
+    candidate: Candidate<B>,
+    colour: usize,
+    size: usize,
+}
+
+struct Beam<'a, S: Simd, const VECTORS: usize, const PLANES: usize> {
+    simd: S,
+    pass: Pass<'a>,
+    whim: f32,
+    /// By count of tiles. The one being searched has been taken off the end.
+    layers: Vec<Layer<Packed<S, VECTORS, PLANES>>>,
+    seen: Seen,
+    /// The link of each board that was gone on from.
+    trail: Vec<Link>,
+    /// The best ending: whether it clears a board that must be cleared, its score and its last move.
+    best: Option<(bool, i32, Link)>,
+    /// Each colour's tiles on the parent, and the parent's children.
+    counts: Vec<usize>,
+    children: Vec<Child<Packed<S, VECTORS, PLANES>>>,
+    features: Vec<Features>,
+}
+
+impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS, PLANES> {
+    #[inline(always)]
+    fn new(simd: S, pass: Pass<'a>) -> Self {
+        let (signs, counts): (Vec<char>, Vec<usize>) = pass.board.colours().into_iter().unzip();
+        let (tiles, unit) = (counts.iter().sum::<usize>(), unit(pass.board));
+        let (board, mut layers) =
+            (Packed::new(simd, pass.board, &signs), vec![Layer::new(unit); tiles + 1]);
+        layers[tiles]
+            .push(Candidate { board, score: 0, rank: 0.0, link: (0, 0), traits: [0; 5] }, 1);
+        Self {
+            simd,
+            whim: WHIM * unit,
+            layers,
+            seen: Seen::new((pass.width)(tiles, 0)),
+            trail: Vec::new(),
+            best: None,
+            counts,
+            children: Vec::new(),
+            features: Vec::new(),
+            pass,
+        }
+    }
+
+    #[inline(always)]
+    fn search(mut self) -> Found {
+        let mut is_exhaustive = true;
+        while let Some(layer) = self.layers.pop() {
+            let width = (self.pass.width)(self.layers.len(), self.trail.len());
+            let (parents, is_whole) = layer.into_best(width);
+            is_exhaustive &= is_whole;
+            for parent in &parents {
+                self.visit(parent);
+                self.find_children(parent);
+                self.describe_children();
+                self.offer_children(width);
+            }
+        }
+        Found { line: self.best.map(|(.., last)| self.line_to(last)), is_exhaustive }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, parent: &Candidate<Packed<S, VECTORS, PLANES>>) {
+        self.trail.push(parent.link);
+        for (colour, count) in (1..).zip(&mut self.counts) {
+            *count = parent.board.colour(colour).count();
+        }
+        if let Some(visits) = &mut self.pass.visits
+            && let Some(features) = Features::of(&parent.board, &self.counts, self.pass.scoring)
+        {
+            visits.push(Visit { features, score: parent.score, tiles: self.layers.len() });
+        }
+    }
+
+    #[inline(always)]
+    fn find_children(&mut self, parent: &Candidate<Packed<S, VECTORS, PLANES>>) {
+        self.children.clear();
+        for (colour, &count) in self.counts.iter().enumerate() {
+            let all = parent.board.colour(colour + 1);
+            let mut grouped = all & all.neighbours();
+            while let Some(place) = grouped.first() {
+                let group = grouped.group_at(place);
+                grouped = grouped.without(group);
+                let (board, size) = (parent.board.without(group), group.count());
+                let (hash, score) =
+                    (board.hash(self.pass.seed), parent.score + self.pass.scoring.group(size));
+                if self.seen.is_news(hash, score) && !(self.pass.must_clear && count - size == 1) {
+                    let rank = score as f32 + self.whim * f32::from((hash >> 48) as u16) / 65536.0;
+                    let link = (self.trail.len() as u32 - 1, place as u16);
+                    let candidate = Candidate { board, score, rank, link, traits: [0; 5] };
+                    self.children.push(Child { candidate, colour, size });
+                }
+            }
+        }
+    }
+
+    /// Finds each child's features, and takes out those that end the game. The network then runs
+    /// in a loop of its own, where the processor overlaps its work on different children.
+    #[inline(always)]
+    fn describe_children(&mut self) {
+        self.features.clear();
+        while let Some(child) = self.children.get_mut(self.features.len()) {
+            let (colour, size, Candidate { score, link, .. }) =
+                (child.colour, child.size, child.candidate);
+            self.counts[colour] -= size;
+            child.candidate.traits[0] = self.counts.iter().copied().fold(0, usize::max) as u16;
+            match Features::of(&child.candidate.board, &self.counts, self.pass.scoring) {
+                Some(features) => self.features.push(features),
+                None => {
+                    let score = score + self.pass.scoring.ending(self.counts.iter().copied());
+                    let meets_goal = self.pass.must_clear && size == self.layers.len();
+                    self.best = self.best.max(Some((meets_goal, score, link)));
+                    self.children.swap_remove(self.features.len());
+                }
+            }
+            self.counts[colour] += size;
+        }
+    }
+
+    #[inline(always)]
+    fn offer_children(&mut self, width: usize) {
+        for (child, features) in self.children.iter_mut().zip(&self.features) {
+            child.candidate.rank += self.pass.network.forward(self.simd, features).points
+                - self.pass.zeal * features.disorder;
+        }
+        let tiles = self.layers.len();
+        for Child { candidate, size, .. } in &mut self.children {
+            let layer = &mut self.layers[tiles - *size];
+            if layer.admits(candidate.rank) {
+                candidate.traits[1..].copy_from_slice(&candidate.board.part_hashes());
+                layer.push(*candidate, width);
+            }
+        }
+    }
+
+    fn line_to(&self, last: Link) -> Vec<(usize, Move)> {
+        let earlier = |&(from, _): &Link| (from != 0).then(|| self.trail[from as usize]);
+        let links: Vec<Link> = std::iter::successors(Some(last), earlier).collect();
+        let cell = |place: u16| Packed::<S, VECTORS, PLANES>::cell(place.into(), self.pass.board);
+        links.into_iter().rev().map(|(from, place)| (from as usize, cell(place))).collect()
+    }
 }

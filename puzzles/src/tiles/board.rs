@@ -76,6 +76,11 @@ impl Board {
         ('\0'..).zip(counts).filter(|&(_, count)| count > 0).collect()
     }
 
+    /// Counts from 0 at the bottom left.
+    pub(super) fn sign_at(&self, x: usize, y: usize) -> Option<char> {
+        self.stacks.get(x)?.get(y).map(|&sign| sign.into())
+    }
+
     pub(super) fn cell(&self, x: usize, y: usize) -> Move {
         Move { row: self.height - y, column: x + 1 }
     }

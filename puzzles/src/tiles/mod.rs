@@ -3,11 +3,20 @@
 
 mod beam;
 mod board;
-mod estimate;
+mod cells;
+mod features;
+mod layer;
+mod learner;
+mod network;
+mod pace;
 mod packed;
 mod scoring;
+mod seen;
 mod solve;
+mod training;
 
 pub use board::{Board, IllegalMove, Move};
 pub use scoring::{BadScoring, Scoring};
 pub use solve::{Effort, Solution, solve};
+#[doc(hidden)]
+pub use training::train;

@@ -7,15 +7,21 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::beam::Pass;
-use super::estimate::Estimate;
+use super::network::Network;
+use super::pace::Pace;
 use super::{Board, Move, Scoring};
 
-const FIRST_WIDTH: usize = 16;
-/// Bytes of boards in one layer. With the layers that wait, a thread takes up to about 100 times this.
-const LAYER_BYTES: usize = 3 << 20;
+/// The first pass's time. Each later one gets [`GROWTH`] times the last, so there is soon a good line.
+const FIRST_PASS: Duration = Duration::from_millis(2);
+const GROWTH: u32 = 8;
+/// The part of the time left that one pass may take.
+const LONGEST_PASS: f32 = 0.7;
+/// For passes that try again to clear the board: see [`Pass::zeal`].
+const MOST_ZEAL: f32 = 3.0;
 
 /// How hard to try.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Effort<'a> {
     /// Wall-clock time.
     pub time: Duration,
@@ -25,6 +31,13 @@ pub struct Effort<'a> {
     pub is_stopped: &'a (dyn Fn() -> bool + Sync),
     /// Hears of each better line.
     pub on_better: &'a (dyn Fn(&Solution) + Sync),
+}
+
+impl Effort<'_> {
+    /// One thread for `time`, with nobody to stop it or to hear of it.
+    pub fn new(time: Duration) -> Self {
+        Self { time, threads: 1, is_stopped: &|| false, on_better: &|_| {} }
+    }
 }
 
 /// A line that ends with no move left. Its score comes from a plain replay.
@@ -45,6 +58,7 @@ struct Search<'a> {
     board: &'a Board,
     scoring: Scoring,
     effort: Effort<'a>,
+    network: Network,
     must_clear: bool,
     started: Instant,
     best: Mutex<Solution>,
@@ -65,13 +79,16 @@ pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
 }
 
 fn search(board: &Board, scoring: Scoring, effort: Effort<'_>, must_clear: bool) -> Solution {
-    // Any line at all, in case the time allows no pass.
+    // Any line at all, in case no pass finds one.
     let mut rest = board.clone();
     let any = std::iter::from_fn(|| {
         rest.groups().first().map(|group| group[0]).filter(|&cell| rest.play(cell).is_ok())
     });
-    let best = Mutex::new(checked(board, scoring, any.collect()));
-    let search = Search { board, scoring, effort, must_clear, started: Instant::now(), best };
+    let any = checked(board, scoring, any.collect());
+    let best = Mutex::new(Solution { exhausted: any.moves.is_empty(), ..any });
+    let network = Network::trained(scoring);
+    let search =
+        Search { board, scoring, effort, network, must_clear, started: Instant::now(), best };
     std::thread::scope(|scope| {
         for thread in 1..effort.threads {
             let search = &search;
@@ -89,57 +106,60 @@ fn checked(board: &Board, scoring: Scoring, moves: Vec<Move>) -> Solution {
 }
 
 impl Search<'_> {
-    fn time_left(&self) -> f64 {
+    fn time_left(&self) -> Duration {
         let is_over = (self.effort.is_stopped)() || self.best.lock().exhausted;
         if is_over {
-            0.0
+            Duration::ZERO
         } else {
-            self.effort.time.saturating_sub(self.started.elapsed()).as_secs_f64()
+            self.effort.time.saturating_sub(self.started.elapsed())
         }
     }
 
     fn work(&self, seed: u64) {
-        let (mut random, most) =
-            (Rng::with_seed(seed), LAYER_BYTES / Pass::board_bytes(self.board));
-        let (mut width, mut widest, mut seconds_a_board) = (FIRST_WIDTH, 0, 0.0);
-        while self.time_left() > 0.0 {
-            let started = Instant::now();
-            // Once there is no time for another wide pass, the best line's end is searched again.
-            if 2 * width < widest {
-                let mut opening = self.best.lock().moves.clone();
-                opening.truncate(random.usize(opening.len() / 8..=opening.len() / 2));
-                self.pass(opening, width, &mut random);
-            } else {
-                self.pass(Vec::new(), width, &mut random);
-                (widest, seconds_a_board) =
-                    (widest.max(width), started.elapsed().as_secs_f64() / width as f64);
+        let (mut random, mut time) = (Rng::with_seed(seed), FIRST_PASS);
+        // Width is worth more than passes, so the last of these takes most of the time.
+        while GROWTH * time < self.time_left() {
+            self.pass(Vec::new(), time, &mut random);
+            time *= GROWTH;
+        }
+        let longest = self.time_left().mul_f32(LONGEST_PASS);
+        while !self.time_left().is_zero() {
+            // What is left then goes to searching the best line's end again.
+            let mut opening = Vec::new();
+            if self.time_left() < longest / 2 {
+                opening = self.best.lock().moves.clone();
+                opening.truncate(random.usize(opening.len() / 8..=opening.len() * 2 / 3));
             }
-            width = ((self.time_left() * 0.55 / seconds_a_board) as usize)
-                .clamp(FIRST_WIDTH, most.min(8 * widest));
+            self.pass(opening, longest.min(self.time_left().mul_f32(LONGEST_PASS)), &mut random);
         }
     }
 
-    fn pass(&self, mut opening: Vec<Move>, width: usize, random: &mut Rng) {
+    fn pass(&self, mut opening: Vec<Move>, time: Duration, random: &mut Rng) {
+        let Self { scoring, must_clear, ref network, .. } = *self;
         let (_, board) =
-            self.scoring.replay(self.board, &opening).expect("it is the start of a checked line");
-        let counts: Vec<usize> = board.colours().into_iter().map(|(_, count)| count).collect();
-        let mut estimate = Estimate::random(self.scoring, &counts, random);
-        if self.scoring != Scoring::Squares && !opening.is_empty() && !self.best.lock().cleared {
-            estimate = estimate.bent_on_clearing(random);
-        }
-        let width = &|| if self.time_left() > 0.0 { width } else { 0 };
+            &scoring.replay(self.board, &opening).expect("it is the start of a checked line");
+        let mut pace = Pace::new(time, Pass::widest(board));
+        let width = &mut |tiles, boards| {
+            if self.time_left().is_zero() { 1 } else { pace.width(tiles, boards) }
+        };
+        let is_retry =
+            scoring == Scoring::Standard && !opening.is_empty() && !self.best.lock().cleared;
+        let zeal = if is_retry { MOST_ZEAL * random.f32() } else { 0.0 };
         let found = Pass {
-            board: &board,
-            scoring: self.scoring,
-            estimate,
-            must_clear: self.must_clear,
+            board,
+            scoring,
+            network,
+            seed: random.u64(..),
+            zeal,
+            must_clear,
             width,
+            visits: None,
         }
         .run();
         let is_proof = found.is_exhaustive && opening.is_empty();
-        let line = found.moves.map(|moves| {
-            opening.extend(moves);
-            checked(self.board, self.scoring, opening)
+        let line = found.line.map(|line| {
+            opening.extend(line.into_iter().map(|(_, cell)| cell));
+            checked(self.board, scoring, opening)
         });
         let merit = |line: &Solution| (self.must_clear && line.cleared, line.score);
         let mut best = self.best.lock();

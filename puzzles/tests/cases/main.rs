@@ -10,16 +10,9 @@ use std::time::Duration;
 use drop7_puzzles::tiles::{Board, Effort, Scoring, Solution, solve};
 
 fn solve_for(board: &Board, scoring: Scoring, milliseconds: u64) -> Solution {
-    solve(
-        board,
-        scoring,
-        Effort {
-            time: Duration::from_millis(milliseconds),
-            threads: 2,
-            is_stopped: &|| false,
-            on_better: &|_| {},
-        },
-    )
+    let mut effort = Effort::new(Duration::from_millis(milliseconds));
+    effort.threads = 2;
+    solve(board, scoring, effort)
 }
 
 /// A file that is other people's, and so is not in the repository.

@@ -1,6 +1,9 @@
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
 use drop7_puzzles::BadText;
 use drop7_puzzles::samegame::{Game, Help, Horizon, hint};
-use drop7_puzzles::tiles::{Board, Move, Scoring};
+use drop7_puzzles::tiles::{Board, Effort, Move, Scoring, solve};
 
 use crate::{outside, solve_for};
 
@@ -65,6 +68,16 @@ fn the_largest_board_gets_a_whole_line_in_any_time() {
 }
 
 #[test]
+fn a_stop_still_gives_a_whole_line() {
+    let board = Board::random(15, 15, 5, 1).unwrap();
+    let (asked, mut effort) = (AtomicUsize::new(0), Effort::new(Duration::from_secs(3600)));
+    let is_stopped = || asked.fetch_add(1, Relaxed) > 300;
+    effort.is_stopped = &is_stopped;
+    let moves = solve(&board, Scoring::Standard, effort).moves;
+    assert!(Scoring::Standard.replay(&board, &moves).unwrap().1.groups().is_empty());
+}
+
+#[test]
 fn an_estimate_sees_past_the_greedy_move() {
     let first =
         |horizon| hint(&board("aaabbaaa"), Scoring::Squares, horizon, 1, &|| false).unwrap();
@@ -94,6 +107,7 @@ fn boards_read_the_same_however_they_are_saved() {
         "a,,\nb,A,c\n,,\n",
         "\"a\";\"\";\"\"\nb;a;c",
         "My first board\na..\nbac",
+        "My first board,,\n,,\na,,\nb,a,c",
         "Puzzle\n\na..\nbac\n\n",
         "|a| | |\n|b|a|c|",
         "```\na..\nbac\n```",
@@ -105,6 +119,7 @@ fn boards_read_the_same_however_they_are_saved() {
     for (text, message) in [
         ("ab\nabc\nabc", "row 1, column 3: this row has 2"),
         ("ab abca\nabcab\nabcab", "row 1, column 6: this row has 6"),
+        ("about 1,2,2\n0,1,1", "row 1, column 1: a cell holds one sign"),
         ("a?c\nabc", "row 1, column 2: unknown sign"),
         ("a.c\nab.", "row 1, column 3: this tile has nothing"),
         ("a.c", "row 1, column 3: an empty column"),

@@ -1,0 +1,82 @@
+//! The boards worth going on from, among those with one count of tiles.
+//!
+//! The best by rank are mostly one board with small changes, and would all meet the same fate. So a
+//! board loses rank for each doubling of the better boards that share a trait with it.
+
+/// Points lost for each doubling, by trait: see [`Candidate::traits`].
+const CROWDING: [f32; 5] = [25.0, 20.0, 20.0, 12.0, 12.0];
+
+/// The move that led to a board: where in the trail its parent is, and the place played.
+pub(super) type Link = (u32, u16);
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<B> {
+    pub(super) board: B,
+    pub(super) score: i32,
+    /// The score, plus the estimate of what is still to come.
+    pub(super) rank: f32,
+    pub(super) link: Link,
+    /// The commonest colour's count, then hashes of the lowest two rows, the lowest four, the left
+    /// third and the rest.
+    pub(super) traits: [u16; CROWDING.len()],
+}
+
+#[derive(Clone)]
+pub(super) struct Layer<B> {
+    candidates: Vec<Candidate<B>>,
+    /// The rank to beat, once the layer has overflowed.
+    bar: f32,
+    /// Scales [`CROWDING`] to the points at stake.
+    unit: f32,
+}
+
+impl<B: Copy> Layer<B> {
+    pub(super) fn new(unit: f32) -> Self {
+        Self { candidates: Vec::new(), bar: f32::MIN, unit }
+    }
+
+    #[inline(always)]
+    pub(super) fn admits(&self, rank: f32) -> bool {
+        rank > self.bar
+    }
+
+    pub(super) fn push(&mut self, candidate: Candidate<B>, width: usize) {
+        self.candidates.push(candidate);
+        if self.candidates.len() >= 2 * width {
+            self.trim(width);
+        }
+    }
+
+    /// At most `width` boards, best first, and whether those are all that were ever offered.
+    pub(super) fn into_best(mut self, width: usize) -> (Vec<Candidate<B>>, bool) {
+        self.trim(width);
+        (self.candidates, self.bar == f32::MIN)
+    }
+
+    fn trim(&mut self, width: usize) {
+        let mut order: Vec<(f32, u32)> =
+            self.candidates.iter().map(|kept| kept.rank).zip(0..).collect();
+        order.sort_by(|a, b| b.0.total_cmp(&a.0));
+        if order.len() > width {
+            self.penalise_crowds(&mut order);
+            let mut ranks: Vec<f32> = order.iter().map(|&(rank, _)| rank).collect();
+            self.bar = *ranks.select_nth_unstable_by(width - 1, |a, b| b.total_cmp(a)).1;
+        }
+        let best = order.iter().filter(|&&(rank, _)| rank >= self.bar || order.len() <= width);
+        self.candidates = best.take(width).map(|&(_, at)| self.candidates[at as usize]).collect();
+    }
+
+    fn penalise_crowds(&self, best_first: &mut [(f32, u32)]) {
+        let slots = (4 * best_first.len()).next_power_of_two().clamp(1 << 8, 1 << 16);
+        let mut crowds = vec![[0.0_f32; CROWDING.len()]; slots];
+        for (rank, at) in best_first {
+            for (kind, own) in self.candidates[*at as usize].traits.into_iter().enumerate() {
+                let crowd = &mut crowds[usize::from(own) % slots][kind];
+                *crowd += 1.0;
+                // A float's bits are close to its logarithm.
+                let doublings = (crowd.to_bits() - 1_f32.to_bits()) as f32 / (1 << 23) as f32;
+                *rank -= self.unit * CROWDING[kind] * doublings;
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Trains the networks on random boards. A pass shows which board of each layer led to its best
+//! line, and the network learns to rank that one above the others.
+
+use fastrand::Rng;
+use fearless_simd::{Level, dispatch};
+
+use super::beam::{Pass, unit};
+use super::learner::{Learner, Lesson};
+use super::network::Network;
+use super::{Board, Scoring};
+
+const WIDTH: usize = 80;
+/// The latest lessons, about, that steps draw from.
+const REPLAY: usize = 10_000;
+const STEPS_A_GAME: usize = 3;
+const LESSONS_A_STEP: usize = 32;
+const RATE: f32 = 1e-3;
+
+/// Trains the network for `scoring` from nothing, and returns its file. `report` hears the score
+/// of each game on the scoring's usual board.
+pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec<u8> {
+    let mut random = Rng::with_seed(1);
+    let (mut learner, mut replay) = (Learner::new(&mut random), Vec::new());
+    for game in 0..games {
+        let is_usual = random.u32(..5) < 3;
+        let board = exercise(scoring, is_usual, &mut random);
+        let (score, lessons) = play(&board, scoring, &learner.network, random.u64(..));
+        if is_usual {
+            report(score);
+        }
+        for lesson in lessons {
+            replay.push(lesson);
+            if replay.len() > REPLAY {
+                replay.swap_remove(random.usize(..REPLAY));
+            }
+        }
+        // The first games only fill the replay, and find how widely ranks err.
+        let rate = if game < 100 { 0.0 } else { RATE * (1.0 - game as f32 / games as f32) };
+        for _ in 0..STEPS_A_GAME {
+            let lessons: Vec<&Lesson> =
+                (0..LESSONS_A_STEP).filter_map(|_| random.choice(&replay)).collect();
+            dispatch!(Level::new(), simd => learner.step(simd, &lessons, rate));
+        }
+    }
+    bytemuck::bytes_of(&learner.network).into()
+}
+
+fn exercise(scoring: Scoring, is_usual: bool, random: &mut Rng) -> Board {
+    let (width, height, colours) = match scoring {
+        Scoring::BrickPop => {
+            (10, 10, if is_usual { random.usize(5..=6) } else { random.usize(3..=4) })
+        }
+        _ if is_usual => (15, 15, 5),
+        _ => (random.usize(7..=16), random.usize(7..=15), random.usize(3..=7)),
+    };
+    Board::random(width, height, colours, random.u64(..)).expect("it is in range")
+}
+
+/// The best line's score, and a lesson from each layer that the line went through.
+fn play(board: &Board, scoring: Scoring, network: &Network, seed: u64) -> (i32, Vec<Lesson>) {
+    let (mut visits, must_clear) = (Vec::new(), scoring == Scoring::BrickPop);
+    let width = &mut |_, _| WIDTH;
+    let pass = Pass {
+        board,
+        scoring,
+        network,
+        seed,
+        zeal: 0.0,
+        must_clear,
+        width,
+        visits: Some(&mut visits),
+    };
+    let (places, moves): (Vec<usize>, Vec<_>) = pass.run().line.into_iter().flatten().unzip();
+    let (score, end) = scoring.replay(board, &moves).expect("the line is legal");
+    let lesson = |winner: usize| {
+        let tiles = visits[winner].tiles;
+        let first = visits.partition_point(|visit| visit.tiles > tiles);
+        let layer = visits[first..].iter().take_while(|visit| visit.tiles == tiles);
+        let boards = layer.map(|visit| (visit.features, visit.score as f32)).collect();
+        Lesson { boards, winner: winner - first, tiles, unit: unit(board) }
+    };
+    // A line that misses the goal is no example to follow.
+    let is_example = end.is_cleared() || !must_clear;
+    (
+        if is_example { score } else { 0 },
+        places.into_iter().filter(|_| is_example).map(lesson).collect(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+
+    use super::*;
+
+    #[test]
+    fn each_network_beats_the_guess_that_it_corrects() {
+        for scoring in [Scoring::Squares, Scoring::Standard, Scoring::BrickPop] {
+            let total = |network: Network| -> i32 {
+                let mut random = Rng::with_seed(2);
+                (0..24)
+                    .map(|_| play(&exercise(scoring, true, &mut random), scoring, &network, 0).0)
+                    .sum()
+            };
+            assert!(total(Network::trained(scoring)) > total(Network::zeroed()), "{scoring}");
+        }
+    }
+}
