@@ -39,6 +39,12 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
         Self([u64x4::splat(simd, 0); VECTORS])
     }
 
+    /// No cells, with this set's proof of the instruction set.
+    #[inline(always)]
+    pub(super) fn emptied(self) -> Self {
+        Self::none(self.0[0].simd)
+    }
+
     /// The cell at `place`, which counts up each column in turn.
     #[inline(always)]
     pub(super) fn only(self, place: usize) -> Self {
@@ -47,7 +53,7 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
             |at, own| {
                 Self::in_words_of(own.simd, at)
                     .simd_eq(place as u64 / 64)
-                    .select(u64x4::splat(own.simd, 1 << (place % 64)), own ^ own)
+                    .select(u64x4::splat(own.simd, 1 << (place % 64)), u64x4::splat(own.simd, 0))
             },
         )
     }
@@ -160,7 +166,7 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
         self.each(
             #[inline(always)]
             |at, own| {
-                let next = self.0.get(at + 1).copied().unwrap_or(own ^ own);
+                let next = self.0.get(at + 1).copied().unwrap_or(u64x4::splat(own.simd, 0));
                 match VECTORS {
                     1 => {
                         own.bitcast::<u16x16<S>>().slide::<1>(next.bitcast::<u16x16<S>>()).bitcast()
@@ -176,7 +182,8 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
         self.each(
             #[inline(always)]
             |at, own| {
-                let last = self.0.get(at.wrapping_sub(1)).copied().unwrap_or(own ^ own);
+                let last =
+                    self.0.get(at.wrapping_sub(1)).copied().unwrap_or(u64x4::splat(own.simd, 0));
                 match VECTORS {
                     1 => last
                         .bitcast::<u16x16<S>>()

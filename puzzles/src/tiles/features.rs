@@ -132,7 +132,7 @@ impl Features {
         let frozen = others & (grouped & others).under_lowest();
         let unstacked = others.without(above | above.up(1));
         // A row for each colour, which marks the columns that have it, and those that have it twice.
-        let (mut present, mut repeated) = (filled ^ filled, filled ^ filled);
+        let (mut present, mut repeated) = (filled.emptied(), filled.emptied());
         for colour in 1..=counts.len() {
             let own = board.colour(colour);
             present = present.down(1) | own.columns();

@@ -98,7 +98,7 @@ impl<S: Simd, const VECTORS: usize, const PLANES: usize> Packed<S, VECTORS, PLAN
     /// Hashes of the lowest two rows, the lowest four, the left third and the other columns.
     #[inline(always)]
     pub(super) fn part_hashes(&self) -> [u16; 4] {
-        let all = self.0[0] | self.0[0].flipped_if(true);
+        let all = self.0[0].emptied().flipped_if(true);
         let left = all.before(Self::SIDE / 3 * Self::SIDE);
         let mut hashes = [0; 4];
         for (hash, part) in
