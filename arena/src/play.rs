@@ -63,7 +63,7 @@ impl Schedule {
         // An unwritable folder should show now, not after the first stretch.
         keep(&results)?;
         let (games, job) = (results.unplayed(self.shard), Arc::new(Job::Arena(player.clone())));
-        let (mut done, total, mut games_a_thread) = (0, games.len(), 8);
+        let (mut done, total, mut games_a_thread) = (0, games.len(), 2);
         info!(%player, games = total, "playing");
         while done < total {
             let started = Instant::now();

@@ -1,11 +1,13 @@
 //! D7P lines.
 #![no_main]
 
-use drop7_core::d7p::Request;
 use drop7_core::search::{Objective, Settings};
+use drop7_core::{Position, d7p};
 
-libfuzzer_sys::fuzz_target!(|line: &str| {
-    if let Ok(Request::Position(Some(position))) = Request::parse(line) {
-        drop7_fuzz::search(&position, &Settings::new(Objective::Points));
-    }
+libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
+    let choose = |position: &Position| {
+        drop7_fuzz::search(position, &Settings::new(Objective::Points));
+        std::io::Result::Ok(position.board().open_columns().next().expect("a move is left"))
+    };
+    d7p::serve(lines, choose, |_| Ok(())).expect("a slice can be read");
 });

@@ -50,7 +50,7 @@ pub(crate) fn rectangle(text: &str) -> Result<Vec<Vec<char>>, BadText> {
         .filter(|line| !line.starts_with("```") && !line.starts_with("sep="))
         .collect();
     // One blank line says as much as many.
-    lines.dedup_by(|line, last| line.trim().is_empty() && last.trim().is_empty());
+    lines.dedup_by(|line, last| line.trim_matches(' ').is_empty() && line == last);
     if lines.len() > MAX_LINES {
         return Err(BadText::TooLarge);
     }
@@ -99,8 +99,10 @@ fn fields(line: &str) -> Vec<&str> {
 /// Any word could be a row, so a title must show itself: by words that are neither spaced nor
 /// lettered like the rows below, or by being the only line set apart from the rest.
 fn without_title<'a>(mut lines: &'a [&'a str]) -> &'a [&'a str] {
-    let is_blank = |line: &str| line.trim().is_empty();
-    let Some(&bottom) = lines.iter().rfind(|line| !is_blank(line)) else { return lines };
+    let Some(&bottom) = lines.iter().rfind(|line| !line.trim().is_empty()) else { return lines };
+    // Tabs alone can be a row of empty cells.
+    let is_blank =
+        |line: &str| line.trim().is_empty() && fields(line).len() != fields(bottom).len();
     while let [line, rest @ ..] = lines {
         let blocks = rest.split(|line| is_blank(line)).filter(|block| !block.is_empty());
         let is_apart = rest.first().is_some_and(|next| is_blank(next)) && blocks.count() == 1;

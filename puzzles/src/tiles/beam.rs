@@ -11,6 +11,8 @@ use super::{Board, Move, Scoring};
 
 /// The most points by which a pass's seed changes a rank.
 const WHIM: f32 = 10.0;
+/// The most memory for boards in the layers that wait.
+const WAITING_BYTES: usize = 128 << 20;
 
 /// What one pass is given.
 pub(super) struct Pass<'a> {
@@ -120,6 +122,10 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     fn search(mut self) -> Found {
         let mut is_exhaustive = true;
         while let Some(layer) = self.layers.pop() {
+            // With few colours the groups are large, and reach so far that every layer fills.
+            if self.layers.iter().map(Layer::bytes).sum::<usize>() > WAITING_BYTES {
+                self.layers.iter_mut().for_each(Layer::thin);
+            }
             let width = (self.pass.width)(self.layers.len(), self.trail.len());
             let (parents, is_whole) = layer.into_best(width);
             is_exhaustive &= is_whole;

@@ -47,6 +47,15 @@ impl<B: Copy> Layer<B> {
         }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.candidates[..])
+    }
+
+    /// Drops the worse half, unless there are only a few.
+    pub(super) fn thin(&mut self) {
+        self.trim((self.candidates.len() / 2).max(256));
+    }
+
     /// At most `width` boards, best first, and whether those are all that were ever offered.
     pub(super) fn into_best(mut self, width: usize) -> (Vec<Candidate<B>>, bool) {
         self.trim(width);

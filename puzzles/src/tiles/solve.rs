@@ -1,5 +1,6 @@
 //! Runs passes of beam search on every thread until the time is up, and keeps the best line.
 
+use std::thread::{Builder, available_parallelism};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -25,7 +26,7 @@ const MOST_ZEAL: f32 = 3.0;
 pub struct Effort<'a> {
     /// Wall-clock time.
     pub time: Duration,
-    /// Threads, of which there is always one.
+    /// Threads: always one, and at most one a core.
     pub threads: usize,
     /// Ends the search early when it returns true.
     pub is_stopped: &'a (dyn Fn() -> bool + Sync),
@@ -66,6 +67,8 @@ struct Search<'a> {
 
 /// The best line found with `effort`.
 pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
+    // A year is as good as for ever, and cannot overflow the clock.
+    let effort = Effort { time: effort.time.min(Duration::from_hours(24 * 365)), ..effort };
     let can_clear = board.colours().iter().all(|&(_, count)| count > 1);
     let (started, must_clear) = (Instant::now(), scoring == Scoring::BrickPop && can_clear);
     let solution = search(board, scoring, effort, must_clear);
@@ -90,9 +93,10 @@ fn search(board: &Board, scoring: Scoring, effort: Effort<'_>, must_clear: bool)
     let search =
         Search { board, scoring, effort, network, must_clear, started: Instant::now(), best };
     std::thread::scope(|scope| {
-        for thread in 1..effort.threads {
+        for thread in 1..effort.threads.min(available_parallelism().map_or(1, usize::from)) {
             let search = &search;
-            scope.spawn(move || search.work(thread as u64));
+            // The search goes on with the threads that it gets.
+            let _ = Builder::new().spawn_scoped(scope, move || search.work(thread as u64));
         }
         search.work(0);
     });

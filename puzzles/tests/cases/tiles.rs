@@ -70,7 +70,7 @@ fn the_largest_board_gets_a_whole_line_in_any_time() {
 #[test]
 fn a_stop_still_gives_a_whole_line() {
     let board = Board::random(15, 15, 5, 1).unwrap();
-    let (asked, mut effort) = (AtomicUsize::new(0), Effort::new(Duration::from_secs(3600)));
+    let (asked, mut effort) = (AtomicUsize::new(0), Effort::new(Duration::MAX));
     let is_stopped = || asked.fetch_add(1, Relaxed) > 300;
     effort.is_stopped = &is_stopped;
     let moves = solve(&board, Scoring::Standard, effort).moves;
@@ -115,6 +115,7 @@ fn boards_read_the_same_however_they_are_saved() {
         assert_eq!(text.parse(), Ok(board("a..\nbac")), "{text}");
     }
     assert_eq!(board("AA BB\nCC DD\nCC DD").rows(), ["AABB", "CCDD", "CCDD"]);
+    assert_eq!(board("\t\n\t\na\tb").rows(), ["..", "..", "ab"]);
     assert_eq!(board("AB CD\nABCD\nEEFF").rows(), ["ABCD", "ABCD", "EEFF"]);
     for (text, message) in [
         ("ab\nabc\nabc", "row 1, column 3: this row has 2"),

@@ -90,7 +90,7 @@ impl PlayerFlags {
 
 impl Arena {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let stop = interrupt::stop_flag()?;
+        let stop = if self.merge.is_empty() { interrupt::stop_flag()? } else { Stop::default() };
         let (results, rival) =
             if self.merge.is_empty() { self.play(&stop)? } else { (self.merged()?, None) };
         let report = Report::new(&results, rival.as_ref(), stop.is_raised())?;
