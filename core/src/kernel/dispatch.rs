@@ -84,11 +84,22 @@ impl Kernel {
     }
 }
 
+/// Without an aligned local, vectors are spilled wherever the stack stands, across cache lines.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code)] u8);
+    std::hint::black_box(&mut Line(0));
+}
+
 #[inline(never)]
 fn enter<S: Simd, L: Lanes<Simd = S>, R: Routine>(simd: S, routine: R) -> R::Output {
     simd.vectorize(
         #[inline(always)]
-        || routine.run::<L>(simd),
+        || {
+            align_stack();
+            routine.run::<L>(simd)
+        },
     )
 }
 
@@ -97,7 +108,10 @@ fn enter<S: Simd, L: Lanes<Simd = S>, R: Routine>(simd: S, routine: R) -> R::Out
 fn enter_avx512<R: Routine>(simd: pulp::x86::V4, routine: R) -> R::Output {
     simd.vectorize(
         #[inline(always)]
-        || routine.run::<super::avx512::Zmm>(simd),
+        || {
+            align_stack();
+            routine.run::<super::avx512::Zmm>(simd)
+        },
     )
 }
 

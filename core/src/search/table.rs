@@ -32,7 +32,8 @@ impl Table {
     /// A table that never takes more than `bytes`, even while it grows.
     #[doc(hidden)]
     pub fn new(bytes: usize) -> Self {
-        let most_buckets = (bytes / (GROWTH + 1) * GROWTH / size_of::<Bucket>()).max(1);
+        // Its last size and the one before come to 15/16, which leaves the process some room.
+        let most_buckets = (bytes / 4 * 3 / size_of::<Bucket>()).max(1);
         Self { buckets: RwLock::default(), stored: AtomicUsize::new(0), most_buckets }
     }
 
