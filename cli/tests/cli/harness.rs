@@ -147,6 +147,8 @@ impl Drop for Running {
 }
 
 pub(crate) struct Worker {
+    /// Held so that the worker lives. Only signals need it by name.
+    #[cfg_attr(not(unix), expect(dead_code))]
     pub(crate) process: Running,
     pub(crate) address: String,
     pub(crate) metrics: String,
