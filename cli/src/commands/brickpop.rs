@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use drop7_core::storage;
-use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, picture};
+use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, lone_colour, picture};
 use drop7_puzzles::tiles::{Board, Scoring};
 use serde::Serialize;
 
@@ -74,10 +74,13 @@ impl BrickPop {
                 .unwrap_or_default()
         })?;
         let ending = match verdict {
-            Verdict::Cleared => "The board is cleared.",
-            Verdict::Unsolvable => "The board is unsolvable.",
+            Verdict::Cleared => "The board is cleared.".into(),
+            Verdict::Unsolvable => match lone_colour(&board) {
+                Some(sign) => format!("The board is unsolvable: colour {sign} has a lone brick."),
+                None => "The board is unsolvable: every line was tried.".into(),
+            },
             Verdict::NoneFoundInTime => {
-                "Ways to clear it: none found in time; try a longer --time."
+                "Ways to clear it: none found in time; try a longer --time.".into()
             }
         };
         print(format!("{steps}\nScore {}. {ending}", solved.solution.score))?;

@@ -26,7 +26,7 @@ pub(crate) enum Crunch {
 /// Say how hard a sequence is to find on a grid
 #[derive(Args)]
 #[command(
-    after_help = "A grid is rows of r, g, b, y, P for a PAM and . for no cell.\n\nExample:\n  drop7 crunch cost grid.txt --sequence rgby"
+    after_help = "A grid is rows of r, g, b, y, P for a PAM (a starting cell) and . for no cell.\n\nExample:\n  drop7 crunch cost grid.txt --sequence grry"
 )]
 pub(crate) struct Cost {
     /// The grid, or - for standard input
@@ -102,8 +102,11 @@ impl Cost {
         if self.json {
             return print_json(&cost);
         }
-        let price =
-            cost.cost.map_or("none: no attempt succeeds".into(), |price| format!("{price:.3}"));
+        let price = match cost.cost {
+            Some(price) => format!("{price:.3}"),
+            None if cost.mean_cells == 0.0 => "none: the grid has no PAM to start from".into(),
+            None => "none: no attempt succeeds".into(),
+        };
         let paths =
             cost.paths.map_or("not counted in a simulation".into(), |paths| paths.to_string());
         let (rows, chance, cells) = (grid.rows().join("\n"), cost.success_chance, cost.mean_cells);

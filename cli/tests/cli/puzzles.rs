@@ -39,7 +39,8 @@ fn compare_lists_every_player_and_the_saved_games() {
 fn brickpop_says_unsolvable_and_exits_with_0() {
     let home = Home::new();
     let ran = feed(&mut home.command("brickpop solve - --svg steps.svg"), "RRG\n");
-    assert!(ran.code == Some(0) && ran.out.contains("Score 2. The board is unsolvable."));
+    assert_eq!(ran.code, Some(0));
+    assert!(ran.out.contains("Score 2. The board is unsolvable: colour G has a lone brick."));
     assert!(
         std::fs::read_to_string(home.path("steps.svg")).unwrap().contains("1. row 1, column 1")
     );
@@ -54,6 +55,8 @@ fn crunch_gives_a_null_cost_to_a_sequence_with_no_path() {
         (&answer["cost"], &answer["success_chance"], &answer["paths"]),
         (&json!(null), &json!(0.0), &json!(0))
     );
+    let ran = feed(&mut home.command("crunch cost - --sequence rg"), "rg\nbb\n");
+    assert!(ran.out.contains("the grid has no PAM"));
     assert_eq!(
         home.json("crunch generate --count 5 --refill --svg puzzles.svg")["puzzles"]
             .as_array()

@@ -23,12 +23,17 @@ pub enum Verdict {
     NoneFoundInTime,
 }
 
+/// A colour with one brick, which no move can remove.
+pub fn lone_colour(board: &Board) -> Option<char> {
+    board.colours().into_iter().find_map(|(sign, count)| (count == 1).then_some(sign))
+}
+
 impl Verdict {
     /// Judges `solution`, which was found for `board`.
     pub fn of(board: &Board, solution: &Solution) -> Self {
         if solution.cleared {
             Self::Cleared
-        } else if solution.exhausted || board.colours().iter().any(|&(_, count)| count == 1) {
+        } else if solution.exhausted || lone_colour(board).is_some() {
             Self::Unsolvable
         } else {
             Self::NoneFoundInTime

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{BadText, MAX_SIDE, rectangle, slip};
@@ -179,15 +180,30 @@ impl FromStr for Board {
     type Err = BadText;
 
     fn from_str(text: &str) -> Result<Self, BadText> {
-        Self::from_signs(&rectangle(text)?)
+        let rows = rectangle(text)?;
+        if is_headed(&rows) {
+            return Err(slip(0, 0, "this looks like a title as long as a row; delete it"));
+        }
+        Self::from_signs(&rows)
     }
+}
+
+/// A word shows itself by three letters that a board of few colours has nowhere else.
+fn is_headed(rows: &[Vec<char>]) -> bool {
+    let tiles = |rows: &[Vec<char>]| -> Vec<char> {
+        rows.iter().flatten().filter(|&&sign| sign != '.').map(char::to_ascii_lowercase).collect()
+    };
+    let (top, below) = (FxHashSet::from_iter(tiles(&rows[..1])), tiles(&rows[1..]));
+    let colours = FxHashSet::from_iter(below.iter().copied());
+    below.len() > 3 * colours.len()
+        && top.difference(&colours).filter(|sign| sign.is_alphabetic()).count() >= 3
 }
 
 impl TryFrom<Vec<String>> for Board {
     type Error = BadText;
 
     fn try_from(rows: Vec<String>) -> Result<Self, BadText> {
-        rows.join("\n").parse()
+        Self::from_signs(&rectangle(&rows.join("\n"))?)
     }
 }
 

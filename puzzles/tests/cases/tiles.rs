@@ -24,6 +24,16 @@ fn tiles_fall_and_empty_columns_close_to_the_left() {
 }
 
 #[test]
+fn a_title_as_long_as_a_row_does_not_pass_for_one() {
+    for title in ["Board\n", "LEVEL\n\n", "Game1\n"] {
+        let error = format!("{title}rgbrg\nggbrr\nbbrgg").parse::<Board>().unwrap_err();
+        assert!(error.to_string().contains("looks like a title"), "{title}");
+    }
+    assert_eq!(board("yrgrw\nrgbrg\nggbrr\nbbrgg").size(), (5, 4));
+    assert_eq!(board("abc\ndef\nghi").size(), (3, 3));
+}
+
+#[test]
 fn standard_scoring_pays_for_clearing_and_charges_for_what_is_left() {
     let score = |text, scoring: Scoring| {
         scoring.replay(&board(text), &[Move { row: 1, column: 1 }]).unwrap().0

@@ -43,7 +43,7 @@ pub(crate) struct Arena {
     script: Vec<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,
-    /// Also play the same games with these player flags, and compare
+    /// Also play the same games with these player flags, in quotes, and compare
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     versus: Option<String>,
     /// Also give the mean with luck taken off, which has about half the error

@@ -50,7 +50,11 @@ impl Report {
         }
         write!(text, "{}\n{}", figures(&self.summary)?, Histogram::of(results))?;
         if !self.summary.calibration.is_empty() {
-            writeln!(text, "\nShare of moves  Mean value  Points that followed")?;
+            writeln!(
+                text,
+                "\nEach move's forecast against the rest of its game, lowest values first:"
+            )?;
+            writeln!(text, "Share of moves  Mean value  Points that followed")?;
             for band in &self.summary.calibration {
                 writeln!(
                     text,
@@ -65,13 +69,13 @@ impl Report {
             write!(text, "\n{}", figures(versus)?)?;
             writeln!(
                 text,
-                "\nFirst less second: {}; {} wins, {} losses",
+                "\nFirst minus second: {}; {} wins, {} losses",
                 with_error(comparison.difference),
                 comparison.wins,
                 comparison.losses
             )?;
             if let Some(adjusted) = comparison.luck_adjusted {
-                writeln!(text, "Less luck:         {}", with_error(adjusted))?;
+                writeln!(text, "Without luck:       {}", with_error(adjusted))?;
             }
         }
         Ok(text)
@@ -79,19 +83,22 @@ impl Report {
 }
 
 fn figures(summary: &Summary) -> Result<String, std::fmt::Error> {
-    let mut text =
-        format!("Player:     {}\nGames:      {}\n", printable(&summary.player, 200), summary.games);
-    writeln!(text, "Mean:       {} (standard error)", with_error(summary.score))?;
+    let mut text = format!(
+        "Player:       {}\nGames:        {}\n",
+        printable(&summary.player, 200),
+        summary.games
+    );
+    writeln!(text, "Mean:         {} (standard error)", with_error(summary.score))?;
     if let Some(adjusted) = summary.luck_adjusted {
-        writeln!(text, "Less luck:  {}", with_error(adjusted))?;
+        writeln!(text, "Without luck: {}", with_error(adjusted))?;
     }
     writeln!(
         text,
-        "Median:     {}\nMean moves: {:.1}",
+        "Median:       {}\nMean moves:   {:.1}",
         grouped(summary.median, 0),
         summary.mean_moves
     )?;
-    writeln!(text, "CPU a move: {:.3} ms", summary.cpu_ms_per_move)?;
+    writeln!(text, "CPU a move:   {:.3} ms", summary.cpu_ms_per_move)?;
     Ok(text)
 }
 
