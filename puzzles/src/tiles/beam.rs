@@ -1,6 +1,6 @@
 //! One pass of beam search. Boards compete only with those that have as many tiles left.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::features::Features;
 use super::layer::{Candidate, Layer, Link};
@@ -57,12 +57,30 @@ impl Pass<'_> {
         if is_small(board) { 24_000 } else { 2_000 }
     }
 
+    /// Chooses among fewer levels than `dispatch!`, because each takes long to compile.
     pub(super) fn run(self) -> Found {
-        dispatch!(Level::new(), simd => if is_small(self.board) {
-            Beam::<_, 1, 3>::new(simd, self).search()
-        } else {
-            Beam::<_, 4, 6>::new(simd, self).search()
-        })
+        match Level::new() {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(simd) => self.run_on(simd),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(simd) => self.run_on(simd),
+            #[cfg(target_arch = "x86_64")]
+            level => self.run_on(level.as_sse2().expect("x86-64 includes SSE2")),
+            #[cfg(target_arch = "aarch64")]
+            level => self.run_on(level.as_neon().expect("aarch64 includes NEON")),
+            #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+            _ => self.run_on(fearless_simd::Fallback::new()),
+        }
+    }
+
+    fn run_on<S: Simd>(self, simd: S) -> Found {
+        simd.vectorize(
+            #[inline(always)]
+            || match is_small(self.board) {
+                true => Beam::<_, 1, 3>::new(simd, self).search(),
+                false => Beam::<_, 4, 6>::new(simd, self).search(),
+            },
+        )
     }
 }
 
