@@ -21,6 +21,8 @@ const _: () = assert!(cfg!(target_endian = "little"), "network files are read in
 
 const MAGIC: [u8; 8] = *b"drop7net";
 const VERSION: u32 = 1;
+/// Half of what a search's value holds, which leaves room for the points scored on the way.
+const MAX_CEILING: u32 = 1 << 23;
 
 /// A whole network file.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -71,6 +73,9 @@ pub enum BadNetwork {
     /// Cut short or changed.
     #[error("the network is damaged: its size or checksum is wrong; copy it again")]
     Damaged,
+    /// Its values could overflow a search's sums.
+    #[error("the network's values reach {0} points, and the limit is {MAX_CEILING}")]
+    Ceiling(u32),
 }
 
 impl Network {
@@ -119,8 +124,13 @@ impl Network {
             Some(other) => return Err(BadNetwork::Version(other)),
         }
         let network = Self::sealed(|file| bytemuck::bytes_of_mut(file).copy_from_slice(bytes));
-        let is_whole = network.as_bytes()[..CHECKED_FROM] == bytes[..CHECKED_FROM];
-        is_whole.then_some(network).ok_or(BadNetwork::Damaged)
+        if network.as_bytes()[..CHECKED_FROM] != bytes[..CHECKED_FROM] {
+            return Err(BadNetwork::Damaged);
+        }
+        match network.file().ceiling {
+            ..=MAX_CEILING => Ok(network),
+            ceiling => Err(BadNetwork::Ceiling(ceiling)),
+        }
     }
 
     /// The network file.
