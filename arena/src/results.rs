@@ -5,10 +5,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use drop7_core::arena::{Player, Record};
-use drop7_core::search::SIGNATURE;
-use drop7_core::storage::{Document, StorageError};
+use drop7_storage::{Document, StorageError};
+use drop7_work::SIGNATURE;
 use serde::{Deserialize, Serialize};
+
+use crate::game::Record;
 
 /// The most games in one arena.
 pub const MAX_GAMES: u64 = 1_000_000;
@@ -28,8 +29,8 @@ pub struct Setup {
 
 impl Setup {
     /// `planned` games by `player`, from `seed` up.
-    pub(crate) fn new(player: &Player, seed: u64, planned: u64) -> Self {
-        Self { player: player.to_string(), signature: format!("{SIGNATURE:016x}"), seed, planned }
+    pub(crate) fn new(player: String, seed: u64, planned: u64) -> Self {
+        Self { player, signature: format!("{SIGNATURE:016x}"), seed, planned }
     }
 }
 
@@ -85,13 +86,11 @@ pub enum BadResults {
     Repeated(PathBuf, u64),
 }
 
-/// Finished games, by their number from 0.
+/// Finished games. A [`Summary`](crate::Summary) gives their figures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
-    /// The arena that they belong to.
-    pub setup: Setup,
-    /// The games.
-    pub records: BTreeMap<u64, Record>,
+    pub(crate) setup: Setup,
+    pub(crate) records: BTreeMap<u64, Record>,
 }
 
 impl Document for Results {
@@ -106,6 +105,16 @@ impl Results {
         Self { setup, records: BTreeMap::new() }
     }
 
+    /// Each game's score and moves, in the order of the games.
+    pub fn games(&self) -> impl ExactSizeIterator<Item = (u64, u32)> {
+        self.records.values().map(|record| (record.score, record.moves))
+    }
+
+    /// How many games were planned, in all shards together.
+    pub fn planned(&self) -> u64 {
+        self.setup.planned
+    }
+
     /// The numbers of the games in `shard` that are still to play.
     pub(crate) fn unplayed(&self, shard: Shard) -> Vec<u64> {
         let games =
@@ -114,6 +123,7 @@ impl Results {
     }
 
     /// Adds the games that another run of the same arena saved.
+    #[doc(hidden)]
     pub fn merge_file(&mut self, path: &Path) -> Result<(), BadResults> {
         let other = Self::load(path)?;
         if other.setup != self.setup {

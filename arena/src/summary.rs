@@ -1,12 +1,13 @@
 //! Statistics over games.
 
-use drop7_core::arena::Record;
 use serde::Serialize;
 
 use crate::Results;
+use crate::game::Record;
 
 /// A mean and its standard error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Estimate {
     /// The mean.
     pub mean: f64,
@@ -160,7 +161,7 @@ impl Comparison {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Setup;
+    use crate::results::Setup;
 
     fn results(games: &[(u64, f64)]) -> Results {
         let record = |&(score, luck)| Record {

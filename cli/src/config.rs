@@ -3,12 +3,23 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use drop7_core::storage::Document;
 use drop7_proto::JoinCode;
+use drop7_storage::Document;
+use serde::{Deserialize, Serialize};
 
 use crate::failure::bad_input;
 
 const CODE_FILE: &str = "join-code.json";
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct CodeFile(JoinCode);
+
+impl Document for CodeFile {
+    const VERSION: u32 = 1;
+    const MAX_BYTES: usize = 4096;
+    const IS_PRIVATE: bool = true;
+}
 
 fn variable(name: &str) -> Option<std::ffi::OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
@@ -30,7 +41,8 @@ pub(crate) fn code_from_environment() -> anyhow::Result<Option<JoinCode>> {
 
 pub(crate) fn stored_code() -> anyhow::Result<Option<JoinCode>> {
     let Ok(path) = path(CODE_FILE) else { return Ok(None) };
-    JoinCode::load_if_present(&path)
+    CodeFile::load_if_present(&path)
+        .map(|file| file.map(|CodeFile(code)| code))
         .map_err(|error| bad_input(format!("{error}; `drop7 pair --replace` makes a new code")))
 }
 
@@ -43,6 +55,7 @@ pub(crate) fn code(flag: Option<&str>) -> anyhow::Result<Option<JoinCode>> {
 }
 
 pub(crate) fn store_code(code: &JoinCode) -> anyhow::Result<()> {
-    code.save(&path(CODE_FILE)?)
+    CodeFile(code.clone())
+        .save(&path(CODE_FILE)?)
         .context("cannot store the join code; set DROP7_CONFIG_DIR to a writable folder")
 }

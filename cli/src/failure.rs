@@ -16,7 +16,7 @@ pub(crate) fn bad_input(why: impl Display) -> anyhow::Error {
 /// A port that is open to anyone is the user's to fix.
 pub(crate) fn listen_failure(error: ListenError) -> anyhow::Error {
     match error {
-        ListenError::Exposed(_) | ListenError::NoToken(_) => bad_input(error),
+        ListenError::Exposed(_) => bad_input(error),
         _ => anyhow::anyhow!("{error}"),
     }
 }

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use drop7_core::{Board, MAX_BOARD_BYTES, ReadError, storage};
+use drop7_core::{Board, MAX_BOARD_BYTES, ReadError};
 use drop7_puzzles::{BadText, MAX_TEXT_BYTES};
+use drop7_storage as storage;
 
 use crate::failure::bad_input;
 

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stderr};
 
 use clap::{ArgAction, Args};
-use drop7_coordinator::{PROGRESS_LOG, TROUBLE_LOG};
+use drop7_coordinator::internal::{PROGRESS_LOG, UNUSABLE_WORKER_LOG};
 use indicatif::ProgressStyle;
 use tracing::Span;
 use tracing::level_filters::LevelFilter;
@@ -43,7 +43,7 @@ impl LogFlags {
         };
         let mut targets = Targets::new().with_target("drop7", level);
         if matches!(command, Command::Status(_)) {
-            targets = targets.with_target(TROUBLE_LOG, LevelFilter::OFF);
+            targets = targets.with_target(UNUSABLE_WORKER_LOG, LevelFilter::OFF);
         }
         let lines = tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false);
         let events = filter_fn(|metadata| metadata.is_event());

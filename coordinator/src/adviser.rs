@@ -1,17 +1,18 @@
-//! Answers "which column?": plans rounds, splits them, has a crew run them, and combines.
+//! Answers "which column?": splits each round of a search into tasks, and runs them on a cluster.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_core::search::{
-    Advice, BadSettings, Deepening, Round, Searcher, Settings, Split, Stopped, Value,
+use drop7_core::internal::{
+    Executor, Goal, Round, RoundEnd, Searcher, Split, Stopped, Value, deepen,
 };
-use drop7_core::work::{Job, Outcome, Task};
+use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_core::{Column, Position};
 use serde::Serialize;
 use tracing::{debug, info};
 
-use crate::{Cluster, Crew, Halt, PROGRESS_LOG, Progress, Share, Stop, Until};
+use crate::internal::{Dispatcher, Limits, PROGRESS_LOG, SearchJob};
+use crate::{Cluster, Progress, RunError, Share, SolveError, Stop};
 
 /// Enough that the last tasks are short, and a spot check is cheap.
 pub(crate) const PIECES_A_THREAD: usize = 32;
@@ -52,21 +53,9 @@ pub enum Update<'a> {
     Advice(&'a Advice),
 }
 
-/// Why there is no answer.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolveError {
-    /// The search asked for is out of range.
-    #[error(transparent)]
-    Settings(#[from] BadSettings),
-    /// It could not be run.
-    #[error(transparent)]
-    Halt(#[from] Halt),
-}
-
-/// Solves one position after another, keeping its sessions and its table between them.
+/// Solves one position after another, keeping its connections and its table between them.
 pub struct Adviser {
-    crew: Crew,
+    dispatcher: Dispatcher<SearchJob>,
     searcher: Searcher,
     least_pieces: usize,
 }
@@ -75,7 +64,8 @@ impl Adviser {
     /// An adviser that works on `cluster`.
     pub fn new(cluster: &Cluster) -> Self {
         let least_pieces = if cluster.is_networked() { LEAST_SHARED_PIECES } else { 0 };
-        Self { crew: Crew::new(cluster), searcher: Searcher::new(cluster.kernel()), least_pieces }
+        let searcher = Searcher::new(cluster.kernel());
+        Self { dispatcher: Dispatcher::new(cluster), searcher, least_pieces }
     }
 
     /// Searches until the settings are met or `stop` is raised. The first round ignores the time.
@@ -86,74 +76,123 @@ impl Adviser {
         stop: &Stop,
         watch: &mut dyn FnMut(Update<'_>),
     ) -> Result<Answer, SolveError> {
-        let started = Instant::now();
-        let mut deepening = Deepening::new(position, settings)?;
-        let job = Arc::new(Job::Search(deepening.goal().clone()));
-        let (mut advice, mut expulsions) = (None::<Advice>, self.crew.expulsions());
-        let (mut logged, mut interrupted) = (started, false);
-        while let Some(round) = deepening.next_round() {
-            let deadline = settings.time.filter(|_| advice.is_some()).map(|time| started + time);
-            let (depth, leading) = (round.depth, advice.as_ref().map(|advice| advice.best_column));
-            let report = &mut |progress: Progress| {
-                watch(Update::Running { depth, progress, leading });
-                if logged.elapsed() > LOG_EVERY {
-                    logged = Instant::now();
-                    log_progress(depth, progress, leading);
-                }
-            };
-            let result = self.run(&job, &deepening, &round, Until { stop, deadline }, report);
-            let has_expelled = self.crew.expulsions() > expulsions;
-            expulsions = self.crew.expulsions();
-            if has_expelled && advice.is_some() {
-                // The dropped worker may have had a hand in earlier rounds, which steer later ones.
-                (deepening, advice) = (Deepening::new(position, settings)?, None);
-                continue;
-            }
-            let (values, tasks) = match result {
-                Ok(done) => done,
-                Err(halt @ (Halt::Stopped | Halt::Deadline)) if advice.is_some() => {
-                    interrupted = matches!(halt, Halt::Stopped);
-                    break;
-                }
-                Err(halt) => return Err(halt.into()),
-            };
-            deepening.record(&round, &values);
-            let latest = deepening.advice().expect("a round has been recorded");
-            let (leading, seconds) =
-                (u32::from(latest.best_column), rounded(started.elapsed().as_secs_f64()));
-            if advice.is_none_or(|last| last.depth < latest.depth) {
-                info!(depth, tasks, leading, seconds, "depth done");
-            } else {
-                debug!(depth, tasks, leading, seconds, "round done");
-            }
-            watch(Update::Advice(&latest));
-            advice = Some(latest);
-        }
-        Ok(Answer {
-            advice: advice.expect("every plan has a first round"),
-            seconds: started.elapsed().as_secs_f64(),
-            workers: self.crew.take_shares(),
-            interrupted,
-        })
+        self.solve_in_game(position, settings, &mut TimeManager::for_one_move(), stop, watch)
     }
 
-    /// Returns the round's values, and how many tasks it was cut into.
+    /// Like [`solve`](Self::solve), for one of a game's moves, which share their `time`.
+    pub fn solve_in_game(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+        time: &mut TimeManager,
+        stop: &Stop,
+        watch: &mut dyn FnMut(Update<'_>),
+    ) -> Result<Answer, SolveError> {
+        let started = Instant::now();
+        let mut search = ClusterSearch {
+            bans: self.dispatcher.bans(),
+            adviser: self,
+            job: None,
+            stop,
+            watch,
+            started,
+            logged: started,
+            depth: 0,
+            tasks: 0,
+            interrupted: false,
+        };
+        let advice = deepen(position, settings, time, &mut search)?;
+        Ok(Answer {
+            advice,
+            seconds: started.elapsed().as_secs_f64(),
+            interrupted: search.interrupted,
+            workers: self.dispatcher.take_shares(),
+        })
+    }
+}
+
+/// One search under way.
+struct ClusterSearch<'a, 'b> {
+    adviser: &'a mut Adviser,
+    job: Option<Arc<SearchJob>>,
+    stop: &'a Stop,
+    watch: &'a mut (dyn FnMut(Update<'_>) + 'b),
+    started: Instant,
+    logged: Instant,
+    /// The dispatcher's count when the last round ended.
+    bans: usize,
+    /// The depth of the advice so far, and the tasks of its last round.
+    depth: u32,
+    tasks: usize,
+    interrupted: bool,
+}
+
+impl ClusterSearch<'_, '_> {
+    fn evaluate(
+        &mut self,
+        goal: &Goal,
+        round: &Round,
+        limits: Limits<'_>,
+        leading: Option<Column>,
+    ) -> Result<Vec<Value>, RunError> {
+        let Adviser { dispatcher, searcher, least_pieces } = self.adviser;
+        let pieces = (PIECES_A_THREAD * dispatcher.threads()).max(*least_pieces);
+        let check_stop = &mut || limits.check().map_err(|_| Stopped);
+        let split = Split::new(searcher, goal, &round.nodes, pieces, check_stop)
+            .map_err(|Stopped| limits.check().expect_err("only that stops it"))?;
+        let tasks: Vec<_> = split.tasks().collect();
+        self.tasks = tasks.len();
+        let job = self.job.get_or_insert_with(|| Arc::new(SearchJob(goal.clone())));
+        let values = dispatcher.run(job, &tasks, limits, &mut |progress| {
+            (self.watch)(Update::Running { depth: round.depth, progress, leading });
+            if self.logged.elapsed() > LOG_EVERY {
+                self.logged = Instant::now();
+                log_progress(round.depth, progress, leading);
+            }
+        })?;
+        Ok(split.combine(&values))
+    }
+}
+
+impl Executor for ClusterSearch<'_, '_> {
+    type Error = SolveError;
+
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     fn run(
         &mut self,
-        job: &Arc<Job>,
-        deepening: &Deepening,
+        goal: &Goal,
         round: &Round,
-        until: Until<'_>,
-        report: &mut dyn FnMut(Progress),
-    ) -> Result<(Vec<Value>, usize), Halt> {
-        let pieces = (PIECES_A_THREAD * self.crew.threads()).max(self.least_pieces);
-        let pulse = &mut || until.check().map_err(|_| Stopped);
-        let split = Split::new(&mut self.searcher, deepening.goal(), &round.nodes, pieces, pulse)
-            .map_err(|Stopped| until.check().expect_err("only that stops the pulse"))?;
-        let tasks: Vec<Task> = split.tasks().map(Task::Node).collect();
-        let outcomes = self.crew.run(job, &tasks, until, report)?;
-        let values: Vec<Value> = outcomes.into_iter().filter_map(Outcome::into_value).collect();
-        Ok((split.combine(&values), tasks.len()))
+        deadline: Option<Duration>,
+        latest: Option<&Advice>,
+    ) -> Result<RoundEnd, SolveError> {
+        let limits = Limits { stop: self.stop, deadline: deadline.map(|time| self.started + time) };
+        let values = self.evaluate(goal, round, limits, latest.map(|advice| advice.best_column));
+        let bans = self.adviser.dispatcher.bans();
+        if std::mem::replace(&mut self.bans, bans) < bans && latest.is_some() {
+            return Ok(RoundEnd::Restart);
+        }
+        match values {
+            Ok(values) => Ok(RoundEnd::Done(values)),
+            Err(end @ (RunError::Stopped | RunError::Deadline)) if latest.is_some() => {
+                self.interrupted = matches!(end, RunError::Stopped);
+                Ok(RoundEnd::Abandoned)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn report(&mut self, advice: &Advice) {
+        let (depth, tasks, leading) = (advice.depth, self.tasks, u32::from(advice.best_column));
+        let seconds = rounded(self.elapsed().as_secs_f64());
+        if std::mem::replace(&mut self.depth, depth) < depth {
+            info!(depth, tasks, leading, seconds, "depth done");
+        } else {
+            debug!(depth, tasks, leading, seconds, "round done");
+        }
+        (self.watch)(Update::Advice(advice));
     }
 }
 

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use drop7_core::Kernel;
-use drop7_core::work::Machine;
+use drop7_work::Machine;
 
-use crate::fleet::{Fleet, Reach, WorkerStatus};
+use crate::fleet::{DiscoveryOptions, Fleet, WorkerStatus};
 
 /// A handle that any number of [`Adviser`](crate::Adviser)s share. Workers stay connected while it lives.
 #[derive(Clone)]
@@ -25,14 +25,14 @@ impl Cluster {
         threads: usize,
         kernel: Kernel,
         table_bytes: usize,
-        reach: Reach,
+        options: DiscoveryOptions,
     ) -> std::io::Result<Self> {
         let machine = Machine::new(threads, kernel, table_bytes, || {});
         let local_threads = threads.min(machine.threads());
         Ok(Self {
             machine,
             local_threads,
-            fleet: Fleet::start(reach)?.map(Arc::new),
+            fleet: Fleet::start(options)?.map(Arc::new),
             local_tasks: Arc::default(),
         })
     }

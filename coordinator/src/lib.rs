@@ -1,14 +1,14 @@
 //! Finds workers, splits work among them and the local threads, and combines what comes back.
 //!
 //! ```
-//! use drop7_coordinator::{Adviser, Cluster, Reach, Stop};
+//! use drop7_coordinator::{Adviser, Cluster, DiscoveryOptions, Stop};
 //! use drop7_core::search::{Objective, Settings, Table};
 //! use drop7_core::{Clock, Kernel, Mode, Position};
 //!
 //! let board = "..55.../.1*266./*XXX***/XXXXXXX".parse()?;
 //! let clock = Clock::new(Mode::Hardcore, 1, Some(2))?;
 //! let position = Position::new(board, "4".parse()?, clock, Mode::Hardcore.into())?;
-//! let cluster = Cluster::start(2, Kernel::best(), Table::DEFAULT_BYTES, Reach::default())?;
+//! let cluster = Cluster::start(2, Kernel::best(), Table::DEFAULT_BYTES, DiscoveryOptions::default())?;
 //! let settings = Settings::new(Objective::Points);
 //! let answer = Adviser::new(&cluster).solve(&position, &settings, &Stop::default(), &mut |_| {})?;
 //! assert!(answer.advice.best_value() > 17_000.0);
@@ -17,29 +17,41 @@
 
 mod adviser;
 mod cluster;
-mod crew;
+mod dispatch;
+mod error;
 mod fleet;
-mod hand;
-mod ledger;
-mod link;
 mod progress;
 mod scheduler;
+mod search_job;
 mod stop;
 
-pub use adviser::{Adviser, Answer, SolveError, Update};
+pub use adviser::{Adviser, Answer, Update};
 pub use cluster::Cluster;
-pub use crew::Halt;
-pub use fleet::{Profile, Reach, Trouble, WorkerStatus};
-pub use ledger::Share;
+pub use dispatch::Share;
+pub use error::{RunError, SolveError};
+pub use fleet::{DiscoveryOptions, Profile, WorkerError, WorkerStatus};
 pub use progress::Progress;
 pub use stop::Stop;
-#[doc(hidden)]
-pub use {crew::Crew, stop::Until};
 
-/// The `tracing` target of periodic progress lines, which a progress bar replaces.
-#[doc(hidden)]
-pub const PROGRESS_LOG: &str = "drop7::progress";
+/// An earlier name.
+#[deprecated(note = "renamed to `DiscoveryOptions`")]
+pub type Reach = DiscoveryOptions;
+// These two are re-exports because `use Halt::Stopped` does not work through a type alias.
+#[deprecated(note = "renamed to `RunError`")]
+pub use error::RunError as Halt;
+#[deprecated(note = "renamed to `WorkerError`")]
+pub use fleet::WorkerError as Trouble;
 
-/// The `tracing` target of warnings about unusable workers, which a status list replaces.
+/// What drop7's own crates need to run other kinds of work. It may change in any release.
 #[doc(hidden)]
-pub const TROUBLE_LOG: &str = "drop7::trouble";
+pub mod internal {
+    pub use crate::dispatch::Dispatcher;
+    pub use crate::search_job::SearchJob;
+    pub use crate::stop::Limits;
+
+    /// The `tracing` target of periodic progress lines, which a progress bar replaces.
+    pub const PROGRESS_LOG: &str = "drop7::progress";
+
+    /// The `tracing` target of warnings about unusable workers, which a status list replaces.
+    pub const UNUSABLE_WORKER_LOG: &str = "drop7::unusable_worker";
+}

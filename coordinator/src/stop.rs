@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use crate::Halt;
+use crate::RunError;
 
 /// A flag that any thread can raise. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -24,19 +24,19 @@ impl Stop {
 
 /// What may end a run early.
 #[derive(Clone, Copy, Debug)]
-pub struct Until<'a> {
+pub struct Limits<'a> {
     /// The flag to watch.
     pub stop: &'a Stop,
     /// The time to end by.
     pub deadline: Option<Instant>,
 }
 
-impl Until<'_> {
-    pub(crate) fn check(&self) -> Result<(), Halt> {
+impl Limits<'_> {
+    pub(crate) fn check(&self) -> Result<(), RunError> {
         if self.stop.is_raised() {
-            Err(Halt::Stopped)
+            Err(RunError::Stopped)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Halt::Deadline)
+            Err(RunError::Deadline)
         } else {
             Ok(())
         }

@@ -24,7 +24,7 @@ impl Grid {
     }
 
     /// How many discs `column` holds.
-    pub(crate) fn height(&self, column: Column) -> usize {
+    pub fn height(&self, column: Column) -> usize {
         (0..SIZE).filter(|row| self.0[row * SIZE + column.index()].is_some()).count()
     }
 

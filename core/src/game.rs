@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::hash::{below, fraction, hash_words, mix};
-use crate::{Board, Cell, Clock, Column, Disc, Ending, FullColumn, Hidden, Number, Position};
+use crate::turn::Hidden;
+use crate::{Board, Cell, Clock, Column, Disc, Ending, FullColumn, Number, Position};
 use crate::{Rules, SIZE, Turn};
 
 /// A Hardcore game written out in advance, in drop7-bench's `drop7-scripted-round-v1` format.
@@ -23,11 +24,18 @@ pub struct Script {
 
 /// Where a game's discs and hidden numbers come from. Neither depends on the columns played.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Deal {
     /// Drawn from a seed.
     Seeded(u64),
     /// Read from a script. The game stops when that runs out.
     Scripted(Arc<Script>),
+}
+
+impl From<u64> for Deal {
+    fn from(seed: u64) -> Self {
+        Self::Seeded(seed)
+    }
 }
 
 impl Deal {
@@ -63,6 +71,7 @@ fn draw(seed: u64, stream: u64, index: u32) -> u64 {
 
 /// Why a column cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum IllegalMove {
     /// The column has no room.
     #[error(transparent)]
@@ -72,7 +81,17 @@ pub enum IllegalMove {
     GameOver,
 }
 
-/// A game that opens on one row of solid grays.
+/// A whole game, from its first drop to its last.
+///
+/// ```
+/// use drop7_core::{Column, Event, Game, Mode};
+///
+/// let mut game = Game::new(Mode::Hardcore.into(), 7);
+/// let turn = game.drop_disc(Column::ALL[3])?;
+/// assert!(matches!(turn.events().next(), Some(Event::Drop { .. })));
+/// assert_eq!(game.score(), u64::from(turn.points()));
+/// # Ok::<(), drop7_core::IllegalMove>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     deal: Deal,
@@ -87,9 +106,10 @@ impl Game {
     /// A game stops here even if the rules are too kind to end it.
     pub const MAX_MOVES: u32 = 20_000;
 
-    /// The game before its first move.
-    pub fn new(rules: Rules, deal: Deal) -> Self {
-        let mut hidden = Hidden::UNKNOWN;
+    /// The game before its first move, on one row of solid grays. `deal` is usually a seed, which
+    /// deals the same discs in every release.
+    pub fn new(rules: Rules, deal: impl Into<Deal>) -> Self {
+        let (deal, mut hidden) = (deal.into(), Hidden::UNKNOWN);
         let floor = Cell::all().filter(|cell| cell.floor() == 0);
         for (cell, number) in floor.zip(deal.row(0).into_iter().flatten()) {
             hidden.board[cell.index()] = Some(number);
@@ -128,11 +148,10 @@ impl Game {
         self.moves
     }
 
-    /// Drops the disc in hand.
-    pub fn play(&mut self, column: Column) -> Result<Turn, IllegalMove> {
+    /// Drops the disc in hand, and tells what happened.
+    pub fn drop_disc(&mut self, column: Column) -> Result<Turn, IllegalMove> {
         let position = self.position.ok_or(IllegalMove::GameOver)?;
-        let mut turn = Turn::play(&position, column, self.hidden, &[])?;
-        self.hidden = std::mem::replace(&mut turn.hidden, Hidden::UNKNOWN);
+        let turn = self.hidden.play(&position, column, &[])?;
         self.score += u64::from(turn.points());
         self.moves += 1;
         let rules = position.rules();

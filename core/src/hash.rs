@@ -1,18 +1,19 @@
 //! Hashes that are the same on every machine, since samples are drawn from them.
 
 /// The SplitMix64 finaliser: a bijection in which every input bit moves every output bit.
-pub(crate) const fn mix(mut word: u64) -> u64 {
+#[inline]
+pub const fn mix(mut word: u64) -> u64 {
     word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     word ^ word >> 31
 }
 
 /// 2⁶⁴ over the golden ratio. Its multiples spread evenly.
-pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Hashes up to ten words: pairs are salted, multiplied to 128 bits and folded.
 #[inline(always)]
-pub(crate) fn hash_words<const N: usize>(words: [u64; N]) -> u64 {
+pub fn hash_words<const N: usize>(words: [u64; N]) -> u64 {
     const SALTS: [u64; 10] = {
         let mut salts = [0; 10];
         let mut index = 0;
@@ -32,11 +33,13 @@ pub(crate) fn hash_words<const N: usize>(words: [u64; N]) -> u64 {
 }
 
 /// Maps a hash evenly onto `0..count`.
-pub(crate) fn below(hash: u64, count: usize) -> usize {
+#[inline]
+pub fn below(hash: u64, count: usize) -> usize {
     ((u128::from(hash) * count as u128) >> 64) as usize
 }
 
 /// Maps a hash evenly onto `0.0..1.0`.
-pub(crate) fn fraction(hash: u64) -> f64 {
+#[inline]
+pub fn fraction(hash: u64) -> f64 {
     (hash >> 11) as f64 / (1_u64 << 53) as f64
 }

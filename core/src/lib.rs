@@ -1,18 +1,40 @@
-//! Drop7's rules, a vector simulator, the search and the learned evaluator. No async, no network.
+//! Drop7's rules, a vector simulator, the search and the learned evaluator. It opens no file and
+//! no socket, and starts no thread.
 //!
-//! Build a [`Position`] and some [`search::Settings`] here, and give them to `drop7-coordinator`'s
-//! `Adviser`. Items hidden from these pages serve the other drop7 crates, and may change.
+//! A [`Game`] deals the discs, a [`Position`] is what the player sees, and the [`search`] says
+//! which column to play:
+//!
+//! ```
+//! use drop7_core::search::{Settings, Solver};
+//! use drop7_core::{Game, Mode};
+//!
+//! let mut settings = Settings::default();
+//! settings.depth = Some(1);
+//! let mut solver = Solver::new(settings);
+//! let mut game = Game::new(Mode::Hardcore.into(), 7);
+//! while let Some(position) = game.position() {
+//!     let column = solver.advise(position)?.best_column;
+//!     game.drop_disc(column)?;
+//! }
+//! println!("{} points in {} moves", game.score(), game.moves());
+//! # assert!(game.moves() > 20);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To search on several threads or machines, use `drop7-coordinator`. To score a [`Player`] of
+//! your own, use `drop7-arena`.
 
 mod board;
 mod cell;
+mod compatibility;
 mod disc;
 mod game;
 mod hash;
 mod kernel;
 pub mod network;
 mod notation;
+mod player;
 mod position;
-mod printable;
 mod rules;
 pub mod search;
 mod turn;
@@ -20,29 +42,30 @@ mod turn;
 pub use board::{Board, Grid, Unrest, Unsettled};
 pub use cell::{BadColumn, Cell, Column, SIZE};
 pub use disc::{BadDisc, Disc, Number};
+pub use game::{Deal, Game, IllegalMove, Script};
 pub use kernel::{Kernel, NoSuchKernel};
 pub use notation::{MAX_BOARD_BYTES, ReadError, Slip};
+pub use player::{Player, PlayerError};
 pub use position::{BadPosition, Clock, Position};
 pub use rules::{BadRules, Mode, Rules};
+pub use turn::{Ending, Event, FullColumn, Step, Turn};
 
+/// The engine's parts, for drop7's own crates. They may change in any release.
 #[doc(hidden)]
-pub mod arena;
-#[doc(hidden)]
-pub mod bench;
-#[doc(hidden)]
-pub mod d7p;
-#[doc(hidden)]
-pub mod self_play;
-#[doc(hidden)]
-pub mod sitting;
-#[doc(hidden)]
-pub mod storage;
-#[doc(hidden)]
-pub mod work;
-
-#[doc(hidden)]
-pub use {
-    game::{Deal, Game, IllegalMove, Script},
-    printable::printable,
-    turn::{Ending, Event, FullColumn, Hidden, Step, Turn},
-};
+pub mod internal {
+    pub use crate::hash::{GOLDEN, below, fraction, hash_words, mix};
+    pub use crate::kernel::{Planes, Playouts, Reveals, Totals};
+    pub use crate::network::evaluator::Evaluator;
+    pub use crate::network::features::{Afterstate, ColumnView, ROWS};
+    pub use crate::network::weights::*;
+    pub use crate::search::deepening::{Deepening, Round};
+    pub use crate::search::driver::{Executor, RoundEnd, deepen};
+    pub use crate::search::goal::Goal;
+    pub use crate::search::lookahead::{Drops, Lookahead};
+    pub use crate::search::node::{BadNode, Node, NodeParts};
+    pub use crate::search::searcher::{Searcher, StopCheck, Stopped};
+    pub use crate::search::solver::Unanswered;
+    pub use crate::search::split::Split;
+    pub use crate::search::value::Value;
+    pub use crate::turn::Hidden;
+}

@@ -123,17 +123,17 @@ impl Rules {
 
     /// The chance that the next disc is `disc`.
     #[inline]
-    pub(crate) fn chance_of(self, disc: Disc) -> f64 {
+    pub fn chance_of(self, disc: Disc) -> f64 {
         if disc == Disc::Solid { self.gray_chance } else { (1.0 - self.gray_chance) * (1.0 / 7.0) }
     }
 
     /// Whether the mode ever puts `disc` in hand.
-    pub(crate) fn can_deal(self, disc: Disc) -> bool {
+    pub fn can_deal(self, disc: Disc) -> bool {
         disc != Disc::Cracked && (disc != Disc::Solid || self.mode != Mode::Hardcore)
     }
 
     /// The discs that can be dealt.
-    pub(crate) fn discs(self) -> &'static [Disc] {
+    pub fn discs(self) -> &'static [Disc] {
         &Disc::DROPPABLE[..if self.gray_chance > 0.0 { 8 } else { 7 }]
     }
 }

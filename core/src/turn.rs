@@ -6,7 +6,7 @@ use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
 use crate::{Board, Cell, Column, Disc, Grid, Number, Position, SIZE};
 
 /// The numbers under the gray discs, where they are known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hidden {
     /// Under the board's grays, in reading order.
     pub board: [Option<Number>; SIZE * SIZE],
@@ -20,10 +20,25 @@ impl Hidden {
     /// Nothing is known, as when following a game on a phone.
     pub const UNKNOWN: Self =
         Self { board: [None; SIZE * SIZE], in_hand: None, rising: [None; SIZE] };
+
+    /// Like [`Turn::play`], but a gray whose number is known shows that. Follows the discs.
+    pub fn play(
+        &mut self,
+        position: &Position,
+        column: Column,
+        shown: &[Number],
+    ) -> Result<Turn, FullColumn> {
+        let grid = *position.board().grid();
+        let cell = grid.landing(column).ok_or(FullColumn(column))?;
+        let mut play = Play { grid, hidden: self, shown: shown.iter(), steps: Vec::new(), wave: 0 };
+        let ending = play.drop(position, cell).unwrap_or_else(Ending::Waiting);
+        Ok(Turn { steps: play.steps, ending })
+    }
 }
 
 /// One thing that happens in a move, with the grid just after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Step {
     /// What happens.
     #[serde(flatten)]
@@ -71,13 +86,12 @@ pub enum Ending {
 
 /// A move, step by step.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Turn {
-    /// What happened, in order.
+    /// Each event, with its points and the grid after it.
     pub steps: Vec<Step>,
     /// How it ended.
     pub ending: Ending,
-    /// Where the hidden numbers are afterwards.
-    pub hidden: Hidden,
 }
 
 /// The column has no room.
@@ -86,19 +100,25 @@ pub struct Turn {
 pub struct FullColumn(pub Column);
 
 impl Turn {
-    /// Drops the disc in hand. A gray that opens shows its number from `hidden`, or else the next
-    /// of `shown`; the grays of one wave open in reading order.
-    pub fn play(
-        position: &Position,
-        column: Column,
-        hidden: Hidden,
-        shown: &[Number],
-    ) -> Result<Self, FullColumn> {
-        let grid = *position.board().grid();
-        let cell = grid.landing(column).ok_or(FullColumn(column))?;
-        let mut play = Play { grid, hidden, shown: shown.iter(), steps: Vec::new(), wave: 0 };
-        let ending = play.drop(position, cell).unwrap_or_else(Ending::Waiting);
-        Ok(Self { steps: play.steps, ending, hidden: play.hidden })
+    /// Works out a drop from what the player can see. Each gray that opens shows the next number
+    /// of `shown`, those of one wave in reading order; when they run out, the turn is
+    /// [waiting](Ending::Waiting).
+    ///
+    /// ```
+    /// use drop7_core::{Clock, Column, Mode, Position, Turn};
+    ///
+    /// let (board, mode) = ("XXXXXXX".parse()?, Mode::Hardcore);
+    /// let position = Position::new(board, "2".parse()?, Clock::start(mode), mode.into())?;
+    /// assert_eq!(Turn::play(&position, Column::ALL[0], &[])?.points(), 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn play(position: &Position, column: Column, shown: &[Number]) -> Result<Self, FullColumn> {
+        Hidden::UNKNOWN.clone().play(position, column, shown)
+    }
+
+    /// What happened, in order.
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.steps.iter().map(|step| &step.event)
     }
 
     /// Everything the move paid.
@@ -109,7 +129,7 @@ impl Turn {
 
 struct Play<'a> {
     grid: Grid,
-    hidden: Hidden,
+    hidden: &'a mut Hidden,
     shown: std::slice::Iter<'a, Number>,
     steps: Vec<Step>,
     wave: usize,
@@ -157,17 +177,17 @@ impl Play<'_> {
         for &cell in bursts {
             self.put(cell, None, None);
         }
-        let mut opening = Vec::new();
+        let mut opened = Vec::new();
         for cell in Cell::all() {
             let neighbours = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, y)| cell.step(x, y));
             let hits = neighbours.iter().flatten().filter(|cell| bursts.contains(cell)).count();
             match (self.grid[cell], hits) {
-                (Some(Disc::Solid), 2..) | (Some(Disc::Cracked), 1..) => opening.push(cell),
+                (Some(Disc::Solid), 2..) | (Some(Disc::Cracked), 1..) => opened.push(cell),
                 (Some(Disc::Solid), 1) => self.grid[cell] = Some(Disc::Cracked),
                 _ => {}
             }
         }
-        for cell in opening {
+        for cell in opened {
             let number = self.hidden.board[cell.index()].or_else(|| self.shown.next().copied());
             self.put(cell, Some(Disc::Numbered(number.ok_or(cell)?)), None);
         }

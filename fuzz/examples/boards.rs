@@ -2,7 +2,7 @@
 #![no_main]
 
 use drop7_core::search::{Objective, Settings};
-use drop7_core::{Board, Clock, Disc, Mode, Position, storage};
+use drop7_core::{Board, Clock, Disc, Mode, Position};
 use drop7_puzzles::{crunch, tiles};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             drop7_fuzz::search(&position, &Settings::new(Objective::Game));
         }
     }
-    let text = storage::text(bytes);
+    let text = drop7_text::decode(bytes);
     if let Ok(board) = text.parse::<tiles::Board>() {
         assert_eq!(board.rows().join("\n").parse().as_ref(), Ok(&board));
         board.groups();

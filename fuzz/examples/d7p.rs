@@ -2,12 +2,13 @@
 #![no_main]
 
 use drop7_core::search::{Objective, Settings};
-use drop7_core::{Position, d7p};
+use drop7_core::Position;
+use drop7_arena::internal::serve_d7p;
 
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     let choose = |position: &Position| {
         drop7_fuzz::search(position, &Settings::new(Objective::Points));
         std::io::Result::Ok(position.board().open_columns().next().expect("a move is left"))
     };
-    d7p::serve(lines, choose, |_| Ok(())).expect("a slice can be read");
+    serve_d7p(lines, choose, |_| Ok(())).expect("a slice can be read");
 });

@@ -3,7 +3,7 @@
 
 use drop7_core::network::Network;
 use drop7_core::search::{Objective, Settings};
-use drop7_core::{Mode, bench};
+use drop7_core::Mode;
 
 const CHECKSUM: std::ops::Range<usize> = 12..16;
 const HEADER_BYTES: usize = 64;
@@ -23,6 +23,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(network) = Network::from_bytes(&file) {
         let mut settings = Settings::new(Objective::Game);
         settings.network = Some(network);
-        drop7_fuzz::search(&bench::positions(Mode::Hardcore.into())[0], &settings);
+        drop7_fuzz::search(&drop7_bench::positions(Mode::Hardcore.into())[0], &settings);
     }
 });

@@ -1,14 +1,15 @@
 //! Saved games of Drop7 and SameGame, arena files and scripted rounds.
 #![no_main]
 
-use drop7_arena::{Comparison, Histogram, Results, Summary};
-use drop7_core::sitting::Sitting;
+use drop7_arena::internal::Histogram;
+use drop7_arena::{Comparison, Results, Summary};
+use drop7_session::Session;
 use drop7_core::{Column, Deal, Game, Mode, Script};
 use drop7_puzzles::samegame;
 
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
-    if let Ok(sitting) = serde_json::from_slice::<Sitting>(json) {
-        assert_eq!(sitting.view().is_ok(), sitting.moves().is_ok());
+    if let Ok(session) = serde_json::from_slice::<Session>(json) {
+        assert_eq!(session.view().is_ok(), session.moves().is_ok());
     }
     if let Ok(game) = serde_json::from_slice::<samegame::Game>(json) {
         let _ = game.state();
@@ -20,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     if let Ok(script) = serde_json::from_slice::<Script>(json) {
         let mut game = Game::new(Mode::Hardcore.into(), Deal::Scripted(script.into()));
         for column in Column::ALL.into_iter().cycle().take(50) {
-            let _ = game.play(column);
+            let _ = game.drop_disc(column);
         }
     }
 });

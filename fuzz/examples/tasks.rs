@@ -1,61 +1,67 @@
 //! Messages between machines: jobs, tasks, results and requests for advice.
 #![no_main]
 
+use std::fmt::Debug;
 use std::sync::LazyLock;
 
-use drop7_core::arena::Player;
-use drop7_core::search::{Deepening, Objective, Settings};
-use drop7_core::work::{Job, Task};
-use drop7_core::{Kernel, Mode, bench};
-use drop7_proto::{convert, v1};
+use drop7_arena::internal::ArenaJob;
+use drop7_coordinator::internal::SearchJob;
+use drop7_core::internal::{Deepening, Stopped};
+use drop7_core::search::{Objective, Settings, Table};
+use drop7_core::{Kernel, Mode};
+use drop7_proto::v1;
+use drop7_trainer::SelfPlayJob;
+use drop7_work::{Context, Job};
 use prost::Message;
 
-/// Jobs, each with a task that suits it.
-static VALID: LazyLock<Vec<(Job, Vec<u8>)>> = LazyLock::new(|| {
+/// Searches, each with a task that suits it.
+static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
     let mut valid = Vec::new();
     for mode in [Mode::Hardcore, Mode::Normal] {
         for objective in [Objective::Average, Objective::Points, Objective::Game] {
-            let position = bench::positions(mode.into())[valid.len()];
+            let position = drop7_bench::positions(mode.into())[valid.len()];
             let mut deepening = Deepening::new(&position, &Settings::new(objective)).unwrap();
-            let task = Task::Node(deepening.next_round().unwrap().nodes[0]);
-            let encoded = convert::encode_task(1, &task).encode_to_vec();
-            valid.push((Job::Search(deepening.goal().clone()), encoded));
+            let task = SearchJob::encode_task(&deepening.next_round().unwrap().nodes[0]);
+            let encoded = v1::Task { id: 1, kind: Some(task) }.encode_to_vec();
+            valid.push((SearchJob(deepening.goal().clone()), encoded));
         }
     }
-    valid.push((Job::Arena(Player::new(Mode::Hardcore.into(), None, false).unwrap()), Vec::new()));
     valid
 });
 
-fn try_task(job: &Job, bytes: &[u8]) {
-    let Ok(message) = v1::Task::decode(bytes) else { return };
-    let Ok(task) = convert::decode_task(&message, job) else { return };
-    assert_eq!(convert::decode_task(&convert::encode_task(1, &task), job).as_ref(), Ok(&task));
-    match (job, task) {
-        (Job::Search(goal), Task::Node(node)) => drop7_fuzz::search_node(goal, &node),
-        (Job::Arena(player), Task::Game(deal)) => {
-            player.play(&deal, Kernel::best(), &mut || Ok(())).expect("nothing stops it");
-        }
-        _ => unreachable!("a task is of its job's kind"),
+/// Reads `bytes` as each message of one kind of work. What is accepted must survive another trip.
+fn try_messages<J: Job<Task: PartialEq + Debug, Output: Clone>>(job: &J, bytes: &[u8]) {
+    if let Ok(v1::Task { kind: Some(kind), .. }) = v1::Task::decode(bytes)
+        && let Ok(Some(task)) = job.decode_task(&kind)
+    {
+        assert_eq!(job.decode_task(&J::encode_task(&task)), Ok(Some(task.clone())));
+        let (kernel, table, mut checks) = (Kernel::best(), &Table::new(1 << 20), 0..50);
+        let check_stop = &mut || checks.next().map(drop).ok_or(Stopped);
+        let _ = job.run(&task, &mut J::scratch(kernel), Context { kernel, table, check_stop });
+    }
+    if let Ok(Ok(Some(job))) = v1::Job::decode(bytes).map(|job| J::decode(&job)) {
+        assert!(matches!(J::decode(&job.encode()), Ok(Some(_))));
+    }
+    if let Ok(v1::Result { kind: Some(kind), .. }) = v1::Result::decode(bytes)
+        && let Some(output) = job.decode_output(kind)
+    {
+        let again = job.decode_output(J::encode_output(output.clone()));
+        assert!(again.is_some_and(|again| J::agree(&again, &output)));
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
-    let (job, task) = &VALID[usize::from(choice) % VALID.len()];
-    try_task(job, bytes);
-    try_task(job, &drop7_fuzz::disturbed(task.clone(), bytes));
-    if let Ok(Ok(job)) = v1::Job::decode(bytes).map(|job| convert::decode_job(&job)) {
-        assert!(convert::decode_job(&convert::encode_job(&job)).is_ok());
-    }
-    if let Ok(Ok(outcome)) = v1::Result::decode(bytes).map(convert::decode_outcome) {
-        assert_eq!(
-            convert::decode_outcome(convert::encode_outcome(1, outcome.clone())),
-            Ok(outcome)
-        );
-    }
+    let (search, task) = &VALID[usize::from(choice) % VALID.len()];
+    try_messages(search, bytes);
+    try_messages(search, &drop7_fuzz::disturbed(task.clone(), bytes));
+    try_messages(&ArenaJob::new(Mode::Hardcore.into(), None, false).unwrap(), bytes);
+    let self_play = v1::job::Kind::SelfPlay(v1::SelfPlay::default());
+    let self_play = SelfPlayJob::decode(&v1::Job { kind: Some(self_play), ..Default::default() });
+    try_messages(&self_play.unwrap().unwrap(), bytes);
     if let Ok(request) = v1::SolveRequest::decode(bytes)
         && let Ok((position, settings)) =
-            convert::decode_request(&request, &Settings::new(Objective::Game))
+            drop7_web::decode_request(&request, &Settings::new(Objective::Game))
     {
         drop7_fuzz::search(&position, &settings);
     }

@@ -2,15 +2,16 @@
 
 use std::sync::LazyLock;
 
-use drop7_core::search::{Deepening, Goal, Node, Searcher, Settings, Stopped, Table};
+use drop7_core::internal::{Deepening, Goal, Node, Searcher, Stopped};
+use drop7_core::search::{Settings, Table};
 use drop7_core::{Kernel, Position};
 
 /// Searches `node` for a moment.
 pub fn search_node(goal: &Goal, node: &Node) {
     static TABLE: LazyLock<Table> = LazyLock::new(|| Table::new(1 << 20));
-    let mut pulses = 0..8;
-    let pulse = &mut || pulses.next().map(drop).ok_or(Stopped);
-    let _ = Searcher::new(Kernel::best()).evaluate(goal, node, &TABLE, pulse);
+    let mut checks = 0..8;
+    let check_stop = &mut || checks.next().map(drop).ok_or(Stopped);
+    let _ = Searcher::new(Kernel::best()).evaluate(goal, node, &TABLE, check_stop);
 }
 
 /// Starts the search of `position`, unless the settings are refused.

@@ -5,7 +5,6 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use data_encoding::{Encoding, Specification};
-use drop7_core::storage::Document;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
@@ -87,12 +86,6 @@ impl From<JoinCode> for Stored {
     fn from(code: JoinCode) -> Self {
         Self { code: code.reveal() }
     }
-}
-
-impl Document for JoinCode {
-    const VERSION: u32 = 1;
-    const MAX_BYTES: usize = 4096;
-    const IS_PRIVATE: bool = true;
 }
 
 #[cfg(test)]

@@ -1,10 +1,8 @@
-//! drop7's gRPC protocol: the messages, their conversion to core types, and channel security.
+//! drop7's gRPC protocol: the messages, and channel security.
 //!
 //! Other programs should generate their own code from the `.proto` files.
 
 mod code;
-#[doc(hidden)]
-pub mod convert;
 mod listen;
 #[cfg(test)]
 mod released;
@@ -38,7 +36,7 @@ pub const WORKER_PORT: u16 = 7707;
 #[doc(hidden)]
 pub const MDNS_SERVICE: &str = "_drop7._tcp.local.";
 
-/// The most unfinished tasks that a session may hold.
+/// The most unfinished tasks that one stream of orders may hold.
 #[doc(hidden)]
 pub const MAX_BACKLOG: usize = 4096;
 

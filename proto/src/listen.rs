@@ -19,9 +19,6 @@ pub enum ListenError {
     /// Anyone could use it.
     #[error("{0} is open to the network, which needs a join code (see `drop7 pair`) or --insecure")]
     Exposed(SocketAddr),
-    /// Anyone could use the page.
-    #[error("{0} is open to the network, which needs --lan")]
-    NoToken(SocketAddr),
     /// The system refused the address.
     #[error("cannot listen on {0}: {1}; choose another address or port")]
     Bind(SocketAddr, std::io::Error),

@@ -6,11 +6,16 @@
 mod model;
 #[path = "../src/row.rs"]
 mod row;
+#[cfg(test)]
+#[allow(dead_code, unreachable_pub)]
+#[path = "../src/self_play.rs"]
+mod self_play;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use drop7_core::network::{Afterstate, Evaluator, Network};
-use drop7_core::{Cell, Disc, Ending, Hidden, Kernel, Mode, Number, Position, Turn, bench};
+use drop7_core::internal::{Afterstate, Evaluator};
+use drop7_core::network::Network;
+use drop7_core::{Cell, Disc, Ending, Kernel, Mode, Number, Position, Turn};
 use fearless_simd::{Level, dispatch};
 use model::{Activations, Model};
 
@@ -21,8 +26,7 @@ fn main() {
 fn children(position: &Position) -> Vec<Position> {
     let (rules, clock) = (position.rules(), position.clock().tick(Mode::Hardcore));
     let shown = Number::ALL.repeat(8);
-    let play = |column| match Turn::play(position, column, Hidden::UNKNOWN, &shown).unwrap().ending
-    {
+    let play = |column| match Turn::play(position, column, &shown).unwrap().ending {
         Ending::Settled(board) => Some(board),
         _ => None,
     };
@@ -47,7 +51,7 @@ fn boards() -> Vec<Afterstate> {
         };
         Afterstate::from_digits([0, 1, 2, 3].map(plane), position.clock()).unwrap()
     };
-    let two_on: Vec<Position> = bench::positions(Mode::Hardcore.into())
+    let two_on: Vec<Position> = drop7_bench::positions(Mode::Hardcore.into())
         .iter()
         .flat_map(children)
         .flat_map(|child| children(&child))

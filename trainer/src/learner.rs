@@ -1,12 +1,12 @@
-//! Gradient descent on lessons: cross-entropy loss, and Adam on the rows that a batch touched.
+//! Gradient descent on samples: cross-entropy loss, and Adam on the rows that a batch touched.
 
-use drop7_core::network::ROWS;
-use drop7_core::self_play::Lesson;
+use drop7_core::internal::ROWS;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
 use crate::model::{Activations, CEILING, Model};
 use crate::row::Row;
+use crate::self_play::TrainingSample;
 
 /// Keeps rare rows small, and every weight within the integer network's range.
 const WEIGHT_DECAY: f32 = 0.01;
@@ -29,19 +29,19 @@ impl Learner {
     }
 
     /// Takes one step, and returns the batch's mean squared error in points.
-    pub(crate) fn learn(&mut self, batch: &[Lesson], rate: f32) -> f64 {
+    pub(crate) fn learn(&mut self, batch: &[TrainingSample], rate: f32) -> f64 {
         dispatch!(Level::new(), simd => self.learn_with(simd, batch, rate))
     }
 
     #[inline(always)]
-    fn learn_with<S: Simd>(&mut self, simd: S, batch: &[Lesson], rate: f32) -> f64 {
+    fn learn_with<S: Simd>(&mut self, simd: S, batch: &[TrainingSample], rate: f32) -> f64 {
         let mut seen = Activations::ZERO;
         let mut squared_error = 0.0;
-        for lesson in batch {
-            let estimate = self.model.forward(simd, &lesson.afterstate, &mut seen);
-            let error = estimate - (lesson.points / CEILING as f32).min(1.0);
+        for sample in batch {
+            let estimate = self.model.forward(simd, &sample.afterstate, &mut seen);
+            let error = estimate - (sample.points / CEILING as f32).min(1.0);
             squared_error += f64::from(error * CEILING as f32).powi(2);
-            self.backward(simd, lesson, &seen, error);
+            self.backward(simd, sample, &seen, error);
         }
         let Self { model, mean, square, gradient, touched } = self;
         for (row, touched) in touched.iter_mut().enumerate() {
@@ -57,7 +57,13 @@ impl Learner {
     }
 
     #[inline(always)]
-    fn backward<S: Simd>(&mut self, simd: S, lesson: &Lesson, seen: &Activations, error: f32) {
+    fn backward<S: Simd>(
+        &mut self,
+        simd: S,
+        sample: &TrainingSample,
+        seen: &Activations,
+        error: f32,
+    ) {
         let (dense, gradient) = (&self.model.dense, &mut *self.gradient);
         gradient.dense.output_bias.0[0] += error;
         let mut narrow = Row::ZERO;
@@ -68,7 +74,7 @@ impl Learner {
         gradient.dense.narrow_bias.add_scaled(simd, &narrow, 1.0);
         let hidden =
             through(simd, &seen.hidden, &dense.narrow, &mut gradient.dense.narrow, &narrow);
-        for row in lesson.afterstate.clock_rows() {
+        for row in sample.afterstate.clock_rows() {
             gradient.embedding[row].add_scaled(simd, &hidden, 1.0);
             self.touched[row] = true;
         }

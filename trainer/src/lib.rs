@@ -4,13 +4,16 @@
 #![doc(hidden)]
 
 mod checkpoint;
+mod job;
 mod learner;
 mod model;
 mod plan;
 mod row;
 mod run;
+mod self_play;
 mod training;
 
 pub use checkpoint::BadCheckpoint;
+pub use job::SelfPlayJob;
 pub use plan::{CurvePoint, Plan, Progress};
 pub use run::{BadRun, Run, TrainError};

@@ -1,8 +1,9 @@
 //! The network in floats: the form that learns.
 
 use bytemuck::{Pod, Zeroable};
-use drop7_core::network::{ACTIVATION_BITS, Afterstate, NARROW, Network, PairWeights, ROWS};
-use drop7_core::network::{WEIGHT_BITS, WIDTH};
+use drop7_core::internal::{ACTIVATION_BITS, Afterstate, NARROW, PairWeights, ROWS};
+use drop7_core::internal::{WEIGHT_BITS, WIDTH};
+use drop7_core::network::Network;
 use drop7_core::{Mode, SIZE};
 use fearless_simd::Simd;
 
@@ -11,7 +12,7 @@ use crate::row::Row;
 /// The points that an estimate of 1 stands for: above any board's expected score.
 pub(crate) const CEILING: u32 = 1 << 20;
 
-/// One float for each weight of [`drop7_core::network::Weights`].
+/// One float for each weight of [`drop7_core::internal::Weights`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Model {
@@ -171,10 +172,10 @@ fn paired<const N: usize>(rows: &[Row<N>; WIDTH]) -> [PairWeights<N>; WIDTH / 2]
 #[cfg(test)]
 mod tests {
     use drop7_core::Kernel;
-    use drop7_core::network::Evaluator;
-    use drop7_core::self_play::SelfPlay;
+    use drop7_core::internal::Evaluator;
 
     use super::*;
+    use crate::self_play::SelfPlay;
 
     #[test]
     fn floats_and_integers_are_the_same_network() {
@@ -185,9 +186,9 @@ mod tests {
                 == network.as_bytes()
         );
 
-        let lessons =
-            SelfPlay::new(Kernel::best()).play(&network, Mode::Hardcore.into(), 1).lessons;
-        let boards: Vec<Afterstate> = lessons.iter().map(|lesson| lesson.afterstate).collect();
+        let samples =
+            SelfPlay::new(Kernel::best()).play(&network, Mode::Hardcore.into(), 1).samples;
+        let boards: Vec<Afterstate> = samples.iter().map(|sample| sample.afterstate).collect();
         let (mut integers, mut seen) = (Vec::new(), Activations::ZERO);
         Evaluator::new(Kernel::best()).evaluate(&network, &boards, &mut integers);
         for (board, integer) in boards.iter().zip(integers) {

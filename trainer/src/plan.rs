@@ -33,16 +33,16 @@ pub struct Progress {
     pub curve: Vec<CurvePoint>,
 }
 
-/// How self-play went over one stretch of the run.
+/// How self-play went over one interval of the run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CurvePoint {
-    /// Moves played by the stretch's end.
+    /// Moves played by the interval's end.
     pub moves: u64,
-    /// Games in the stretch.
+    /// Games in the interval.
     pub games: u64,
     /// Their mean score.
     pub mean_score: f64,
-    /// The root mean square of the network's error on its lessons, in points.
+    /// The root mean square of the network's error on its samples, in points.
     pub error: f64,
 }
 

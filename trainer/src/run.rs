@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::{Crew, Halt, Stop};
+use drop7_coordinator::internal::Dispatcher;
+use drop7_coordinator::{RunError, Stop};
 use drop7_core::network::{BadNetwork, Network};
-use drop7_core::storage::{self, StorageError};
-use tracing::info;
+use drop7_storage::{self as storage, StorageError};
+use tracing::{debug, info};
 
 use crate::checkpoint::{BadCheckpoint, MAX_CHECKPOINT_BYTES};
 use crate::training::Training;
-use crate::{Plan, Progress};
-
-const SAVE_EVERY: Duration = Duration::from_secs(20);
+use crate::{Plan, Progress, SelfPlayJob};
 
 /// Why a run cannot start from the files that are there.
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +38,7 @@ pub enum BadRun {
 pub enum TrainError {
     /// Its games could not be played. It was saved first.
     #[error(transparent)]
-    Halt(Halt),
+    Run(RunError),
     /// It could not be saved.
     #[error(transparent)]
     Storage(#[from] StorageError),
@@ -52,6 +51,8 @@ pub struct Run {
     checkpoint: PathBuf,
     /// The network's [gain](Network::gain). It starts as that of the network that the run is from.
     pub gain: f64,
+    /// The most work that a crash may lose.
+    pub save_every: Duration,
 }
 
 impl Run {
@@ -74,7 +75,7 @@ impl Run {
         } else {
             (Training::new(plan), 1.0)
         };
-        Ok(Self { training, out: out.into(), checkpoint, gain })
+        Ok(Self { training, out: out.into(), checkpoint, gain, save_every: Duration::MAX })
     }
 
     /// How far it has got.
@@ -91,7 +92,7 @@ impl Run {
     /// `watch` hears of each round.
     pub fn train(
         &mut self,
-        crew: &mut Crew,
+        dispatcher: &mut Dispatcher<SelfPlayJob>,
         stop: &Stop,
         time: Option<Duration>,
         watch: &mut dyn FnMut(&Progress),
@@ -101,23 +102,25 @@ impl Run {
         let (started, mut saved, mut played) = (Instant::now(), Instant::now(), Ok(()));
         let has_time = || time.is_none_or(|time| started.elapsed() < time);
         while played.is_ok() && !self.is_finished() && has_time() {
-            played = self.training.round_on(crew, stop);
+            played = self.training.round_on(dispatcher, stop);
             watch(self.progress());
-            if saved.elapsed() > SAVE_EVERY {
+            if saved.elapsed() > self.save_every {
                 self.save()?;
                 saved = Instant::now();
             }
         }
         self.save()?;
         match played {
-            Ok(()) | Err(Halt::Stopped) => Ok(()),
-            Err(halt) => Err(TrainError::Halt(halt)),
+            Ok(()) | Err(RunError::Stopped) => Ok(()),
+            Err(error) => Err(TrainError::Run(error)),
         }
     }
 
     fn save(&self) -> Result<(), StorageError> {
         storage::write(&self.checkpoint, &self.training.checkpoint())?;
-        storage::write(&self.out, self.training.network().with_gain(self.gain).as_bytes())
+        storage::write(&self.out, self.training.network().with_gain(self.gain).as_bytes())?;
+        debug!(moves = self.progress().moves, "saved");
+        Ok(())
     }
 }
 

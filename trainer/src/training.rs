@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use drop7_coordinator::{Crew, Halt, Stop, Until};
+use drop7_coordinator::internal::{Dispatcher, Limits};
+use drop7_coordinator::{RunError, Stop};
 use drop7_core::network::Network;
-use drop7_core::self_play::{Episode, Lesson};
-use drop7_core::work::{Job, Outcome, Task};
 use tracing::info;
 
 use crate::checkpoint::{self, BadCheckpoint};
 use crate::learner::Learner;
 use crate::model::Model;
-use crate::{CurvePoint, Plan, Progress};
+use crate::self_play::{Episode, TrainingSample};
+use crate::{CurvePoint, Plan, Progress, SelfPlayJob};
 
 const BATCH: usize = 2048;
-/// Lessons kept for replay. Drawing from many games keeps a batch's lessons unrelated.
+/// Samples kept for replay. Drawing from many games keeps a batch's samples unrelated.
 const REPLAY: usize = 1 << 19;
-/// How often the average lesson is drawn.
+/// How often the average sample is drawn.
 const REUSE: f64 = 1.1;
 
 /// A run in progress.
@@ -24,16 +24,16 @@ pub(crate) struct Training {
     plan: Plan,
     progress: Progress,
     learner: Learner,
-    replay: Vec<Lesson>,
+    replay: Vec<TrainingSample>,
     stored: usize,
-    /// Lessons that the learner has yet to draw.
+    /// Samples that the learner has yet to draw.
     owed: f64,
-    stretch: Stretch,
+    interval: Interval,
 }
 
 /// Totals since the curve's last point.
 #[derive(Default)]
-struct Stretch {
+struct Interval {
     games: u64,
     score: u64,
     steps: u64,
@@ -62,8 +62,8 @@ impl Training {
     }
 
     fn of(plan: Plan, progress: Progress, learner: Learner) -> Self {
-        let stretch = Stretch::default();
-        Self { plan, progress, learner, replay: Vec::new(), stored: 0, owed: 0.0, stretch }
+        let interval = Interval::default();
+        Self { plan, progress, learner, replay: Vec::new(), stored: 0, owed: 0.0, interval }
     }
 
     /// The run's settings.
@@ -86,17 +86,21 @@ impl Training {
         checkpoint::encode(self.plan, &self.progress, &self.learner)
     }
 
-    /// Learns on one thread while `crew` plays a round of games. Who plays them changes nothing.
-    pub(crate) fn round_on(&mut self, crew: &mut Crew, stop: &Stop) -> Result<(), Halt> {
-        let job = Arc::new(Job::SelfPlay(self.network(), self.plan.mode.into()));
+    /// Learns on one thread while `dispatcher` plays a round of games. Who plays them changes nothing.
+    pub(crate) fn round_on(
+        &mut self,
+        dispatcher: &mut Dispatcher<SelfPlayJob>,
+        stop: &Stop,
+    ) -> Result<(), RunError> {
+        let job = Arc::new(SelfPlayJob { network: self.network(), rules: self.plan.mode.into() });
         let first = (self.plan.seed << 40).wrapping_add(self.progress.games);
         let seeds = (0..self.plan.round_games).map(|game| first.wrapping_add(game.into()));
-        let tasks: Vec<Task> = seeds.map(Task::Episode).collect();
-        let outcomes = std::thread::scope(|scope| {
+        let tasks: Vec<u64> = seeds.collect();
+        let episodes = std::thread::scope(|scope| {
             scope.spawn(|| self.learn());
-            crew.run(&job, &tasks, Until { stop, deadline: None }, &mut |_| {})
+            dispatcher.run(&job, &tasks, Limits { stop, deadline: None }, &mut |_| {})
         })?;
-        for episode in outcomes.into_iter().filter_map(Outcome::into_episode) {
+        for episode in episodes {
             self.absorb(episode);
         }
         self.extend_curve();
@@ -111,8 +115,8 @@ impl Training {
             batch.extend((0..BATCH).map(|_| self.replay[random.usize(..self.replay.len())]));
             let rate = self.plan.rate_at(&self.progress);
             let error = self.learner.learn(&batch, rate);
-            self.stretch.squared_error += error;
-            self.stretch.steps += 1;
+            self.interval.squared_error += error;
+            self.interval.steps += 1;
             self.progress.steps += 1;
             self.owed -= BATCH as f64;
         }
@@ -120,18 +124,18 @@ impl Training {
 
     fn absorb(&mut self, episode: Episode) {
         self.progress.games += 1;
-        self.progress.moves += episode.lessons.len() as u64;
-        self.stretch.games += 1;
-        self.stretch.score += episode.score;
-        self.owed += REUSE * episode.lessons.len() as f64;
+        self.progress.moves += episode.samples.len() as u64;
+        self.interval.games += 1;
+        self.interval.score += episode.score;
+        self.owed += REUSE * episode.samples.len() as f64;
         // A buffer that starts small holds fresher targets while they still change fast.
         let capacity = (self.progress.moves as usize / 64).clamp(REPLAY / 16, REPLAY);
-        for lesson in episode.lessons {
+        for sample in episode.samples {
             if self.replay.len() < capacity {
-                self.replay.push(lesson);
+                self.replay.push(sample);
             } else {
                 self.stored = (self.stored + 1) % self.replay.len();
-                self.replay[self.stored] = lesson;
+                self.replay[self.stored] = sample;
             }
         }
     }
@@ -140,7 +144,8 @@ impl Training {
         let hundredth = |moves: u64| u128::from(moves) * 100 / u128::from(self.plan.moves.max(1));
         let last = self.progress.curve.last().map_or(0, |point| point.moves);
         if hundredth(self.progress.moves) > hundredth(last) {
-            let Stretch { games, score, steps, squared_error } = std::mem::take(&mut self.stretch);
+            let Interval { games, score, steps, squared_error } =
+                std::mem::take(&mut self.interval);
             let point = CurvePoint {
                 moves: self.progress.moves,
                 games,

@@ -1,4 +1,4 @@
-//! What the page asks of the server. The server keeps no game: each request brings its sitting.
+//! What the page asks of the server. The server keeps no game: each request brings its session.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -11,25 +11,25 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use drop7_core::Grid;
 use drop7_core::search::{Budget, Objective, Settings};
-use drop7_core::sitting::{Input, Sitting};
+use drop7_session::{Input, Session};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_stream::StreamExt;
 
-use crate::solver::{Errand, Solver};
+use crate::searches::{Search, Searches};
 
 /// About 20 ms a move, so that a whole game is reviewed in seconds.
 const REVIEW_DOUBLINGS: u32 = 7;
 
 type Reply<T> = Result<T, (StatusCode, String)>;
 
-pub(crate) fn routes(solver: Arc<Solver>) -> Router {
+pub(crate) fn routes(searches: Arc<Searches>) -> Router {
     Router::new()
         .route("/api/step", post(step))
         .route("/api/solve", post(solve))
         .route("/api/review", post(review))
         .route("/api/cluster", get(cluster))
-        .with_state(solver)
+        .with_state(searches)
 }
 
 fn refuse(why: impl ToString) -> (StatusCode, String) {
@@ -38,59 +38,58 @@ fn refuse(why: impl ToString) -> (StatusCode, String) {
 
 #[derive(Deserialize)]
 struct StepRequest {
-    sitting: Sitting,
+    #[serde(rename = "sitting")]
+    session: Session,
     input: Option<Input>,
     /// Pasted board text, in place of an input.
     text: Option<String>,
 }
 
 async fn step(
-    Json(StepRequest { mut sitting, input, text }): Json<StepRequest>,
+    Json(StepRequest { mut session, input, text }): Json<StepRequest>,
 ) -> Reply<Json<Value>> {
     let pasted = text.map(Grid::try_from).transpose().map_err(refuse)?.map(Input::Board);
-    let steps = input.or(pasted).map(|input| sitting.enter(input)).transpose().map_err(refuse)?;
-    let view = sitting.view().map_err(refuse)?;
+    let steps = input.or(pasted).map(|input| session.enter(input)).transpose().map_err(refuse)?;
+    let view = session.view().map_err(refuse)?;
     let shown = json!({
         "grid": view.grid,
         "disc": view.disc,
         "level": view.clock.level(),
         "drops_left": view.clock.drops_left(),
-        "level_drops": sitting.mode().drops_in(view.clock.level()),
+        "level_drops": session.mode().drops_in(view.clock.level()),
         "score": view.score,
         "moves": view.moves,
         "prompt": view.prompt,
         "message": view.prompt.to_string(),
     });
-    Ok(Json(json!({ "sitting": sitting, "view": shown, "steps": steps.unwrap_or_default() })))
+    Ok(Json(json!({ "sitting": session, "view": shown, "steps": steps.unwrap_or_default() })))
 }
 
-async fn solve(State(solver): State<Arc<Solver>>, Json(sitting): Json<Sitting>) -> Reply<Response> {
-    let view = sitting.view().map_err(refuse)?;
-    let (position, settings) =
-        (view.position().ok_or_else(|| refuse(view.prompt))?, solver.settings.clone());
-    stream(&solver, move |errand| {
-        errand.advise(
-            &position,
-            &settings,
-            |advice, done| json!({ "advice": advice, "done": done }),
-        )
+async fn solve(
+    State(searches): State<Arc<Searches>>,
+    Json(session): Json<Session>,
+) -> Reply<Response> {
+    let view = session.view().map_err(refuse)?;
+    let position = view.position().ok_or_else(|| refuse(view.prompt))?;
+    stream(&searches, move |search| {
+        search.advise_in_game(&position, |advice, done| json!({ "advice": advice, "done": done }))
     })
 }
 
 /// Streams each move of a game, with what it gave away against the best one.
 async fn review(
-    State(solver): State<Arc<Solver>>,
-    Json(sitting): Json<Sitting>,
+    State(searches): State<Arc<Searches>>,
+    Json(session): Json<Session>,
 ) -> Reply<Response> {
-    let moves = sitting.moves().map_err(refuse)?;
+    let moves = session.moves().map_err(refuse)?;
     let mut settings = Settings::new(Objective::Game);
     settings.budget = Budget::from_doublings(REVIEW_DOUBLINGS);
-    stream(&solver, move |errand| {
+    stream(&searches, move |search| {
         for (position, played) in moves {
-            let advice = errand.solve(&position, &settings)?.advice;
+            let advice = search.solve(&position, &settings)?.advice;
             let loss =
                 advice.best_value() - advice.columns[played.index()].value.unwrap_or_default();
-            errand.send(json!({ "grid": position.board(), "disc": position.disc(), "played": played, "loss": loss, "advice": advice }));
+            search.send(json!({ "grid": position.board(), "disc": position.disc(), "played": played, "loss": loss, "advice": advice }));
         }
         Ok(())
     })
@@ -98,12 +97,12 @@ async fn review(
 
 /// One JSON object a line. A failure is a last line with `error`.
 fn stream(
-    solver: &Arc<Solver>,
-    work: impl FnOnce(&mut Errand<Value>) -> Result<(), drop7_coordinator::SolveError> + Send + 'static,
+    searches: &Arc<Searches>,
+    work: impl FnOnce(&mut Search<Value>) -> Result<(), drop7_coordinator::SolveError> + Send + 'static,
 ) -> Reply<Response> {
-    let replies = solver.start(|errand| {
-        if let Err(error) = work(errand) {
-            errand.send(json!({ "error": error.to_string() }));
+    let replies = searches.start(|search| {
+        if let Err(error) = work(search) {
+            search.send(json!({ "error": error.to_string() }));
         }
     });
     let replies = replies.map_err(|busy| (StatusCode::TOO_MANY_REQUESTS, busy.to_string()))?;
@@ -111,8 +110,8 @@ fn stream(
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
 }
 
-async fn cluster(State(solver): State<Arc<Solver>>) -> Json<Value> {
-    let cluster = &solver.cluster;
+async fn cluster(State(searches): State<Arc<Searches>>) -> Json<Value> {
+    let cluster = &searches.cluster;
     let local = json!({ "threads": cluster.local_threads(), "kernel": cluster.kernel().to_string(), "tasks": cluster.local_tasks() });
-    Json(json!({ "local": local, "workers": cluster.workers(), "log": solver.log() }))
+    Json(json!({ "local": local, "workers": cluster.workers(), "log": searches.log() }))
 }

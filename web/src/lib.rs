@@ -7,8 +7,7 @@ mod api;
 mod grpc;
 mod guard;
 mod page;
-mod picture;
-mod solver;
+mod searches;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -21,13 +20,24 @@ use drop7_proto::{GrpcListener, ListenError};
 use tokio::net::TcpListener;
 use tonic::service::Routes;
 
+pub use grpc::decode_request;
 pub use guard::Token;
-pub use picture::picture;
-pub use solver::MAX_TIME;
-use solver::Solver;
+pub use searches::MAX_TIME;
+use searches::Searches;
 
-/// The largest request. The longest sitting fits.
+/// The largest request. The longest session fits.
 const MAX_REQUEST_BYTES: usize = 1 << 20;
+
+/// Why the page cannot be served.
+#[derive(Debug, thiserror::Error)]
+pub enum PageError {
+    /// Anyone could use it.
+    #[error("{0} is open to the network, which needs --lan")]
+    NoToken(SocketAddr),
+    /// The system refused the address.
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+}
 
 /// The page's port, bound but not yet served.
 pub struct Server {
@@ -38,9 +48,9 @@ pub struct Server {
 
 impl Server {
     /// With a `token`, only those who have it are served. Without one, it must be on loopback.
-    pub async fn bind(address: SocketAddr, token: Option<Token>) -> Result<Self, ListenError> {
+    pub async fn bind(address: SocketAddr, token: Option<Token>) -> Result<Self, PageError> {
         if token.is_none() && !address.ip().is_loopback() {
-            return Err(ListenError::NoToken(address));
+            return Err(PageError::NoToken(address));
         }
         let refused = |error| ListenError::Bind(address, error);
         let listener = TcpListener::bind(address).await.map_err(refused)?;
@@ -60,15 +70,15 @@ impl Server {
         settings: Settings,
         stop: impl Future<Output = ()>,
     ) -> Result<(), ListenError> {
-        let solver = Arc::new(Solver::new(cluster, settings));
+        let searches = Arc::new(Searches::new(cluster, settings));
         let routes = page::routes()
-            .merge(api::routes(Arc::clone(&solver)))
+            .merge(api::routes(Arc::clone(&searches)))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
             .layer(axum::middleware::from_fn_with_state(self.token, guard::admit));
         let http = tokio::spawn(axum::serve(self.listener, routes).into_future());
         let served = match grpc {
             Some(listener) => {
-                let service = adviser_server::AdviserServer::new(grpc::Service(solver))
+                let service = adviser_server::AdviserServer::new(grpc::Service(searches))
                     .max_decoding_message_size(MAX_REQUEST_BYTES);
                 listener.serve(Routes::new(service), adviser_server::SERVICE_NAME, stop).await
             }

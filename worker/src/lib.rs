@@ -5,18 +5,15 @@
 
 mod advert;
 mod metrics;
+mod orders;
 mod service;
-mod session;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
 
-use drop7_core::Kernel;
-use drop7_core::search::SIGNATURE;
-use drop7_core::work::Machine;
 use drop7_proto::v1::{Description, worker_server};
 use drop7_proto::{GrpcListener, JoinCode, ListenError, PROTOCOL, WORKER_PORT};
+use drop7_work::{Machine, Registry, SIGNATURE};
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 use tonic::service::Routes;
 use tracing::{debug, info, warn};
@@ -26,8 +23,6 @@ use metrics::Metrics;
 use service::Service;
 
 /// How a worker runs.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     /// Where to listen. By default everywhere with a code or `is_insecure`, else on loopback.
     pub listen: Option<SocketAddr>,
@@ -41,38 +36,24 @@ pub struct Options {
     pub metrics: Option<SocketAddr>,
     /// What coordinators call this worker. By default the host's name.
     pub name: Option<String>,
-    threads: usize,
-    kernel: Kernel,
-    table_bytes: usize,
-}
-
-impl Options {
-    /// A worker with no code, on loopback.
-    pub fn new(threads: usize, kernel: Kernel, table_bytes: usize) -> Self {
-        Self {
-            listen: None,
-            code: None,
-            is_insecure: false,
-            advertises: true,
-            metrics: None,
-            name: None,
-            threads,
-            kernel,
-            table_bytes,
-        }
-    }
+    /// The cores to lend. Its threads should start with [`lower_priority`].
+    pub machine: Arc<Machine>,
+    /// The speed that it tells coordinators of.
+    pub moves_per_second: f64,
+    /// The kinds of work that it takes.
+    pub registry: Registry,
 }
 
 /// Serves coordinators until `stop` completes.
 pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(), ListenError> {
-    let Options { listen, code, is_insecure, kernel, .. } = options;
+    let Options { listen, code, is_insecure, machine, moves_per_second, .. } = options;
+    let kernel = machine.kernel();
     let has_code = code.is_some();
     let ip = if has_code || is_insecure { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
     let address = listen.unwrap_or((ip, WORKER_PORT).into());
     let listener = GrpcListener::bind(address, code, is_insecure)?;
     let address = listener.address();
 
-    let machine = Machine::new(options.threads, kernel, options.table_bytes, lower_priority);
     let description = Description {
         id: fastrand::u64(..),
         name: options.name.unwrap_or_else(|| gethostname::gethostname().to_string_lossy().into()),
@@ -81,7 +62,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         signature: SIGNATURE,
         threads: machine.threads() as u32,
         kernel: kernel.to_string(),
-        moves_per_second: drop7_core::bench::moves_per_second(kernel, Duration::from_millis(5)),
+        moves_per_second,
     };
     let metrics = Arc::new(Metrics::new(machine.threads()));
     if let Some(address) = options.metrics {
@@ -94,14 +75,19 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     let security = if has_code { "join code" } else { "none" };
     info!(%address, threads = description.threads, %kernel, security, "worker listening");
 
-    let service = worker_server::WorkerServer::new(Service::new(machine, description, metrics));
+    let service = worker_server::WorkerServer::new(Service::new(
+        machine,
+        options.registry,
+        description,
+        metrics,
+    ));
     listener.serve(Routes::new(service), worker_server::SERVICE_NAME, stop).await?;
     info!("worker stopped");
     Ok(())
 }
 
 /// Only compute threads yield to the machine's owner. The network thread must still answer pings.
-fn lower_priority() {
+pub fn lower_priority() {
     if let Err(error) = set_current_thread_priority(ThreadPriority::Min) {
         debug!(%error, "cannot lower a compute thread's priority");
     }

@@ -2,32 +2,40 @@
 
 use std::sync::Arc;
 
-use drop7_core::work::Machine;
 use drop7_proto::v1::{DescribeRequest, Description, Order, Report, worker_server::Worker};
+use drop7_work::{Machine, Registry};
 use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
 use tracing::{debug, warn};
 
 use crate::metrics::Metrics;
-use crate::session::Session;
+use crate::orders::OrderStream;
 
-const MAX_SESSIONS: usize = 64;
+const MAX_STREAMS: usize = 64;
 
 pub(crate) struct Service {
     machine: Arc<Machine>,
+    registry: Registry,
     description: Description,
     metrics: Arc<Metrics>,
-    sessions: Arc<Semaphore>,
+    streams: Arc<Semaphore>,
 }
 
 impl Service {
     pub(crate) fn new(
         machine: Arc<Machine>,
+        registry: Registry,
         description: Description,
         metrics: Arc<Metrics>,
     ) -> Self {
-        Self { machine, description, metrics, sessions: Arc::new(Semaphore::new(MAX_SESSIONS)) }
+        Self {
+            machine,
+            registry,
+            description,
+            metrics,
+            streams: Arc::new(Semaphore::new(MAX_STREAMS)),
+        }
     }
 }
 
@@ -44,23 +52,23 @@ impl Worker for Service {
         request: Request<Streaming<Order>>,
     ) -> Result<Response<Self::WorkStream>, Status> {
         let metrics = Arc::clone(&self.metrics);
-        let permit = Arc::clone(&self.sessions).try_acquire_owned().map_err(|_| {
+        let permit = Arc::clone(&self.streams).try_acquire_owned().map_err(|_| {
             metrics.refused.inc();
             Status::resource_exhausted(format!(
-                "this worker already serves {MAX_SESSIONS} coordinators"
+                "this worker already serves {MAX_STREAMS} coordinators"
             ))
         })?;
         let coordinator = request.remote_addr().map(tracing::field::display);
         let (reports, stream) = mpsc::channel(2);
-        let session = Session::new(&self.machine, Arc::clone(&metrics));
+        let orders = OrderStream::new(&self.machine, self.registry.clone(), Arc::clone(&metrics));
         tokio::spawn(async move {
-            debug!(coordinator, "session opened");
-            if let Err(refusal) = session.run(request.into_inner(), &reports).await {
+            debug!(coordinator, "coordinator connected");
+            if let Err(refusal) = orders.run(request.into_inner(), &reports).await {
                 metrics.refused.inc();
                 warn!(coordinator, reason = refusal.message(), "refused an order");
                 let _ = reports.send(Err(refusal)).await;
             }
-            debug!(coordinator, "session closed");
+            debug!(coordinator, "coordinator left");
             drop(permit);
         });
         Ok(Response::new(ReceiverStream::new(stream)))

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use clap::Args;
-use drop7_coordinator::{Adviser, Cluster, Reach, Stop};
+use drop7_arena::internal::search_flags;
+use drop7_bench as bench;
+use drop7_coordinator::{Adviser, Cluster, DiscoveryOptions, Stop};
 use drop7_core::search::{Objective, Settings};
-use drop7_core::{Kernel, Mode, bench};
+use drop7_core::{Kernel, Mode};
 
 use crate::flags::{MachineFlags, kernel};
 use crate::output::print;
@@ -38,14 +40,18 @@ impl Bench {
         print(format!(
             "\nSeconds for each built-in position; kernel {kernel}, threads: {threads}"
         ))?;
-        let cluster =
-            Cluster::start(threads, kernel, self.machine.table_bytes(), Reach::default())?;
+        let cluster = Cluster::start(
+            threads,
+            kernel,
+            self.machine.table_bytes(),
+            DiscoveryOptions::default(),
+        )?;
         for (objective, depth) in
             [(Objective::Average, Some(5)), (Objective::Points, Some(4)), (Objective::Game, None)]
         {
             let mut settings = Settings::new(objective);
             settings.depth = depth;
-            let mut line = format!("{:<30}", settings.to_string());
+            let mut line = format!("{:<30}", search_flags(&settings));
             for position in bench::positions(Mode::Hardcore.into()) {
                 let answer = Adviser::new(&cluster).solve(
                     &position,

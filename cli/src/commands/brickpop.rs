@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use drop7_core::storage;
 use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, lone_colour, picture};
 use drop7_puzzles::tiles::{Board, Scoring};
+use drop7_storage as storage;
 use serde::Serialize;
 
 use super::tiles::{SolveFlags, Solved};
@@ -53,7 +53,7 @@ impl BrickPop {
             .map_err(bad_input)?;
         let board: Board = match &screenshot {
             Some(screenshot) => screenshot.board().clone(),
-            None => storage::text(&bytes)
+            None => drop7_text::decode(&bytes)
                 .parse()
                 .map_err(|error| bad_input(format!("not a PNG or JPEG, and as text: {error}")))?,
         };

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, value_parser};
-use drop7_core::storage;
 use drop7_puzzles::crunch::{
     self, Difficulty, Generator, Grid, MAX_LENGTH, Puzzle, Sequence, Shape,
 };
+use drop7_storage as storage;
 
 use crate::failure::bad_input;
 use crate::input::read_puzzle;

@@ -1,8 +1,10 @@
 //! `drop7 d7p`
 
 use clap::Args;
+use drop7_arena::internal::serve_d7p;
 use drop7_coordinator::{Adviser, Stop};
-use drop7_core::{Mode, Position, d7p};
+use drop7_core::search::TimeManager;
+use drop7_core::{Mode, Position};
 
 use crate::flags::{ClusterFlags, SearchFlags};
 use crate::output::print;
@@ -21,10 +23,12 @@ impl D7p {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let settings = self.search.settings(Some(Mode::Hardcore))?;
         let mut adviser = Adviser::new(&self.cluster.start()?);
+        let (mut time, stop) = (TimeManager::for_game(), Stop::default());
         let choose = |position: &Position| {
-            let answer = adviser.solve(position, &settings, &Stop::default(), &mut |_| {})?;
+            let answer =
+                adviser.solve_in_game(position, &settings, &mut time, &stop, &mut |_| {})?;
             Ok(answer.advice.best_column)
         };
-        d7p::serve(std::io::stdin().lock(), choose, print)
+        serve_d7p(std::io::stdin().lock(), choose, print)
     }
 }

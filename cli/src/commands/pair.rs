@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use drop7_core::storage;
 use drop7_proto::JoinCode;
+use drop7_storage as storage;
 
 use crate::config;
 use crate::output::{print, print_json};

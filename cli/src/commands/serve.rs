@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use clap::Args;
 use drop7_proto::{GrpcListener, JoinCode, ListenError};
-use drop7_web::{MAX_TIME, Server, Token};
+use drop7_web::{MAX_TIME, PageError, Server, Token};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use tracing::{info, warn};
@@ -49,9 +49,13 @@ impl Serve {
         let address = self.listen.unwrap_or((ip, PAGE_PORT).into());
         let token = self.lan.then(Token::generate).transpose()?;
         let (code, cluster) =
-            (config::code(self.cluster.reach.code.as_deref())?, self.cluster.start()?);
+            (config::code(self.cluster.discovery.code.as_deref())?, self.cluster.start()?);
         interrupt::serve(async |signal| {
-            let server = Server::bind(address, token.clone()).await.map_err(listen_failure)?;
+            let server =
+                Server::bind(address, token.clone()).await.map_err(|error| match error {
+                    PageError::NoToken(_) => bad_input(error),
+                    PageError::Listen(error) => listen_failure(error),
+                })?;
             let grpc = self.bind_grpc(code).map_err(listen_failure)?;
             let grpc_address = grpc.as_ref().map(|grpc| grpc.address().to_string());
             info!(page = %server.address(), grpc = grpc_address, "serving");

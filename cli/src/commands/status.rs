@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use drop7_coordinator::{Cluster, WorkerStatus};
 
-use crate::flags::{ReachFlags, kernel};
+use crate::flags::{DiscoveryFlags, kernel};
 use crate::output::{print, print_json};
 
 /// An mDNS responder answers at most once a second, and the second query goes out after one.
@@ -28,13 +28,13 @@ pub(crate) struct Status {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    reach: ReachFlags,
+    discovery: DiscoveryFlags,
 }
 
 impl Status {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let cluster = Cluster::start(0, kernel()?, 0, self.reach.reach()?)?;
-        let workers = cluster.roll_call(if self.reach.workers.is_empty() {
+        let cluster = Cluster::start(0, kernel()?, 0, self.discovery.options()?)?;
+        let workers = cluster.roll_call(if self.discovery.workers.is_empty() {
             DISCOVERY
         } else {
             DISCOVERY / 10

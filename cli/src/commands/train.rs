@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use drop7_coordinator::Crew;
+use drop7_coordinator::internal::Dispatcher;
 use drop7_core::Mode;
 use drop7_trainer::{CurvePoint, Plan, Run};
 
@@ -48,6 +48,9 @@ pub(crate) struct Train {
     /// Save and stop after this long
     #[arg(long, value_parser = parse_time)]
     time: Option<Duration>,
+    /// How often to save
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = parse_time)]
+    save_every: Duration,
     /// What advice multiplies the network's values by; an arena's calibration table gives it [default: that of the network resumed or started from, or 1]
     #[arg(long, value_parser = within(0.1, 10.0))]
     gain: Option<f64>,
@@ -67,10 +70,11 @@ impl Train {
         let Self { mode, moves, round_games, seed, .. } = *self;
         let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed };
         let mut run = Run::open(plan, &self.out, self.from.as_deref()).map_err(bad_input)?;
-        run.gain = self.gain.unwrap_or(run.gain);
-        let (stop, mut crew) = (interrupt::stop_flag()?, Crew::new(&self.cluster.start()?));
+        (run.gain, run.save_every) = (self.gain.unwrap_or(run.gain), self.save_every);
+        let (stop, mut dispatcher) =
+            (interrupt::stop_flag()?, Dispatcher::new(&self.cluster.start()?));
         let (bar, started, first_move) = (Bar::new(), Instant::now(), run.progress().moves);
-        run.train(&mut crew, &stop, self.time, &mut |progress| {
+        run.train(&mut dispatcher, &stop, self.time, &mut |progress| {
             let rate = (progress.moves - first_move) as f64 / started.elapsed().as_secs_f64();
             let left =
                 Duration::from_secs((moves.saturating_sub(progress.moves) as f64 / rate) as u64);

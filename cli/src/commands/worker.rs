@@ -1,9 +1,14 @@
 //! `drop7 worker`
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use clap::Args;
-use drop7_worker::Options;
+use drop7_arena::internal::ArenaJob;
+use drop7_coordinator::internal::SearchJob;
+use drop7_trainer::SelfPlayJob;
+use drop7_work::{Machine, Registry};
+use drop7_worker::{Options, lower_priority};
 
 use crate::failure::listen_failure;
 use crate::flags::{MachineFlags, kernel, parse_address};
@@ -37,20 +42,28 @@ pub(crate) struct Worker {
     machine: MachineFlags,
 }
 
+fn kinds_of_work() -> Registry {
+    Registry::default().with::<SearchJob>().with::<ArenaJob>().with::<SelfPlayJob>()
+}
+
 impl Worker {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let mut options = Options::new(
-            self.machine.threads.at_least_one()?,
-            kernel()?,
-            self.machine.table_bytes(),
-        );
-        options.code = config::code(self.code.as_deref())?;
-        if let Some(code) = options.code.as_ref().filter(|_| self.code.is_some()) {
+        let (threads, kernel) = (self.machine.threads.at_least_one()?, kernel()?);
+        let code = config::code(self.code.as_deref())?;
+        if let Some(code) = code.as_ref().filter(|_| self.code.is_some()) {
             config::store_code(code)?;
         }
-        (options.listen, options.metrics) = (self.listen, self.metrics);
-        (options.is_insecure, options.advertises) = (self.insecure, !self.no_mdns);
-        options.name.clone_from(&self.name);
+        let options = Options {
+            listen: self.listen,
+            code,
+            is_insecure: self.insecure,
+            advertises: !self.no_mdns,
+            metrics: self.metrics,
+            name: self.name.clone(),
+            machine: Machine::new(threads, kernel, self.machine.table_bytes(), lower_priority),
+            moves_per_second: drop7_bench::moves_per_second(kernel, Duration::from_millis(5)),
+            registry: kinds_of_work(),
+        };
         interrupt::serve(|signal| {
             drop7_worker::run(options, async { signal.await.unwrap_or_default() })
         })?

@@ -2,14 +2,14 @@
 
 use anyhow::Context;
 use clap::Args;
-use drop7_coordinator::{Cluster, Reach};
+use drop7_coordinator::{Cluster, DiscoveryOptions};
 use drop7_proto::WORKER_PORT;
 
 use super::{MachineFlags, kernel};
 use crate::config;
 
 #[derive(Args, Clone)]
-pub(crate) struct ReachFlags {
+pub(crate) struct DiscoveryFlags {
     /// Use this worker, or every address of this name, and look for no others. Repeatable
     #[arg(long = "worker", value_name = "HOST:PORT", value_parser = parse_worker)]
     pub(crate) workers: Vec<String>,
@@ -18,13 +18,13 @@ pub(crate) struct ReachFlags {
     pub(crate) code: Option<String>,
 }
 
-impl ReachFlags {
-    pub(crate) fn reach(&self) -> anyhow::Result<Reach> {
-        let mut reach = Reach::default();
-        reach.names.clone_from(&self.workers);
-        reach.code = config::code(self.code.as_deref())?;
-        reach.address_book = config::path("workers.json").ok();
-        Ok(reach)
+impl DiscoveryFlags {
+    pub(crate) fn options(&self) -> anyhow::Result<DiscoveryOptions> {
+        let mut discovery = DiscoveryOptions::default();
+        discovery.names.clone_from(&self.workers);
+        discovery.code = config::code(self.code.as_deref())?;
+        discovery.address_book = config::path("workers.json").ok();
+        Ok(discovery)
     }
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct ClusterFlags {
     #[command(flatten)]
     machine: MachineFlags,
     #[command(flatten)]
-    pub(crate) reach: ReachFlags,
+    pub(crate) discovery: DiscoveryFlags,
     /// Use no workers, and look for none
     #[arg(long, conflicts_with = "workers")]
     local: bool,
@@ -56,8 +56,14 @@ pub(crate) struct ClusterFlags {
 
 impl ClusterFlags {
     pub(crate) fn start(&self) -> anyhow::Result<Cluster> {
-        let reach = if self.local { Reach::default() } else { self.reach.reach()? };
-        Cluster::start(self.machine.threads.count(), kernel()?, self.machine.table_bytes(), reach)
-            .context("cannot start the network thread")
+        let discovery =
+            if self.local { DiscoveryOptions::default() } else { self.discovery.options()? };
+        Cluster::start(
+            self.machine.threads.count(),
+            kernel()?,
+            self.machine.table_bytes(),
+            discovery,
+        )
+        .context("cannot start the network thread")
     }
 }

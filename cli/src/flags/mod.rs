@@ -7,7 +7,7 @@ mod rules;
 mod search;
 
 pub(crate) use address::parse_address;
-pub(crate) use cluster::{ClusterFlags, ReachFlags};
+pub(crate) use cluster::{ClusterFlags, DiscoveryFlags};
 pub(crate) use machine::{MachineFlags, ThreadFlags, kernel};
 pub(crate) use rules::RulesFlags;
 pub(crate) use search::{SearchFlags, parse_time};

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use drop7_core::Mode;
 use drop7_core::network::Network;
 use drop7_core::search::{Budget, Objective, Settings};
-use drop7_core::{Mode, storage};
+use drop7_storage as storage;
 
 use crate::failure::bad_input;
 
@@ -19,7 +20,7 @@ pub(crate) struct SearchFlags {
     /// Drops to look ahead, the one in hand included, from 1 to 12
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
-    /// Deepen for this long, such as 250ms or 2s
+    /// Time for a move, such as 250ms or 2s. In a game it is the mean: clear moves save for close ones
     #[arg(long, value_parser = parse_time)]
     time: Option<Duration>,
     /// Follow about this many outcomes of chance. More is slower and nearer exact

@@ -26,6 +26,18 @@ fn threads_workers_and_shards_all_play_the_same_games() {
     home.run("arena --games 12 --random --save 0.json").assert_fails(2, "another arena");
 }
 
+/// Saved results are matched by the player's name.
+#[test]
+fn a_players_name_stays_what_saved_files_hold() {
+    let home = Home::new();
+    let name = |flags: &str| home.json(&format!("arena --games 1 {flags}"))["player"].clone();
+    assert_eq!(name("--random --mode normal"), "--random --mode normal --gray-chance 0.31");
+    assert_eq!(
+        name("--budget 3 --depth 2 --time 1ms"),
+        "--objective game --depth 2 --time 1ms --budget 2 --mode hardcore"
+    );
+}
+
 #[test]
 fn two_players_are_compared_on_the_same_seeds() {
     let home = Home::new();

@@ -1,7 +1,7 @@
 //! What users have stored must keep opening. Add samples here; never change one.
 
-use drop7_core::sitting::Sitting;
-use drop7_core::storage::Document;
+use drop7_session::Session;
+use drop7_storage::Document;
 
 use crate::harness::Home;
 
@@ -29,7 +29,7 @@ fn version_1_settings_open() {
 #[test]
 fn version_1_games_open() {
     let home = home_with_samples();
-    let view = Sitting::load(&home.path("sitting.json")).unwrap().view().unwrap();
+    let view = Session::load(&home.path("sitting.json")).unwrap().view().unwrap();
     assert_eq!((view.score, view.clock.level(), view.disc), (7007, 4, "gray".parse().ok()));
     assert!(
         home.run("samegame compare --boards 1 --depth 1 --csv --saved samegame.json")

@@ -3,9 +3,9 @@
 use std::net::SocketAddr;
 use std::pin::Pin;
 
-use drop7_core::search::SIGNATURE;
 use drop7_proto::v1::{self, worker_server};
 use drop7_proto::{GrpcListener, PROTOCOL};
+use drop7_work::SIGNATURE;
 use tokio::runtime::Runtime;
 use tokio_stream::{Stream, StreamExt};
 use tonic::service::Routes;

@@ -3,13 +3,12 @@ use drop7_core::network::Network;
 use crate::harness::Home;
 
 #[test]
-fn a_killed_run_resumes_and_learns_to_beat_an_untrained_network() {
+fn a_stopped_run_resumes_and_learns_to_beat_an_untrained_network() {
     let (home, line) = (Home::new(), "train --moves 300000 --round-games 64");
     assert!(home.run(&format!("{line} --time 0s")).out.contains("Stopped"));
     let mean =
         || home.json("arena --games 40 --depth 1 --network network.d7n")["mean"].as_f64().unwrap();
     let untrained = mean();
-    home.spawn(line).log("learning");
     assert!(home.run(&format!("{line} --time 200ms")).err.contains("resuming"));
     let ran = home.run(line);
     assert!(ran.out.contains("Finished") && !ran.err.contains("resuming moves=0"), "{}", ran.err);
@@ -17,6 +16,22 @@ fn a_killed_run_resumes_and_learns_to_beat_an_untrained_network() {
     home.run("train --moves 5").assert_fails(2, "--moves 300000");
     home.run("solve BOARD --disc 4 --mode normal --network network.d7n")
         .assert_fails(2, "not trained for normal");
+}
+
+#[test]
+fn a_run_killed_without_warning_resumes_from_its_last_save() {
+    let (home, line) =
+        (Home::new(), "train --moves 1000000000 --round-games 16 --save-every 50ms -v");
+    let run = home.spawn(line);
+    let saved = loop {
+        match run.log("saved")["moves"].as_u64().unwrap() {
+            0 => {}
+            moves => break moves,
+        }
+    };
+    drop(run);
+    assert!(home.spawn(line).log("resuming")["moves"].as_u64().unwrap() >= saved);
+    home.json("solve BOARD --disc 4 --depth 1 --network network.d7n");
 }
 
 #[test]

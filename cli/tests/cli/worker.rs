@@ -1,8 +1,9 @@
+use drop7_coordinator::internal::SearchJob;
 use drop7_core::Mode;
-use drop7_core::search::{Goal, Objective};
-use drop7_core::work::Job;
-use drop7_proto::convert::encode_job;
+use drop7_core::internal::Goal;
+use drop7_core::search::Objective;
 use drop7_proto::v1::{self, worker_client::WorkerClient};
+use drop7_work::Job;
 use tonic::Code;
 
 use crate::harness::{Home, http};
@@ -14,7 +15,7 @@ fn node() -> v1::Node {
 }
 
 fn order(nodes: Vec<v1::Node>) -> v1::Order {
-    let job = encode_job(&Job::Search(Goal::new(Objective::Points, Mode::Hardcore.into(), None)));
+    let job = SearchJob(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
     let tasks =
         nodes.into_iter().map(|node| v1::Task { id: 7, kind: Some(v1::task::Kind::Node(node)) });
     v1::Order { job: Some(job), cancel: vec![], tasks: tasks.collect() }

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use drop7_core::storage::{Document, StorageError};
+use drop7_storage::{Document, StorageError};
 use serde::{Deserialize, Serialize};
 
 const MAX_ADDRESSES: usize = 256;

@@ -5,20 +5,20 @@ use std::io;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use drop7_core::printable;
-use drop7_core::search::SIGNATURE;
-use drop7_core::work::Machine;
 use drop7_proto::v1::{DescribeRequest, worker_client::WorkerClient};
 use drop7_proto::{PING_EVERY, PING_TIMEOUT, PROTOCOL};
+use drop7_text::printable;
+use drop7_work::Machine;
+use drop7_work::SIGNATURE;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 
-use super::status::{Profile, Trouble};
+use super::status::{Profile, WorkerError};
 
 const DIAL_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A worker that answered.
 #[derive(Clone, Debug)]
-pub(crate) struct Contact {
+pub(crate) struct Peer {
     pub(crate) id: u64,
     pub(crate) address: SocketAddr,
     pub(crate) profile: Profile,
@@ -26,7 +26,7 @@ pub(crate) struct Contact {
     pub(crate) is_compatible: bool,
 }
 
-impl Contact {
+impl Peer {
     /// What logs and answers call it. Two workers on one host differ only in their addresses.
     pub(crate) fn label(&self) -> String {
         format!("{} ({})", self.profile.name, self.address)
@@ -36,7 +36,7 @@ impl Contact {
 pub(super) async fn dial(
     address: SocketAddr,
     tls: Option<&ClientTlsConfig>,
-) -> Result<Contact, Trouble> {
+) -> Result<Peer, WorkerError> {
     let attempt = async {
         let scheme = if tls.is_some() { "https" } else { "http" };
         let mut endpoint = Endpoint::from_shared(format!("{scheme}://{address}"))?
@@ -49,27 +49,24 @@ pub(super) async fn dial(
         Ok::<_, Box<dyn Error + Send + Sync>>(describe(client, address).await?)
     };
     match tokio::time::timeout(DIAL_TIMEOUT, attempt).await {
-        Ok(Ok(contact)) => Ok(contact),
+        Ok(Ok(peer)) => Ok(peer),
         Ok(Err(error)) => {
             tracing::trace!(%address, ?error, "dial failed");
             Err(diagnose(&*error, tls.is_some()))
         }
-        Err(_) => Err(Trouble::Unreachable),
+        Err(_) => Err(WorkerError::Unreachable),
     }
 }
 
 /// Asks again over the same channel.
-pub(super) async fn refresh(contact: &Contact) -> Option<Contact> {
-    tokio::time::timeout(PING_TIMEOUT, describe(contact.client.clone(), contact.address))
-        .await
-        .ok()?
-        .ok()
+pub(super) async fn refresh(peer: &Peer) -> Option<Peer> {
+    tokio::time::timeout(PING_TIMEOUT, describe(peer.client.clone(), peer.address)).await.ok()?.ok()
 }
 
 async fn describe(
     mut client: WorkerClient<Channel>,
     address: SocketAddr,
-) -> Result<Contact, tonic::Status> {
+) -> Result<Peer, tonic::Status> {
     let asked = Instant::now();
     let description = client.describe(DescribeRequest {}).await?.into_inner();
     let profile = Profile {
@@ -81,11 +78,11 @@ async fn describe(
         round_trip_ms: asked.elapsed().as_secs_f64() * 1e3,
     };
     let is_compatible = description.protocol == PROTOCOL && description.signature == SIGNATURE;
-    Ok(Contact { id: description.id, address, profile, client, is_compatible })
+    Ok(Peer { id: description.id, address, profile, client, is_compatible })
 }
 
 /// A failure after the TCP connection stands means that the two ends disagree about TLS.
-fn diagnose(error: &(dyn Error + 'static), has_code: bool) -> Trouble {
+fn diagnose(error: &(dyn Error + 'static), has_code: bool) -> WorkerError {
     let mut causes = std::iter::successors(Some(error), |&error| error.source());
     let never_connected = |error: &io::Error| {
         use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
@@ -96,12 +93,12 @@ fn diagnose(error: &(dyn Error + 'static), has_code: bool) -> Trouble {
         .downcast_ref::<tonic::Status>()
         .is_some_and(|status| status.code() == tonic::Code::Unimplemented)
     {
-        Trouble::OtherVersion
+        WorkerError::OtherVersion
     } else if causes.any(|cause| cause.downcast_ref().is_some_and(never_connected)) {
-        Trouble::Unreachable
+        WorkerError::Unreachable
     } else if has_code {
-        Trouble::WrongCode
+        WorkerError::WrongCode
     } else {
-        Trouble::NeedsCode
+        WorkerError::NeedsCode
     }
 }

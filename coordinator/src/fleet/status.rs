@@ -12,7 +12,7 @@ pub struct WorkerStatus {
     #[serde(flatten)]
     pub profile: Option<Profile>,
     /// Why it cannot be used, if it cannot.
-    pub trouble: Option<Trouble>,
+    pub trouble: Option<WorkerError>,
     /// What to do about the trouble.
     pub remedy: Option<&'static str>,
     /// Tasks that it has done for this coordinator.
@@ -41,7 +41,7 @@ pub struct Profile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Trouble {
+pub enum WorkerError {
     /// Its name does not resolve.
     #[error("unknown name")]
     UnknownName,
@@ -62,7 +62,7 @@ pub enum Trouble {
     WrongResults,
 }
 
-impl Trouble {
+impl WorkerError {
     /// What to do about it.
     pub fn remedy(self) -> &'static str {
         match self {

@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
-use drop7_core::search::{Deepening, Objective, Searcher, Settings, Split, Table};
-use drop7_core::{Kernel, Mode, bench};
+use drop7_core::internal::{Deepening, Searcher, Split};
+use drop7_core::search::{Objective, Settings, Table};
+use drop7_core::{Kernel, Mode};
 
 use super::simulation::{Machine, simulate};
 use crate::adviser::PIECES_A_THREAD;
@@ -13,7 +14,7 @@ fn measured_costs(threads: usize) -> Vec<f64> {
     let mut settings = Settings::new(Objective::Points);
     settings.depth = Some(6);
     let mut deepening =
-        Deepening::new(&bench::positions(Mode::Hardcore.into())[0], &settings).unwrap();
+        Deepening::new(&drop7_bench::positions(Mode::Hardcore.into())[0], &settings).unwrap();
     let round = std::iter::from_fn(|| deepening.next_round()).last().unwrap();
     let (mut searcher, started) = (Searcher::new(Kernel::best()), Instant::now());
     let split = Split::new(

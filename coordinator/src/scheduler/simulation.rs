@@ -17,7 +17,7 @@ pub(super) enum Fault {
     Restarts(f64),
     Lies,
     /// Ignores cancels, repeats each result with a wrong value, and answers what it was not asked.
-    Babbles,
+    Misbehaves,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ pub(super) struct Machine {
 pub(super) struct Run {
     pub(super) results: Vec<usize>,
     pub(super) seconds: f64,
-    pub(super) expelled: Vec<usize>,
+    pub(super) banned: Vec<usize>,
     pub(super) tasks_by_worker: Vec<usize>,
 }
 
@@ -46,7 +46,7 @@ enum Event {
     Tick,
 }
 
-struct Session {
+struct Connection {
     /// Its place among the workers. The local machine has none.
     index: Option<usize>,
     machine: Machine,
@@ -62,7 +62,7 @@ struct World<'a> {
     serial: u64,
     /// By time; positive floats sort as their bits do.
     events: BTreeMap<(u64, u64), Event>,
-    sessions: Vec<Session>,
+    connections: Vec<Connection>,
 }
 
 pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64], seed: u64) -> Run {
@@ -74,13 +74,13 @@ pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64],
         fault: None,
     };
     let mut world =
-        World { costs, now: 0.0, serial: 0, events: BTreeMap::new(), sessions: Vec::new() };
+        World { costs, now: 0.0, serial: 0, events: BTreeMap::new(), connections: Vec::new() };
     world.open(None, local);
     for (index, worker) in workers.iter().enumerate() {
         world.after(worker.joins, Event::Join(index));
     }
     world.after(0.0, Event::Tick);
-    let (mut scheduler, mut expelled) = (Scheduler::new(local_threads, seed), Vec::new());
+    let (mut scheduler, mut banned) = (Scheduler::new(local_threads, seed), Vec::new());
     scheduler.begin(costs.len(), Some(usize::eq), Duration::ZERO);
     loop {
         let ((time, _), event) = world.events.pop_first().unwrap();
@@ -107,20 +107,20 @@ pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64],
                 Command::Assign(worker, _) | Command::Cancel(worker, _) => {
                     world.send(worker, Event::Order(command))
                 }
-                Command::Expel(worker) => expelled.extend(world.sessions[worker.0 as usize].index),
+                Command::Ban(worker) => banned.extend(world.connections[worker.0 as usize].index),
             }
         }
         if let Some(results) = scheduler.take_results() {
             let mut tasks_by_worker = vec![0; workers.len()];
             for index in
-                results.iter().filter_map(|(author, _)| world.sessions[author.0 as usize].index)
+                results.iter().filter_map(|(author, _)| world.connections[author.0 as usize].index)
             {
                 tasks_by_worker[index] += 1;
             }
             return Run {
                 results: results.into_iter().map(|(_, result)| result).collect(),
                 seconds: world.now,
-                expelled,
+                banned,
                 tasks_by_worker,
             };
         }
@@ -134,14 +134,14 @@ impl World<'_> {
     }
 
     fn send(&mut self, worker: WorkerId, event: Event) {
-        let session = &self.sessions[worker.0 as usize];
-        if self.now < session.silent_from {
-            self.after(session.machine.round_trip / 2.0, event);
+        let connection = &self.connections[worker.0 as usize];
+        if self.now < connection.silent_from {
+            self.after(connection.machine.round_trip / 2.0, event);
         }
     }
 
     fn open(&mut self, index: Option<usize>, machine: Machine) -> WorkerId {
-        let worker = WorkerId(self.sessions.len() as u64);
+        let worker = WorkerId(self.connections.len() as u64);
         let (lasts, noticed_after) = match machine.fault {
             Some(Fault::Dies(lasts) | Fault::Restarts(lasts)) => (lasts, 0.0),
             Some(Fault::Freezes(lasts)) => (lasts, KEEPALIVE),
@@ -152,7 +152,7 @@ impl World<'_> {
             self.after(lasts + 0.1, Event::Join(index));
         }
         assert_eq!(index.is_none(), worker == LOCAL);
-        self.sessions.push(Session {
+        self.connections.push(Connection {
             index,
             machine,
             silent_from: self.now + lasts,
@@ -166,40 +166,40 @@ impl World<'_> {
         let (Command::Assign(worker, task) | Command::Cancel(worker, task)) = command else {
             return;
         };
-        let session = &mut self.sessions[worker.0 as usize];
+        let connection = &mut self.connections[worker.0 as usize];
         if matches!(command, Command::Assign(..)) {
-            session.queue.push_back(task);
-        } else if session.machine.fault != Some(Fault::Babbles) {
-            session.queue.retain(|&queued| queued != task);
-            session.running.retain(|&(running, _)| running != task);
+            connection.queue.push_back(task);
+        } else if connection.machine.fault != Some(Fault::Misbehaves) {
+            connection.queue.retain(|&queued| queued != task);
+            connection.running.retain(|&(running, _)| running != task);
         }
         self.start_tasks(worker);
     }
 
     fn start_tasks(&mut self, worker: WorkerId) {
         loop {
-            let session = &mut self.sessions[worker.0 as usize];
-            let has_room = session.running.len() < session.machine.threads;
-            let Some(task) = session.queue.pop_front_if(|_| has_room) else { return };
-            session.running.push((task, self.serial));
-            let seconds = self.costs[task] / session.machine.speed;
+            let connection = &mut self.connections[worker.0 as usize];
+            let has_room = connection.running.len() < connection.machine.threads;
+            let Some(task) = connection.queue.pop_front_if(|_| has_room) else { return };
+            connection.running.push((task, self.serial));
+            let seconds = self.costs[task] / connection.machine.speed;
             self.after(seconds, Event::Computed(worker, task, self.serial));
         }
     }
 
     fn report(&mut self, worker: WorkerId, task: usize, serial: u64) {
-        let session = &mut self.sessions[worker.0 as usize];
-        let Some(place) = session.running.iter().position(|&running| running == (task, serial))
+        let connection = &mut self.connections[worker.0 as usize];
+        let Some(place) = connection.running.iter().position(|&running| running == (task, serial))
         else {
             return;
         };
-        session.running.swap_remove(place);
-        let fault = session.machine.fault;
+        connection.running.swap_remove(place);
+        let fault = connection.machine.fault;
         self.send(
             worker,
             Event::Result(worker, task, task + usize::from(fault == Some(Fault::Lies))),
         );
-        if fault == Some(Fault::Babbles) {
+        if fault == Some(Fault::Misbehaves) {
             self.send(worker, Event::Result(worker, task, task + 1));
             self.send(worker, Event::Result(worker, task + self.costs.len(), 0));
         }

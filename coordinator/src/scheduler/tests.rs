@@ -32,10 +32,10 @@ fn a_thousand_fault_schedules_all_end_with_the_right_results() {
         let run = simulate(local_threads, &workers, &costs(&mut random, tasks), seed);
         assert_eq!(run.results, (0..tasks).collect::<Vec<_>>(), "seed {seed}");
         assert!(
-            run.expelled.iter().all(|&worker| workers[worker].fault == Some(Fault::Lies)),
+            run.banned.iter().all(|&worker| workers[worker].fault == Some(Fault::Lies)),
             "seed {seed}"
         );
-        liars_caught += run.expelled.len();
+        liars_caught += run.banned.len();
     }
     assert!(liars_caught > 100);
 }
@@ -48,7 +48,7 @@ fn random_machine(random: &mut Rng) -> Machine {
         Some(Fault::Freezes(at)),
         Some(Fault::Restarts(at)),
         Some(Fault::Lies),
-        Some(Fault::Babbles),
+        Some(Fault::Misbehaves),
     ];
     Machine {
         threads: random.usize(1..5),

@@ -6,7 +6,7 @@ use super::planes::PLANES;
 
 const WEIGHT: usize = PLANES;
 const SEED: usize = PLANES + 1;
-const LEDGER: usize = PLANES + 2;
+const STATUS: usize = PLANES + 2;
 
 /// One branch, laid out as the fields of a [`Batch`].
 pub(super) type Words = [u64; PLANES + 3];
@@ -34,7 +34,7 @@ impl<const ROOM: usize> Batch<ROOM> {
             planes,
             weight: L::load(simd, &self.fields[WEIGHT][at..]),
             seed: L::load(simd, &self.fields[SEED][at..]),
-            ledger: L::load(simd, &self.fields[LEDGER][at..]),
+            status: L::load(simd, &self.fields[STATUS][at..]),
         }
     }
 
@@ -56,7 +56,7 @@ impl<const ROOM: usize> Batch<ROOM> {
         let at = self.len;
         assert!(at <= ROOM - L::COUNT);
         branch.weight.store_kept(mask, &mut self.fields[WEIGHT][at..]);
-        branch.ledger.store_kept(mask, &mut self.fields[LEDGER][at..]);
+        branch.status.store_kept(mask, &mut self.fields[STATUS][at..]);
         self.len = at + mask.count_kept();
     }
 

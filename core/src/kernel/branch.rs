@@ -6,8 +6,8 @@ use super::planes::{CRACKED, GRAY, PLANES, filled};
 use crate::hash::GOLDEN;
 use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
 
-/// The fields of a branch's `ledger` word.
-pub(super) mod ledger {
+/// The fields of a branch's `status` word.
+pub(super) mod status {
     /// 24 bits, more than 56 waves and every bonus can pay.
     pub(in crate::kernel) const POINTS: u64 = (1 << 24) - 1;
     /// Six bits: the waves so far.
@@ -19,8 +19,8 @@ pub(super) mod ledger {
     pub(in crate::kernel) const NUMBERS_SHIFT: u32 = 33;
     /// Three bits: the column played.
     pub(in crate::kernel) const COLUMN_SHIFT: u32 = 40;
-    /// The rest: which launch this came from.
-    pub(in crate::kernel) const LAUNCH_SHIFT: u32 = 43;
+    /// The rest: which request this came from.
+    pub(in crate::kernel) const REQUEST_SHIFT: u32 = 43;
 }
 
 /// A move in progress in each lane.
@@ -30,16 +30,16 @@ pub(super) mod ledger {
 #[derive(Clone, Copy)]
 pub(super) struct Branch<L> {
     pub(super) planes: [L; PLANES],
-    /// An `f64`: the launch's budget times the chance of getting here.
+    /// An `f64`: the request's budget times the chance of getting here.
     pub(super) weight: L,
     pub(super) seed: L,
-    pub(super) ledger: L,
+    pub(super) status: L,
 }
 
 /// What a wave did, as masks.
 pub(super) struct Progress<L> {
     /// The move is finished.
-    pub(super) landed: L,
+    pub(super) finished: L,
     /// The move needs another wave.
     pub(super) moving: L,
 }
@@ -77,8 +77,9 @@ impl<L: Lanes> Branch<L> {
         if bursts.is_set().any() {
             self.burst(bursts, filled);
         }
-        let landed = if quiet.any() { self.come_to_rest(quiet, filled, level_bonus) } else { zero };
-        Progress { landed, moving: live & !landed }
+        let finished =
+            if quiet.any() { self.come_to_rest(quiet, filled, level_bonus) } else { zero };
+        Progress { finished, moving: live & !finished }
     }
 
     /// Leaves in `cell` the numbers that do not burst, and returns a twin with those that do.
@@ -101,12 +102,12 @@ impl<L: Lanes> Branch<L> {
         if tracked.any() {
             let mut moved = zero;
             for number in 0..GRAY {
-                let bit = cell.constant(1 << (ledger::NUMBERS_SHIFT as usize + number));
+                let bit = cell.constant(1 << (status::NUMBERS_SHIFT as usize + number));
                 moved = moved | (bit & !(twin.planes[number] & cell).is_zero());
             }
-            let stayed = self.ledger & cell.constant(0x7f << ledger::NUMBERS_SHIFT) & !moved;
-            self.ledger = self.ledger ^ (moved & tracked);
-            twin.ledger = twin.ledger ^ (stayed & tracked);
+            let stayed = self.status & cell.constant(0x7f << status::NUMBERS_SHIFT) & !moved;
+            self.status = self.status ^ (moved & tracked);
+            twin.status = twin.status ^ (stayed & tracked);
         }
         twin
     }
@@ -129,8 +130,8 @@ impl<L: Lanes> Branch<L> {
             let greater = weight.float_minus(lesser);
             bursts = sampled.choose(bursts_less.choose(lesser, greater), bursts);
             stays = sampled.choose(bursts_less.choose(greater, lesser), stays);
-            self.ledger = self.ledger | (sampled & chance.constant(ledger::SAMPLED));
-            twin.ledger = self.ledger;
+            self.status = self.status | (sampled & chance.constant(status::SAMPLED));
+            twin.status = self.status;
         }
         twin.weight = lanes.choose(bursts, weight);
         self.weight = lanes.choose(stays, weight);
@@ -140,9 +141,9 @@ impl<L: Lanes> Branch<L> {
 
     #[inline(always)]
     fn burst(&mut self, bursts: L, filled: L) {
-        let ledger = self.ledger.plus(bursts.is_set() & bursts.constant(1 << ledger::WAVE_SHIFT));
-        let each = ledger.right(ledger::WAVE_SHIFT).look_up(&WAVE_POINTS);
-        self.ledger = ledger.plus(each.times(bursts.ones()));
+        let status = self.status.plus(bursts.is_set() & bursts.constant(1 << status::WAVE_SHIFT));
+        let each = status.right(status::WAVE_SHIFT).look_up(&WAVE_POINTS);
+        self.status = status.plus(each.times(bursts.ones()));
 
         let (once, twice) = hits(bursts);
         let (gray, cracked) = (self.planes[GRAY], self.planes[CRACKED]);
@@ -160,16 +161,16 @@ impl<L: Lanes> Branch<L> {
     #[inline(always)]
     fn come_to_rest(&mut self, quiet: L, filled: L, level_bonus: u64) -> L {
         let cleared = quiet & filled.is_zero();
-        let due = quiet & (self.ledger & quiet.constant(ledger::RISE_DUE)).is_set();
+        let due = quiet & (self.status & quiet.constant(status::RISE_DUE)).is_set();
         let rising = due & (filled & quiet.constant(TOP)).is_zero();
         let full = quiet & (filled ^ quiet.constant(CELLS)).is_zero();
-        self.ledger = self.ledger.plus(cleared & quiet.constant(CLEAR_BONUS.into()))
-            | (((due ^ rising) | full) & quiet.constant(ledger::GAME_OVER));
+        self.status = self.status.plus(cleared & quiet.constant(CLEAR_BONUS.into()))
+            | (((due ^ rising) | full) & quiet.constant(status::GAME_OVER));
         if rising.any() {
             lift(&mut self.planes, rising);
             self.planes[GRAY] = self.planes[GRAY] | (rising & quiet.constant(FLOOR));
-            let paid = level_bonus.wrapping_sub(ledger::RISE_DUE);
-            self.ledger = self.ledger.plus(rising & quiet.constant(paid));
+            let paid = level_bonus.wrapping_sub(status::RISE_DUE);
+            self.status = self.status.plus(rising & quiet.constant(paid));
         }
         quiet ^ rising
     }

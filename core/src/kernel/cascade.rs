@@ -1,7 +1,7 @@
 //! Runs many moves at once, keeping every lane busy.
 
 use super::batch::{Batch, Words};
-use super::branch::{Branch, ledger};
+use super::branch::{Branch, status};
 use super::dispatch::{Kernel, Routine};
 use super::geometry::{CELLS, FLOOR};
 use super::lanes::{Lanes, MAX_LANES};
@@ -12,29 +12,29 @@ use crate::{Column, Disc, Mode};
 /// Branches advanced in one pass. Two batches of these stay in the first-level cache.
 const PASS: usize = 64;
 const MOVING_ROOM: usize = 2 * (PASS + 2 * MAX_LANES) + MAX_LANES;
-/// Landings collected before the caller sees them.
-const LANDINGS: usize = 256;
-const LANDED_ROOM: usize = LANDINGS + PASS + 3 * MAX_LANES;
+/// Outcomes collected before the caller sees them.
+const OUTCOMES: usize = 256;
+const FINISHED_ROOM: usize = OUTCOMES + PASS + 3 * MAX_LANES;
 
-/// The disc that a launch drops.
+/// The disc that a request drops.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Falling {
     Known(Disc),
     /// Any number, each as likely, left unknown until it matters.
     AnyNumber,
-    /// Every number. Each landing says which of them it stands for.
+    /// Every number. Each outcome says which of them it stands for.
     EachNumber,
 }
 
 /// One disc to try on one board.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Launch {
+pub(crate) struct DropRequest {
     pub(crate) planes: Planes,
     pub(crate) disc: Falling,
     /// `None` tries every open column.
     pub(crate) column: Option<Column>,
     pub(crate) rise_is_due: bool,
-    /// The most landings a column may have. Their weights sum to this.
+    /// The most outcomes a column may have. Their weights sum to this.
     pub(crate) budget: f64,
     pub(crate) seed: u64,
     /// Whether the columns draw the same samples, as those under a max should.
@@ -42,21 +42,21 @@ pub(crate) struct Launch {
 }
 
 /// One way that a move ended.
-pub(crate) struct Landing(Branch<u64>);
+pub(crate) struct Outcome(Branch<u64>);
 
-impl Landing {
-    /// The index of its launch.
-    pub(crate) fn launch(&self) -> usize {
-        (self.0.ledger >> ledger::LAUNCH_SHIFT) as usize
+impl Outcome {
+    /// The index of its request.
+    pub(crate) fn request(&self) -> usize {
+        (self.0.status >> status::REQUEST_SHIFT) as usize
     }
 
     pub(crate) fn column_index(&self) -> usize {
-        (self.0.ledger >> ledger::COLUMN_SHIFT) as usize & 7
+        (self.0.status >> status::COLUMN_SHIFT) as usize & 7
     }
 
     /// For [`Falling::EachNumber`], a bit for each number that ends this way.
     pub(crate) fn numbers(&self) -> usize {
-        (self.0.ledger >> ledger::NUMBERS_SHIFT) as usize & 0x7f
+        (self.0.status >> status::NUMBERS_SHIFT) as usize & 0x7f
     }
 
     pub(crate) fn weight(&self) -> f64 {
@@ -64,15 +64,15 @@ impl Landing {
     }
 
     pub(crate) fn points(&self) -> u32 {
-        (self.0.ledger & ledger::POINTS) as u32
+        (self.0.status & status::POINTS) as u32
     }
 
     pub(crate) fn is_game_over(&self) -> bool {
-        self.0.ledger & ledger::GAME_OVER != 0
+        self.0.status & status::GAME_OVER != 0
     }
 
     pub(crate) fn is_sampled(&self) -> bool {
-        self.0.ledger & ledger::SAMPLED != 0
+        self.0.status & status::SAMPLED != 0
     }
 
     /// Only with [`Keep::Boards`].
@@ -86,27 +86,27 @@ impl Landing {
     }
 }
 
-/// What the caller needs of each landing.
+/// What the caller needs of each outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keep {
     Boards,
-    /// No boards, and no landings at all that change no score.
+    /// No boards, and no outcomes at all that change no score.
     Scores,
 }
 
-/// Plays a list of launches and yields their landings, some at a time and in no fixed order.
+/// Plays a list of requests and yields their outcomes, some at a time and in no fixed order.
 /// Memory stays small however many there are.
 pub(crate) struct Cascade {
     kernel: Kernel,
     level_bonus: u64,
     keep: Keep,
-    launches: Vec<Launch>,
-    launched: usize,
+    requests: Vec<DropRequest>,
+    started: usize,
     moving: Box<Batch<MOVING_ROOM>>,
     advanced: Box<Batch<MOVING_ROOM>>,
     /// Branches that did not fit in a pass. Newest go first, which keeps the list short.
     waiting: Vec<Words>,
-    landed: Box<Batch<LANDED_ROOM>>,
+    finished: Box<Batch<FINISHED_ROOM>>,
 }
 
 impl Cascade {
@@ -115,32 +115,32 @@ impl Cascade {
             kernel,
             level_bonus: 0,
             keep: Keep::Boards,
-            launches: Vec::new(),
-            launched: 0,
+            requests: Vec::new(),
+            started: 0,
             moving: Batch::new(),
             advanced: Batch::new(),
             waiting: Vec::new(),
-            landed: Batch::new(),
+            finished: Batch::new(),
         }
     }
 
     /// Forgets everything under way.
     pub(crate) fn restart(&mut self, mode: Mode, keep: Keep) {
         (self.level_bonus, self.keep) = (mode.level_bonus().into(), keep);
-        self.launches.clear();
+        self.requests.clear();
         self.waiting.clear();
-        (self.launched, self.moving.len, self.landed.len) = (0, 0, 0);
+        (self.started, self.moving.len, self.finished.len) = (0, 0, 0);
     }
 
     #[inline]
-    pub(crate) fn launch(&mut self, launch: Launch) {
-        self.launches.push(launch);
+    pub(crate) fn submit(&mut self, request: DropRequest) {
+        self.requests.push(request);
     }
 
-    /// Replaces [`landings`](Self::landings) with the next few. Returns false once all are seen.
+    /// Replaces [`outcomes`](Self::outcomes) with the next few. Returns false once all are seen.
     pub(crate) fn run(&mut self) -> bool {
         let has_work =
-            self.launched < self.launches.len() || self.moving.len > 0 || !self.waiting.is_empty();
+            self.started < self.requests.len() || self.moving.len > 0 || !self.waiting.is_empty();
         if has_work {
             self.kernel.run(&mut *self);
         }
@@ -148,8 +148,8 @@ impl Cascade {
     }
 
     #[inline]
-    pub(crate) fn landings(&self) -> impl Iterator<Item = Landing> {
-        (0..self.landed.len).map(|at| Landing(self.landed.get(at)))
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        (0..self.finished.len).map(|at| Outcome(self.finished.get(at)))
     }
 
     #[inline(always)]
@@ -161,47 +161,47 @@ impl Cascade {
         while self.moving.len < PASS * 5 / 8 {
             if let Some(words) = self.waiting.pop() {
                 self.moving.push_words(words);
-            } else if self.launched < self.launches.len() {
-                self.drop_disc::<L>(simd, self.launched);
-                self.launched += 1;
+            } else if self.started < self.requests.len() {
+                self.drop_disc::<L>(simd, self.started);
+                self.started += 1;
             } else {
                 break;
             }
         }
     }
 
-    /// Starts a branch for each column of a launch, a column to a lane.
+    /// Starts a branch for each column of a request, a column to a lane.
     #[inline(always)]
     fn drop_disc<L: Lanes>(&mut self, simd: L::Simd, index: usize) {
         const COLUMN_CELLS: [u64; 8] = multiples(0xff, 8, 0);
-        const COLUMN_TAGS: [u64; 8] = multiples(0, 0, 1 << ledger::COLUMN_SHIFT);
+        const COLUMN_TAGS: [u64; 8] = multiples(0, 0, 1 << status::COLUMN_SHIFT);
         const COLUMN_SEEDS: [u64; 8] = multiples(0, 0, GOLDEN);
 
-        let launch = &self.launches[index];
-        let asked = launch.column.map_or(CELLS, |column| COLUMN_CELLS[column.index()]);
-        let free = (launch.planes.filled() + FLOOR) & CELLS & asked;
-        let (on_planes, numbers): (u64, u64) = match launch.disc {
+        let request = &self.requests[index];
+        let asked = request.column.map_or(CELLS, |column| COLUMN_CELLS[column.index()]);
+        let free = (request.planes.filled() + FLOOR) & CELLS & asked;
+        let (on_planes, numbers): (u64, u64) = match request.disc {
             Falling::Known(disc) => (1 << plane_of(disc), 0),
             Falling::AnyNumber => ((1 << GRAY) - 1, 0),
             Falling::EachNumber => (((1 << GRAY) - 1) | 1 << CRACKED, 0x7f),
         };
-        let ledger = (index as u64) << ledger::LAUNCH_SHIFT
-            | numbers << ledger::NUMBERS_SHIFT
-            | if launch.rise_is_due { ledger::RISE_DUE } else { 0 };
-        let own_seeds = L::fill(simd, if launch.shares_samples { 0 } else { u64::MAX });
+        let status = (index as u64) << status::REQUEST_SHIFT
+            | numbers << status::NUMBERS_SHIFT
+            | if request.rise_is_due { status::RISE_DUE } else { 0 };
+        let own_seeds = L::fill(simd, if request.shares_samples { 0 } else { u64::MAX });
         for first in (0..7).step_by(L::COUNT) {
             let cell = L::fill(simd, free) & L::load(simd, &COLUMN_CELLS[first..]);
             let mut planes = [cell; PLANES];
             for (at, plane) in planes.iter_mut().enumerate() {
                 let lands_here = L::fill(simd, (on_planes >> at & 1).wrapping_neg());
-                *plane = L::fill(simd, launch.planes.0[at]) | (cell & lands_here);
+                *plane = L::fill(simd, request.planes.0[at]) | (cell & lands_here);
             }
             let seeds = L::load(simd, &COLUMN_SEEDS[first..]) & own_seeds;
             let branch = Branch {
                 planes,
-                weight: L::fill(simd, launch.budget.to_bits()),
-                seed: L::fill(simd, launch.seed).plus(seeds),
-                ledger: L::fill(simd, ledger) | L::load(simd, &COLUMN_TAGS[first..]),
+                weight: L::fill(simd, request.budget.to_bits()),
+                seed: L::fill(simd, request.seed).plus(seeds),
+                status: L::fill(simd, status) | L::load(simd, &COLUMN_TAGS[first..]),
             };
             self.moving.push(&branch, cell.is_set());
         }
@@ -214,7 +214,8 @@ impl Cascade {
             live.split_at_mut(MAX_LANES).0.copy_from_slice(&[u64::MAX; MAX_LANES]);
             live
         };
-        let (moving, advanced, landed) = (&*self.moving, &mut *self.advanced, &mut *self.landed);
+        let (moving, advanced, finished) =
+            (&*self.moving, &mut *self.advanced, &mut *self.finished);
         advanced.len = 0;
         for at in (0..moving.len).step_by(L::COUNT) {
             let live = L::load(simd, &LIVE[MAX_LANES - (moving.len - at).min(MAX_LANES)..]);
@@ -227,10 +228,10 @@ impl Cascade {
             );
             advanced.push(&branch, progress.moving);
             if self.keep == Keep::Boards {
-                landed.push(&branch, progress.landed);
+                finished.push(&branch, progress.finished);
             } else {
-                let news = L::fill(simd, ledger::POINTS | ledger::GAME_OVER | ledger::SAMPLED);
-                landed.push_score(&branch, progress.landed & (branch.ledger & news).is_set());
+                let news = L::fill(simd, status::POINTS | status::GAME_OVER | status::SAMPLED);
+                finished.push_score(&branch, progress.finished & (branch.status & news).is_set());
             }
         }
         std::mem::swap(&mut self.moving, &mut self.advanced);
@@ -242,8 +243,8 @@ impl Routine for &mut Cascade {
 
     #[inline(always)]
     fn run<L: Lanes>(self, simd: L::Simd) {
-        self.landed.len = 0;
-        while self.landed.len < LANDINGS {
+        self.finished.len = 0;
+        while self.finished.len < OUTCOMES {
             self.refill::<L>(simd);
             if self.moving.len == 0 {
                 break;

@@ -21,12 +21,14 @@ mod shorts;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cascade::{Cascade, Falling, Keep, Landing, Launch};
+pub(crate) use cascade::{Cascade, DropRequest, Falling, Keep, Outcome};
 pub(crate) use dispatch::Routine;
 pub use dispatch::{Kernel, NoSuchKernel};
 pub(crate) use geometry::mirror;
 pub(crate) use lanes::Lanes;
-pub(crate) use planes::{PLANES, Planes, plane_of};
-pub(crate) use playouts::{Playouts, STREAMS};
-pub(crate) use reveals::Reveals;
+pub use planes::Planes;
+pub(crate) use planes::{PLANES, plane_of};
+pub(crate) use playouts::STREAMS;
+pub use playouts::{Playouts, Totals};
+pub use reveals::Reveals;
 pub(crate) use shorts::{SHORTS, Shorts};

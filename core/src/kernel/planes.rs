@@ -14,7 +14,7 @@ pub(super) const CRACKED: usize = 8;
 /// has had to look at is in several, each as likely as the others. Then come the grays, and
 /// those of them that are cracked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Planes(pub(crate) [u64; PLANES]);
+pub struct Planes(pub(crate) [u64; PLANES]);
 
 #[inline(always)]
 pub(super) fn filled<L: Lanes>(planes: &[L; PLANES]) -> L {
@@ -46,7 +46,8 @@ impl Planes {
         (TOP & !self.filled()).count_ones()
     }
 
-    pub(crate) fn is_open(&self, column: Column) -> bool {
+    /// Whether `column` has room.
+    pub fn is_open(&self, column: Column) -> bool {
         self.filled() & 0x40 << (8 * column.index()) == 0
     }
 
@@ -73,8 +74,9 @@ impl Planes {
         if mirror(filled) == filled { self.mirrored().0 < self.0 } else { mirror(filled) < filled }
     }
 
+    /// A hash that is the same on every machine.
     #[inline(always)]
-    pub(crate) fn hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         hash_words(self.0)
     }
 

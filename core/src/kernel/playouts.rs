@@ -1,7 +1,7 @@
 //! Plays random games from one board, a game to a lane, without leaving the registers.
 
 use super::digits::Digits;
-use super::dispatch::Routine;
+use super::dispatch::{Kernel, Routine};
 use super::geometry::{CELLS, FLOOR, TOP};
 use super::lanes::{Lanes, MAX_LANES};
 use super::planes::Planes;
@@ -15,24 +15,37 @@ pub(crate) const STREAMS: usize = MAX_LANES;
 const DRAW_BITS: u32 = 21;
 
 /// Games in which every disc and column is random.
-pub(crate) struct Playouts {
+pub struct Playouts {
     /// Must have no unknown disc.
-    pub(crate) planes: Planes,
-    pub(crate) clock: Clock,
-    pub(crate) rules: Rules,
+    pub planes: Planes,
+    /// The clock for the first drop.
+    pub clock: Clock,
+    /// The rules.
+    pub rules: Rules,
     /// Drops a game, from 1 to 62.
-    pub(crate) depth: u32,
+    pub depth: u32,
     /// Games a stream.
-    pub(crate) games: u64,
-    pub(crate) seed: u64,
+    pub games: u64,
+    /// Fixes every game.
+    pub seed: u64,
 }
 
 /// Sums over all the games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Totals {
-    pub(crate) points: u64,
-    pub(crate) game_overs: u64,
-    pub(crate) moves: u64,
+pub struct Totals {
+    /// Points scored.
+    pub points: u64,
+    /// Games that ended before their depth.
+    pub game_overs: u64,
+    /// Drops played.
+    pub moves: u64,
+}
+
+impl Playouts {
+    /// Plays the games.
+    pub fn play(&self, kernel: Kernel) -> Totals {
+        kernel.run(self)
+    }
 }
 
 struct Streams<L> {

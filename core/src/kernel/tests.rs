@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::branch::{Branch, ledger};
+use super::branch::{Branch, status};
 use super::digits::Digits;
 use super::geometry::bit_of;
 use super::planes::GRAY;
 use super::*;
-use crate::{Board, Cell, Clock, Column, Deal, Disc, Ending, Event, Game, Grid, Hidden, Mode};
+use crate::turn::Hidden;
+use crate::{Board, Cell, Clock, Column, Deal, Disc, Ending, Event, Game, Grid, Mode};
 use crate::{Number, Position, Rules, Turn};
 
 /// Every move of seeded random games in all three modes, with what the plain rules made of it.
@@ -22,7 +23,7 @@ fn moves(games: u64) -> Vec<(Position, Column, Turn)> {
         while let Some(&position) = game.position() {
             let column =
                 random.choice(position.board().open_columns().collect::<Vec<_>>()).unwrap();
-            moves.push((position, column, game.play(column).unwrap()));
+            moves.push((position, column, game.drop_disc(column).unwrap()));
         }
     }
     moves
@@ -42,13 +43,13 @@ fn recorded_moves() -> Vec<(Position, Column, Turn)> {
         )
         .unwrap();
         let board = std::array::from_fn(|at| number(fields[1].as_bytes()[at]));
-        let hidden = Hidden {
+        let mut hidden = Hidden {
             board,
             in_hand: None,
             rising: std::array::from_fn(|at| number(fields[5].as_bytes()[at])),
         };
         let column = Column::try_from(fields[4].parse::<u32>().unwrap()).unwrap();
-        (position, column, Turn::play(&position, column, hidden, &[]).unwrap())
+        (position, column, hidden.play(&position, column, &[]).unwrap())
     };
     include_str!("../../tests/data/moves.tsv").lines().skip(1).map(read).collect()
 }
@@ -72,17 +73,17 @@ fn resting_grids(turn: &Turn) -> impl Iterator<Item = Grid> {
 #[test]
 fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
     for (position, _, turn) in moves(300).into_iter().chain(recorded_moves()) {
-        let ledger = if position.clock().rise_is_due() { ledger::RISE_DUE } else { 0 };
+        let status = if position.clock().rise_is_due() { status::RISE_DUE } else { 0 };
         let mut branch = Branch {
             planes: planes_of(turn.steps[0].grid).0,
             weight: 1_f64.to_bits(),
             seed: 1,
-            ledger,
+            status,
         };
         let bonus = position.rules().mode().level_bonus().into();
         for grid in resting_grids(&turn) {
             assert_eq!(
-                branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).landed,
+                branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).finished,
                 0
             );
             // Show each opened disc the number that it had in the plain game.
@@ -93,12 +94,12 @@ fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
             assert_eq!(Planes(branch.planes), shown, "{position:?}");
         }
         assert_eq!(
-            branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).landed,
+            branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).finished,
             u64::MAX
         );
-        assert_eq!(branch.ledger & ledger::POINTS, u64::from(turn.points()));
+        assert_eq!(branch.status & status::POINTS, u64::from(turn.points()));
         assert_eq!(
-            branch.ledger & ledger::GAME_OVER != 0,
+            branch.status & status::GAME_OVER != 0,
             matches!(turn.ending, Ending::GameOver(_))
         );
     }
@@ -137,7 +138,7 @@ fn plain_chances(
     shown: &[Number],
     chances: &mut Chances,
 ) -> Option<()> {
-    let turn = Turn::play(position, column, Hidden::UNKNOWN, shown).unwrap();
+    let turn = Turn::play(position, column, shown).unwrap();
     let (board, is_over) = match turn.ending {
         Ending::Settled(board) => (board, false),
         Ending::GameOver(board) => (board, true),
@@ -157,7 +158,7 @@ fn kernel_chances(kernel: Kernel, position: &Position, column: Column, budget: f
     let (mut cascade, mut reveals, mut chances) =
         (Cascade::new(kernel), Reveals::default(), Chances::new());
     cascade.restart(position.rules().mode(), Keep::Boards);
-    cascade.launch(Launch {
+    cascade.submit(DropRequest {
         planes: Planes::from(position.board()),
         disc: Falling::Known(position.disc()),
         column: Some(column),
@@ -167,10 +168,10 @@ fn kernel_chances(kernel: Kernel, position: &Position, column: Column, budget: f
         shares_samples: true,
     });
     while cascade.run() {
-        for landing in cascade.landings() {
-            reveals.start(landing.planes(), landing.weight(), landing.seed());
+        for outcome in cascade.outcomes() {
+            reveals.start(outcome.planes(), outcome.weight(), outcome.seed());
             for (planes, weight) in &mut reveals {
-                *chances.entry((planes, landing.points(), landing.is_game_over())).or_default() +=
+                *chances.entry((planes, outcome.points(), outcome.is_game_over())).or_default() +=
                     weight / budget;
             }
         }
@@ -257,13 +258,8 @@ fn plain_playout(
         };
         let column = random.choice(board.open_columns().collect::<Vec<_>>()).unwrap();
         let shown = [(); 56].map(|()| Number::ALL[random.usize(..7)]);
-        let turn = Turn::play(
-            &Position::new(board, disc, clock, rules).unwrap(),
-            column,
-            Hidden::UNKNOWN,
-            &shown,
-        )
-        .unwrap();
+        let turn =
+            Turn::play(&Position::new(board, disc, clock, rules).unwrap(), column, &shown).unwrap();
         points += f64::from(turn.points());
         let Ending::Settled(next) = turn.ending else { return (points, true) };
         (board, clock) = (next, clock.tick(rules.mode()));

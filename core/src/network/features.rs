@@ -46,7 +46,7 @@ pub struct Afterstate {
 impl Afterstate {
     /// A board and its mirror image give the same afterstate.
     #[inline(always)]
-    pub(crate) fn new(planes: &Planes, clock: Clock) -> Self {
+    pub fn new(planes: &Planes, clock: Clock) -> Self {
         let digits = planes.digits();
         let mirrored = digits.map(mirror);
         let order = |[a, b, c, d]: [u64; 4]| (a | b | c | d, d, c, b, a);

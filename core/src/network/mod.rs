@@ -1,8 +1,8 @@
 //! The learned estimate of the rest of the game, and its file format.
 
-mod evaluator;
-mod features;
-mod weights;
+pub(crate) mod evaluator;
+pub(crate) mod features;
+pub(crate) mod weights;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,12 +10,9 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Mode;
-#[doc(hidden)]
-pub use {
-    evaluator::Evaluator,
-    features::{Afterstate, ColumnView, ROWS},
-    weights::{ACTIVATION_BITS, NARROW, PairWeights, WEIGHT_BITS, WIDTH, Weights},
-};
+pub(crate) use evaluator::Evaluator;
+pub(crate) use features::{Afterstate, ColumnView};
+use weights::Weights;
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
 
@@ -145,7 +142,7 @@ impl Network {
     }
 
     /// Tells networks apart.
-    pub(crate) fn checksum(&self) -> u32 {
+    pub fn checksum(&self) -> u32 {
         self.file().checksum
     }
 

@@ -114,6 +114,6 @@ impl Board {
         if bytes.len() > MAX_BOARD_BYTES {
             return Err(ReadError::TooLarge);
         }
-        crate::storage::text(bytes).parse()
+        drop7_text::decode(bytes).parse()
     }
 }

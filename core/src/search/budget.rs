@@ -18,19 +18,17 @@ impl Budget {
     }
 
     /// The budget 2^`doublings`, or [`EXACT`](Self::EXACT) for 255.
-    #[doc(hidden)]
     pub fn from_doublings(doublings: u32) -> Option<Self> {
         let budget = Self(u8::try_from(doublings).ok()?);
         (budget <= Self::MOST || budget == Self::EXACT).then_some(budget)
     }
 
     /// The inverse of [`from_doublings`](Self::from_doublings).
-    #[doc(hidden)]
     pub fn doublings(self) -> u32 {
         self.0.into()
     }
 
-    /// The weight that a launch starts with. No cascade can split the exact one down to 1.
+    /// The weight that a request starts with. No cascade can split the exact one down to 1.
     #[inline]
     pub(super) fn weight(self) -> f64 {
         f64::from_bits((1023 + u64::from(self.0)) << 52)

@@ -1,8 +1,8 @@
 //! Plans a search as rounds of growing effort, so that there is always an answer to give.
 
-use super::selective::{interest, reach};
+use super::selective::{depth_for, interest};
 use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, MAX_DEPTH, Node, Objective};
-use super::{Pulse, Searcher, Settings, Stopped, Table, Value};
+use super::{Settings, Value};
 use crate::{Column, Position, SIZE};
 
 /// The budget of `game` when no limit is given.
@@ -69,7 +69,7 @@ impl Deepening {
         let share = budget.weight() * interest(value.points(), self.best()?.1, margin(budget));
         let budget = budget.share(share * std::f64::consts::SQRT_2);
         (budget > last.budget)
-            .then(|| Node::root(&self.position, column, depth.min(1 + reach(budget)), budget))
+            .then(|| Node::root(&self.position, column, depth.min(1 + depth_for(budget)), budget))
     }
 
     /// Takes the values of a round's nodes, in their order.
@@ -77,28 +77,6 @@ impl Deepening {
         for ((column, &node), &value) in round.columns.iter().zip(&round.nodes).zip(values) {
             self.searched[column.index()] = Some((node, value));
         }
-    }
-
-    /// Evaluates and records a round on this thread.
-    pub(crate) fn run(
-        &mut self,
-        round: &Round,
-        searcher: &mut Searcher,
-        table: &Table,
-        pulse: &mut Pulse<'_>,
-    ) -> Result<(), Stopped> {
-        let values =
-            round.nodes.iter().map(|node| searcher.evaluate(&self.goal, node, table, pulse));
-        self.record(round, &values.collect::<Result<Vec<Value>, Stopped>>()?);
-        Ok(())
-    }
-
-    /// Runs every round on this thread, however long that takes.
-    pub fn finish(mut self, searcher: &mut Searcher, table: &Table) -> Advice {
-        while let Some(round) = self.next_round() {
-            self.run(&round, searcher, table, &mut || Ok(())).expect("nothing stops it");
-        }
-        self.advice().expect("every plan has a first round")
     }
 
     fn values(&self) -> impl DoubleEndedIterator<Item = (Column, f64)> {
@@ -111,7 +89,7 @@ impl Deepening {
     }
 
     /// How open the choice still is, from 0 for a clear one to 1 for a tie.
-    pub(crate) fn contest(&self) -> f64 {
+    pub(super) fn contest(&self) -> f64 {
         let Some((best, most)) = self.best() else { return 1.0 };
         let node = |column: Column| self.searched[column.index()].map(|(node, _)| node);
         let margin = margin(node(best).map_or(Budget::LEAST, |node| node.budget));

@@ -1,11 +1,11 @@
 //! Unfolds nodes by trying every disc in every column.
 
-use super::sheet::{Edge, Sheet};
-use super::tally::{Sum, slot};
+use super::sum_table::{Edge, SumTable};
+use super::value::{Sum, slot};
 use super::{Budget, Goal, Node, Objective, Stopped};
 use crate::Disc;
 use crate::hash::mix;
-use crate::kernel::{Cascade, Falling, Keep, Kernel, Landing, Launch, Reveals};
+use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Outcome, Reveals};
 
 /// Edges handed over at once: enough to fill the vectors below, few enough to stay in cache.
 const EDGES: usize = 192;
@@ -15,15 +15,15 @@ const LAST_CHOICE: Budget = Budget::doublings_of(2);
 /// Under `average` a budget counts playouts, and a branch is followed for this many or none.
 const PLAYOUTS_A_BRANCH: f64 = 16.0;
 
-/// Takes the edges found so far, and may add their values to the sheet.
+/// Takes the edges found so far, and may add their values to the sum table.
 /// It is also called with none, so that a long cascade can be stopped.
-pub(super) type Flush<'a> = dyn FnMut(&[Edge], &mut Sheet) -> Result<(), Stopped> + 'a;
+pub(super) type Flush<'a> = dyn FnMut(&[Edge], &mut SumTable) -> Result<(), Stopped> + 'a;
 
-/// What a launch's landings count toward.
+/// What a request's outcomes count toward.
 struct Origin {
     node: usize,
     disc: Disc,
-    /// Turns a landing's weight into its chance.
+    /// Turns an outcome's weight into its chance.
     scale: f64,
 }
 
@@ -47,13 +47,13 @@ impl FullWidth {
         }
     }
 
-    /// Adds each drop's own points to `sheet`, and gives `flush` the boards that follow.
+    /// Adds each drop's own points to `sums`, and gives `flush` the boards that follow.
     /// The nodes all have the same depth and clock.
     pub(super) fn unfold(
         &mut self,
         goal: &Goal,
         nodes: &[Node],
-        sheet: &mut Sheet,
+        sums: &mut SumTable,
         flush: &mut Flush<'_>,
     ) -> Result<(), Stopped> {
         let mode = goal.rules.mode();
@@ -62,20 +62,20 @@ impl FullWidth {
         self.origins.clear();
         self.edges.clear();
         for (index, node) in nodes.iter().enumerate() {
-            self.launch(goal, index, node, is_last);
+            self.submit(goal, index, node, is_last);
         }
         let clock = nodes[0].clock.tick(mode).earliest_alike(mode);
         let depth = nodes[0].depth - 1;
         while self.cascade.run() {
             if is_last {
-                self.score_landings(sheet);
-                flush(&[], sheet)?;
+                self.score_outcomes(sums);
+                flush(&[], sums)?;
                 continue;
             }
-            for landing in self.cascade.landings() {
-                let origin = &self.origins[landing.launch()];
-                let sum = score(&landing, origin, sheet);
-                if landing.is_game_over() {
+            for outcome in self.cascade.outcomes() {
+                let origin = &self.origins[outcome.request()];
+                let sum = score(&outcome, origin, sums);
+                if outcome.is_game_over() {
                     continue;
                 }
                 let budget = nodes[origin.node].budget;
@@ -87,50 +87,50 @@ impl FullWidth {
                         chance: weight * origin.scale,
                     }
                 };
-                let planes = landing.planes();
+                let planes = outcome.planes();
                 // Under `average` nobody chooses, so nobody needs to see the unknown discs.
                 if goal.objective == Objective::Average || planes.unknown() == 0 {
-                    self.edges.push(edge(planes, landing.weight()));
+                    self.edges.push(edge(planes, outcome.weight()));
                     continue;
                 }
-                self.reveals.start(planes, landing.weight(), landing.seed());
+                self.reveals.start(planes, outcome.weight(), outcome.seed());
                 for (planes, weight) in &mut self.reveals {
                     self.edges.push(edge(planes, weight));
                     if self.edges.len() >= 4 * EDGES {
-                        flush(&self.edges, sheet)?;
+                        flush(&self.edges, sums)?;
                         self.edges.clear();
                     }
                 }
-                sheet.mark(origin.node, self.reveals.is_sampled);
+                sums.mark(origin.node, self.reveals.is_sampled);
             }
             if self.edges.len() >= EDGES {
-                flush(&self.edges, sheet)?;
+                flush(&self.edges, sums)?;
                 self.edges.clear();
             }
         }
-        flush(&self.edges, sheet)
+        flush(&self.edges, sums)
     }
 
-    fn score_landings(&self, sheet: &mut Sheet) {
+    fn score_outcomes(&self, sums: &mut SumTable) {
         self.kernel.compiled_for(
             #[inline(always)]
             || {
-                for landing in self.cascade.landings() {
-                    score(&landing, &self.origins[landing.launch()], sheet);
+                for outcome in self.cascade.outcomes() {
+                    score(&outcome, &self.origins[outcome.request()], sums);
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn launch(&mut self, goal: &Goal, index: usize, node: &Node, is_last: bool) {
-        let mut launch = |disc: Falling, budget: f64, chance: f64| {
+    fn submit(&mut self, goal: &Goal, index: usize, node: &Node, is_last: bool) {
+        let mut submit = |disc: Falling, budget: f64, chance: f64| {
             let known = if let Falling::Known(known) = disc { known } else { Disc::DROPPABLE[0] };
             self.origins.push(Origin { node: index, disc: known, scale: chance / budget });
-            self.cascade.launch(Launch {
+            self.cascade.submit(DropRequest {
                 planes: node.planes,
                 disc,
-                column: node.opening.map(|(_, column)| column),
+                column: node.first_drop.map(|(_, column)| column),
                 rise_is_due: node.clock.rise_is_due(),
                 budget,
                 seed: mix(node.hash.wrapping_add(known.digit().into())),
@@ -140,39 +140,39 @@ impl FullWidth {
         let (budget, gray) = (node.budget.weight(), goal.rules.gray_chance());
         let is_average = goal.objective == Objective::Average;
         let budget = if is_average && !is_last { budget / PLAYOUTS_A_BRANCH } else { budget };
-        if let Some((disc, _)) = node.opening {
-            launch(Falling::Known(disc), budget.max(1.0), 1.0);
+        if let Some((disc, _)) = node.first_drop {
+            submit(Falling::Known(disc), budget.max(1.0), 1.0);
         } else if is_average {
             let columns = f64::from(node.planes.open_count());
             for (disc, chance) in
                 [(Falling::AnyNumber, 1.0 - gray), (Falling::Known(Disc::Solid), gray)]
             {
                 if chance > 0.0 {
-                    launch(disc, (budget * chance / columns).max(1.0), chance / columns);
+                    submit(disc, (budget * chance / columns).max(1.0), chance / columns);
                 }
             }
         } else if is_last {
-            launch(Falling::EachNumber, budget, 1.0);
+            submit(Falling::EachNumber, budget, 1.0);
             if gray > 0.0 {
-                launch(Falling::Known(Disc::Solid), budget, 1.0);
+                submit(Falling::Known(Disc::Solid), budget, 1.0);
             }
         } else {
             for &disc in goal.rules.discs() {
-                launch(Falling::Known(disc), budget, 1.0);
+                submit(Falling::Known(disc), budget, 1.0);
             }
         }
     }
 }
 
-/// Adds a landing's own points to the sheet, and returns the place of its sum.
+/// Adds an outcome's own points to the sum table, and returns the place of its sum.
 #[inline(always)]
-fn score(landing: &Landing, origin: &Origin, sheet: &mut Sheet) -> usize {
-    let sum = Sum::of_landing(landing, landing.weight() * origin.scale);
-    let place = sheet.place(origin.node, slot(origin.disc, landing.column_index()));
-    sheet.mark(origin.node, landing.is_sampled());
-    match landing.numbers() {
-        0 => sheet.add(place, sum),
-        numbers => sheet.add_for_numbers(place, sum, numbers),
+fn score(outcome: &Outcome, origin: &Origin, sums: &mut SumTable) -> usize {
+    let sum = Sum::of_outcome(outcome, outcome.weight() * origin.scale);
+    let place = sums.place(origin.node, slot(origin.disc, outcome.column_index()));
+    sums.mark(origin.node, outcome.is_sampled());
+    match outcome.numbers() {
+        0 => sums.add(place, sum),
+        numbers => sums.add_for_numbers(place, sum, numbers),
     }
     place
 }

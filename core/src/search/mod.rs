@@ -1,39 +1,36 @@
-//! The search. `Deepening` plans rounds of nodes, `Split` cuts a round into tasks, and a
-//! `Searcher` evaluates one.
+//! The search. [`solve`] answers one position, and a [`Solver`] the moves of a game.
+
+// `driver` runs the rounds that `Deepening` plans, `Split` cuts a round into tasks, and a
+// `Searcher` evaluates one.
 
 mod advice;
 mod budget;
-mod deepening;
+pub(crate) mod deepening;
+pub(crate) mod driver;
 mod full_width;
-mod goal;
-mod node;
-pub(crate) mod outlook;
+pub(crate) mod goal;
+pub(crate) mod lookahead;
+pub(crate) mod node;
 mod play_out;
-mod searcher;
+pub(crate) mod searcher;
 mod selective;
 mod settings;
-mod sheet;
-mod split;
+pub(crate) mod solver;
+pub(crate) mod split;
+mod sum_table;
 mod table;
-pub(crate) mod tally;
+mod time_manager;
+pub(crate) mod value;
 
 pub use advice::{Advice, ColumnAdvice};
 pub use budget::{BadBudget, Budget};
+use deepening::{Deepening, Round};
+use goal::Goal;
 pub use goal::{BadObjective, Objective};
-use node::MAX_DEPTH;
+use node::{MAX_DEPTH, Node};
+use searcher::{Searcher, StopCheck, Stopped};
 pub use settings::{BadSettings, Settings};
+pub use solver::{Solver, solve};
 pub use table::Table;
-#[doc(hidden)]
-pub use {
-    deepening::{Deepening, Round},
-    goal::Goal,
-    node::{BadNode, Node, NodeParts},
-    searcher::{Pulse, Searcher, Stopped},
-    split::Split,
-    tally::Value,
-};
-
-/// What [`bench::signature`](crate::bench::signature) gives, which a test pins. Any change to the
-/// rules, the search or an embedded network moves it, and machines that differ refuse each other.
-#[doc(hidden)]
-pub const SIGNATURE: u64 = 0x9aca_9ea1_dea4_381d;
+pub use time_manager::TimeManager;
+use value::Value;

@@ -17,7 +17,7 @@ pub struct Node {
     pub(super) depth: u8,
     pub(super) budget: Budget,
     /// The first drop, if it is already chosen.
-    pub(super) opening: Option<(Disc, Column)>,
+    pub(super) first_drop: Option<(Disc, Column)>,
 }
 
 /// How a node's value is found.
@@ -48,7 +48,7 @@ pub struct NodeParts {
     /// How much branching is allowed.
     pub budget: Budget,
     /// The first drop, if it is already chosen.
-    pub opening: Option<(Disc, Column)>,
+    pub first_drop: Option<(Disc, Column)>,
 }
 
 /// Why the parts are not a node.
@@ -63,7 +63,7 @@ pub enum BadNode {
     Depth,
     /// The first drop is illegal.
     #[error("that disc cannot be dropped in that column")]
-    Opening,
+    FirstDrop,
 }
 
 impl Node {
@@ -71,29 +71,33 @@ impl Node {
     pub(super) fn new(planes: Planes, clock: Clock, depth: u8, budget: Budget) -> Self {
         let flips = planes.follows_its_mirror();
         let planes = if flips { planes.mirrored() } else { planes };
-        Self { planes, hash: planes.hash(), clock, depth, budget, opening: None }
+        Self { planes, hash: planes.hash(), clock, depth, budget, first_drop: None }
     }
 
     /// The value of playing `column`, which must be open.
     pub(super) fn root(position: &Position, column: Column, depth: u32, budget: Budget) -> Self {
         let clock = position.clock().earliest_alike(position.rules().mode());
         let planes = Planes::from(position.board());
-        Self::new(planes, clock, depth as u8, budget).opened(&planes, position.disc(), column)
+        Self::new(planes, clock, depth as u8, budget).with_first_drop(
+            &planes,
+            position.disc(),
+            column,
+        )
     }
 
     /// Fixes the first drop, given by its column on `planes`, which this node may have mirrored.
-    fn opened(self, planes: &Planes, disc: Disc, column: Column) -> Self {
+    fn with_first_drop(self, planes: &Planes, disc: Disc, column: Column) -> Self {
         let column = match (*planes == self.planes, planes.mirrored() == self.planes) {
             (true, true) => column.min(column.mirrored()),
             (true, false) => column,
             _ => column.mirrored(),
         };
-        Self { opening: Some((disc, column)), ..self }
+        Self { first_drop: Some((disc, column)), ..self }
     }
 
     /// Checks a node from another machine.
     pub fn from_parts(parts: NodeParts, goal: &Goal) -> Result<Self, BadNode> {
-        let NodeParts { planes, clock, depth, budget, opening } = parts;
+        let NodeParts { planes, clock, depth, budget, first_drop } = parts;
         let planes = Planes::checked(planes)
             .filter(|planes| goal.objective == Objective::Average || planes.unknown() == 0)
             .ok_or(BadNode::Board)?;
@@ -101,24 +105,24 @@ impl Node {
             return Err(BadNode::Depth);
         }
         let node = Self::new(planes, clock, depth as u8, budget);
-        match opening {
+        match first_drop {
             None => Ok(node),
             Some((disc, column)) if disc != Disc::Cracked && planes.is_open(column) => {
-                Ok(node.opened(&planes, disc, column))
+                Ok(node.with_first_drop(&planes, disc, column))
             }
-            Some(_) => Err(BadNode::Opening),
+            Some(_) => Err(BadNode::FirstDrop),
         }
     }
 
     /// The inverse of [`from_parts`](Self::from_parts).
     pub fn to_parts(&self) -> NodeParts {
-        let Self { clock, budget, opening, .. } = *self;
-        NodeParts { planes: self.planes.0, clock, depth: self.depth.into(), budget, opening }
+        let Self { clock, budget, first_drop, .. } = *self;
+        NodeParts { planes: self.planes.0, clock, depth: self.depth.into(), budget, first_drop }
     }
 
     #[inline(always)]
     pub(super) fn method(&self, goal: &Goal) -> Method {
-        let can_play_out = self.depth > 1 && self.opening.is_none();
+        let can_play_out = self.depth > 1 && self.first_drop.is_none();
         match goal.objective {
             Objective::Game if self.depth == 0 => Method::Estimate,
             objective if objective.is_selective(self.budget) => Method::Selective,
@@ -130,16 +134,16 @@ impl Node {
     /// Identifies the node's value in the table.
     #[inline(always)]
     pub(super) fn key(&self, goal: &Goal) -> u64 {
-        let opening =
-            self.opening.map_or(0, |(disc, column)| disc.digit() << 4 | u32::from(column));
+        let first_drop =
+            self.first_drop.map_or(0, |(disc, column)| disc.digit() << 4 | u32::from(column));
         let details = u64::from(self.clock.level() << 8 | self.clock.drops_left()) << 32
-            | u64::from(u32::from(self.depth) << 16 | self.budget.doublings() << 8 | opening);
+            | u64::from(u32::from(self.depth) << 16 | self.budget.doublings() << 8 | first_drop);
         mix(self.hash ^ hash_words([details, goal.salt]))
     }
 
     /// A rough count of the waves that a search of it takes, for splitting work evenly.
     pub(super) fn cost(&self, goal: &Goal) -> f64 {
-        let free_drops = i32::from(self.depth) - i32::from(self.opening.is_some());
+        let free_drops = i32::from(self.depth) - i32::from(self.first_drop.is_some());
         let outcomes = self.budget.weight().min(8_f64.powi(self.depth.into()));
         match goal.objective {
             objective if objective.is_selective(self.budget) => {

@@ -25,7 +25,7 @@ pub(super) fn play_out(kernel: Kernel, goal: &Goal, node: &Node, reveals: &mut R
             games,
             seed,
         };
-        let totals = kernel.run(&playouts);
+        let totals = playouts.play(kernel);
         let share = chance / (games * STREAMS as u64) as f64;
         points += share * totals.points as f64;
         game_over += share * totals.game_overs as f64;

@@ -6,7 +6,7 @@ use super::full_width::{Flush, FullWidth};
 use super::node::Method;
 use super::play_out::play_out;
 use super::selective::Selective;
-use super::sheet::{Edge, Sheet};
+use super::sum_table::{Edge, SumTable};
 use super::{Goal, Node, Table, Value};
 use crate::kernel::{Kernel, Reveals};
 
@@ -19,7 +19,7 @@ const BATCH: usize = 48;
 pub struct Stopped;
 
 /// Called every few microseconds of a search. An error stops it.
-pub type Pulse<'a> = dyn FnMut() -> Result<(), Stopped> + 'a;
+pub type StopCheck<'a> = dyn FnMut() -> Result<(), Stopped> + 'a;
 
 /// One thread's working memory for searching.
 pub struct Searcher {
@@ -32,7 +32,7 @@ pub struct Searcher {
 
 struct Ply {
     full_width: FullWidth,
-    sheet: Sheet,
+    sums: SumTable,
     children: Children,
 }
 
@@ -52,7 +52,7 @@ struct Children {
 struct Context<'a, 'b> {
     goal: &'a Goal,
     table: &'a Table,
-    pulse: &'a mut Pulse<'b>,
+    check_stop: &'a mut StopCheck<'b>,
 }
 
 impl Searcher {
@@ -72,12 +72,12 @@ impl Searcher {
         goal: &Goal,
         node: &Node,
         table: &Table,
-        pulse: &mut Pulse<'_>,
+        check_stop: &mut StopCheck<'_>,
     ) -> Result<Value, Stopped> {
         let (key, mut values) = ([node.key(goal)], Vec::new());
         table.look_up(&key, |_, found| values.extend(found));
         if values.is_empty() {
-            self.solve(&mut Context { goal, table, pulse }, &[*node], &mut values)?;
+            self.solve(&mut Context { goal, table, check_stop }, &[*node], &mut values)?;
             table.store(&key, &values);
         }
         Ok(values[0])
@@ -90,29 +90,29 @@ impl Searcher {
         goal: &Goal,
         node: &Node,
         most: usize,
-    ) -> Result<(Sheet, Vec<Edge>), Stopped> {
-        let (mut sheet, mut all, mut flushes) = (Sheet::default(), Vec::new(), 0);
-        sheet.reset(goal, &[*node]);
+    ) -> Result<(SumTable, Vec<Edge>), Stopped> {
+        let (mut sums, mut all, mut flushes) = (SumTable::default(), Vec::new(), 0);
+        sums.reset(goal, &[*node]);
         if node.method(goal) == Method::Selective {
-            all = self.selective.unfold(goal, node, &mut sheet);
+            all = self.selective.unfold(goal, node, &mut sums);
         } else {
-            let flush = &mut |edges: &[Edge], _: &mut Sheet| {
+            let flush = &mut |edges: &[Edge], _: &mut SumTable| {
                 all.extend_from_slice(edges);
                 flushes += 1;
                 if all.len().max(16 * flushes) > most { Err(Stopped) } else { Ok(()) }
             };
             let mut ply = self.take_ply();
-            let unfolded = ply.full_width.unfold(goal, &[*node], &mut sheet, flush);
+            let unfolded = ply.full_width.unfold(goal, &[*node], &mut sums, flush);
             self.plies.push(ply);
             unfolded?;
         }
-        Ok((sheet, all))
+        Ok((sums, all))
     }
 
     fn take_ply(&mut self) -> Ply {
         self.plies.pop().unwrap_or_else(|| Ply {
             full_width: FullWidth::new(self.kernel),
-            sheet: Sheet::default(),
+            sums: SumTable::default(),
             children: Children::default(),
         })
     }
@@ -133,24 +133,24 @@ impl Searcher {
                     _ => self.selective.estimate(goal, node),
                 });
             }
-            return (context.pulse)();
+            return (context.check_stop)();
         }
         let mut ply = self.take_ply();
-        let Ply { full_width, sheet, children } = &mut ply;
-        sheet.reset(goal, nodes);
+        let Ply { full_width, sums, children } = &mut ply;
+        sums.reset(goal, nodes);
         let unfolded = if method == Method::Selective {
-            let edges = self.selective.unfold(goal, &nodes[0], sheet);
-            self.add_children(context, &edges, sheet, children)
+            let edges = self.selective.unfold(goal, &nodes[0], sums);
+            self.add_children(context, &edges, sums, children)
         } else {
             let flush: &mut Flush<'_> =
-                &mut |edges, sheet| self.add_children(context, edges, sheet, children);
-            full_width.unfold(goal, nodes, sheet, flush)
+                &mut |edges, sums| self.add_children(context, edges, sums, children);
+            full_width.unfold(goal, nodes, sums, flush)
         };
         self.kernel.compiled_for(
             #[inline(always)]
             || {
                 for (index, node) in nodes.iter().enumerate() {
-                    values.push(sheet.value(goal, index, node));
+                    values.push(sums.value(goal, index, node));
                 }
             },
         );
@@ -158,19 +158,19 @@ impl Searcher {
         unfolded
     }
 
-    /// Adds each edge's value to the sheet, searching the children that the table lacks.
+    /// Adds each edge's value to the sum table, searching the children that the table lacks.
     fn add_children(
         &mut self,
         context: &mut Context<'_, '_>,
         edges: &[Edge],
-        sheet: &mut Sheet,
+        sums: &mut SumTable,
         children: &mut Children,
     ) -> Result<(), Stopped> {
-        (context.pulse)()?;
+        (context.check_stop)()?;
         if edges.is_empty() {
             return Ok(());
         }
-        children.look_up(context, edges, sheet);
+        children.look_up(context, edges, sums);
         let Children { missing, missing_keys, values, waiting, .. } = children;
         let goal = context.goal;
         for alike in missing.chunk_by(|a, b| a.method(goal) == b.method(goal)) {
@@ -182,7 +182,7 @@ impl Searcher {
             }
         }
         for &(edge, place) in waiting.iter() {
-            sheet.add_child(&edges[edge], values[place]);
+            sums.add_child(&edges[edge], values[place]);
         }
         Ok(())
     }
@@ -190,7 +190,7 @@ impl Searcher {
 
 impl Children {
     /// Adds the values that the table has, and lists the rest.
-    fn look_up(&mut self, context: &Context<'_, '_>, edges: &[Edge], sheet: &mut Sheet) {
+    fn look_up(&mut self, context: &Context<'_, '_>, edges: &[Edge], sums: &mut SumTable) {
         let Self { keys, missing, missing_keys, values, place_of_key, waiting } = self;
         keys.clear();
         keys.extend(edges.iter().map(|edge| edge.child.key(context.goal)));
@@ -200,7 +200,7 @@ impl Children {
         place_of_key.clear();
         waiting.clear();
         context.table.look_up(keys, |edge, found| match found {
-            Some(value) => sheet.add_child(&edges[edge], value),
+            Some(value) => sums.add_child(&edges[edge], value),
             None => {
                 let place = *place_of_key.entry(keys[edge]).or_insert_with(|| {
                     missing.push(edges[edge].child);

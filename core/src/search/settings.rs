@@ -1,6 +1,5 @@
 //! How long and how carefully to search.
 
-use std::fmt;
 use std::time::Duration;
 
 use super::{Budget, MAX_DEPTH, Objective};
@@ -15,7 +14,7 @@ pub struct Settings {
     pub objective: Objective,
     /// Drops to look ahead, the one in hand included.
     pub depth: Option<u32>,
-    /// Deepen until this much time has passed.
+    /// The time of the average move. See [`TimeManager`](super::TimeManager).
     pub time: Option<Duration>,
     /// How much branching to allow.
     pub budget: Option<Budget>,
@@ -59,22 +58,5 @@ impl Settings {
             Some(network) if !network.suits(mode) => Err(BadSettings::Network(mode)),
             _ => Ok(()),
         }
-    }
-}
-
-/// The flags that give these settings, with a network's checksum for its file.
-impl fmt::Display for Settings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "--objective {}", self.objective)?;
-        self.depth.map_or(Ok(()), |depth| write!(f, " --depth {depth}"))?;
-        self.time.map_or(Ok(()), |time| write!(f, " --time {time:?}"))?;
-        match self.budget {
-            Some(Budget::EXACT) => write!(f, " --exact")?,
-            Some(budget) => write!(f, " --budget {}", budget.weight())?,
-            None => {}
-        }
-        self.network
-            .as_ref()
-            .map_or(Ok(()), |network| write!(f, " --network {:08x}", network.checksum()))
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::node::Method;
-use super::sheet::{Edge, Sheet};
-use super::{Goal, Node, Pulse, Searcher, Stopped, Value};
+use super::sum_table::{Edge, SumTable};
+use super::{Goal, Node, Searcher, StopCheck, Stopped, Value};
 
 /// A task cheaper than this many waves is not worth cutting further.
 const LEAST_COST: f64 = 1e5;
@@ -27,7 +27,7 @@ pub struct Split {
 struct Part {
     node: Node,
     /// The node's own sums, and its edges with the part that each leads to.
-    unfolded: Option<(Sheet, Vec<(Edge, usize)>)>,
+    unfolded: Option<(SumTable, Vec<(Edge, usize)>)>,
 }
 
 impl Split {
@@ -38,7 +38,7 @@ impl Split {
         goal: &Goal,
         roots: &[Node],
         pieces: usize,
-        pulse: &mut Pulse<'_>,
+        check_stop: &mut StopCheck<'_>,
     ) -> Result<Self, Stopped> {
         let mut builder = Builder {
             goal,
@@ -49,17 +49,17 @@ impl Split {
         };
         let roots: Vec<usize> = roots.iter().map(|root| builder.part_for(root)).collect();
         while let Some((cost, part)) = builder.whole.pop() {
-            pulse()?;
+            check_stop()?;
             let (cost, node) = (f64::from_bits(cost), builder.parts[part].node);
             let is_dear = node.depth > 1
                 && node.method(goal) != Method::PlayOut
                 && cost > LEAST_COST
                 && cost * pieces as f64 > builder.cost
                 && builder.parts.len() < 16 * pieces;
-            if is_dear && let Ok((sheet, edges)) = searcher.expand(goal, &node, MOST_EDGES) {
+            if is_dear && let Ok((sums, edges)) = searcher.expand(goal, &node, MOST_EDGES) {
                 builder.cost -= cost;
                 let edges = edges.into_iter().map(|edge| (edge, builder.part_for(&edge.child)));
-                builder.parts[part].unfolded = Some((sheet, edges.collect()));
+                builder.parts[part].unfolded = Some((sums, edges.collect()));
             }
         }
         let tasks = leaves(&builder.parts, &roots);
@@ -89,12 +89,12 @@ impl Split {
             return value;
         }
         let Part { node, unfolded } = &self.parts[part];
-        let (sheet, edges) = unfolded.as_ref().expect("every task has a value");
-        let mut sheet = sheet.clone();
+        let (sums, edges) = unfolded.as_ref().expect("every task has a value");
+        let mut sums = sums.clone();
         for (edge, child) in edges {
-            sheet.add_child(edge, self.value(*child, values));
+            sums.add_child(edge, self.value(*child, values));
         }
-        *values[part].insert(sheet.value(&self.goal, 0, node))
+        *values[part].insert(sums.value(&self.goal, 0, node))
     }
 }
 

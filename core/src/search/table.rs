@@ -30,7 +30,6 @@ impl Table {
     pub const DEFAULT_BYTES: usize = 256_000_000;
 
     /// A table that never takes more than `bytes`, even while it grows.
-    #[doc(hidden)]
     pub fn new(bytes: usize) -> Self {
         // Its last size and the one before come to 15/16, which leaves the process some room.
         let most_buckets = (bytes / 4 * 3 / size_of::<Bucket>()).max(1);

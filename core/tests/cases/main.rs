@@ -1,16 +1,15 @@
 //! The crate from outside, against recorded cases.
 
-mod arena;
+mod game;
 mod network;
 mod notation;
 mod rules;
 mod search;
-mod sitting;
 
 use std::collections::HashMap;
 
-use drop7_core::search::{Advice, Budget, Deepening, Objective, Searcher, Settings, Table};
-use drop7_core::{Clock, Kernel, Mode, Position};
+use drop7_core::search::{Advice, Budget, Objective, Settings, solve};
+use drop7_core::{Clock, Mode, Position};
 
 type Row<'a> = HashMap<&'a str, &'a str>;
 
@@ -36,8 +35,7 @@ fn settings(objective: Objective, depth: u32, budget: Option<Budget>) -> Setting
 }
 
 fn advise(position: &Position, settings: &Settings) -> Advice {
-    let table = Table::new(Table::DEFAULT_BYTES);
-    Deepening::new(position, settings).unwrap().finish(&mut Searcher::new(Kernel::best()), &table)
+    solve(position, settings).unwrap()
 }
 
 /// A file that is other people's, and so is not in the repository.

@@ -1,4 +1,3 @@
-use drop7_core::d7p::{BadRequest, Request};
 use drop7_core::{Board, MAX_BOARD_BYTES, ReadError};
 
 const CLEAN: &str = "..55.../.1*266./*XXX***/XXXXXXX";
@@ -110,22 +109,4 @@ fn mangled_text_never_panics_and_what_is_read_prints_back() {
         }
     }
     assert!(read > 1000);
-}
-
-#[test]
-fn d7p_reads_positions_and_knows_a_finished_game() {
-    let opening = format!("position board {} next 3 rise 5", Board::opening().grid().digits());
-    assert_eq!(Request::parse(&opening), Request::parse("position startpos rise 5 next 3"));
-    assert!(
-        matches!(Request::parse(&opening), Ok(Request::Position(Some(position))) if position.disc().digit() == 3)
-    );
-    assert_eq!(
-        Request::parse(&format!("position board {} next 1 rise 1", "8".repeat(49))),
-        Ok(Request::Position(None))
-    );
-    assert!(matches!(
-        Request::parse("position startpos next 3 rise 6"),
-        Err(BadRequest::Position(_))
-    ));
-    assert_eq!(Request::parse(&"go ".repeat(400)), Err(BadRequest::TooLong));
 }

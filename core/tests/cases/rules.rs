@@ -1,6 +1,5 @@
-use drop7_core::{
-    BadPosition, Clock, Column, Disc, Ending, Event, Hidden, Mode, Number, Position, Turn,
-};
+use drop7_core::internal::Hidden;
+use drop7_core::{BadPosition, Clock, Column, Disc, Ending, Event, Mode, Number, Position, Turn};
 
 use crate::{Row, outside, position, position_in, rows};
 
@@ -12,12 +11,12 @@ fn column(number: u32) -> Column {
 fn replay(row: &Row<'_>, position: &Position) -> bool {
     let number =
         |field: &str, at: usize| Number::try_from(row.get(field)?.as_bytes()[at] - b'0').ok();
-    let hidden = Hidden {
+    let mut hidden = Hidden {
         board: std::array::from_fn(|at| number("hidden", at)),
         in_hand: number("disc_hidden", 0),
         rising: std::array::from_fn(|at| number("next_row", at)),
     };
-    let turn = Turn::play(position, column(row["column"].parse().unwrap()), hidden, &[]).unwrap();
+    let turn = hidden.play(position, column(row["column"].parse().unwrap()), &[]).unwrap();
     let waves = turn.steps.iter().filter_map(|step| match &step.event {
         Event::Wave { bursts, .. } => Some(bursts.len().to_string()),
         _ => None,
@@ -60,9 +59,7 @@ fn a_sequence_game_from_the_real_app_replays_exactly() {
 
 #[test]
 fn a_drop_that_empties_the_board_is_paid_before_the_rise() {
-    let turn =
-        Turn::play(&position(".......", "1", 1, Mode::Hardcore), column(4), Hidden::UNKNOWN, &[])
-            .unwrap();
+    let turn = Turn::play(&position(".......", "1", 1, Mode::Hardcore), column(4), &[]).unwrap();
     assert_eq!(
         turn.steps.iter().map(|step| step.points).collect::<Vec<_>>(),
         [0, 7, 70_000, 17_000]
@@ -72,7 +69,7 @@ fn a_drop_that_empties_the_board_is_paid_before_the_rise() {
 #[test]
 fn a_move_waits_for_the_number_under_a_gray_that_opens() {
     let position = position("*X.....", "2", 5, Mode::Hardcore);
-    let play = |shown: &[Number]| Turn::play(&position, column(1), Hidden::UNKNOWN, shown).unwrap();
+    let play = |shown: &[Number]| Turn::play(&position, column(1), shown).unwrap();
     assert!(
         matches!(play(&[]).ending, Ending::Waiting(cell) if cell.to_string() == "row 7, column 1")
     );

@@ -1,5 +1,9 @@
+use std::cell::RefCell;
+
+use drop7_core::internal::{Deepening, Lookahead, Planes, Searcher, Split, Stopped, Value};
+use drop7_core::network::Network;
 use drop7_core::search::*;
-use drop7_core::{Column, Disc, Ending, Hidden, Kernel, Mode, Number, Position, Turn, bench};
+use drop7_core::{Board, Column, Disc, Ending, Kernel, Mode, Number, Position, Turn};
 
 use crate::{Row, advise, position, position_in, rows, settings};
 
@@ -58,6 +62,15 @@ fn values_near_the_exact_ones_as_the_budget_grows() {
     }
 }
 
+/// What the network expects from `board`, one drop after `before`.
+fn estimate(board: &Board, before: &Position) -> f64 {
+    thread_local!(static LOOKAHEAD: RefCell<Lookahead> = Lookahead::new(Kernel::best()).into());
+    let mode = before.rules().mode();
+    let (network, clock) =
+        (Network::embedded(mode), before.clock().tick(mode).earliest_alike(mode));
+    LOOKAHEAD.with_borrow_mut(|lookahead| lookahead.estimate(&network, &Planes::from(board), clock))
+}
+
 /// Points and the chance of game over, straight from the definition and the plain rules.
 fn by_definition(
     position: &Position,
@@ -69,10 +82,13 @@ fn by_definition(
     let mean = |parts: Vec<(f64, [f64; 2])>| {
         [0, 1].map(|at| parts.iter().map(|(chance, part)| chance * part[at]).sum::<f64>())
     };
-    let turn = Turn::play(position, column, Hidden::UNKNOWN, shown).unwrap();
+    let turn = Turn::play(position, column, shown).unwrap();
     let (points, rules) = (f64::from(turn.points()), position.rules());
     let board = match turn.ending {
         Ending::GameOver(_) => return [points, 1.0],
+        Ending::Settled(board) if depth == 1 && objective == Objective::Game => {
+            return [points + estimate(&board, position), 0.0];
+        }
         Ending::Settled(_) if depth == 1 => return [points, 0.0],
         Ending::Settled(board) => board,
         Ending::Waiting(_) => {
@@ -144,6 +160,32 @@ fn normal_mode_values_and_risks_match_their_definition() {
     }
 }
 
+#[test]
+fn game_at_depth_2_is_a_plain_expectimax_over_the_array_rules() {
+    for (board, disc, drops_left, mode) in [
+        ("5....../XX.6..*", "2", 2, Mode::Hardcore),
+        ("X....../X....../X....../X....../X.....X/XX.3..X", "gray", 2, Mode::Normal),
+    ] {
+        let position = position(board, disc, drops_left, mode);
+        let advice = advise(&position, &settings(Objective::Game, 2, Some(Budget::EXACT)));
+        for column in advice.columns {
+            let [points, _] = by_definition(&position, column.column, &[], 2, Objective::Game);
+            let expected = points * Network::embedded(mode).gain();
+            assert!((column.value.unwrap() - expected).abs() < 0.01, "{column:?} {expected}");
+        }
+    }
+}
+
+fn mid_game() -> [Position; 4] {
+    [
+        ("..1*1../.61**../563XX*X/XXXXXXX", "3", 3),
+        ("..7..2./.51.51X/4X*.*XX/XXX*XXX", "5", 1),
+        ("57..67*/*51.1XX/XX*6XXX/XXXXXXX", "3", 4),
+        ("11617../XXXXX*4/XXXXXXX/XXXXXXX", "7", 4),
+    ]
+    .map(|(board, disc, drops_left)| position(board, disc, drops_left, Mode::Hardcore))
+}
+
 fn searches() -> [Settings; 4] {
     [
         settings(Objective::Average, 5, Budget::from_doublings(17)),
@@ -156,7 +198,7 @@ fn searches() -> [Settings; 4] {
 #[test]
 fn neither_the_cut_nor_the_table_changes_a_digit() {
     let mut searcher = Searcher::new(Kernel::best());
-    for (position, settings) in bench::positions(Mode::Hardcore.into()).iter().zip(searches()) {
+    for (position, settings) in mid_game().iter().zip(searches()) {
         let mut deepening = Deepening::new(position, &settings).unwrap();
         let (tiny, mut most_tasks) = (Table::new(1000), 0);
         while let Some(round) = deepening.next_round() {
@@ -172,8 +214,8 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
             deepening.record(&round, &split.combine(&values));
             most_tasks = most_tasks.max(values.len());
         }
-        assert!(most_tasks > 7 || settings.depth == Some(2), "{settings}");
-        assert_eq!(deepening.advice(), Some(advise(position, &settings)), "{settings}");
+        assert!(most_tasks > 7 || settings.depth == Some(2), "{settings:?}");
+        assert_eq!(deepening.advice(), Some(advise(position, &settings)), "{settings:?}");
     }
 }
 
@@ -190,7 +232,7 @@ fn a_mirrored_board_gets_mirrored_values() {
                 .iter()
                 .rev()
                 .map(|column| column.value)),
-            "{settings}"
+            "{settings:?}"
         );
     }
 }
@@ -209,23 +251,26 @@ fn ties_go_nearest_the_centre_and_then_left() {
 
 #[test]
 fn a_stopped_search_leaves_nothing_wrong_in_the_table() {
-    let (position, settings) = (bench::positions(Mode::Hardcore.into())[0], &searches()[1]);
+    let (position, settings) = (mid_game()[0], &searches()[1]);
     let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(8 << 20));
     let mut deepening = Deepening::new(&position, settings).unwrap();
     for node in std::iter::from_fn(|| deepening.next_round()).last().unwrap().nodes {
-        let mut pulses = 0..40;
+        let mut checks = 0..40;
         assert_eq!(
-            searcher.evaluate(deepening.goal(), &node, &table, &mut || pulses
+            searcher.evaluate(deepening.goal(), &node, &table, &mut || checks
                 .next()
                 .map(drop)
                 .ok_or(Stopped)),
             Err(Stopped)
         );
     }
-    assert_eq!(
-        Deepening::new(&position, settings).unwrap().finish(&mut searcher, &table),
-        advise(&position, settings)
-    );
+    let mut deepening = Deepening::new(&position, settings).unwrap();
+    while let Some(round) = deepening.next_round() {
+        let evaluate = |node| searcher.evaluate(deepening.goal(), node, &table, &mut || Ok(()));
+        let values: Result<Vec<Value>, Stopped> = round.nodes.iter().map(evaluate).collect();
+        deepening.record(&round, &values.unwrap());
+    }
+    assert_eq!(deepening.advice(), Some(advise(&position, settings)));
 }
 
 #[test]
@@ -241,15 +286,4 @@ fn game_values_every_open_column_and_searches_a_fatal_one_less() {
         advice.columns.iter().all(|column| column.value.is_some())
             && advice.best_value() > 17_000.0
     );
-}
-
-#[test]
-fn every_kernel_gives_the_pinned_signature() {
-    for kernel in Kernel::available() {
-        assert_eq!(
-            format!("{:016x}", bench::signature(kernel)),
-            format!("{SIGNATURE:016x}"),
-            "{kernel}"
-        );
-    }
 }

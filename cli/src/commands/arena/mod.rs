@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, Parser, value_parser};
-use drop7_arena::{Histogram, MAX_GAMES, PlayError, Results, Schedule, Shard};
-use drop7_coordinator::{Crew, Stop};
-use drop7_core::arena::Player;
-use drop7_core::storage::{self, Document};
+use drop7_arena::Results;
+use drop7_arena::internal::{ArenaJob, Histogram, MAX_GAMES, PlayError, Schedule, Shard};
+use drop7_coordinator::Stop;
+use drop7_coordinator::internal::Dispatcher;
 use drop7_core::{Mode, Rules, Script};
+use drop7_storage::{self as storage, Document};
 use tracing::warn;
 
 use crate::failure::bad_input;
@@ -25,7 +26,7 @@ const MAX_SCRIPT_BYTES: usize = 1 << 20;
 /// Play whole seeded games, and report the scores
 #[derive(Args)]
 #[command(
-    after_help = "Here --time is the mean processor time of a move: clear moves save some for close ones.
+    after_help = "Here --time counts processor time, so other work on the machine does not change the games.
 
 Examples:
   drop7 arena --games 100 --time 1ms
@@ -81,10 +82,10 @@ struct PlayerFlags {
 }
 
 impl PlayerFlags {
-    fn player(&self, rules: Rules, measures_luck: bool) -> anyhow::Result<Player> {
+    fn player(&self, rules: Rules, measures_luck: bool) -> anyhow::Result<ArenaJob> {
         let search =
             (!self.random).then(|| self.search.settings(Some(rules.mode()))).transpose()?;
-        Player::new(rules, search, measures_luck).map_err(bad_input)
+        ArenaJob::new(rules, search, measures_luck).map_err(bad_input)
     }
 }
 
@@ -110,12 +111,8 @@ impl Arena {
         for path in &self.merge[1..] {
             all.merge_file(path).map_err(bad_input)?;
         }
-        if all.records.len() as u64 != all.setup.planned {
-            warn!(
-                "these files hold {} of the arena's {} games",
-                all.records.len(),
-                all.setup.planned
-            );
+        if all.games().len() as u64 != all.planned() {
+            warn!("these files hold {} of the arena's {} games", all.games().len(), all.planned());
         }
         self.save.as_deref().map(|path| all.save(path)).transpose()?;
         Ok(all)
@@ -136,14 +133,14 @@ impl Arena {
         let scripts =
             self.script.iter().map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
         let scripts: Vec<Arc<Script>> = scripts.collect::<Result<_, _>>().map_err(bad_input)?;
-        let mut crew = Crew::new(&self.cluster.start()?);
+        let mut dispatcher = Dispatcher::new(&self.cluster.start()?);
         let games = self.games.unwrap_or(scripts.len() as u64);
         let schedule =
             Schedule { seed: self.seed, games, scripts, shard: self.shard.unwrap_or(Shard::WHOLE) };
-        let mut play = |player: &Player, save| {
+        let mut play = |player: &ArenaJob, save| {
             let bar = Bar::new();
             let watch = &|done, total| bar.count(done, total, "games");
-            schedule.play(player, save, &mut crew, stop, watch).map_err(|error| match error {
+            schedule.play(player, save, &mut dispatcher, stop, watch).map_err(|error| match error {
                 PlayError::Resume(_) => bad_input(error),
                 _ => error.into(),
             })

@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use drop7_arena::{Comparison, Estimate, Histogram, Results, Summary};
-use drop7_core::printable;
+use drop7_arena::internal::Histogram;
+use drop7_arena::{Comparison, Estimate, Results, Summary};
+use drop7_text::printable;
 use serde::Serialize;
 
 use crate::output::grouped;
@@ -31,7 +32,7 @@ impl Report {
     ) -> anyhow::Result<Self> {
         Ok(Self {
             summary: Summary::of(results).context("no game was finished")?,
-            scores: results.records.values().map(|record| record.score).collect(),
+            scores: results.games().map(|(score, _)| score).collect(),
             interrupted,
             versus: rival.and_then(Summary::of),
             comparison: rival.and_then(|rival| Comparison::of(results, rival)),
@@ -40,13 +41,8 @@ impl Report {
 
     pub(super) fn text(&self, results: &Results, scripts: &[PathBuf]) -> anyhow::Result<String> {
         let mut text = String::new();
-        for (script, record) in scripts.iter().zip(results.records.values()) {
-            writeln!(
-                text,
-                "{:>11} in {:>4} moves  {script:?}",
-                grouped(record.score as f64, 0),
-                record.moves
-            )?;
+        for (script, (score, moves)) in scripts.iter().zip(results.games()) {
+            writeln!(text, "{:>11} in {:>4} moves  {script:?}", grouped(score as f64, 0), moves)?;
         }
         write!(text, "{}\n{}", figures(&self.summary)?, Histogram::of(results))?;
         if !self.summary.calibration.is_empty() {

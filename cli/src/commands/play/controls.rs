@@ -1,8 +1,8 @@
 //! What each key means.
 
 use crossterm::event::KeyCode;
-use drop7_core::sitting::{Input, Prompt, View};
 use drop7_core::{Cell, Column, Disc};
+use drop7_session::{Input, Prompt, View};
 
 pub(super) enum Action {
     Nothing,

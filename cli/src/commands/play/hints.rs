@@ -2,9 +2,9 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use drop7_coordinator::{Adviser, Cluster, Halt, SolveError, Stop, Update};
+use drop7_coordinator::{Adviser, Cluster, RunError, SolveError, Stop, Update};
 use drop7_core::Position;
-use drop7_core::search::{Advice, Settings};
+use drop7_core::search::{Advice, Settings, TimeManager};
 
 pub(super) struct Hints {
     questions: Sender<(Position, Stop)>,
@@ -19,14 +19,17 @@ impl Hints {
         let ((questions, asked), (answer, answers)) = (channel::<(Position, Stop)>(), channel());
         let mut adviser = Adviser::new(cluster);
         std::thread::spawn(move || {
+            let mut time = TimeManager::for_game();
             for (position, stop) in asked {
-                let solved = adviser.solve(&position, &settings, &stop, &mut |update| {
-                    if let Update::Advice(advice) = update {
-                        let _ = answer.send(Ok((position, advice.clone())));
-                    }
-                });
-                if let Some(error) =
-                    solved.err().filter(|error| !matches!(error, SolveError::Halt(Halt::Stopped)))
+                let solved =
+                    adviser.solve_in_game(&position, &settings, &mut time, &stop, &mut |update| {
+                        if let Update::Advice(advice) = update {
+                            let _ = answer.send(Ok((position, advice.clone())));
+                        }
+                    });
+                if let Some(error) = solved
+                    .err()
+                    .filter(|error| !matches!(error, SolveError::Halt(RunError::Stopped)))
                 {
                     let _ = answer.send(Err(error));
                 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use drop7_core::sitting::{Input, Sitting};
-use drop7_core::storage::Document;
+use drop7_session::{Input, Session};
+use drop7_storage::Document;
 
 use crate::config;
 use crate::failure::bad_input;
@@ -55,16 +55,16 @@ impl Play {
         let kind = if self.follow.is_some() { "followed" } else { "game" };
         let name = format!("{kind}-{}.json", self.rules.rules()?.mode());
         let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
-        let mut sitting = self.open(&path)?;
+        let mut session = self.open(&path)?;
         let mut hints =
-            Hints::new(&self.cluster.start()?, self.search.settings(Some(sitting.mode()))?);
+            Hints::new(&self.cluster.start()?, self.search.settings(Some(session.mode()))?);
         let mut terminal = Terminal::open()?;
-        sitting.save(&path)?;
-        let mut controls = Controls::new(sitting.seed().is_none());
-        let mut view = sitting.view()?;
+        session.save(&path)?;
+        let mut controls = Controls::new(session.seed().is_none());
+        let mut view = session.view()?;
         loop {
             hints.ask(view.position().filter(|_| controls.wants_hints));
-            terminal.draw(screen::draw(&sitting, &view, &controls, hints.latest()?))?;
+            terminal.draw(screen::draw(&session, &view, &controls, hints.latest()?))?;
             let action = match terminal.key()? {
                 Key::Quit => break,
                 Key::Nothing => continue,
@@ -72,21 +72,21 @@ impl Play {
             };
             match action {
                 Action::Nothing => continue,
-                Action::Undo => sitting.undo(),
-                Action::NewGame => sitting.restart(random_seed()),
-                Action::Enter(input) => match sitting.enter(input) {
-                    Err(refusal) => controls.notice = refusal.to_string(),
+                Action::Undo => session.undo(),
+                Action::NewGame => session.restart(random_seed()),
+                Action::Enter(input) => match session.enter(input) {
+                    Err(error) => controls.notice = error.to_string(),
                     Ok(steps) => {
                         for step in steps {
                             view.grid = step.grid;
-                            terminal.draw(screen::draw_step(&sitting, &view, &step))?;
+                            terminal.draw(screen::draw_step(&session, &view, &step))?;
                             terminal.pause(FRAME)?;
                         }
                     }
                 },
             }
-            sitting.save(&path)?;
-            view = sitting.view()?;
+            session.save(&path)?;
+            view = session.view()?;
         }
         drop(terminal);
         print(format!(
@@ -96,9 +96,9 @@ impl Play {
         ))
     }
 
-    fn open(&self, path: &Path) -> anyhow::Result<Sitting> {
+    fn open(&self, path: &Path) -> anyhow::Result<Session> {
         let seed = self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed));
-        let mut start = Sitting::new(self.rules.rules()?, seed);
+        let mut start = Session::new(self.rules.rules()?, seed);
         if let Some(Some(board)) = &self.follow {
             start.enter(Input::Board(*read_board(board)?.grid()))?;
         }
@@ -108,7 +108,7 @@ impl Play {
         let saved = if self.new {
             None
         } else {
-            Sitting::load_if_present(path).map_err(|error| unusable(&error))?
+            Session::load_if_present(path).map_err(|error| unusable(&error))?
         };
         match saved {
             // The settings folder has a slot for the latest game, but a named file is the user's own.

@@ -1,15 +1,15 @@
 //! The game as lines of text.
 
 use drop7_core::search::Advice;
-use drop7_core::sitting::{Prompt, Sitting, View};
 use drop7_core::{Cell, Column, Disc, Event, SIZE, Step};
+use drop7_session::{Prompt, Session, View};
 
 use super::controls::Controls;
 use crate::output::grouped;
 use crate::terminal::tinted;
 
 pub(super) fn draw(
-    sitting: &Sitting,
+    session: &Session,
     view: &View,
     controls: &Controls,
     advice: Option<&Advice>,
@@ -33,7 +33,7 @@ pub(super) fn draw(
     });
     let best =
         advice.map(|advice| format!(" Column {} is best.", advice.best_column)).unwrap_or_default();
-    let table = table(sitting, view, &hand.unwrap_or_default(), brackets, advice);
+    let table = table(session, view, &hand.unwrap_or_default(), brackets, advice);
     format!("{table}\n {prompt}{best}\n {}\n{keys}", controls.notice)
 }
 
@@ -43,7 +43,7 @@ const FOLLOW_KEYS: &str =
  e: edit the board   h: hints   u: undo   n: new   q: quit";
 const EDIT_KEYS: &str = " arrows: move   1-7 . x *: set the cell   u: undo   Enter: done";
 
-pub(super) fn draw_step(sitting: &Sitting, view: &View, step: &Step) -> String {
+pub(super) fn draw_step(session: &Session, view: &View, step: &Step) -> String {
     let (bursts, news) = match &step.event {
         Event::Wave { wave, bursts } => (&bursts[..], format!("Chain x{wave}: +{}", step.points)),
         Event::Rise => (&[][..], format!("Level up: +{}", step.points)),
@@ -52,23 +52,23 @@ pub(super) fn draw_step(sitting: &Sitting, view: &View, step: &Step) -> String {
     };
     format!(
         "{}\n {news}",
-        table(sitting, view, "", |cell| bursts.contains(&cell).then_some("()"), None)
+        table(session, view, "", |cell| bursts.contains(&cell).then_some("()"), None)
     )
 }
 
 fn table(
-    sitting: &Sitting,
+    session: &Session,
     view: &View,
     hand: &str,
     brackets: impl Fn(Cell) -> Option<&'static str>,
     advice: Option<&Advice>,
 ) -> String {
-    let game = sitting.seed().map_or("following".into(), |seed| format!("seed {seed}"));
+    let game = session.seed().map_or("following".into(), |seed| format!("seed {seed}"));
     let (score, level, left) =
         (grouped(view.score as f64, 0), view.clock.level(), view.clock.drops_left());
     let mut text = format!(
         " drop7, {}, {game}\n Score {score}   Level {level}   Rise in {left}\n\n{hand}\n",
-        sitting.mode()
+        session.mode()
     );
     // Each of the seven rows has one column's advice beside it.
     for (row, column) in Cell::all().collect::<Vec<_>>().chunks(SIZE).zip(Column::ALL) {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use drop7_core::storage::Document;
 use drop7_puzzles::samegame::{Contest, Game, Standing, standings_of_games};
+use drop7_storage::Document;
 
 use super::{Saved, ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;

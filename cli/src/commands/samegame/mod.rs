@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand, value_parser};
-use drop7_core::storage::Document;
 use drop7_puzzles::MAX_SIDE;
 use drop7_puzzles::samegame::{self, Game, Help, Horizon};
 use drop7_puzzles::tiles::{Board, Scoring, Solution};
+use drop7_storage::Document;
 use serde::{Deserialize, Serialize};
 
 use super::tiles::SolveFlags;
@@ -162,13 +162,13 @@ impl Hint {
         if self.json {
             return print_json(&hint);
         }
-        let reach = if hint.to_the_end {
+        let discovery = if hint.to_the_end {
             "Searched to the end: the best score is".into()
         } else {
             format!("At depth {}, its value is", hint.depth)
         };
         print(format!(
-            "{}\n\nPlay row {}, column {}. {reach} {}.",
+            "{}\n\nPlay row {}, column {}. {discovery} {}.",
             board.rows().join("\n"),
             hint.cell.row,
             hint.cell.column,

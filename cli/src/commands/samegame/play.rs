@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use crossterm::event::KeyCode;
-use drop7_core::storage::Document;
 use drop7_puzzles::samegame::{Game, Horizon, hint};
 use drop7_puzzles::tiles::{Board, Move, Scoring};
+use drop7_storage::Document;
 
 use super::{Saved, ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;

@@ -1,0 +1,85 @@
+//! Plays one whole game, and records how it went.
+
+use std::ops::Range;
+
+use cpu_time::ThreadTime;
+use drop7_core::{Game, IllegalMove, Player, PlayerError, Rules};
+use serde::{Deserialize, Serialize};
+
+use crate::Results;
+use crate::luck::LuckMeter;
+use crate::results::Setup;
+
+/// A forecast is kept for one move in this many, which visits every place in a level.
+const FORECAST_EVERY: u32 = 7;
+
+/// One finished game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The final score.
+    pub score: u64,
+    /// Moves played.
+    pub moves: u32,
+    /// Processor time spent choosing them.
+    pub cpu_seconds: f64,
+    /// How much better the discs and reveals were than average, in points. Its mean is zero.
+    pub luck: Option<f64>,
+    /// For some moves under `game`, the search's value and the points that really followed.
+    pub forecasts: Vec<[u32; 2]>,
+}
+
+/// Why a game was not finished.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// The player gave no column.
+    #[error("{0}")]
+    Player(PlayerError),
+    /// It chose one that cannot be played.
+    #[error("the player made an illegal move: {0}")]
+    Move(#[from] IllegalMove),
+}
+
+/// Plays the game of each seed, on this thread. Two players' results on the same seeds can be
+/// [compared](crate::Comparison).
+pub fn play(
+    player: &mut dyn Player,
+    rules: Rules,
+    seeds: Range<u64>,
+) -> Result<Results, GameError> {
+    let planned = seeds.end.saturating_sub(seeds.start);
+    let mut results = Results::new(Setup::new("a library's player".into(), seeds.start, planned));
+    for (number, seed) in (0..).zip(seeds) {
+        results.records.insert(number, play_game(player, Game::new(rules, seed), None)?);
+    }
+    Ok(results)
+}
+
+pub(crate) fn play_game(
+    player: &mut dyn Player,
+    mut game: Game,
+    mut meter: Option<LuckMeter>,
+) -> Result<Record, GameError> {
+    let (mut cpu_seconds, mut forecasts) = (0.0, Vec::new());
+    player.start_game();
+    while let Some(&position) = game.position() {
+        let started = ThreadTime::now();
+        let column = player.choose(&position).map_err(GameError::Player)?;
+        cpu_seconds += started.elapsed().as_secs_f64();
+        if game.moves().is_multiple_of(FORECAST_EVERY) {
+            forecasts.extend(player.forecast().map(|value| (value, game.score())));
+        }
+        let turn = game.drop_disc(column)?;
+        if let Some(meter) = &mut meter {
+            meter.observe(&position, column, &turn);
+        }
+    }
+    let outcome = |(value, before): (f64, u64)| [value as u32, (game.score() - before) as u32];
+    Ok(Record {
+        score: game.score(),
+        moves: game.moves(),
+        cpu_seconds,
+        luck: meter.map(|meter| meter.luck),
+        forecasts: forecasts.into_iter().map(outcome).collect(),
+    })
+}

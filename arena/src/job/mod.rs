@@ -1,0 +1,140 @@
+//! The arena as a kind of work: a task is a deal, and gives the record of its game.
+
+mod messages;
+mod players;
+
+use std::time::Duration;
+
+use drop7_core::internal::Stopped;
+use drop7_core::search::{BadSettings, Budget, Settings};
+use drop7_core::{Deal, Game, Kernel, Mode, Player, Rules};
+use drop7_proto::v1::{self, job, result, task};
+use drop7_work::wire::{self, BadMessage, bad};
+use drop7_work::{Context, Job};
+
+use crate::game::{GameError, Record, play_game};
+use crate::luck::LuckMeter;
+use players::{RandomPlayer, SearchPlayer};
+
+/// Who plays, and under which rules.
+#[derive(Clone, Debug)]
+pub struct ArenaJob {
+    rules: Rules,
+    search: Option<Settings>,
+    measures_luck: bool,
+}
+
+impl ArenaJob {
+    /// With no `search`, plays at random. A search's time is counted as processor time.
+    pub fn new(
+        rules: Rules,
+        search: Option<Settings>,
+        measures_luck: bool,
+    ) -> Result<Self, BadSettings> {
+        search.as_ref().map(|settings| settings.check(rules.mode())).transpose()?;
+        Ok(Self { rules, search, measures_luck })
+    }
+
+    /// Names the player and the rules. Saved results belong together only if their names are
+    /// equal, so this text is part of the file's format.
+    pub(crate) fn name(&self) -> String {
+        let (mode, player) = (self.rules.mode(), self.search.as_ref().map(search_flags));
+        let grays = (mode != Mode::Hardcore)
+            .then(|| format!(" --gray-chance {}", self.rules.gray_chance()));
+        format!(
+            "{} --mode {mode}{}",
+            player.as_deref().unwrap_or("--random"),
+            grays.unwrap_or_default()
+        )
+    }
+}
+
+/// The flags that give `settings`, with a network's checksum for its file.
+pub fn search_flags(settings: &Settings) -> String {
+    let flags = [
+        Some(format!("--objective {}", settings.objective)),
+        settings.depth.map(|depth| format!("--depth {depth}")),
+        settings.time.map(|time| format!("--time {time:?}")),
+        settings.budget.map(|budget| match budget {
+            Budget::EXACT => "--exact".into(),
+            _ => format!("--budget {}", 1_u64 << budget.doublings()),
+        }),
+        settings.network.as_ref().map(|network| format!("--network {:08x}", network.checksum())),
+    ];
+    flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+impl Job for ArenaJob {
+    type Task = Deal;
+    type Output = Record;
+    type Scratch = ();
+
+    fn scratch(_: Kernel) {}
+
+    fn run(&self, deal: &Deal, (): &mut (), context: Context<'_, '_>) -> Result<Record, Stopped> {
+        let game = Game::new(self.rules, deal.clone());
+        let meter = self.measures_luck.then(|| LuckMeter::new(context.kernel, self.rules.mode()));
+        let player: &mut dyn Player = match &self.search {
+            Some(settings) => &mut SearchPlayer::new(settings.clone(), context),
+            None => &mut RandomPlayer::new(game.clone(), context),
+        };
+        play_game(player, game, meter).map_err(|error| match error {
+            GameError::Player(_) => Stopped,
+            GameError::Move(error) => panic!("a built-in player chose badly: {error}"),
+        })
+    }
+
+    fn is_repeatable(&self) -> bool {
+        self.search.as_ref().is_none_or(|search| search.time.is_none())
+    }
+
+    fn agree(first: &Record, second: &Record) -> bool {
+        *first == Record { cpu_seconds: first.cpu_seconds, ..second.clone() }
+    }
+
+    fn encode(&self) -> v1::Job {
+        let search = self.search.as_ref();
+        let player = v1::Player {
+            objective: search.map_or(0, |search| wire::encode_objective(search.objective)),
+            depth: search.and_then(|search| search.depth),
+            microseconds: search.and_then(|search| search.time).map(|time| time.as_micros() as u64),
+            budget: search.and_then(|search| search.budget).map(Budget::doublings),
+            measures_luck: self.measures_luck,
+        };
+        let network = search.and_then(|search| search.network.as_ref());
+        wire::encode_job(self.rules, network, job::Kind::Arena(player))
+    }
+
+    fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
+        let Some(job::Kind::Arena(player)) = message.kind else { return Ok(None) };
+        let budget = player.budget.map(wire::decode_budget).transpose()?;
+        let network = wire::decode_network(message)?;
+        let search = wire::decode_objective(player.objective)?.map(|objective| {
+            let mut settings = Settings::new(objective);
+            (settings.depth, settings.budget, settings.network) = (player.depth, budget, network);
+            settings.time = player.microseconds.map(Duration::from_micros);
+            settings
+        });
+        let rules = wire::decode_rules(message.rules)?;
+        Self::new(rules, search, player.measures_luck).map(Some).map_err(bad)
+    }
+
+    fn encode_task(deal: &Deal) -> task::Kind {
+        messages::encode_deal(deal)
+    }
+
+    fn decode_task(&self, message: &task::Kind) -> Result<Option<Deal>, BadMessage> {
+        messages::decode_deal(message)
+    }
+
+    fn encode_output(record: Record) -> result::Kind {
+        let Record { score, moves, cpu_seconds, luck, forecasts } = record;
+        let forecasts = forecasts.concat();
+        result::Kind::Game(v1::GameRecord { score, moves, cpu_seconds, luck, forecasts })
+    }
+
+    fn decode_output(&self, message: result::Kind) -> Option<Record> {
+        let result::Kind::Game(record) = message else { return None };
+        messages::decode_record(&record)
+    }
+}

@@ -1,0 +1,58 @@
+//! The built-in players, which stop when their task is cancelled.
+
+use cpu_time::ThreadTime;
+use drop7_core::internal::{Planes, below, hash_words, mix};
+use drop7_core::search::{Settings, Solver};
+use drop7_core::{Column, Game, Player, PlayerError, Position};
+use drop7_work::Context;
+
+/// Each game has its own table, so that no game's time depends on another's.
+const TABLE_BYTES: usize = 32 << 20;
+
+/// Searches by its thread's processor time, which other work on the machine leaves alone.
+pub(super) struct SearchPlayer<'a, 'b> {
+    solver: Solver,
+    context: Context<'a, 'b>,
+}
+
+impl<'a, 'b> SearchPlayer<'a, 'b> {
+    pub(super) fn new(settings: Settings, context: Context<'a, 'b>) -> Self {
+        Self { solver: Solver::with_resources(settings, context.kernel, TABLE_BYTES), context }
+    }
+}
+
+impl Player for SearchPlayer<'_, '_> {
+    fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
+        let (started, check_stop) = (ThreadTime::now(), &mut *self.context.check_stop);
+        Ok(self.solver.advise_by(position, &|| started.elapsed(), check_stop)?.best_column)
+    }
+
+    fn forecast(&self) -> Option<f64> {
+        self.solver.forecast()
+    }
+}
+
+/// Draws its columns from what a player can see, so that a game repeats.
+pub(super) struct RandomPlayer<'a, 'b> {
+    /// A copy of the game, for its score and its count of moves.
+    game: Game,
+    context: Context<'a, 'b>,
+}
+
+impl<'a, 'b> RandomPlayer<'a, 'b> {
+    pub(super) fn new(game: Game, context: Context<'a, 'b>) -> Self {
+        Self { game, context }
+    }
+}
+
+impl Player for RandomPlayer<'_, '_> {
+    fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
+        (self.context.check_stop)()?;
+        let (board, disc) = (Planes::from(position.board()).hash(), position.disc().digit());
+        let seen = hash_words([board, disc.into(), self.game.moves().into(), self.game.score()]);
+        let open: Vec<_> = position.board().open_columns().collect();
+        let column = open[below(mix(seen), open.len())];
+        self.game.drop_disc(column)?;
+        Ok(column)
+    }
+}

@@ -1,0 +1,72 @@
+//! Whole searches on one thread, on each kernel.
+
+use drop7_core::internal::{Deepening, Searcher, Split};
+use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
+use drop7_core::{Board, Clock, Kernel, Mode, Position};
+
+fn main() {
+    divan::main();
+}
+
+fn settings(objective: Objective, depth: Option<u32>, budget: Option<Budget>) -> Settings {
+    let mut settings = Settings::new(objective);
+    (settings.depth, settings.budget) = (depth, budget);
+    settings
+}
+
+fn solve(kernel: Kernel, position: &Position, settings: &Settings) -> f64 {
+    let mut solver = Solver::with_resources(settings.clone(), kernel, Table::DEFAULT_BYTES);
+    solver.advise(position).unwrap().best_value()
+}
+
+fn opening() -> Position {
+    Position::new(
+        Board::opening(),
+        "3".parse().unwrap(),
+        Clock::start(Mode::Hardcore),
+        Mode::Hardcore.into(),
+    )
+    .unwrap()
+}
+
+fn mid_game() -> Position {
+    drop7_bench::positions(Mode::Hardcore.into())[2]
+}
+
+#[divan::bench(args = Kernel::available(), sample_count = 5)]
+fn opening_exact_average(kernel: Kernel) -> f64 {
+    solve(kernel, &opening(), &settings(Objective::Average, Some(5), Some(Budget::EXACT)))
+}
+
+#[divan::bench(args = Kernel::available(), sample_count = 3)]
+fn opening_exact_points(kernel: Kernel) -> f64 {
+    solve(kernel, &opening(), &settings(Objective::Points, Some(5), Some(Budget::EXACT)))
+}
+
+#[divan::bench(args = Kernel::available(), sample_count = 3)]
+fn mid_game_average(kernel: Kernel) -> f64 {
+    solve(kernel, &mid_game(), &settings(Objective::Average, Some(5), None))
+}
+
+#[divan::bench(args = Kernel::available(), sample_count = 3)]
+fn mid_game_game(kernel: Kernel) -> f64 {
+    solve(kernel, &mid_game(), &settings(Objective::Game, None, None))
+}
+
+/// Default `points` at depth 5, whole and cut for 64 threads, with one table.
+#[divan::bench(args = [0, 64 * 32], sample_count = 5)]
+fn points_in_pieces(pieces: usize) {
+    let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(Table::DEFAULT_BYTES));
+    let mut deepening =
+        Deepening::new(&mid_game(), &settings(Objective::Points, Some(5), None)).unwrap();
+    while let Some(round) = deepening.next_round() {
+        let split =
+            Split::new(&mut searcher, deepening.goal(), &round.nodes, pieces, &mut || Ok(()))
+                .unwrap();
+        let values = split.tasks().map(|task| {
+            searcher.evaluate(deepening.goal(), &task, &table, &mut || Ok(())).unwrap()
+        });
+        let values = split.combine(&values.collect::<Vec<_>>());
+        deepening.record(&round, &values);
+    }
+}

@@ -1,0 +1,221 @@
+//! Runs lists of tasks of any kind on local threads and on workers, as the scheduler directs.
+
+mod outbox;
+mod shares;
+mod streams;
+mod watchdog;
+mod worker_pool;
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use drop7_work::{Job, Panic, ThreadPool};
+
+use crate::internal::Limits;
+use crate::scheduler::{Command, LOCAL, Scheduler, WorkerId};
+use crate::{Cluster, Progress, RunError};
+pub use shares::Share;
+use streams::StreamEvent;
+use watchdog::Watchdog;
+use worker_pool::WorkerPool;
+
+/// How often the stop flag is looked at and progress is reported.
+const TICK: Duration = Duration::from_millis(20);
+
+enum Event<T> {
+    Local(u64, Result<T, Panic>),
+    Remote(WorkerId, StreamEvent),
+}
+
+/// Runs jobs of one kind on a cluster. Dropping it stops all its tasks everywhere.
+pub struct Dispatcher<J: Job> {
+    scheduler: Scheduler<J::Output>,
+    events: Receiver<Event<J::Output>>,
+    threads: ThreadPool<J::Output>,
+    workers: WorkerPool,
+    watchdog: Watchdog,
+    /// The job of the latest run. Workers are told of it once.
+    job: Option<Arc<J>>,
+    born: Instant,
+    /// The id of this run's first task. Results with lower ids are late.
+    first_id: u64,
+}
+
+impl<J: Job> Dispatcher<J> {
+    /// Starts opening a stream to each worker, without waiting for any.
+    pub fn new(cluster: &Cluster) -> Self {
+        let (local, events) = channel();
+        let remote = local.clone();
+        Self {
+            scheduler: Scheduler::new(cluster.local_threads, fastrand::u64(..)),
+            events,
+            threads: ThreadPool::new(&cluster.machine, move |id, result| {
+                drop(local.send(Event::Local(id, result)))
+            }),
+            workers: WorkerPool::new(
+                cluster,
+                Arc::new(move |worker, event| drop(remote.send(Event::Remote(worker, event)))),
+            ),
+            watchdog: Watchdog::new(cluster.is_networked()),
+            job: None,
+            born: Instant::now(),
+            first_id: 0,
+        }
+    }
+
+    /// Runs `tasks`, and returns their outputs in the same order.
+    pub fn run(
+        &mut self,
+        job: &Arc<J>,
+        tasks: &[J::Task],
+        limits: Limits<'_>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Vec<J::Output>, RunError> {
+        if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
+            self.workers.forget_job();
+        }
+        self.watchdog.restart();
+        let agree: fn(&J::Output, &J::Output) -> bool = J::agree;
+        self.scheduler.begin(
+            tasks.len(),
+            job.is_repeatable().then_some(agree),
+            self.born.elapsed(),
+        );
+        let results = self.supervise(job, tasks, limits, report);
+        self.scheduler.begin(0, None, self.born.elapsed());
+        self.carry_out_commands(job, &[])?;
+        self.first_id += tasks.len() as u64;
+        let (authors, outputs): (Vec<WorkerId>, _) = results?.into_iter().unzip();
+        self.workers.credit(&authors);
+        Ok(outputs)
+    }
+
+    fn supervise(
+        &mut self,
+        job: &Arc<J>,
+        tasks: &[J::Task],
+        limits: Limits<'_>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Vec<(WorkerId, J::Output)>, RunError> {
+        let started = Instant::now();
+        let mut ticked = started;
+        loop {
+            while let Ok(event) = self.events.try_recv() {
+                self.handle(job, event)?;
+            }
+            self.carry_out_commands(job, tasks)?;
+            if let Some(results) = self.scheduler.take_results() {
+                return Ok(results);
+            }
+            limits.check()?;
+            self.watchdog.check_staffing(self.threads() > 0 || self.scheduler.missing() == 0)?;
+            let now = Instant::now();
+            if now >= ticked + TICK {
+                let elapsed = now - std::mem::replace(&mut ticked, now);
+                for worker in
+                    self.watchdog.stalled(elapsed, |worker| self.scheduler.is_busy(worker))
+                {
+                    self.remove(worker, "it made no progress");
+                }
+                self.scheduler.wake_all();
+                let done = tasks.len() - self.scheduler.missing();
+                report(Progress { done, total: tasks.len(), elapsed: now - started });
+            }
+            let wake =
+                limits.deadline.map_or(ticked + TICK, |deadline| deadline.min(ticked + TICK));
+            if let Ok(event) = self.events.recv_timeout(wake.saturating_duration_since(now)) {
+                self.handle(job, event)?;
+            }
+        }
+    }
+
+    fn handle(&mut self, job: &J, event: Event<J::Output>) -> Result<(), RunError> {
+        let (now, first_id) = (self.born.elapsed(), self.first_id);
+        let task_of = |id: u64| id.checked_sub(first_id).map(|task| task as usize);
+        match event {
+            Event::Local(id, result) => {
+                if let Some(task) = task_of(id) {
+                    let output = result.map_err(|panic| RunError::Panicked(panic.0))?;
+                    self.scheduler.finish(LOCAL, task, output, now);
+                }
+            }
+            Event::Remote(worker, StreamEvent::Opened(peer, orders)) => {
+                let round_trip = Duration::from_secs_f64(peer.profile.round_trip_ms / 1e3);
+                self.scheduler.join(worker, peer.profile.threads, round_trip);
+                self.watchdog.watch(worker);
+                self.workers.add(worker, &peer, orders);
+            }
+            Event::Remote(worker, StreamEvent::Progress(results)) => {
+                self.watchdog.hear(worker);
+                for result in results {
+                    let Some(task) = task_of(result.id) else { continue };
+                    match result.kind.and_then(|kind| job.decode_output(kind)) {
+                        Some(output) => self.scheduler.finish(worker, task, output, now),
+                        None => self.ban(worker, "sent a malformed result"),
+                    }
+                }
+            }
+            Event::Remote(worker, StreamEvent::Closed(reason)) => self.remove(worker, &reason),
+        }
+        Ok(())
+    }
+
+    fn carry_out_commands(&mut self, job: &Arc<J>, tasks: &[J::Task]) -> Result<(), RunError> {
+        let first_id = self.first_id;
+        let id_of = |task: usize| first_id + task as u64;
+        for command in self.scheduler.commands(self.born.elapsed()) {
+            match command {
+                Command::Assign(LOCAL, task) => {
+                    let submitted =
+                        self.threads.submit(id_of(task), job, tasks[task].clone(), |output| output);
+                    submitted.map_err(RunError::Thread)?;
+                }
+                Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
+                Command::Assign(worker, task) => {
+                    if let Some(outbox) = self.workers.outbox(worker) {
+                        outbox.assign(id_of(task), J::encode_task(&tasks[task]), || job.encode());
+                    }
+                }
+                Command::Cancel(worker, task) => {
+                    if let Some(outbox) = self.workers.outbox(worker) {
+                        outbox.cancel(id_of(task));
+                    }
+                }
+                Command::Ban(worker) => self.ban(worker, "failed a spot check"),
+            }
+        }
+        self.workers.flush();
+        Ok(())
+    }
+
+    /// The worker's results stand, and it may come back.
+    fn remove(&mut self, worker: WorkerId, reason: &str) {
+        self.scheduler.leave(worker);
+        self.watchdog.forget(worker);
+        self.workers.remove(worker, reason);
+    }
+
+    /// The worker's results of this run are redone, and it is never used again.
+    fn ban(&mut self, worker: WorkerId, fault: &str) {
+        for stream in self.workers.ban(worker, fault) {
+            self.scheduler.ban(stream);
+            self.watchdog.forget(stream);
+        }
+    }
+
+    /// Who has done how much since the last call.
+    pub fn take_shares(&mut self) -> Vec<Share> {
+        self.workers.take_shares()
+    }
+
+    /// Threads that take tasks now, here and on workers.
+    pub fn threads(&self) -> usize {
+        self.scheduler.threads()
+    }
+
+    /// How many workers have been banned for wrong results. Earlier runs may hold some of those.
+    pub fn bans(&self) -> usize {
+        self.workers.bans()
+    }
+}

@@ -1,0 +1,85 @@
+//! Opens a stream to every usable worker, and turns what they send into events.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use drop7_proto::v1::{self, Order};
+use drop7_text::printable;
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinSet;
+use tokio_stream::wrappers::UnboundedReceiverStream;
+
+use crate::fleet::{Directory, Peer};
+use crate::scheduler::WorkerId;
+
+/// The wait before a worker whose stream ended gets another.
+const PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) enum StreamEvent {
+    /// Dropping the sender closes the stream.
+    Opened(Box<Peer>, mpsc::UnboundedSender<Order>),
+    /// Results, or with none a sign that a long task is getting on.
+    Progress(Vec<v1::Result>),
+    Closed(String),
+}
+
+pub(super) type EventSink = Arc<dyn Fn(WorkerId, StreamEvent) + Send + Sync>;
+
+/// Runs until it is aborted, which hangs up on every worker.
+pub(super) async fn keep_streams_open(
+    mut directory: watch::Receiver<Directory>,
+    events: EventSink,
+) {
+    let mut streams = JoinSet::new();
+    let mut engaged = HashMap::new();
+    let mut ids = (1..).map(WorkerId);
+    loop {
+        for peer in directory.borrow_and_update().usable() {
+            engaged.entry(peer.id).or_insert_with(|| {
+                let (worker, peer, events) =
+                    (ids.next().expect("ids never run out"), peer.clone(), Arc::clone(&events));
+                let stream = streams.spawn(async move {
+                    let reason = stream(worker, peer, &events).await;
+                    events(worker, StreamEvent::Closed(reason));
+                    tokio::time::sleep(PAUSE).await;
+                });
+                stream.id()
+            });
+        }
+        tokio::select! {
+            Some(ended) = streams.join_next_with_id() => {
+                let ended = ended.map_or_else(|error| error.id(), |(id, ())| id);
+                engaged.retain(|_, stream| *stream != ended);
+            }
+            changed = directory.changed() => if changed.is_err() { return },
+        }
+    }
+}
+
+/// Returns why the stream ended.
+async fn stream(worker: WorkerId, peer: Peer, events: &EventSink) -> String {
+    let (orders, outbox) = mpsc::unbounded_channel();
+    let hung_up = orders.downgrade();
+    let mut client = peer.client.clone();
+    let listen = async {
+        let mut reports = client.work(UnboundedReceiverStream::new(outbox)).await?.into_inner();
+        events(worker, StreamEvent::Opened(Box::new(peer), orders));
+        let mut heartbeats = 0;
+        while let Some(report) = reports.message().await? {
+            if hung_up.strong_count() == 0 {
+                break;
+            }
+            let is_alive = std::mem::replace(&mut heartbeats, report.beats) != report.beats;
+            if is_alive || !report.results.is_empty() {
+                events(worker, StreamEvent::Progress(report.results));
+            }
+        }
+        Ok::<_, tonic::Status>(())
+    };
+    match listen.await {
+        Ok(()) => "it hung up".into(),
+        Err(status) if status.code() == tonic::Code::Unknown => "the connection broke".into(),
+        Err(status) => printable(status.message(), 200),
+    }
+}

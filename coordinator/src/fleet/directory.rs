@@ -1,0 +1,125 @@
+//! Every address that is being tried, and how that is going.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use super::dial::Peer;
+use super::status::{WorkerError, WorkerStatus};
+
+/// How an address came to be known, with the name that it came under.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Named(String),
+    Discovered(String),
+    Remembered(String),
+}
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub(super) origin: Origin,
+    /// When it was last named or discovered, or last answered.
+    pub(super) seen: Instant,
+    /// `None` until the first dial ends.
+    pub(super) reached: Option<Result<Peer, WorkerError>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Directory {
+    pub(super) entries: BTreeMap<SocketAddr, Entry>,
+    /// Names with no address: `true` once a look-up has failed.
+    pub(super) unresolved: BTreeMap<String, bool>,
+    /// By worker id.
+    pub(super) banned: BTreeSet<u64>,
+    pub(super) tasks: BTreeMap<u64, u64>,
+}
+
+impl Directory {
+    /// One peer for each worker, the quickest if it has several addresses.
+    fn peers(&self) -> impl Iterator<Item = &Peer> {
+        let mut by_id: BTreeMap<u64, &Peer> = BTreeMap::new();
+        for peer in self.entries.values().filter_map(|entry| entry.reached.as_ref()?.as_ref().ok())
+        {
+            let kept = by_id.entry(peer.id).or_insert(peer);
+            if peer.profile.round_trip_ms * 2.0 < kept.profile.round_trip_ms {
+                *kept = peer;
+            }
+        }
+        by_id.into_values()
+    }
+
+    fn error_of(&self, peer: &Peer) -> Option<WorkerError> {
+        let is_banned = self.banned.contains(&peer.id);
+        (!peer.is_compatible)
+            .then_some(WorkerError::OtherVersion)
+            .or(is_banned.then_some(WorkerError::WrongResults))
+    }
+
+    pub(crate) fn usable(&self) -> impl Iterator<Item = &Peer> {
+        self.peers().filter(|peer| self.error_of(peer).is_none())
+    }
+
+    /// The named workers that have neither answered nor failed yet.
+    pub(super) fn awaited(&self) -> BTreeSet<&str> {
+        let names =
+            self.unresolved.iter().filter(|&(_, &has_failed)| !has_failed).map(|(name, _)| &**name);
+        let dialled =
+            self.entries.values().filter_map(|entry| match (&entry.origin, &entry.reached) {
+                (Origin::Named(name), None) => Some(&**name),
+                _ => None,
+            });
+        names.chain(dialled).collect()
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.awaited().is_empty() && self.entries.values().all(|entry| entry.reached.is_some())
+    }
+
+    /// One status for each worker. A remembered address that no longer answers is usually just a
+    /// machine that is off, so it is listed only `with_offline`.
+    pub(super) fn statuses(&self, with_offline: bool) -> Vec<WorkerStatus> {
+        let status =
+            |address: String, peer: Option<&Peer>, error: Option<WorkerError>| WorkerStatus {
+                address,
+                profile: peer.map(|peer| peer.profile.clone()),
+                trouble: error,
+                remedy: error.map(WorkerError::remedy),
+                tasks: peer.and_then(|peer| self.tasks.get(&peer.id)).copied().unwrap_or(0),
+            };
+        let reached = self
+            .peers()
+            .map(|peer| status(peer.address.to_string(), Some(peer), self.error_of(peer)));
+        let failed = self.entries.iter().filter_map(|(address, entry)| {
+            let error = *entry.reached.as_ref()?.as_ref().err()?;
+            let is_offline =
+                matches!(entry.origin, Origin::Remembered(_)) && error == WorkerError::Unreachable;
+            ((with_offline || !is_offline) && !self.has_better_address(address, entry, error))
+                .then(|| status(address.to_string(), None, Some(error)))
+        });
+        let unknown = self.unresolved.iter().filter(|&(_, &has_failed)| has_failed);
+        let unknown =
+            unknown.map(|(name, _)| status(name.clone(), None, Some(WorkerError::UnknownName)));
+        let mut statuses: Vec<WorkerStatus> = reached.chain(failed).chain(unknown).collect();
+        statuses.sort_by(|a, b| a.address.cmp(&b.address));
+        statuses
+    }
+
+    /// Whether another address, which seems to be the same worker's, got further or still may.
+    fn has_better_address(&self, address: &SocketAddr, entry: &Entry, error: WorkerError) -> bool {
+        let is_same_worker = |other_address: &SocketAddr, other: &Entry| match &entry.origin {
+            // A name's other addresses in one family are other workers.
+            Origin::Named(_) => {
+                other.origin == entry.origin && other_address.is_ipv4() != address.is_ipv4()
+            }
+            Origin::Discovered(_) => other.origin == entry.origin,
+            Origin::Remembered(name) => {
+                matches!(&other.reached, Some(Ok(peer)) if peer.profile.name == *name)
+            }
+        };
+        error == WorkerError::Unreachable
+            && self.entries.iter().any(|(other_address, other)| {
+                !matches!(other.reached, Some(Err(WorkerError::Unreachable)))
+                    && is_same_worker(other_address, other)
+            })
+    }
+}

@@ -1,0 +1,69 @@
+//! One worker's account: what it holds, and how much more it may be given.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::Duration;
+
+use drop7_proto::MAX_BACKLOG;
+
+/// Covers the coordinator's own delay in answering a result.
+const TURNAROUND: Duration = Duration::from_millis(2);
+
+pub(super) struct WorkerState {
+    pub(super) threads: usize,
+    /// How long the worker must be able to go on without hearing from us.
+    horizon: Duration,
+    held: BTreeSet<usize>,
+    /// When its results of the last `horizon` came.
+    recent: VecDeque<Duration>,
+    has_finished: bool,
+}
+
+impl WorkerState {
+    pub(super) fn new(threads: usize, round_trip: Duration) -> Self {
+        let horizon = 2 * round_trip + TURNAROUND;
+        Self {
+            threads,
+            horizon,
+            held: BTreeSet::new(),
+            recent: VecDeque::new(),
+            has_finished: false,
+        }
+    }
+
+    /// Forgets the round, and returns the tasks that it still held.
+    pub(super) fn restart(&mut self) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        self.recent.clear();
+        self.has_finished = false;
+        std::mem::take(&mut self.held).into_iter()
+    }
+
+    pub(super) fn held(&self) -> usize {
+        self.held.len()
+    }
+
+    /// How many tasks it may hold: two a thread, plus what it gets through while an order travels.
+    pub(super) fn credit(&mut self, now: Duration) -> usize {
+        while self.recent.front().is_some_and(|&then| then + self.horizon < now) {
+            self.recent.pop_front();
+        }
+        // Half the limit leaves room for cancelled tasks that have not stopped yet.
+        (2 * self.threads + self.recent.len()).min(MAX_BACKLOG / 2)
+    }
+
+    pub(super) fn hold(&mut self, task: usize) {
+        self.held.insert(task);
+    }
+
+    /// Returns whether it held the task.
+    pub(super) fn release(&mut self, task: usize) -> bool {
+        self.held.remove(&task)
+    }
+
+    /// If it held the task, returns whether this is its first result of the round.
+    pub(super) fn finish(&mut self, task: usize, now: Duration) -> Option<bool> {
+        self.release(task).then(|| {
+            self.recent.push_back(now);
+            !std::mem::replace(&mut self.has_finished, true)
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! One drop of look-ahead with the network at the horizon.
+
+use super::value::{Sum, slot};
+use crate::hash::mix;
+use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Planes, Reveals};
+use crate::network::{Afterstate, Evaluator, Network};
+use crate::{Clock, Column, Disc, Mode};
+
+/// A way that a drop can end with the game still on.
+pub(crate) struct Successor {
+    /// The disc and column, as a [`slot`].
+    pub(crate) slot: usize,
+    pub(crate) chance: f64,
+    pub(crate) planes: Planes,
+    /// What the network expects from there.
+    pub(crate) estimate: f64,
+}
+
+/// The value of each drop on one board, and the successors behind the values.
+pub struct Lookahead {
+    kernel: Kernel,
+    cascade: Cascade,
+    evaluator: Evaluator,
+    afterstates: Vec<Afterstate>,
+    estimates: Vec<f64>,
+    pub(crate) successors: Vec<Successor>,
+    pub(crate) sums: [Sum; 64],
+    pub(crate) is_sampled: bool,
+}
+
+/// The drops to look at.
+#[derive(Clone, Copy)]
+pub struct Drops<'a> {
+    /// The board, with every number showing.
+    pub planes: &'a Planes,
+    /// The clock for these drops.
+    pub clock: Clock,
+    /// The mode.
+    pub mode: Mode,
+    /// The discs to try.
+    pub discs: &'a [Disc],
+    /// `None` is every open column.
+    pub column: Option<Column>,
+    /// The most successors that one drop may have.
+    pub budget: f64,
+}
+
+impl Lookahead {
+    /// A look-ahead that runs on `kernel`.
+    pub fn new(kernel: Kernel) -> Self {
+        Self {
+            kernel,
+            cascade: Cascade::new(kernel),
+            evaluator: Evaluator::new(kernel),
+            afterstates: Vec::new(),
+            estimates: Vec::new(),
+            successors: Vec::new(),
+            sums: [Sum::ZERO; 64],
+            is_sampled: false,
+        }
+    }
+
+    /// Values each of `drops`, in place of those before.
+    pub fn evaluate_drops(&mut self, network: &Network, drops: &Drops<'_>) {
+        let &Drops { planes, clock, mode, discs, column, budget } = drops;
+        self.cascade.restart(mode, Keep::Boards);
+        let hash = planes.hash();
+        for &disc in discs {
+            self.cascade.submit(DropRequest {
+                planes: *planes,
+                disc: Falling::Known(disc),
+                column,
+                rise_is_due: clock.rise_is_due(),
+                budget,
+                seed: mix(hash.wrapping_add(disc.digit().into())),
+                shares_samples: true,
+            });
+        }
+        self.successors.clear();
+        self.afterstates.clear();
+        (self.sums, self.is_sampled) = ([Sum::ZERO; 64], false);
+        let next = clock.tick(mode).earliest_alike(mode);
+        while self.cascade.run() {
+            self.kernel.compiled_for(
+                #[inline(always)]
+                || self.take_outcomes(drops, next),
+            );
+        }
+        self.evaluator.evaluate(network, &self.afterstates, &mut self.estimates);
+        for (successor, &estimate) in self.successors.iter_mut().zip(&self.estimates) {
+            successor.estimate = estimate;
+            self.sums[successor.slot] += Sum::of_points(estimate, successor.chance);
+        }
+    }
+
+    #[inline(always)]
+    fn take_outcomes(&mut self, drops: &Drops<'_>, next: Clock) {
+        for outcome in self.cascade.outcomes() {
+            let slot = slot(drops.discs[outcome.request()], outcome.column_index());
+            let chance = outcome.weight() / drops.budget;
+            self.sums[slot] += Sum::of_outcome(&outcome, chance);
+            self.is_sampled |= outcome.is_sampled();
+            if !outcome.is_game_over() {
+                let planes = outcome.planes();
+                self.afterstates.push(Afterstate::new(&planes, next));
+                self.successors.push(Successor { slot, chance, planes, estimate: 0.0 });
+            }
+        }
+    }
+
+    /// What the network expects after `planes`, with `clock` set for the next drop.
+    pub fn estimate(&mut self, network: &Network, planes: &Planes, clock: Clock) -> f64 {
+        self.evaluator.evaluate(network, &[Afterstate::new(planes, clock)], &mut self.estimates);
+        self.estimates[0]
+    }
+
+    /// The value of an evaluated drop.
+    pub fn value(&self, disc: Disc, column: Column) -> f64 {
+        self.sums[slot(disc, column.index())].points()
+    }
+
+    /// The value of the one drop that was evaluated, if the network is shown about `boards` of
+    /// the ways that each successor's unknown discs can turn out.
+    pub fn value_once_revealed(&mut self, network: &Network, next: Clock, boards: f64) -> f64 {
+        let (mut value, mut reveals) =
+            (self.sums.iter().map(|sum| sum.points()).sum(), Reveals::default());
+        for successor in std::mem::take(&mut self.successors) {
+            value -= successor.chance * successor.estimate;
+            reveals.start(successor.planes, boards, successor.planes.hash());
+            for (shown, weight) in &mut reveals {
+                value += successor.chance * weight / boards * self.estimate(network, &shown, next);
+            }
+        }
+        value
+    }
+
+    /// Plays the first of `drops` once, as `seed` decides. Returns its points, and the board
+    /// after it unless the game is over.
+    pub fn sample(&mut self, drops: &Drops<'_>, seed: u64) -> (u32, Option<Planes>) {
+        self.cascade.restart(drops.mode, Keep::Boards);
+        self.cascade.submit(DropRequest {
+            planes: *drops.planes,
+            disc: Falling::Known(drops.discs[0]),
+            column: drops.column,
+            rise_is_due: drops.clock.rise_is_due(),
+            budget: 1.0,
+            seed,
+            shares_samples: true,
+        });
+        self.cascade.run();
+        let outcome = self.cascade.outcomes().next().expect("a budget of 1 has one outcome");
+        (outcome.points(), (!outcome.is_game_over()).then(|| outcome.planes()))
+    }
+
+    /// The evaluated column that is best for `disc`, and its value.
+    pub fn best(&self, planes: &Planes, disc: Disc) -> (Column, f64) {
+        let open = Column::CENTRE_FIRST.into_iter().rev().filter(|&column| planes.is_open(column));
+        let valued = open.map(|column| (column, self.sums[slot(disc, column.index())]));
+        let (column, sum) = valued.max_by_key(|&(_, sum)| sum).expect("the game is not over");
+        (column, sum.points())
+    }
+}

@@ -1,0 +1,134 @@
+//! Searches on the caller's thread.
+
+use std::time::{Duration, Instant};
+
+use super::driver::{Executor, RoundEnd, deepen};
+use super::{Advice, BadSettings, Goal, Objective, Round, Searcher, Settings, StopCheck, Stopped};
+use super::{Table, TimeManager};
+use crate::{Column, Kernel, Player, PlayerError, Position};
+
+/// Says which column to play, searching on this thread.
+///
+/// ```
+/// use drop7_core::search::{Settings, solve};
+/// use drop7_core::{Clock, Mode, Position};
+///
+/// let (board, mode) = ("..55.../.1*266./*XXX***/XXXXXXX".parse()?, Mode::Hardcore);
+/// let position = Position::new(board, "4".parse()?, Clock::start(mode), mode.into())?;
+/// let advice = solve(&position, &Settings::default())?;
+/// println!("Play column {}", advice.best_column);
+/// # assert!(advice.best_value() > 100_000.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve(position: &Position, settings: &Settings) -> Result<Advice, BadSettings> {
+    let time = TimeManager::for_one_move();
+    Solver { time, ..Solver::new(settings.clone()) }.advise(position)
+}
+
+/// Advises on the moves of a game, on this thread. Between moves it keeps its table, and the
+/// time that it has [saved](TimeManager).
+pub struct Solver {
+    settings: Settings,
+    searcher: Searcher,
+    table: Table,
+    time: TimeManager,
+    forecast: Option<f64>,
+}
+
+/// Why a search that can be stopped gave no advice.
+#[derive(Debug, thiserror::Error)]
+pub enum Unanswered {
+    /// It could not start.
+    #[error(transparent)]
+    Settings(#[from] BadSettings),
+    /// It was stopped.
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}
+
+impl Solver {
+    /// A solver with the fastest kernel, and the default limit on its table.
+    pub fn new(settings: Settings) -> Self {
+        Self::with_resources(settings, Kernel::best(), Table::DEFAULT_BYTES)
+    }
+
+    /// A solver that runs on `kernel`, with a table of at most `table_bytes`.
+    pub fn with_resources(settings: Settings, kernel: Kernel, table_bytes: usize) -> Self {
+        let (searcher, table) = (Searcher::new(kernel), Table::new(table_bytes));
+        Self { settings, searcher, table, time: TimeManager::for_game(), forecast: None }
+    }
+
+    /// Says which column to play.
+    pub fn advise(&mut self, position: &Position) -> Result<Advice, BadSettings> {
+        let started = Instant::now();
+        let advice = self.advise_by(position, &|| started.elapsed(), &mut || Ok(()));
+        advice.map_err(|error| match error {
+            Unanswered::Settings(error) => error,
+            Unanswered::Stopped(_) => unreachable!("nothing stops it"),
+        })
+    }
+
+    /// Like [`advise`](Self::advise), by the caller's clock and until the caller says stop.
+    #[doc(hidden)]
+    pub fn advise_by(
+        &mut self,
+        position: &Position,
+        elapsed: &dyn Fn() -> Duration,
+        check_stop: &mut StopCheck<'_>,
+    ) -> Result<Advice, Unanswered> {
+        let Self { settings, searcher, table, time, forecast } = self;
+        let thread = &mut ThisThread { searcher, table, elapsed, check_stop };
+        let advice = deepen(position, settings, time, thread)?;
+        *forecast = (advice.objective == Objective::Game).then(|| advice.best_value());
+        Ok(advice)
+    }
+}
+
+impl Player for Solver {
+    fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
+        Ok(self.advise(position)?.best_column)
+    }
+
+    fn start_game(&mut self) {
+        self.time = TimeManager::for_game();
+    }
+
+    fn forecast(&self) -> Option<f64> {
+        self.forecast
+    }
+}
+
+struct ThisThread<'a, 'b> {
+    searcher: &'a mut Searcher,
+    table: &'a Table,
+    elapsed: &'a dyn Fn() -> Duration,
+    check_stop: &'a mut StopCheck<'b>,
+}
+
+impl Executor for ThisThread<'_, '_> {
+    type Error = Unanswered;
+
+    fn elapsed(&self) -> Duration {
+        (self.elapsed)()
+    }
+
+    fn run(
+        &mut self,
+        goal: &Goal,
+        round: &Round,
+        deadline: Option<Duration>,
+        _: Option<&Advice>,
+    ) -> Result<RoundEnd, Unanswered> {
+        let mut is_late = false;
+        let check_stop = &mut || {
+            is_late = deadline.is_some_and(|deadline| (self.elapsed)() > deadline);
+            if is_late { Err(Stopped) } else { (self.check_stop)() }
+        };
+        let evaluate = |node| self.searcher.evaluate(goal, node, self.table, check_stop);
+        match round.nodes.iter().map(evaluate).collect() {
+            Ok(values) => Ok(RoundEnd::Done(values)),
+            Err(Stopped) if is_late => Ok(RoundEnd::Abandoned),
+            Err(Stopped) => Err(Stopped.into()),
+        }
+    }
+}

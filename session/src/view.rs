@@ -1,0 +1,164 @@
+//! The state of a session, and how each input changes it.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Input, InputError};
+use drop7_core::{BadPosition, Board, Cell, Clock, Column, Disc, Ending, Game, Grid, IllegalMove};
+use drop7_core::{Number, Position, Rules, Step, Turn, Unrest};
+
+/// What is needed next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "need", rename_all = "snake_case")]
+pub enum Prompt {
+    /// The disc in hand.
+    Disc,
+    /// A column to drop it in.
+    Column,
+    /// The number on a gray that is opening.
+    Number {
+        /// Where the gray is.
+        cell: Cell,
+    },
+    /// A correction, since the board is not at rest.
+    Correction {
+        /// The first disc that cannot be right.
+        cell: Cell,
+        /// What is wrong with it.
+        #[serde(skip)]
+        unrest: Unrest,
+    },
+    /// Nothing: the game is over.
+    Nothing,
+}
+
+impl fmt::Display for Prompt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Disc => write!(f, "Which disc is in hand?"),
+            Self::Column => write!(f, "Choose a column."),
+            Self::Number { cell } => write!(f, "Which number shows at {cell}?"),
+            Self::Correction { cell, unrest } => write!(f, "Check {cell}: {unrest}."),
+            Self::Nothing => write!(f, "Game over."),
+        }
+    }
+}
+
+/// What to show.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// The discs, perhaps in mid-cascade.
+    pub grid: Grid,
+    /// The disc in hand, if it is known.
+    pub disc: Option<Disc>,
+    /// The level, and the drops left in it.
+    pub clock: Clock,
+    /// Points since the session began.
+    pub score: u64,
+    /// Moves since the session began.
+    pub moves: u32,
+    /// What is needed next.
+    pub prompt: Prompt,
+    rules: Rules,
+    dealt: Option<Game>,
+    pending: Option<PendingMove>,
+}
+
+/// A followed move that waits for a number.
+#[derive(Clone, Debug)]
+struct PendingMove {
+    position: Position,
+    column: Column,
+    shown: Vec<Number>,
+    steps_seen: usize,
+}
+
+impl View {
+    pub(super) fn start(rules: Rules, seed: Option<u64>) -> Self {
+        let dealt = seed.map(|seed| Game::new(rules, seed));
+        let disc = dealt.as_ref().and_then(Game::position).map(Position::disc);
+        let (grid, clock) = (*Board::opening().grid(), Clock::start(rules.mode()));
+        let mut view = Self {
+            grid,
+            disc,
+            clock,
+            score: 0,
+            moves: 0,
+            prompt: Prompt::Disc,
+            rules,
+            dealt,
+            pending: None,
+        };
+        view.ask();
+        view
+    }
+
+    /// The position, while a column is what is needed.
+    pub fn position(&self) -> Option<Position> {
+        let board = Board::try_from(self.grid).ok().filter(|_| self.prompt == Prompt::Column)?;
+        Position::new(board, self.disc?, self.clock, self.rules).ok()
+    }
+
+    pub(super) fn take(&mut self, input: Input) -> Result<Vec<Step>, InputError> {
+        let can_correct = self.dealt.is_none() && self.pending.is_none();
+        match (input, self.position(), self.pending.clone()) {
+            (Input::Column(column), Some(position), _) => {
+                return self.play(PendingMove {
+                    position,
+                    column,
+                    shown: Vec::new(),
+                    steps_seen: 0,
+                });
+            }
+            (Input::Number(number), _, Some(mut pending)) => {
+                pending.shown.push(number);
+                return self.play(pending);
+            }
+            (Input::Disc(disc), ..) if can_correct && self.prompt != Prompt::Nothing => {
+                self.rules.can_deal(disc).then_some(()).ok_or(BadPosition::Disc)?;
+                self.disc = Some(disc);
+            }
+            (Input::Board(grid), ..) if can_correct => self.grid = grid,
+            (Input::Clock { level, drops_left }, ..) if can_correct => {
+                self.clock = Clock::new(self.rules.mode(), level, drops_left)?;
+            }
+            _ => return Err(InputError::OutOfTurn(self.prompt)),
+        }
+        self.ask();
+        Ok(Vec::new())
+    }
+
+    fn play(&mut self, pending: PendingMove) -> Result<Vec<Step>, InputError> {
+        let mut turn = match &mut self.dealt {
+            Some(game) => game.drop_disc(pending.column)?,
+            None => Turn::play(&pending.position, pending.column, &pending.shown)
+                .map_err(IllegalMove::from)?,
+        };
+        self.grid = turn.steps.last().map_or(self.grid, |step| step.grid);
+        self.disc = self.dealt.as_ref().and_then(Game::position).map(Position::disc);
+        self.pending = None;
+        let steps_seen = pending.steps_seen;
+        if let Ending::Waiting(cell) = turn.ending {
+            self.prompt = Prompt::Number { cell };
+            self.pending = Some(PendingMove { steps_seen: turn.steps.len(), ..pending });
+        } else {
+            (self.score, self.moves) = (self.score + u64::from(turn.points()), self.moves + 1);
+            self.prompt = Prompt::Nothing;
+        }
+        if let Ending::Settled(_) = turn.ending {
+            self.clock = self.clock.tick(self.rules.mode());
+            self.ask();
+        }
+        Ok(turn.steps.split_off(steps_seen))
+    }
+
+    fn ask(&mut self) {
+        self.prompt = match Board::try_from(self.grid) {
+            Err(fault) => Prompt::Correction { cell: fault.cell, unrest: fault.unrest },
+            Ok(board) if board.open_columns().next().is_none() => Prompt::Nothing,
+            Ok(_) if self.disc.is_none() => Prompt::Disc,
+            Ok(_) => Prompt::Column,
+        };
+    }
+}

@@ -1,0 +1,15 @@
+//! Text that comes from files, people and other machines.
+//!
+//! This crate serves the `drop7` binary, and its Rust interface may change.
+#![doc(hidden)]
+
+mod printable;
+
+use std::borrow::Cow;
+
+pub use printable::printable;
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

@@ -1,0 +1,149 @@
+//! Runs clients' searches: a few at a time, for a limited time, and only while the client stays.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use drop7_coordinator::{Adviser, Answer, Cluster, SolveError, Stop, Update};
+use drop7_core::Position;
+use drop7_core::search::{Advice, Settings, TimeManager};
+use parking_lot::Mutex;
+use serde::Serialize;
+use tokio::sync::{Semaphore, mpsc};
+use tokio_stream::wrappers::UnboundedReceiverStream;
+
+/// Every request stops after this long, with what it has.
+pub const MAX_TIME: Duration = Duration::from_secs(30);
+const MAX_SEARCHES: usize = 4;
+const LOG_LINES: usize = 40;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{MAX_SEARCHES} searches are already running; try again in a moment")]
+pub(crate) struct Busy;
+
+#[derive(Clone, Serialize)]
+pub(crate) struct LogLine {
+    /// Milliseconds since 1970.
+    time: u64,
+    text: String,
+}
+
+pub(crate) struct Searches {
+    pub(crate) cluster: Cluster,
+    pub(crate) settings: Settings,
+    permits: Arc<Semaphore>,
+    /// The page plays one game after another, and its moves share their time.
+    time: Mutex<TimeManager>,
+    log: Mutex<VecDeque<LogLine>>,
+}
+
+/// One request's means of searching, and of answering.
+pub(crate) struct Search<T> {
+    searches: Arc<Searches>,
+    adviser: Adviser,
+    stop: Stop,
+    replies: mpsc::UnboundedSender<T>,
+}
+
+impl Searches {
+    pub(crate) fn new(cluster: Cluster, settings: Settings) -> Self {
+        Self {
+            cluster,
+            settings,
+            time: Mutex::new(TimeManager::for_game()),
+            permits: Arc::new(Semaphore::new(MAX_SEARCHES)),
+            log: Mutex::default(),
+        }
+    }
+
+    /// Runs `work` on a thread of its own, and streams what it sends.
+    pub(crate) fn start<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&mut Search<T>) + Send + 'static,
+    ) -> Result<UnboundedReceiverStream<T>, Busy> {
+        let permit = Arc::clone(&self.permits).try_acquire_owned().map_err(|_| Busy)?;
+        let (replies, stream) = mpsc::unbounded_channel();
+        let (searches, stop, client) = (Arc::clone(self), Stop::default(), replies.clone());
+        let stopper = stop.clone();
+        let working = tokio::task::spawn_blocking(move || {
+            work(&mut Search { adviser: Adviser::new(&searches.cluster), searches, stop, replies });
+            drop(permit);
+        });
+        tokio::spawn(async move {
+            tokio::select! {
+                _ = working => {}
+                _ = tokio::time::timeout(MAX_TIME, client.closed()) => stopper.raise(),
+            }
+        });
+        Ok(UnboundedReceiverStream::new(stream))
+    }
+
+    pub(crate) fn log(&self) -> Vec<LogLine> {
+        self.log.lock().iter().cloned().collect()
+    }
+
+    fn note(&self, text: String) {
+        let time =
+            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+        let mut log = self.log.lock();
+        log.push_front(LogLine { time, text });
+        log.truncate(LOG_LINES);
+    }
+}
+
+impl<T> Search<T> {
+    /// A client that has left is noticed elsewhere.
+    pub(crate) fn send(&self, reply: T) {
+        let _ = self.replies.send(reply);
+    }
+
+    /// Searches without a word to the client or the log.
+    pub(crate) fn solve(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+    ) -> Result<Answer, SolveError> {
+        self.adviser.solve(position, settings, &self.stop, &mut |_| {})
+    }
+
+    /// [Advises](Self::advise) on a move of the page's game, with the server's settings.
+    pub(crate) fn advise_in_game(
+        &mut self,
+        position: &Position,
+        reply: impl Fn(&Advice, bool) -> T,
+    ) -> Result<(), SolveError> {
+        let searches = Arc::clone(&self.searches);
+        let mut time = *searches.time.lock();
+        self.advise(position, &searches.settings, &mut time, reply)?;
+        *searches.time.lock() = time;
+        Ok(())
+    }
+
+    /// Sends `reply(advice, false)` after each round, and `reply(advice, true)` at the end.
+    pub(crate) fn advise(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+        time: &mut TimeManager,
+        reply: impl Fn(&Advice, bool) -> T,
+    ) -> Result<(), SolveError> {
+        let (searches, replies, mut depth) = (&self.searches, &self.replies, 0);
+        let answer =
+            self.adviser.solve_in_game(position, settings, time, &self.stop, &mut |update| {
+                if let Update::Advice(advice) = update {
+                    if std::mem::replace(&mut depth, advice.depth) < advice.depth {
+                        searches.note(format!(
+                            "Depth {depth} done; column {} leads",
+                            advice.best_column
+                        ));
+                    }
+                    let _ = replies.send(reply(advice, false));
+                }
+            })?;
+        let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
+        let ending = if answer.interrupted { "Stopped" } else { "Solved" };
+        searches.note(format!("{ending} in {:.2} s; tasks: {}", answer.seconds, shares.join(", ")));
+        self.send(reply(&answer.advice, true));
+        Ok(())
+    }
+}

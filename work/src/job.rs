@@ -1,0 +1,65 @@
+//! The one trait that a kind of work implements.
+
+use drop7_core::Kernel;
+use drop7_core::internal::{StopCheck, Stopped};
+use drop7_core::search::Table;
+use drop7_proto::v1;
+
+use crate::wire::BadMessage;
+
+/// What many tasks have in common, such as a search's objective or an arena's player.
+///
+/// A coordinator can spread any job over a cluster. A worker takes those in its
+/// [`Registry`](crate::Registry).
+pub trait Job: Sized + Send + Sync + 'static {
+    /// One piece of the job.
+    type Task: Clone + Send + 'static;
+    /// What a task gives.
+    type Output: Send + 'static;
+    /// Working memory that a thread keeps from task to task.
+    type Scratch: 'static;
+
+    /// Fresh working memory.
+    fn scratch(kernel: Kernel) -> Self::Scratch;
+
+    /// Runs one task.
+    fn run(
+        &self,
+        task: &Self::Task,
+        scratch: &mut Self::Scratch,
+        context: Context<'_, '_>,
+    ) -> Result<Self::Output, Stopped>;
+
+    /// Whether a task always gives the same output, so that another machine can check it.
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
+    /// Whether two runs of one task gave the same result.
+    fn agree(first: &Self::Output, second: &Self::Output) -> bool;
+
+    /// The job's message.
+    fn encode(&self) -> v1::Job;
+    /// Checks a job's message. `None` if it is of another kind.
+    fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage>;
+
+    /// A task's message.
+    fn encode_task(task: &Self::Task) -> v1::task::Kind;
+    /// Checks a task's message. `None` if it is for another kind of job.
+    fn decode_task(&self, message: &v1::task::Kind) -> Result<Option<Self::Task>, BadMessage>;
+
+    /// An output's message.
+    fn encode_output(output: Self::Output) -> v1::result::Kind;
+    /// `None` unless the message is well formed. Whether it is right is for spot checks to say.
+    fn decode_output(&self, message: v1::result::Kind) -> Option<Self::Output>;
+}
+
+/// What the machine lends to a task.
+pub struct Context<'a, 'b> {
+    /// The instruction set to use.
+    pub kernel: Kernel,
+    /// The transposition table that all its threads share.
+    pub table: &'a Table,
+    /// To be called every millisecond or sooner. It also shows that the task is alive.
+    pub check_stop: &'a mut StopCheck<'b>,
+}

@@ -1,0 +1,63 @@
+//! What the pools of one process share.
+
+use std::sync::{Arc, Weak};
+
+use drop7_core::Kernel;
+use drop7_core::search::Table;
+use parking_lot::Mutex;
+
+use crate::semaphore::FairSemaphore;
+
+/// A number of cores and one table, shared fairly by any number of [`ThreadPool`](crate::ThreadPool)s.
+pub struct Machine {
+    threads: usize,
+    kernel: Kernel,
+    table_bytes: usize,
+    /// Lives only while a pool does, so an idle machine gives its memory back.
+    table: Mutex<Weak<Table>>,
+    pub(super) cores: FairSemaphore,
+    pub(super) prepare_thread: fn(),
+}
+
+impl Machine {
+    /// The most threads that a machine may be given.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// At most `threads` compute at once, and at least one. Each calls `prepare_thread` first.
+    pub fn new(
+        threads: usize,
+        kernel: Kernel,
+        table_bytes: usize,
+        prepare_thread: fn(),
+    ) -> Arc<Self> {
+        let threads = threads.clamp(1, Self::MAX_THREADS);
+        let cores = FairSemaphore::new(threads);
+        Arc::new(Self {
+            threads,
+            kernel,
+            table_bytes,
+            table: Mutex::default(),
+            cores,
+            prepare_thread,
+        })
+    }
+
+    /// How many threads compute at once.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The instruction set that they use.
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    pub(super) fn table(&self) -> Arc<Table> {
+        let mut shared = self.table.lock();
+        shared.upgrade().unwrap_or_else(|| {
+            let table = Arc::new(Table::new(self.table_bytes));
+            *shared = Arc::downgrade(&table);
+            table
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! One coordinator's stream of orders.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use drop7_proto::MAX_BACKLOG;
+use drop7_proto::v1::{self, Order, Report};
+use drop7_work::{AnyJob, Machine, Panic, Registry, SIGNATURE, ThreadPool};
+use tokio::sync::mpsc;
+use tokio::time::MissedTickBehavior;
+use tonic::{Status, Streaming};
+
+use crate::metrics::Metrics;
+
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// Keeps a report of the largest results under gRPC's 4 MiB.
+const RESULTS_A_REPORT: usize = 12;
+
+/// Dropping it stops its tasks.
+pub(crate) struct OrderStream {
+    registry: Registry,
+    pool: ThreadPool<v1::result::Kind>,
+    /// Bounded by the backlog, since no order is read while a report waits to be sent.
+    finished: mpsc::UnboundedReceiver<(u64, Result<v1::result::Kind, Panic>)>,
+    job: Option<Box<dyn AnyJob>>,
+    metrics: Arc<Metrics>,
+    /// This stream's part of the backlog gauge.
+    backlog: i64,
+}
+
+impl OrderStream {
+    pub(crate) fn new(machine: &Arc<Machine>, registry: Registry, metrics: Arc<Metrics>) -> Self {
+        let (sender, finished) = mpsc::unbounded_channel();
+        let pool = ThreadPool::new(machine, move |id, result| drop(sender.send((id, result))));
+        metrics.sessions.inc();
+        Self { registry, pool, finished, job: None, metrics, backlog: 0 }
+    }
+
+    /// Runs until the coordinator hangs up, or has no more orders and has all its results.
+    pub(crate) async fn run(
+        mut self,
+        mut orders: Streaming<Order>,
+        reports: &mpsc::Sender<Result<Report, Status>>,
+    ) -> Result<(), Status> {
+        let mut expects_orders = true;
+        let mut finished = Vec::new();
+        let mut heartbeat = tokio::time::interval(HEARTBEAT);
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        while expects_orders || self.backlog > 0 || !self.finished.is_empty() {
+            let has_news = tokio::select! {
+                biased;
+                () = reports.closed() => break,
+                _ = self.finished.recv_many(&mut finished, RESULTS_A_REPORT) => true,
+                order = orders.message(), if expects_orders => {
+                    match order {
+                        Ok(Some(order)) => self.obey(&order)?,
+                        Ok(None) => expects_orders = false,
+                        Err(status) if is_our_refusal(&status) => return Err(status),
+                        Err(_) => break,
+                    }
+                    false
+                }
+                _ = heartbeat.tick(), if self.backlog > 0 => true,
+            };
+            if self.backlog == 0 {
+                heartbeat.reset();
+            }
+            self.set_backlog(self.pool.backlog() as i64);
+            if has_news {
+                self.metrics.finished.inc_by(finished.len() as u64);
+                let results = finished.drain(..).map(|(id, result)| match result {
+                    Ok(kind) => Ok(v1::Result { id, kind: Some(kind) }),
+                    Err(panic) => Err(Status::internal(format!("a task panicked: {panic}"))),
+                });
+                let results = results.collect::<Result<_, _>>()?;
+                let report = Report { results, beats: self.pool.heartbeats() };
+                let _ = reports.send(Ok(report)).await;
+            }
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, order: &Order) -> Result<(), Status> {
+        if let Some(job) = &order.job {
+            if job.signature != SIGNATURE {
+                return Err(Status::failed_precondition(
+                    "the search signatures differ; install the same release on both machines",
+                ));
+            }
+            self.job = Some(self.registry.decode(job)?);
+            self.pool.cancel(|_| true);
+        }
+        if !order.cancel.is_empty() {
+            let unwanted: std::collections::HashSet<&u64> = order.cancel.iter().collect();
+            self.pool.cancel(|id| unwanted.contains(&id));
+        }
+        if self.pool.backlog() + order.tasks.len() > MAX_BACKLOG {
+            return Err(Status::resource_exhausted(format!(
+                "one stream holds at most {MAX_BACKLOG} tasks"
+            )));
+        }
+        for task in &order.tasks {
+            let job = self
+                .job
+                .as_ref()
+                .ok_or_else(|| Status::invalid_argument("a task came before any job"))?;
+            job.submit(task, &self.pool)?;
+        }
+        Ok(())
+    }
+
+    fn set_backlog(&mut self, backlog: i64) {
+        self.metrics.backlog.inc_by(backlog - std::mem::replace(&mut self.backlog, backlog));
+    }
+}
+
+/// An order that is too large or cannot be decoded, as opposed to a broken connection.
+fn is_our_refusal(status: &Status) -> bool {
+    status.code() == tonic::Code::OutOfRange || status.message().starts_with("failed to decode")
+}
+
+impl Drop for OrderStream {
+    fn drop(&mut self) {
+        self.set_backlog(0);
+        self.metrics.sessions.dec();
+    }
+}
