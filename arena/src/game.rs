@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cpu_time::ThreadTime;
-use drop7_core::{Game, IllegalMove, Player, PlayerError, Rules};
+use drop7_core::{Event, Game, IllegalMove, Player, PlayerError, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::Results;
@@ -26,6 +26,9 @@ pub struct Record {
     pub luck: Option<f64>,
     /// For some moves under `game`, the search's value and the points that really followed.
     pub forecasts: Vec<[u32; 2]>,
+    /// For the same moves: the risk given, the levels left given, and the rises that followed.
+    #[serde(default)]
+    pub survival: Vec<[f32; 3]>,
 }
 
 /// Why a game was not finished.
@@ -61,25 +64,35 @@ pub(crate) fn play_game(
     mut meter: Option<LuckMeter>,
 ) -> Result<Record, GameError> {
     let (mut cpu_seconds, mut forecasts) = (0.0, Vec::new());
+    let mut rises = 0_u16;
     player.start_game();
     while let Some(&position) = game.position() {
         let started = ThreadTime::now();
         let column = player.choose(&position).map_err(GameError::Player)?;
         cpu_seconds += started.elapsed().as_secs_f64();
         if game.moves().is_multiple_of(FORECAST_EVERY) {
-            forecasts.extend(player.forecast().map(|value| (value, game.score())));
+            forecasts.extend(player.forecast().map(|advice| (advice, game.score(), rises)));
         }
         let turn = game.drop_disc(column)?;
+        rises += u16::from(turn.events().any(|event| *event == Event::Rise));
         if let Some(meter) = &mut meter {
             meter.observe(&position, column, &turn);
         }
     }
-    let outcome = |(value, before): (f64, u64)| [value as u32, (game.score() - before) as u32];
+    let outcomes = forecasts.into_iter().filter_map(|(advice, score, rises_before)| {
+        let survival = [advice.game_over?, advice.levels_left?, (rises - rises_before).into()];
+        Some((
+            [advice.value? as u32, (game.score() - score) as u32],
+            survival.map(|figure| figure as f32),
+        ))
+    });
+    let (forecasts, survival) = outcomes.unzip();
     Ok(Record {
         score: game.score(),
         moves: game.moves(),
         cpu_seconds,
         luck: meter.map(|meter| meter.luck),
-        forecasts: forecasts.into_iter().map(outcome).collect(),
+        forecasts,
+        survival,
     })
 }

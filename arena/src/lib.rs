@@ -12,6 +12,7 @@
 //! # Ok::<(), drop7_arena::GameError>(())
 //! ```
 
+mod calibration;
 mod d7p;
 mod game;
 mod histogram;
@@ -21,9 +22,10 @@ mod results;
 mod schedule;
 mod summary;
 
+pub use calibration::Calibration;
 pub use game::{GameError, play};
 pub use results::Results;
-pub use summary::{Calibration, Comparison, Estimate, Summary};
+pub use summary::{Comparison, Estimate, Summary};
 
 /// What the `drop7` binary needs to run arenas on a cluster. It may change in any release.
 #[doc(hidden)]

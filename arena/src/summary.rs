@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::Results;
+use crate::calibration::{Calibration, by_chance, by_rank};
 use crate::game::Record;
 
 /// A mean and its standard error.
@@ -45,18 +46,6 @@ fn covariance(a: &[f64], b: &[f64]) -> f64 {
         / (a.len().max(2) - 1) as f64
 }
 
-/// How well the search's values in one band foretold the points that followed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Calibration {
-    /// The band's part of all the moves.
-    pub share: f64,
-    /// The mean value.
-    pub forecast: f64,
-    /// The mean points that followed.
-    pub outcome: f64,
-}
-
 /// The figures of an arena.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -76,8 +65,12 @@ pub struct Summary {
     pub cpu_ms_per_move: f64,
     /// The mean with luck taken off, if luck was measured.
     pub luck_adjusted: Option<Estimate>,
-    /// From the lowest values to the highest. Only `game` has any.
+    /// Values against the points that followed, lowest first. Only `game` has any.
     pub calibration: Vec<Calibration>,
+    /// Risks against how often the game ended without another rise.
+    pub risk_calibration: Vec<Calibration>,
+    /// Levels left against the rises that followed.
+    pub levels_calibration: Vec<Calibration>,
 }
 
 impl Summary {
@@ -89,6 +82,11 @@ impl Summary {
         let mut sorted = scores.clone();
         sorted.sort_by(f64::total_cmp);
         let moves: f64 = records.iter().map(|record| f64::from(record.moves)).sum();
+        let forecasts = records.iter().flat_map(|record| &record.forecasts);
+        let survival = records
+            .iter()
+            .flat_map(|record| &record.survival)
+            .map(|figures| figures.map(f64::from));
         Some(Self {
             player: results.setup.player.clone(),
             games: records.len(),
@@ -98,32 +96,13 @@ impl Summary {
             cpu_ms_per_move: 1e3 * records.iter().map(|record| record.cpu_seconds).sum::<f64>()
                 / moves.max(1.0),
             luck_adjusted: lucks.and_then(|lucks| Estimate::less_luck(&scores, &lucks)),
-            calibration: calibration(&records),
+            calibration: by_rank(forecasts.map(|pair| pair.map(f64::from))),
+            risk_calibration: by_chance(
+                survival.clone().map(|[risk, _, rises]| [risk, f64::from(rises == 0.0)]),
+            ),
+            levels_calibration: by_rank(survival.map(|[_, levels, rises]| [levels, rises])),
         })
     }
-}
-
-fn calibration(records: &[&Record]) -> Vec<Calibration> {
-    // In percent. Most boards are safe and alike, so the low bands are the narrow ones.
-    const EDGES: [usize; 6] = [0, 5, 15, 30, 60, 100];
-
-    let mut forecasts: Vec<[u32; 2]> =
-        records.iter().flat_map(|record| &record.forecasts).copied().collect();
-    forecasts.sort_by_key(|&[value, _]| value);
-    let bands = EDGES
-        .windows(2)
-        .map(|edge| &forecasts[forecasts.len() * edge[0] / 100..forecasts.len() * edge[1] / 100]);
-    let calibrate = |band: &[[u32; 2]]| {
-        let mean = |side: usize| {
-            band.iter().map(|pair| f64::from(pair[side])).sum::<f64>() / band.len() as f64
-        };
-        Calibration {
-            share: band.len() as f64 / forecasts.len() as f64,
-            forecast: mean(0),
-            outcome: mean(1),
-        }
-    };
-    bands.filter(|band| !band.is_empty()).map(calibrate).collect()
 }
 
 /// One player against another, seed by seed.
@@ -170,6 +149,7 @@ mod tests {
             cpu_seconds: 0.02,
             luck: Some(luck),
             forecasts: vec![],
+            survival: vec![],
         };
         let setup = Setup { player: String::new(), signature: String::new(), seed: 0, planned: 4 };
         Results { setup, records: (0..).zip(games.iter().map(record)).collect() }

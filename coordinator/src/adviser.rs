@@ -161,6 +161,10 @@ impl Executor for ClusterSearch<'_, '_> {
         self.started.elapsed()
     }
 
+    fn searcher(&mut self) -> &mut Searcher {
+        &mut self.adviser.searcher
+    }
+
     fn run(
         &mut self,
         goal: &Goal,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::hash::{below, fraction, hash_words, mix};
 use crate::turn::Hidden;
 use crate::{Board, Cell, Clock, Column, Disc, Ending, FullColumn, Number, Position};
-use crate::{Rules, SIZE, Turn};
+use crate::{Opening, Rules, SIZE, Turn};
 
 /// A Hardcore game written out in advance, in drop7-bench's `drop7-scripted-round-v1` format.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -109,13 +109,21 @@ impl Game {
     /// The game before its first move, on one row of solid grays. `deal` is usually a seed, which
     /// deals the same discs in every release.
     pub fn new(rules: Rules, deal: impl Into<Deal>) -> Self {
-        let (deal, mut hidden) = (deal.into(), Hidden::UNKNOWN);
-        let floor = Cell::all().filter(|cell| cell.floor() == 0);
-        for (cell, number) in floor.zip(deal.row(0).into_iter().flatten()) {
+        Self::on(Board::opening(), rules, deal.into())
+    }
+
+    /// Like [`new`](Self::new), from any opening. The seed deals the same discs after each.
+    pub fn with_opening(rules: Rules, seed: u64, opening: Opening) -> Self {
+        Self::on(opening.board(seed), rules, seed.into())
+    }
+
+    fn on(board: Board, rules: Rules, deal: Deal) -> Self {
+        let mut hidden = Hidden::UNKNOWN;
+        let grays = Cell::all().filter(|&cell| board.grid()[cell] == Some(Disc::Solid));
+        for (cell, number) in grays.zip(deal.row(0).into_iter().flatten()) {
             hidden.board[cell.index()] = Some(number);
         }
-        let mut game =
-            Self { deal, board: Board::opening(), position: None, hidden, score: 0, moves: 0 };
+        let mut game = Self { deal, board, position: None, hidden, score: 0, moves: 0 };
         game.position = game.deal_next(Clock::start(rules.mode()), rules);
         game
     }

@@ -1,5 +1,6 @@
 //! Whoever chooses the columns.
 
+use crate::search::ColumnAdvice;
 use crate::{Column, Position};
 
 /// Why a player gave no column.
@@ -14,8 +15,8 @@ pub trait Player {
     /// Called before each game's first move.
     fn start_game(&mut self) {}
 
-    /// The points that it expects from its last choice to the game's end, if it can tell.
-    fn forecast(&self) -> Option<f64> {
+    /// What it expects of its last choice, to the game's end, if it can tell.
+    fn forecast(&mut self) -> Option<ColumnAdvice> {
         None
     }
 }

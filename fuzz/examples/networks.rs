@@ -15,8 +15,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut file =
         drop7_fuzz::disturbed(Network::embedded(Mode::Hardcore).as_bytes().into(), noise);
     if !weights.is_empty() {
-        let pattern = weights.repeat(Network::BYTES / weights.len() + 1);
-        file[HEADER_BYTES..].copy_from_slice(&pattern[HEADER_BYTES..Network::BYTES]);
+        let (pattern, end) = (weights.repeat(file.len() / weights.len() + 1), file.len());
+        file[HEADER_BYTES..].copy_from_slice(&pattern[HEADER_BYTES..end]);
     }
     let checksum = crc32fast::hash(&file[CHECKSUM.end..]);
     file[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());

@@ -40,6 +40,10 @@ pub const MDNS_SERVICE: &str = "_drop7._tcp.local.";
 #[doc(hidden)]
 pub const MAX_BACKLOG: usize = 4096;
 
+/// The largest message to a worker. It holds any network.
+#[doc(hidden)]
+pub const MAX_ORDER_BYTES: usize = 25_000_000;
+
 /// A closed lid sends no FIN, so both ends ping this often…
 #[doc(hidden)]
 pub const PING_EVERY: Duration = Duration::from_secs(1);

@@ -9,7 +9,8 @@ mod view;
 use serde::{Deserialize, Serialize};
 
 use drop7_core::{
-    BadPosition, BadRules, Column, Disc, Grid, IllegalMove, Mode, Number, Position, Rules, Step,
+    BadPosition, BadRules, Column, Disc, Grid, IllegalMove, Mode, Number, Opening, Position, Rules,
+    Step,
 };
 use drop7_storage::Document;
 pub use view::{Prompt, View};
@@ -67,6 +68,9 @@ pub struct Session {
     gray_chance: f64,
     /// `None` follows a game that is dealt elsewhere.
     seed: Option<u64>,
+    /// How a game that is dealt here starts. Format 1 has only grays.
+    #[serde(default)]
+    opening: Opening,
     inputs: Vec<Input>,
 }
 
@@ -75,20 +79,31 @@ fn default_gray_chance() -> f64 {
 }
 
 impl Document for Session {
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const MAX_BYTES: usize = 1 << 20;
     const IS_PRIVATE: bool = true;
 }
 
 impl Session {
-    /// A game on the opening board. With a `seed` it is dealt here.
-    pub fn new(rules: Rules, seed: Option<u64>) -> Self {
-        Self { mode: rules.mode(), gray_chance: rules.gray_chance(), seed, inputs: Vec::new() }
+    /// A game before its first move. With a `seed` it is dealt here.
+    pub fn new(rules: Rules, seed: Option<u64>, opening: Opening) -> Self {
+        Self {
+            mode: rules.mode(),
+            gray_chance: rules.gray_chance(),
+            seed,
+            opening,
+            inputs: Vec::new(),
+        }
     }
 
     /// The seed of a game that is dealt here.
     pub fn seed(&self) -> Option<u64> {
         self.seed
+    }
+
+    /// How a game that is dealt here starts.
+    pub fn opening(&self) -> Opening {
+        self.opening
     }
 
     /// The mode.
@@ -98,7 +113,8 @@ impl Session {
 
     /// Whether this is `start`, with any number of later inputs.
     pub fn continues(&self, start: &Self) -> bool {
-        let deal = |session: &Self| (session.mode, session.gray_chance, session.seed);
+        let deal =
+            |session: &Self| (session.mode, session.gray_chance, session.seed, session.opening);
         deal(self) == deal(start) && self.inputs.starts_with(&start.inputs)
     }
 
@@ -127,7 +143,8 @@ impl Session {
         if self.inputs.len() > MAX_INPUTS {
             return Err(InputError::TooLong);
         }
-        let mut view = View::start(Rules::new(self.mode, self.gray_chance)?, self.seed);
+        let mut view =
+            View::start(Rules::new(self.mode, self.gray_chance)?, self.seed, self.opening);
         for &input in &self.inputs {
             before(&view, input);
             view.take(input)?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Input, InputError};
 use drop7_core::{BadPosition, Board, Cell, Clock, Column, Disc, Ending, Game, Grid, IllegalMove};
-use drop7_core::{Number, Position, Rules, Step, Turn, Unrest};
+use drop7_core::{Number, Opening, Position, Rules, Step, Turn, Unrest};
 
 /// What is needed next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -75,10 +75,11 @@ struct PendingMove {
 }
 
 impl View {
-    pub(super) fn start(rules: Rules, seed: Option<u64>) -> Self {
-        let dealt = seed.map(|seed| Game::new(rules, seed));
+    pub(super) fn start(rules: Rules, seed: Option<u64>, opening: Opening) -> Self {
+        let dealt = seed.map(|seed| Game::with_opening(rules, seed, opening));
         let disc = dealt.as_ref().and_then(Game::position).map(Position::disc);
-        let (grid, clock) = (*Board::opening().grid(), Clock::start(rules.mode()));
+        let grid = *dealt.as_ref().map_or(Board::opening(), |game| *game.board()).grid();
+        let clock = Clock::start(rules.mode());
         let mut view = Self {
             grid,
             disc,

@@ -1,6 +1,6 @@
 //! A session, from outside.
 
-use drop7_core::{Column, Disc, Event, Grid, Mode, Number};
+use drop7_core::{Column, Disc, Event, Grid, Mode, Number, Opening};
 use drop7_session::{Input, InputError, MAX_INPUTS, Prompt, Session};
 
 fn board(text: &str) -> Grid {
@@ -9,7 +9,7 @@ fn board(text: &str) -> Grid {
 
 #[test]
 fn a_followed_move_waits_for_its_gray_and_then_rises() {
-    let mut session = Session::new(Mode::Hardcore.into(), None);
+    let mut session = Session::new(Mode::Hardcore.into(), None, Opening::Grays);
     session.enter(Input::Board(board("*X....."))).unwrap();
     session.enter(Input::Clock { level: 1, drops_left: Some(1) }).unwrap();
     assert_eq!(
@@ -36,7 +36,8 @@ fn a_followed_move_waits_for_its_gray_and_then_rises() {
 
 #[test]
 fn a_dealt_game_cannot_be_edited() {
-    let mut session = Session::new(Mode::Normal.into(), Some(1));
+    let mut session = Session::new(Mode::Normal.into(), Some(1), Opening::Scattered);
+    assert_eq!(session.view().unwrap().grid, *Opening::Scattered.board(1).grid());
     assert!(
         session.enter(Input::Board(Grid::EMPTY)).is_err()
             && session.enter(Input::Disc(Disc::Solid)).is_err()

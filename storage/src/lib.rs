@@ -109,7 +109,7 @@ struct Versioned<T> {
 
 /// A JSON file of ours, which carries its format's version.
 pub trait Document: Serialize + DeserializeOwned {
-    /// The format that this release writes.
+    /// The format that this release writes. It reads every earlier one too.
     const VERSION: u32;
     /// The most that is read.
     const MAX_BYTES: usize;
@@ -124,7 +124,7 @@ pub trait Document: Serialize + DeserializeOwned {
         }
         let text = read_text(path, Self::MAX_BYTES)?;
         match parse::<Stamp>(path, &text)?.version {
-            version if version == Self::VERSION => parse(path, &text),
+            version if (1..=Self::VERSION).contains(&version) => parse(path, &text),
             version => Err(StorageError::Version(path.into(), version)),
         }
     }

@@ -1,6 +1,8 @@
-//! The checkpoint file: a first line that names the version, a line of JSON, the model and
-//! Adam's two averages as little-endian floats, and a CRC-32 of all that.
+//! The checkpoint file: a first line that names the version, a line of JSON, the learner's arrays
+//! as little-endian floats, and a CRC-32 of all that.
 
+use drop7_core::internal::{Features, Shape};
+use drop7_core::network::Network;
 use serde::{Deserialize, Serialize};
 
 use crate::learner::Learner;
@@ -8,10 +10,9 @@ use crate::model::Model;
 use crate::{Plan, Progress};
 
 const MAGIC: &str = "drop7 checkpoint ";
-const VERSION: &str = "1";
 
-/// The most that is read as a checkpoint.
-pub(crate) const MAX_CHECKPOINT_BYTES: usize = 3 * size_of::<Model>() + (1 << 20);
+/// The most that is read as a checkpoint: a little over two floats for each weight.
+pub(crate) const MAX_CHECKPOINT_BYTES: usize = 4 * Network::MAX_BYTES;
 
 /// Why bytes are not a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,13 +33,25 @@ pub enum BadCheckpoint {
 struct Header {
     plan: Plan,
     progress: Progress,
+    /// Format 1 has none.
+    network: Option<NetworkHeader>,
 }
 
-pub(crate) fn encode(plan: Plan, progress: &Progress, learner: &Learner) -> Vec<u8> {
-    let header = serde_json::json!(Header { plan, progress: progress.clone() });
-    let mut bytes = format!("{MAGIC}{VERSION}\n{header}\n").into_bytes();
-    for part in [&learner.model, &learner.mean, &learner.square] {
-        bytes.extend(bytemuck::bytes_of::<Model>(part));
+#[derive(Serialize, Deserialize)]
+struct NetworkHeader {
+    features: u32,
+    units: [usize; 3],
+    ceiling: u32,
+}
+
+pub(crate) fn encode(plan: Plan, progress: &Progress, learner: &mut Learner) -> Vec<u8> {
+    let Model { shape, ceiling, .. } = learner.model;
+    let units = [shape.width(), shape.hidden(), shape.narrow()];
+    let network = Some(NetworkHeader { features: shape.features() as u32, units, ceiling });
+    let header = serde_json::json!(Header { plan, progress: progress.clone(), network });
+    let mut bytes = format!("{MAGIC}2\n{header}\n").into_bytes();
+    for array in learner.arrays() {
+        bytes.extend(bytemuck::cast_slice(array));
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
@@ -47,21 +60,45 @@ pub(crate) fn encode(plan: Plan, progress: &Progress, learner: &Learner) -> Vec<
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Plan, Progress, Learner), BadCheckpoint> {
     let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or(BadCheckpoint::Foreign)?;
     let mut lines = rest.splitn(3, |&byte| byte == b'\n');
-    if lines.next().map(<[u8]>::trim_ascii) != Some(VERSION.as_bytes()) {
+    if !matches!(lines.next().map(<[u8]>::trim_ascii), Some(b"1" | b"2")) {
         return Err(BadCheckpoint::Version);
     }
     let is_whole = |(body, sum): (&[u8], &[u8; 4])| crc32fast::hash(body).to_le_bytes() == *sum;
     let header = lines.next().and_then(|line| serde_json::from_slice::<Header>(line).ok());
-    let floats = lines.next().filter(|floats| floats.len() == 3 * size_of::<Model>() + 4);
-    let (Some(header), Some(floats), true) =
+    let floats = lines.next().and_then(<[u8]>::split_last_chunk::<4>);
+    let (Some(header), Some((floats, _)), true) =
         (header, floats, bytes.split_last_chunk().is_some_and(is_whole))
     else {
         return Err(BadCheckpoint::Damaged);
     };
-    let mut learner = Learner::new(Model::zero());
-    let parts = [&mut learner.model, &mut learner.mean, &mut learner.square];
-    for (part, floats) in parts.into_iter().zip(floats.chunks(size_of::<Model>())) {
-        bytemuck::bytes_of_mut::<Model>(part).copy_from_slice(floats);
+    let floats: Vec<f32> = floats.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+    let learner = match header.network {
+        Some(network) => read_version_2(&network, &floats),
+        None => read_version_1(&floats),
+    };
+    Ok((header.plan, header.progress, learner.ok_or(BadCheckpoint::Damaged)?))
+}
+
+fn read_version_2(network: &NetworkHeader, mut floats: &[f32]) -> Option<Learner> {
+    let [width, hidden, narrow] = network.units;
+    let shape = Shape::new(Features::numbered(network.features)?, width, hidden, narrow)?;
+    let mut learner = Learner::new(Model::zeros(shape, network.ceiling));
+    for array in learner.arrays() {
+        array.copy_from_slice(floats.split_off(..array.len())?);
     }
-    Ok((header.plan, header.progress, learner))
+    floats.is_empty().then_some(learner)
+}
+
+/// Format 1 holds the weights and Adam's two averages, each laid out as its network is.
+fn read_version_1(floats: &[f32]) -> Option<Learner> {
+    const FLOATS: usize = 1_799_248;
+
+    let [model, means, squares] = <&[_; 3]>::try_from(floats.as_chunks::<FLOATS>().0).ok()?;
+    let [model, means, squares] = [model, means, squares].map(|floats| Model::of_version_1(floats));
+    let (mut learner, dense) = (Learner::new(model), means.shape.layers().embedding.end);
+    let [_, row_squares, dense_means, dense_squares] = learner.arrays();
+    row_squares.copy_from_slice(&squares.weights[..dense]);
+    dense_means.copy_from_slice(&means.weights[dense..]);
+    dense_squares.copy_from_slice(&squares.weights[dense..]);
+    Some(learner)
 }

@@ -4,15 +4,17 @@ use drop7_core::internal::{Afterstate, Stopped};
 use drop7_core::network::Network;
 use drop7_core::{Clock, Kernel, Rules};
 use drop7_proto::v1::{self, job, result, task};
-use drop7_work::wire::{self, BadMessage, MAX_SCORE};
+use drop7_work::wire::{self, BadMessage, MAX_SCORE, bad};
 use drop7_work::{Context, Job};
 
+use crate::Plan;
 use crate::self_play::{Episode, SelfPlay, TrainingSample};
 
 /// One version of the network, playing.
 pub struct SelfPlayJob {
     pub(crate) network: Network,
     pub(crate) rules: Rules,
+    pub(crate) draws: u32,
 }
 
 impl Job for SelfPlayJob {
@@ -28,9 +30,9 @@ impl Job for SelfPlayJob {
         &self,
         seed: &u64,
         player: &mut SelfPlay,
-        _: Context<'_, '_>,
+        context: Context<'_, '_>,
     ) -> Result<Episode, Stopped> {
-        Ok(player.play(&self.network, self.rules, *seed))
+        player.play(self, *seed, context.check_stop)
     }
 
     fn agree(first: &Episode, second: &Episode) -> bool {
@@ -38,16 +40,23 @@ impl Job for SelfPlayJob {
     }
 
     fn encode(&self) -> v1::Job {
-        wire::encode_job(self.rules, Some(&self.network), job::Kind::SelfPlay(v1::SelfPlay {}))
+        wire::encode_job(
+            self.rules,
+            Some(&self.network),
+            job::Kind::SelfPlay(v1::SelfPlay { draws: self.draws }),
+        )
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
-        let Some(job::Kind::SelfPlay(_)) = message.kind else { return Ok(None) };
+        let Some(job::Kind::SelfPlay(v1::SelfPlay { draws })) = message.kind else {
+            return Ok(None);
+        };
+        if draws > Plan::MAX_DRAWS {
+            return Err(bad(format!("a label has at most {} draws", Plan::MAX_DRAWS)));
+        }
         let (rules, network) = (wire::decode_rules(message.rules)?, wire::decode_network(message)?);
-        Ok(Some(Self {
-            network: network.unwrap_or_else(|| Network::embedded(rules.mode())),
-            rules,
-        }))
+        let network = network.unwrap_or_else(|| Network::embedded(rules.mode()));
+        Ok(Some(Self { network, rules, draws: draws.max(1) }))
     }
 
     fn encode_task(seed: &u64) -> task::Kind {

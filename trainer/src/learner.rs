@@ -1,127 +1,253 @@
-//! Gradient descent on samples: cross-entropy loss, and Adam on the rows that a batch touched.
+//! One step of gradient descent, on any number of threads, with the same result on all.
+//!
+//! The dense layers are shared out by samples, and the embedding by slices.
 
-use drop7_core::internal::ROWS;
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use drop7_core::internal::Shape;
+use drop7_core::{Kernel, SIZE};
+use parking_lot::Mutex;
 
-use crate::model::{Activations, CEILING, Model};
-use crate::row::Row;
+use crate::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
+use crate::floats::{Floats, LINE, transpose, vectorised};
+use crate::model::Model;
+use crate::optimiser::{DenseOptimiser, update_row};
 use crate::self_play::TrainingSample;
 
-/// Keeps rare rows small, and every weight within the integer network's range.
-const WEIGHT_DECAY: f32 = 0.01;
-/// Every board moves the dense weights, so they take smaller steps.
-const DENSE_RATE: f32 = 0.25;
-
-/// A model, and Adam's running averages of its gradient and of the gradient's square.
+/// A model, and the optimiser's memory of its gradients.
 pub(crate) struct Learner {
-    pub(crate) model: Box<Model>,
-    pub(crate) mean: Box<Model>,
-    pub(crate) square: Box<Model>,
-    gradient: Box<Model>,
-    touched: Vec<bool>,
+    pub(crate) model: Model,
+    /// The mean square of each embedding weight's gradient.
+    squares: Floats,
+    dense: DenseOptimiser,
+    parts: Vec<Part>,
+    /// Each holds one slice's gradient while a thread works on it, and zeros otherwise.
+    spare_gradients: Mutex<Vec<Floats>>,
 }
 
 impl Learner {
-    pub(crate) fn new(model: Box<Model>) -> Self {
-        let touched = vec![false; ROWS];
-        Self { model, mean: Model::zero(), square: Model::zero(), gradient: Model::zero(), touched }
-    }
-
-    /// Takes one step, and returns the batch's mean squared error in points.
-    pub(crate) fn learn(&mut self, batch: &[TrainingSample], rate: f32) -> f64 {
-        dispatch!(Level::new(), simd => self.learn_with(simd, batch, rate))
-    }
-
-    #[inline(always)]
-    fn learn_with<S: Simd>(&mut self, simd: S, batch: &[TrainingSample], rate: f32) -> f64 {
-        let mut seen = Activations::ZERO;
-        let mut squared_error = 0.0;
-        for sample in batch {
-            let estimate = self.model.forward(simd, &sample.afterstate, &mut seen);
-            let error = estimate - (sample.points / CEILING as f32).min(1.0);
-            squared_error += f64::from(error * CEILING as f32).powi(2);
-            self.backward(simd, sample, &seen, error);
+    pub(crate) fn new(model: Model) -> Self {
+        Self {
+            squares: Floats::zeros(model.shape.layers().embedding.len()),
+            dense: DenseOptimiser::new(model.shape),
+            model,
+            parts: Vec::new(),
+            spare_gradients: Mutex::default(),
         }
-        let Self { model, mean, square, gradient, touched } = self;
-        for (row, touched) in touched.iter_mut().enumerate() {
-            if std::mem::take(touched) {
-                let parts = [&mut *model, mean, square, gradient];
-                adam(simd, parts.map(|part| &mut part.embedding[row].0[..]), rate);
+    }
+
+    /// The same function in a `shape` that is nowhere smaller. A new shape starts the optimiser anew.
+    pub(crate) fn grown(self, shape: Shape, seed: u64) -> Self {
+        if shape == self.model.shape { self } else { Self::new(self.model.grown(shape, seed)) }
+    }
+
+    /// All that it has learned, in the order of a checkpoint.
+    pub(crate) fn arrays(&mut self) -> [&mut [f32]; 4] {
+        [&mut self.model.weights, &mut self.squares, &mut self.dense.means, &mut self.dense.squares]
+    }
+
+    /// Takes one step on a whole number of parts, and returns their mean squared error in points.
+    pub(crate) fn learn(&mut self, batch: &[TrainingSample], rate: f32, threads: usize) -> f64 {
+        let (shape, kernel) = (self.model.shape, Kernel::best());
+        self.parts.resize_with(batch.len() / PART, || Part::new(shape));
+        let parts = self.parts.iter_mut().zip(batch.chunks(PART));
+        in_parallel(threads, parts, |(part, samples)| part.list_rows(kernel, samples));
+        self.embed(threads);
+        self.backpropagate(batch, threads);
+        self.update(rate, threads);
+        self.parts.iter().map(|part| part.squared_error).sum::<f64>() / batch.len() as f64
+    }
+
+    fn embed(&mut self, threads: usize) {
+        let shape = self.model.shape;
+        let mut slices: Vec<Vec<(&[RowGroup], &mut [f32])>> =
+            (0..shape.width() / LINE).map(|_| Vec::new()).collect();
+        for part in &mut self.parts {
+            for (slice, sums) in slices.iter_mut().zip(part.sums.chunks_mut(PART_SLICE)) {
+                slice.push((&part.groups, sums));
             }
         }
-        let parts =
-            [model, mean, square, gradient].map(|part| std::slice::from_mut(&mut part.dense));
-        adam(simd, parts.map(bytemuck::cast_slice_mut), rate * DENSE_RATE);
-        squared_error / batch.len() as f64
+        let tables = self.model.weights.chunks(shape.features().rows() * LINE);
+        in_parallel(threads, slices.into_iter().zip(tables), |(parts, table)| {
+            for (groups, sums) in parts {
+                sum_rows(table.as_chunks().0, groups, sums.as_chunks_mut().0);
+            }
+        });
     }
 
-    #[inline(always)]
-    fn backward<S: Simd>(
-        &mut self,
-        simd: S,
-        sample: &TrainingSample,
-        seen: &Activations,
-        error: f32,
-    ) {
-        let (dense, gradient) = (&self.model.dense, &mut *self.gradient);
-        gradient.dense.output_bias.0[0] += error;
-        let mut narrow = Row::ZERO;
-        for at in seen.narrow.positive(simd) {
-            narrow.0[at] = error * dense.output.0[at];
-            gradient.dense.output.0[at] += error * seen.narrow.0[at];
+    fn backpropagate(&mut self, batch: &[TrainingSample], threads: usize) {
+        let shape = self.model.shape;
+        let layers = shape.layers().map(|layer| &self.model.weights[layer]);
+        let (mut hidden_back, mut narrow_back) =
+            (Floats::zeros(layers.hidden.len()), Floats::zeros(layers.narrow.len()));
+        let len = layers.hidden.len() / SIZE;
+        in_parallel(
+            threads,
+            layers.hidden.chunks(len).zip(hidden_back.chunks_mut(len)),
+            |(from, to)| transpose(from, shape.hidden(), to),
+        );
+        transpose(layers.narrow, shape.narrow(), &mut narrow_back);
+        let ceiling = self.model.ceiling as f32;
+        let dense = Dense { layers, hidden_back: &hidden_back, narrow_back: &narrow_back, ceiling };
+        let parts = self.parts.iter_mut().zip(batch.chunks(PART));
+        in_parallel(threads, parts, |(part, samples)| part.backpropagate(&dense, samples));
+    }
+
+    fn update(&mut self, rate: f32, threads: usize) {
+        let (rows, parts) = (self.model.shape.features().rows(), &self.parts);
+        let mut is_used = vec![false; rows];
+        for row in parts.iter().flat_map(|part| &part.groups).flat_map(|group| group.rows) {
+            is_used[row as usize] = true;
         }
-        gradient.dense.narrow_bias.add_scaled(simd, &narrow, 1.0);
-        let hidden =
-            through(simd, &seen.hidden, &dense.narrow, &mut gradient.dense.narrow, &narrow);
-        for row in sample.afterstate.clock_rows() {
-            gradient.embedding[row].add_scaled(simd, &hidden, 1.0);
-            self.touched[row] = true;
+        let used: Vec<usize> = (0..rows).filter(|&row| is_used[row]).collect();
+        let (embedding, dense) = self.model.weights.split_at_mut(self.squares.len());
+        let slices = embedding.chunks_mut(rows * LINE).zip(self.squares.chunks_mut(rows * LINE));
+        let (optimiser, spare) = (&mut self.dense, &self.spare_gradients);
+        let mut steps: Vec<Box<dyn FnOnce() + Send>> = vec![Box::new(move || {
+            optimiser.update(dense, parts.iter().map(|part| &*part.gradient), rate)
+        })];
+        for (slice, (weights, squares)) in slices.enumerate() {
+            let used = &used;
+            steps.push(Box::new(move || {
+                let gradient = spare.lock().pop();
+                let mut gradient = gradient.unwrap_or_else(|| Floats::zeros(rows * LINE));
+                for part in parts {
+                    let errors = part.sums[slice * PART_SLICE..].as_chunks().0;
+                    spread_errors(errors, &part.groups, gradient.as_chunks_mut().0);
+                }
+                let (weights, squares) = (weights.as_chunks_mut().0, squares.as_chunks_mut().0);
+                let rows = gradient.as_chunks_mut().0;
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for &row in used {
+                            update_row(&mut weights[row], &mut squares[row], &mut rows[row], rate);
+                        }
+                    },
+                );
+                spare.lock().push(gradient);
+            }));
         }
-        for (x, (rows, count)) in seen.rows.iter().enumerate() {
-            let weights = &dense.hidden[x];
-            let column =
-                through(simd, &seen.columns[x], weights, &mut gradient.dense.hidden[x], &hidden);
-            for &row in &rows[..*count] {
-                gradient.embedding[usize::from(row)].add_scaled(simd, &column, 1.0);
-                self.touched[usize::from(row)] = true;
-            }
-        }
+        in_parallel(threads, steps.into_iter(), |step| step());
     }
 }
 
-/// Carries `errors` back through a dense layer and the rectifier before it.
-#[inline(always)]
-fn through<S: Simd, const INPUTS: usize, const OUTPUTS: usize>(
-    simd: S,
-    inputs: &Row<INPUTS>,
-    weights: &[Row<OUTPUTS>; INPUTS],
-    gradient: &mut [Row<OUTPUTS>; INPUTS],
-    errors: &Row<OUTPUTS>,
-) -> Row<INPUTS> {
-    let mut input_errors = Row::ZERO;
-    for at in inputs.positive(simd) {
-        input_errors.0[at] = weights[at].dot(simd, errors);
-        gradient[at].add_scaled(simd, errors, inputs.0[at]);
-    }
-    input_errors
+fn sum_rows(table: &[[f32; LINE]], groups: &[RowGroup], sums: &mut [[f32; LINE]]) {
+    vectorised(
+        #[inline(always)]
+        || {
+            sums.fill([0.0; LINE]);
+            for group in groups {
+                let mut sum = table[group.rows[0] as usize];
+                for &row in &group.rows[1..] {
+                    add(&mut sum, &table[row as usize]);
+                }
+                add(&mut sums[group.place as usize], &sum);
+            }
+        },
+    );
 }
 
-/// Applies the gradient to the weights, and clears it.
-#[inline(always)]
-fn adam<S: Simd>(simd: S, [weights, means, squares, gradients]: [&mut [f32]; 4], rate: f32) {
-    // Keeps idle averages from decaying into subnormal floats, which are very slow.
-    const TINY: f32 = 1e-12;
-    for at in (0..weights.len()).step_by(16) {
-        let lanes = at..at + 16;
-        let gradient = f32x16::from_slice(simd, &gradients[lanes.clone()]) + TINY;
-        let mean = f32x16::from_slice(simd, &means[lanes.clone()]) * 0.9 + gradient * 0.1;
-        let square =
-            f32x16::from_slice(simd, &squares[lanes.clone()]) * 0.995 + gradient * gradient * 0.005;
-        let kept = f32x16::from_slice(simd, &weights[lanes.clone()]) * (1.0 - rate * WEIGHT_DECAY);
-        (kept - mean * rate / (square + 1e-9).sqrt()).store_slice(&mut weights[lanes.clone()]);
-        mean.store_slice(&mut means[lanes.clone()]);
-        square.store_slice(&mut squares[lanes.clone()]);
-        gradients[lanes].fill(0.0);
+fn spread_errors(errors: &[[f32; LINE]], groups: &[RowGroup], gradient: &mut [[f32; LINE]]) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for group in groups {
+                let error = errors[group.place as usize];
+                for row in group.rows {
+                    add(&mut gradient[row as usize], &error);
+                }
+            }
+        },
+    );
+}
+
+/// Does `work` on every item, on this thread and `threads - 1` others.
+fn in_parallel<T>(threads: usize, items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
+    let items = Mutex::new(items);
+    let drain = || std::iter::from_fn(|| items.lock().next()).for_each(&work);
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // If the system refuses a thread, the others do its share.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+        }
+        drain();
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use drop7_core::Mode;
+    use drop7_core::internal::{Evaluator, Features};
+    use drop7_core::network::Network;
+
+    use super::*;
+    use crate::SelfPlayJob;
+    use crate::self_play::SelfPlay;
+
+    fn samples() -> Vec<TrainingSample> {
+        let job = SelfPlayJob {
+            network: Network::embedded(Mode::Hardcore),
+            rules: Mode::Hardcore.into(),
+            draws: 1,
+        };
+        let mut player = SelfPlay::new(Kernel::best());
+        let games = (0..).map(|seed| player.play(&job, seed, &mut || Ok(())).unwrap());
+        games.flat_map(|episode| episode.samples).take(2 * PART).collect()
+    }
+
+    fn estimates(network: &Network, samples: &[TrainingSample]) -> Vec<f64> {
+        let (boards, mut points) =
+            (Vec::from_iter(samples.iter().map(|sample| sample.afterstate)), Vec::new());
+        Evaluator::new(Kernel::best()).evaluate(network, &boards, &mut points);
+        points
+    }
+
+    #[test]
+    fn floats_and_integers_are_the_same_network() {
+        let (network, mut samples) = (Network::embedded(Mode::Hardcore), samples());
+        let integers = estimates(&network, &samples);
+        for (sample, points) in samples.iter_mut().zip(integers) {
+            sample.points = points as f32;
+        }
+        let model = Model::of(&network);
+        assert!(model.quantise(Mode::Hardcore).weights() == network.weights());
+        assert!(Learner::new(model).learn(&samples, 0.0, 1).sqrt() < 1000.0);
+    }
+
+    #[test]
+    fn a_network_grown_to_any_shape_gives_the_same_values_on_every_kernel() {
+        let (network, samples) = (Network::embedded(Mode::Normal), samples());
+        let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
+        let shape = Shape::new(Features::Triggers, 192, 256, 64).unwrap();
+        let grown = Model::of(&network).grown(shape, 1).quantise(Mode::Normal);
+        for kernel in Kernel::available() {
+            let mut points = Vec::new();
+            Evaluator::new(kernel).evaluate(&grown, &boards, &mut points);
+            assert!(points == estimates(&network, &samples), "{kernel}");
+        }
+    }
+
+    #[test]
+    fn a_higher_ceiling_leaves_typical_values_alone() {
+        let (network, samples) = (Network::embedded(Mode::Hardcore), samples());
+        let mut model = Model::of(&network);
+        model.set_ceiling(1 << 22);
+        let raised = estimates(&model.quantise(Mode::Hardcore), &samples);
+        let pairs = estimates(&network, &samples).into_iter().zip(raised);
+        let typical = Vec::from_iter(pairs.filter(|(old, _)| (3e5..5e5).contains(old)));
+        assert!(
+            typical.len() > 50 && typical.iter().all(|(old, new)| (new / old - 1.0).abs() < 0.05)
+        );
+    }
+
+    #[test]
+    fn steps_fit_a_batch_and_are_the_same_on_any_number_of_threads() {
+        let (shape, samples) = (Shape::new(Features::Triggers, 128, 64, 32).unwrap(), samples());
+        let [alone, together] = [1, 3].map(|threads| {
+            let mut learner = Learner::new(Model::random(shape, 1 << 20, 1));
+            let errors = Vec::from_iter((0..30).map(|_| learner.learn(&samples, 0.002, threads)));
+            assert!(errors[29] < errors[0] / 20.0, "{errors:?}");
+            learner.model.weights
+        });
+        assert!(*alone == *together);
     }
 }

@@ -3,17 +3,22 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod backprop;
 mod checkpoint;
+mod curve;
+mod floats;
 mod job;
 mod learner;
 mod model;
+mod optimiser;
 mod plan;
-mod row;
+mod replay;
 mod run;
 mod self_play;
 mod training;
 
 pub use checkpoint::BadCheckpoint;
+pub use curve::curve_svg;
 pub use job::SelfPlayJob;
 pub use plan::{CurvePoint, Plan, Progress};
-pub use run::{BadRun, Run, TrainError};
+pub use run::{BadRun, Run, Start, TrainError};

@@ -1,200 +1,187 @@
 //! The network in floats: the form that learns.
 
-use bytemuck::{Pod, Zeroable};
-use drop7_core::internal::{ACTIVATION_BITS, Afterstate, NARROW, PairWeights, ROWS};
-use drop7_core::internal::{WEIGHT_BITS, WIDTH};
+use std::ops::Range;
+
+use drop7_core::internal::{ACTIVATION_BITS, Features, Layers, Shape, WEIGHT_BITS};
 use drop7_core::network::Network;
 use drop7_core::{Mode, SIZE};
-use fearless_simd::Simd;
 
-use crate::row::Row;
+use crate::floats::{Floats, LINE, vectorised};
 
-/// The points that an estimate of 1 stands for: above any board's expected score.
-pub(crate) const CEILING: u32 = 1 << 20;
-
-/// One float for each weight of [`drop7_core::internal::Weights`].
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
+/// A float for each weight of a network, with the layers in the same places.
+///
+/// Matrices are `[input][output]`. The embedding is cut into *slices* one cache line wide,
+/// `[slice][row][unit]`, since the rows of one slice that a batch uses fit in the cache.
+#[derive(Clone)]
 pub(crate) struct Model {
-    pub(crate) embedding: [Row<WIDTH>; ROWS],
-    pub(crate) dense: Dense,
-}
-
-/// The weights that every board uses.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Dense {
-    pub(crate) hidden: [[Row<WIDTH>; WIDTH]; SIZE],
-    pub(crate) narrow: [Row<NARROW>; WIDTH],
-    pub(crate) narrow_bias: Row<NARROW>,
-    pub(crate) output: Row<NARROW>,
-    /// Only the first is used; the rest keep the struct a whole number of vectors.
-    pub(crate) output_bias: Row<16>,
-}
-
-/// What each layer computed for one board, before rectifying.
-pub(crate) struct Activations {
-    /// The embedding rows of each column, and how many there are.
-    pub(crate) rows: [([u16; 32], usize); SIZE],
-    pub(crate) columns: [Row<WIDTH>; SIZE],
-    pub(crate) hidden: Row<WIDTH>,
-    pub(crate) narrow: Row<NARROW>,
-}
-
-impl Activations {
-    pub(crate) const ZERO: Self = Self {
-        rows: [([0; 32], 0); SIZE],
-        columns: [Row::ZERO; SIZE],
-        hidden: Row::ZERO,
-        narrow: Row::ZERO,
-    };
+    pub(crate) shape: Shape,
+    /// The points that an estimate of 1 stands for.
+    pub(crate) ceiling: u32,
+    pub(crate) weights: Floats,
 }
 
 impl Model {
-    pub(crate) fn zero() -> Box<Self> {
-        bytemuck::zeroed_box()
+    pub(crate) fn zeros(shape: Shape, ceiling: u32) -> Self {
+        Self { shape, ceiling, weights: Floats::zeros(shape.weights()) }
     }
 
-    pub(crate) fn random(seed: u64) -> Box<Self> {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut scatter = |weights: &mut [f32], deviation: f32| {
-            weights.fill_with(|| (random.f32() - 0.5) * deviation * 12_f32.sqrt());
+    pub(crate) fn random(shape: Shape, ceiling: u32, seed: u64) -> Self {
+        /// About what untrained play scores.
+        const FIRST_GUESS: f32 = 120_000.0;
+
+        let (mut model, mut random) = (Self::zeros(shape, ceiling), fastrand::Rng::with_seed(seed));
+        let mut scatter = |layer: Range<usize>, deviation: f32| {
+            model.weights[layer].fill_with(|| (random.f32() - 0.5) * deviation * 12_f32.sqrt());
         };
         // He initialisation keeps the activations' size from layer to layer.
         let he = |inputs: usize| (2.0 / inputs as f32).sqrt();
-        let mut model = Self::zero();
-        scatter(bytemuck::cast_slice_mut(&mut model.embedding), 0.02);
-        scatter(bytemuck::cast_slice_mut(&mut model.dense.hidden), he(SIZE * WIDTH));
-        scatter(bytemuck::cast_slice_mut(&mut model.dense.narrow), he(WIDTH));
-        scatter(&mut model.dense.output.0, 0.1);
-        // Untrained play scores a small part of the ceiling.
-        model.dense.output_bias.0[0] = -2.0;
+        let layers = shape.layers();
+        scatter(layers.embedding, 0.02);
+        scatter(layers.hidden, he(SIZE * shape.width()));
+        scatter(layers.narrow, he(shape.hidden()));
+        scatter(layers.output, 0.1);
+        model.weights[layers.output_bias.start] = (FIRST_GUESS / ceiling as f32).ln();
         model
     }
 
-    /// The estimate for `board`, from 0 to 1.
-    #[inline(always)]
-    pub(crate) fn forward<S: Simd>(
-        &self,
-        simd: S,
-        board: &Afterstate,
-        seen: &mut Activations,
-    ) -> f32 {
-        for (view, (rows, count)) in board.columns().iter().zip(&mut seen.rows) {
-            *count = 0;
-            view.for_each_row(
-                #[inline(always)]
-                |row| {
-                    rows[*count] = row as u16;
-                    *count += 1;
-                },
-            );
-        }
-        for (column, (rows, count)) in seen.columns.iter_mut().zip(&seen.rows) {
-            let mut sum = Row::ZERO;
-            for &row in &rows[..*count] {
-                sum.add_scaled(simd, &self.embedding[usize::from(row)], 1.0);
+    /// The floats that [`quantise`](Self::quantise) would round to `network`.
+    pub(crate) fn of(network: &Network) -> Self {
+        let (shape, integers) = network.weights();
+        let mut model = Self::zeros(shape, network.ceiling());
+        for_each_run(shape, |float, integer, stride, bits| {
+            for (at, weight) in model.weights[float..][..LINE].iter_mut().enumerate() {
+                *weight = f32::from(integers[integer + at * stride]) / (1 << bits) as f32;
             }
-            *column = sum;
-        }
-        let mut hidden = Row::ZERO;
-        for row in board.clock_rows() {
-            hidden.add_scaled(simd, &self.embedding[row], 1.0);
-        }
-        for (column, weights) in seen.columns.iter().zip(&self.dense.hidden) {
-            for input in column.positive(simd) {
-                hidden.add_scaled(simd, &weights[input], column.0[input]);
-            }
-        }
-        seen.hidden = hidden;
-        let mut narrow = self.dense.narrow_bias;
-        for input in seen.hidden.positive(simd) {
-            narrow.add_scaled(simd, &self.dense.narrow[input], seen.hidden.0[input]);
-        }
-        seen.narrow = narrow;
-        let rectified = Row(narrow.0.map(|input| input.max(0.0)));
-        let logit = rectified.dot(simd, &self.dense.output) + self.dense.output_bias.0[0];
-        1.0 / (1.0 + (-logit).exp())
+        });
+        let bias = &mut model.weights[shape.layers().output_bias];
+        let total = bias.iter().sum();
+        bias.fill(0.0);
+        bias[0] = total;
+        model
     }
 
-    /// The floats that [`quantise`](Self::quantise) would round to `network`.
-    pub(crate) fn of(network: &Network) -> Box<Self> {
-        let (weights, mut model) = (network.weights(), Self::zero());
-        for (to, from) in model.embedding.iter_mut().zip(&weights.embedding) {
-            *to = floats(from, ACTIVATION_BITS);
+    /// The floats of a format 1 checkpoint, whose embedding is row by row, with later features' rows zero.
+    pub(crate) fn of_version_1(floats: &[f32]) -> Self {
+        let (old, mut model) =
+            (Shape::VERSION_1, Self::zeros(Shape::VERSION_1.with_every_feature(), 1 << 20));
+        let (embedding, dense) = floats.split_at(old.layers().embedding.end);
+        let (rows, slices) = (model.shape.features().rows(), old.width() / LINE);
+        for (at, line) in embedding.chunks(LINE).enumerate() {
+            model.weights[(at % slices * rows + at / slices) * LINE..][..LINE]
+                .copy_from_slice(line);
         }
-        model.dense.hidden = weights.hidden.each_ref().map(unpaired);
-        model.dense.narrow = unpaired(&weights.narrow);
-        model.dense.narrow_bias = floats(&weights.narrow_bias, ACTIVATION_BITS);
-        model.dense.output = floats(&weights.output, WEIGHT_BITS);
-        model.dense.output_bias.0[0] = floats(&weights.output_bias, ACTIVATION_BITS).0.iter().sum();
+        model.weights[model.shape.layers().embedding.end..][..dense.len()].copy_from_slice(dense);
         model
     }
 
     /// Rounds to the integer network that plays.
     pub(crate) fn quantise(&self, mode: Mode) -> Network {
-        Network::new(mode, CEILING, |weights| {
-            for (to, from) in weights.embedding.iter_mut().zip(&self.embedding) {
-                *to = from.0.map(|weight| fixed(weight, ACTIVATION_BITS));
-            }
-            for (to, from) in weights.hidden.iter_mut().zip(&self.dense.hidden) {
-                *to = paired(from);
-            }
-            weights.narrow = paired(&self.dense.narrow);
-            weights.narrow_bias = self.dense.narrow_bias.0.map(|bias| fixed(bias, ACTIVATION_BITS));
-            weights.output = self.dense.output.0.map(|weight| fixed(weight, WEIGHT_BITS));
-            weights.output_bias[0] = fixed(self.dense.output_bias.0[0], ACTIVATION_BITS);
+        Network::new(mode, self.shape, self.ceiling, |integers| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    for_each_run(
+                        self.shape,
+                        #[inline(always)]
+                        |float, integer, stride, bits| {
+                            let floats: &[f32; LINE] =
+                                self.weights[float..].first_chunk().expect("runs are whole");
+                            let to = &mut integers[integer..][..=(LINE - 1) * stride];
+                            for at in 0..LINE {
+                                to[at * stride] = fixed(floats[at], bits);
+                            }
+                        },
+                    )
+                },
+            )
         })
+    }
+
+    /// Changes the ceiling, keeping the order of all estimates and the size of typical ones.
+    pub(crate) fn set_ceiling(&mut self, ceiling: u32) {
+        let [old, new] = [self.ceiling, ceiling].map(|ceiling| ceiling as f32);
+        // The logit becomes a line that has the right value and slope here.
+        let typical = 0.4 * old.min(new);
+        let slope = (1.0 - typical / old) / (1.0 - typical / new);
+        let [old_logit, new_logit] = [old, new].map(|ceiling| (typical / (ceiling - typical)).ln());
+        let layers = self.shape.layers();
+        self.weights[layers.output].iter_mut().for_each(|weight| *weight *= slope);
+        let bias = &mut self.weights[layers.output_bias.start];
+        (*bias, self.ceiling) = (slope * (*bias - old_logit) + new_logit, ceiling);
+    }
+
+    /// The same function in a `shape` that is nowhere smaller. New units take random inputs, and
+    /// count for nothing until they have learned something.
+    pub(crate) fn grown(&self, shape: Shape, seed: u64) -> Self {
+        let (old, mut grown) = (self.shape, Self::random(shape, self.ceiling, seed));
+        let from: Layers<&[f32]> = old.layers().map(|layer| &self.weights[layer]);
+        let to = shape.layers();
+        // Each old matrix becomes the top left corner of a new one, with zeros under it.
+        let mut place = |from: &[f32], columns: usize, to: Range<usize>, new_columns: usize| {
+            let mut rows = from.chunks(columns);
+            for row in grown.weights[to].chunks_mut(new_columns) {
+                match rows.next() {
+                    Some(old_row) => row[..columns].copy_from_slice(old_row),
+                    None => row[..columns].fill(0.0),
+                }
+            }
+        };
+        let part = |layer: &Range<usize>, index: usize, len: usize| {
+            layer.start + index * len..layer.start + (index + 1) * len
+        };
+        let rows = |features: Features| features.rows() * LINE;
+        for (index, slice) in from.embedding.chunks(rows(old.features())).enumerate() {
+            place(slice, LINE, part(&to.embedding, index, rows(shape.features())), LINE);
+        }
+        for (x, matrix) in from.hidden.chunks(old.width() * old.hidden()).enumerate() {
+            let to = part(&to.hidden, x, shape.width() * shape.hidden());
+            place(matrix, old.hidden(), to, shape.hidden());
+        }
+        place(from.clock, old.hidden(), to.clock, shape.hidden());
+        place(from.narrow, old.narrow(), to.narrow, shape.narrow());
+        place(from.narrow_bias, 1, to.narrow_bias, 1);
+        place(from.output, 1, to.output, 1);
+        place(from.output_bias, 1, to.output_bias, 1);
+        grown
     }
 }
 
+/// Visits each line of floats: its place, the place and stride of the same weights in a network,
+/// and their bits after the point.
+#[inline(always)]
+fn for_each_run(shape: Shape, mut visit: impl FnMut(usize, usize, usize, u32)) {
+    let (layers, rows) = (shape.layers(), shape.features().rows());
+    for row in 0..rows {
+        for slice in 0..shape.width() / LINE {
+            visit(
+                (slice * rows + row) * LINE,
+                row * shape.width() + slice * LINE,
+                1,
+                ACTIVATION_BITS,
+            );
+        }
+    }
+    for (layer, outputs) in [(layers.hidden, shape.hidden()), (layers.narrow, shape.narrow())] {
+        for at in (0..layer.len()).step_by(LINE) {
+            let (input, output) = (at / outputs, at % outputs);
+            let paired = (input / 2 * outputs + output) * 2 + input % 2;
+            visit(layer.start + at, layer.start + paired, 2, WEIGHT_BITS);
+        }
+    }
+    for (layer, bits) in [
+        (layers.clock, ACTIVATION_BITS),
+        (layers.narrow_bias, ACTIVATION_BITS),
+        (layers.output, WEIGHT_BITS),
+        (layers.output_bias, ACTIVATION_BITS),
+    ] {
+        for at in layer.step_by(LINE) {
+            visit(at, at, 1, bits);
+        }
+    }
+}
+
+#[inline(always)]
 fn fixed(weight: f32, bits: u32) -> i16 {
     // Adding 1.5·2²³ leaves the rounded integer in the low bits, and vectorises where `round` does not.
     ((weight * (1 << bits) as f32).clamp(-32767.0, 32767.0) + 12_582_912.0).to_bits() as i16
-}
-
-fn floats<const N: usize>(weights: &[i16; N], bits: u32) -> Row<N> {
-    Row(weights.map(|weight| f32::from(weight) / (1 << bits) as f32))
-}
-
-fn unpaired<const N: usize>(pairs: &[PairWeights<N>; WIDTH / 2]) -> [Row<N>; WIDTH] {
-    std::array::from_fn(|input| floats(&pairs[input / 2].map(|pair| pair[input % 2]), WEIGHT_BITS))
-}
-
-fn paired<const N: usize>(rows: &[Row<N>; WIDTH]) -> [PairWeights<N>; WIDTH / 2] {
-    std::array::from_fn(|pair| {
-        std::array::from_fn(|output| {
-            [0, 1].map(|half| fixed(rows[2 * pair + half].0[output], WEIGHT_BITS))
-        })
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use drop7_core::Kernel;
-    use drop7_core::internal::Evaluator;
-
-    use super::*;
-    use crate::self_play::SelfPlay;
-
-    #[test]
-    fn floats_and_integers_are_the_same_network() {
-        let network = Network::embedded(Mode::Hardcore);
-        let model = Model::of(&network);
-        assert!(
-            model.quantise(Mode::Hardcore).with_gain(network.gain()).as_bytes()
-                == network.as_bytes()
-        );
-
-        let samples =
-            SelfPlay::new(Kernel::best()).play(&network, Mode::Hardcore.into(), 1).samples;
-        let boards: Vec<Afterstate> = samples.iter().map(|sample| sample.afterstate).collect();
-        let (mut integers, mut seen) = (Vec::new(), Activations::ZERO);
-        Evaluator::new(Kernel::best()).evaluate(&network, &boards, &mut integers);
-        for (board, integer) in boards.iter().zip(integers) {
-            let float =
-                model.forward(fearless_simd::Fallback::new(), board, &mut seen) * CEILING as f32;
-            assert!((f64::from(float) - integer).abs() < 2500.0, "{float} against {integer}");
-        }
-    }
 }

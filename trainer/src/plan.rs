@@ -18,6 +18,13 @@ pub struct Plan {
     pub round_games: u32,
     /// Fixes the first weights and every game.
     pub seed: u64,
+    /// Each label is a mean over this many draws of the next disc and the newly opened numbers.
+    #[serde(default = "one")]
+    pub draws: u32,
+}
+
+fn one() -> u32 {
+    1
 }
 
 /// The counts that a run resumes from.
@@ -38,7 +45,7 @@ pub struct Progress {
 pub struct CurvePoint {
     /// Moves played by the interval's end.
     pub moves: u64,
-    /// Games in the interval.
+    /// Games in the interval that opened on grays and had no run of random moves.
     pub games: u64,
     /// Their mean score.
     pub mean_score: f64,
@@ -47,6 +54,9 @@ pub struct CurvePoint {
 }
 
 impl Plan {
+    /// The most draws for a label.
+    pub const MAX_DRAWS: u32 = 64;
+
     pub(crate) fn rate_at(&self, progress: &Progress) -> f32 {
         const WARM_UP_STEPS: f32 = 200.0;
         let left = 1.0 - (progress.moves as f32 / self.moves as f32).min(1.0);
@@ -57,10 +67,10 @@ impl Plan {
 /// The flags that give this plan.
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { mode, moves, rate, round_games, seed } = self;
+        let Self { mode, moves, rate, round_games, seed, draws } = self;
         write!(
             f,
-            "--mode {mode} --moves {moves} --rate {rate} --round-games {round_games} --seed {seed}"
+            "--mode {mode} --moves {moves} --rate {rate} --round-games {round_games} --seed {seed} --draws {draws}"
         )
     }
 }

@@ -5,13 +5,42 @@ use std::time::{Duration, Instant};
 
 use drop7_coordinator::internal::Dispatcher;
 use drop7_coordinator::{RunError, Stop};
+use drop7_core::internal::{Features, Shape};
 use drop7_core::network::{BadNetwork, Network};
 use drop7_storage::{self as storage, StorageError};
 use tracing::{debug, info};
 
-use crate::checkpoint::{BadCheckpoint, MAX_CHECKPOINT_BYTES};
+use crate::checkpoint::{self, BadCheckpoint, MAX_CHECKPOINT_BYTES};
+use crate::learner::Learner;
+use crate::model::Model;
 use crate::training::Training;
 use crate::{Plan, Progress, SelfPlayJob};
+
+/// The most points that a new network can expect, unless it is told otherwise.
+const CEILING: u32 = 1 << 20;
+
+/// The network that a new run starts with.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Start<'a> {
+    /// A network or a checkpoint to take the weights of. Without one they are random.
+    pub from: Option<&'a Path>,
+    /// The units of a column, if it is to grow to that many.
+    pub width: Option<usize>,
+    /// The units of the hidden layer, likewise.
+    pub hidden: Option<usize>,
+    /// The most points that it can expect.
+    pub ceiling: Option<u32>,
+}
+
+impl Start<'_> {
+    fn shape(&self, least: Shape) -> Result<Shape, BadRun> {
+        let (width, hidden) =
+            (self.width.unwrap_or(least.width()), self.hidden.unwrap_or(least.hidden()));
+        Shape::new(Features::Triggers, width, hidden, least.narrow())
+            .filter(|_| width >= least.width() && hidden >= least.hidden())
+            .ok_or(BadRun::Shape(least.width(), least.hidden()))
+    }
+}
 
 /// Why a run cannot start from the files that are there.
 #[derive(Debug, thiserror::Error)]
@@ -26,8 +55,13 @@ pub enum BadRun {
     #[error("{0:?}: {1}")]
     Checkpoint(PathBuf, BadCheckpoint),
     /// The checkpoint is another run's.
-    #[error("{0:?} is a run with {1}; give those to resume it, or another --out")]
-    OtherPlan(PathBuf, Plan),
+    #[error(
+        "{0:?} is a run with {1} --width {2} --hidden {3}; give those to resume it, or another --out"
+    )]
+    OtherPlan(PathBuf, Plan, usize, usize),
+    /// No network has that shape, or the one to start from would have to shrink.
+    #[error("--width and --hidden are 64, 128, 192 or 256, and here at least {0} and {1}")]
+    Shape(usize, usize),
     /// The run would overwrite a file that it did not make.
     #[error("{0:?} exists, and has no checkpoint to resume; choose another --out, or delete it")]
     Taken(PathBuf),
@@ -53,29 +87,53 @@ pub struct Run {
     pub gain: f64,
     /// The most work that a crash may lose.
     pub save_every: Duration,
+    /// The learner's threads. Their number changes no weight.
+    pub threads: usize,
 }
 
 impl Run {
-    /// Resumes the run that writes `out`. If there is none, starts one from the weights of `from`,
-    /// a network or a checkpoint, or else from random ones.
-    pub fn open(plan: Plan, out: &Path, from: Option<&Path>) -> Result<Self, BadRun> {
+    /// Resumes the run that writes `out`. If there is none, starts one.
+    pub fn open(plan: Plan, out: &Path, start: Start<'_>) -> Result<Self, BadRun> {
         let checkpoint = out.with_added_extension("checkpoint");
-        let (training, gain) = if checkpoint.exists() {
-            let (training, _) = load(&checkpoint, plan)?;
-            if training.plan() != plan {
-                return Err(BadRun::OtherPlan(checkpoint, training.plan()));
+        let (progress, learner, gain) = if checkpoint.exists() {
+            let (saved, progress, learner) = load_checkpoint(&checkpoint)?;
+            let shape = learner.model.shape;
+            if saved != plan || start.shape(shape)? != shape {
+                return Err(BadRun::OtherPlan(checkpoint, saved, shape.width(), shape.hidden()));
             }
-            info!(moves = training.progress().moves, "resuming");
-            (training, load(out, plan).map_or(1.0, |(_, gain)| gain))
+            info!(moves = progress.moves, "resuming");
+            (progress, learner, load_weights(out).map_or(1.0, |(_, gain)| gain))
         } else if out.is_file() {
             return Err(BadRun::Taken(out.into()));
-        } else if let Some(from) = from {
-            let (training, gain) = load(from, plan)?;
-            (training.replan(plan), gain)
+        } else if let Some(from) = start.from {
+            let (mut learner, gain) = load_weights(from)?;
+            if let Some(ceiling) = start.ceiling {
+                learner.model.set_ceiling(ceiling);
+            }
+            let shape = start.shape(learner.model.shape)?;
+            (Progress::default(), learner.grown(shape, plan.seed), gain)
         } else {
-            (Training::new(plan), 1.0)
+            let model = Model::random(
+                start.shape(Shape::VERSION_1)?,
+                start.ceiling.unwrap_or(CEILING),
+                plan.seed,
+            );
+            (Progress::default(), Learner::new(model), 1.0)
         };
-        Ok(Self { training, out: out.into(), checkpoint, gain, save_every: Duration::MAX })
+        let training = Training::new(plan, progress, learner);
+        Ok(Self {
+            training,
+            out: out.into(),
+            checkpoint,
+            gain,
+            save_every: Duration::MAX,
+            threads: 1,
+        })
+    }
+
+    /// The moves a second that the learner could keep up with, by its speed so far.
+    pub fn capacity(&self) -> f64 {
+        self.training.capacity()
     }
 
     /// How far it has got.
@@ -102,7 +160,7 @@ impl Run {
         let (started, mut saved, mut played) = (Instant::now(), Instant::now(), Ok(()));
         let has_time = || time.is_none_or(|time| started.elapsed() < time);
         while played.is_ok() && !self.is_finished() && has_time() {
-            played = self.training.round_on(dispatcher, stop);
+            played = self.training.round_on(dispatcher, stop, self.threads);
             watch(self.progress());
             if saved.elapsed() > self.save_every {
                 self.save()?;
@@ -116,7 +174,7 @@ impl Run {
         }
     }
 
-    fn save(&self) -> Result<(), StorageError> {
+    fn save(&mut self) -> Result<(), StorageError> {
         storage::write(&self.checkpoint, &self.training.checkpoint())?;
         storage::write(&self.out, self.training.network().with_gain(self.gain).as_bytes())?;
         debug!(moves = self.progress().moves, "saved");
@@ -124,13 +182,18 @@ impl Run {
     }
 }
 
-/// Reads a checkpoint, or a network to go on from under `plan`. Only a network has a gain.
-fn load(path: &Path, plan: Plan) -> Result<(Training, f64), BadRun> {
+fn load_checkpoint(path: &Path) -> Result<(Plan, Progress, Learner), BadRun> {
+    let bytes = storage::read(path, MAX_CHECKPOINT_BYTES)?;
+    checkpoint::decode(&bytes).map_err(|error| BadRun::Checkpoint(path.into(), error))
+}
+
+/// Reads a network or a checkpoint. Only a network has a gain.
+fn load_weights(path: &Path) -> Result<(Learner, f64), BadRun> {
     let bytes = storage::read(path, MAX_CHECKPOINT_BYTES)?;
     match Network::from_bytes(&bytes) {
-        Ok(network) => Ok((Training::refine(&network, plan), network.gain())),
-        Err(BadNetwork::Foreign) => match Training::resume(&bytes) {
-            Ok(training) => Ok((training, 1.0)),
+        Ok(network) => Ok((Learner::new(Model::of(&network)), network.gain())),
+        Err(BadNetwork::Foreign) => match checkpoint::decode(&bytes) {
+            Ok((.., learner)) => Ok((learner, 1.0)),
             Err(error) => Err(BadRun::Checkpoint(path.into(), error)),
         },
         Err(error) => Err(BadRun::Network(path.into(), error)),

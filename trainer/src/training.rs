@@ -1,21 +1,20 @@
 //! A run, round by round: new games are played while the last ones are learned from.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use drop7_coordinator::internal::{Dispatcher, Limits};
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::network::Network;
 use tracing::info;
 
-use crate::checkpoint::{self, BadCheckpoint};
+use crate::checkpoint;
 use crate::learner::Learner;
-use crate::model::Model;
-use crate::self_play::{Episode, TrainingSample};
+use crate::replay::ReplayBuffer;
+use crate::self_play::{Episode, Variation};
 use crate::{CurvePoint, Plan, Progress, SelfPlayJob};
 
 const BATCH: usize = 2048;
-/// Samples kept for replay. Drawing from many games keeps a batch's samples unrelated.
-const REPLAY: usize = 1 << 19;
 /// How often the average sample is drawn.
 const REUSE: f64 = 1.1;
 
@@ -24,11 +23,12 @@ pub(crate) struct Training {
     plan: Plan,
     progress: Progress,
     learner: Learner,
-    replay: Vec<TrainingSample>,
-    stored: usize,
+    replay: ReplayBuffer,
     /// Samples that the learner has yet to draw.
     owed: f64,
     interval: Interval,
+    /// Samples learned since this process began, and the time that took.
+    learning: (usize, Duration),
 }
 
 /// Totals since the curve's last point.
@@ -41,29 +41,14 @@ struct Interval {
 }
 
 impl Training {
-    /// A run from random weights.
-    pub(crate) fn new(plan: Plan) -> Self {
-        Self::of(plan, Progress::default(), Learner::new(Model::random(plan.seed)))
+    pub(crate) fn new(plan: Plan, progress: Progress, learner: Learner) -> Self {
+        let (replay, interval) = Default::default();
+        Self { plan, progress, learner, replay, owed: 0.0, interval, learning: (0, Duration::ZERO) }
     }
 
-    /// The run that [`checkpoint`](Self::checkpoint) saved.
-    pub(crate) fn resume(bytes: &[u8]) -> Result<Self, BadCheckpoint> {
-        checkpoint::decode(bytes).map(|(plan, progress, learner)| Self::of(plan, progress, learner))
-    }
-
-    /// A run that starts from a network's weights.
-    pub(crate) fn refine(network: &Network, plan: Plan) -> Self {
-        Self::of(plan, Progress::default(), Learner::new(Model::of(network)))
-    }
-
-    /// A new run that starts from this one's weights.
-    pub(crate) fn replan(self, plan: Plan) -> Self {
-        Self::of(plan, Progress::default(), self.learner)
-    }
-
-    fn of(plan: Plan, progress: Progress, learner: Learner) -> Self {
-        let interval = Interval::default();
-        Self { plan, progress, learner, replay: Vec::new(), stored: 0, owed: 0.0, interval }
+    /// The moves a second that the learner could keep up with, by its speed so far.
+    pub(crate) fn capacity(&self) -> f64 {
+        self.learning.0 as f64 / REUSE / self.learning.1.as_secs_f64().max(1e-9)
     }
 
     /// The run's settings.
@@ -82,62 +67,61 @@ impl Training {
     }
 
     /// All that is needed to resume, except the replay buffer, which soon refills.
-    pub(crate) fn checkpoint(&self) -> Vec<u8> {
-        checkpoint::encode(self.plan, &self.progress, &self.learner)
+    pub(crate) fn checkpoint(&mut self) -> Vec<u8> {
+        checkpoint::encode(self.plan, &self.progress, &mut self.learner)
     }
 
-    /// Learns on one thread while `dispatcher` plays a round of games. Who plays them changes nothing.
+    /// Learns on `threads` while `dispatcher` plays a round of games. Who plays them changes nothing.
     pub(crate) fn round_on(
         &mut self,
         dispatcher: &mut Dispatcher<SelfPlayJob>,
         stop: &Stop,
+        threads: usize,
     ) -> Result<(), RunError> {
-        let job = Arc::new(SelfPlayJob { network: self.network(), rules: self.plan.mode.into() });
+        let job = Arc::new(SelfPlayJob {
+            network: self.network(),
+            rules: self.plan.mode.into(),
+            draws: self.plan.draws,
+        });
         let first = (self.plan.seed << 40).wrapping_add(self.progress.games);
         let seeds = (0..self.plan.round_games).map(|game| first.wrapping_add(game.into()));
         let tasks: Vec<u64> = seeds.collect();
         let episodes = std::thread::scope(|scope| {
-            scope.spawn(|| self.learn());
+            scope.spawn(|| self.learn(threads));
             dispatcher.run(&job, &tasks, Limits { stop, deadline: None }, &mut |_| {})
         })?;
-        for episode in episodes {
-            self.absorb(episode);
+        for (episode, seed) in episodes.into_iter().zip(tasks) {
+            self.absorb(episode, seed);
         }
         self.extend_curve();
         Ok(())
     }
 
-    fn learn(&mut self) {
+    fn learn(&mut self, threads: usize) {
+        let started = Instant::now();
         let mut random = fastrand::Rng::with_seed(self.plan.seed ^ self.progress.games);
-        let mut batch = Vec::with_capacity(BATCH);
         while self.owed >= BATCH as f64 {
-            batch.clear();
-            batch.extend((0..BATCH).map(|_| self.replay[random.usize(..self.replay.len())]));
+            let batch = self.replay.draw(BATCH, &mut random);
             let rate = self.plan.rate_at(&self.progress);
-            let error = self.learner.learn(&batch, rate);
+            let error = self.learner.learn(&batch, rate, threads);
             self.interval.squared_error += error;
             self.interval.steps += 1;
             self.progress.steps += 1;
             self.owed -= BATCH as f64;
+            self.learning.0 += BATCH;
         }
+        self.learning.1 += started.elapsed();
     }
 
-    fn absorb(&mut self, episode: Episode) {
+    fn absorb(&mut self, episode: Episode, seed: u64) {
         self.progress.games += 1;
         self.progress.moves += episode.samples.len() as u64;
-        self.interval.games += 1;
-        self.interval.score += episode.score;
-        self.owed += REUSE * episode.samples.len() as f64;
-        // A buffer that starts small holds fresher targets while they still change fast.
-        let capacity = (self.progress.moves as usize / 64).clamp(REPLAY / 16, REPLAY);
-        for sample in episode.samples {
-            if self.replay.len() < capacity {
-                self.replay.push(sample);
-            } else {
-                self.stored = (self.stored + 1) % self.replay.len();
-                self.replay[self.stored] = sample;
-            }
+        if Variation::of(seed) == Variation::NONE {
+            self.interval.games += 1;
+            self.interval.score += episode.score;
         }
+        self.owed += REUSE * episode.samples.len() as f64;
+        self.replay.extend(episode.samples, self.progress.moves);
     }
 
     fn extend_curve(&mut self) {

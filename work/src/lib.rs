@@ -5,6 +5,7 @@
 
 mod job;
 mod machine;
+pub mod patch;
 mod pool;
 mod registry;
 mod semaphore;

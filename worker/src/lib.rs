@@ -12,7 +12,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use drop7_proto::v1::{Description, worker_server};
-use drop7_proto::{GrpcListener, JoinCode, ListenError, PROTOCOL, WORKER_PORT};
+use drop7_proto::{GrpcListener, JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL, WORKER_PORT};
 use drop7_work::{Machine, Registry, SIGNATURE};
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 use tonic::service::Routes;
@@ -81,6 +81,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         description,
         metrics,
     ));
+    let service = service.max_decoding_message_size(MAX_ORDER_BYTES);
     listener.serve(Routes::new(service), worker_server::SERVICE_NAME, stop).await?;
     info!("worker stopped");
     Ok(())

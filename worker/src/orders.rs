@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use drop7_proto::MAX_BACKLOG;
 use drop7_proto::v1::{self, Order, Report};
-use drop7_work::{AnyJob, Machine, Panic, Registry, SIGNATURE, ThreadPool};
+use drop7_work::{AnyJob, Machine, Panic, Registry, SIGNATURE, ThreadPool, patch};
 use tokio::sync::mpsc;
 use tokio::time::MissedTickBehavior;
 use tonic::{Status, Streaming};
@@ -23,6 +23,8 @@ pub(crate) struct OrderStream {
     /// Bounded by the backlog, since no order is read while a report waits to be sent.
     finished: mpsc::UnboundedReceiver<(u64, Result<v1::result::Kind, Panic>)>,
     job: Option<Box<dyn AnyJob>>,
+    /// The job's network as it came, for the next job to patch.
+    network: Vec<u8>,
     metrics: Arc<Metrics>,
     /// This stream's part of the backlog gauge.
     backlog: i64,
@@ -33,7 +35,7 @@ impl OrderStream {
         let (sender, finished) = mpsc::unbounded_channel();
         let pool = ThreadPool::new(machine, move |id, result| drop(sender.send((id, result))));
         metrics.sessions.inc();
-        Self { registry, pool, finished, job: None, metrics, backlog: 0 }
+        Self { registry, pool, finished, job: None, network: Vec::new(), metrics, backlog: 0 }
     }
 
     /// Runs until the coordinator hangs up, or has no more orders and has all its results.
@@ -53,7 +55,7 @@ impl OrderStream {
                 _ = self.finished.recv_many(&mut finished, RESULTS_A_REPORT) => true,
                 order = orders.message(), if expects_orders => {
                     match order {
-                        Ok(Some(order)) => self.obey(&order)?,
+                        Ok(Some(order)) => self.obey(order)?,
                         Ok(None) => expects_orders = false,
                         Err(status) if is_our_refusal(&status) => return Err(status),
                         Err(_) => break,
@@ -80,14 +82,20 @@ impl OrderStream {
         Ok(())
     }
 
-    fn obey(&mut self, order: &Order) -> Result<(), Status> {
-        if let Some(job) = &order.job {
+    fn obey(&mut self, order: Order) -> Result<(), Status> {
+        if let Some(mut job) = order.job {
             if job.signature != SIGNATURE {
                 return Err(Status::failed_precondition(
                     "the search signatures differ; install the same release on both machines",
                 ));
             }
-            self.job = Some(self.registry.decode(job)?);
+            if !job.network_patch.is_empty() {
+                job.network = patch::apply(&self.network, &job.network_patch).ok_or_else(|| {
+                    Status::invalid_argument("the patch does not fit the last job's network")
+                })?;
+            }
+            self.job = Some(self.registry.decode(&job)?);
+            self.network = job.network;
             self.pool.cancel(|_| true);
         }
         if !order.cancel.is_empty() {

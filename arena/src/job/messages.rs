@@ -54,11 +54,22 @@ fn decode_script(script: &v1::Script) -> Result<Script, BadMessage> {
 pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
     let &v1::GameRecord { score, moves, cpu_seconds, luck, .. } = record;
     let (forecasts, rest) = record.forecasts.as_chunks::<2>();
+    let (survival, odd) = record.survival.as_chunks::<3>();
     let is_sound = score < MAX_SCORE
         && moves <= Game::MAX_MOVES
         && (0.0..1e9).contains(&cpu_seconds)
         && luck.is_none_or(|luck| luck.abs() < MAX_SCORE as f64)
         && rest.is_empty()
+        && odd.is_empty()
+        && survival.len() <= moves as usize
+        && record.survival.iter().all(|figure| (0.0..1e6).contains(figure))
         && forecasts.len() <= moves as usize;
-    is_sound.then(|| Record { score, moves, cpu_seconds, luck, forecasts: forecasts.into() })
+    is_sound.then(|| Record {
+        score,
+        moves,
+        cpu_seconds,
+        luck,
+        forecasts: forecasts.into(),
+        survival: survival.into(),
+    })
 }

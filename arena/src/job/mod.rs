@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use drop7_core::internal::Stopped;
 use drop7_core::search::{BadSettings, Budget, Settings};
-use drop7_core::{Deal, Game, Kernel, Mode, Player, Rules};
+use drop7_core::{Deal, Game, Kernel, Mode, Opening, Player, Rules};
 use drop7_proto::v1::{self, job, result, task};
 use drop7_work::wire::{self, BadMessage, bad};
 use drop7_work::{Context, Job};
@@ -20,6 +20,7 @@ use players::{RandomPlayer, SearchPlayer};
 #[derive(Clone, Debug)]
 pub struct ArenaJob {
     rules: Rules,
+    opening: Opening,
     search: Option<Settings>,
     measures_luck: bool,
 }
@@ -32,20 +33,27 @@ impl ArenaJob {
         measures_luck: bool,
     ) -> Result<Self, BadSettings> {
         search.as_ref().map(|settings| settings.check(rules.mode())).transpose()?;
-        Ok(Self { rules, search, measures_luck })
+        Ok(Self { rules, opening: Opening::Grays, search, measures_luck })
+    }
+
+    /// The same, with seeded games starting from `opening`.
+    pub fn with_opening(self, opening: Opening) -> Self {
+        Self { opening, ..self }
     }
 
     /// Names the player and the rules. Saved results belong together only if their names are
     /// equal, so this text is part of the file's format.
     pub(crate) fn name(&self) -> String {
-        let (mode, player) = (self.rules.mode(), self.search.as_ref().map(search_flags));
-        let grays = (mode != Mode::Hardcore)
-            .then(|| format!(" --gray-chance {}", self.rules.gray_chance()));
-        format!(
-            "{} --mode {mode}{}",
-            player.as_deref().unwrap_or("--random"),
-            grays.unwrap_or_default()
-        )
+        let mode = self.rules.mode();
+        let mut name = self.search.as_ref().map_or("--random".into(), search_flags);
+        name += &format!(" --mode {mode}");
+        if mode != Mode::Hardcore {
+            name += &format!(" --gray-chance {}", self.rules.gray_chance());
+        }
+        if self.opening != Opening::Grays {
+            name += &format!(" --opening {}", self.opening);
+        }
+        name
     }
 }
 
@@ -72,7 +80,10 @@ impl Job for ArenaJob {
     fn scratch(_: Kernel) {}
 
     fn run(&self, deal: &Deal, (): &mut (), context: Context<'_, '_>) -> Result<Record, Stopped> {
-        let game = Game::new(self.rules, deal.clone());
+        let game = match deal {
+            Deal::Seeded(seed) => Game::with_opening(self.rules, *seed, self.opening),
+            _ => Game::new(self.rules, deal.clone()),
+        };
         let meter = self.measures_luck.then(|| LuckMeter::new(context.kernel, self.rules.mode()));
         let player: &mut dyn Player = match &self.search {
             Some(settings) => &mut SearchPlayer::new(settings.clone(), context),
@@ -100,6 +111,7 @@ impl Job for ArenaJob {
             microseconds: search.and_then(|search| search.time).map(|time| time.as_micros() as u64),
             budget: search.and_then(|search| search.budget).map(Budget::doublings),
             measures_luck: self.measures_luck,
+            opens_scattered: self.opening == Opening::Scattered,
         };
         let network = search.and_then(|search| search.network.as_ref());
         wire::encode_job(self.rules, network, job::Kind::Arena(player))
@@ -116,7 +128,9 @@ impl Job for ArenaJob {
             settings
         });
         let rules = wire::decode_rules(message.rules)?;
-        Self::new(rules, search, player.measures_luck).map(Some).map_err(bad)
+        let opening = if player.opens_scattered { Opening::Scattered } else { Opening::Grays };
+        let job = Self::new(rules, search, player.measures_luck).map_err(bad)?;
+        Ok(Some(job.with_opening(opening)))
     }
 
     fn encode_task(deal: &Deal) -> task::Kind {
@@ -128,9 +142,9 @@ impl Job for ArenaJob {
     }
 
     fn encode_output(record: Record) -> result::Kind {
-        let Record { score, moves, cpu_seconds, luck, forecasts } = record;
-        let forecasts = forecasts.concat();
-        result::Kind::Game(v1::GameRecord { score, moves, cpu_seconds, luck, forecasts })
+        let Record { score, moves, cpu_seconds, luck, forecasts, survival } = record;
+        let (forecasts, survival) = (forecasts.concat(), survival.concat());
+        result::Kind::Game(v1::GameRecord { score, moves, cpu_seconds, luck, forecasts, survival })
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<Record> {

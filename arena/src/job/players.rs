@@ -2,7 +2,7 @@
 
 use cpu_time::ThreadTime;
 use drop7_core::internal::{Planes, below, hash_words, mix};
-use drop7_core::search::{Settings, Solver};
+use drop7_core::search::{ColumnAdvice, Settings, Solver};
 use drop7_core::{Column, Game, Player, PlayerError, Position};
 use drop7_work::Context;
 
@@ -24,10 +24,10 @@ impl<'a, 'b> SearchPlayer<'a, 'b> {
 impl Player for SearchPlayer<'_, '_> {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
         let (started, check_stop) = (ThreadTime::now(), &mut *self.context.check_stop);
-        Ok(self.solver.advise_by(position, &|| started.elapsed(), check_stop)?.best_column)
+        Ok(self.solver.choose_by(position, &|| started.elapsed(), check_stop)?)
     }
 
-    fn forecast(&self) -> Option<f64> {
+    fn forecast(&mut self) -> Option<ColumnAdvice> {
         self.solver.forecast()
     }
 }

@@ -21,7 +21,8 @@ pub(crate) struct D7p {
 
 impl D7p {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let settings = self.search.settings(Some(Mode::Hardcore))?;
+        let mut settings = self.search.settings(Some(Mode::Hardcore))?;
+        settings.skips_risk = true;
         let mut adviser = Adviser::new(&self.cluster.start()?);
         let (mut time, stop) = (TimeManager::for_game(), Stop::default());
         let choose = |position: &Position| {

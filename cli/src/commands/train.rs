@@ -4,15 +4,17 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
+use drop7_coordinator::Share;
 use drop7_coordinator::internal::Dispatcher;
 use drop7_core::Mode;
-use drop7_trainer::{CurvePoint, Plan, Run};
+use drop7_trainer::{CurvePoint, Plan, Progress, Run, Start, curve_svg};
+use serde::Serialize;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
-use crate::output::{grouped, print};
+use crate::output::{grouped, print, print_json};
 
 /// Learn a network from self-play
 #[derive(Args)]
@@ -42,6 +44,18 @@ pub(crate) struct Train {
     /// Fixes the first weights and every game
     #[arg(long, value_name = "S", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 24))]
     seed: u64,
+    /// Average each label over this many draws of the next disc. More cost more to play, and teach more: 7 to 28 suits a large cluster
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(Plan::MAX_DRAWS)))]
+    draws: u32,
+    /// Units for each column: 64, 128, 192 or 256 [default: as in --from, or 64]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// Units in which the columns meet, likewise
+    #[arg(long, value_name = "N")]
+    hidden: Option<usize>,
+    /// The most points that the network can expect [default: as in --from, or 1048576]
+    #[arg(long, value_name = "POINTS", value_parser = value_parser!(u32).range(1 << 18..=1 << 23))]
+    ceiling: Option<u32>,
     /// Start from the weights of this checkpoint or network, instead of random ones
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -54,8 +68,24 @@ pub(crate) struct Train {
     /// What advice multiplies the network's values by; an arena's calibration table gives it [default: that of the network resumed or started from, or 1]
     #[arg(long, value_parser = within(0.1, 10.0))]
     gain: Option<f64>,
+    /// Draw the learning curve in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     cluster: ClusterFlags,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    progress: &'a Progress,
+    finished: bool,
+    moves_per_second: f64,
+    learner_moves_per_second: f64,
+    workers: Vec<Share>,
 }
 
 fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -67,28 +97,55 @@ fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
 
 impl Train {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let Self { mode, moves, round_games, seed, .. } = *self;
-        let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed };
-        let mut run = Run::open(plan, &self.out, self.from.as_deref()).map_err(bad_input)?;
+        let Self { mode, moves, round_games, seed, draws, width, hidden, ceiling, .. } = *self;
+        let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed, draws };
+        let start = Start { from: self.from.as_deref(), width, hidden, ceiling };
+        let mut run = Run::open(plan, &self.out, start).map_err(bad_input)?;
+        let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
         (run.gain, run.save_every) = (self.gain.unwrap_or(run.gain), self.save_every);
-        let (stop, mut dispatcher) =
-            (interrupt::stop_flag()?, Dispatcher::new(&self.cluster.start()?));
+        run.threads = match cluster.local_threads() {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        };
         let (bar, started, first_move) = (Bar::new(), Instant::now(), run.progress().moves);
+        let rate = |progress: &Progress| {
+            (progress.moves - first_move) as f64 / started.elapsed().as_secs_f64()
+        };
+        let mut dispatcher = Dispatcher::new(&cluster);
         run.train(&mut dispatcher, &stop, self.time, &mut |progress| {
-            let rate = (progress.moves - first_move) as f64 / started.elapsed().as_secs_f64();
-            let left =
-                Duration::from_secs((moves.saturating_sub(progress.moves) as f64 / rate) as u64);
-            let (rate, left) = (grouped(rate, 0), humantime::format_duration(left));
-            bar.show(progress.moves, moves, &format!("{rate} moves/s, {left} left"));
+            let left = moves.saturating_sub(progress.moves) as f64 / rate(progress);
+            let left = humantime::format_duration(Duration::from_secs(left as u64));
+            bar.show(
+                progress.moves,
+                moves,
+                &format!("{} moves/s, {left} left", grouped(rate(progress), 0)),
+            );
         })?;
         drop(bar);
+        let report = Report {
+            progress: run.progress(),
+            finished: run.is_finished(),
+            moves_per_second: rate(run.progress()),
+            learner_moves_per_second: run.capacity(),
+            workers: dispatcher.take_shares(),
+        };
+        if self.json { print_json(&report) } else { print(self.text(&report)) }?;
+        if let Some(path) = &self.svg {
+            drop7_storage::write(path, curve_svg(&report.progress.curve).as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn text(&self, report: &Report<'_>) -> String {
+        let [played, most] =
+            [report.moves_per_second, report.learner_moves_per_second].map(|rate| grouped(rate, 0));
         let state =
-            if run.is_finished() { "Finished" } else { "Stopped; run the same command to resume" };
-        print(format!(
-            "{}\n{state}. The network is in {:?}.",
-            curve(&run.progress().curve),
+            if report.finished { "Finished" } else { "Stopped; run the same command to resume" };
+        format!(
+            "{}\n{played} moves a second, of the {most} that the learner could take.\n{state}. The network is in {:?}.",
+            curve(&report.progress.curve),
             self.out
-        ))
+        )
     }
 }
 

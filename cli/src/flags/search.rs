@@ -43,7 +43,7 @@ impl SearchFlags {
         settings.check(Mode::default()).map_err(bad_input)?;
         if let Some(path) = &self.network {
             // Room for a later format, so that its version is what gets reported.
-            let bytes = storage::read(path, 4 * Network::BYTES).map_err(bad_input)?;
+            let bytes = storage::read(path, 2 * Network::MAX_BYTES).map_err(bad_input)?;
             let network = Network::from_bytes(&bytes)
                 .map_err(|error| bad_input(format!("{path:?}: {error}")))?;
             settings.network = Some(network);

@@ -1,5 +1,6 @@
 //! Runs lists of tasks of any kind on local threads and on workers, as the scheduler directs.
 
+mod announcement;
 mod outbox;
 mod shares;
 mod streams;
@@ -15,6 +16,7 @@ use drop7_work::{Job, Panic, ThreadPool};
 use crate::internal::Limits;
 use crate::scheduler::{Command, LOCAL, Scheduler, WorkerId};
 use crate::{Cluster, Progress, RunError};
+use announcement::Announcement;
 pub use shares::Share;
 use streams::StreamEvent;
 use watchdog::Watchdog;
@@ -37,6 +39,7 @@ pub struct Dispatcher<J: Job> {
     watchdog: Watchdog,
     /// The job of the latest run. Workers are told of it once.
     job: Option<Arc<J>>,
+    announcement: Announcement,
     born: Instant,
     /// The id of this run's first task. Results with lower ids are late.
     first_id: u64,
@@ -59,6 +62,7 @@ impl<J: Job> Dispatcher<J> {
             ),
             watchdog: Watchdog::new(cluster.is_networked()),
             job: None,
+            announcement: Announcement::default(),
             born: Instant::now(),
             first_id: 0,
         }
@@ -73,7 +77,7 @@ impl<J: Job> Dispatcher<J> {
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<J::Output>, RunError> {
         if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
-            self.workers.forget_job();
+            self.announcement.next_job();
         }
         self.watchdog.restart();
         let agree: fn(&J::Output, &J::Output) -> bool = J::agree;
@@ -174,7 +178,8 @@ impl<J: Job> Dispatcher<J> {
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {
                     if let Some(outbox) = self.workers.outbox(worker) {
-                        outbox.assign(id_of(task), J::encode_task(&tasks[task]), || job.encode());
+                        let new_job = self.announcement.message(&mut outbox.told, || job.encode());
+                        outbox.assign(id_of(task), J::encode_task(&tasks[task]), new_job);
                     }
                 }
                 Command::Cancel(worker, task) => {

@@ -6,22 +6,17 @@ use tokio::sync::mpsc::UnboundedSender;
 pub(super) struct Outbox {
     orders: UnboundedSender<Order>,
     draft: Order,
-    knows_job: bool,
+    /// The serial number of the job that the worker knows.
+    pub(super) told: u64,
 }
 
 impl Outbox {
     pub(super) fn new(orders: UnboundedSender<Order>) -> Self {
-        Self { orders, draft: Order::default(), knows_job: false }
+        Self { orders, draft: Order::default(), told: 0 }
     }
 
-    pub(super) fn forget_job(&mut self) {
-        self.knows_job = false;
-    }
-
-    pub(super) fn assign(&mut self, id: u64, task: v1::task::Kind, job: impl FnOnce() -> v1::Job) {
-        if !std::mem::replace(&mut self.knows_job, true) {
-            self.draft.job = Some(job());
-        }
+    pub(super) fn assign(&mut self, id: u64, task: v1::task::Kind, new_job: Option<v1::Job>) {
+        self.draft.job = new_job.or(self.draft.job.take());
         self.draft.tasks.push(v1::Task { id, kind: Some(task) });
     }
 

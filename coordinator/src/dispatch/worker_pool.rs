@@ -72,11 +72,6 @@ impl WorkerPool {
         self.outboxes.get_mut(&worker)
     }
 
-    /// Makes each worker's next task carry its job.
-    pub(super) fn forget_job(&mut self) {
-        self.outboxes.values_mut().for_each(Outbox::forget_job);
-    }
-
     pub(super) fn flush(&mut self) {
         self.outboxes.values_mut().for_each(Outbox::flush);
     }

@@ -5,18 +5,18 @@ use super::lanes::Lanes;
 
 /// Plane k holds bit k of each cell's digit: 1 to 7, 8 for solid and 9 for cracked.
 #[derive(Clone, Copy)]
-pub(super) struct Digits<L>(pub(super) [L; 4]);
+pub(crate) struct Digits<L>(pub(crate) [L; 4]);
 
 impl<L: Lanes> Digits<L> {
     #[inline(always)]
-    pub(super) fn filled(&self) -> L {
+    pub(crate) fn filled(&self) -> L {
         let [ones, twos, fours, gray] = self.0;
         (ones | twos) | (fours | gray)
     }
 
     /// Spells each cell's run length and column height in binary, and compares both with its digit.
     #[inline(always)]
-    pub(super) fn bursts(&self, filled: L) -> L {
+    pub(crate) fn bursts(&self, filled: L) -> L {
         let [ones, twos, fours, gray] = self.0;
         let [over_0, over_1, over_2, over_3, over_4, over_5, over_6] = runs_over(filled);
         let run_twos = over_1 ^ over_3 ^ over_5;

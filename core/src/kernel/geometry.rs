@@ -61,7 +61,7 @@ pub(crate) fn matches<L: Lanes>(filled: L) -> [L; 7] {
 
 /// The cells next to at least one of `bursts`, and those next to at least two.
 #[inline(always)]
-pub(super) fn hits<L: Lanes>(bursts: L) -> (L, L) {
+pub(crate) fn hits<L: Lanes>(bursts: L) -> (L, L) {
     let (up, down) = (bursts.plus(bursts), bursts.right(1));
     let (right, left) = (bursts.left(8), bursts.right(8));
     let (vertical, horizontal) = (up | down, left | right);

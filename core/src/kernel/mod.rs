@@ -22,13 +22,14 @@ mod shorts;
 mod tests;
 
 pub(crate) use cascade::{Cascade, DropRequest, Falling, Keep, Outcome};
+pub(crate) use digits::Digits;
 pub(crate) use dispatch::Routine;
 pub use dispatch::{Kernel, NoSuchKernel};
-pub(crate) use geometry::mirror;
-pub(crate) use lanes::Lanes;
+pub(crate) use geometry::{CELLS, FLOOR, hits, mirror};
+pub(crate) use lanes::{Lanes, MAX_LANES};
 pub use planes::Planes;
 pub(crate) use planes::{PLANES, plane_of};
 pub(crate) use playouts::STREAMS;
 pub use playouts::{Playouts, Totals};
-pub use reveals::Reveals;
+pub(crate) use reveals::Reveals;
 pub(crate) use shorts::{SHORTS, Shorts};

@@ -62,6 +62,22 @@ impl Planes {
         twice
     }
 
+    /// Shows every unknown disc. `pick` is given how many numbers one may be, and chooses from 0.
+    pub(crate) fn revealed(mut self, mut pick: impl FnMut(usize) -> usize) -> Self {
+        let mut unknown = self.unknown();
+        while unknown != 0 {
+            let cell = unknown & unknown.wrapping_neg();
+            let count = self.0[..GRAY].iter().filter(|&plane| plane & cell != 0).count();
+            let chosen = pick(count);
+            let candidates = self.0[..GRAY].iter_mut().filter(|plane| **plane & cell != 0);
+            for (_, plane) in candidates.enumerate().filter(|&(place, _)| place != chosen) {
+                *plane ^= cell;
+            }
+            unknown ^= cell;
+        }
+        self
+    }
+
     #[inline(always)]
     pub(crate) fn mirrored(&self) -> Self {
         Self(self.0.map(mirror))

@@ -6,16 +6,15 @@ use crate::hash::{GOLDEN, below, mix};
 /// Yields the boards that some planes may turn out to be, each with its part of a weight.
 /// No part is under 1, so with too little weight the boards are a stratified sample.
 #[derive(Default)]
-pub struct Reveals {
+pub(crate) struct Reveals {
     pending: Vec<(Planes, f64, u64)>,
     /// Whether a possible board has been passed over since [`start`](Self::start).
     pub(crate) is_sampled: bool,
 }
 
 impl Reveals {
-    /// Turns to `planes`.
     #[inline]
-    pub fn start(&mut self, planes: Planes, weight: f64, seed: u64) {
+    pub(crate) fn start(&mut self, planes: Planes, weight: f64, seed: u64) {
         self.pending.clear();
         self.pending.push((planes, weight, seed));
         self.is_sampled = false;

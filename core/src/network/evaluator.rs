@@ -1,70 +1,113 @@
 //! Integer inference. Wrapping and saturating arithmetic make it equal on every processor.
 
-use super::weights::{ACTIVATION_BITS, NARROW, PairWeights, WEIGHT_BITS, WIDTH, Weights};
-use super::{Afterstate, ColumnView, Network};
+use bytemuck::Zeroable;
+
+use super::features::ColumnView;
+use super::shape::{ACTIVATION_BITS, Layers, Line, Shape, WEIGHT_BITS};
+use super::{Afterstate, Network};
+use crate::SIZE;
 use crate::hash::{below, hash_words};
 use crate::kernel::{Kernel, Lanes, Routine, SHORTS, Shorts};
 
-/// Small enough to share the second-level cache with the hot embedding rows.
+/// Few enough to share the second-level cache with the hot embedding rows.
 const CACHED_COLUMNS: usize = 2048;
+/// Each column has its own slots, so that none evicts another of the same board.
+const SLOTS_A_COLUMN: usize = CACHED_COLUMNS / SIZE;
 /// More finds few more twins.
 const CACHED_BOARDS: usize = 1 << 16;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Contribution([i16; WIDTH]);
+const MAX_LINES: usize = Shape::MAX_UNITS / SHORTS;
+/// The inputs whose live pairs fit in one mask.
+const LINES_A_MASK: usize = 4;
 
 /// Evaluates boards. Sibling moves leave most columns alone, so it remembers what each column
 /// adds to the hidden layer. Moves in another order often meet, so it remembers boards too.
 pub struct Evaluator {
     kernel: Kernel,
     column_keys: Vec<u64>,
-    contributions: Vec<Contribution>,
+    /// A hidden layer's worth for each key.
+    contributions: Vec<Line>,
     /// A board's key, and the bits of its points.
     known: Vec<[u64; 2]>,
     board_keys: Vec<u64>,
+    column: Box<[Line; MAX_LINES]>,
+    hidden: Box<[Line; MAX_LINES]>,
+}
+
+/// A network, taken apart once for many boards. Sizes are in lines.
+struct Weights<'a> {
+    layers: Layers<&'a [Line]>,
+    shape: Shape,
+    width: usize,
+    hidden: usize,
+    checksum: u64,
+    ceiling: f64,
+}
+
+impl<'a> Weights<'a> {
+    fn of(network: &'a Network) -> Self {
+        let (shape, lines) = (network.shape, &network.lines()[1..]);
+        Self {
+            layers: shape.layers().map(|layer| &lines[layer.start / SHORTS..layer.end / SHORTS]),
+            shape,
+            width: shape.width() / SHORTS,
+            hidden: shape.hidden() / SHORTS,
+            checksum: network.checksum().into(),
+            ceiling: network.ceiling().into(),
+        }
+    }
 }
 
 impl Evaluator {
     /// An evaluator that remembers nothing yet.
     pub fn new(kernel: Kernel) -> Self {
         let (column_keys, contributions, known, board_keys) = Default::default();
-        Self { kernel, column_keys, contributions, known, board_keys }
+        let (column, hidden) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
+        Self { kernel, column_keys, contributions, known, board_keys, column, hidden }
     }
 
     /// Replaces `points` with the points that `network` expects after each of `boards`.
     pub fn evaluate(&mut self, network: &Network, boards: &[Afterstate], points: &mut Vec<f64>) {
-        if self.known.is_empty() {
+        let weights = &Weights::of(network);
+        if self.contributions.len() != CACHED_COLUMNS * weights.hidden {
             self.known = vec![[0; 2]; CACHED_BOARDS];
             self.column_keys = vec![0; CACHED_COLUMNS];
-            self.contributions = vec![Contribution([0; WIDTH]); CACHED_COLUMNS];
+            self.contributions = vec![Line::zeroed(); CACHED_COLUMNS * weights.hidden];
         }
         points.clear();
-        self.kernel.run(Inference { evaluator: self, network, boards, points });
+        self.kernel.run(Inference { evaluator: self, weights, boards, points });
     }
 
     #[inline(always)]
-    fn infer<V: Shorts>(&mut self, simd: V::Simd, network: &Network, board: &Afterstate) -> f64 {
-        let (weights, salt) = (network.weights(), u64::from(network.checksum()));
-        let [drops, level] = board.clock_rows();
-        let mut hidden = load::<V>(simd, &weights.embedding[drops]);
-        accumulate(simd, &mut hidden, &weights.embedding[level]);
-        for (x, view) in board.columns().iter().enumerate() {
-            let key = hash_words(view.words) ^ salt;
-            let slot = below(key, CACHED_COLUMNS);
+    fn infer<L: Lanes>(&mut self, simd: L::Simd, weights: &Weights<'_>, board: &Afterstate) -> f64 {
+        let (lines, mut slots) = (weights.hidden, [0; SIZE]);
+        for (x, view) in board.columns::<L>(simd, weights.shape.features()).iter().enumerate() {
+            let key = hash_words(view.words) ^ weights.checksum;
+            let slot = x * SLOTS_A_COLUMN + below(key, SLOTS_A_COLUMN);
+            slots[x] = slot * lines;
             if self.column_keys[slot] != key {
                 self.column_keys[slot] = key;
-                self.contributions[slot].0 = contribution::<V>(simd, weights, x, view);
+                let contribution = &mut self.contributions[slot * lines..][..lines];
+                contribute::<L::Shorts>(simd, weights, x, view, &mut self.column, contribution);
             }
-            accumulate(simd, &mut hidden, &self.contributions[slot].0);
         }
-        network.points(logit(simd, weights, hidden))
+        let [drops, level] = board.clock_rows();
+        let load = |lines: &[Line], at: usize| L::Shorts::load(simd, &lines[at].0);
+        for (at, line) in self.hidden[..lines].iter_mut().enumerate() {
+            let clock = weights.layers.clock;
+            let mut sum =
+                load(clock, drops * lines + at).saturating_plus(load(clock, level * lines + at));
+            for slot in slots {
+                sum = sum.saturating_plus(load(&self.contributions, slot + at));
+            }
+            line.0 = sum.rectified().to_array();
+        }
+        weights.ceiling / (1.0 + odds(logit::<L::Shorts>(simd, weights, &self.hidden[..lines])))
     }
 }
 
 struct Inference<'a> {
     evaluator: &'a mut Evaluator,
-    network: &'a Network,
+    weights: &'a Weights<'a>,
     boards: &'a [Afterstate],
     points: &'a mut Vec<f64>,
 }
@@ -74,11 +117,11 @@ impl Routine for Inference<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, simd: L::Simd) {
-        let Self { evaluator, network, boards, points } = self;
+        let Self { evaluator, weights, boards, points } = self;
         evaluator.board_keys.clear();
         for board in boards {
             let ([a, b, c, d], [drops, level]) = (board.digits(), board.clock_rows());
-            let context = u64::from(network.checksum()) << 32 | (drops << 16 | level) as u64;
+            let context = weights.checksum << 32 | (drops << 16 | level) as u64;
             let key = hash_words([a, b, c, d, context]);
             // Touching every line first lets the cache misses overlap.
             std::hint::black_box(evaluator.known[below(key, CACHED_BOARDS)][0]);
@@ -88,7 +131,7 @@ impl Routine for Inference<'_> {
             let key = evaluator.board_keys[at];
             let slot = below(key, CACHED_BOARDS);
             if evaluator.known[slot][0] != key {
-                let inferred = evaluator.infer::<L::Shorts>(simd, network, board);
+                let inferred = evaluator.infer::<L>(simd, weights, board);
                 evaluator.known[slot] = [key, inferred.to_bits()];
             }
             points.push(f64::from_bits(evaluator.known[slot][1]));
@@ -96,65 +139,110 @@ impl Routine for Inference<'_> {
     }
 }
 
-type Wide<V> = [V; WIDTH / SHORTS];
-
+/// Writes what column `x` adds to the hidden layer.
 #[inline(always)]
-fn load<V: Shorts>(simd: V::Simd, row: &[i16; WIDTH]) -> Wide<V> {
-    let halves = row.as_chunks().0;
-    [V::load(simd, &halves[0]), V::load(simd, &halves[1])]
-}
-
-#[inline(always)]
-fn accumulate<V: Shorts>(simd: V::Simd, sum: &mut Wide<V>, row: &[i16; WIDTH]) {
-    let row = load(simd, row);
-    *sum = [sum[0].saturating_plus(row[0]), sum[1].saturating_plus(row[1])];
-}
-
-#[inline(always)]
-fn contribution<V: Shorts>(
+fn contribute<V: Shorts>(
     simd: V::Simd,
-    weights: &Weights,
+    weights: &Weights<'_>,
     x: usize,
     view: &ColumnView,
-) -> [i16; WIDTH] {
-    let mut sum = [V::fill_pairs(simd, 0); 2];
-    view.for_each_row(
-        #[inline(always)]
-        |row| accumulate(simd, &mut sum, &weights.embedding[row]),
-    );
-    let [a, b, c, d] = dense(simd, sum, &weights.hidden[x]);
-    let (low, high) = (V::narrowed([a, b], WEIGHT_BITS), V::narrowed([c, d], WEIGHT_BITS));
-    bytemuck::cast([low.to_array(), high.to_array()])
+    column: &mut [Line; MAX_LINES],
+    contribution: &mut [Line],
+) {
+    let column = &mut column[..weights.width];
+    // Four lines at a time is as many as AVX2's registers hold.
+    match weights.width % 4 {
+        0 => embed::<V, 4>(simd, weights, view, column),
+        _ => embed::<V, 2>(simd, weights, view, column),
+    }
+    let lines = weights.shape.width() * weights.hidden;
+    let matrix = &weights.layers.hidden[x * lines..][..lines];
+    for (tile, [low, high]) in contribution.as_chunks_mut().0.iter_mut().enumerate() {
+        let [a, b, c, d] = dense::<V, 4>(simd, column, &matrix[4 * tile..], 2 * weights.hidden);
+        low.0 = V::narrowed([a, b], WEIGHT_BITS).to_array();
+        high.0 = V::narrowed([c, d], WEIGHT_BITS).to_array();
+    }
 }
 
-/// Rectifies `input` and multiplies it by `weights`, skipping the pairs that are both zero.
+/// Sums the view's embedding rows, `N` lines at a time, and rectifies them.
 #[inline(always)]
-fn dense<V: Shorts, const OUTPUTS: usize, const VECTORS: usize>(
+fn embed<V: Shorts, const N: usize>(
     simd: V::Simd,
-    [low, high]: Wide<V>,
-    weights: &[PairWeights<OUTPUTS>; WIDTH / 2],
-) -> [V::Sums; VECTORS] {
-    let (low, high) = (low.rectified(), high.rectified());
-    let pairs: [i32; WIDTH / 2] = bytemuck::cast([low.to_array(), high.to_array()]);
-    let mut live = low.live_pairs() | high.live_pairs() << (SHORTS / 2);
-    let mut sums = [V::fill_sums(simd, 1 << (WEIGHT_BITS - 1)); VECTORS];
-    while live != 0 {
-        let pair = live.trailing_zeros() as usize % pairs.len();
-        live &= live - 1;
-        let both = V::fill_pairs(simd, pairs[pair]);
-        for (sum, row) in sums.iter_mut().zip(weights[pair].as_flattened().as_chunks().0) {
-            *sum = both.add_products(V::load(simd, row), *sum);
+    weights: &Weights<'_>,
+    view: &ColumnView,
+    column: &mut [Line],
+) {
+    let (tiles, table) =
+        (column.as_chunks_mut::<N>().0, weights.layers.embedding.as_chunks::<N>().0);
+    let stride = tiles.len();
+    for (tile, lines) in tiles.iter_mut().enumerate() {
+        let mut sums = [V::fill_pairs(simd, 0); N];
+        view.for_each_row(
+            weights.shape.features(),
+            #[inline(always)]
+            |row| {
+                let row = &table[row * stride + tile];
+                for at in 0..N {
+                    sums[at] = sums[at].saturating_plus(V::load(simd, &row[at].0));
+                }
+            },
+        );
+        for at in 0..N {
+            lines[at].0 = sums[at].rectified().to_array();
+        }
+    }
+}
+
+/// Multiplies rectified `inputs` by `N` lines of each pair's weights, which are `stride` apart.
+/// Pairs that are both zero are skipped.
+#[inline(always)]
+fn dense<V: Shorts, const N: usize>(
+    simd: V::Simd,
+    inputs: &[Line],
+    weights: &[Line],
+    stride: usize,
+) -> [V::Sums; N] {
+    const PAIRS: usize = SHORTS / 2;
+    let mut sums = [V::fill_sums(simd, 1 << (WEIGHT_BITS - 1)); N];
+    for (chunk, lines) in inputs.chunks(LINES_A_MASK).enumerate() {
+        let (pairs, mut live): (&[i32], u64) = (bytemuck::cast_slice(lines), 0);
+        for (at, line) in lines.iter().enumerate() {
+            live |= u64::from(V::load(simd, &line.0).live_pairs()) << (at * PAIRS);
+        }
+        let weights = &weights[chunk * LINES_A_MASK * PAIRS * stride..];
+        while live != 0 {
+            let pair = live.trailing_zeros() as usize;
+            live &= live - 1;
+            let (both, row) = (V::fill_pairs(simd, pairs[pair]), &weights[pair * stride..][..N]);
+            for at in 0..N {
+                sums[at] = both.add_products(V::load(simd, &row[at].0), sums[at]);
+            }
         }
     }
     sums
 }
 
 #[inline(always)]
-fn logit<V: Shorts>(simd: V::Simd, weights: &Weights, hidden: Wide<V>) -> f64 {
-    let narrow = V::narrowed(dense::<V, NARROW, 2>(simd, hidden, &weights.narrow), WEIGHT_BITS);
-    let narrow = narrow.saturating_plus(V::load(simd, &weights.narrow_bias)).rectified();
+fn logit<V: Shorts>(simd: V::Simd, weights: &Weights<'_>, hidden: &[Line]) -> f64 {
+    let Layers { narrow, narrow_bias, output, output_bias, .. } = weights.layers;
     let one = V::load(simd, &[1 << WEIGHT_BITS; SHORTS]);
-    let bias = one.add_products(V::load(simd, &weights.output_bias), V::fill_sums(simd, 0));
-    let output = narrow.add_products(V::load(simd, &weights.output), bias);
-    f64::from(V::total(output)) / f64::from(1 << (ACTIVATION_BITS + WEIGHT_BITS))
+    let mut total = one.add_products(V::load(simd, &output_bias[0].0), V::fill_sums(simd, 0));
+    for (tile, (bias, weights)) in narrow_bias.iter().zip(output).enumerate() {
+        let sums = dense::<V, 2>(simd, hidden, &narrow[2 * tile..], 2 * output.len());
+        let units = V::narrowed(sums, WEIGHT_BITS).saturating_plus(V::load(simd, &bias.0));
+        total = units.rectified().add_products(V::load(simd, &weights.0), total);
+    }
+    f64::from(V::total(total)) / f64::from(1 << (ACTIVATION_BITS + WEIGHT_BITS))
+}
+
+/// e^-x, without `exp`, which differs between platforms.
+#[inline(always)]
+fn odds(logit: f64) -> f64 {
+    // It is the 64th power of e^(-x/64), where a short series is close enough.
+    let x = logit.clamp(-20.0, 20.0) * (-1.0 / 64.0);
+    let mut odds = (1.0 + x) + x * x * (0.5 + x * (1.0 / 6.0));
+    for _ in 0..6 {
+        odds *= odds;
+    }
+    odds
 }

@@ -1,6 +1,7 @@
 //! What the network sees: for each column, a short list of rows of the embedding table.
 
-use crate::kernel::{Planes, mirror};
+use super::triggers::Triggers;
+use crate::kernel::{Kernel, Lanes, Planes, Routine, mirror};
 use crate::{Clock, Mode, SIZE};
 
 /// Disc kinds: seven numbers, solid, cracked and unknown.
@@ -18,12 +19,48 @@ const SIDES: usize = STACK + KINDS * 28 * 11;
 const REACH: usize = SIDES + KINDS * 4 * 12 * 12;
 const SKYLINE: usize = REACH + KINDS * REACHES * REACHES;
 const PLACE: usize = SKYLINE + 8 * 9 * 9;
-const DROPS: usize = PLACE + SIZE * DROP_BANDS * 8;
-const LEVEL: usize = DROPS + 30;
-/// The embedding table's length.
-pub const ROWS: usize = LEVEL + Mode::LAST_LEVEL_TO_DIFFER as usize;
+const MATCH: usize = PLACE + SIZE * DROP_BANDS * 8;
+const DROP: usize = MATCH + KINDS * 7 * 7 * 4 * 3;
+const FALL: usize = DROP + 8 * 7 * 16;
+const LANDING: usize = FALL + 8 * (KINDS + 1) * 9;
+const END: usize = LANDING + 8 * 7 * 3 * 5;
+
+/// The longest level.
+const MOST_DROPS: usize = 30;
+/// The length of the table that [`Afterstate::clock_rows`] indexes.
+pub const CLOCK_ROWS: usize = MOST_DROPS + Mode::LAST_LEVEL_TO_DIFFER as usize;
+/// With every feature, a column has this many rows of its own, and this many for each disc.
+pub const ROW_GROUP: usize = 5;
+
+/// A feature set. Each adds rows after those of the last, so a network can grow into a later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Features {
+    /// Each disc with its neighbours, its height and its run.
+    Neighbours = 1,
+    /// Also what a drop or a fall in each column would burst.
+    Triggers = 2,
+}
+
+impl Features {
+    /// The set that a file gives by this number.
+    pub fn numbered(number: u32) -> Option<Self> {
+        [Self::Neighbours, Self::Triggers].into_iter().find(|&set| set as u32 == number)
+    }
+
+    /// The embedding table's length.
+    pub fn rows(self) -> usize {
+        match self {
+            Self::Neighbours => MATCH,
+            Self::Triggers => END,
+        }
+    }
+}
 
 const ONES: u64 = u64::MAX / 255;
+/// By digit: 1 for a solid gray, and 2 for a cracked one.
+const GRAYNESS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0];
+/// Holds the place of one of a column's own rows within its family.
+const ROW_BITS: u32 = 12;
 
 /// Turns a column's seven bits into seven bytes of 0 or 1.
 static SPREAD: [u64; 128] = {
@@ -77,15 +114,30 @@ impl Afterstate {
     #[inline(always)]
     pub fn clock_rows(&self) -> [usize; 2] {
         [
-            DROPS + self.clock.drops_left() as usize - 1,
-            LEVEL + self.clock.level().min(Mode::LAST_LEVEL_TO_DIFFER) as usize - 1,
+            self.clock.drops_left() as usize - 1,
+            MOST_DROPS + self.clock.level().min(Mode::LAST_LEVEL_TO_DIFFER) as usize - 1,
         ]
+    }
+
+    /// Calls `visit` with each column's index and its rows of the latest feature set.
+    pub fn for_each_row_group(
+        &self,
+        kernel: Kernel,
+        mut visit: impl FnMut(usize, [u32; ROW_GROUP]),
+    ) {
+        for (x, view) in kernel.run(self).iter().enumerate() {
+            visit(x, view.column_rows().map(|row| row as u32));
+            view.for_each_disc(|rows| visit(x, rows.map(|row| row as u32)));
+        }
     }
 
     /// Each column with its surroundings, left to right.
     #[inline(always)]
-    pub fn columns(&self) -> [ColumnView; SIZE] {
-        let spread = |plane: u64, x: usize| SPREAD[(plane >> (8 * x)) as usize & 0x7f];
+    pub(super) fn columns<L: Lanes>(
+        &self,
+        simd: L::Simd,
+        features: Features,
+    ) -> [ColumnView; SIZE] {
         let [a, b, c, d] = self.digits;
         let filled = a | b | c | d;
         let band = match self.clock.drops_left() {
@@ -114,46 +166,121 @@ impl Afterstate {
             (views[x].words[1], views[x].words[3]) = (views[x - 1].words[0], from_left);
             (views[back].words[2], views[back].words[4]) = (views[back + 1].words[0], from_right);
         }
+        if features == Features::Triggers {
+            add_triggers(&mut views, &heights, &Triggers::of::<L>(simd, self.digits));
+        }
         for (x, view) in views.iter_mut().enumerate() {
             for word in &mut view.words[1..5] {
                 *word &= present[x];
             }
             let skyline = (heights[x + 1] * 9 + heights[x]) * 9 + heights[x + 2];
             let place = (x * DROP_BANDS + band as usize) as u64 * 8 + heights[x + 1];
-            view.words[5] = skyline << 16 | place;
+            view.words[5] |= skyline << ROW_BITS | place;
         }
         views
     }
 }
 
+impl Routine for &Afterstate {
+    type Output = [ColumnView; SIZE];
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, simd: L::Simd) -> Self::Output {
+        self.columns::<L>(simd, Features::Triggers)
+    }
+}
+
+#[inline(always)]
+fn spread(plane: u64, x: usize) -> u64 {
+    SPREAD[(plane >> (8 * x)) as usize & 0x7f]
+}
+
+/// The views must still show what lies beside the empty cells.
+#[inline(always)]
+fn add_triggers(
+    views: &mut [ColumnView; SIZE],
+    heights: &[u64; SIZE + 2],
+    changes: &[Triggers; 2],
+) {
+    let [drop, fall] = changes;
+    let (by_drop, by_fall) = (drop.affected(), fall.affected());
+    for (x, view) in views.iter_mut().enumerate() {
+        let height = heights[x + 1];
+        let [own, left, right, left_reach, right_reach, _] = view.words;
+        let at_landing = |word: u64| (word >> (8 * height)) as usize & 0xff;
+        let run = (at_landing(left_reach) / 3 + at_landing(right_reach) / 3) as u64;
+        let top = at_landing(own << 8) & 15;
+        let beside = GRAYNESS[at_landing(left) & 15] + GRAYNESS[at_landing(right) & 15];
+        let drop_row = (height * 7 + run) * 16 + drop.class(x, 3);
+        let fall_row = (height * (KINDS as u64 + 1) + top as u64) * 9 + fall.class(x, 2);
+        let landing_row = (height * 7 + run) * 15 + (GRAYNESS[top] * 5 + beside) as u64;
+        view.words[5] =
+            ((landing_row << ROW_BITS | fall_row) << ROW_BITS | drop_row) << (2 * ROW_BITS);
+        view.words[0] |= spread(by_drop, x) << 4 | spread(by_fall, x) << 5;
+    }
+}
+
 /// All that decides one column's rows, so that equal views can share their sums.
 #[derive(Clone, Copy, Debug)]
-pub struct ColumnView {
-    /// A byte for each disc: its digit, those to its left and right, and its reach to the left
-    /// and right. Then the skyline and place rows.
+pub(crate) struct ColumnView {
+    /// A byte for each disc: its digit and triggers, the digits to its left and right, and its
+    /// reach to the left and right. Then the column's own rows.
     pub(super) words: [u64; 6],
 }
 
 impl ColumnView {
-    /// Calls `visit` with each embedding row, at most 30 in all.
+    /// Calls `visit` with each embedding row.
     #[inline(always)]
-    pub fn for_each_row(&self, mut visit: impl FnMut(usize)) {
-        const GRAYNESS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0];
+    pub(super) fn for_each_row(&self, features: Features, mut visit: impl FnMut(usize)) {
+        let [skyline, place, drop, fall, landing] = self.column_rows();
+        visit(skyline);
+        visit(place);
+        let has_triggers = features == Features::Triggers;
+        if has_triggers {
+            visit(drop);
+            visit(fall);
+            visit(landing);
+        }
+        self.for_each_disc(
+            #[inline(always)]
+            |[grays, stack, sides, reach, matching]| {
+                visit(grays);
+                visit(stack);
+                visit(sides);
+                visit(reach);
+                if has_triggers {
+                    visit(matching);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn column_rows(&self) -> [usize; ROW_GROUP] {
+        let field = |at: u32| (self.words[5] >> (at * ROW_BITS)) as usize & ((1 << ROW_BITS) - 1);
+        [SKYLINE + field(1), PLACE + field(0), DROP + field(2), FALL + field(3), LANDING + field(4)]
+    }
+
+    #[inline(always)]
+    fn for_each_disc(&self, mut visit: impl FnMut([usize; ROW_GROUP])) {
         let [own, left, right, left_reach, right_reach, outline] = self.words;
-        visit(SKYLINE + (outline >> 16) as usize);
-        visit(PLACE + (outline & 0xffff) as usize);
         let height = (outline & 7) as usize;
         let mut under = 0;
         for y in 0..height {
             let at = |word: u64| (word >> (8 * y)) as usize & 0xff;
-            let (kind, left, right) = (at(own) - 1, at(left) & 15, at(right) & 15);
+            let (kind, triggers) = ((at(own) & 15) - 1, at(own) >> 4);
+            let (left, right) = (at(left) & 15, at(right) & 15);
             let (left_reach, right_reach) = (at(left_reach), at(right_reach));
             let run = left_reach / 3 + right_reach / 3;
-            let grays = GRAYNESS[left] * 9 + GRAYNESS[right] * 3 + GRAYNESS[under & 15];
-            visit(GRAYS + ((kind * 7 + y) * 7 + run) * 27 + grays);
-            visit(STACK + (kind * 28 + height * (height - 1) / 2 + y) * 11 + under);
-            visit(SIDES + ((kind * 4 + (height - 1 - y).min(3)) * 12 + left) * 12 + right);
-            visit(REACH + (kind * REACHES + left_reach) * REACHES + right_reach);
+            let grays = [GRAYNESS[left], GRAYNESS[right], GRAYNESS[under & 15]];
+            let nearby = grays[0].max(grays[1]).max(grays[2]);
+            visit([
+                GRAYS + ((kind * 7 + y) * 7 + run) * 27 + grays[0] * 9 + grays[1] * 3 + grays[2],
+                STACK + (kind * 28 + height * (height - 1) / 2 + y) * 11 + under,
+                SIDES + ((kind * 4 + (height - 1 - y).min(3)) * 12 + left) * 12 + right,
+                REACH + (kind * REACHES + left_reach) * REACHES + right_reach,
+                MATCH + (((kind * 7 + height - 1) * 7 + run) * 4 + triggers) * 3 + nearby,
+            ]);
             under = kind + 1;
         }
     }

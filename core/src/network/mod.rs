@@ -2,7 +2,8 @@
 
 pub(crate) mod evaluator;
 pub(crate) mod features;
-pub(crate) mod weights;
+pub(crate) mod shape;
+mod triggers;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,20 +12,21 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Mode;
 pub(crate) use evaluator::Evaluator;
-pub(crate) use features::{Afterstate, ColumnView};
-use weights::Weights;
+pub(crate) use features::Afterstate;
+use features::Features;
+use shape::{Line, Shape};
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
 
 const MAGIC: [u8; 8] = *b"drop7net";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Half of what a search's value holds, which leaves room for the points scored on the way.
 const MAX_CEILING: u32 = 1 << 23;
 
-/// A whole network file.
+/// A file's first line. The weights follow.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct File {
+struct Header {
     magic: [u8; 8],
     version: u32,
     /// CRC-32 of every later byte.
@@ -35,26 +37,30 @@ struct File {
     ceiling: u32,
     /// In thousandths: what a searching player scores for each point that the network expects.
     gain: u32,
-    reserved: [u32; 9],
-    weights: Weights,
+    /// The feature set's number, and the three layers' units. Format 1 has none.
+    shape: [u32; 4],
+    reserved: [u32; 5],
 }
 
-const CHECKED_FROM: usize = std::mem::offset_of!(File, family);
+const CHECKED_FROM: usize = std::mem::offset_of!(Header, family);
 
 #[repr(C, align(64))]
-struct Aligned([u8; Network::BYTES]);
+struct Aligned<T: ?Sized>(T);
 
-static HARDCORE: Aligned = Aligned(*include_bytes!("../../networks/hardcore.d7n"));
-static NORMAL: Aligned = Aligned(*include_bytes!("../../networks/normal.d7n"));
+static HARDCORE: &Aligned<[u8]> = &Aligned(*include_bytes!("../../networks/hardcore.d7n"));
+static NORMAL: &Aligned<[u8]> = &Aligned(*include_bytes!("../../networks/normal.d7n"));
 
 /// A trained network. Clones share the weights.
 #[derive(Clone)]
-pub struct Network(Storage);
+pub struct Network {
+    file: File,
+    shape: Shape,
+}
 
 #[derive(Clone)]
-enum Storage {
-    Embedded(&'static File),
-    Loaded(Arc<File>),
+enum File {
+    Embedded(&'static [Line]),
+    Loaded(Arc<[Line]>),
 }
 
 /// Why bytes are not a network.
@@ -65,7 +71,9 @@ pub enum BadNetwork {
     #[error("not a drop7 network; `drop7 train` writes one")]
     Foreign,
     /// Written by a later release.
-    #[error("the network has format version {0}, and this drop7 reads {VERSION}; update drop7")]
+    #[error(
+        "the network has format version {0}, and this drop7 reads up to {VERSION}; update drop7"
+    )]
     Version(u32),
     /// Cut short or changed.
     #[error("the network is damaged: its size or checksum is wrong; copy it again")]
@@ -73,113 +81,137 @@ pub enum BadNetwork {
     /// Its values could overflow a search's sums.
     #[error("the network's values reach {0} points, and the limit is {MAX_CEILING}")]
     Ceiling(u32),
+    /// It has features or layer sizes that came with a later release.
+    #[error("the network has a shape that this drop7 cannot run; update drop7")]
+    Shape,
+}
+
+impl Header {
+    fn shape(&self) -> Option<Shape> {
+        if self.version == 1 {
+            return Some(Shape::VERSION_1);
+        }
+        let [features, width, hidden, narrow] = self.shape;
+        Shape::new(Features::numbered(features)?, width as usize, hidden as usize, narrow as usize)
+    }
 }
 
 impl Network {
-    /// The size of a network file.
-    #[doc(hidden)]
-    pub const BYTES: usize = size_of::<File>();
+    /// No network file is larger.
+    pub const MAX_BYTES: usize = 24_000_000;
 
     /// The network that ships for `mode`.
     pub fn embedded(mode: Mode) -> Self {
         let bytes = if mode == Mode::Hardcore { &HARDCORE.0 } else { &NORMAL.0 };
-        Self(Storage::Embedded(bytemuck::from_bytes(bytes)))
+        let lines: &[Line] = bytemuck::cast_slice(bytes);
+        let shape = bytemuck::cast::<_, Header>(lines[0]).shape();
+        Self { file: File::Embedded(lines), shape: shape.expect("a test opens both") }
     }
 
     /// A network for `mode` whose weights `fill` writes. An output of 1 stands for `ceiling` points.
     #[doc(hidden)]
-    pub fn new(mode: Mode, ceiling: u32, fill: impl FnOnce(&mut Weights)) -> Self {
-        Self::sealed(|file| {
-            (file.magic, file.version, file.family) = (MAGIC, VERSION, family(mode));
-            (file.ceiling, file.gain) = (ceiling, 1000);
-            fill(&mut file.weights);
-        })
+    pub fn new(mode: Mode, shape: Shape, ceiling: u32, fill: impl FnOnce(&mut [i16])) -> Self {
+        let units = [shape.width(), shape.hidden(), shape.narrow()].map(|units| units as u32);
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            family: family(mode),
+            ceiling,
+            gain: 1000,
+            shape: [shape.features() as u32, units[0], units[1], units[2]],
+            ..Header::zeroed()
+        };
+        Self::sealed(header, shape, |weights| fill(bytemuck::cast_slice_mut(weights)))
     }
 
     /// The same weights with another [`gain`](Self::gain).
     pub fn with_gain(&self, gain: f64) -> Self {
-        Self::sealed(|file| {
-            bytemuck::bytes_of_mut(file).copy_from_slice(self.as_bytes());
-            file.gain = (gain * 1000.0).round() as u32;
+        let header = Header { gain: (gain * 1000.0).round() as u32, ..*self.header() };
+        Self::sealed(header, self.shape, |weights| {
+            weights.copy_from_slice(&self.as_bytes()[size_of::<Header>()..])
         })
     }
 
-    fn sealed(write: impl FnOnce(&mut File)) -> Self {
-        let mut file: Arc<File> = bytemuck::allocation::zeroed_arc();
-        let own = Arc::get_mut(&mut file).expect("nobody else has seen it");
-        write(own);
-        own.checksum = crc32fast::hash(&bytemuck::bytes_of(own)[CHECKED_FROM..]);
-        Self(Storage::Loaded(file))
+    fn sealed(header: Header, shape: Shape, fill: impl FnOnce(&mut [u8])) -> Self {
+        let lines = 1 + shape.weights() * size_of::<i16>() / size_of::<Line>();
+        let mut file: Arc<[Line]> = bytemuck::allocation::zeroed_arc_slice(lines);
+        let lines = Arc::get_mut(&mut file).expect("nobody else has seen it");
+        lines[0] = bytemuck::cast(header);
+        fill(bytemuck::cast_slice_mut(&mut lines[1..]));
+        let checksum = crc32fast::hash(&bytemuck::cast_slice(lines)[CHECKED_FROM..]);
+        lines[0] = bytemuck::cast(Header { checksum, ..header });
+        Self { file: File::Loaded(file), shape }
     }
 
-    /// Reads and checks a network file.
+    /// Reads and checks a network file, of any format so far.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BadNetwork> {
         let rest = bytes.strip_prefix(&MAGIC).ok_or(BadNetwork::Foreign)?;
         match rest.first_chunk().copied().map(u32::from_le_bytes) {
-            Some(VERSION) if bytes.len() == Self::BYTES => {}
-            Some(VERSION) | None => return Err(BadNetwork::Damaged),
+            Some(1..=VERSION) | None => {}
             Some(other) => return Err(BadNetwork::Version(other)),
         }
-        let network = Self::sealed(|file| bytemuck::bytes_of_mut(file).copy_from_slice(bytes));
-        if network.as_bytes()[..CHECKED_FROM] != bytes[..CHECKED_FROM] {
+        let (header, weights) =
+            bytes.split_at_checked(size_of::<Header>()).ok_or(BadNetwork::Damaged)?;
+        let header: Header = bytemuck::pod_read_unaligned(header);
+        if header.checksum != crc32fast::hash(&bytes[CHECKED_FROM..]) {
             return Err(BadNetwork::Damaged);
         }
-        match network.file().ceiling {
-            ..=MAX_CEILING => Ok(network),
-            ceiling => Err(BadNetwork::Ceiling(ceiling)),
+        let shape = header.shape().ok_or(BadNetwork::Shape)?;
+        if weights.len() != shape.weights() * size_of::<i16>() {
+            return Err(BadNetwork::Damaged);
         }
+        if header.ceiling > MAX_CEILING {
+            return Err(BadNetwork::Ceiling(header.ceiling));
+        }
+        Ok(Self::sealed(header, shape, |own| own.copy_from_slice(weights)))
     }
 
     /// The network file.
     pub fn as_bytes(&self) -> &[u8] {
-        bytemuck::bytes_of(self.file())
+        bytemuck::cast_slice(self.lines())
     }
 
     /// Whether it is the one that ships for its mode.
-    #[doc(hidden)]
     pub fn is_embedded(&self) -> bool {
-        matches!(self.0, Storage::Embedded(_))
+        matches!(self.file, File::Embedded(_))
     }
 
-    /// Tells networks apart.
+    /// The file's CRC-32, which tells networks apart.
     pub fn checksum(&self) -> u32 {
-        self.file().checksum
+        self.header().checksum
     }
 
     /// Whether it was trained for `mode`. Sequence uses Normal's network.
     pub fn suits(&self, mode: Mode) -> bool {
-        self.file().family == family(mode)
+        self.header().family == family(mode)
     }
 
     /// The network learns what a player who looks one drop ahead will score. Advice multiplies
     /// that by the gain, to say what one who follows a deeper search will.
     pub fn gain(&self) -> f64 {
-        f64::from(self.file().gain) / 1000.0
+        f64::from(self.header().gain) / 1000.0
     }
 
-    /// The weights.
+    /// The most points that it can expect, before the gain.
+    pub fn ceiling(&self) -> u32 {
+        self.header().ceiling
+    }
+
+    /// The shape, and the weights as it lays them out.
     #[doc(hidden)]
-    pub fn weights(&self) -> &Weights {
-        &self.file().weights
+    pub fn weights(&self) -> (Shape, &[i16]) {
+        (self.shape, bytemuck::cast_slice(&self.lines()[1..]))
     }
 
-    fn file(&self) -> &File {
-        match &self.0 {
-            Storage::Embedded(file) => file,
-            Storage::Loaded(file) => file,
+    fn lines(&self) -> &[Line] {
+        match &self.file {
+            File::Embedded(lines) => lines,
+            File::Loaded(lines) => lines,
         }
     }
 
-    /// The logistic function, scaled. It avoids `exp`, which differs between platforms.
-    #[inline(always)]
-    fn points(&self, logit: f64) -> f64 {
-        // e^-x is the 64th power of e^(-x/64), where a short series is close enough.
-        let x = logit.clamp(-20.0, 20.0) * (-1.0 / 64.0);
-        let mut odds = (1.0 + x) + x * x * (0.5 + x * (1.0 / 6.0));
-        for _ in 0..6 {
-            odds *= odds;
-        }
-        f64::from(self.file().ceiling) / (1.0 + odds)
+    fn header(&self) -> &Header {
+        bytemuck::cast_ref(&self.lines()[0])
     }
 }
 

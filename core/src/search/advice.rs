@@ -29,10 +29,13 @@ pub struct ColumnAdvice {
     pub column: Column,
     /// Expected points.
     pub value: Option<f64>,
-    /// The chance that the game ends within the depth.
+    /// The chance that the game ends within the depth. Under `game`, the chance that it ends by
+    /// the next rise, or at it.
     pub game_over: Option<f64>,
     /// Drops looked ahead. Under `game`, a column that is well behind gets fewer.
     pub depth: Option<u32>,
+    /// Under `game`, the rises that the game is expected to survive.
+    pub levels_left: Option<f64>,
 }
 
 impl Advice {

@@ -1,6 +1,7 @@
 //! Plans a search as rounds of growing effort, so that there is always an answer to give.
 
 use super::selective::{depth_for, interest};
+use super::survival::levels_left;
 use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, MAX_DEPTH, Node, Objective};
 use super::{Settings, Value};
 use crate::{Column, Position, SIZE};
@@ -19,12 +20,15 @@ pub struct Round {
 }
 
 /// Hands out rounds and takes their values. It keeps no clock: whoever runs it stops asking.
+#[derive(Clone)]
 pub struct Deepening {
     position: Position,
     goal: Goal,
     /// The depth and budget of each round to come, last first.
     steps: Vec<(u32, Budget)>,
     searched: [Option<(Node, Value)>; SIZE],
+    /// What playouts found. The lines searched may show more.
+    pub(super) risks: [f64; SIZE],
 }
 
 impl Deepening {
@@ -39,7 +43,7 @@ impl Deepening {
                 full_width_steps(position, settings)
             };
         steps.reverse();
-        Ok(Self { position: *position, goal, steps, searched: [None; SIZE] })
+        Ok(Self { position: *position, goal, steps, searched: [None; SIZE], risks: [0.0; SIZE] })
     }
 
     /// What the rounds' nodes are evaluated for.
@@ -104,10 +108,15 @@ impl Deepening {
         let gain = if objective == Objective::Game { self.goal.network.gain() } else { 1.0 };
         let columns = Column::ALL.map(|column| {
             let searched = self.searched[column.index()];
+            let value = searched.map(|(_, value)| value.points() * gain);
             ColumnAdvice {
                 column,
-                value: searched.map(|(_, value)| value.points() * gain),
-                game_over: searched.map(|(_, value)| value.game_over()),
+                value,
+                game_over: searched
+                    .map(|(_, value)| value.game_over().max(self.risks[column.index()])),
+                levels_left: value.filter(|_| objective == Objective::Game).map(|points| {
+                    levels_left(points, self.position.rules().mode(), self.position.clock())
+                }),
                 depth: searched.map(|(node, _)| node.depth.into()),
             }
         });

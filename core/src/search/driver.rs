@@ -1,8 +1,9 @@
 //! Iterative deepening: the one loop that every search runs, on one thread or on a cluster.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::{Advice, BadSettings, Deepening, Goal, Objective, Round, Settings, TimeManager, Value};
+use super::{Advice, BadSettings, Deepening, Goal, Objective, Round, Searcher, Settings};
+use super::{TimeManager, Value, survival};
 use crate::Position;
 
 /// Evaluates rounds, and keeps the clock.
@@ -12,6 +13,9 @@ pub trait Executor {
 
     /// The time since the search began.
     fn elapsed(&self) -> Duration;
+
+    /// Working memory on the caller's thread.
+    fn searcher(&mut self) -> &mut Searcher;
 
     /// Evaluates a round, giving up when [`elapsed`](Self::elapsed) passes `deadline`.
     /// `latest` is the advice so far. The first round has none, and no deadline.
@@ -47,7 +51,14 @@ pub fn deepen<E: Executor>(
     // Only `game` has rounds fine enough to plan by. The others run to the deadline.
     let one_move = &mut TimeManager::for_one_move();
     let manager = if settings.objective == Objective::Game { manager } else { one_move };
-    let (mut deepening, mut latest) = (Deepening::new(position, settings)?, None);
+    let mut plan = Deepening::new(position, settings)?;
+    if settings.objective == Objective::Game && !settings.skips_risk {
+        let (started, columns) = (Instant::now(), Vec::from_iter(position.board().open_columns()));
+        let is_late = &|| settings.time.is_some_and(|time| started.elapsed() > time / 4);
+        let lookahead = &mut executor.searcher().selective.lookahead;
+        plan.risks = survival::risks(lookahead, plan.goal(), position, &columns, is_late);
+    }
+    let (mut deepening, mut latest) = (plan.clone(), None);
     while let Some(round) = deepening.next_round() {
         let time = settings.time.filter(|_| latest.is_some());
         let contest = deepening.contest();
@@ -61,7 +72,7 @@ pub fn deepen<E: Executor>(
                 latest = deepening.advice().inspect(|advice| executor.report(advice));
             }
             RoundEnd::Abandoned => break,
-            RoundEnd::Restart => (deepening, latest) = (Deepening::new(position, settings)?, None),
+            RoundEnd::Restart => (deepening, latest) = (plan.clone(), None),
         }
     }
     if let Some(time) = settings.time {

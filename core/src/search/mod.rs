@@ -6,6 +6,7 @@
 mod advice;
 mod budget;
 pub(crate) mod deepening;
+pub(crate) mod draws;
 pub(crate) mod driver;
 mod full_width;
 pub(crate) mod goal;
@@ -18,6 +19,7 @@ mod settings;
 pub(crate) mod solver;
 pub(crate) mod split;
 mod sum_table;
+mod survival;
 mod table;
 mod time_manager;
 pub(crate) mod value;

@@ -26,7 +26,7 @@ pub struct Searcher {
     kernel: Kernel,
     /// Spare plies. A search takes one for each level it goes down.
     plies: Vec<Ply>,
-    selective: Selective,
+    pub(super) selective: Selective,
     reveals: Reveals,
 }
 

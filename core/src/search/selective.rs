@@ -14,7 +14,7 @@ const LATER_SUCCESSORS: f64 = 16.0;
 const LATER_MARGIN: f64 = 0.008;
 
 pub(super) struct Selective {
-    lookahead: Lookahead,
+    pub(super) lookahead: Lookahead,
     reveals: Reveals,
 }
 

@@ -20,6 +20,9 @@ pub struct Settings {
     pub budget: Option<Budget>,
     /// A network to use instead of the embedded one.
     pub network: Option<Network>,
+    /// Under `game`, saves the playouts behind each column's risk, which then counts only the
+    /// lines searched. It changes no value and no choice.
+    pub skips_risk: bool,
 }
 
 /// Why the settings cannot be used.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::driver::{Executor, RoundEnd, deepen};
 use super::{Advice, BadSettings, Goal, Objective, Round, Searcher, Settings, StopCheck, Stopped};
-use super::{Table, TimeManager};
+use super::{ColumnAdvice, Table, TimeManager, survival};
 use crate::{Column, Kernel, Player, PlayerError, Position};
 
 /// Says which column to play, searching on this thread.
@@ -32,7 +32,8 @@ pub struct Solver {
     searcher: Searcher,
     table: Table,
     time: TimeManager,
-    forecast: Option<f64>,
+    /// The last position, and its best column.
+    chosen: Option<(Position, ColumnAdvice)>,
 }
 
 /// Why a search that can be stopped gave no advice.
@@ -55,46 +56,64 @@ impl Solver {
     /// A solver that runs on `kernel`, with a table of at most `table_bytes`.
     pub fn with_resources(settings: Settings, kernel: Kernel, table_bytes: usize) -> Self {
         let (searcher, table) = (Searcher::new(kernel), Table::new(table_bytes));
-        Self { settings, searcher, table, time: TimeManager::for_game(), forecast: None }
+        Self { settings, searcher, table, time: TimeManager::for_game(), chosen: None }
     }
 
     /// Says which column to play.
     pub fn advise(&mut self, position: &Position) -> Result<Advice, BadSettings> {
-        let started = Instant::now();
-        let advice = self.advise_by(position, &|| started.elapsed(), &mut || Ok(()));
+        let (started, settings) = (Instant::now(), self.settings.clone());
+        let advice = self.search(position, &settings, &|| started.elapsed(), &mut || Ok(()));
         advice.map_err(|error| match error {
             Unanswered::Settings(error) => error,
             Unanswered::Stopped(_) => unreachable!("nothing stops it"),
         })
     }
 
-    /// Like [`advise`](Self::advise), by the caller's clock and until the caller says stop.
+    /// Like [`Player::choose`], by the caller's clock and until the caller says stop.
     #[doc(hidden)]
-    pub fn advise_by(
+    pub fn choose_by(
         &mut self,
         position: &Position,
         elapsed: &dyn Fn() -> Duration,
         check_stop: &mut StopCheck<'_>,
+    ) -> Result<Column, Unanswered> {
+        let settings = Settings { skips_risk: true, ..self.settings.clone() };
+        Ok(self.search(position, &settings, elapsed, check_stop)?.best_column)
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+        elapsed: &dyn Fn() -> Duration,
+        check_stop: &mut StopCheck<'_>,
     ) -> Result<Advice, Unanswered> {
-        let Self { settings, searcher, table, time, forecast } = self;
+        let Self { searcher, table, time, .. } = self;
         let thread = &mut ThisThread { searcher, table, elapsed, check_stop };
         let advice = deepen(position, settings, time, thread)?;
-        *forecast = (advice.objective == Objective::Game).then(|| advice.best_value());
+        self.chosen = Some((*position, advice.columns[advice.best_column.index()]));
         Ok(advice)
     }
 }
 
 impl Player for Solver {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
-        Ok(self.advise(position)?.best_column)
+        let started = Instant::now();
+        Ok(self.choose_by(position, &|| started.elapsed(), &mut || Ok(()))?)
     }
 
     fn start_game(&mut self) {
         self.time = TimeManager::for_game();
     }
 
-    fn forecast(&self) -> Option<f64> {
-        self.forecast
+    fn forecast(&mut self) -> Option<ColumnAdvice> {
+        let (position, mut best) =
+            self.chosen.filter(|_| self.settings.objective == Objective::Game)?;
+        let goal = Goal::new(Objective::Game, position.rules(), self.settings.network.clone());
+        let lookahead = &mut self.searcher.selective.lookahead;
+        let risks = survival::risks(lookahead, &goal, &position, &[best.column], &|| false);
+        best.game_over = best.game_over.map(|searched| searched.max(risks[best.column.index()]));
+        Some(best)
     }
 }
 
@@ -110,6 +129,10 @@ impl Executor for ThisThread<'_, '_> {
 
     fn elapsed(&self) -> Duration {
         (self.elapsed)()
+    }
+
+    fn searcher(&mut self) -> &mut Searcher {
+        self.searcher
     }
 
     fn run(

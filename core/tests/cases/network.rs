@@ -1,4 +1,5 @@
 use drop7_core::Mode;
+use drop7_core::internal::Shape;
 use drop7_core::network::{BadNetwork, Network};
 
 #[test]
@@ -22,14 +23,17 @@ fn a_damaged_or_later_file_is_refused_by_name() {
     };
     assert_eq!(read(|bytes| bytes[100_000] ^= 1), BadNetwork::Damaged);
     assert_eq!(read(|bytes| bytes.truncate(1000)), BadNetwork::Damaged);
-    assert_eq!(read(|bytes| bytes[8] = 2), BadNetwork::Version(2));
+    assert_eq!(read(|bytes| bytes[8] = 3), BadNetwork::Version(3));
     assert_eq!(read(|bytes| bytes[0] = b'x'), BadNetwork::Foreign);
 }
 
 #[test]
 fn a_ceiling_that_could_overflow_the_search_is_refused() {
     let read = |ceiling| {
-        Network::from_bytes(Network::new(Mode::Hardcore, ceiling, |_| {}).as_bytes()).err()
+        Network::from_bytes(
+            Network::new(Mode::Hardcore, Shape::VERSION_1, ceiling, |_| {}).as_bytes(),
+        )
+        .err()
     };
     assert_eq!(read(1 << 23), None);
     assert_eq!(read((1 << 23) + 1), Some(BadNetwork::Ceiling((1 << 23) + 1)));

@@ -135,7 +135,8 @@ fn by_definition(
             ),
         }
     };
-    let [later, game_over] = mean((1..=8).filter_map(Disc::from_digit).map(for_disc).collect());
+    let discs = (1..=8).filter_map(Disc::from_digit).filter(|&disc| rules.can_deal(disc));
+    let [later, game_over] = mean(discs.map(for_disc).collect());
     [points + later, game_over]
 }
 

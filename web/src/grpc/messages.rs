@@ -32,6 +32,7 @@ pub(super) fn encode_advice(advice: &Advice, done: bool) -> v1::SolveResponse {
         value: column.value,
         game_over: column.game_over,
         depth: column.depth,
+        levels_left: column.levels_left,
     });
     v1::SolveResponse {
         best_column: advice.best_column.into(),

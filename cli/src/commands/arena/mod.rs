@@ -10,7 +10,7 @@ use drop7_arena::Results;
 use drop7_arena::internal::{ArenaJob, Histogram, MAX_GAMES, PlayError, Schedule, Shard};
 use drop7_coordinator::Stop;
 use drop7_coordinator::internal::Dispatcher;
-use drop7_core::{Mode, Rules, Script};
+use drop7_core::{Mode, Opening, Rules, Script};
 use drop7_storage::{self as storage, Document};
 use tracing::warn;
 
@@ -44,6 +44,9 @@ pub(crate) struct Arena {
     script: Vec<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,
+    /// How games start: grays, or scattered numbers as in the app
+    #[arg(long, default_value_t = Opening::Grays, conflicts_with = "script")]
+    opening: Opening,
     /// Also play the same games with these player flags, in quotes, and compare
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     versus: Option<String>,
@@ -140,6 +143,7 @@ impl Arena {
         let mut play = |player: &ArenaJob, save| {
             let bar = Bar::new();
             let watch = &|done, total| bar.count(done, total, "games");
+            let player = &player.clone().with_opening(self.opening);
             schedule.play(player, save, &mut dispatcher, stop, watch).map_err(|error| match error {
                 PlayError::Resume(_) => bad_input(error),
                 _ => error.into(),

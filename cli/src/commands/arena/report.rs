@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use drop7_arena::internal::Histogram;
-use drop7_arena::{Comparison, Estimate, Results, Summary};
+use drop7_arena::{Calibration, Comparison, Estimate, Results, Summary};
 use drop7_text::printable;
 use serde::Serialize;
 
@@ -45,22 +45,19 @@ impl Report {
             writeln!(text, "{:>11} in {:>4} moves  {script:?}", grouped(score as f64, 0), moves)?;
         }
         write!(text, "{}\n{}", figures(&self.summary)?, Histogram::of(results))?;
-        if !self.summary.calibration.is_empty() {
-            writeln!(
-                text,
-                "\nEach move's forecast against the rest of its game, lowest values first:"
-            )?;
-            writeln!(text, "Share of moves  Mean value  Points that followed")?;
-            for band in &self.summary.calibration {
-                writeln!(
-                    text,
-                    "{:>13.0}%  {:>10}  {:>20}",
-                    100.0 * band.share,
-                    grouped(band.forecast, 0),
-                    grouped(band.outcome, 0)
-                )?;
-            }
+        let Summary { calibration, risk_calibration, levels_calibration, .. } = &self.summary;
+        if !calibration.is_empty() {
+            text += "\nEach move's forecast against the rest of its game, lowest first:";
         }
+        text += &bands(calibration, ["Mean value", "Points that followed"], |points| {
+            grouped(points, 0)
+        });
+        text += &bands(levels_calibration, ["Levels left", "Rises that followed"], |levels| {
+            grouped(levels, 1)
+        });
+        text += &bands(risk_calibration, ["Risk", "Lost by the rise"], |chance| {
+            format!("{:.1}%", 100.0 * chance)
+        });
         if let (Some(versus), Some(comparison)) = (&self.versus, self.comparison) {
             write!(text, "\n{}", figures(versus)?)?;
             writeln!(
@@ -75,6 +72,19 @@ impl Report {
             }
         }
         Ok(text)
+    }
+}
+
+fn bands(bands: &[Calibration], [forecast, outcome]: [&str; 2], show: fn(f64) -> String) -> String {
+    let row = |share: &str, forecast: &str, outcome: &str| {
+        format!("{share:>14}  {forecast:>11}  {outcome:>20}\n")
+    };
+    let rows = bands.iter().map(|band| {
+        row(&format!("{:.1}%", 100.0 * band.share), &show(band.forecast), &show(band.outcome))
+    });
+    match rows.collect::<String>() {
+        rows if rows.is_empty() => rows,
+        rows => format!("\n{}{rows}", row("Share of moves", forecast, outcome)),
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use drop7_core::Opening;
 use drop7_session::{Input, Session};
 use drop7_storage::Document;
 
@@ -36,6 +37,9 @@ pub(crate) struct Play {
     /// Deal this game [default: the saved game, or else a random one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// How a new game starts: grays, or scattered numbers as in the app [default: grays]
+    #[arg(long, conflicts_with = "follow")]
+    opening: Option<Opening>,
     /// Start afresh instead of resuming
     #[arg(long)]
     new: bool,
@@ -98,7 +102,7 @@ impl Play {
 
     fn open(&self, path: &Path) -> anyhow::Result<Session> {
         let seed = self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed));
-        let mut start = Session::new(self.rules.rules()?, seed);
+        let mut start = Session::new(self.rules.rules()?, seed, self.opening.unwrap_or_default());
         if let Some(Some(board)) = &self.follow {
             start.enter(Input::Board(*read_board(board)?.grid()))?;
         }
@@ -110,9 +114,13 @@ impl Play {
         } else {
             Session::load_if_present(path).map_err(|error| unusable(&error))?
         };
+        let suits = |saved: &Session| match takes_any {
+            true => self.opening.is_none_or(|opening| opening == saved.opening()),
+            false => saved.continues(&start),
+        };
         match saved {
             // The settings folder has a slot for the latest game, but a named file is the user's own.
-            Some(saved) if !takes_any && !saved.continues(&start) => match self.save {
+            Some(saved) if !suits(&saved) => match self.save {
                 Some(_) => {
                     Err(bad_input(format!("{path:?} holds another game; --new replaces it")))
                 }

@@ -162,13 +162,13 @@ impl Hint {
         if self.json {
             return print_json(&hint);
         }
-        let discovery = if hint.to_the_end {
+        let verdict = if hint.to_the_end {
             "Searched to the end: the best score is".into()
         } else {
             format!("At depth {}, its value is", hint.depth)
         };
         print(format!(
-            "{}\n\nPlay row {}, column {}. {discovery} {}.",
+            "{}\n\nPlay row {}, column {}. {verdict} {}.",
             board.rows().join("\n"),
             hint.cell.row,
             hint.cell.column,

@@ -118,7 +118,10 @@ fn table(answer: &Answer) -> Result<String, std::fmt::Error> {
     let advice = &answer.advice;
     let is_game = advice.objective == Objective::Game;
     let heading = if is_game { "Points to come" } else { "Expected points" };
-    let mut text = format!("\nColumn  {heading:>15}  Game over\n");
+    let mut text = format!(
+        "\nColumn  {heading:>15}  Game over{}\n",
+        if is_game { "  Levels left" } else { "" }
+    );
     for column in &advice.columns {
         write!(text, "{:>6}  ", column.column)?;
         let (Some(value), Some(risk), Some(depth)) = (column.value, column.game_over, column.depth)
@@ -132,6 +135,9 @@ fn table(answer: &Answer) -> Result<String, std::fmt::Error> {
             grouped(value, if is_game { 0 } else { 2 }),
             100.0 * risk
         )?;
+        if let Some(levels) = column.levels_left {
+            write!(text, "  {levels:>11.1}")?;
+        }
         if column.column == advice.best_column {
             text += "  <- best";
         }

@@ -1,0 +1,76 @@
+//! The board that a game starts on.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::hash::{GOLDEN, below, mix};
+use crate::{Board, Column, Disc, Grid, Number};
+
+/// How a game starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Opening {
+    /// One row of solid grays, as in drop7-bench.
+    #[default]
+    Grays,
+    /// 8 to 16 numbers at rest and no grays, much as in the app.
+    Scattered,
+}
+
+impl Opening {
+    /// The first board of the game with `seed`. It is the same in every release.
+    pub fn board(self, seed: u64) -> Board {
+        const TALLEST: usize = 4;
+
+        if self == Self::Grays {
+            return Board::opening();
+        }
+        let mut state = mix(!seed);
+        let mut draw = |count| {
+            state = state.wrapping_add(GOLDEN);
+            below(mix(state), count)
+        };
+        let (mut board, mut missing) = (Board(Grid::EMPTY), 8 + draw(9));
+        // A bound, since every drop that is left might set off a burst.
+        for _ in 0..1000 {
+            let (column, number) = (Column::ALL[draw(7)], Number::ALL[draw(7)]);
+            let mut grid = board.0;
+            let cell = grid.landing(column).filter(|cell| missing > 0 && cell.floor() < TALLEST);
+            let Some(cell) = cell else { continue };
+            grid[cell] = Some(Disc::Numbered(number));
+            if let Ok(settled) = Board::try_from(grid) {
+                (board, missing) = (settled, missing - 1);
+            }
+        }
+        board
+    }
+}
+
+/// The text names no opening.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the openings are grays and scattered")]
+pub struct BadOpening;
+
+impl FromStr for Opening {
+    type Err = BadOpening;
+
+    fn from_str(text: &str) -> Result<Self, BadOpening> {
+        match text.to_ascii_lowercase().as_str() {
+            "grays" | "greys" => Ok(Self::Grays),
+            "scattered" => Ok(Self::Scattered),
+            _ => Err(BadOpening),
+        }
+    }
+}
+
+impl fmt::Display for Opening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Grays => "grays",
+            Self::Scattered => "scattered",
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! The gradient of the loss, cross-entropy, on one part of a batch.
+
+use drop7_core::internal::{Layers, ROW_GROUP, Shape};
+use drop7_core::{Kernel, SIZE};
+
+use crate::floats::{Floats, LINE, Left, add_product, vectorised};
+use crate::self_play::TrainingSample;
+
+/// The samples in a part. Their activations stay in the second-level cache.
+pub(crate) const PART: usize = 256;
+/// The floats that a part holds for one slice of the embedding.
+pub(crate) const PART_SLICE: usize = SIZE * PART * LINE;
+
+/// Embedding rows that add to one column of one sample.
+#[derive(Clone, Copy)]
+pub(crate) struct RowGroup {
+    pub(crate) rows: [u32; ROW_GROUP],
+    /// The column's index times [`PART`], plus the sample's.
+    pub(crate) place: u32,
+}
+
+/// The layers after the embedding, with the transposes that carry errors back.
+pub(crate) struct Dense<'a> {
+    pub(crate) layers: Layers<&'a [f32]>,
+    pub(crate) hidden_back: &'a [f32],
+    pub(crate) narrow_back: &'a [f32],
+    pub(crate) ceiling: f32,
+}
+
+/// Working memory for [`PART`] samples.
+pub(crate) struct Part {
+    shape: Shape,
+    pub(crate) groups: Vec<RowGroup>,
+    /// Each column's sum, `[slice][place][unit]`, and after [`Part::backpropagate`] its gradient.
+    pub(crate) sums: Floats,
+    /// The gradient of every weight after the embedding.
+    pub(crate) gradient: Floats,
+    /// In points squared.
+    pub(crate) squared_error: f64,
+    /// One column's rectified sums, `[sample][unit]`, and their errors.
+    column: [Floats; 2],
+    hidden: [Floats; 2],
+    narrow: Floats,
+}
+
+impl Part {
+    pub(crate) fn new(shape: Shape) -> Self {
+        let both = |units: usize| [Floats::zeros(PART * units), Floats::zeros(PART * units)];
+        Self {
+            shape,
+            groups: Vec::new(),
+            sums: Floats::zeros(SIZE * PART * shape.width()),
+            gradient: Floats::zeros(shape.weights() - shape.layers().embedding.end),
+            squared_error: 0.0,
+            column: both(shape.width()),
+            hidden: both(shape.hidden()),
+            narrow: Floats::zeros(PART * shape.narrow()),
+        }
+    }
+
+    pub(crate) fn list_rows(&mut self, kernel: Kernel, samples: &[TrainingSample]) {
+        self.groups.clear();
+        for (index, sample) in samples.iter().enumerate() {
+            sample.afterstate.for_each_row_group(kernel, |x, rows| {
+                self.groups.push(RowGroup { rows, place: (x * PART + index) as u32 });
+            });
+        }
+    }
+
+    /// Runs the dense layers on [`sums`](Self::sums), forward and back.
+    pub(crate) fn backpropagate(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
+        vectorised(
+            #[inline(always)]
+            || {
+                self.forward(dense, samples);
+                self.backward(dense, samples);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn forward(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
+        let (shape, layers, hidden) = (self.shape, &dense.layers, &mut *self.hidden[0]);
+        for (units, sample) in hidden.chunks_exact_mut(shape.hidden()).zip(samples) {
+            units.fill(0.0);
+            for row in sample.afterstate.clock_rows() {
+                add(units, &layers.clock[row * shape.hidden()..]);
+            }
+        }
+        for (x, matrix) in layers.hidden.chunks_exact(shape.width() * shape.hidden()).enumerate() {
+            gather(&self.sums, x, &mut self.column[0]);
+            add_product(hidden, Left::Plain(&self.column[0]), matrix, shape.hidden());
+        }
+        rectify(hidden);
+        for units in self.narrow.chunks_exact_mut(shape.narrow()) {
+            units.copy_from_slice(layers.narrow_bias);
+        }
+        add_product(&mut self.narrow, Left::Plain(hidden), layers.narrow, shape.narrow());
+        rectify(&mut self.narrow);
+    }
+
+    #[inline(always)]
+    fn backward(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
+        let (shape, layers) = (self.shape, &dense.layers);
+        self.gradient.fill(0.0);
+        let mut rest = &mut *self.gradient;
+        let gradient = shape.layers().map(|layer| {
+            let len = if layer.start == 0 { 0 } else { layer.len() };
+            rest.split_off_mut(..len).expect("the layers fill it")
+        });
+
+        self.squared_error = 0.0;
+        for (units, sample) in self.narrow.chunks_exact_mut(shape.narrow()).zip(samples) {
+            let products = units.iter().zip(layers.output).map(|(unit, weight)| unit * weight);
+            let estimate = 1.0 / (1.0 + (-products.sum::<f32>() - layers.output_bias[0]).exp());
+            let miss = estimate * dense.ceiling - sample.points.min(dense.ceiling);
+            self.squared_error += f64::from(miss).powi(2);
+            let error = miss / dense.ceiling;
+            gradient.output_bias[0] += error;
+            for ((unit, weight), gradient) in
+                units.iter_mut().zip(layers.output).zip(&mut *gradient.output)
+            {
+                *gradient += error * *unit;
+                *unit = if *unit > 0.0 { error * weight } else { 0.0 };
+            }
+            add(gradient.narrow_bias, units);
+        }
+
+        let [hidden, errors] = &mut self.hidden;
+        add_product(gradient.narrow, Left::Transposed(hidden), &self.narrow, shape.narrow());
+        errors.fill(0.0);
+        add_product(errors, Left::Plain(&self.narrow), dense.narrow_back, shape.hidden());
+        for (error, unit) in errors.iter_mut().zip(hidden.iter()) {
+            *error = if *unit > 0.0 { *error } else { 0.0 };
+        }
+        for (errors, sample) in errors.chunks_exact(shape.hidden()).zip(samples) {
+            for row in sample.afterstate.clock_rows() {
+                add(&mut gradient.clock[row * shape.hidden()..], errors);
+            }
+        }
+
+        let ([column, column_errors], len) = (&mut self.column, shape.width() * shape.hidden());
+        let matrices =
+            gradient.hidden.chunks_exact_mut(len).zip(dense.hidden_back.chunks_exact(len));
+        for (x, (gradient, back)) in matrices.enumerate() {
+            gather(&self.sums, x, column);
+            add_product(gradient, Left::Transposed(column), errors, shape.hidden());
+            column_errors.fill(0.0);
+            add_product(column_errors, Left::Plain(errors), back, shape.width());
+            scatter(column_errors, x, &mut self.sums);
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn add(sums: &mut [f32], terms: &[f32]) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term;
+    }
+}
+
+#[inline(always)]
+fn rectify(units: &mut [f32]) {
+    for unit in units {
+        *unit = if *unit > 0.0 { *unit } else { 0.0 };
+    }
+}
+
+/// Puts the slices of column `x` side by side, rectified.
+#[inline(always)]
+fn gather(sums: &[f32], x: usize, column: &mut [f32]) {
+    let (slices, column) = (sums.len() / PART_SLICE, column.as_chunks_mut::<LINE>().0);
+    for (slice, sums) in sums.chunks_exact(PART_SLICE).enumerate() {
+        for (sample, sum) in sums.as_chunks::<LINE>().0[x * PART..][..PART].iter().enumerate() {
+            let mut line = *sum;
+            rectify(&mut line);
+            column[sample * slices + slice] = line;
+        }
+    }
+}
+
+/// Replaces the sums of column `x` with the errors that their rectifiers let through.
+#[inline(always)]
+fn scatter(errors: &[f32], x: usize, sums: &mut [f32]) {
+    let (slices, errors) = (sums.len() / PART_SLICE, errors.as_chunks::<LINE>().0);
+    for (slice, sums) in sums.chunks_exact_mut(PART_SLICE).enumerate() {
+        for (sample, sum) in
+            sums.as_chunks_mut::<LINE>().0[x * PART..][..PART].iter_mut().enumerate()
+        {
+            let mut line = errors[sample * slices + slice];
+            for at in 0..LINE {
+                line[at] = if sum[at] > 0.0 { line[at] } else { 0.0 };
+            }
+            *sum = line;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Sends a network as its difference from the one before. In training most weights move little.
+
+use std::io::Read;
+
+use flate2::Compression;
+use flate2::read::{DeflateDecoder, DeflateEncoder};
+
+/// The patch that turns `old` into `new`, if they are networks of one size.
+pub fn between(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
+    if old.len() != new.len() || old.is_empty() {
+        return None;
+    }
+    // The high bytes are nearly all zero, so they compress better apart.
+    let mut planes = vec![0; new.len()];
+    let (lows, highs) = planes.split_at_mut(new.len() / 2);
+    for ((old, new), (low, high)) in words(old).zip(words(new)).zip(lows.iter_mut().zip(highs)) {
+        let change = new.wrapping_sub(old);
+        [*low, *high] = (change << 1 ^ change >> 15).to_le_bytes();
+    }
+    let mut patch = Vec::new();
+    DeflateEncoder::new(&planes[..], Compression::fast()).read_to_end(&mut patch).ok()?;
+    Some(patch)
+}
+
+/// The inverse of [`between`]. A network's checksum shows whether `old` was the right one.
+pub fn apply(old: &[u8], patch: &[u8]) -> Option<Vec<u8>> {
+    let mut planes = vec![0; old.len()];
+    DeflateDecoder::new(patch).read_exact(&mut planes).ok()?;
+    let (lows, highs) = planes.split_at(old.len() / 2);
+    let new = words(old).zip(lows.iter().zip(highs)).flat_map(|(old, (&low, &high))| {
+        let zigzag = u16::from_le_bytes([low, high]);
+        old.wrapping_add((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16)).to_le_bytes()
+    });
+    (!old.is_empty()).then(|| new.collect())
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = i16> {
+    bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_is_small_and_restores_every_word() {
+        let old: Vec<u8> =
+            (0..=u16::MAX).flat_map(|word| word.wrapping_mul(40_503).to_le_bytes()).collect();
+        let mut new = old.clone();
+        new[..6].copy_from_slice(&[0xff, 0x7f, 0, 0x80, 1, 0]);
+        let patch = between(&old, &new).unwrap();
+        assert!(patch.len() < old.len() / 50);
+        assert_eq!(apply(&old, &patch), Some(new));
+        assert_eq!(
+            (apply(&old, &patch[..9]), apply(&[], &patch), between(&old, &[0; 2])),
+            (None, None, None)
+        );
+    }
+}
