@@ -77,6 +77,6 @@ def test_a_real_api_server_accepts_the_manifests_under_the_restricted_policy(cle
     wait_until(lambda: kubectl(*policy).returncode == 0, patience=120)
     apply = ["apply", "--dry-run=server", "--warnings-as-errors", "-f"]
     applied = kubectl(*apply, DEPLOY / "kubernetes")
-    assert applied.returncode == 0 and applied.stdout.count("created") == 6, applied.stderr
+    assert applied.returncode == 0 and applied.stdout.count("created") == 8, applied.stderr
     misspelt = (DEPLOY / "kubernetes/workers.yaml").read_text().replace("livenessProbe", "livenesProbe")
     assert kubectl(*apply, "-", input=misspelt).returncode != 0

@@ -15,13 +15,13 @@ CAPS = ("timeout", "60", "prlimit", f"--data={256 << 20}", "--cpu=20")
 SOLVE = f"solve {BOARD} --disc 4 --local"
 
 
-def png_header(width, height):
-    chunks = [b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0), b"IDAT"]
+def png_header(width, height, colour_type=2):
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, colour_type, 0, 0, 0), b"IDAT"]
     framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
-def sitting(entries):
+def session(entries):
     inputs = [{"disc": "1"}] * entries
     return json.dumps({"version": 1, "mode": "hardcore", "seed": None, "inputs": inputs}).encode()
 
@@ -33,28 +33,32 @@ PAST_A_LIMIT = [
     ("samegame solve FILE", (64 << 10) + 1, "too large"),
     ("crunch cost FILE --sequence r", (64 << 10) + 1, "too large"),
     (f"{SOLVE} --depth 13", 0, "from 1 to 12"),
-    (f"{SOLVE} --budget {1 << 41}", 0, "2^40"),
+    (f"{SOLVE} --budget {(1 << 40) + 1}", 0, "2^40"),
     (f"{SOLVE} --time 86401s", 0, "up to 24h"),
     ("serve --time 31s", 0, "at most 30s"),
     (f"{SOLVE} --level 10001", 0, "from 1 to 10000"),
     (f"{SOLVE} --threads 1025", 0, "1024"),
     (f"{SOLVE} --table 65537", 0, "65536"),
     (f"{SOLVE} --network FILE", b"drop7net\x01\0\0\0".ljust(3_598_593, b"\0"), "size"),
-    ("train --from FILE", 23_000_000, "too large"),
+    (f"{SOLVE} --network FILE", 48_000_001, "too large"),
+    ("train --draws 65", 0, "64"),
+    ("train --width 320", 0, "256"),
+    ("train --from FILE", 96_000_001, "too large"),
     ("arena --games 1000001", 0, "1000000"),
     ("arena --merge FILE", (1 << 30) + 1, "too large"),
     ("arena --script FILE", (1 << 20) + 1, "too large"),
     ("arena --script FILE", b'{"discs":' + b"[" * 500_000, "damaged"),
-    ("play --save FILE", sitting(10_001), "over 10000 entries"),
+    ("play --save FILE", session(10_001), "over 10000 entries"),
     ("play --save FILE", (1 << 20) + 1, "too large"),
     ("samegame compare --saved FILE", (1 << 20) + 1, "too large"),
     ("samegame compare --boards 10001", 0, "10000"),
     ("samegame solve FILE", b"a" * 32, "at most 31 rows"),
     ("samegame solve FILE", b"a\n" * 32, "at most 31 rows"),
     ("samegame solve FILE", b"\n" * 65_000, "no rows"),
-    ("samegame solve FILE", b"my title\n" * 7000 + b"b", "at most 31 rows"),
+    ("samegame solve FILE", b"my title\n" * 7000, "at most 31 rows"),
     ("brickpop solve FILE", (32 << 20) + 1, "too large"),
     ("brickpop solve FILE", png_header(8000, 5001), "over the limit"),
+    ("brickpop solve FILE", png_header(7900, 5000, colour_type=6), "MB to decode"),
     (f"crunch cost FILE --sequence {'r' * 65}", b"Pr", "1 to 64"),
     (
         f"crunch cost FILE --sequence {'r' * 64}",
@@ -101,6 +105,14 @@ def test_the_most_puzzles_fit_in_memory(machine):
     assert len(json.loads(ran.stdout)["puzzles"]) == 100_000
 
 
+def test_the_largest_picture_fits_in_memory(machine):
+    header = png_header(7900, 5000)[:33]
+    pixels = b"IDAT" + zlib.compress(b"\0" * (7900 * 3 + 1) * 5000, 1)
+    chunks = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in [pixels, b"IEND"])
+    (machine.folder / "FILE").write_bytes(header + b"".join(chunks))
+    assert_fails(run(machine, "brickpop solve FILE"), 2, "found no Brick Pop board")
+
+
 def test_a_closed_pipe_is_a_message(machine):
     reader, writer = os.pipe()
     os.close(reader)
@@ -118,11 +130,11 @@ def test_a_closed_pipe_is_a_message(machine):
     ],
 )
 def test_a_full_disk_is_a_message_and_leaves_nothing_half_written(machine, line):
-    script = """mkdir disk && mount -t tmpfs -o size=4k none disk && echo whole >disk/old
+    script = """mkdir disk && mount -t tmpfs -o size=4k none disk && echo "<svg xmlns" >disk/old
         "$@" >/dev/null; code=$?; ls -A disk; cat disk/old; exit $code"""
     ran = run(machine, line, prefix=("unshare", "--mount", "sh", "-c", script, "sh"))
     assert_fails(ran, 1, "No space left")
-    assert ran.stdout == "old\nwhole\n"
+    assert ran.stdout == "old\n<svg xmlns\n"
 
 
 def test_an_unwritable_settings_folder_is_a_message(machine):

@@ -18,13 +18,13 @@ jobs:
     strategy:
       matrix:
         include:
-          - {os: ubuntu-22.04, name: drop7-linux-x86_64}
-          - {os: ubuntu-22.04-arm, name: drop7-linux-aarch64}
+          - {os: ubuntu-24.04, name: drop7-linux-x86_64}
+          - {os: ubuntu-24.04-arm, name: drop7-linux-aarch64}
           - {os: macos-latest, name: drop7-macos-aarch64}
           - {os: windows-latest, name: drop7-windows-x86_64, suffix: .exe}
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: cargo build --locked --release
       - shell: bash
         env:

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use cpu_time::ThreadTime;
 use drop7_core::{Event, Game, IllegalMove, Player, PlayerError, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::Results;
 use crate::luck::LuckMeter;
 use crate::results::Setup;
+use crate::stopwatch::Stopwatch;
 
 /// A forecast is kept for one move in this many, which visits every place in a level.
 const FORECAST_EVERY: u32 = 7;
@@ -29,6 +29,9 @@ pub struct Record {
     /// For the same moves: the risk given, the levels left given, and the rises that followed.
     #[serde(default)]
     pub survival: Vec<[f32; 3]>,
+    /// The column of each move, as digits. Format 1 has none.
+    #[serde(default)]
+    pub columns: String,
 }
 
 /// Why a game was not finished.
@@ -64,16 +67,17 @@ pub(crate) fn play_game(
     mut meter: Option<LuckMeter>,
 ) -> Result<Record, GameError> {
     let (mut cpu_seconds, mut forecasts) = (0.0, Vec::new());
-    let mut rises = 0_u16;
+    let (mut rises, mut columns) = (0_u16, String::new());
     player.start_game();
     while let Some(&position) = game.position() {
-        let started = ThreadTime::now();
+        let started = Stopwatch::now();
         let column = player.choose(&position).map_err(GameError::Player)?;
         cpu_seconds += started.elapsed().as_secs_f64();
         if game.moves().is_multiple_of(FORECAST_EVERY) {
             forecasts.extend(player.forecast().map(|advice| (advice, game.score(), rises)));
         }
         let turn = game.drop_disc(column)?;
+        columns += &column.to_string();
         rises += u16::from(turn.events().any(|event| *event == Event::Rise));
         if let Some(meter) = &mut meter {
             meter.observe(&position, column, &turn);
@@ -94,5 +98,6 @@ pub(crate) fn play_game(
         luck: meter.map(|meter| meter.luck),
         forecasts,
         survival,
+        columns,
     })
 }

@@ -11,58 +11,76 @@ const MOST_BARS: u64 = 16;
 pub struct Histogram {
     band: u64,
     counts: Vec<usize>,
+    /// A second player's, in the same bands.
+    versus: Option<Vec<usize>>,
 }
 
 impl Histogram {
     /// Picks a round band width that suits the scores.
     pub fn of(results: &Results) -> Self {
-        let scores = || results.records.values().map(|record| record.score);
-        let highest = scores().max().unwrap_or(0);
+        let players = [Some(results), results.versus()].into_iter().flatten();
+        let highest = players.flat_map(Results::games).map(|(score, _)| score).max().unwrap_or(0);
         let mut round_widths =
             (3..=18).flat_map(|zeros| [1, 2, 5].map(|lead| lead * 10_u64.pow(zeros)));
         let band = round_widths.find(|band| highest / band < MOST_BARS).unwrap_or(u64::MAX);
-        let mut counts = vec![0; (highest / band) as usize + 1];
-        for score in scores() {
-            counts[(score / band) as usize] += 1;
-        }
-        Self { band, counts }
+        let count = |results: &Results| {
+            let mut counts = vec![0; (highest / band) as usize + 1];
+            results.games().for_each(|(score, _)| counts[(score / band) as usize] += 1);
+            counts
+        };
+        Self { band, counts: count(results), versus: results.versus().map(count) }
     }
 
     /// Each band's lower edge in thousands, its count, and that as a part of the largest.
-    fn bars(&self) -> impl Iterator<Item = (u64, usize, f64)> {
-        let most = self.counts.iter().copied().max().unwrap_or(0).max(1) as f64;
+    fn bars<'a>(&'a self, counts: &'a [usize]) -> impl Iterator<Item = (u64, usize, f64)> + 'a {
+        let most =
+            self.counts.iter().chain(self.versus.iter().flatten()).copied().fold(1, usize::max)
+                as f64;
         (0..)
-            .zip(&self.counts)
+            .zip(counts)
             .map(move |(bar, &count)| (bar * (self.band / 1000), count, count as f64 / most))
     }
 
     /// A bar chart.
     pub fn svg(&self) -> String {
-        let width = 40 + 50 * self.counts.len().max(6);
-        let bar = |(place, (from, count, part)): (usize, (u64, usize, f64))| {
-            let (x, height) = (20 + 50 * place, 200.0 * part);
-            format!(
-                r##"<rect x="{x}" y="{:.1}" width="48" height="{height:.1}" fill="#3b6fd4"/><text x="{}" y="{:.1}">{count}</text><text x="{x}" y="256">{from}</text>"##,
-                240.0 - height,
-                x + 24,
-                235.0 - height,
-            )
-        };
-        let bars: Vec<String> = self.bars().enumerate().map(bar).collect();
+        let players =
+            Vec::from_iter([Some(&self.counts), self.versus.as_ref()].into_iter().flatten());
+        let (width, bar_width) = (40 + 50 * self.counts.len().max(6), 48 / players.len());
+        let mut parts = Vec::new();
+        for (player, (counts, colour)) in players.iter().zip(["#3b6fd4", "#d9822b"]).enumerate() {
+            for (place, (from, count, part)) in self.bars(counts).enumerate() {
+                let (x, top) = (20 + 50 * place + bar_width * player, 240.0 - 200.0 * part);
+                parts.push(format!(
+                    r#"<rect x="{x}" y="{top:.1}" width="{bar_width}" height="{:.1}" fill="{colour}"/><text x="{}" y="{:.1}">{count}</text>"#,
+                    240.0 - top,
+                    x + bar_width / 2,
+                    top - 5.0,
+                ));
+                parts.extend(
+                    (player == 0).then(|| format!(r#"<text x="{x}" y="256">{from}</text>"#)),
+                );
+            }
+            let (name, x) = (["First", "Second"][player], 35 + 30 * player);
+            parts.extend(
+                (players.len() > 1).then(|| {
+                    format!(r#"<text x="{x}%" y="16" fill="{colour}">{name} player</text>"#)
+                }),
+            );
+        }
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 290" width="{width}" font-family="sans-serif" font-size="12" text-anchor="middle">
 <title>Games by score</title><rect width="100%" height="100%" fill="white"/>
 {}
 <text x="50%" y="280">Score, in thousands</text></svg>
 "#,
-            bars.join("\n")
+            parts.join("\n")
         )
     }
 }
 
 impl fmt::Display for Histogram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.bars().try_for_each(|(from, count, part)| {
+        self.bars(&self.counts).try_for_each(|(from, count, part)| {
             writeln!(f, "{from:>8}k+ {count:>6} {}", "#".repeat((part * 50.0).ceil() as usize))
         })
     }

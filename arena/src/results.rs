@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use drop7_storage::{Document, StorageError};
+use drop7_storage::{Claim, Document, StorageError};
 use drop7_work::SIGNATURE;
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +51,10 @@ pub struct Shard {
 impl Shard {
     /// All the games.
     pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    fn holds(self, game: u64) -> bool {
+        game % self.count == self.index
+    }
 }
 
 /// The text names no shard.
@@ -91,10 +95,13 @@ pub enum BadResults {
 pub struct Results {
     pub(crate) setup: Setup,
     pub(crate) records: BTreeMap<u64, Record>,
+    /// A second player's, on the same deals. Format 1 has none.
+    pub(crate) versus: Option<Box<Results>>,
 }
 
 impl Document for Results {
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+    const NAME: &str = "file of an arena's games";
     const MAX_BYTES: usize = 1 << 30;
     const IS_PRIVATE: bool = false;
 }
@@ -102,7 +109,7 @@ impl Document for Results {
 impl Results {
     /// No games yet.
     pub(crate) fn new(setup: Setup) -> Self {
-        Self { setup, records: BTreeMap::new() }
+        Self { setup, records: BTreeMap::new(), versus: None }
     }
 
     /// Each game's score and moves, in the order of the games.
@@ -117,15 +124,29 @@ impl Results {
 
     /// The numbers of the games in `shard` that are still to play.
     pub(crate) fn unplayed(&self, shard: Shard) -> Vec<u64> {
-        let games =
-            (0..self.setup.planned.min(MAX_GAMES)).filter(|game| game % shard.count == shard.index);
+        let games = (0..self.setup.planned.min(MAX_GAMES)).filter(|game| shard.holds(*game));
         games.filter(|game| !self.records.contains_key(game)).collect()
     }
 
-    /// Adds the games that another run of the same arena saved.
-    #[doc(hidden)]
-    pub fn merge_file(&mut self, path: &Path) -> Result<(), BadResults> {
-        let other = Self::load(path)?;
+    /// The games of the first player, or else of the second.
+    pub(crate) fn player(&mut self, index: usize) -> &mut Self {
+        if index == 0 { self } else { self.versus.as_mut().expect("there are two players") }
+    }
+
+    /// Leaves out a second player that was only in the file.
+    pub(crate) fn with_players(self, count: usize) -> Self {
+        Self { versus: self.versus.filter(|_| count > 1), ..self }
+    }
+
+    /// Forgets these games of these players.
+    pub(crate) fn withdraw(&mut self, games: &[(usize, u64)]) {
+        for (player, game) in games {
+            self.player(*player).records.remove(game);
+        }
+    }
+
+    /// Adds the games of `other` that are new here, and returns the first that is not.
+    fn absorb(&mut self, other: Self, path: &Path) -> Result<Option<u64>, BadResults> {
         if other.setup != self.setup {
             return Err(BadResults::OtherSetup(
                 path.into(),
@@ -133,10 +154,71 @@ impl Results {
                 self.setup.clone().into(),
             ));
         }
-        if let Some(&game) = other.records.keys().find(|game| self.records.contains_key(game)) {
-            return Err(BadResults::Repeated(path.into(), game));
+        let mut repeated =
+            other.records.keys().copied().find(|game| self.records.contains_key(game));
+        match (&mut self.versus, other.versus) {
+            (Some(own), Some(versus)) => repeated = repeated.or(own.absorb(*versus, path)?),
+            (own @ None, versus) => *own = versus,
+            (Some(_), None) => {}
         }
-        self.records.extend(other.records);
+        for (game, record) in other.records {
+            self.records.entry(game).or_insert(record);
+        }
+        Ok(repeated)
+    }
+
+    /// Adds the games of `shard` to the file, and takes all others from it. Both lose the `spoiled`.
+    pub(crate) fn synchronise(
+        &mut self,
+        path: &Path,
+        shard: Shard,
+        spoiled: &[(usize, u64)],
+    ) -> Result<(), BadResults> {
+        let claim = Claim::wait(path, Self::IS_PRIVATE)?;
+        let mut unsaved = None;
+        if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+            let saved =
+                Self::load(path).or_else(|error| Self::check_replaceable(path).and(Err(error)))?;
+            // A file has room for one second player, and the first can meet others.
+            unsaved = self
+                .versus
+                .take_if(|own| saved.versus.as_ref().is_some_and(|saved| saved.setup != own.setup));
+            // Another shard may have withdrawn games since they were read.
+            self.records.retain(|&game, _| shard.holds(game));
+            self.versus
+                .iter_mut()
+                .for_each(|versus| versus.records.retain(|&game, _| shard.holds(game)));
+            self.absorb(saved, path)?;
+        }
+        self.withdraw(&Vec::from_iter(
+            spoiled.iter().copied().filter(|&(player, _)| player == 0 || unsaved.is_none()),
+        ));
+        self.save_claimed(&claim)?;
+        self.versus = unsaved.or(self.versus.take());
         Ok(())
+    }
+}
+
+#[doc(hidden)]
+impl Results {
+    /// The second player's games.
+    pub fn versus(&self) -> Option<&Self> {
+        self.versus.as_deref()
+    }
+
+    /// The games of several files of one arena, which are added to those in `save`.
+    pub fn merge(
+        first: &Path,
+        others: &[PathBuf],
+        save: Option<&Path>,
+    ) -> Result<Self, BadResults> {
+        let mut all = Self::load(first)?;
+        for path in others {
+            if let Some(game) = all.absorb(Self::load(path)?, path)? {
+                return Err(BadResults::Repeated(path.clone(), game));
+            }
+        }
+        save.map(|path| all.clone().synchronise(path, Shard::WHOLE, &[])).transpose()?;
+        Ok(all)
     }
 }

@@ -1,17 +1,18 @@
-//! Spreads games over a cluster, a batch at a time, and saves them after each.
+//! Plays an arena's games a batch at a time, and saves them after each.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::internal::{Dispatcher, Limits, PROGRESS_LOG};
+use drop7_coordinator::internal::{Author, PROGRESS_LOG};
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::{Deal, Script};
-use drop7_storage::{Document, StorageError};
 use tracing::{info, warn};
 
-use crate::job::ArenaJob;
+use crate::game::GameError;
 use crate::results::{BadResults, Results, Setup, Shard};
+use crate::runner::Runner;
 
 /// Threads idle at the end of a batch, so it should be long, but a stop loses it. Keeping its
 /// finished games would not do: short games finish first, and would pull the mean down.
@@ -20,20 +21,20 @@ const BATCH_TIME: Duration = Duration::from_secs(15);
 /// Why the games stopped.
 #[derive(Debug, thiserror::Error)]
 pub enum PlayError {
-    /// The file that they were to resume from cannot be used.
+    /// Their file cannot be used.
     #[error(transparent)]
-    Resume(#[from] BadResults),
+    File(#[from] BadResults),
     /// They could not be run.
     #[error(transparent)]
-    Run(RunError),
-    /// They could not be kept.
-    #[error(transparent)]
-    Storage(#[from] StorageError),
+    Run(#[from] RunError),
+    /// The engine with this command failed.
+    #[error("the engine `{0}` {1}")]
+    Engine(String, GameError),
 }
 
 /// The games to play, whoever plays them.
 #[derive(Clone, Debug)]
-pub struct Schedule {
+pub struct Schedule<'a> {
     /// Game n has this seed plus n, unless it has a script.
     pub seed: u64,
     /// Games in all shards together.
@@ -42,57 +43,97 @@ pub struct Schedule {
     pub scripts: Vec<Arc<Script>>,
     /// The games to play here.
     pub shard: Shard,
+    /// The file that keeps them. Other shards may share it.
+    pub save: Option<&'a Path>,
 }
 
-impl Schedule {
-    /// Plays the games that `save` does not hold yet. `watch` hears how many of how many are done.
-    /// A raised `stop` is no error: the results then hold the whole batches.
+impl Schedule<'_> {
+    /// Plays the games of one or two players that are not saved yet. `watch` hears how many of how
+    /// many are done. A raised `stop` is no error: the results then hold the whole batches.
     pub fn play(
         &self,
-        job: &ArenaJob,
-        save: Option<&Path>,
-        dispatcher: &mut Dispatcher<ArenaJob>,
+        runners: &mut [Box<dyn Runner>],
         stop: &Stop,
-        watch: &dyn Fn(usize, usize),
+        watch: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Results, PlayError> {
-        let mut results = Results::new(Setup::new(job.name(), self.seed, self.games));
-        if let Some(path) = save.filter(|path| path.exists()) {
-            results.merge_file(path)?;
+        let mut players = runners
+            .iter()
+            .map(|runner| Results::new(Setup::new(runner.name(), self.seed, self.games)));
+        let mut results = players.next().expect("there is a player");
+        results.versus = players.next().map(Box::new);
+        // This also shows an unwritable folder now, and not after the first batch.
+        self.keep(&mut results, &[])?;
+        let mut authors = BTreeMap::new();
+        // A ban in the second player's games may spoil some of the first's.
+        while let Some(player) = (0..runners.len())
+            .find(|&player| !results.player(player).unplayed(self.shard).is_empty())
+        {
+            match self.play_one(
+                &mut *runners[player],
+                player,
+                &mut results,
+                &mut authors,
+                stop,
+                watch,
+            ) {
+                Err(PlayError::Run(RunError::Stopped)) => break,
+                played => played?,
+            }
         }
-        let keep = |results: &Results| save.map_or(Ok(()), |path| results.save(path));
-        // An unwritable folder should show now, not after the first batch.
-        keep(&results)?;
-        let (games, job) = (results.unplayed(self.shard), Arc::new(job.clone()));
+        Ok(results.with_players(runners.len()))
+    }
+
+    /// Ends early if games had to be withdrawn.
+    fn play_one(
+        &self,
+        runner: &mut dyn Runner,
+        player: usize,
+        results: &mut Results,
+        authors: &mut BTreeMap<(usize, u64), Author>,
+        stop: &Stop,
+        watch: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<(), PlayError> {
+        let games = results.player(player).unplayed(self.shard);
         let (mut done, total, mut games_a_thread) = (0, games.len(), 2);
-        info!(player = %results.setup.player, games = total, "playing");
+        info!(player = %runner.name(), games = total, "playing");
         while done < total {
             let started = Instant::now();
-            let batch =
-                &games[done..total.min(done + games_a_thread * dispatcher.threads().max(2))];
-            let tasks: Vec<Deal> = batch.iter().map(|&game| self.deal(game)).collect();
-            let limits = Limits { stop, deadline: None };
-            let records = match dispatcher
-                .run(&job, &tasks, limits, &mut |now| watch(done + now.done, total))
-            {
-                Ok(records) => records,
-                Err(RunError::Stopped) => {
-                    warn!("interrupted after {done} of {total} games");
-                    break;
-                }
-                Err(error) => return Err(PlayError::Run(error)),
-            };
-            results.records.extend(batch.iter().copied().zip(records));
-            done += batch.len();
-            keep(&results)?;
+            let batch = &games[done..total.min(done + games_a_thread * runner.threads().max(2))];
+            let deals: Vec<Deal> = batch.iter().map(|&game| self.deal(game)).collect();
+            let played =
+                runner.play(&deals, stop, &|now| watch(done + now, total)).map(|records| {
+                    for (&game, (author, record)) in batch.iter().zip(records) {
+                        results.player(player).records.insert(game, record);
+                        authors.insert((player, game), author);
+                    }
+                    done += batch.len();
+                });
+            let spoiled = Vec::from_iter(
+                authors.extract_if(.., |_, author| runner.is_banned(*author)).map(|(game, _)| game),
+            );
+            self.keep(results, &spoiled)?;
+            if matches!(played, Err(PlayError::Run(RunError::Stopped))) {
+                warn!("interrupted after {done} of {total} games");
+            }
+            played?;
+            if !spoiled.is_empty() {
+                warn!(games = spoiled.len(), "playing the dropped worker's games again");
+                break;
+            }
             info!(target: PROGRESS_LOG, done, total, "games played");
             if started.elapsed() < BATCH_TIME {
                 games_a_thread *= 2;
             }
         }
-        Ok(results)
+        Ok(())
     }
 
-    fn deal(&self, game: u64) -> Deal {
+    fn keep(&self, results: &mut Results, spoiled: &[(usize, u64)]) -> Result<(), BadResults> {
+        results.withdraw(spoiled);
+        self.save.map_or(Ok(()), |path| results.synchronise(path, self.shard, spoiled))
+    }
+
+    pub(crate) fn deal(&self, game: u64) -> Deal {
         let script = self.scripts.get(game as usize).cloned();
         script.map_or(Deal::Seeded(self.seed.wrapping_add(game)), Deal::Scripted)
     }

@@ -150,9 +150,10 @@ mod tests {
             luck: Some(luck),
             forecasts: vec![],
             survival: vec![],
+            columns: String::new(),
         };
         let setup = Setup { player: String::new(), signature: String::new(), seed: 0, planned: 4 };
-        Results { setup, records: (0..).zip(games.iter().map(record)).collect() }
+        Results { setup, records: (0..).zip(games.iter().map(record)).collect(), versus: None }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use drop7_arena::internal::{ArenaJob, Record};
+use drop7_arena::internal::{ArenaJob, Conditions, Record};
 use drop7_arena::{GameError, Summary};
 use drop7_core::search::{Objective, Settings, Solver, Table, solve};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, Number, Position, Script};
@@ -22,7 +22,7 @@ fn play(job: &ArenaJob, deal: Deal) -> Record {
 
 fn mean_score(mode: Mode, search: Option<(Objective, u32)>, games: u64) -> f64 {
     let search = search.map(|(objective, depth)| settings(objective, depth));
-    let player = ArenaJob::new(mode.into(), search, false).unwrap();
+    let player = ArenaJob::new(mode.into(), search).unwrap();
     (0..games).map(|seed| play(&player, Deal::Seeded(seed)).score as f64).sum::<f64>()
         / games as f64
 }
@@ -47,7 +47,7 @@ fn the_network_far_outscores_counting_points_in_both_modes() {
 #[test]
 fn the_player_sees_no_hidden_number_and_no_future_disc() {
     let search = settings(Objective::Game, 2);
-    let player = ArenaJob::new(Mode::Hardcore.into(), Some(search.clone()), false).unwrap();
+    let player = ArenaJob::new(Mode::Hardcore.into(), Some(search.clone())).unwrap();
     let mut game = Game::new(Mode::Hardcore.into(), Deal::Seeded(9));
     while let Some(position) = game.position() {
         game.drop_disc(solve(position, &search).unwrap().best_column).unwrap();
@@ -67,7 +67,7 @@ fn the_player_sees_no_hidden_number_and_no_future_disc() {
 fn a_library_player_plays_the_same_games_as_the_built_in_one() {
     let (rules, search) = (Mode::Hardcore.into(), settings(Objective::Game, 1));
     let results = drop7_arena::play(&mut Solver::new(search.clone()), rules, 3..6).unwrap();
-    let job = ArenaJob::new(rules, Some(search), false).unwrap();
+    let job = ArenaJob::new(Mode::Hardcore.into(), Some(search)).unwrap();
     let built_in = (3..6).map(|seed| play(&job, Deal::Seeded(seed)));
     assert!(results.games().eq(built_in.map(|record| (record.score, record.moves))));
     assert!(!Summary::of(&results).unwrap().calibration.is_empty());
@@ -84,7 +84,7 @@ fn a_player_that_chooses_a_full_column_is_an_error() {
 fn a_timed_game_spends_its_time_and_no_more() {
     let mut search = Settings::new(Objective::Game);
     search.time = Some(std::time::Duration::from_millis(10));
-    let job = ArenaJob::new(Mode::Hardcore.into(), Some(search), false).unwrap();
+    let job = ArenaJob::new(Mode::Hardcore.into(), Some(search)).unwrap();
     let record = play(&job, Deal::Seeded(2));
     let share = record.cpu_seconds / f64::from(record.moves) / 0.010;
     assert!((0.5..1.1).contains(&share), "{share}");
@@ -92,8 +92,11 @@ fn a_timed_game_spends_its_time_and_no_more() {
 
 #[test]
 fn luck_has_a_mean_of_zero_and_follows_the_score() {
-    let player =
-        ArenaJob::new(Mode::Hardcore.into(), Some(settings(Objective::Game, 1)), true).unwrap();
+    let player = ArenaJob::new(
+        Conditions { measures_luck: true, ..Mode::Hardcore.into() },
+        Some(settings(Objective::Game, 1)),
+    )
+    .unwrap();
     let records: Vec<Record> = (0..150).map(|seed| play(&player, Deal::Seeded(seed))).collect();
     let lucks = || records.iter().map(|record| record.luck.unwrap());
     assert!(lucks().sum::<f64>().abs() < 3.0 * lucks().map(|luck| luck * luck).sum::<f64>().sqrt());
@@ -108,8 +111,7 @@ fn luck_has_a_mean_of_zero_and_follows_the_score() {
 #[test]
 #[ignore = "reads outside data"]
 fn the_scripted_rounds_are_played_to_their_end() {
-    let player =
-        ArenaJob::new(Mode::Hardcore.into(), Some(settings(Objective::Game, 1)), false).unwrap();
+    let player = ArenaJob::new(Mode::Hardcore.into(), Some(settings(Objective::Game, 1))).unwrap();
     let folder = std::env::var("DROP7_OUTSIDE_DATA").expect("DROP7_OUTSIDE_DATA names the folder");
     for round in 1..=8 {
         let script: Arc<Script> = Arc::new(

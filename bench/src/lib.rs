@@ -3,11 +3,13 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod signature;
+
 use std::time::{Duration, Instant};
 
-use drop7_core::internal::{Planes, Playouts, mix};
-use drop7_core::search::{Budget, Objective, Settings, Solver};
+use drop7_core::internal::{Planes, Playouts};
 use drop7_core::{Board, Clock, Kernel, Mode, Position, Rules};
+pub use signature::signature;
 
 /// Boards from strong self-play, each with its disc and drops left.
 const POSITIONS: [(&str, &str, u32); 6] = [
@@ -60,48 +62,4 @@ fn rate(kernel: Kernel, starts: &[(Board, Clock)], depth: u32, time: Duration) -
         }
     }
     moves as f64 / started.elapsed().as_secs_f64()
-}
-
-/// A hash of the values of small searches with every objective, in Hardcore and Normal.
-pub fn signature(kernel: Kernel) -> u64 {
-    let searches = [
-        (Objective::Average, 4, Budget::from_doublings(14)),
-        (Objective::Points, 3, Budget::from_doublings(4)),
-        (Objective::Game, 3, None),
-    ];
-    let mut signature = 0;
-    for position in
-        [Mode::Hardcore, Mode::Normal].into_iter().flat_map(|mode| positions(mode.into()))
-    {
-        for (objective, depth, budget) in searches {
-            let mut settings = Settings::new(objective);
-            (settings.depth, settings.budget) = (Some(depth), budget);
-            let mut solver = Solver::with_resources(settings, kernel, 8 << 20);
-            let advice = solver.advise(&position).expect("they are in range");
-            for number in
-                advice.columns.iter().flat_map(|column| [column.value, column.game_over]).flatten()
-            {
-                signature = mix(signature ^ number.to_bits());
-            }
-        }
-    }
-    signature
-}
-
-#[cfg(test)]
-mod tests {
-    use drop7_work::SIGNATURE;
-
-    use super::*;
-
-    #[test]
-    fn every_kernel_gives_the_pinned_signature() {
-        for kernel in Kernel::available() {
-            assert_eq!(
-                format!("{:016x}", signature(kernel)),
-                format!("{SIGNATURE:016x}"),
-                "{kernel}"
-            );
-        }
-    }
 }

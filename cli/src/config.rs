@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use drop7_proto::JoinCode;
-use drop7_storage::Document;
+use drop7_storage::{Claim, Document};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::bad_input;
@@ -17,6 +17,7 @@ struct CodeFile(JoinCode);
 
 impl Document for CodeFile {
     const VERSION: u32 = 1;
+    const NAME: &str = "join code";
     const MAX_BYTES: usize = 4096;
     const IS_PRIVATE: bool = true;
 }
@@ -54,8 +55,21 @@ pub(crate) fn code(flag: Option<&str>) -> anyhow::Result<Option<JoinCode>> {
     }
 }
 
+const UNWRITABLE: &str = "cannot store the join code; set DROP7_CONFIG_DIR to a writable folder";
+
+/// Replaces whatever is stored, since that is the way out of a damaged file.
 pub(crate) fn store_code(code: &JoinCode) -> anyhow::Result<()> {
-    CodeFile(code.clone())
-        .save(&path(CODE_FILE)?)
-        .context("cannot store the join code; set DROP7_CONFIG_DIR to a writable folder")
+    let claim = Claim::wait(&path(CODE_FILE)?, CodeFile::IS_PRIVATE);
+    claim.and_then(|claim| CodeFile(code.clone()).save_claimed(&claim)).context(UNWRITABLE)
+}
+
+/// Makes and stores a code, unless another process has just done so.
+pub(crate) fn first_code() -> anyhow::Result<JoinCode> {
+    let claim = Claim::wait(&path(CODE_FILE)?, CodeFile::IS_PRIVATE).context(UNWRITABLE)?;
+    if let Some(code) = stored_code()? {
+        return Ok(code);
+    }
+    let file = CodeFile(JoinCode::generate()?);
+    file.save_claimed(&claim).context(UNWRITABLE)?;
+    Ok(file.0)
 }

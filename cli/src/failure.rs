@@ -1,13 +1,29 @@
-//! Tells bad input, which exits with 2, from other failures.
+//! Failures, and the exit code of each.
 
 use std::fmt::Display;
 
 use drop7_proto::ListenError;
+use drop7_storage::StorageError;
 
 /// The user can fix this by changing what they gave.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct BadInput(String);
+struct BadInput(String);
+
+/// SIGTERM ended a job that a scheduler must not count as done.
+#[derive(Debug, thiserror::Error)]
+#[error("terminated before the work was finished")]
+pub(crate) struct Terminated;
+
+pub(crate) fn exit_code(error: &anyhow::Error) -> u8 {
+    let is_taken =
+        matches!(error.downcast_ref(), Some(StorageError::Foreign(..) | StorageError::InUse(_)));
+    match () {
+        () if error.is::<BadInput>() || is_taken => 2,
+        () if error.is::<Terminated>() => 143,
+        () => 1,
+    }
+}
 
 pub(crate) fn bad_input(why: impl Display) -> anyhow::Error {
     BadInput(why.to_string()).into()

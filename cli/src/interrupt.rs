@@ -1,14 +1,44 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C and SIGTERM. SIGHUP is left as it was found, so that `nohup` works.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use drop7_coordinator::Stop;
 
+use crate::failure::Terminated;
+
+static IS_TERMINATED: AtomicBool = AtomicBool::new(false);
+
 /// Calls `act` at the first signal. A second ends the process.
-pub(crate) fn on_signal(act: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
+fn on_signal(act: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
     let mut act = Some(act);
-    Ok(ctrlc::set_handler(move || match act.take() {
+    on_each_signal(move || match act.take() {
         Some(act) => act(),
         None => std::process::exit(130),
-    })?)
+    })
+}
+
+#[cfg(unix)]
+fn on_each_signal(mut handle: impl FnMut() + Send + 'static) -> anyhow::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || {
+        for signal in signals.forever() {
+            IS_TERMINATED.fetch_or(signal == SIGTERM, Relaxed);
+            handle();
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn on_each_signal(handle: impl FnMut() + Send + 'static) -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(handle)?)
+}
+
+/// For unfinished work. A person's Ctrl-C is no failure, but a scheduler's SIGTERM must be one.
+pub(crate) fn fail_if_terminated() -> anyhow::Result<()> {
+    if IS_TERMINATED.load(Relaxed) { Err(Terminated.into()) } else { Ok(()) }
 }
 
 /// A flag that a signal raises.

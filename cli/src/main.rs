@@ -38,5 +38,5 @@ fn main() -> ExitCode {
         // With standard error gone too, the exit code is all that is left.
         let _ = writeln!(std::io::stderr(), "error: {error:#}");
     }
-    ExitCode::from(if error.is::<failure::BadInput>() { 2 } else { 1 })
+    ExitCode::from(failure::exit_code(&error))
 }

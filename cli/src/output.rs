@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Context;
+use drop7_storage::{FileKind, StorageError};
 use serde::Serialize;
 
 /// Unlike `println!`, reports a closed pipe or a full disk.
@@ -17,6 +19,14 @@ pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
 
 pub(crate) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     print(serde_json::to_string(value)?)
+}
+
+/// Writes the picture, if a file was asked for.
+pub(crate) fn write_svg(
+    path: Option<&Path>,
+    draw: impl FnOnce() -> String,
+) -> Result<(), StorageError> {
+    path.map_or(Ok(()), |path| drop7_storage::write(path, FileKind::SVG, draw().as_bytes()))
 }
 
 /// A number with commas between its thousands.

@@ -37,6 +37,7 @@ impl Terminal {
             restore();
             report(panic);
         }));
+        std::thread::Builder::new().spawn(exit_once_closed)?;
         terminal::enable_raw_mode()?;
         execute!(stdout(), EnterAlternateScreen, cursor::Hide)?;
         Ok(opened)
@@ -91,6 +92,14 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// With SIGHUP ignored, nothing else tells of a closed terminal, and reading its keys never returns.
+fn exit_once_closed() {
+    while stdout().is_terminal() {
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    std::process::exit(129);
 }
 
 fn restore() {

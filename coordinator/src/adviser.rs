@@ -1,5 +1,6 @@
 //! Answers "which column?": splits each round of a search into tasks, and runs them on a cluster.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,9 +10,9 @@ use drop7_core::internal::{
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_core::{Column, Position};
 use serde::Serialize;
-use tracing::{debug, info};
+use tracing::{debug, info, warn};
 
-use crate::internal::{Dispatcher, Limits, PROGRESS_LOG, SearchJob};
+use crate::internal::{Author, Dispatcher, Limits, PROGRESS_LOG, SearchJob};
 use crate::{Cluster, Progress, RunError, Share, SolveError, Stop};
 
 /// Enough that the last tasks are short, and a spot check is cheap.
@@ -90,7 +91,7 @@ impl Adviser {
     ) -> Result<Answer, SolveError> {
         let started = Instant::now();
         let mut search = ClusterSearch {
-            bans: self.dispatcher.bans(),
+            authors: BTreeSet::new(),
             adviser: self,
             job: None,
             stop,
@@ -119,8 +120,8 @@ struct ClusterSearch<'a, 'b> {
     watch: &'a mut (dyn FnMut(Update<'_>) + 'b),
     started: Instant,
     logged: Instant,
-    /// The dispatcher's count when the last round ended.
-    bans: usize,
+    /// Who has had a hand in the advice so far.
+    authors: BTreeSet<Author>,
     /// The depth of the advice so far, and the tasks of its last round.
     depth: u32,
     tasks: usize,
@@ -133,7 +134,7 @@ impl ClusterSearch<'_, '_> {
         goal: &Goal,
         round: &Round,
         limits: Limits<'_>,
-        leading: Option<Column>,
+        latest: Option<&Advice>,
     ) -> Result<Vec<Value>, RunError> {
         let Adviser { dispatcher, searcher, least_pieces } = self.adviser;
         let pieces = (PIECES_A_THREAD * dispatcher.threads()).max(*least_pieces);
@@ -143,13 +144,16 @@ impl ClusterSearch<'_, '_> {
         let tasks: Vec<_> = split.tasks().collect();
         self.tasks = tasks.len();
         let job = self.job.get_or_insert_with(|| Arc::new(SearchJob(goal.clone())));
-        let values = dispatcher.run(job, &tasks, limits, &mut |progress| {
+        let leading = latest.map(|advice| advice.best_column);
+        let results = dispatcher.run(job, &tasks, limits, &mut |progress| {
             (self.watch)(Update::Running { depth: round.depth, progress, leading });
             if self.logged.elapsed() > LOG_EVERY {
                 self.logged = Instant::now();
-                log_progress(round.depth, progress, leading);
+                log_progress(round.depth, progress, latest);
             }
         })?;
+        let (authors, values): (Vec<Author>, Vec<Value>) = results.into_iter().unzip();
+        self.authors.extend(authors);
         Ok(split.combine(&values))
     }
 }
@@ -173,9 +177,9 @@ impl Executor for ClusterSearch<'_, '_> {
         latest: Option<&Advice>,
     ) -> Result<RoundEnd, SolveError> {
         let limits = Limits { stop: self.stop, deadline: deadline.map(|time| self.started + time) };
-        let values = self.evaluate(goal, round, limits, latest.map(|advice| advice.best_column));
-        let bans = self.adviser.dispatcher.bans();
-        if std::mem::replace(&mut self.bans, bans) < bans && latest.is_some() {
+        let values = self.evaluate(goal, round, limits, latest);
+        if self.authors.iter().any(|&author| self.adviser.dispatcher.is_banned(author)) {
+            self.authors.clear();
             return Ok(RoundEnd::Restart);
         }
         match values {
@@ -184,23 +188,30 @@ impl Executor for ClusterSearch<'_, '_> {
                 self.interrupted = matches!(end, RunError::Stopped);
                 Ok(RoundEnd::Abandoned)
             }
+            // Whoever gave a time wants the best answer that there is by then.
+            Err(RunError::NoWorkers) if deadline.is_some() => {
+                warn!("no worker is left, so this answer had less time than was given");
+                Ok(RoundEnd::Abandoned)
+            }
             Err(error) => Err(error.into()),
         }
     }
 
     fn report(&mut self, advice: &Advice) {
         let (depth, tasks, leading) = (advice.depth, self.tasks, u32::from(advice.best_column));
+        let (value, margin) =
+            (advice.best_value() as u64, advice.margin.map(|margin| margin as u64));
         let seconds = rounded(self.elapsed().as_secs_f64());
         if std::mem::replace(&mut self.depth, depth) < depth {
-            info!(depth, tasks, leading, seconds, "depth done");
+            info!(depth, tasks, leading, value, margin, seconds, "depth done");
         } else {
-            debug!(depth, tasks, leading, seconds, "round done");
+            debug!(depth, tasks, leading, value, margin, seconds, "round done");
         }
         (self.watch)(Update::Advice(advice));
     }
 }
 
-fn log_progress(depth: u32, progress: Progress, leading: Option<Column>) {
+fn log_progress(depth: u32, progress: Progress, latest: Option<&Advice>) {
     info!(
         target: PROGRESS_LOG,
         depth,
@@ -208,7 +219,9 @@ fn log_progress(depth: u32, progress: Progress, leading: Option<Column>) {
         total = progress.total,
         tasks_per_second = rounded(progress.rate()),
         seconds_left = progress.seconds_left().map(rounded),
-        leading = leading.map(u32::from),
+        leading = latest.map(|advice| u32::from(advice.best_column)),
+        value = latest.map(|advice| advice.best_value() as u64),
+        margin = latest.and_then(|advice| advice.margin).map(|margin| margin as u64),
         "searching"
     );
 }

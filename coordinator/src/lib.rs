@@ -45,7 +45,7 @@ pub use fleet::WorkerError as Trouble;
 /// What drop7's own crates need to run other kinds of work. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::dispatch::Dispatcher;
+    pub use crate::dispatch::{Author, Dispatcher};
     pub use crate::search_job::SearchJob;
     pub use crate::stop::Limits;
 

@@ -12,6 +12,8 @@ pub struct Progress {
     pub total: usize,
     /// Time since they were started.
     pub elapsed: Duration,
+    /// Time until the deadline, if there is one.
+    pub time_left: Option<Duration>,
 }
 
 impl Progress {
@@ -20,8 +22,9 @@ impl Progress {
         self.done as f64 / self.elapsed.as_secs_f64().max(1e-6)
     }
 
-    /// Seconds left at that rate, once there is one.
+    /// Seconds until the deadline. With none, seconds left at that rate, once there is one.
     pub fn seconds_left(&self) -> Option<f64> {
-        (self.done > 0).then(|| (self.total - self.done) as f64 / self.rate())
+        let estimate = (self.done > 0).then(|| (self.total - self.done) as f64 / self.rate());
+        self.time_left.map(|left| left.as_secs_f64()).or(estimate)
     }
 }

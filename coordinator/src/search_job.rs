@@ -11,6 +11,8 @@ use drop7_work::{Context, Job};
 pub struct SearchJob(pub Goal);
 
 impl Job for SearchJob {
+    const KIND: &str = "search";
+
     type Task = Node;
     type Output = Value;
     type Scratch = Searcher;

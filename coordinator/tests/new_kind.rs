@@ -14,6 +14,8 @@ use drop7_work::{Context, Job};
 struct Divide(u64);
 
 impl Job for Divide {
+    const KIND: &str = "division";
+
     type Task = u64;
     type Output = u64;
     type Scratch = ();
@@ -62,5 +64,8 @@ fn a_panic_in_a_task_is_an_error_and_the_threads_go_on() {
         dispatcher.run(&job, tasks, Limits { stop: &stop, deadline: None }, &mut |_| {})
     };
     assert!(matches!(run(&[3, 0]), Err(RunError::Panicked(why)) if why.contains("divide by zero")));
-    assert_eq!(run(&[3, 4, 6]).unwrap(), [4, 3, 2]);
+    assert_eq!(
+        Vec::from_iter(run(&[3, 4, 6]).unwrap().into_iter().map(|(_, quotient)| quotient)),
+        [4, 3, 2]
+    );
 }

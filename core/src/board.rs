@@ -17,6 +17,11 @@ impl Grid {
     /// No discs at all.
     pub const EMPTY: Self = Self([None; SIZE * SIZE]);
 
+    /// Like [`Board::read`], without asking whether the discs are at rest.
+    pub fn read(text: &str) -> Result<(Self, Vec<usize>), ReadError> {
+        read_grid(text)
+    }
+
     /// The 49-digit form, top row first.
     pub fn digits(&self) -> String {
         let digit = |disc: &Option<Disc>| char::from(b'0' + disc.map_or(0, Disc::digit) as u8);
@@ -77,7 +82,7 @@ impl TryFrom<String> for Grid {
     type Error = ReadError;
 
     fn try_from(text: String) -> Result<Self, ReadError> {
-        read_grid(&text)
+        read_grid(&text).map(|(grid, _)| grid)
     }
 }
 

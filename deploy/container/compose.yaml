@@ -13,6 +13,7 @@ services:
     <<: *drop7
     restart: unless-stopped
     mem_limit: 512m
+    cpu_shares: 2
   ask:
     <<: *drop7
     profiles: [ask]

@@ -55,7 +55,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (search, task) = &VALID[usize::from(choice) % VALID.len()];
     try_messages(search, bytes);
     try_messages(search, &drop7_fuzz::disturbed(task.clone(), bytes));
-    try_messages(&ArenaJob::new(Mode::Hardcore.into(), None, false).unwrap(), bytes);
+    try_messages(&ArenaJob::new(Mode::Hardcore.into(), None).unwrap(), bytes);
     let self_play = v1::job::Kind::SelfPlay(v1::SelfPlay::default());
     let self_play = SelfPlayJob::decode(&v1::Job { kind: Some(self_play), ..Default::default() });
     try_messages(&self_play.unwrap().unwrap(), bytes);

@@ -3,6 +3,7 @@
 //! Other programs should generate their own code from the `.proto` files.
 
 mod code;
+mod http;
 mod listen;
 #[cfg(test)]
 mod released;
@@ -19,7 +20,10 @@ use std::time::Duration;
 
 pub use code::{BadJoinCode, JoinCode};
 #[doc(hidden)]
-pub use listen::{GrpcListener, ListenError};
+pub use {
+    http::serve_http,
+    listen::{GrpcListener, ListenError},
+};
 
 /// The encoded descriptors of the `.proto` files, which reflection serves.
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

@@ -3,14 +3,43 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
 use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
 
 use crate::{DESCRIPTORS, JoinCode, PING_EVERY, PING_TIMEOUT};
 
 /// Graceful shutdown waits for open streams, which may never close.
 const SHUTDOWN_GRACE: Duration = Duration::from_millis(300);
+
+/// How long a client may take over a request's head, over its body, or over reading any of the answer.
+pub(crate) const CLIENT_PATIENCE: Duration = Duration::from_secs(10);
+
+/// The next connection. With no file descriptors left it waits for one, instead of spinning.
+pub(crate) async fn accept(listener: &TcpListener) -> TcpStream {
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) if stream.set_nodelay(true).is_ok() => return stream,
+            Ok(_) => {}
+            Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
+        }
+    }
+}
+
+/// Pings drop a silent client only once it has sent HTTP/2's preface, so that gets a deadline here.
+async fn await_greeting(stream: TcpStream, greeted: mpsc::Sender<std::io::Result<TcpStream>>) {
+    let greeting = async {
+        let mut preface = [0; 24];
+        while stream.peek(&mut preface).await.is_ok_and(|bytes| (1..24).contains(&bytes)) {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    if tokio::time::timeout(CLIENT_PATIENCE, greeting).await.is_ok() {
+        let _ = greeted.send(Ok(stream)).await;
+    }
+}
 
 /// Why a port cannot be served.
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +58,7 @@ pub enum ListenError {
 
 /// A bound port, not yet served.
 pub struct GrpcListener {
-    incoming: TcpIncoming,
+    listener: TcpListener,
     address: SocketAddr,
     code: Option<JoinCode>,
 }
@@ -46,8 +75,10 @@ impl GrpcListener {
             return Err(ListenError::Exposed(address));
         }
         let refused = |error| ListenError::Bind(address, error);
-        let incoming = TcpIncoming::bind(address).map_err(refused)?.with_nodelay(Some(true));
-        Ok(Self { address: incoming.local_addr().map_err(refused)?, incoming, code })
+        let listener = std::net::TcpListener::bind(address).map_err(refused)?;
+        listener.set_nonblocking(true).map_err(refused)?;
+        let listener = TcpListener::from_std(listener).map_err(refused)?;
+        Ok(Self { address: listener.local_addr().map_err(refused)?, listener, code })
     }
 
     /// The address bound, with the port that the system chose if that was 0.
@@ -82,10 +113,18 @@ impl GrpcListener {
             server = server.tls_config(code.server_tls())?;
         }
         let (begin_shutdown, shutdown) = tokio::sync::oneshot::channel();
-        let serving =
-            server.add_routes(routes).serve_with_incoming_shutdown(self.incoming, async {
+        let (greeted, incoming) = mpsc::channel(1);
+        let accepting = async {
+            loop {
+                tokio::spawn(await_greeting(accept(&self.listener).await, greeted.clone()));
+            }
+        };
+        let serving = server.add_routes(routes).serve_with_incoming_shutdown(
+            ReceiverStream::new(incoming),
+            async {
                 let _ = shutdown.await;
-            });
+            },
+        );
         let deadline = async {
             stop.await;
             let _ = begin_shutdown.send(());
@@ -94,6 +133,7 @@ impl GrpcListener {
         tokio::select! {
             served = serving => Ok(served?),
             () = deadline => Ok(()),
+            never = accepting => never,
         }
     }
 }

@@ -80,6 +80,7 @@ fn default_gray_chance() -> f64 {
 
 impl Document for Session {
     const VERSION: u32 = 2;
+    const NAME: &str = "saved Drop7 game";
     const MAX_BYTES: usize = 1 << 20;
     const IS_PRIVATE: bool = true;
 }

@@ -3,6 +3,7 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+pub mod grid;
 mod printable;
 
 use std::borrow::Cow;

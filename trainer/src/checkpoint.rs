@@ -9,7 +9,7 @@ use crate::learner::Learner;
 use crate::model::Model;
 use crate::{Plan, Progress};
 
-const MAGIC: &str = "drop7 checkpoint ";
+pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 
 /// The most that is read as a checkpoint: a little over two floats for each weight.
 pub(crate) const MAX_CHECKPOINT_BYTES: usize = 4 * Network::MAX_BYTES;

@@ -88,7 +88,6 @@ impl WithSimd for Product<'_> {
 
 impl Product<'_> {
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "zipped loops are not unrolled")]
     fn tiled<S: Simd, const ROWS: usize>(self, simd: S) {
         let (rows, inner) = (self.sum.len() / self.columns, self.right.len() / self.columns);
         let pairs = self.columns / (2 * S::F32_LANES);

@@ -18,6 +18,8 @@ pub struct SelfPlayJob {
 }
 
 impl Job for SelfPlayJob {
+    const KIND: &str = "training";
+
     type Task = u64;
     type Output = Episode;
     type Scratch = SelfPlay;

@@ -23,6 +23,15 @@ pub(crate) struct Learner {
     spare_gradients: Mutex<Vec<Floats>>,
 }
 
+/// Copies what was learned, and no working memory.
+impl Clone for Learner {
+    fn clone(&self) -> Self {
+        let (model, squares, dense) =
+            (self.model.clone(), self.squares.clone(), self.dense.clone());
+        Self { model, squares, dense, parts: Vec::new(), spare_gradients: Mutex::default() }
+    }
+}
+
 impl Learner {
     pub(crate) fn new(model: Model) -> Self {
         Self {

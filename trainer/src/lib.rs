@@ -13,6 +13,7 @@ mod model;
 mod optimiser;
 mod plan;
 mod replay;
+mod rollback;
 mod run;
 mod self_play;
 mod training;

@@ -45,6 +45,7 @@ pub(crate) fn update_row(
 }
 
 /// Running averages of the gradient, and of its square, for each weight after the embedding.
+#[derive(Clone)]
 pub(crate) struct DenseOptimiser {
     shape: Shape,
     pub(crate) means: Floats,

@@ -4,7 +4,7 @@ use crate::self_play::TrainingSample;
 
 const MOST_SAMPLES: usize = 1 << 19;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ReplayBuffer {
     samples: Vec<TrainingSample>,
     newest: usize,

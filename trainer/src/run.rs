@@ -7,15 +7,19 @@ use drop7_coordinator::internal::Dispatcher;
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::internal::{Features, Shape};
 use drop7_core::network::{BadNetwork, Network};
-use drop7_storage::{self as storage, StorageError};
-use tracing::{debug, info};
+use drop7_storage::{self as storage, Claim, FileKind, StorageError};
+use tracing::{debug, info, warn};
 
 use crate::checkpoint::{self, BadCheckpoint, MAX_CHECKPOINT_BYTES};
 use crate::learner::Learner;
 use crate::model::Model;
+use crate::rollback::Snapshots;
 use crate::training::Training;
 use crate::{Plan, Progress, SelfPlayJob};
 
+const NETWORK: FileKind = FileKind { name: "drop7 network", magic: b"drop7net", is_private: false };
+const CHECKPOINT: FileKind =
+    FileKind { name: "drop7 checkpoint", magic: checkpoint::MAGIC.as_bytes(), is_private: false };
 /// The most points that a new network can expect, unless it is told otherwise.
 const CEILING: u32 = 1 << 20;
 
@@ -81,8 +85,8 @@ pub enum TrainError {
 /// A run that saves itself as it goes.
 pub struct Run {
     training: Training,
-    out: PathBuf,
-    checkpoint: PathBuf,
+    out: Claim,
+    checkpoint: Claim,
     /// The network's [gain](Network::gain). It starts as that of the network that the run is from.
     pub gain: f64,
     /// The most work that a crash may lose.
@@ -95,6 +99,7 @@ impl Run {
     /// Resumes the run that writes `out`. If there is none, starts one.
     pub fn open(plan: Plan, out: &Path, start: Start<'_>) -> Result<Self, BadRun> {
         let checkpoint = out.with_added_extension("checkpoint");
+        let claims = [Claim::take(out, false)?, Claim::take(&checkpoint, false)?];
         let (progress, learner, gain) = if checkpoint.exists() {
             let (saved, progress, learner) = load_checkpoint(&checkpoint)?;
             let shape = learner.model.shape;
@@ -120,15 +125,9 @@ impl Run {
             );
             (Progress::default(), Learner::new(model), 1.0)
         };
-        let training = Training::new(plan, progress, learner);
-        Ok(Self {
-            training,
-            out: out.into(),
-            checkpoint,
-            gain,
-            save_every: Duration::MAX,
-            threads: 1,
-        })
+        NETWORK.check(out)?;
+        let (training, [out, checkpoint]) = (Training::new(plan, progress, learner), claims);
+        Ok(Self { training, out, checkpoint, gain, save_every: Duration::MAX, threads: 1 })
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
@@ -158,9 +157,20 @@ impl Run {
         // An unwritable folder should show now, not after hours.
         self.save()?;
         let (started, mut saved, mut played) = (Instant::now(), Instant::now(), Ok(()));
+        let mut snapshots = Snapshots::default();
         let has_time = || time.is_none_or(|time| started.elapsed() < time);
         while played.is_ok() && !self.is_finished() && has_time() {
-            played = self.training.round_on(dispatcher, stop, self.threads);
+            played = self.training.play_round(dispatcher, stop, self.threads).map(|episodes| {
+                snapshots.prepare(&self.training, episodes.iter().map(|&(author, _)| author));
+                self.training.end_round(episodes);
+            });
+            if let Some(clean) = snapshots.roll_back(|author| dispatcher.is_banned(author)) {
+                warn!(
+                    moves = clean.progress().moves,
+                    "going back to before the dropped worker's first game"
+                );
+                self.training = clean;
+            }
             watch(self.progress());
             if saved.elapsed() > self.save_every {
                 self.save()?;
@@ -175,8 +185,9 @@ impl Run {
     }
 
     fn save(&mut self) -> Result<(), StorageError> {
-        storage::write(&self.checkpoint, &self.training.checkpoint())?;
-        storage::write(&self.out, self.training.network().with_gain(self.gain).as_bytes())?;
+        self.checkpoint.write(CHECKPOINT, |file| file.write_all(&self.training.checkpoint()))?;
+        let network = self.training.network().with_gain(self.gain);
+        self.out.write(NETWORK, |file| file.write_all(network.as_bytes()))?;
         debug!(moves = self.progress().moves, "saved");
         Ok(())
     }

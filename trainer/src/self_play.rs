@@ -25,7 +25,7 @@ fn lambda(mode: Mode) -> f64 {
 
 /// A board, and the points that the network should have expected from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TrainingSample {
+pub(crate) struct TrainingSample {
     pub(crate) afterstate: Afterstate,
     pub(crate) points: f32,
 }

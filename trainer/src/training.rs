@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::internal::{Dispatcher, Limits};
+use drop7_coordinator::internal::{Author, Dispatcher, Limits};
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::network::Network;
 use tracing::info;
@@ -19,6 +19,7 @@ const BATCH: usize = 2048;
 const REUSE: f64 = 1.1;
 
 /// A run in progress.
+#[derive(Clone)]
 pub(crate) struct Training {
     plan: Plan,
     progress: Progress,
@@ -27,12 +28,14 @@ pub(crate) struct Training {
     /// Samples that the learner has yet to draw.
     owed: f64,
     interval: Interval,
+    /// The job of a round whose games have not been taken in yet.
+    job: Option<Arc<SelfPlayJob>>,
     /// Samples learned since this process began, and the time that took.
     learning: (usize, Duration),
 }
 
 /// Totals since the curve's last point.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Interval {
     games: u64,
     score: u64,
@@ -43,7 +46,16 @@ struct Interval {
 impl Training {
     pub(crate) fn new(plan: Plan, progress: Progress, learner: Learner) -> Self {
         let (replay, interval) = Default::default();
-        Self { plan, progress, learner, replay, owed: 0.0, interval, learning: (0, Duration::ZERO) }
+        Self {
+            plan,
+            progress,
+            learner,
+            replay,
+            owed: 0.0,
+            interval,
+            job: None,
+            learning: (0, Duration::ZERO),
+        }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
@@ -71,30 +83,37 @@ impl Training {
         checkpoint::encode(self.plan, &self.progress, &mut self.learner)
     }
 
-    /// Learns on `threads` while `dispatcher` plays a round of games. Who plays them changes nothing.
-    pub(crate) fn round_on(
+    fn seeds(&self) -> Vec<u64> {
+        let first = (self.plan.seed << 40).wrapping_add(self.progress.games);
+        (0..self.plan.round_games).map(|game| first.wrapping_add(game.into())).collect()
+    }
+
+    /// Learns on `threads` while the cluster plays a round of games. Who plays them changes nothing.
+    pub(crate) fn play_round(
         &mut self,
         dispatcher: &mut Dispatcher<SelfPlayJob>,
         stop: &Stop,
         threads: usize,
-    ) -> Result<(), RunError> {
-        let job = Arc::new(SelfPlayJob {
-            network: self.network(),
-            rules: self.plan.mode.into(),
-            draws: self.plan.draws,
-        });
-        let first = (self.plan.seed << 40).wrapping_add(self.progress.games);
-        let seeds = (0..self.plan.round_games).map(|game| first.wrapping_add(game.into()));
-        let tasks: Vec<u64> = seeds.collect();
-        let episodes = std::thread::scope(|scope| {
+    ) -> Result<Vec<(Author, Episode)>, RunError> {
+        let (rules, draws, seeds) = (self.plan.mode.into(), self.plan.draws, self.seeds());
+        let job = self
+            .job
+            .clone()
+            .unwrap_or_else(|| Arc::new(SelfPlayJob { network: self.network(), rules, draws }));
+        self.job = Some(Arc::clone(&job));
+        std::thread::scope(|scope| {
             scope.spawn(|| self.learn(threads));
-            dispatcher.run(&job, &tasks, Limits { stop, deadline: None }, &mut |_| {})
-        })?;
-        for (episode, seed) in episodes.into_iter().zip(tasks) {
+            dispatcher.run(&job, &seeds, Limits { stop, deadline: None }, &mut |_| {})
+        })
+    }
+
+    /// Takes in the games of the round.
+    pub(crate) fn end_round(&mut self, episodes: Vec<(Author, Episode)>) {
+        for ((_, episode), seed) in episodes.into_iter().zip(self.seeds()) {
             self.absorb(episode, seed);
         }
+        self.job = None;
         self.extend_curve();
-        Ok(())
     }
 
     fn learn(&mut self, threads: usize) {

@@ -3,7 +3,7 @@
 /**
  * @typedef {{disc: string} | {column: number} | {number: number} | {board: string}
  *   | {clock: {level: number, drops_left: number | null}}} Input
- * @typedef {{mode: string, seed: number | null, inputs: Input[]}} Sitting
+ * @typedef {{mode: string, seed: number | null, inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
  * @typedef {{grid: string, disc: string | null, level: number, drops_left: number, level_drops: number,
  *   score: number, moves: number, prompt: Prompt, message: string}} View
@@ -28,23 +28,24 @@ export async function call(route, body, signal) {
 }
 
 /**
- * @param {{sitting: Sitting, input?: Input, text?: string}} request
- * @returns {Promise<{sitting: Sitting, view: View, steps: Step[]}>}
+ * @param {{session: Session, input?: Input, text?: string}} request
+ * @returns {Promise<{session: Session, view: View, steps: Step[], skipped: number[]}>}
  */
-export async function step(request) {
-  return (await call("step", request)).json();
+export async function step({ session, ...change }) {
+  const { sitting, ...reply } = await (await call("step", { sitting: session, ...change })).json();
+  return { session: sitting, ...reply };
 }
 
 /**
  * Hands each reply to `take` as it comes. Aborting stops the server's search.
  * @template Reply
  * @param {"solve" | "review"} route
- * @param {Sitting} sitting
+ * @param {Session} session
  * @param {AbortSignal} signal
  * @param {(reply: Reply) => void} take
  */
-export async function stream(route, sitting, signal, take) {
-  const body = /** @type {ReadableStream} */ ((await call(route, sitting, signal)).body);
+export async function stream(route, session, signal, take) {
+  const body = /** @type {ReadableStream} */ ((await call(route, session, signal)).body);
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {

@@ -43,6 +43,7 @@ export function showAdvice(advice, { done = true, played } = {}) {
   byId("verdict").textContent = !advice || !best ? "" : (
     `Column ${best.column} is best: ${grouped(best.value ?? 0)} points ` +
     `${advice.objective === "game" ? "to come" : "expected"}, and a ${percent(best.game_over ?? 0)} risk of losing ` +
-    `within ${advice.depth} drops. The others show how far behind they are.${done ? "" : " Still thinking…"}`
+    `${advice.objective === "game" ? "by the next rise" : `within ${advice.depth} drops`}. ` +
+    `The others show how far behind they are.${done ? "" : " Still thinking…"}`
   );
 }

@@ -7,8 +7,8 @@ import { byId, field, grouped, report } from "./dom.js";
 import { save } from "./store.js";
 
 export const game = {
-  /** @type {api.Sitting} */
-  sitting: { mode: "hardcore", seed: null, inputs: [] },
+  /** @type {api.Session} */
+  session: { mode: "hardcore", seed: null, inputs: [] },
   /** @type {api.View | null} */
   view: null,
   /** The cell that has the keyboard, and that editing changes. */
@@ -22,7 +22,7 @@ let search = new AbortController();
 let queue = Promise.resolve();
 let waiting = 0;
 
-export const isFollowing = () => game.sitting.seed === null;
+export const isFollowing = () => game.session.seed === null;
 export const stopSearch = () => search.abort();
 
 /**
@@ -38,15 +38,15 @@ export function enqueue(action) {
   });
 }
 
-/** @param {{sitting?: api.Sitting, input?: api.Input, text?: string}} change */
+/** @param {{session?: api.Session, input?: api.Input, text?: string}} change */
 export async function apply(change) {
-  const { sitting, view, steps } = await api.step({ sitting: game.sitting, ...change });
+  const { session, view, steps, skipped } = await api.step({ session: game.session, ...change });
   stopSearch();
-  Object.assign(game, { sitting, view });
+  Object.assign(game, { session, view });
   if (document.body.dataset.tab === (isFollowing() ? "advise" : "play")) {
-    save(document.body.dataset.tab, sitting, view);
+    save(document.body.dataset.tab, session, view);
   }
-  byId("error").textContent = "";
+  byId("error").textContent = skipped.length ? `Skipped lines that are no rows: ${skipped.join(", ")}.` : "";
   showAdvice(null);
   mark("asked", () => false);
   if (steps.length) drawHand(null);
@@ -56,7 +56,7 @@ export async function apply(change) {
 
 /** Draws the game as it stands, and thinks about it if advice is wanted. */
 export function refresh() {
-  const { view, sitting } = game;
+  const { view, session } = game;
   if (!view) return;
   const { need, cell } = view.prompt;
   const edits = game.edit && isFollowing();
@@ -75,11 +75,11 @@ export function refresh() {
   byId("score").textContent = `Level ${view.level} · ${grouped(view.score)} points`;
   buttons.forEach((button, at) => button.disabled = view.grid[at] !== "0");
   for (const key of byId("keypad").querySelectorAll("button")) {
-    const isGrayInHand = key.value === "8" && sitting.mode !== "hardcore" && need !== "number";
+    const isGrayInHand = key.value === "8" && session.mode !== "hardcore" && need !== "number";
     key.hidden = !(edits || isGrayInHand || /[1-7]/.test(key.value));
   }
   for (const name of /** @type {const} */ (["edit", "hint", "autoplay"])) byId(name).ariaPressed = String(game[name]);
-  const fields = { mode: sitting.mode, seed: sitting.seed ?? "", level: view.level, "drops-left": view.drops_left };
+  const fields = { mode: session.mode, seed: session.seed ?? "", level: view.level, "drops-left": view.drops_left };
   for (const [id, value] of Object.entries(fields)) field(id).value = String(value);
   field("link").value = location.href;
 
@@ -105,5 +105,5 @@ function think() {
       enqueue(() => signal.aborted || apply({ input: { column: advice.best_column } }));
     }
   };
-  return api.stream("solve", game.sitting, signal, take);
+  return api.stream("solve", game.session, signal, take);
 }

@@ -21,11 +21,11 @@ const mayGiveUp = () => !isUnderWay(game.view) || confirm("Give up this game's s
 const mayFollowLink = () => confirm("Give up your game in progress for the one in this link?");
 const randomSeed = () => 1 + Math.floor(Math.random() * 999_999);
 
-/** @param {import("./api.js").Sitting} sitting */
-function start(sitting) {
+/** @param {import("./api.js").Session} session */
+function start(session) {
   closeReview();
   leavePastMove();
-  return apply({ sitting });
+  return apply({ session });
 }
 
 /** @param {string} mode */
@@ -102,21 +102,21 @@ for (const name of /** @type {const} */ (["edit", "hint", "autoplay"])) {
 }
 on(byId("undo"), () => {
   game.autoplay = false;
-  return start({ ...game.sitting, inputs: game.sitting.inputs.slice(0, -1) });
+  return start({ ...game.session, inputs: game.session.inputs.slice(0, -1) });
 });
-on(byId("new"), () => mayGiveUp() && newGame(game.sitting.mode));
+on(byId("new"), () => mayGiveUp() && newGame(game.session.mode));
 on(byId("start-review"), () => void review().catch(report));
 on(byId("read"), () => paste(field("text").value));
 on(byId("seed"), () => {
   const seed = Math.abs(Math.trunc(Number(field("seed").value)));
-  return mayGiveUp() ? start({ mode: game.sitting.mode, seed, inputs: [] }) : refresh();
+  return mayGiveUp() ? start({ mode: game.session.mode, seed, inputs: [] }) : refresh();
 });
 on(byId("mode"), () => {
-  const { sitting, view } = game;
+  const { session, view } = game;
   if (!mayGiveUp()) return refresh();
   const disc = view?.disc && view.disc !== "gray" ? [{ disc: view.disc }] : [];
   const inputs = isFollowing() && view ? [{ board: view.grid }, ...disc] : [];
-  return start({ mode: field("mode").value, seed: sitting.seed, inputs });
+  return start({ mode: field("mode").value, seed: session.seed, inputs });
 });
 on(byId("level"), () => apply({ input: { clock: { level: Number(field("level").value), drops_left: null } } }));
 on(byId("drops-left"), () => {
@@ -162,8 +162,8 @@ async function route(hash) {
   Object.assign(game, { autoplay: false, edit: false });
   if (tab() === "cluster") return showCluster();
   try {
-    const sitting = load(link, mayFollowLink);
-    await (sitting ? start(sitting) : newGame("hardcore"));
+    const session = load(link, mayFollowLink);
+    await (session ? start(session) : newGame("hardcore"));
   } catch (error) {
     // A broken link must not cost the stored game.
     await (link === `#${tab()}` ? newGame("hardcore") : route(`#${tab()}`));

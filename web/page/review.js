@@ -33,7 +33,7 @@ export function review() {
   const moves = [];
   const count = game.view?.moves ?? 0;
   plot(moves, count);
-  return stream("review", game.sitting, reviewing.signal, (/** @type {Move} */ move) => {
+  return stream("review", game.session, reviewing.signal, (/** @type {Move} */ move) => {
     moves.push(move);
     plot(moves, count);
   });

@@ -1,31 +1,53 @@
 // Keeps each tab's game in the browser, and its position in the link.
 
-/** @typedef {import("./api.js").Sitting} Sitting */
+/** @typedef {import("./api.js").Session} Session */
 
 /** @param {string} tab */
 const keyOf = (tab) => `drop7.v1.${tab}`;
 
 /**
- * @param {Sitting} sitting
+ * @param {Session} session
  * @param {import("./api.js").View} view
  */
-function linkOf(sitting, view) {
-  if (sitting.seed === null) {
-    return `#advise/${sitting.mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`;
+function linkOf(session, view) {
+  if (session.seed === null) {
+    return `#advise/${session.mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`;
   }
-  const columns = sitting.inputs.map((input) => ("column" in input ? input.column : ""));
-  return `#play/${sitting.mode}/${sitting.seed}/${columns.join("")}`;
+  const columns = session.inputs.map((input) => ("column" in input ? input.column : ""));
+  return `#play/${session.mode}/${session.seed}/${columns.join("")}`;
 }
 
 /**
  * @param {string} tab
- * @param {Sitting} sitting
+ * @param {Session} session
  * @param {import("./api.js").View} view
  */
-export function save(tab, sitting, view) {
-  const link = linkOf(sitting, view);
-  history.replaceState(null, "", location.pathname + link);
-  localStorage.setItem(keyOf(tab), JSON.stringify({ sitting, link, isUnderWay: isUnderWay(view) }));
+export function save(tab, session, view) {
+  const link = linkOf(session, view);
+  localStorage.setItem(keyOf(tab), JSON.stringify({ sitting: session, link, isUnderWay: isUnderWay(view) }));
+  showLink(link);
+}
+
+/** @type {number[]} */
+let linkTimes = [];
+let pendingLink = "";
+let linkTimer = 0;
+
+/**
+ * Safari throws after 100 changes of address in 30 s, so after 60 they are made once a second.
+ * @param {string} link
+ */
+function showLink(link) {
+  const show = () => {
+    linkTimer = 0;
+    linkTimes.push(performance.now());
+    history.replaceState(null, "", location.pathname + pendingLink);
+  };
+  pendingLink = link;
+  linkTimes = linkTimes.filter((time) => time > performance.now() - 30_000);
+  if (linkTimer) return;
+  if (linkTimes.length < 60) show();
+  else linkTimer = setTimeout(show, 1000);
 }
 
 /**
@@ -38,7 +60,7 @@ export const isUnderWay = (view) => Boolean(view?.moves && view.prompt.need !== 
  * The stored game, unless the link names another position and the player agrees to give it up.
  * @param {string} link
  * @param {() => boolean} mayGiveUp
- * @returns {Sitting | null}
+ * @returns {Session | null}
  */
 export function load(link, mayGiveUp) {
   const [tab, mode, ...parts] = link.slice(1).split("/");

@@ -48,7 +48,8 @@ struct StepRequest {
 async fn step(
     Json(StepRequest { mut session, input, text }): Json<StepRequest>,
 ) -> Reply<Json<Value>> {
-    let pasted = text.map(Grid::try_from).transpose().map_err(refuse)?.map(Input::Board);
+    let (pasted, skipped) = text.as_deref().map(Grid::read).transpose().map_err(refuse)?.unzip();
+    let pasted = pasted.map(Input::Board);
     let steps = input.or(pasted).map(|input| session.enter(input)).transpose().map_err(refuse)?;
     let view = session.view().map_err(refuse)?;
     let shown = json!({
@@ -62,7 +63,9 @@ async fn step(
         "prompt": view.prompt,
         "message": view.prompt.to_string(),
     });
-    Ok(Json(json!({ "sitting": session, "view": shown, "steps": steps.unwrap_or_default() })))
+    Ok(Json(
+        json!({ "sitting": session, "view": shown, "steps": steps.unwrap_or_default(), "skipped": skipped.unwrap_or_default() }),
+    ))
 }
 
 async fn solve(

@@ -16,7 +16,7 @@ use axum::extract::DefaultBodyLimit;
 use drop7_coordinator::Cluster;
 use drop7_core::search::Settings;
 use drop7_proto::v1::adviser_server;
-use drop7_proto::{GrpcListener, ListenError};
+use drop7_proto::{GrpcListener, ListenError, serve_http};
 use tokio::net::TcpListener;
 use tonic::service::Routes;
 
@@ -75,7 +75,7 @@ impl Server {
             .merge(api::routes(Arc::clone(&searches)))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
             .layer(axum::middleware::from_fn_with_state(self.token, guard::admit));
-        let http = tokio::spawn(axum::serve(self.listener, routes).into_future());
+        let http = tokio::spawn(serve_http(self.listener, routes));
         let served = match grpc {
             Some(listener) => {
                 let service = adviser_server::AdviserServer::new(grpc::Service(searches))

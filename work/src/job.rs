@@ -12,6 +12,9 @@ use crate::wire::BadMessage;
 /// A coordinator can spread any job over a cluster. A worker takes those in its
 /// [`Registry`](crate::Registry).
 pub trait Job: Sized + Send + Sync + 'static {
+    /// What logs call this kind of work.
+    const KIND: &str;
+
     /// One piece of the job.
     type Task: Clone + Send + 'static;
     /// What a task gives.

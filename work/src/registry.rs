@@ -30,11 +30,18 @@ impl Registry {
 
 /// A job of any kind, which takes and gives messages.
 pub trait AnyJob: Send + Sync {
+    /// Its [`Job::KIND`].
+    fn kind(&self) -> &'static str;
+
     /// Checks a task, and queues it.
     fn submit(&self, task: &v1::Task, pool: &ThreadPool<v1::result::Kind>) -> Result<(), Status>;
 }
 
 impl<J: Job> AnyJob for Arc<J> {
+    fn kind(&self) -> &'static str {
+        J::KIND
+    }
+
     fn submit(&self, task: &v1::Task, pool: &ThreadPool<v1::result::Kind>) -> Result<(), Status> {
         let decoded = task.kind.as_ref().map(|kind| self.decode_task(kind)).transpose()?;
         let decoded = decoded.flatten().ok_or_else(|| bad("the task is not of the job's kind"))?;

@@ -3,9 +3,11 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod activity;
 mod advert;
 mod metrics;
 mod orders;
+mod priority;
 mod service;
 
 use std::net::{Ipv4Addr, SocketAddr};
@@ -14,12 +16,13 @@ use std::sync::Arc;
 use drop7_proto::v1::{Description, worker_server};
 use drop7_proto::{GrpcListener, JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL, WORKER_PORT};
 use drop7_work::{Machine, Registry, SIGNATURE};
-use thread_priority::{ThreadPriority, set_current_thread_priority};
 use tonic::service::Routes;
-use tracing::{debug, info, warn};
+use tracing::{info, warn};
 
 use advert::Advert;
 use metrics::Metrics;
+use priority::LoweredGroup;
+pub use priority::lower_priority;
 use service::Service;
 
 /// How a worker runs.
@@ -72,6 +75,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     if let Some(Err(error)) = &advert {
         warn!(%error, "cannot advertise over mDNS; coordinators will need --worker");
     }
+    let _group = LoweredGroup::new();
     let security = if has_code { "join code" } else { "none" };
     info!(%address, threads = description.threads, %kernel, security, "worker listening");
 
@@ -85,11 +89,4 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     listener.serve(Routes::new(service), worker_server::SERVICE_NAME, stop).await?;
     info!("worker stopped");
     Ok(())
-}
-
-/// Only compute threads yield to the machine's owner. The network thread must still answer pings.
-pub fn lower_priority() {
-    if let Err(error) = set_current_thread_priority(ThreadPriority::Min) {
-        debug!(%error, "cannot lower a compute thread's priority");
-    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
-use drop7_proto::ListenError;
+use drop7_proto::{ListenError, serve_http};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
@@ -57,6 +57,6 @@ pub(crate) async fn serve(address: SocketAddr, metrics: Arc<Metrics>) -> Result<
         "/metrics",
         get(move || std::future::ready(([(CONTENT_TYPE, OPEN_METRICS)], metrics.text()))),
     );
-    tokio::spawn(axum::serve(listener, routes).into_future());
+    tokio::spawn(serve_http(listener, routes));
     Ok(())
 }

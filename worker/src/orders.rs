@@ -10,6 +10,7 @@ use tokio::sync::mpsc;
 use tokio::time::MissedTickBehavior;
 use tonic::{Status, Streaming};
 
+use crate::activity::Activity;
 use crate::metrics::Metrics;
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -18,6 +19,8 @@ const RESULTS_A_REPORT: usize = 12;
 
 /// Dropping it stops its tasks.
 pub(crate) struct OrderStream {
+    coordinator: String,
+    activity: Option<Activity>,
     registry: Registry,
     pool: ThreadPool<v1::result::Kind>,
     /// Bounded by the backlog, since no order is read while a report waits to be sent.
@@ -31,11 +34,26 @@ pub(crate) struct OrderStream {
 }
 
 impl OrderStream {
-    pub(crate) fn new(machine: &Arc<Machine>, registry: Registry, metrics: Arc<Metrics>) -> Self {
+    pub(crate) fn new(
+        machine: &Arc<Machine>,
+        registry: Registry,
+        metrics: Arc<Metrics>,
+        coordinator: String,
+    ) -> Self {
         let (sender, finished) = mpsc::unbounded_channel();
         let pool = ThreadPool::new(machine, move |id, result| drop(sender.send((id, result))));
         metrics.sessions.inc();
-        Self { registry, pool, finished, job: None, network: Vec::new(), metrics, backlog: 0 }
+        Self {
+            coordinator,
+            activity: None,
+            registry,
+            pool,
+            finished,
+            job: None,
+            network: Vec::new(),
+            metrics,
+            backlog: 0,
+        }
     }
 
     /// Runs until the coordinator hangs up, or has no more orders and has all its results.
@@ -70,6 +88,9 @@ impl OrderStream {
             self.set_backlog(self.pool.backlog() as i64);
             if has_news {
                 self.metrics.finished.inc_by(finished.len() as u64);
+                if let Some(activity) = &mut self.activity {
+                    activity.count(finished.len() as u64);
+                }
                 let results = finished.drain(..).map(|(id, result)| match result {
                     Ok(kind) => Ok(v1::Result { id, kind: Some(kind) }),
                     Err(panic) => Err(Status::internal(format!("a task panicked: {panic}"))),
@@ -94,7 +115,9 @@ impl OrderStream {
                     Status::invalid_argument("the patch does not fit the last job's network")
                 })?;
             }
-            self.job = Some(self.registry.decode(&job)?);
+            let kind = self.job.insert(self.registry.decode(&job)?).kind();
+            self.activity.take_if(|activity| activity.kind != kind);
+            self.activity.get_or_insert_with(|| Activity::begin(&self.coordinator, kind));
             self.network = job.network;
             self.pool.cancel(|_| true);
         }

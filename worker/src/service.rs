@@ -7,7 +7,7 @@ use drop7_work::{Machine, Registry};
 use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
-use tracing::{debug, warn};
+use tracing::{info, warn};
 
 use crate::metrics::Metrics;
 use crate::orders::OrderStream;
@@ -58,17 +58,23 @@ impl Worker for Service {
                 "this worker already serves {MAX_STREAMS} coordinators"
             ))
         })?;
-        let coordinator = request.remote_addr().map(tracing::field::display);
+        let coordinator =
+            request.remote_addr().map(|address| address.to_string()).unwrap_or_default();
         let (reports, stream) = mpsc::channel(2);
-        let orders = OrderStream::new(&self.machine, self.registry.clone(), Arc::clone(&metrics));
+        let orders = OrderStream::new(
+            &self.machine,
+            self.registry.clone(),
+            Arc::clone(&metrics),
+            coordinator.clone(),
+        );
         tokio::spawn(async move {
-            debug!(coordinator, "coordinator connected");
+            info!(%coordinator, "coordinator connected");
             if let Err(refusal) = orders.run(request.into_inner(), &reports).await {
                 metrics.refused.inc();
-                warn!(coordinator, reason = refusal.message(), "refused an order");
+                warn!(%coordinator, reason = refusal.message(), "refused an order");
                 let _ = reports.send(Err(refusal)).await;
             }
-            debug!(coordinator, "coordinator left");
+            info!(%coordinator, "coordinator left");
             drop(permit);
         });
         Ok(Response::new(ReceiverStream::new(stream)))

@@ -1,5 +1,6 @@
 //! D7P, drop7-bench's line protocol.
 
+pub(crate) mod engine;
 mod request;
 
 use std::io::{self, BufRead, Read};

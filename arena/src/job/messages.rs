@@ -61,6 +61,8 @@ pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
         && luck.is_none_or(|luck| luck.abs() < MAX_SCORE as f64)
         && rest.is_empty()
         && odd.is_empty()
+        && record.columns.len() == moves as usize
+        && record.columns.bytes().all(|column| (b'1'..=b'7').contains(&column))
         && survival.len() <= moves as usize
         && record.survival.iter().all(|figure| (0.0..1e6).contains(figure))
         && forecasts.len() <= moves as usize;
@@ -71,5 +73,6 @@ pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
         luck,
         forecasts: forecasts.into(),
         survival: survival.into(),
+        columns: record.columns.clone(),
     })
 }

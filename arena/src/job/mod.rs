@@ -7,53 +7,31 @@ use std::time::Duration;
 
 use drop7_core::internal::Stopped;
 use drop7_core::search::{BadSettings, Budget, Settings};
-use drop7_core::{Deal, Game, Kernel, Mode, Opening, Player, Rules};
+use drop7_core::{Deal, Kernel, Opening, Player};
 use drop7_proto::v1::{self, job, result, task};
 use drop7_work::wire::{self, BadMessage, bad};
 use drop7_work::{Context, Job};
 
+use crate::conditions::Conditions;
 use crate::game::{GameError, Record, play_game};
-use crate::luck::LuckMeter;
 use players::{RandomPlayer, SearchPlayer};
 
-/// Who plays, and under which rules.
+/// A built-in player, and the conditions of its games.
 #[derive(Clone, Debug)]
 pub struct ArenaJob {
-    rules: Rules,
-    opening: Opening,
+    conditions: Conditions,
     search: Option<Settings>,
-    measures_luck: bool,
 }
 
 impl ArenaJob {
     /// With no `search`, plays at random. A search's time is counted as processor time.
-    pub fn new(
-        rules: Rules,
-        search: Option<Settings>,
-        measures_luck: bool,
-    ) -> Result<Self, BadSettings> {
-        search.as_ref().map(|settings| settings.check(rules.mode())).transpose()?;
-        Ok(Self { rules, opening: Opening::Grays, search, measures_luck })
+    pub fn new(conditions: Conditions, search: Option<Settings>) -> Result<Self, BadSettings> {
+        search.as_ref().map(|settings| settings.check(conditions.rules.mode())).transpose()?;
+        Ok(Self { conditions, search })
     }
 
-    /// The same, with seeded games starting from `opening`.
-    pub fn with_opening(self, opening: Opening) -> Self {
-        Self { opening, ..self }
-    }
-
-    /// Names the player and the rules. Saved results belong together only if their names are
-    /// equal, so this text is part of the file's format.
     pub(crate) fn name(&self) -> String {
-        let mode = self.rules.mode();
-        let mut name = self.search.as_ref().map_or("--random".into(), search_flags);
-        name += &format!(" --mode {mode}");
-        if mode != Mode::Hardcore {
-            name += &format!(" --gray-chance {}", self.rules.gray_chance());
-        }
-        if self.opening != Opening::Grays {
-            name += &format!(" --opening {}", self.opening);
-        }
-        name
+        self.conditions.name(&self.search.as_ref().map_or("--random".into(), search_flags))
     }
 }
 
@@ -73,6 +51,8 @@ pub fn search_flags(settings: &Settings) -> String {
 }
 
 impl Job for ArenaJob {
+    const KIND: &str = "arena";
+
     type Task = Deal;
     type Output = Record;
     type Scratch = ();
@@ -80,11 +60,7 @@ impl Job for ArenaJob {
     fn scratch(_: Kernel) {}
 
     fn run(&self, deal: &Deal, (): &mut (), context: Context<'_, '_>) -> Result<Record, Stopped> {
-        let game = match deal {
-            Deal::Seeded(seed) => Game::with_opening(self.rules, *seed, self.opening),
-            _ => Game::new(self.rules, deal.clone()),
-        };
-        let meter = self.measures_luck.then(|| LuckMeter::new(context.kernel, self.rules.mode()));
+        let (game, meter) = (self.conditions.game(deal), self.conditions.meter(context.kernel));
         let player: &mut dyn Player = match &self.search {
             Some(settings) => &mut SearchPlayer::new(settings.clone(), context),
             None => &mut RandomPlayer::new(game.clone(), context),
@@ -110,11 +86,11 @@ impl Job for ArenaJob {
             depth: search.and_then(|search| search.depth),
             microseconds: search.and_then(|search| search.time).map(|time| time.as_micros() as u64),
             budget: search.and_then(|search| search.budget).map(Budget::doublings),
-            measures_luck: self.measures_luck,
-            opens_scattered: self.opening == Opening::Scattered,
+            measures_luck: self.conditions.measures_luck,
+            opens_scattered: self.conditions.opening == Opening::Scattered,
         };
         let network = search.and_then(|search| search.network.as_ref());
-        wire::encode_job(self.rules, network, job::Kind::Arena(player))
+        wire::encode_job(self.conditions.rules, network, job::Kind::Arena(player))
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
@@ -129,8 +105,8 @@ impl Job for ArenaJob {
         });
         let rules = wire::decode_rules(message.rules)?;
         let opening = if player.opens_scattered { Opening::Scattered } else { Opening::Grays };
-        let job = Self::new(rules, search, player.measures_luck).map_err(bad)?;
-        Ok(Some(job.with_opening(opening)))
+        let conditions = Conditions { rules, opening, measures_luck: player.measures_luck };
+        Self::new(conditions, search).map(Some).map_err(bad)
     }
 
     fn encode_task(deal: &Deal) -> task::Kind {
@@ -142,9 +118,17 @@ impl Job for ArenaJob {
     }
 
     fn encode_output(record: Record) -> result::Kind {
-        let Record { score, moves, cpu_seconds, luck, forecasts, survival } = record;
+        let Record { score, moves, cpu_seconds, luck, forecasts, survival, columns } = record;
         let (forecasts, survival) = (forecasts.concat(), survival.concat());
-        result::Kind::Game(v1::GameRecord { score, moves, cpu_seconds, luck, forecasts, survival })
+        result::Kind::Game(v1::GameRecord {
+            score,
+            moves,
+            cpu_seconds,
+            luck,
+            forecasts,
+            survival,
+            columns,
+        })
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<Record> {

@@ -1,15 +1,15 @@
 //! The built-in players, which stop when their task is cancelled.
 
-use cpu_time::ThreadTime;
 use drop7_core::internal::{Planes, below, hash_words, mix};
 use drop7_core::search::{ColumnAdvice, Settings, Solver};
 use drop7_core::{Column, Game, Player, PlayerError, Position};
 use drop7_work::Context;
 
+use crate::stopwatch::Stopwatch;
+
 /// Each game has its own table, so that no game's time depends on another's.
 const TABLE_BYTES: usize = 32 << 20;
 
-/// Searches by its thread's processor time, which other work on the machine leaves alone.
 pub(super) struct SearchPlayer<'a, 'b> {
     solver: Solver,
     context: Context<'a, 'b>,
@@ -23,7 +23,7 @@ impl<'a, 'b> SearchPlayer<'a, 'b> {
 
 impl Player for SearchPlayer<'_, '_> {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
-        let (started, check_stop) = (ThreadTime::now(), &mut *self.context.check_stop);
+        let (started, check_stop) = (Stopwatch::now(), &mut *self.context.check_stop);
         Ok(self.solver.choose_by(position, &|| started.elapsed(), check_stop)?)
     }
 

@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use super::tiles::{SolveFlags, Solved};
 use crate::failure::bad_input;
-use crate::output::{print, print_json};
+use crate::input::accept;
+use crate::output::{print, print_json, write_svg};
 
 const EXAMPLE: &str = "Example:\n  drop7 brickpop solve screenshot.png --svg steps.svg";
 
@@ -53,17 +54,16 @@ impl BrickPop {
             .map_err(bad_input)?;
         let board: Board = match &screenshot {
             Some(screenshot) => screenshot.board().clone(),
-            None => drop7_text::decode(&bytes)
-                .parse()
-                .map_err(|error| bad_input(format!("not a PNG or JPEG, and as text: {error}")))?,
+            None => {
+                let read = Board::read(&drop7_text::decode(&bytes));
+                accept(read.map_err(|error| format!("not a PNG or JPEG, and as text: {error}")))?
+            }
         };
         let solved = flags.solve(&board, Scoring::BrickPop)?;
         let (moves, verdict) = (&solved.solution.moves, Verdict::of(&board, &solved.solution));
         let taps = &screenshot
             .map(|screenshot| moves.iter().map(|&cell| screenshot.tap(cell)).collect::<Vec<_>>());
-        let drawn = svg
-            .as_deref()
-            .map_or(Ok(()), |path| storage::write(path, picture(&board, moves).as_bytes()));
+        let drawn = write_svg(svg.as_deref(), || picture(&board, moves));
         if flags.json {
             print_json(&Report { solved: &solved, verdict, taps })?;
             return Ok(drawn?);

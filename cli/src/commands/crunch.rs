@@ -7,11 +7,10 @@ use clap::{Args, Subcommand, value_parser};
 use drop7_puzzles::crunch::{
     self, Difficulty, Generator, Grid, MAX_LENGTH, Puzzle, Sequence, Shape,
 };
-use drop7_storage as storage;
 
 use crate::failure::bad_input;
 use crate::input::read_puzzle;
-use crate::output::{print, print_json};
+use crate::output::{print, print_json, write_svg};
 
 const MAX_DRAWN: u32 = 1000;
 
@@ -94,7 +93,7 @@ impl Crunch {
 
 impl Cost {
     fn run(&self) -> anyhow::Result<()> {
-        let grid: Grid = read_puzzle(&self.file)?;
+        let grid: Grid = read_puzzle(&self.file, Grid::read)?;
         let cost = match self.simulate {
             Some(attempts) => crunch::simulate(&grid, &self.sequence, attempts, self.seed),
             None => crunch::cost(&grid, &self.sequence).map_err(bad_input)?,
@@ -118,10 +117,10 @@ impl Cost {
 
 impl Generate {
     fn run(&self) -> anyhow::Result<()> {
-        let grid = self
-            .file
-            .as_deref()
-            .map_or_else(|| Ok(Grid::random(self.shape, self.seed)), read_puzzle)?;
+        let grid = self.file.as_deref().map_or_else(
+            || Ok(Grid::random(self.shape, self.seed)),
+            |path| read_puzzle(path, Grid::read),
+        )?;
         let mut generator =
             Generator::new(grid, self.length as usize, self.difficulty.clone(), self.seed);
         if self.svg.is_some() && self.count > MAX_DRAWN {
@@ -135,10 +134,7 @@ impl Generate {
                     .map_err(bad_input)?,
             );
         }
-        self.svg
-            .as_deref()
-            .map(|path| storage::write(path, crunch::picture(&puzzles).as_bytes()))
-            .transpose()?;
+        write_svg(self.svg.as_deref(), || crunch::picture(&puzzles))?;
         if self.json {
             return print_json(&BTreeMap::from([("puzzles", puzzles)]));
         }

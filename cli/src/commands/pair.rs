@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use drop7_proto::JoinCode;
-use drop7_storage as storage;
+use drop7_storage::{self as storage, FileKind, StorageError};
 
 use crate::config;
 use crate::output::{print, print_json};
@@ -29,17 +29,23 @@ impl Pair {
         if self.replace && config::code_from_environment()?.is_some() {
             tracing::warn!("DROP7_CODE is set, and beats the new code until it is unset");
         }
-        let code = match if self.replace { None } else { config::code(None)? } {
-            Some(code) => code,
-            None => {
-                let code = JoinCode::generate()?;
-                config::store_code(&code)?;
-                code
-            }
+        let code = if self.replace {
+            let code = JoinCode::generate()?;
+            config::store_code(&code)?;
+            code
+        } else {
+            config::code(None)?.map_or_else(config::first_code, Ok)?
         };
         if let Some(folder) = &self.certificates {
-            for (name, pem) in ["ca.pem", "cert.pem", "key.pem"].into_iter().zip(code.pem()) {
-                storage::write_private(&folder.join(name), pem.as_bytes())?;
+            let paths = ["ca.pem", "cert.pem", "key.pem"].map(|name| folder.join(name));
+            // These are common names, and somebody's own key cannot be made again.
+            let are_ours = storage::read_text(&paths[0], 1 << 16)
+                .is_ok_and(|pem| JoinCode::is_authority(&pem));
+            if let Some(taken) = paths.iter().find(|path| path.exists() && !are_ours) {
+                return Err(StorageError::Foreign(taken.clone(), "file of `drop7 pair`").into());
+            }
+            for (path, pem) in paths.iter().zip(code.pem()) {
+                storage::write(path, FileKind::PEM, pem.as_bytes())?;
             }
         }
         let code = code.reveal();

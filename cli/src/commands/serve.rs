@@ -98,8 +98,8 @@ fn invitation(address: SocketAddr, token: Option<&Token>) -> anyhow::Result<Stri
 
 /// The likeliest to be on the home network first, and loopback last.
 fn own_addresses() -> std::io::Result<Vec<IpAddr>> {
-    let mut ips: Vec<IpAddr> =
-        if_addrs::get_if_addrs()?.iter().map(if_addrs::Interface::ip).collect();
+    let up = if_addrs::get_if_addrs()?.into_iter().filter(if_addrs::Interface::is_oper_up);
+    let mut ips: Vec<IpAddr> = up.map(|interface| interface.ip()).collect();
     ips.retain(|ip| ip.is_ipv4() && !ip.is_loopback());
     ips.sort_by_key(|ip| {
         ["192.168.", "10."].iter().position(|home| ip.to_string().starts_with(home)).unwrap_or(2)

@@ -59,8 +59,7 @@ fn line(worker: &WorkerStatus) -> String {
             profile.round_trip_ms
         )
     });
-    let trouble =
-        worker.trouble.map(|trouble| format!("cannot be used: {trouble}; {}", trouble.remedy()));
-    let parts: Vec<String> = profile.into_iter().chain(trouble).collect();
+    let error = worker.trouble.map(|error| format!("cannot be used: {error}; {}", error.remedy()));
+    let parts: Vec<String> = profile.into_iter().chain(error).collect();
     format!("{:<22} {}", worker.address, parts.join(&format!("\n{:<23}", "")))
 }

@@ -14,7 +14,7 @@ use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
-use crate::output::{grouped, print, print_json};
+use crate::output::{grouped, print, print_json, write_svg};
 
 /// Learn a network from self-play
 #[derive(Args)]
@@ -130,10 +130,8 @@ impl Train {
             workers: dispatcher.take_shares(),
         };
         if self.json { print_json(&report) } else { print(self.text(&report)) }?;
-        if let Some(path) = &self.svg {
-            drop7_storage::write(path, curve_svg(&report.progress.curve).as_bytes())?;
-        }
-        Ok(())
+        write_svg(self.svg.as_deref(), || curve_svg(&report.progress.curve))?;
+        if report.finished { Ok(()) } else { interrupt::fail_if_terminated() }
     }
 
     fn text(&self, report: &Report<'_>) -> String {

@@ -34,6 +34,9 @@ fn parse_worker(text: &str) -> Result<String, String> {
         (1..=255).contains(&host.len())
             && host.chars().all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign))
     };
+    if let Ok(ip) = text.trim_start_matches('[').trim_end_matches(']').parse::<std::net::IpAddr>() {
+        return Ok(std::net::SocketAddr::new(ip, WORKER_PORT).to_string());
+    }
     match text.rsplit_once(':') {
         _ if text.parse::<std::net::SocketAddr>().is_ok() => Ok(text.into()),
         Some((host, port)) if is_host(host) && port.parse::<u16>().is_ok() => Ok(text.into()),

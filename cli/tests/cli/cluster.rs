@@ -1,7 +1,7 @@
 use std::net::TcpListener;
 
 use crate::harness::{ENDLESS, Home, tasks_by, wait_until};
-use crate::impostor::{Vice, impostor};
+use crate::impostor::{OccasionalLiar, Vice, impostor};
 
 /// Long enough that a worker is certain to be in the middle of it.
 const LONG: &str = "solve BOARD --disc 4 --objective points --depth 5 --budget 4";
@@ -136,4 +136,57 @@ fn a_sole_worker_that_answers_pings_but_computes_nothing_is_an_error() {
     let ran = Home::new().run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"));
     ran.assert_fails(1, "no worker can be used");
     assert!(ran.err.contains("no progress"));
+}
+
+#[test]
+fn a_job_that_the_only_worker_refuses_is_an_error() {
+    let (_runtime, address) = impostor(Vice::Refuses);
+    let ran = Home::new().run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"));
+    ran.assert_fails(1, "no worker can be used");
+    assert!(ran.err.contains("it takes no such job"));
+}
+
+#[test]
+fn a_timed_search_that_loses_its_only_worker_gives_the_answer_so_far() {
+    let home = Home::new();
+    let worker = home.worker("");
+    let solve = home.spawn(&format!(
+        "solve BOARD --disc 4 --time 1h --json --threads 0 --worker {}",
+        worker.address
+    ));
+    assert!(solve.log("searching")["seconds_left"].as_f64() > Some(3500.0));
+    assert!(solve.log("machines:")["message"].as_str().unwrap().contains("tasks/s (100%)"));
+    assert_eq!(worker.process.log("job began")["kind"], "search");
+    drop(worker);
+    assert!(solve.finish().json()["depth"].as_u64() > Some(1));
+}
+
+#[test]
+fn an_arena_and_a_training_run_keep_nothing_from_a_worker_that_lies_now_and_then() {
+    let home = Home::new();
+    let [honest, puppet] = [(); 2].map(|()| home.worker(""));
+    let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
+    let remote = format!("--threads 0 --worker {liar} --worker {}", honest.address);
+    let caught = |line: &str| {
+        let ran = home.run(&format!("{line} --json {remote}"));
+        assert!(ran.err.contains("failed a spot check"), "{}", ran.err);
+        ran.json()
+    };
+    let arena = "arena --games 8000 --random";
+    let truth = home.json(arena);
+    assert_eq!(caught(&format!("{arena} --save games.json"))["scores"], truth["scores"]);
+    assert_eq!(home.json("arena --merge games.json")["scores"], truth["scores"]);
+
+    let train = "train --moves 150000 --round-games 128";
+    home.json(&format!("{train} --out here"));
+    caught(&format!("{train} --out there"));
+    assert!(
+        std::fs::read(home.path("here")).unwrap() == std::fs::read(home.path("there")).unwrap()
+    );
+}
+
+#[test]
+fn an_ipv6_worker_needs_no_port() {
+    let status = Home::new().json("status --worker [::1]");
+    assert_eq!(status["workers"][0]["address"], "[::1]:7707");
 }

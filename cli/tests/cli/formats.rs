@@ -40,10 +40,21 @@ fn version_1_games_open() {
 }
 
 #[test]
+fn version_2_games_open() {
+    let home = home_with_samples();
+    let view = Session::load(&home.path("session-2.json")).unwrap().view().unwrap();
+    assert_eq!((view.moves, &*view.grid.digits()), (1, "SCATTERED"));
+    assert_eq!(
+        home.json("arena --merge arena-2.json")["comparison"]["difference"]["mean"],
+        17_000.0
+    );
+}
+
+#[test]
 fn a_later_version_is_refused_by_name() {
     let home = Home::new();
-    std::fs::write(home.path("arena.json"), r#"{"version": 2}"#).unwrap();
-    home.run("arena --merge arena.json").assert_fails(2, "format version 2");
+    std::fs::write(home.path("arena.json"), r#"{"version": 3}"#).unwrap();
+    home.run("arena --merge arena.json").assert_fails(2, "format version 3");
 }
 
 /// With every weight zero, a network expects half its ceiling of every board.
@@ -72,6 +83,35 @@ fn a_version_1_network_and_checkpoint_open() {
     assert!(ran.out.contains(" 77 ") && ran.out.contains("Finished"), "{}", ran.err);
 }
 
+/// Feature set 2, with layers of 128, 64 and 32. Only the output's bias is set, to -1.
+#[test]
+fn a_version_2_network_and_checkpoint_open() {
+    const EMBEDDING: usize = 36_152 * 128;
+    const DENSE: usize = 56 * 64 + 7 * 128 * 64 + 64 * 32 + 3 * 32;
+
+    let home = Home::new();
+    let mut body = [0_u32, 2000, 1000, 2, 128, 64, 32].map(u32::to_le_bytes).concat();
+    body.resize(48 + 2 * (EMBEDDING + DENSE) - 2, 0);
+    body.extend((-512_i16).to_le_bytes());
+    let network =
+        [b"drop7net", &2_u32.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body]
+            .concat();
+    std::fs::write(home.path("old.d7n"), network).unwrap();
+    let value =
+        &home.json("solve XXXXXXX --disc 4 --depth 1 --network old.d7n")["columns"][0]["value"];
+    assert_eq!(value.as_f64().unwrap().round(), (2000.0 / (1.0 + std::f64::consts::E)).round());
+
+    let plan = r#"{"mode":"hardcore","moves":5,"rate":0.006,"round_games":128,"seed":1,"draws":3}"#;
+    let header = format!(
+        r#"{{"plan":{plan},"progress":{{"moves":5,"games":9,"steps":0,"curve":[]}},"network":{{"features":2,"units":[128,64,32],"ceiling":2000}}}}"#
+    );
+    let mut checkpoint = format!("drop7 checkpoint 2\n{header}\n").into_bytes();
+    checkpoint.resize(checkpoint.len() + 4 * (2 * EMBEDDING + 3 * DENSE), 0);
+    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
+    std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
+    assert_eq!(home.json("train --moves 5 --draws 3")["games"], 9);
+}
+
 #[test]
 fn a_damaged_file_cannot_control_the_terminal() {
     let home = Home::new();
@@ -90,7 +130,8 @@ fn a_named_save_is_not_replaced_by_another_game() {
 #[cfg(unix)]
 fn a_file_is_written_through_a_link() {
     let home = home_with_samples();
-    std::os::unix::fs::symlink("arena.json", home.path("link")).unwrap();
+    std::fs::write(home.path("old.svg"), "<svg xmlns").unwrap();
+    std::os::unix::fs::symlink("old.svg", home.path("link")).unwrap();
     home.json("solve BOARD --disc 4 --depth 1 --svg link");
-    assert!(std::fs::read_to_string(home.path("arena.json")).unwrap().starts_with("<svg"));
+    assert!(std::fs::read_to_string(home.path("old.svg")).unwrap().ends_with("</svg>\n"));
 }

@@ -32,7 +32,13 @@ impl Home {
 
     /// In `line`, BOARD stands for [`BOARD`] and `~` for a space inside an argument.
     pub(crate) fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_drop7"));
+        self.command_by(None, line)
+    }
+
+    fn command_by(&self, launcher: Option<&str>, line: &str) -> Command {
+        let mut words = launcher.into_iter().chain([env!("CARGO_BIN_EXE_drop7")]);
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words);
         command.args(
             line.split_whitespace().map(|word| word.replace("BOARD", BOARD).replace('~', " ")),
         );
@@ -52,7 +58,12 @@ impl Home {
 
     /// Starts a command that runs until it is stopped.
     pub(crate) fn spawn(&self, line: &str) -> Running {
-        let mut child = self.command(&format!("{line} --log-json")).spawn().unwrap();
+        self.spawn_by(None, line)
+    }
+
+    /// The same, through a program such as `nohup`.
+    pub(crate) fn spawn_by(&self, launcher: Option<&str>, line: &str) -> Running {
+        let mut child = self.command_by(launcher, &format!("{line} --log-json")).spawn().unwrap();
         let (sender, logs) = channel();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
         std::thread::spawn(move || {
@@ -147,8 +158,6 @@ impl Drop for Running {
 }
 
 pub(crate) struct Worker {
-    /// Held so that the worker lives. Only signals need it by name.
-    #[cfg_attr(not(unix), expect(dead_code))]
     pub(crate) process: Running,
     pub(crate) address: String,
     pub(crate) metrics: String,

@@ -1,10 +1,11 @@
-//! A worker that does no work.
+//! Workers that cannot be trusted.
 
 use std::net::SocketAddr;
 use std::pin::Pin;
 
+use drop7_proto::v1::worker_client::WorkerClient;
 use drop7_proto::v1::{self, worker_server};
-use drop7_proto::{GrpcListener, PROTOCOL};
+use drop7_proto::{GrpcListener, MAX_ORDER_BYTES, PROTOCOL};
 use drop7_work::SIGNATURE;
 use tokio::runtime::Runtime;
 use tokio_stream::{Stream, StreamExt};
@@ -17,17 +18,20 @@ pub(crate) enum Vice {
     SendsNan,
     IsOutdated,
     Idles,
+    Refuses,
 }
 
 /// It serves until the runtime is dropped.
-pub(crate) fn impostor(vice: Vice) -> (Runtime, SocketAddr) {
+pub(crate) fn impostor(vice: impl worker_server::Worker) -> (Runtime, SocketAddr) {
     let runtime = Runtime::new().unwrap();
     let listener = runtime.block_on(async {
         GrpcListener::bind("127.0.0.1:0".parse().unwrap(), None, false).unwrap()
     });
     let address = listener.address();
     runtime.spawn(listener.serve(
-        Routes::new(worker_server::WorkerServer::new(vice)),
+        Routes::new(
+            worker_server::WorkerServer::new(vice).max_decoding_message_size(MAX_ORDER_BYTES),
+        ),
         worker_server::SERVICE_NAME,
         std::future::pending(),
     ));
@@ -58,6 +62,10 @@ impl worker_server::Worker for Vice {
         &self,
         orders: Request<Streaming<v1::Order>>,
     ) -> Result<Response<Self::WorkStream>, Status> {
+        if *self == Self::Refuses {
+            let refuse = |_| Err(Status::invalid_argument("it takes no such job"));
+            return Ok(Response::new(Box::pin(orders.into_inner().map(refuse))));
+        }
         let points = if *self == Self::Lies { 123.0 } else { f64::NAN };
         let kind = Some(v1::result::Kind::Value(v1::Value { points, game_over: 0.0, exact: true }));
         let answers = if *self == Self::Idles { 0 } else { usize::MAX };
@@ -71,5 +79,42 @@ impl worker_server::Worker for Vice {
             beats: 0,
         };
         Ok(Response::new(Box::pin(orders.into_inner().map(move |order| order.map(&answer)))))
+    }
+}
+
+/// Passes on the results of the real worker at this address. After the first 20, every other
+/// one is a little too high.
+pub(crate) struct OccasionalLiar(pub(crate) String);
+
+#[tonic::async_trait]
+impl worker_server::Worker for OccasionalLiar {
+    type WorkStream = <Vice as worker_server::Worker>::WorkStream;
+
+    async fn describe(
+        &self,
+        request: Request<v1::DescribeRequest>,
+    ) -> Result<Response<v1::Description>, Status> {
+        Vice::Lies.describe(request).await
+    }
+
+    async fn work(
+        &self,
+        orders: Request<Streaming<v1::Order>>,
+    ) -> Result<Response<Self::WorkStream>, Status> {
+        let mut client = WorkerClient::connect(format!("http://{}", self.0)).await.unwrap();
+        let reports = client.work(orders.into_inner().map_while(Result::ok)).await?.into_inner();
+        let mut lies = (0..).map(|count| count >= 20 && count % 2 == 0);
+        let falsify = move |report: Result<v1::Report, Status>| {
+            let mut report = report?;
+            for result in report.results.iter_mut().filter(|_| lies.next().unwrap()) {
+                match result.kind.as_mut().unwrap() {
+                    v1::result::Kind::Value(value) => value.points += 1.0,
+                    v1::result::Kind::Game(record) => record.score += 1,
+                    v1::result::Kind::Episode(episode) => episode.lessons[0].points += 1.0,
+                }
+            }
+            Ok(report)
+        };
+        Ok(Response::new(Box::pin(reports.map(falsify))))
     }
 }

@@ -1,7 +1,10 @@
 //! The real binary, as its users run it. All traffic stays on loopback.
 
 mod arena;
+mod boards;
 mod cluster;
+mod engines;
+mod files;
 mod formats;
 mod harness;
 mod impostor;

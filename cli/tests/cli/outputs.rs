@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use crate::harness::{Home, feed};
-use crate::serve::{SITTING, post, serve};
+use crate::serve::{SESSION, post, serve};
 
 /// The paths of the sample's fields that `output` lacks, or has with another kind.
 fn losses(sample: &Value, output: Option<&Value>, path: &str) -> Vec<String> {
@@ -51,6 +51,7 @@ fn every_command_keeps_its_json_fields() {
         ("brickpop-solve", "brickpop solve -", "RRGG"),
         ("crunch-cost", "crunch cost - --sequence rg", "Prg"),
         ("crunch-generate", "crunch generate --shape 7 --length 2", ""),
+        ("train", "train --moves 1 --round-games 2", ""),
         ("pair", "pair", ""),
     ] {
         assert_keeps(name, &feed(&mut home.command(&format!("{line} --json")), input).json());
@@ -60,7 +61,7 @@ fn every_command_keeps_its_json_fields() {
 #[test]
 fn every_route_keeps_its_json_fields() {
     let (_server, address) = serve(&Home::new(), "--depth 1");
-    let played = SITTING.replace("[]", r#"[{"column": 4}]"#);
+    let played = SESSION.replace("[]", r#"[{"column": 4}]"#);
     let step = format!(r#"{{"sitting": {played}, "input": {{"column": 4}}}}"#);
     for (name, request) in [
         ("api-step", post("step", "Host: localhost", &step)),

@@ -3,7 +3,7 @@ use std::net::TcpStream;
 
 use crate::harness::{Home, Running, http, wait_until};
 
-pub(crate) const SITTING: &str = r#"{"mode": "hardcore", "seed": 1, "inputs": []}"#;
+pub(crate) const SESSION: &str = r#"{"mode": "hardcore", "seed": 1, "inputs": []}"#;
 
 pub(crate) fn serve(home: &Home, flags: &str) -> (Running, String) {
     let server = home
@@ -34,7 +34,7 @@ fn other_hosts_other_origins_and_large_requests_are_refused() {
         ("Host: localhost:1\r\nOrigin: http://example.test", "403"),
         ("Host: localhost:1\r\nOrigin: null", "403"),
     ] {
-        assert_eq!(status(&address, &post("solve", headers, SITTING)), expected, "{headers}");
+        assert_eq!(status(&address, &post("solve", headers, SESSION)), expected, "{headers}");
     }
     assert_eq!(
         status(&address, &post("solve", "Host: localhost", &" ".repeat((1 << 20) + 1))),
@@ -43,7 +43,7 @@ fn other_hosts_other_origins_and_large_requests_are_refused() {
     assert_eq!(
         status(
             &address,
-            &post("solve", "Host: localhost", &SITTING.replace("[]", r#"[{"number": 3}]"#))
+            &post("solve", "Host: localhost", &SESSION.replace("[]", r#"[{"number": 3}]"#))
         ),
         "422"
     );
@@ -78,7 +78,7 @@ fn lan_needs_the_token_that_it_prints_with_a_qr_code() {
 #[test]
 fn searches_are_capped_and_stop_when_their_clients_leave() {
     let (_server, address) = serve(&Home::new(), "--objective points --depth 9");
-    let request = post("solve", "Host: localhost", SITTING);
+    let request = post("solve", "Host: localhost", SESSION);
     let clients = [(); 4].map(|()| {
         let mut client = TcpStream::connect(&address).unwrap();
         client.write_all(request.as_bytes()).unwrap();
@@ -105,4 +105,23 @@ fn solve_draws_the_board_and_its_values() {
     );
     home.run("solve BOARD --disc 4 --depth 1 --svg missing/advice.svg")
         .assert_fails(1, "cannot write");
+}
+
+#[test]
+fn clients_that_stall_are_dropped_and_block_nobody() {
+    let (_server, address) = serve(&Home::new(), "--depth 1");
+    let request = post("step", "Host: localhost", &format!(r#"{{"sitting": {SESSION}}}"#));
+    let stall = |sent: usize| {
+        let mut stream = TcpStream::connect(&address).unwrap();
+        stream.write_all(&request.as_bytes()[..sent]).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+        stream
+    };
+    let stalled =
+        Vec::from_iter([0, 20, request.len() - 1].into_iter().cycle().take(150).map(stall));
+    assert_eq!(status(&address, &request), "200");
+    for mut stream in stalled {
+        let end = std::io::copy(&mut stream, &mut std::io::sink()).map_err(|error| error.kind());
+        assert!(matches!(end, Ok(_) | Err(std::io::ErrorKind::ConnectionReset)), "{end:?}");
+    }
 }

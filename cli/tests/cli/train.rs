@@ -66,3 +66,22 @@ fn a_run_keeps_its_gain_and_overwrites_no_other_network() {
     home.run("train --time 0s --out first").assert_fails(2, "choose another --out");
     assert_eq!(gain("first"), 1.5);
 }
+
+#[test]
+fn a_network_grows_without_changing_its_advice() {
+    let home = Home::new();
+    std::fs::write(home.path("narrow"), Network::embedded(drop7_core::Mode::Hardcore).as_bytes())
+        .unwrap();
+    let report = home
+        .json("train --from narrow --out wide --width 192 --hidden 128 --time 0s --svg curve.svg");
+    assert!(report["finished"] == false && home.path("curve.svg").exists());
+    let worker = home.worker("");
+    let solve = |flags: &str| {
+        home.json(&format!("solve BOARD --disc 4 --depth 2 {flags}"))["columns"].clone()
+    };
+    assert_eq!(
+        solve(&format!("--network wide --threads 0 --worker {}", worker.address)),
+        solve("")
+    );
+    home.run("train --from wide --out less --width 64").assert_fails(2, "at least 192 and 128");
+}

@@ -90,3 +90,16 @@ fn sigterm_stops_a_busy_worker_cleanly() {
     worker.process.signal("TERM");
     assert_eq!(worker.process.finish().code, Some(0));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_worker_under_nohup_outlives_its_terminal() {
+    let home = Home::new();
+    let worker = home.spawn_by(Some("nohup"), "worker --threads 1 --no-mdns --listen 127.0.0.1:0");
+    let address = worker.log("listening")["address"].as_str().unwrap().to_owned();
+    worker.signal("HUP");
+    assert_eq!(
+        home.json(&format!("solve BOARD --disc 4 --depth 3 --threads 0 --worker {address}"))["depth"],
+        3
+    );
+}

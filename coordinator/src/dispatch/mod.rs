@@ -17,7 +17,7 @@ use crate::internal::Limits;
 use crate::scheduler::{Command, LOCAL, Scheduler, WorkerId};
 use crate::{Cluster, Progress, RunError};
 use announcement::Announcement;
-pub use shares::Share;
+pub use shares::{Author, Share};
 use streams::StreamEvent;
 use watchdog::Watchdog;
 use worker_pool::WorkerPool;
@@ -68,14 +68,14 @@ impl<J: Job> Dispatcher<J> {
         }
     }
 
-    /// Runs `tasks`, and returns their outputs in the same order.
+    /// Runs `tasks`, and returns their outputs in the same order, each with its author.
     pub fn run(
         &mut self,
         job: &Arc<J>,
         tasks: &[J::Task],
         limits: Limits<'_>,
         report: &mut dyn FnMut(Progress),
-    ) -> Result<Vec<J::Output>, RunError> {
+    ) -> Result<Vec<(Author, J::Output)>, RunError> {
         if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
             self.announcement.next_job();
         }
@@ -90,9 +90,12 @@ impl<J: Job> Dispatcher<J> {
         self.scheduler.begin(0, None, self.born.elapsed());
         self.carry_out_commands(job, &[])?;
         self.first_id += tasks.len() as u64;
-        let (authors, outputs): (Vec<WorkerId>, _) = results?.into_iter().unzip();
-        self.workers.credit(&authors);
-        Ok(outputs)
+        let results = results?;
+        self.workers.credit(&Vec::from_iter(results.iter().map(|&(worker, _)| worker)));
+        Ok(results
+            .into_iter()
+            .map(|(worker, output)| (self.workers.author(worker), output))
+            .collect())
     }
 
     fn supervise(
@@ -108,8 +111,15 @@ impl<J: Job> Dispatcher<J> {
             while let Ok(event) = self.events.try_recv() {
                 self.handle(job, event)?;
             }
+            // Any dispatcher of this process may have banned a worker.
+            for stream in self.workers.close_banned() {
+                self.scheduler.ban(stream);
+                self.watchdog.forget(stream);
+            }
             self.carry_out_commands(job, tasks)?;
-            if let Some(results) = self.scheduler.take_results() {
+            if !self.workers.has_new_ban()
+                && let Some(results) = self.scheduler.take_results()
+            {
                 return Ok(results);
             }
             limits.check()?;
@@ -123,8 +133,11 @@ impl<J: Job> Dispatcher<J> {
                     self.remove(worker, "it made no progress");
                 }
                 self.scheduler.wake_all();
+                self.workers.log_rates();
                 let done = tasks.len() - self.scheduler.missing();
-                report(Progress { done, total: tasks.len(), elapsed: now - started });
+                let time_left =
+                    limits.deadline.map(|deadline| deadline.saturating_duration_since(now));
+                report(Progress { done, total: tasks.len(), elapsed: now - started, time_left });
             }
             let wake =
                 limits.deadline.map_or(ticked + TICK, |deadline| deadline.min(ticked + TICK));
@@ -141,6 +154,7 @@ impl<J: Job> Dispatcher<J> {
             Event::Local(id, result) => {
                 if let Some(task) = task_of(id) {
                     let output = result.map_err(|panic| RunError::Panicked(panic.0))?;
+                    self.workers.count_results(LOCAL, 1);
                     self.scheduler.finish(LOCAL, task, output, now);
                 }
             }
@@ -151,16 +165,22 @@ impl<J: Job> Dispatcher<J> {
                 self.workers.add(worker, &peer, orders);
             }
             Event::Remote(worker, StreamEvent::Progress(results)) => {
-                self.watchdog.hear(worker);
+                self.watchdog.hear(worker, !results.is_empty());
+                self.workers.count_results(worker, results.len());
                 for result in results {
                     let Some(task) = task_of(result.id) else { continue };
                     match result.kind.and_then(|kind| job.decode_output(kind)) {
                         Some(output) => self.scheduler.finish(worker, task, output, now),
-                        None => self.ban(worker, "sent a malformed result"),
+                        None => self.workers.ban(worker, "sent a malformed result"),
                     }
                 }
             }
-            Event::Remote(worker, StreamEvent::Closed(reason)) => self.remove(worker, &reason),
+            Event::Remote(worker, StreamEvent::Closed(reason)) => {
+                if self.scheduler.is_busy(worker) {
+                    self.watchdog.count_loss();
+                }
+                self.remove(worker, &reason);
+            }
         }
         Ok(())
     }
@@ -187,7 +207,7 @@ impl<J: Job> Dispatcher<J> {
                         outbox.cancel(id_of(task));
                     }
                 }
-                Command::Ban(worker) => self.ban(worker, "failed a spot check"),
+                Command::Ban(worker) => self.workers.ban(worker, "failed a spot check"),
             }
         }
         self.workers.flush();
@@ -201,14 +221,6 @@ impl<J: Job> Dispatcher<J> {
         self.workers.remove(worker, reason);
     }
 
-    /// The worker's results of this run are redone, and it is never used again.
-    fn ban(&mut self, worker: WorkerId, fault: &str) {
-        for stream in self.workers.ban(worker, fault) {
-            self.scheduler.ban(stream);
-            self.watchdog.forget(stream);
-        }
-    }
-
     /// Who has done how much since the last call.
     pub fn take_shares(&mut self) -> Vec<Share> {
         self.workers.take_shares()
@@ -219,8 +231,8 @@ impl<J: Job> Dispatcher<J> {
         self.scheduler.threads()
     }
 
-    /// How many workers have been banned for wrong results. Earlier runs may hold some of those.
-    pub fn bans(&self) -> usize {
-        self.workers.bans()
+    /// Whether the machine has been banned for a wrong result. Its earlier ones must not be kept.
+    pub fn is_banned(&self, author: Author) -> bool {
+        self.workers.is_banned(author)
     }
 }

@@ -1,7 +1,9 @@
 //! How much of the work each machine has done.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -34,10 +36,15 @@ impl fmt::Display for Share {
     }
 }
 
-pub(super) struct Member {
-    /// The id that the worker gave itself. This machine has none.
-    pub(super) id: Option<u64>,
-    pub(super) share: Share,
+/// The machine that gave a result, by the id that it gave itself. This one has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Author(pub(super) Option<u64>);
+
+struct Member {
+    id: Option<u64>,
+    share: Share,
+    /// Results since rates were last taken, used or not.
+    recent: u64,
 }
 
 pub(super) struct Shares(BTreeMap<WorkerId, Member>);
@@ -50,22 +57,48 @@ impl Shares {
     }
 
     pub(super) fn add(&mut self, worker: WorkerId, id: Option<u64>, name: String) {
-        self.0.insert(worker, Member { id, share: Share { name, tasks: 0 } });
+        self.0.insert(worker, Member { id, share: Share { name, tasks: 0 }, recent: 0 });
     }
 
     pub(super) fn name(&self, worker: WorkerId) -> Option<&str> {
         self.0.get(&worker).map(|member| &*member.share.name)
     }
 
-    /// Forgets a worker and its share.
-    pub(super) fn remove(&mut self, worker: WorkerId) -> Option<Member> {
-        self.0.remove(&worker)
+    pub(super) fn author(&self, worker: WorkerId) -> Author {
+        Author(self.0.get(&worker).and_then(|member| member.id))
     }
 
-    /// Every stream that the worker with that id has had.
-    pub(super) fn streams_of(&self, id: u64) -> Vec<WorkerId> {
-        let same = self.0.iter().filter(|(_, member)| member.id == Some(id));
-        same.map(|(&worker, _)| worker).collect()
+    /// Forgets the streams of the workers whose ids are picked, and returns them.
+    pub(super) fn remove_where(&mut self, is_picked: impl Fn(u64) -> bool) -> Vec<WorkerId> {
+        let removed = self.0.extract_if(.., |_, member| member.id.is_some_and(&is_picked));
+        removed.map(|(worker, _)| worker).collect()
+    }
+
+    pub(super) fn count_results(&mut self, worker: WorkerId, results: u64) {
+        self.0.entry(worker).and_modify(|member| member.recent += results);
+    }
+
+    /// The busiest machines' rates and shares since the last call, which was `elapsed` ago.
+    pub(super) fn take_rates(&mut self, elapsed: Duration) -> String {
+        const SHOWN: usize = 8;
+
+        let recent = self
+            .0
+            .values_mut()
+            .map(|member| (std::mem::take(&mut member.recent), &member.share.name));
+        let mut recent = Vec::from_iter(recent.filter(|&(results, _)| results > 0));
+        recent.sort_by_key(|&(results, _)| Reverse(results));
+        let total: u64 = recent.iter().map(|(results, _)| results).sum();
+        let describe = |&(results, name): &(u64, &String)| {
+            let (rate, share) = (results as f64 / elapsed.as_secs_f64(), 100 * results / total);
+            format!(
+                "{name} {rate:.decimals$} tasks/s ({share}%)",
+                decimals = usize::from(rate < 10.0)
+            )
+        };
+        let mut parts = Vec::from_iter(recent.iter().take(SHOWN).map(describe));
+        parts.extend((recent.len() > SHOWN).then(|| format!("and {} more", recent.len() - SHOWN)));
+        if parts.is_empty() { "all are in long tasks".into() } else { parts.join(", ") }
     }
 
     /// Counts a task for each of `authors`, here and in the cluster's totals.
@@ -82,6 +115,7 @@ impl Shares {
     pub(super) fn take(&mut self, is_present: impl Fn(WorkerId) -> bool) -> Vec<Share> {
         let mut shares: Vec<Share> = Vec::new();
         for member in self.0.values_mut() {
+            member.recent = 0;
             let tasks = std::mem::take(&mut member.share.tasks);
             match shares.iter_mut().find(|share| share.name == member.share.name) {
                 Some(share) => share.tasks += tasks,

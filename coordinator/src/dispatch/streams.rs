@@ -15,6 +15,8 @@ use crate::scheduler::WorkerId;
 
 /// The wait before a worker whose stream ended gets another.
 const PAUSE: Duration = Duration::from_millis(250);
+/// The same if the worker refused an order, which it will probably do again.
+const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 
 pub(super) enum StreamEvent {
     /// Dropping the sender closes the stream.
@@ -40,9 +42,9 @@ pub(super) async fn keep_streams_open(
                 let (worker, peer, events) =
                     (ids.next().expect("ids never run out"), peer.clone(), Arc::clone(&events));
                 let stream = streams.spawn(async move {
-                    let reason = stream(worker, peer, &events).await;
+                    let (reason, pause) = stream(worker, peer, &events).await;
                     events(worker, StreamEvent::Closed(reason));
-                    tokio::time::sleep(PAUSE).await;
+                    tokio::time::sleep(pause).await;
                 });
                 stream.id()
             });
@@ -57,8 +59,8 @@ pub(super) async fn keep_streams_open(
     }
 }
 
-/// Returns why the stream ended.
-async fn stream(worker: WorkerId, peer: Peer, events: &EventSink) -> String {
+/// Returns why the stream ended, and how long to wait before the next.
+async fn stream(worker: WorkerId, peer: Peer, events: &EventSink) -> (String, Duration) {
     let (orders, outbox) = mpsc::unbounded_channel();
     let hung_up = orders.downgrade();
     let mut client = peer.client.clone();
@@ -78,8 +80,10 @@ async fn stream(worker: WorkerId, peer: Peer, events: &EventSink) -> String {
         Ok::<_, tonic::Status>(())
     };
     match listen.await {
-        Ok(()) => "it hung up".into(),
-        Err(status) if status.code() == tonic::Code::Unknown => "the connection broke".into(),
-        Err(status) => printable(status.message(), 200),
+        Ok(()) => ("it hung up".into(), PAUSE),
+        Err(status) if status.code() == tonic::Code::Unknown => {
+            ("the connection broke".into(), PAUSE)
+        }
+        Err(status) => (printable(status.message(), 200), PAUSE_AFTER_REFUSAL),
     }
 }

@@ -11,24 +11,35 @@ const STALL: Duration = Duration::from_secs(10);
 /// With no local threads, how long a run waits for a worker to come or come back.
 const PATIENCE: Duration = Duration::from_secs(4);
 
+/// With no local threads, this many fruitless streams in a row end a run.
+const MOST_LOSSES: usize = 4;
+
 pub(super) struct Watchdog {
     expects_workers: bool,
     /// How long each worker has owed results and shown no progress.
     silences: BTreeMap<WorkerId, Duration>,
     /// Workers dropped for silence since any showed progress.
     stalls: usize,
+    /// Streams that closed while they owed results, since the last result.
+    losses: usize,
     /// When there was last a thread to take tasks.
     staffed: Instant,
 }
 
 impl Watchdog {
     pub(super) fn new(expects_workers: bool) -> Self {
-        Self { expects_workers, silences: BTreeMap::new(), stalls: 0, staffed: Instant::now() }
+        Self {
+            expects_workers,
+            silences: BTreeMap::new(),
+            stalls: 0,
+            losses: 0,
+            staffed: Instant::now(),
+        }
     }
 
     /// Starts a run.
     pub(super) fn restart(&mut self) {
-        (self.stalls, self.staffed) = (0, Instant::now());
+        (self.stalls, self.losses, self.staffed) = (0, 0, Instant::now());
     }
 
     pub(super) fn watch(&mut self, worker: WorkerId) {
@@ -40,9 +51,15 @@ impl Watchdog {
     }
 
     /// Notes a sign of progress.
-    pub(super) fn hear(&mut self, worker: WorkerId) {
+    pub(super) fn hear(&mut self, worker: WorkerId, has_results: bool) {
         self.stalls = 0;
+        self.losses *= usize::from(!has_results);
         self.silences.entry(worker).and_modify(|silence| *silence = Duration::ZERO);
+    }
+
+    /// Notes a stream that closed while it owed results, as one does whose job is refused.
+    pub(super) fn count_loss(&mut self) {
+        self.losses += 1;
     }
 
     /// Lets `elapsed` pass, and lists the workers that have been silent for too long.
@@ -64,7 +81,11 @@ impl Watchdog {
     pub(super) fn check_staffing(&mut self, is_staffed: bool) -> Result<(), RunError> {
         if is_staffed {
             self.staffed = Instant::now();
-        } else if !self.expects_workers || self.stalls > 1 || self.staffed.elapsed() > PATIENCE {
+        } else if !self.expects_workers
+            || self.stalls > 1
+            || self.losses >= MOST_LOSSES
+            || self.staffed.elapsed() > PATIENCE
+        {
             return Err(RunError::NoWorkers);
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use drop7_storage::{Document, StorageError};
+use drop7_storage::{Claim, Document, StorageError};
 use serde::{Deserialize, Serialize};
 
 const MAX_ADDRESSES: usize = 256;
@@ -25,6 +25,7 @@ pub(super) struct Entry {
 
 impl Document for AddressBook {
     const VERSION: u32 = 1;
+    const NAME: &str = "list of workers";
     const MAX_BYTES: usize = 256 << 10;
     const IS_PRIVATE: bool = true;
 }
@@ -38,6 +39,7 @@ impl AddressBook {
     ) -> Result<(), StorageError> {
         let today =
             SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / 86_400;
+        let claim = Claim::wait(path, Self::IS_PRIVATE)?;
         let old = Self::load_if_present(path)?.unwrap_or_default();
         let mut new = old.clone();
         new.workers.retain(|_, entry| today.saturating_sub(entry.day) < KEPT_DAYS);
@@ -47,6 +49,6 @@ impl AddressBook {
             let oldest = others.min_by_key(|(_, entry)| entry.day).map(|(&oldest, _)| oldest);
             new.workers.retain(|&other, _| Some(other) != oldest);
         }
-        if new == old { Ok(()) } else { new.save(path) }
+        if new == old { Ok(()) } else { new.save_claimed(&claim) }
     }
 }

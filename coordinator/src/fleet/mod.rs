@@ -80,10 +80,17 @@ impl Fleet {
         self.discovery.directory.borrow().is_settled()
     }
 
-    pub(crate) fn ban(&self, id: u64) {
-        self.discovery.directory.send_modify(|directory| {
-            directory.banned.insert(id);
-        });
+    /// Returns whether the ban is new.
+    pub(crate) fn ban(&self, id: u64) -> bool {
+        self.discovery.directory.send_if_modified(|directory| directory.banned.insert(id))
+    }
+
+    pub(crate) fn bans(&self) -> usize {
+        self.discovery.directory.borrow().banned.len()
+    }
+
+    pub(crate) fn is_banned(&self, id: u64) -> bool {
+        self.discovery.directory.borrow().banned.contains(&id)
     }
 
     pub(crate) fn credit(&self, id: u64, tasks: u64) {

@@ -13,7 +13,7 @@ pub struct WorkerStatus {
     pub profile: Option<Profile>,
     /// Why it cannot be used, if it cannot.
     pub trouble: Option<WorkerError>,
-    /// What to do about the trouble.
+    /// What to do about that.
     pub remedy: Option<&'static str>,
     /// Tasks that it has done for this coordinator.
     pub tasks: u64,

@@ -19,6 +19,9 @@ use worker_state::WorkerState;
 const FIRST_CHECKS: usize = 16;
 /// Of the other results, one in this many is checked.
 const CHECK_ONE_IN: u32 = 64;
+/// Once rounds have waited for checks for one part in this many of their time, only new workers
+/// are checked until that is no longer so.
+const MOST_DELAY_ONE_IN: u32 = 20;
 
 /// One worker, for as long as it stays connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,6 +63,9 @@ pub(crate) struct Scheduler<R> {
     agrees: Option<fn(&R, &R) -> bool>,
     /// When a result last came, or the round began.
     last_news: Duration,
+    /// The time that all rounds have spent on tasks, and then on waiting for checks.
+    worked: Duration,
+    delayed: Duration,
     random: fastrand::Rng,
     commands: Vec<Command>,
 }
@@ -80,6 +86,8 @@ impl<R> Scheduler<R> {
             first_checks_left: 0,
             agrees: None,
             last_news: Duration::ZERO,
+            worked: Duration::ZERO,
+            delayed: Duration::ZERO,
             random: fastrand::Rng::with_seed(seed),
             commands: Vec::new(),
         }
@@ -132,7 +140,8 @@ impl<R> Scheduler<R> {
         else {
             return;
         };
-        self.last_news = now;
+        let waited = now.saturating_sub(std::mem::replace(&mut self.last_news, now));
+        *if self.missing == 0 { &mut self.delayed } else { &mut self.worked } += waited;
         self.may_take_more.insert(worker);
         if let Some((author, claimed)) = &self.slots[task].result {
             let (author, is_right) =
@@ -154,7 +163,7 @@ impl<R> Scheduler<R> {
         self.set_holders(task, Vec::clear);
         self.slots[task].result = Some((worker, result));
         self.missing -= 1;
-        if worker != LOCAL && self.wants_check(is_first) {
+        if worker != LOCAL && self.wants_check(worker, is_first) {
             self.slots[task].awaits_check = true;
             self.unchecked += 1;
             self.checks.push_back(task);
@@ -162,11 +171,15 @@ impl<R> Scheduler<R> {
         }
     }
 
-    fn wants_check(&mut self, is_first: bool) -> bool {
-        let is_due = is_first && self.first_checks_left > 0;
+    fn wants_check(&mut self, worker: WorkerId, is_first: bool) -> bool {
+        let Some(state) = self.workers.get_mut(&worker).filter(|_| self.agrees.is_some()) else {
+            return false;
+        };
+        let can_afford = self.delayed * MOST_DELAY_ONE_IN <= self.worked;
+        let is_due = is_first && self.first_checks_left > 0 && (can_afford || !state.was_checked);
         self.first_checks_left -= usize::from(is_due);
-        self.agrees.is_some()
-            && (is_due || (self.checks.is_empty() && self.random.u32(..CHECK_ONE_IN) == 0))
+        state.was_checked |= is_due;
+        is_due || (can_afford && self.checks.is_empty() && self.random.u32(..CHECK_ONE_IN) == 0)
     }
 
     fn end_check(&mut self, task: usize) {
@@ -247,7 +260,8 @@ impl<R> Scheduler<R> {
                 None
             };
         }
-        if state.held() >= state.threads {
+        // Of two runs of a task that does not repeat, the quicker would win, which is a bias.
+        if state.held() >= state.threads || self.agrees.is_none() {
             return None;
         }
         // An idle thread races whoever holds an unfinished task, since that one may be slow or

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use drop7_core::internal::{Deepening, Searcher, Split};
 use drop7_core::search::{Objective, Settings, Table};
-use drop7_core::{Kernel, Mode};
+use drop7_core::{Clock, Kernel, Mode, Position};
 
 use super::simulation::{Machine, simulate};
 use crate::adviser::PIECES_A_THREAD;
@@ -13,8 +13,10 @@ use crate::adviser::PIECES_A_THREAD;
 fn measured_costs(threads: usize) -> Vec<f64> {
     let mut settings = Settings::new(Objective::Points);
     settings.depth = Some(6);
-    let mut deepening =
-        Deepening::new(&drop7_bench::positions(Mode::Hardcore.into())[0], &settings).unwrap();
+    let (board, mode) = ("..1*1../.61**../563XX*X/XXXXXXX".parse().unwrap(), Mode::Hardcore);
+    let clock = Clock::new(mode, 1, Some(3)).unwrap();
+    let position = Position::new(board, "3".parse().unwrap(), clock, mode.into()).unwrap();
+    let mut deepening = Deepening::new(&position, &settings).unwrap();
     let round = std::iter::from_fn(|| deepening.next_round()).last().unwrap();
     let (mut searcher, started) = (Searcher::new(Kernel::best()), Instant::now());
     let split = Split::new(

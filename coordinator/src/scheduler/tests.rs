@@ -103,3 +103,32 @@ fn a_round_waits_for_its_spot_check_and_counts_a_result_once() {
     scheduler.finish(LOCAL, 0, 7, MS);
     assert_eq!(scheduler.take_results(), Some(vec![(worker, 7)]));
 }
+
+#[test]
+fn a_task_that_does_not_repeat_is_never_raced() {
+    let (mut scheduler, worker) = (Scheduler::<u8>::new(1, 0), WorkerId(1));
+    scheduler.join(worker, 4, MS);
+    scheduler.begin(1, None, MS);
+    assert_eq!(scheduler.commands(MS), [Command::Assign(LOCAL, 0)]);
+    scheduler.wake_all();
+    assert_eq!(scheduler.commands(5000 * MS), []);
+}
+
+/// Each round is one long task, and its check takes as long again.
+#[test]
+fn slow_checks_delay_a_long_job_by_about_a_twentieth() {
+    let (mut scheduler, worker) = (Scheduler::new(0, 0), WorkerId(1));
+    let (mut now, mut checks) = (Duration::ZERO, 0);
+    scheduler.join(worker, 1, MS);
+    for _ in 0..200 {
+        scheduler.begin(1, Some(u8::eq), now);
+        while scheduler.take_results().is_none() {
+            let [Command::Assign(runner, 0)] = scheduler.commands(now)[..] else {
+                panic!("one runs it")
+            };
+            (now, checks) = (now + 1000 * MS, checks + u32::from(runner == LOCAL));
+            scheduler.finish(runner, 0, 7, now);
+        }
+    }
+    assert!((9..=11).contains(&checks), "{checks}");
+}

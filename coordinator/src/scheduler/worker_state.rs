@@ -10,6 +10,7 @@ const TURNAROUND: Duration = Duration::from_millis(2);
 
 pub(super) struct WorkerState {
     pub(super) threads: usize,
+    pub(super) was_checked: bool,
     /// How long the worker must be able to go on without hearing from us.
     horizon: Duration,
     held: BTreeSet<usize>,
@@ -23,6 +24,7 @@ impl WorkerState {
         let horizon = 2 * round_trip + TURNAROUND;
         Self {
             threads,
+            was_checked: false,
             horizon,
             held: BTreeSet::new(),
             recent: VecDeque::new(),

@@ -11,6 +11,9 @@ use crate::{Column, SIZE};
 pub struct Advice {
     /// The column with the highest value. Ties go nearest the centre, then left.
     pub best_column: Column,
+    /// How far its value is ahead of the next move's, if there is another. On a symmetric board a
+    /// column and its mirror image are one move.
+    pub margin: Option<f64>,
     /// Every column, left to right.
     pub columns: [ColumnAdvice; SIZE],
     /// What the values mean.

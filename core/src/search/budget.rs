@@ -52,7 +52,8 @@ impl FromStr for Budget {
     type Err = BadBudget;
 
     fn from_str(text: &str) -> Result<Self, BadBudget> {
-        let doublings = text.parse::<u64>().ok().and_then(u64::checked_ilog2);
+        let budget = text.parse::<u64>().ok().filter(|&budget| budget <= 1 << Self::MOST.0);
+        let doublings = budget.and_then(u64::checked_ilog2);
         doublings.and_then(Self::from_doublings).ok_or(BadBudget)
     }
 }

@@ -70,7 +70,7 @@ impl Deepening {
         let Some((last, value)) = self.searched[column.index()].filter(|_| is_selective) else {
             return Some(Node::root(&self.position, column, depth, budget));
         };
-        let share = budget.weight() * interest(value.points(), self.best()?.1, margin(budget));
+        let share = budget.weight() * interest(value.points(), self.best()?.1, tolerance(budget));
         let budget = budget.share(share * std::f64::consts::SQRT_2);
         (budget > last.budget)
             .then(|| Node::root(&self.position, column, depth.min(1 + depth_for(budget)), budget))
@@ -92,14 +92,19 @@ impl Deepening {
         self.values().rev().max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    /// The value of the best column that is another move than `best`.
+    fn rival(&self, best: Column) -> Option<f64> {
+        let node = |column: Column| self.searched[column.index()].map(|(node, _)| node);
+        // On a symmetric board the mirrored column is the same move, and no rival.
+        let rivals = self.values().filter(|&(column, _)| node(column) != node(best));
+        rivals.map(|(_, value)| value).max_by(f64::total_cmp)
+    }
+
     /// How open the choice still is, from 0 for a clear one to 1 for a tie.
     pub(super) fn contest(&self) -> f64 {
         let Some((best, most)) = self.best() else { return 1.0 };
-        let node = |column: Column| self.searched[column.index()].map(|(node, _)| node);
-        let margin = margin(node(best).map_or(Budget::LEAST, |node| node.budget));
-        // On a symmetric board the mirrored column is the same move, and no rival.
-        let rivals = self.values().filter(|&(column, _)| node(column) != node(best));
-        rivals.map(|(_, value)| interest(value, most, margin)).fold(0.0, f64::max)
+        let budget = self.searched[best.index()].map_or(Budget::LEAST, |(node, _)| node.budget);
+        self.rival(best).map_or(0.0, |rival| interest(rival, most, tolerance(budget)))
     }
 
     /// The advice as of the last round recorded.
@@ -120,8 +125,10 @@ impl Deepening {
                 depth: searched.map(|(node, _)| node.depth.into()),
             }
         });
+        let (best_column, most) = self.best()?;
         Some(Advice {
-            best_column: self.best()?.0,
+            best_column,
+            margin: self.rival(best_column).map(|rival| (most - rival) * gain),
             columns,
             objective,
             depth: columns.iter().filter_map(|column| column.depth).max()?,
@@ -132,7 +139,7 @@ impl Deepening {
 
 /// How far behind the best, as a part of it, a column has a quarter of its interest.
 /// It narrows as the values' errors do.
-fn margin(budget: Budget) -> f64 {
+fn tolerance(budget: Budget) -> f64 {
     0.14 / f64::from(4 + budget.doublings())
 }
 

@@ -11,7 +11,7 @@ use crate::kernel::{Kernel, Reveals};
 const FIRST_SUCCESSORS: f64 = 256.0;
 const LATER_SUCCESSORS: f64 = 16.0;
 /// How far behind the best, as a part of it, a later column has a quarter of its interest.
-const LATER_MARGIN: f64 = 0.008;
+const LATER_TOLERANCE: f64 = 0.008;
 
 pub(super) struct Selective {
     pub(super) lookahead: Lookahead,
@@ -19,8 +19,8 @@ pub(super) struct Selective {
 }
 
 /// How much of the best column's budget one with `value` deserves, from 0 to 1.
-pub(super) fn interest(value: f64, best: f64, margin: f64) -> f64 {
-    let gap = (best - value) / (margin * (best + 100_000.0));
+pub(super) fn interest(value: f64, best: f64, tolerance: f64) -> f64 {
+    let gap = (best - value) / (tolerance * (best + 100_000.0));
     1.0 / ((1.0 + gap * gap) * (1.0 + gap * gap))
 }
 
@@ -73,7 +73,7 @@ impl Selective {
                 for slot in (0..SIZE).map(|column| slot(disc, column)) {
                     let value = self.lookahead.sums[slot].points();
                     budgets[slot] *=
-                        goal.rules.chance_of(disc) * interest(value, best, LATER_MARGIN);
+                        goal.rules.chance_of(disc) * interest(value, best, LATER_TOLERANCE);
                 }
             }
         }

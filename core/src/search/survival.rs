@@ -97,5 +97,5 @@ pub(super) fn levels_left(points: f64, mode: Mode, clock: Clock) -> f64 {
 }
 
 /// Measured in arenas: the score less the level bonuses, over the moves.
-const HARDCORE_DROP_POINTS: f64 = 250.0;
-const NORMAL_DROP_POINTS: f64 = 400.0;
+const HARDCORE_DROP_POINTS: f64 = 170.0;
+const NORMAL_DROP_POINTS: f64 = 280.0;

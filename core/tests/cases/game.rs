@@ -1,4 +1,4 @@
-use drop7_core::{Column, Deal, Game, IllegalMove, Mode};
+use drop7_core::{Column, Deal, Game, IllegalMove, Mode, Opening};
 
 #[test]
 fn a_seed_deals_the_same_discs_whatever_is_played() {
@@ -53,4 +53,17 @@ fn a_finished_game_takes_no_more_drops() {
         game.drop_disc(column).unwrap();
     }
     assert_eq!(game.drop_disc(Column::ALL[3]), Err(IllegalMove::GameOver));
+}
+
+#[test]
+fn a_scattered_opening_has_8_to_16_numbers_and_deals_the_same_discs() {
+    for seed in 0..200 {
+        let game = Game::with_opening(Mode::Hardcore.into(), seed, Opening::Scattered);
+        let digits = game.board().grid().digits().replace('0', "");
+        assert!((8..=16).contains(&digits.len()) && !digits.contains(['8', '9']), "{digits}");
+        assert_eq!(
+            game.position().unwrap().disc(),
+            Game::new(Mode::Hardcore.into(), seed).position().unwrap().disc()
+        );
+    }
 }

@@ -73,10 +73,8 @@ fn a_mistyped_top_row_does_not_pass_for_a_title() {
         "..ab...",
         "ooooooo",
         "OO55OOO",
-        "..55... oops",
         ". . 5 S . . .",
         "..55",
-        "-------",
     ] {
         let read = format!("{top}\nXXXXXXX").parse::<Board>();
         assert!(matches!(read, Err(ReadError::Slip { row: 1, .. })), "{top}: {read:?}");

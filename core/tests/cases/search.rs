@@ -288,3 +288,33 @@ fn game_values_every_open_column_and_searches_a_fatal_one_less() {
             && advice.best_value() > 17_000.0
     );
 }
+
+#[test]
+fn a_lost_column_shows_its_risk_however_little_it_is_searched() {
+    let position =
+        position("2.11.../361*2.2/X1XX2.6/XXXXX4X/XXXXXXX/XXXXXXX", "2", 3, Mode::Hardcore);
+    let game = advise(&position, &settings(Objective::Game, 1, None));
+    let points = advise(&position, &Settings::new(Objective::Points));
+    assert!(points.columns[0].game_over > Some(0.99));
+    for (own, other) in game.columns.iter().zip(&points.columns) {
+        assert!(
+            (own.game_over.unwrap() - other.game_over.unwrap()).abs() < 0.2,
+            "{own:?} {other:?}"
+        );
+    }
+    assert!(game.columns[0].levels_left < Some(0.5) && points.columns[0].levels_left.is_none());
+}
+
+#[test]
+fn the_margin_is_over_the_next_move_and_not_a_mirror_image() {
+    let advice =
+        advise(&position("XX...XX", "3", 5, Mode::Hardcore), &settings(Objective::Points, 1, None));
+    assert_eq!((u32::from(advice.best_column), advice.margin), (3, Some(7.0)));
+}
+
+#[test]
+fn a_budget_past_the_limit_is_refused() {
+    assert!(
+        "1099511627776".parse::<Budget>().is_ok() && "1099511627777".parse::<Budget>().is_err()
+    );
+}

@@ -1,6 +1,8 @@
 //! Brick Pop: reads its screenshots, says why a board was not cleared, and draws the steps.
 
 mod blobs;
+mod bricks;
+mod decode;
 mod lattice;
 mod screenshot;
 mod steps;

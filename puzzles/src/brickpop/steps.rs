@@ -1,6 +1,6 @@
 //! A solution as a picture to follow.
 
-use super::screenshot::NAMED;
+use super::bricks::NAMED;
 use crate::tiles::{Board, Move};
 
 const CELL: usize = 18;

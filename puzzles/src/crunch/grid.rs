@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use drop7_text::grid::Format;
 use fastrand::Rng;
 use serde::{Serialize, Serializer};
 
@@ -111,21 +112,30 @@ impl FromStr for Grid {
     type Err = BadText;
 
     fn from_str(text: &str) -> Result<Self, BadText> {
-        let rows = rectangle(text)?;
+        Self::read(text).map(|(grid, _)| grid)
+    }
+}
+
+impl Grid {
+    /// Like `parse`, and also gives the lines, from 1, that were skipped as titles, rulers or captions.
+    pub fn read(text: &str) -> Result<(Self, Vec<usize>), BadText> {
+        let (rows, skipped) = rectangle(text, Format::Free)?;
         let width = rows[0].len();
-        let read = |(at, sign): (usize, char)| match sign.to_ascii_lowercase() {
-            'p' => Ok(PAM),
-            sign if sign == NO_CELL || COLOURS.contains(&sign) => Ok(sign),
-            _ => Err(slip(
-                at / width,
-                at % width,
-                format!("unknown sign {sign:?}; use r, g, b, y, P, or . for no cell"),
-            )),
+        let read = |(at, cell): (usize, &String)| match cell.to_ascii_lowercase().parse() {
+            _ if cell.is_empty() => Ok(NO_CELL),
+            Ok('p') => Ok(PAM),
+            Ok(sign) if COLOURS.contains(&sign) => Ok(sign),
+            _ => {
+                let sign: String = cell.chars().take(12).collect();
+                Err(slip(
+                    at / width,
+                    at % width,
+                    format!("unknown sign {sign:?}; use r, g, b, y, P, or . for no cell"),
+                ))
+            }
         };
-        Ok(Self::new(
-            width,
-            rows.concat().into_iter().enumerate().map(read).collect::<Result<_, _>>()?,
-        ))
+        let signs = rows.iter().flatten().enumerate().map(read).collect::<Result<_, _>>()?;
+        Ok((Self::new(width, signs), skipped))
     }
 }
 

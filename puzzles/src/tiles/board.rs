@@ -2,10 +2,9 @@
 
 use std::str::FromStr;
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{BadText, MAX_SIDE, rectangle, slip};
+use crate::text::{BadText, MAX_SIDE, slip};
 
 /// A cell, counted from 1 at the top left. Playing it removes its group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -180,30 +179,25 @@ impl FromStr for Board {
     type Err = BadText;
 
     fn from_str(text: &str) -> Result<Self, BadText> {
-        let rows = rectangle(text)?;
-        if is_headed(&rows) {
-            return Err(slip(0, 0, "this looks like a title as long as a row; delete it"));
-        }
-        Self::from_signs(&rows)
+        Self::read(text).map(|(board, _)| board)
     }
 }
 
-/// A word shows itself by three letters that a board of few colours has nowhere else.
-fn is_headed(rows: &[Vec<char>]) -> bool {
-    let tiles = |rows: &[Vec<char>]| -> Vec<char> {
-        rows.iter().flatten().filter(|&&sign| sign != '.').map(char::to_ascii_lowercase).collect()
-    };
-    let (top, below) = (FxHashSet::from_iter(tiles(&rows[..1])), tiles(&rows[1..]));
-    let colours = FxHashSet::from_iter(below.iter().copied());
-    below.len() > 3 * colours.len()
-        && top.difference(&colours).filter(|sign| sign.is_alphabetic()).count() >= 3
-}
-
+/// A stored board has nothing but its signs, so nothing in it is taken for a label.
 impl TryFrom<Vec<String>> for Board {
     type Error = BadText;
 
     fn try_from(rows: Vec<String>) -> Result<Self, BadText> {
-        Self::from_signs(&rectangle(&rows.join("\n"))?)
+        let signs = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.chars())));
+        let is_plain = |row: &Vec<char>| {
+            (1..=MAX_SIDE).contains(&row.len())
+                && row.len() == signs[0].len()
+                && row.iter().all(|&sign| sign == '.' || sign.is_ascii_alphanumeric())
+        };
+        match (1..=MAX_SIDE).contains(&signs.len()) && signs.iter().all(is_plain) {
+            true => Self::from_signs(&signs),
+            false => rows.join("\n").parse(),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Gradient descent on the chance that the network gives to each lesson's winner.
+//! Gradient descent on the chance that the network gives to each sample's winner.
 
 use bytemuck::Zeroable;
 use fastrand::Rng;
@@ -8,7 +8,7 @@ use super::features::Features;
 use super::network::{Activations, LEAK, NARROW, Network, WIDE};
 
 /// The boards of one layer with their scores, and which of them led to the best line.
-pub(super) struct Lesson {
+pub(super) struct TrainingSample {
     pub(super) boards: Vec<(Features, f32)>,
     pub(super) winner: usize,
     pub(super) tiles: usize,
@@ -40,10 +40,10 @@ impl Learner {
     }
 
     #[inline(always)]
-    pub(super) fn step<S: Simd>(&mut self, simd: S, lessons: &[&Lesson], rate: f32) {
+    pub(super) fn step<S: Simd>(&mut self, simd: S, samples: &[&TrainingSample], rate: f32) {
         let mut gradient = Network::zeroed();
-        for lesson in lessons {
-            self.study(simd, lesson, &mut gradient);
+        for sample in samples {
+            self.study(simd, sample, &mut gradient);
         }
         let means = numbers(&mut self.momentum).iter_mut().zip(numbers(&mut self.energy));
         let weights = numbers(&mut self.network).iter_mut().zip(numbers(&mut gradient));
@@ -56,11 +56,11 @@ impl Learner {
 
     /// The loss is the cross-entropy of a softmax over the boards' ranks.
     #[inline(always)]
-    fn study<S: Simd>(&mut self, simd: S, lesson: &Lesson, gradient: &mut Network) {
-        let spread = &mut self.spreads[(lesson.tiles / 16).min(15)];
-        let sharpness = (-*spread).exp() / lesson.unit;
+    fn study<S: Simd>(&mut self, simd: S, sample: &TrainingSample, gradient: &mut Network) {
+        let spread = &mut self.spreads[(sample.tiles / 16).min(15)];
+        let sharpness = (-*spread).exp() / sample.unit;
         let (mut seen, mut logits) = (Vec::new(), Vec::new());
-        for (features, score) in &lesson.boards {
+        for (features, score) in &sample.boards {
             let activations = self.network.forward(simd, features);
             logits.push((activations.points + score) * sharpness);
             seen.push(activations);
@@ -69,12 +69,12 @@ impl Learner {
         let total: f32 = logits.iter().map(|logit| (logit - top).exp()).sum();
         let mut overconfidence = 0.0;
         for (at, (logit, seen)) in logits.into_iter().zip(&seen).enumerate() {
-            let error = (logit - top).exp() / total - f32::from(at == lesson.winner);
+            let error = (logit - top).exp() / total - f32::from(at == sample.winner);
             overconfidence += error * (logit - top);
             add_gradient(
                 &self.network,
                 seen,
-                lesson.boards[at].0.stakes,
+                sample.boards[at].0.stakes,
                 error * sharpness,
                 gradient,
             );

@@ -8,6 +8,7 @@ mod features;
 mod layer;
 mod learner;
 mod network;
+mod notation;
 mod pace;
 mod packed;
 mod scoring;

@@ -5,15 +5,15 @@ use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 
 use super::beam::{Pass, unit};
-use super::learner::{Learner, Lesson};
+use super::learner::{Learner, TrainingSample};
 use super::network::Network;
 use super::{Board, Scoring};
 
 const WIDTH: usize = 80;
-/// The latest lessons, about, that steps draw from.
+/// The latest samples, about, that steps draw from.
 const REPLAY: usize = 10_000;
 const STEPS_A_GAME: usize = 3;
-const LESSONS_A_STEP: usize = 32;
+const SAMPLES_A_STEP: usize = 32;
 const RATE: f32 = 1e-3;
 
 /// Trains the network for `scoring` from nothing, and returns its file. `report` hears the score
@@ -24,12 +24,12 @@ pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec
     for game in 0..games {
         let is_usual = random.u32(..5) < 3;
         let board = exercise(scoring, is_usual, &mut random);
-        let (score, lessons) = play(&board, scoring, &learner.network, random.u64(..));
+        let (score, samples) = play(&board, scoring, &learner.network, random.u64(..));
         if is_usual {
             report(score);
         }
-        for lesson in lessons {
-            replay.push(lesson);
+        for sample in samples {
+            replay.push(sample);
             if replay.len() > REPLAY {
                 replay.swap_remove(random.usize(..REPLAY));
             }
@@ -37,9 +37,9 @@ pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec
         // The first games only fill the replay, and find how widely ranks err.
         let rate = if game < 100 { 0.0 } else { RATE * (1.0 - game as f32 / games as f32) };
         for _ in 0..STEPS_A_GAME {
-            let lessons: Vec<&Lesson> =
-                (0..LESSONS_A_STEP).filter_map(|_| random.choice(&replay)).collect();
-            dispatch!(Level::new(), simd => learner.step(simd, &lessons, rate));
+            let samples: Vec<&TrainingSample> =
+                (0..SAMPLES_A_STEP).filter_map(|_| random.choice(&replay)).collect();
+            dispatch!(Level::new(), simd => learner.step(simd, &samples, rate));
         }
     }
     bytemuck::bytes_of(&learner.network).into()
@@ -56,8 +56,13 @@ fn exercise(scoring: Scoring, is_usual: bool, random: &mut Rng) -> Board {
     Board::random(width, height, colours, random.u64(..)).expect("it is in range")
 }
 
-/// The best line's score, and a lesson from each layer that the line went through.
-fn play(board: &Board, scoring: Scoring, network: &Network, seed: u64) -> (i32, Vec<Lesson>) {
+/// The best line's score, and a sample from each layer that the line went through.
+fn play(
+    board: &Board,
+    scoring: Scoring,
+    network: &Network,
+    seed: u64,
+) -> (i32, Vec<TrainingSample>) {
     let (mut visits, must_clear) = (Vec::new(), scoring == Scoring::BrickPop);
     let width = &mut |_, _| WIDTH;
     let pass = Pass {
@@ -72,18 +77,18 @@ fn play(board: &Board, scoring: Scoring, network: &Network, seed: u64) -> (i32, 
     };
     let (places, moves): (Vec<usize>, Vec<_>) = pass.run().line.into_iter().flatten().unzip();
     let (score, end) = scoring.replay(board, &moves).expect("the line is legal");
-    let lesson = |winner: usize| {
+    let sample = |winner: usize| {
         let tiles = visits[winner].tiles;
         let first = visits.partition_point(|visit| visit.tiles > tiles);
         let layer = visits[first..].iter().take_while(|visit| visit.tiles == tiles);
         let boards = layer.map(|visit| (visit.features, visit.score as f32)).collect();
-        Lesson { boards, winner: winner - first, tiles, unit: unit(board) }
+        TrainingSample { boards, winner: winner - first, tiles, unit: unit(board) }
     };
     // A line that misses the goal is no example to follow.
     let is_example = end.is_cleared() || !must_clear;
     (
         if is_example { score } else { 0 },
-        places.into_iter().filter(|_| is_example).map(lesson).collect(),
+        places.into_iter().filter(|_| is_example).map(sample).collect(),
     )
 }
 

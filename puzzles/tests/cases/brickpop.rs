@@ -28,8 +28,7 @@ fn pattern(board: &Board) -> Vec<Option<usize>> {
     signs.chars().map(|sign| signs.find(sign).filter(|_| sign != '.')).collect()
 }
 
-#[test]
-fn a_board_is_read_from_any_place_size_and_palette() {
+fn drawn() -> (Board, RgbImage) {
     let board: Board =
         format!("{}a.........\nab..c.....\nbbacca....", "..........\n".repeat(7)).parse().unwrap();
     let image = RgbImage::from_fn(700, 900, |x, y| {
@@ -43,6 +42,12 @@ fn a_board_is_read_from_any_place_size_and_palette() {
             None => [20, 24, 40],
         })
     });
+    (board, image)
+}
+
+#[test]
+fn a_board_is_read_from_any_place_size_and_palette() {
+    let (board, image) = drawn();
     let screenshot = Screenshot::read(&png(&image)).unwrap();
     let Tap { x, y, .. } = screenshot.tap(Move { row: 10, column: 2 });
     assert!(
@@ -51,6 +56,42 @@ fn a_board_is_read_from_any_place_size_and_palette() {
             && y.abs_diff(657) <= 2
     );
     assert_eq!(pattern(Screenshot::read(&jpeg(&image, 400, 60)).unwrap().board()), pattern(&board));
+}
+
+#[test]
+fn a_picture_is_turned_as_its_exif_data_says() {
+    let (board, image) = drawn();
+    let sideways = jpeg(&image::imageops::rotate270(&image), 900, 90);
+    let turn_right =
+        b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let bytes = [&sideways[..2], turn_right, &sideways[2..]].concat();
+    assert_eq!(pattern(Screenshot::read(&bytes).unwrap().board()), pattern(&board));
+}
+
+#[test]
+fn a_brick_is_seen_past_a_pointer_or_else_its_cell_is_named() {
+    let (board, image) = drawn();
+    let covered = |reach: u32| {
+        let is_covered = |x: u32, y: u32| x.abs_diff(153) < reach && y.abs_diff(657) < reach;
+        let image = RgbImage::from_fn(700, 900, |x, y| {
+            if is_covered(x, y) { Rgb([90, 90, 200]) } else { image[(x, y)] }
+        });
+        Screenshot::read(&png(&image)).map(|screenshot| pattern(screenshot.board()))
+    };
+    assert_eq!(covered(9).unwrap(), pattern(&board));
+
+    let mut speckled = image.clone();
+    for (x, y) in (135..172).flat_map(|x| (639..676).map(move |y| (x, y))) {
+        speckled[(x, y)] = Rgb([90, 90 + 100 * (x / 7 % 2) as u8, 200]);
+    }
+    let error = Screenshot::read(&png(&speckled)).unwrap_err().to_string();
+    assert!(error.contains("row 10, column 2"), "{error}");
+}
+
+#[test]
+fn a_gray_picture_is_refused_by_name() {
+    let gray = image::DynamicImage::from(drawn().1).grayscale().into_rgb8();
+    assert!(matches!(Screenshot::read(&png(&gray)), Err(BadScreenshot::Grayscale)));
 }
 
 #[test]

@@ -41,5 +41,6 @@ pub(super) fn encode_advice(advice: &Advice, done: bool) -> v1::SolveResponse {
         depth: advice.depth,
         exact: advice.exact,
         done,
+        margin: advice.margin,
     }
 }

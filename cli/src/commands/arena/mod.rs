@@ -1,24 +1,26 @@
 //! `drop7 arena`
 
+mod player;
 mod report;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Args, Parser, value_parser};
+use clap::{Args, value_parser};
 use drop7_arena::Results;
-use drop7_arena::internal::{ArenaJob, Histogram, MAX_GAMES, PlayError, Schedule, Shard};
-use drop7_coordinator::Stop;
-use drop7_coordinator::internal::Dispatcher;
-use drop7_core::{Mode, Opening, Rules, Script};
-use drop7_storage::{self as storage, Document};
+use drop7_arena::internal::{
+    BadResults, Conditions, Histogram, MAX_GAMES, PlayError, Schedule, Shard, TRACE, write_trace,
+};
+use drop7_core::{Mode, Opening, Script};
+use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use tracing::warn;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::flags::{ClusterFlags, RulesFlags};
 use crate::interrupt;
 use crate::logs::Bar;
-use crate::output::{print, print_json};
+use crate::output::{print, print_json, write_svg};
+use player::PlayerFlags;
 use report::Report;
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
@@ -30,7 +32,8 @@ const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
 Examples:
   drop7 arena --games 100 --time 1ms
-  drop7 arena --games 100 --depth 2 --luck --versus '--objective points --depth 2'"
+  drop7 arena --games 100 --depth 2 --luck --versus '--objective points --depth 2'
+  drop7 arena --games 100 --engine 'python3 bot.py' --versus '--time 1ms'"
 )]
 pub(crate) struct Arena {
     /// How many games
@@ -65,6 +68,9 @@ pub(crate) struct Arena {
     /// Draw the histogram in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Write each move to this file, as a line of JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "merge")]
+    trace: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -74,84 +80,61 @@ pub(crate) struct Arena {
     cluster: ClusterFlags,
 }
 
-#[derive(Parser)]
-#[command(name = "--versus", no_binary_name = true, about = None)]
-struct PlayerFlags {
-    /// Play random columns
-    #[arg(long, conflicts_with_all = ["objective", "depth", "time", "budget", "exact", "network"])]
-    random: bool,
-    #[command(flatten)]
-    search: SearchFlags,
-}
-
-impl PlayerFlags {
-    fn player(&self, rules: Rules, measures_luck: bool) -> anyhow::Result<ArenaJob> {
-        let search =
-            (!self.random).then(|| self.search.settings(Some(rules.mode()))).transpose()?;
-        ArenaJob::new(rules, search, measures_luck).map_err(bad_input)
-    }
-}
-
 impl Arena {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let stop = if self.merge.is_empty() { interrupt::stop_flag()? } else { Stop::default() };
-        let (results, rival) =
-            if self.merge.is_empty() { self.play(&stop)? } else { (self.merged()?, None) };
-        let report = Report::new(&results, rival.as_ref(), stop.is_raised())?;
-        if self.json {
-            print_json(&report)?;
-        } else {
-            print(report.text(&results, &self.script)?)?;
-        }
-        if let Some(path) = &self.svg {
-            storage::write(path, Histogram::of(&results).svg().as_bytes())?;
-        }
-        Ok(())
-    }
-
-    fn merged(&self) -> anyhow::Result<Results> {
-        let mut all = Results::load(&self.merge[0]).map_err(bad_input)?;
-        for path in &self.merge[1..] {
-            all.merge_file(path).map_err(bad_input)?;
-        }
+        // Hours of games should not end in a refusal to write.
+        self.svg.as_deref().map(|path| FileKind::SVG.check(path)).transpose()?;
+        self.trace.as_deref().map(|path| TRACE.check(path)).transpose()?;
+        let Some((first, others)) = self.merge.split_first() else { return self.play() };
+        let all = Results::merge(first, others, self.save.as_deref()).map_err(bad_input)?;
         if all.games().len() as u64 != all.planned() {
             warn!("these files hold {} of the arena's {} games", all.games().len(), all.planned());
         }
-        self.save.as_deref().map(|path| all.save(path)).transpose()?;
-        Ok(all)
+        self.report(&all, false)
     }
 
-    fn play(&self, stop: &Stop) -> anyhow::Result<(Results, Option<Results>)> {
-        let rules = self.rules.rules()?;
-        let player = self.player.player(rules, self.luck)?;
-        let rival = self.versus.as_ref().map(|flags| {
-            PlayerFlags::try_parse_from(flags.split_whitespace())
-                .map_err(bad_input)?
-                .player(rules, self.luck)
-        });
-        let rival = rival.transpose()?;
-        if !self.script.is_empty() && rules.mode() != Mode::Hardcore {
+    fn play(&self) -> anyhow::Result<()> {
+        let conditions = Conditions {
+            rules: self.rules.rules()?,
+            opening: self.opening,
+            measures_luck: self.luck,
+        };
+        if !self.script.is_empty() && conditions.rules.mode() != Mode::Hardcore {
             return Err(bad_input("scripted games are Hardcore; leave out --mode"));
         }
         let scripts =
             self.script.iter().map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
         let scripts: Vec<Arc<Script>> = scripts.collect::<Result<_, _>>().map_err(bad_input)?;
-        let mut dispatcher = Dispatcher::new(&self.cluster.start()?);
         let games = self.games.unwrap_or(scripts.len() as u64);
-        let schedule =
-            Schedule { seed: self.seed, games, scripts, shard: self.shard.unwrap_or(Shard::WHOLE) };
-        let mut play = |player: &ArenaJob, save| {
-            let bar = Bar::new();
-            let watch = &|done, total| bar.count(done, total, "games");
-            let player = &player.clone().with_opening(self.opening);
-            schedule.play(player, save, &mut dispatcher, stop, watch).map_err(|error| match error {
-                PlayError::Resume(_) => bad_input(error),
-                _ => error.into(),
-            })
-        };
-        Ok((
-            play(&player, self.save.as_deref())?,
-            rival.map(|rival| play(&rival, None)).transpose()?,
-        ))
+        let (shard, save) = (self.shard.unwrap_or(Shard::WHOLE), self.save.as_deref());
+        let schedule = Schedule { seed: self.seed, games, scripts, shard, save };
+
+        let rival = self.versus.as_deref().map(PlayerFlags::of_rival).transpose()?;
+        let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
+        let players = [Some(&self.player), rival.as_ref()].into_iter().flatten();
+        let mut runners = players
+            .map(|player| player.runner(conditions, &cluster))
+            .collect::<Result<Vec<_>, _>>()?;
+        let bar = Bar::new();
+        let played =
+            schedule.play(&mut runners, &stop, &|done, total| bar.count(done, total, "games"));
+        drop((bar, runners));
+        let results = played.map_err(|error| match error {
+            PlayError::File(BadResults::Storage(StorageError::Write(..))) => error.into(),
+            PlayError::File(_) => bad_input(error),
+            _ => error.into(),
+        })?;
+        self.report(&results, stop.is_raised())?;
+        if let Some(path) = &self.trace {
+            Claim::wait(path, false)?
+                .write(TRACE, |file| write_trace(file, &results, &schedule, conditions))?;
+        }
+        interrupt::fail_if_terminated()
+    }
+
+    fn report(&self, results: &Results, interrupted: bool) -> anyhow::Result<()> {
+        let report = Report::new(results, interrupted)?;
+        if self.json { print_json(&report) } else { print(report.text(results, &self.script)?) }?;
+        Ok(write_svg(self.svg.as_deref(), || Histogram::of(results).svg())?)
     }
 }

@@ -14,28 +14,38 @@ use crate::output::grouped;
 #[derive(Serialize)]
 pub(super) struct Report {
     #[serde(flatten)]
-    summary: Summary,
-    /// In the order of the games.
-    scores: Vec<u64>,
+    first: PlayerReport,
     interrupted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    versus: Option<Summary>,
+    versus: Option<PlayerReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comparison: Option<Comparison>,
 }
 
-impl Report {
-    pub(super) fn new(
-        results: &Results,
-        rival: Option<&Results>,
-        interrupted: bool,
-    ) -> anyhow::Result<Self> {
-        Ok(Self {
-            summary: Summary::of(results).context("no game was finished")?,
+#[derive(Serialize)]
+struct PlayerReport {
+    #[serde(flatten)]
+    summary: Summary,
+    /// In the order of the games.
+    scores: Vec<u64>,
+}
+
+impl PlayerReport {
+    fn of(results: &Results) -> Option<Self> {
+        Some(Self {
+            summary: Summary::of(results)?,
             scores: results.games().map(|(score, _)| score).collect(),
+        })
+    }
+}
+
+impl Report {
+    pub(super) fn new(results: &Results, interrupted: bool) -> anyhow::Result<Self> {
+        Ok(Self {
+            first: PlayerReport::of(results).context("no game was finished")?,
             interrupted,
-            versus: rival.and_then(Summary::of),
-            comparison: rival.and_then(|rival| Comparison::of(results, rival)),
+            versus: results.versus().and_then(PlayerReport::of),
+            comparison: results.versus().and_then(|rival| Comparison::of(results, rival)),
         })
     }
 
@@ -44,8 +54,8 @@ impl Report {
         for (script, (score, moves)) in scripts.iter().zip(results.games()) {
             writeln!(text, "{:>11} in {:>4} moves  {script:?}", grouped(score as f64, 0), moves)?;
         }
-        write!(text, "{}\n{}", figures(&self.summary)?, Histogram::of(results))?;
-        let Summary { calibration, risk_calibration, levels_calibration, .. } = &self.summary;
+        write!(text, "{}\n{}", figures(&self.first.summary)?, Histogram::of(results))?;
+        let Summary { calibration, risk_calibration, levels_calibration, .. } = &self.first.summary;
         if !calibration.is_empty() {
             text += "\nEach move's forecast against the rest of its game, lowest first:";
         }
@@ -59,7 +69,7 @@ impl Report {
             format!("{:.1}%", 100.0 * chance)
         });
         if let (Some(versus), Some(comparison)) = (&self.versus, self.comparison) {
-            write!(text, "\n{}", figures(versus)?)?;
+            write!(text, "\n{}", figures(&versus.summary)?)?;
             writeln!(
                 text,
                 "\nFirst minus second: {}; {} wins, {} losses",

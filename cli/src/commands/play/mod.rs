@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::Args;
 use drop7_core::Opening;
 use drop7_session::{Input, Session};
-use drop7_storage::Document;
+use drop7_storage::{Claim, Document};
 
 use crate::config;
 use crate::failure::bad_input;
@@ -59,11 +59,12 @@ impl Play {
         let kind = if self.follow.is_some() { "followed" } else { "game" };
         let name = format!("{kind}-{}.json", self.rules.rules()?.mode());
         let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
+        let claim = Claim::take(&path, Session::IS_PRIVATE)?;
         let mut session = self.open(&path)?;
         let mut hints =
             Hints::new(&self.cluster.start()?, self.search.settings(Some(session.mode()))?);
         let mut terminal = Terminal::open()?;
-        session.save(&path)?;
+        session.save_claimed(&claim)?;
         let mut controls = Controls::new(session.seed().is_none());
         let mut view = session.view()?;
         loop {
@@ -89,7 +90,7 @@ impl Play {
                     }
                 },
             }
-            session.save(&path)?;
+            session.save_claimed(&claim)?;
             view = session.view()?;
         }
         drop(terminal);
@@ -107,6 +108,9 @@ impl Play {
             start.enter(Input::Board(*read_board(board)?.grid()))?;
         }
         let takes_any = self.follow.is_none() && self.seed.is_none();
+        if self.save.is_some() && self.new {
+            Session::check_replaceable(path)?;
+        }
         let unusable =
             |error: &dyn std::error::Error| bad_input(format!("{error}; --new starts afresh"));
         let saved = if self.new {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use drop7_puzzles::samegame::{Contest, Game, Standing, standings_of_games};
+use drop7_puzzles::tiles::Board;
 use drop7_storage::Document;
 
 use super::{Saved, ScoringFlags, ShapeFlags};
@@ -55,7 +56,7 @@ impl Compare {
         let boards = self
             .files
             .iter()
-            .map(|path| read_puzzle(path))
+            .map(|path| read_puzzle(path, Board::read))
             .chain(seeded)
             .collect::<anyhow::Result<Vec<_>>>()?;
         let games = self

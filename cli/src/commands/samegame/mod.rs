@@ -79,6 +79,7 @@ struct Saved {
 
 impl Document for Saved {
     const VERSION: u32 = 1;
+    const NAME: &str = "saved SameGame";
     const MAX_BYTES: usize = 1 << 20;
     const IS_PRIVATE: bool = false;
 }
@@ -100,7 +101,8 @@ pub(crate) struct Solve {
 
 impl Solve {
     fn run(&self) -> anyhow::Result<()> {
-        let board: Board = read_puzzle(&self.file)?;
+        let board: Board = read_puzzle(&self.file, Board::read)?;
+        self.save.as_deref().map(Saved::check_replaceable).transpose()?;
         let solved = self.flags.solve(&board, self.rules.scoring)?;
         let Solution { score, cleared, exhausted, .. } = solved.solution;
         if self.flags.json {
@@ -146,7 +148,7 @@ pub(crate) struct Hint {
 
 impl Hint {
     fn run(&self) -> anyhow::Result<()> {
-        let board: Board = read_puzzle(&self.file)?;
+        let board: Board = read_puzzle(&self.file, Board::read)?;
         let (stop, started) = (interrupt::stop_flag()?, Instant::now());
         let time = self.time.or(self.depth.is_none().then_some(Duration::from_secs(1)));
         let is_stopped = &|| stop.is_raised() || time.is_some_and(|time| started.elapsed() > time);

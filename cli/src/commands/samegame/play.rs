@@ -7,7 +7,7 @@ use clap::Args;
 use crossterm::event::KeyCode;
 use drop7_puzzles::samegame::{Game, Horizon, hint};
 use drop7_puzzles::tiles::{Board, Move, Scoring};
-use drop7_storage::Document;
+use drop7_storage::{Claim, Document};
 
 use super::{Saved, ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;
@@ -39,6 +39,7 @@ pub(crate) struct Play {
 
 impl Play {
     pub(super) fn run(&self) -> anyhow::Result<()> {
+        let claim = self.save.as_deref().map(|path| Claim::take(path, false)).transpose()?;
         let mut saved = self.open()?;
         let ((width, height), mut notice) = (saved.game.board.size(), String::new());
         let mut cursor = Move { row: height, column: 1 };
@@ -85,7 +86,7 @@ impl Play {
                 }
                 _ => {}
             }
-            self.save.as_deref().map(|path| saved.save(path)).transpose()?;
+            claim.as_ref().map(|claim| saved.save_claimed(claim)).transpose()?;
         };
         drop(terminal);
         print(format!("Score {score}, {}.", saved.game.help))
@@ -94,7 +95,7 @@ impl Play {
     fn open(&self) -> anyhow::Result<Saved> {
         let board = self.file.as_deref().map_or_else(
             || self.shape.board(self.seed.unwrap_or_else(|| fastrand::u64(..))),
-            read_puzzle,
+            |path| read_puzzle(path, Board::read),
         )?;
         let saved = self.save.as_deref().map_or(Ok(None), Saved::load_if_present);
         let Some(saved) = saved.map_err(bad_input)? else {

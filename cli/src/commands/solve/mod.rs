@@ -9,7 +9,6 @@ use clap::Args;
 use drop7_coordinator::{Adviser, Answer, Update};
 use drop7_core::search::Objective;
 use drop7_core::{Board, Clock, Disc, Position};
-use drop7_storage as storage;
 use serde::Serialize;
 use tracing::info;
 
@@ -18,7 +17,7 @@ use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
 use crate::input::read_board;
 use crate::interrupt;
 use crate::logs::Bar;
-use crate::output::{grouped, print, print_json};
+use crate::output::{grouped, print, print_json, write_svg};
 
 /// Say which column to play
 #[derive(Args)]
@@ -74,33 +73,42 @@ impl Solve {
             print(drawing(&position))?;
         }
         info!(objective = %settings.objective, threads = cluster.local_threads(), kernel = %cluster.kernel(), "solving");
-        let bar = Bar::new();
+        let (bar, mut lead) = (Bar::new(), String::new());
         let answer = Adviser::new(&cluster)
-            .solve(&position, &settings, &stop, &mut |update| show(&bar, update))?;
+            .solve(&position, &settings, &stop, &mut |update| show(&bar, &mut lead, update))?;
         drop(bar);
         if self.json {
             print_json(&Report { answer: &answer, board: position.board() })?;
         } else {
             print(table(&answer)?)?;
         }
-        if let Some(path) = &self.svg {
-            storage::write(path, svg::picture(&position, &answer.advice).as_bytes())?;
-        }
+        write_svg(self.svg.as_deref(), || svg::picture(&position, &answer.advice))?;
         Ok(())
     }
 }
 
-fn show(bar: &Bar, update: Update<'_>) {
-    if let Update::Running { depth, progress, leading, .. } = update {
-        let (done, total, rate) = (progress.done, progress.total, progress.rate());
-        let left =
-            progress.seconds_left().map(|left| format!(", {left:.1} s left")).unwrap_or_default();
-        let leading = leading.map(|column| format!(", column {column} leads")).unwrap_or_default();
-        bar.show(
-            done as u64,
-            total as u64,
-            &format!("depth {depth}: {done}/{total} tasks, {rate:.0}/s{left}{leading}"),
-        );
+fn show(bar: &Bar, lead: &mut String, update: Update<'_>) {
+    match update {
+        Update::Advice(advice) => {
+            let margin = advice
+                .margin
+                .map(|margin| format!(" by {}", grouped(margin, 0)))
+                .unwrap_or_default();
+            *lead = format!(
+                "; column {} leads{margin} with {}",
+                advice.best_column,
+                grouped(advice.best_value(), 0)
+            );
+        }
+        Update::Running { depth, progress, .. } => {
+            let (done, total) = (progress.done, progress.total);
+            let left = progress
+                .seconds_left()
+                .map(|left| format!(", {left:.1} s left"))
+                .unwrap_or_default();
+            bar.show(done as u64, total as u64, &format!("depth {depth}{left}{lead}"));
+        }
+        _ => {}
     }
 }
 
@@ -156,6 +164,13 @@ fn table(answer: &Answer) -> Result<String, std::fmt::Error> {
     if answer.workers.iter().any(|share| !share.is_local()) {
         let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
         writeln!(text, "Tasks: {}.", shares.join(", "))?;
+    }
+    if let Some(margin) = advice.margin {
+        writeln!(
+            text,
+            "The best leads the next move by {} points.",
+            grouped(margin, if is_game { 0 } else { 2 })
+        )?;
     }
     writeln!(text, "Best column: {}", advice.best_column)?;
     Ok(text)

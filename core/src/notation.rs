@@ -1,9 +1,8 @@
 //! Reads a board as people type, paste or save it.
 
-mod rows;
-mod title;
-
 use std::str::FromStr;
+
+use drop7_text::grid::{self, Block, Format, is_empty_sign};
 
 use crate::{Board, Cell, Disc, Grid, SIZE, Unrest};
 
@@ -23,6 +22,9 @@ pub enum ReadError {
     /// The board is too tall.
     #[error("found {0} rows, but a board has at most 7; row 8 is one too many")]
     TooManyRows(usize),
+    /// The text has no single reading, for this reason.
+    #[error("{0}")]
+    Unclear(String),
     /// One cell is mistyped.
     #[error("row {row}, column {column}: {slip}")]
     #[non_exhaustive]
@@ -52,16 +54,32 @@ pub enum Slip {
 }
 
 /// Reads the discs without asking whether they are at rest.
-pub(crate) fn read_grid(text: &str) -> Result<Grid, ReadError> {
-    read_rows(text).map(|(grid, _)| grid)
+pub(crate) fn read_grid(text: &str) -> Result<(Grid, Vec<usize>), ReadError> {
+    read_rows(text).map(|(grid, block)| (grid, block.skipped))
 }
 
-/// Returns the grid, and how many rows were typed.
-fn read_rows(text: &str) -> Result<(Grid, usize), ReadError> {
+/// Returns the grid, and the text that it was read from.
+fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
     if text.len() > MAX_BOARD_BYTES {
         return Err(ReadError::TooLarge);
     }
-    let rows = rows::split(text);
+    let format =
+        Format::Square(SIZE, |sign| read_sign(sign).is_some() || matches!(sign, "-1" | "-2"));
+    let block = grid::read(text, format).map_err(|why| ReadError::Unclear(why.to_string()))?;
+    let rows = &block.rows;
+    // Programs write 0 and -1 for an empty cell or for a gray. The other signs must settle which.
+    let signs = || rows.iter().flatten().map(String::as_str);
+    let zero_is_empty =
+        !signs().any(|sign| sign.starts_with(char::is_alphabetic) && is_empty_sign(sign));
+    let has_grays =
+        signs().any(|sign| matches!(read_sign(sign), Some(Some(Disc::Solid | Disc::Cracked))));
+    let minus_is_empty =
+        (has_grays || rows.len() == SIZE) && !signs().any(|sign| read_sign(sign) == Some(None));
+    let read_sign = |sign: &str| match sign {
+        "0" => zero_is_empty.then_some(None),
+        "-1" => minus_is_empty.then_some(None),
+        _ => read_sign(sign),
+    };
     let first_cell = (SIZE * SIZE).checked_sub(rows.len() * SIZE);
     let mut grid = Grid::EMPTY;
     for (y, row) in rows.iter().enumerate() {
@@ -80,14 +98,18 @@ fn read_rows(text: &str) -> Result<(Grid, usize), ReadError> {
     }
     match rows.len() {
         0 => Err(ReadError::NoRows),
-        typed @ 1..=SIZE => Ok((grid, typed)),
+        1..=SIZE => Ok((grid, block)),
         typed => Err(ReadError::TooManyRows(typed)),
     }
 }
 
 fn read_sign(sign: &str) -> Option<Option<Disc>> {
+    let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(sign));
     match sign.as_bytes() {
-        [] | [b'.' | b'0'] => Some(None),
+        [b'0'] => Some(None),
+        _ if is_empty_sign(sign) => Some(None),
+        _ if is_any(&["gray", "grey", "solid"]) => Some(Some(Disc::Solid)),
+        _ if is_any(&["cracked"]) => Some(Some(Disc::Cracked)),
         [b'X' | b'x' | b'#'] => Some(Some(Disc::Solid)),
         [b'*'] => Some(Some(Disc::Cracked)),
         [digit @ b'1'..=b'9'] => Some(Disc::from_digit(u32::from(digit - b'0'))),
@@ -99,16 +121,22 @@ impl FromStr for Board {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        let (grid, typed) = read_rows(text)?;
-        Self::try_from(grid).map_err(|fault| ReadError::Slip {
-            row: typed - fault.cell.floor(),
-            column: fault.cell.column().index() + 1,
-            slip: Slip::Unrest(fault.unrest),
-        })
+        Self::read(text).map(|(board, _)| board)
     }
 }
 
 impl Board {
+    /// Like `parse`, and also gives the lines, from 1, that were skipped as titles, rulers or captions.
+    pub fn read(text: &str) -> Result<(Self, Vec<usize>), ReadError> {
+        let (grid, block) = read_rows(text)?;
+        let board = Self::try_from(grid).map_err(|fault| ReadError::Slip {
+            row: block.rows.len() - fault.cell.floor(),
+            column: fault.cell.column().index() + 1,
+            slip: Slip::Unrest(fault.unrest),
+        })?;
+        Ok((board, block.skipped))
+    }
+
     /// Reads a saved file: UTF-8, or UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
         if bytes.len() > MAX_BOARD_BYTES {

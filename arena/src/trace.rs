@@ -1,0 +1,72 @@
+//! Each move of an arena, as a line of JSON.
+
+use std::io::{self, Write};
+
+use drop7_core::{Board, Column, Disc};
+use drop7_storage::FileKind;
+use serde::Serialize;
+
+use crate::Results;
+use crate::conditions::Conditions;
+use crate::schedule::Schedule;
+
+/// A trace's file.
+pub const TRACE: FileKind =
+    FileKind { name: "trace of an arena", magic: br#"{"player":"#, is_private: false };
+
+#[derive(Serialize)]
+struct Line {
+    player: usize,
+    game: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    r#move: u32,
+    board: Board,
+    disc: Disc,
+    level: u32,
+    drops_left: u32,
+    column: Column,
+    points: u32,
+    score: u64,
+}
+
+/// Replays every game from its columns.
+pub fn write_trace(
+    out: &mut dyn Write,
+    results: &Results,
+    schedule: &Schedule<'_>,
+    conditions: Conditions,
+) -> io::Result<()> {
+    for (player, results) in (1..).zip([Some(results), results.versus()].into_iter().flatten()) {
+        for (&number, record) in &results.records {
+            let mut game = conditions.game(&schedule.deal(number));
+            let seed = schedule.scripts.is_empty().then(|| schedule.seed.wrapping_add(number));
+            for column in
+                record.columns.chars().map(|digit| Column::try_from(digit.to_digit(10)?).ok())
+            {
+                let played = game.position().copied().zip(column).and_then(|(position, column)| {
+                    Some((position, column, game.drop_disc(column).ok()?))
+                });
+                let (position, column, turn) = played.ok_or_else(|| {
+                    io::Error::other(format!("game {number} has an illegal move"))
+                })?;
+                let line = Line {
+                    player,
+                    game: number,
+                    seed,
+                    r#move: game.moves(),
+                    board: *position.board(),
+                    disc: position.disc(),
+                    level: position.clock().level(),
+                    drops_left: position.clock().drops_left(),
+                    column,
+                    points: turn.points(),
+                    score: game.score(),
+                };
+                serde_json::to_writer(&mut *out, &line)?;
+                out.write_all(b"\n")?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! A hash of results that machines must agree on before they work together.
+
+use drop7_arena::internal::{ArenaJob, Conditions};
+use drop7_core::internal::mix;
+use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
+use drop7_core::{Deal, Kernel, Mode, Opening};
+use drop7_proto::v1;
+use drop7_trainer::SelfPlayJob;
+use drop7_work::{Context, Job, wire};
+use prost::Message;
+
+use crate::positions;
+
+/// Covers small searches with every objective, dealt games and self-play, in Hardcore and Normal.
+pub fn signature(kernel: Kernel) -> u64 {
+    let parts =
+        |mode| [searches(kernel, mode), games(kernel, mode), self_play(kernel, mode)].concat();
+    [Mode::Hardcore, Mode::Normal]
+        .into_iter()
+        .flat_map(parts)
+        .fold(0, |hash, word| mix(hash ^ word))
+}
+
+fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
+    let searches = [
+        (Objective::Average, 4, Budget::from_doublings(14)),
+        (Objective::Points, 3, Budget::from_doublings(4)),
+        (Objective::Game, 3, None),
+    ];
+    let mut figures = Vec::new();
+    for (objective, depth, budget) in searches {
+        let mut settings = Settings::new(objective);
+        (settings.depth, settings.budget) = (Some(depth), budget);
+        let mut solver = Solver::with_resources(settings, kernel, 8 << 20);
+        for position in positions(mode.into()) {
+            let advice = solver.advise(&position).expect("they are in range");
+            figures.extend(
+                advice.columns.iter().flat_map(|column| [column.value, column.game_over]).flatten(),
+            );
+        }
+    }
+    figures.into_iter().map(f64::to_bits).collect()
+}
+
+fn games(kernel: Kernel, mode: Mode) -> Vec<u64> {
+    let mut search = Settings::new(Objective::Game);
+    search.depth = Some(1);
+    let play = |(search, opening)| {
+        let job =
+            ArenaJob::new(Conditions { rules: mode.into(), opening, measures_luck: true }, search)
+                .expect("it is in range");
+        let mut record = run(kernel, &job, &Deal::Seeded(1));
+        record.cpu_seconds = 0.0;
+        encoded::<ArenaJob>(record)
+    };
+    [(Some(search), Opening::Grays), (None, Opening::Scattered)]
+        .into_iter()
+        .flat_map(play)
+        .collect()
+}
+
+fn self_play(kernel: Kernel, mode: Mode) -> Vec<u64> {
+    let message =
+        wire::encode_job(mode.into(), None, v1::job::Kind::SelfPlay(v1::SelfPlay { draws: 2 }));
+    let job = SelfPlayJob::decode(&message).ok().flatten().expect("it is a job of self-play");
+    // Enough seeds to meet each variation of a game.
+    (0..8).flat_map(|seed| encoded::<SelfPlayJob>(run(kernel, &job, &seed))).collect()
+}
+
+fn run<J: Job>(kernel: Kernel, job: &J, task: &J::Task) -> J::Output {
+    let context = Context { kernel, table: &Table::new(0), check_stop: &mut || Ok(()) };
+    job.run(task, &mut J::scratch(kernel), context).expect("nothing stops it")
+}
+
+fn encoded<J: Job>(output: J::Output) -> Vec<u64> {
+    let message = v1::Result { id: 0, kind: Some(J::encode_output(output)) };
+    message.encode_to_vec().into_iter().map(u64::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use drop7_work::SIGNATURE;
+
+    use super::*;
+
+    #[test]
+    fn every_kernel_gives_the_pinned_signature() {
+        for kernel in Kernel::available() {
+            assert_eq!(
+                format!("{:016x}", signature(kernel)),
+                format!("{SIGNATURE:016x}"),
+                "{kernel}"
+            );
+        }
+    }
+}

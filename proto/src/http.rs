@@ -1,0 +1,46 @@
+//! An HTTP port on which no client can hold on to anything.
+
+use std::collections::VecDeque;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpListener;
+use tokio::task::{AbortHandle, JoinSet};
+use tokio_io_timeout::TimeoutStream;
+
+use crate::listen::{CLIENT_PATIENCE, accept};
+
+/// Half of the files that macOS lets a process open. One more closes the oldest.
+const MAX_CONNECTIONS: usize = 128;
+
+/// Serves `routes` until this is dropped. A handler must answer quickly, if only with a stream.
+pub async fn serve_http(listener: TcpListener, routes: Router) {
+    let service = TowerToHyperService::new(routes.layer(from_fn(with_deadline)));
+    let (mut connections, mut by_age) = (JoinSet::new(), VecDeque::<AbortHandle>::new());
+    loop {
+        let mut stream = TimeoutStream::new(accept(&listener).await);
+        stream.set_write_timeout(Some(CLIENT_PATIENCE));
+        let mut server = http1::Builder::new();
+        server.timer(TokioTimer::new()).header_read_timeout(CLIENT_PATIENCE).max_buf_size(64 << 10);
+        while connections.try_join_next().is_some() {}
+        by_age.retain(|connection| !connection.is_finished());
+        if by_age.len() >= MAX_CONNECTIONS {
+            by_age.pop_front().inspect(AbortHandle::abort);
+        }
+        let io = TokioIo::new(Box::pin(stream));
+        by_age.push_back(connections.spawn(server.serve_connection(io, service.clone())));
+    }
+}
+
+async fn with_deadline(request: Request, next: Next) -> Response {
+    let answered = tokio::time::timeout(CLIENT_PATIENCE, next.run(request)).await;
+    answered.unwrap_or_else(|_| {
+        (StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.").into_response()
+    })
+}

@@ -1,0 +1,74 @@
+//! JSON files of drop7's own.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::read::{parse, read_text};
+use crate::{Claim, StorageError};
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+/// A JSON file of ours, which carries its format's version.
+pub trait Document: Serialize + DeserializeOwned {
+    /// The format that this release writes. It reads every earlier one too.
+    const VERSION: u32;
+    /// What a message calls it.
+    const NAME: &str;
+    /// The most that is read.
+    const MAX_BYTES: usize;
+    /// Whether it is a setting: only its owner may read it, and its folder is made if need be.
+    const IS_PRIVATE: bool;
+
+    /// Reads the file.
+    fn load(path: &Path) -> Result<Self, StorageError> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            version: u32,
+        }
+        let text = read_text(path, Self::MAX_BYTES)?;
+        match parse::<Stamp>(path, &text)?.version {
+            version if (1..=Self::VERSION).contains(&version) => parse(path, &text),
+            version => Err(StorageError::Version(path.into(), version)),
+        }
+    }
+
+    /// Reads the file, if there is one.
+    fn load_if_present(path: &Path) -> Result<Option<Self>, StorageError> {
+        path.exists().then(|| Self::load(path)).transpose()
+    }
+
+    /// Fails if writing `path` would destroy anything but a file of this format.
+    fn check_replaceable(path: &Path) -> Result<(), StorageError> {
+        if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+            return Ok(());
+        }
+        Self::load(path).map(drop).map_err(|error| match error {
+            StorageError::Malformed(..) | StorageError::TooLarge(..) => {
+                StorageError::Foreign(path.into(), Self::NAME)
+            }
+            _ => error,
+        })
+    }
+
+    /// Writes the file, unless that would destroy one of another format.
+    fn save(&self, path: &Path) -> Result<(), StorageError> {
+        let claim = Claim::wait(path, Self::IS_PRIVATE)?;
+        Self::check_replaceable(path)?;
+        self.save_claimed(&claim)
+    }
+
+    /// Writes a file that the caller has claimed, and knows to be replaceable.
+    fn save_claimed(&self, claim: &Claim) -> Result<(), StorageError> {
+        claim.replace(|file| {
+            serde_json::to_writer(&mut *file, &Versioned { version: Self::VERSION, body: self })?;
+            file.write_all(b"\n")
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! Tells the machine's owner what one coordinator is having it do.
+
+use std::time::{Duration, Instant};
+
+use tracing::info;
+
+const LOG_EVERY: Duration = Duration::from_secs(10);
+
+/// A run of jobs of one kind. Its end is logged when it is dropped.
+pub(crate) struct Activity {
+    coordinator: String,
+    pub(crate) kind: &'static str,
+    /// When it began, and its tasks since.
+    total: (Instant, u64),
+    /// The same from the last log line.
+    recent: (Instant, u64),
+}
+
+impl Activity {
+    pub(crate) fn begin(coordinator: &str, kind: &'static str) -> Self {
+        info!(%coordinator, %kind, "job began");
+        let none = (Instant::now(), 0);
+        Self { coordinator: coordinator.into(), kind, total: none, recent: none }
+    }
+
+    pub(crate) fn count(&mut self, tasks: u64) {
+        self.total.1 += tasks;
+        self.recent.1 += tasks;
+        if self.recent.0.elapsed() >= LOG_EVERY {
+            let (since, tasks) = std::mem::replace(&mut self.recent, (Instant::now(), 0));
+            let tasks_per_second = tenths(tasks as f64 / since.elapsed().as_secs_f64());
+            info!(coordinator = %self.coordinator, kind = %self.kind, tasks_per_second, "working");
+        }
+    }
+}
+
+impl Drop for Activity {
+    fn drop(&mut self) {
+        let (tasks, seconds) = (self.total.1, tenths(self.total.0.elapsed().as_secs_f64()));
+        info!(coordinator = %self.coordinator, kind = %self.kind, tasks, seconds, "job ended");
+    }
+}
+
+fn tenths(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0
+}
