@@ -3,7 +3,6 @@
 import http.client
 import os
 import pty
-import signal
 import socket
 import subprocess
 from pathlib import Path
@@ -52,12 +51,11 @@ def test_a_server_with_no_descriptors_left_rests_and_recovers(cleanup):
 def test_a_game_ends_when_its_terminal_closes_even_with_hangups_ignored(cleanup):
     controller, terminal = pty.openpty()
     game = subprocess.Popen(
-        [*Machine(cleanup).command, "play", "--local"],
+        ["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *Machine(cleanup).command, "play", "--local"],
         stdin=terminal,
         stdout=terminal,
         stderr=terminal,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN),
     )
     cleanup.callback(game.kill)
     os.close(terminal)

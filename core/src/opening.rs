@@ -33,16 +33,21 @@ impl Opening {
             state = state.wrapping_add(GOLDEN);
             below(mix(state), count)
         };
-        let (mut board, mut missing) = (Board(Grid::EMPTY), 8 + draw(9));
-        // A bound, since every drop that is left might set off a burst.
-        for _ in 0..1000 {
+        let (mut board, discs, mut placed) = (Board(Grid::EMPTY), 8 + draw(9), 0);
+        for attempt in 1.. {
             let (column, number) = (Column::ALL[draw(7)], Number::ALL[draw(7)]);
             let mut grid = board.0;
-            let cell = grid.landing(column).filter(|cell| missing > 0 && cell.floor() < TALLEST);
-            let Some(cell) = cell else { continue };
-            grid[cell] = Some(Disc::Numbered(number));
-            if let Ok(settled) = Board::try_from(grid) {
-                (board, missing) = (settled, missing - 1);
+            if let Some(cell) = grid.landing(column).filter(|cell| cell.floor() < TALLEST) {
+                grid[cell] = Some(Disc::Numbered(number));
+                (board, placed) =
+                    Board::try_from(grid).map_or((board, placed), |at_rest| (at_rest, placed + 1));
+            }
+            if placed == discs {
+                break;
+            }
+            // On some boards every further drop sets off a burst.
+            if attempt % 1000 == 0 {
+                (board, placed) = (Board(Grid::EMPTY), 0);
             }
         }
         board

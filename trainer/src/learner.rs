@@ -219,6 +219,7 @@ mod tests {
         }
         let model = Model::of(&network);
         assert!(model.quantise(Mode::Hardcore).weights() == network.weights());
+        let model = model.grown(model.shape.with_every_feature(), 1);
         assert!(Learner::new(model).learn(&samples, 0.0, 1).sqrt() < 1000.0);
     }
 

@@ -155,7 +155,7 @@ fn a_timed_search_that_loses_its_only_worker_gives_the_answer_so_far() {
         worker.address
     ));
     assert!(solve.log("searching")["seconds_left"].as_f64() > Some(3500.0));
-    assert!(solve.log("machines:")["message"].as_str().unwrap().contains("tasks/s (100%)"));
+    assert!(solve.log("tasks/s")["message"].as_str().unwrap().contains(&worker.address));
     assert_eq!(worker.process.log("job began")["kind"], "search");
     drop(worker);
     assert!(solve.finish().json()["depth"].as_u64() > Some(1));

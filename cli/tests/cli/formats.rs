@@ -43,7 +43,10 @@ fn version_1_games_open() {
 fn version_2_games_open() {
     let home = home_with_samples();
     let view = Session::load(&home.path("session-2.json")).unwrap().view().unwrap();
-    assert_eq!((view.moves, &*view.grid.digits()), (1, "SCATTERED"));
+    assert_eq!(
+        (view.moves, &*view.grid.digits()),
+        (1, "0000000000000000000000000000500000040000005074247")
+    );
     assert_eq!(
         home.json("arena --merge arena-2.json")["comparison"]["difference"]["mean"],
         17_000.0
@@ -86,7 +89,7 @@ fn a_version_1_network_and_checkpoint_open() {
 /// Feature set 2, with layers of 128, 64 and 32. Only the output's bias is set, to -1.
 #[test]
 fn a_version_2_network_and_checkpoint_open() {
-    const EMBEDDING: usize = 36_152 * 128;
+    const EMBEDDING: usize = 35_984 * 128;
     const DENSE: usize = 56 * 64 + 7 * 128 * 64 + 64 * 32 + 3 * 32;
 
     let home = Home::new();
