@@ -47,6 +47,10 @@ fn drop7_boards_are_read_as_other_programs_print_them() {
             &[],
         ),
         ("Level 3 drops 5 next 4 chain 2\n..55...\n.1*266.\n*XXX***\nXXXXXXX", &[1]),
+        (
+            ",,,,,,\n,,,,,,\n,,,,,,\n,,５,５,,,\n,1,*,2,6,6,\n,,,,,,\n*,X,X,X,*,*,*\nX,X,X,X,X,X,X",
+            &[],
+        ),
         ("  55\n 1*266\n*XXX***\nXXXXXXX", &[]),
         (
             "|    5 5      |\n|  1 * 2 6 6  |\n|* X X X * * *|\n|X X X X X X X|\n+-------------+",

@@ -114,12 +114,15 @@ impl Deepening {
         let columns = Column::ALL.map(|column| {
             let searched = self.searched[column.index()];
             let value = searched.map(|(_, value)| value.points() * gain);
+            let game_over =
+                searched.map(|(_, value)| value.game_over().max(self.risks[column.index()]));
             ColumnAdvice {
                 column,
                 value,
-                game_over: searched
-                    .map(|(_, value)| value.game_over().max(self.risks[column.index()])),
+                game_over,
                 levels_left: value.filter(|_| objective == Objective::Game).map(|points| {
+                    // The network gives even a lost board a few thousand points.
+                    let points = if game_over == Some(1.0) { 0.0 } else { points };
                     levels_left(points, self.position.rules().mode(), self.position.clock())
                 }),
                 depth: searched.map(|(node, _)| node.depth.into()),

@@ -57,28 +57,29 @@ impl Pass<'_> {
         if is_small(board) { 24_000 } else { 2_000 }
     }
 
-    /// Chooses among fewer levels than `dispatch!`, because each takes long to compile.
-    pub(super) fn run(self) -> Found {
+    /// Chooses among fewer levels than `dispatch!`, because each takes long to compile. For the
+    /// same reason only a pass that `RECORDS` has the code to fill [`visits`](Self::visits).
+    pub(super) fn run<const RECORDS: bool>(self) -> Found {
         match Level::new() {
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512(simd) => self.run_on(simd),
+            Level::Avx512(simd) => self.run_on::<_, RECORDS>(simd),
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(simd) => self.run_on(simd),
+            Level::Avx2(simd) => self.run_on::<_, RECORDS>(simd),
             #[cfg(target_arch = "x86_64")]
-            level => self.run_on(level.as_sse2().expect("x86-64 includes SSE2")),
+            level => self.run_on::<_, RECORDS>(level.as_sse2().expect("x86-64 includes SSE2")),
             #[cfg(target_arch = "aarch64")]
-            level => self.run_on(level.as_neon().expect("aarch64 includes NEON")),
+            level => self.run_on::<_, RECORDS>(level.as_neon().expect("aarch64 includes NEON")),
             #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-            _ => self.run_on(fearless_simd::Fallback::new()),
+            _ => self.run_on::<_, RECORDS>(fearless_simd::Fallback::new()),
         }
     }
 
-    fn run_on<S: Simd>(self, simd: S) -> Found {
+    fn run_on<S: Simd, const RECORDS: bool>(self, simd: S) -> Found {
         simd.vectorize(
             #[inline(always)]
             || match is_small(self.board) {
-                true => Beam::<_, 1, 3>::new(simd, self).search(),
-                false => Beam::<_, 4, 6>::new(simd, self).search(),
+                true => Beam::<_, 1, 3>::new(simd, self).search::<RECORDS>(),
+                false => Beam::<_, 4, 6>::new(simd, self).search::<RECORDS>(),
             },
         )
     }
@@ -137,7 +138,7 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     }
 
     #[inline(always)]
-    fn search(mut self) -> Found {
+    fn search<const RECORDS: bool>(mut self) -> Found {
         let mut is_exhaustive = true;
         while let Some(layer) = self.layers.pop() {
             // With few colours the groups are large, and reach so far that every layer fills.
@@ -148,7 +149,7 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
             let (parents, is_whole) = layer.into_best(width);
             is_exhaustive &= is_whole;
             for parent in &parents {
-                self.visit(parent);
+                self.visit::<RECORDS>(parent);
                 self.find_children(parent);
                 self.describe_children();
                 self.offer_children(width);
@@ -158,12 +159,13 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     }
 
     #[inline(always)]
-    fn visit(&mut self, parent: &Candidate<Packed<S, VECTORS, PLANES>>) {
+    fn visit<const RECORDS: bool>(&mut self, parent: &Candidate<Packed<S, VECTORS, PLANES>>) {
         self.trail.push(parent.link);
         for (colour, count) in (1..).zip(&mut self.counts) {
             *count = parent.board.colour(colour).count();
         }
-        if let Some(visits) = &mut self.pass.visits
+        if RECORDS
+            && let Some(visits) = &mut self.pass.visits
             && let Some(features) = Features::of(&parent.board, &self.counts, self.pass.scoring)
         {
             visits.push(Visit { features, score: parent.score, tiles: self.layers.len() });

@@ -66,6 +66,7 @@ fn signs(rows: &[Vec<String>]) -> Result<Vec<Vec<char>>, BadText> {
     let own = rows.iter().flatten().filter(|cell| is_own_sign(cell));
     let mut taken: BTreeSet<char> =
         own.flat_map(|cell| cell.chars()).map(|sign| sign.to_ascii_uppercase()).collect();
+    let has_plain_signs = !taken.is_empty();
     let (mut named, mut signs) = (Vec::<(&str, char)>::new(), vec![Vec::new(); rows.len()]);
     for (y, row) in rows.iter().enumerate() {
         for (x, cell) in row.iter().enumerate() {
@@ -74,6 +75,9 @@ fn signs(rows: &[Vec<String>]) -> Result<Vec<Vec<char>>, BadText> {
                 _ if is_own_sign(cell) => cell.chars().next().unwrap_or('.'),
                 _ if cell.starts_with('-') => {
                     return Err(slip(y, x, format!("unknown negative number {cell:?}")));
+                }
+                _ if !cell.is_ascii() && has_plain_signs => {
+                    return Err(slip(y, x, format!("unknown sign {cell:?}")));
                 }
                 Some(&(_, sign)) => sign,
                 None => {

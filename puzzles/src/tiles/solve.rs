@@ -159,7 +159,7 @@ impl Search<'_> {
             width,
             visits: None,
         }
-        .run();
+        .run::<false>();
         let is_proof = found.is_exhaustive && opening.is_empty();
         let line = found.line.map(|line| {
             opening.extend(line.into_iter().map(|(_, cell)| cell));

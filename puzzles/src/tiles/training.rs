@@ -57,6 +57,7 @@ fn exercise(scoring: Scoring, is_usual: bool, random: &mut Rng) -> Board {
 }
 
 /// The best line's score, and a sample from each layer that the line went through.
+#[inline] // So that its beam is compiled only into a program that trains.
 fn play(
     board: &Board,
     scoring: Scoring,
@@ -75,7 +76,8 @@ fn play(
         width,
         visits: Some(&mut visits),
     };
-    let (places, moves): (Vec<usize>, Vec<_>) = pass.run().line.into_iter().flatten().unzip();
+    let (places, moves): (Vec<usize>, Vec<_>) =
+        pass.run::<true>().line.into_iter().flatten().unzip();
     let (score, end) = scoring.replay(board, &moves).expect("the line is legal");
     let sample = |winner: usize| {
         let tiles = visits[winner].tiles;

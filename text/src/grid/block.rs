@@ -288,6 +288,8 @@ fn check_is_one_board(lines: &[Sorted<'_>], layout: &Layout) -> Result<(), Uncle
         lines.iter().rposition(Sorted::is_filled_row),
     );
     let (Some(first), Some(last)) = (first, last) else { return Ok(()) };
+    let is_empty_row = |line: &&Sorted<'_>| line.cells.cells == vec![""; layout.width];
+    let empty_cells = layout.width * lines[..first].iter().filter(is_empty_row).count();
     let lines = &lines[first..=last];
     if let Some(text) = lines.iter().position(|line| line.kind == Kind::Skipped) {
         let next = lines[text..].iter().find(|line| line.is_row()).expect("the last is a row");
@@ -302,8 +304,10 @@ fn check_is_one_board(lines: &[Sorted<'_>], layout: &Layout) -> Result<(), Uncle
         .collect();
     let cells: usize =
         lines.iter().filter(|line| line.is_row()).map(|line| line.cells.cells.len()).sum();
+    // Nor does any gap among just the rows that fill a frame.
+    let fills_frame = |side: usize| (cells..=cells + empty_cells).contains(&(side * side));
     match tall[..] {
-        [_, second, ..] if layout.format.side().is_none_or(|side| cells != side * side) => {
+        [_, second, ..] if !layout.format.side().is_some_and(fills_frame) => {
             Err(Unclear::SeveralBoards(second[0].line.number))
         }
         _ => Ok(()),

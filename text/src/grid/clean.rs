@@ -29,6 +29,8 @@ fn tidied(line: &str) -> String {
             '…' => text += "...",
             '−' | '–' | '—' => text.push('-'),
             '\u{feff}' | '\u{200b}' | '\u{fe0f}' => {}
+            // The full-width forms of East Asian keyboards.
+            '！'..='～' => text.push(char::from((u32::from(sign) - 0xfee0) as u8)),
             _ if QUOTES.contains(&sign) => {}
             _ if UPRIGHTS.contains(&sign) => text.push('|'),
             '\u{2500}'..='\u{257f}' => text.push('='),
