@@ -21,7 +21,11 @@ class Screen:
         command = [*machine.command, *line.split()]
         inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
         self.child = pexpect.spawn(
-            command[0], command[1:], env={**inherited, **environment}, encoding="utf-8"
+            command[0],
+            command[1:],
+            env={**inherited, **environment},
+            encoding="utf-8",
+            codec_errors="replace",
         )
         machine.cleanup.callback(self.child.close, force=True)
         self.screen, self.raw = pyte.Screen(80, 24), ""

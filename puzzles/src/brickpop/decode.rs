@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage};
 
 use super::BadScreenshot;
 
@@ -30,13 +30,32 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(RgbImage, f32), BadScreenshot> {
         return Err(BadScreenshot::TooMuchMemory(memory.div_ceil(1_000_000)));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     let scale = (width as f32 * height as f32 / WORKING_PIXELS).sqrt().ceil().max(1.0);
-    if scale > 1.0 {
-        image = image.thumbnail_exact(width.div_ceil(scale as u32), height.div_ceil(scale as u32));
-    }
+    let mut image = DynamicImage::from(shrunk(&image, scale as u32));
     image.apply_orientation(orientation);
     Ok((image.into_rgb8(), scale))
+}
+
+/// The mean of each square of `scale` pixels a side, made with no full-size copy.
+fn shrunk(image: &DynamicImage, scale: u32) -> RgbImage {
+    let (bytes, colour, width) = (image.as_bytes(), image.color(), image.width() as usize);
+    let pixel_bytes = usize::from(colour.bytes_per_pixel());
+    let sample_bytes = pixel_bytes / usize::from(colour.channel_count());
+    // The high byte of each channel. A gray picture has one for all three.
+    let step = if colour.has_color() { sample_bytes } else { 0 };
+    let places = [0, 1, 2].map(|channel| channel * step + sample_bytes - 1);
+    let square = |at: u32, len: u32| (at * scale) as usize..((at + 1) * scale).min(len) as usize;
+    let (across, down) = (image.width(), image.height());
+    RgbImage::from_fn(across.div_ceil(scale), down.div_ceil(scale), |x, y| {
+        let (mut sums, columns, rows) = ([0; 3], square(x, across), square(y, down));
+        for pixel in rows.clone().flat_map(|y| columns.clone().map(move |x| y * width + x)) {
+            for (sum, place) in sums.iter_mut().zip(places) {
+                *sum += usize::from(bytes[pixel * pixel_bytes + place]);
+            }
+        }
+        Rgb(sums.map(|sum| (sum / (rows.len() * columns.len())) as u8))
+    })
 }
 
 /// Whether hardly a pixel has any colour.
