@@ -1,9 +1,9 @@
 //! D7P lines.
 #![no_main]
 
-use drop7_core::search::{Objective, Settings};
-use drop7_core::Position;
 use drop7_arena::internal::serve_d7p;
+use drop7_core::Position;
+use drop7_core::search::{Objective, Settings};
 
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     let choose = |position: &Position| {

@@ -1,9 +1,9 @@
 //! Network files: as they come, and with a fuzzed header and weights under a true checksum.
 #![no_main]
 
+use drop7_core::Mode;
 use drop7_core::network::Network;
 use drop7_core::search::{Objective, Settings};
-use drop7_core::Mode;
 
 const CHECKSUM: std::ops::Range<usize> = 12..16;
 const HEADER_BYTES: usize = 64;

@@ -3,9 +3,9 @@
 
 use drop7_arena::internal::Histogram;
 use drop7_arena::{Comparison, Results, Summary};
-use drop7_session::Session;
 use drop7_core::{Column, Deal, Game, Mode, Script};
 use drop7_puzzles::samegame;
+use drop7_session::Session;
 
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     if let Ok(session) = serde_json::from_slice::<Session>(json) {
