@@ -34,11 +34,13 @@ pub struct Evaluator {
 }
 
 /// A network, taken apart once for many boards. Sizes are in lines.
+#[derive(Clone, Copy)]
 struct Weights<'a> {
     layers: Layers<&'a [Line]>,
     shape: Shape,
     width: usize,
     hidden: usize,
+    narrow: usize,
     checksum: u64,
     ceiling: f64,
 }
@@ -51,6 +53,7 @@ impl<'a> Weights<'a> {
             shape,
             width: shape.width() / SHORTS,
             hidden: shape.hidden() / SHORTS,
+            narrow: shape.narrow() / SHORTS,
             checksum: network.checksum().into(),
             ceiling: network.ceiling().into(),
         }
@@ -117,7 +120,20 @@ impl Routine for Inference<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, simd: L::Simd) {
-        let Self { evaluator, weights, boards, points } = self;
+        // With the embedded networks' sizes as constants, the compiler unrolls the loops over them.
+        match *self.weights {
+            usual @ Weights { width: 2, hidden: 2, narrow: 1, .. } => {
+                self.evaluate::<L>(simd, &Weights { width: 2, hidden: 2, narrow: 1, ..usual });
+            }
+            other => self.evaluate::<L>(simd, &other),
+        }
+    }
+}
+
+impl Inference<'_> {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, simd: L::Simd, weights: &Weights<'_>) {
+        let Self { evaluator, boards, points, .. } = self;
         evaluator.board_keys.clear();
         for board in boards {
             let ([a, b, c, d], [drops, level]) = (board.digits(), board.clock_rows());
@@ -155,7 +171,7 @@ fn contribute<V: Shorts>(
         0 => embed::<V, 4>(simd, weights, view, column),
         _ => embed::<V, 2>(simd, weights, view, column),
     }
-    let lines = weights.shape.width() * weights.hidden;
+    let lines = weights.width * SHORTS * weights.hidden;
     let matrix = &weights.layers.hidden[x * lines..][..lines];
     for (tile, [low, high]) in contribution.as_chunks_mut().0.iter_mut().enumerate() {
         let [a, b, c, d] = dense::<V, 4>(simd, column, &matrix[4 * tile..], 2 * weights.hidden);
@@ -227,8 +243,9 @@ fn logit<V: Shorts>(simd: V::Simd, weights: &Weights<'_>, hidden: &[Line]) -> f6
     let Layers { narrow, narrow_bias, output, output_bias, .. } = weights.layers;
     let one = V::load(simd, &[1 << WEIGHT_BITS; SHORTS]);
     let mut total = one.add_products(V::load(simd, &output_bias[0].0), V::fill_sums(simd, 0));
-    for (tile, (bias, weights)) in narrow_bias.iter().zip(output).enumerate() {
-        let sums = dense::<V, 2>(simd, hidden, &narrow[2 * tile..], 2 * output.len());
+    let tiles = weights.narrow;
+    for (tile, (bias, weights)) in narrow_bias[..tiles].iter().zip(&output[..tiles]).enumerate() {
+        let sums = dense::<V, 2>(simd, hidden, &narrow[2 * tile..], 2 * tiles);
         let units = V::narrowed(sums, WEIGHT_BITS).saturating_plus(V::load(simd, &bias.0));
         total = units.rectified().add_products(V::load(simd, &weights.0), total);
     }

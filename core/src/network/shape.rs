@@ -31,6 +31,7 @@ pub struct Shape {
 }
 
 /// One thing for each layer, in the order of the file.
+#[derive(Clone, Copy)]
 pub struct Layers<T> {
     /// A row of [`Shape::width`] for each feature.
     pub embedding: T,
