@@ -122,16 +122,17 @@ impl Lookahead {
     /// The value of the one drop that was evaluated, if the network is shown about `boards` of
     /// the ways that each successor's unknown discs can turn out.
     pub fn value_once_revealed(&mut self, network: &Network, next: Clock, boards: f64) -> f64 {
-        let (mut value, mut reveals) =
-            (self.sums.iter().map(|sum| sum.points()).sum(), Reveals::default());
+        // Kernels list successors in different orders, so these are sums in fixed point.
+        let (mut hidden, mut revealed, mut reveals) = (Sum::ZERO, Sum::ZERO, Reveals::default());
         for successor in std::mem::take(&mut self.successors) {
-            value -= successor.chance * successor.estimate;
+            hidden += Sum::of_points(successor.estimate, successor.chance);
             reveals.start(successor.planes, boards, successor.planes.hash());
             for (shown, weight) in &mut reveals {
-                value += successor.chance * weight / boards * self.estimate(network, &shown, next);
+                let estimate = self.estimate(network, &shown, next);
+                revealed += Sum::of_points(estimate, successor.chance * weight / boards);
             }
         }
-        value
+        self.sums.iter().map(|sum| sum.points()).sum::<f64>() - hidden.points() + revealed.points()
     }
 
     /// Plays the first of `drops` once, as `seed` decides. Returns its points, and the board
