@@ -21,17 +21,39 @@ impl Lattice {
     /// Takes the chain of evenly spaced, like-sized blobs that covers the most area.
     pub(super) fn find(blobs: &[Blob]) -> Option<Self> {
         let mut free = blobs.to_vec();
-        let chains = std::iter::from_fn(|| free.pop().map(|first| chain(first, &mut free)));
-        let area =
-            |chain: &Vec<Placed>| chain.iter().map(|(blob, _)| blob.side * blob.side).sum::<f32>();
-        let chain = chains
+        let chains: Vec<_> =
+            std::iter::from_fn(|| free.pop().map(|first| chain(first, &mut free))).collect();
+        let area = |chain: &[Placed]| chain.iter().map(|(blob, _)| blob.side.powi(2)).sum::<f32>();
+        let largest = chains
+            .iter()
             .filter(|chain| chain.len() >= LEAST_BRICKS)
             .max_by(|a, b| area(a).total_cmp(&area(b)))?;
-        let fits = [0, 1].map(|axis| fit(&chain, axis));
+        let lattice = Self::through(largest)?;
+
+        // A pointer on the bottom row can cut a board in two, and the origin is in the left part.
+        let ([x, y], side) = (lattice.pixel(-2.0, 0.0), largest[0].0.side);
+        let is_beyond_gap = |(blob, _): &&Placed| {
+            is_like_sized(blob.side, side)
+                && (blob.centre[0] - x).hypot(blob.centre[1] - y) < 0.3 * side
+        };
+        let Some((left_part, (_, beyond))) =
+            chains.iter().find_map(|chain| Some((chain, chain.iter().find(is_beyond_gap)?)))
+        else {
+            return Some(lattice);
+        };
+        let [left, bottom] = corner(largest);
+        let moved = left_part.iter().map(|&(blob, [column, row])| {
+            (blob, [column - beyond[0] + left - 2, row - beyond[1] + bottom])
+        });
+        Self::through(&largest.iter().copied().chain(moved).collect::<Vec<_>>())
+    }
+
+    fn through(chain: &[Placed]) -> Option<Self> {
+        let fits = [0, 1].map(|axis| fit(chain, axis));
         let any_pitch = fits[0].2.or(fits[1].2)?.abs();
         let pitch = [fits[0].2.unwrap_or(any_pitch), fits[1].2.unwrap_or(-any_pitch)];
         let steps = |axis: usize| chain.iter().map(move |(_, cell)| cell[axis]);
-        let low = [0, 1].map(|axis| steps(axis).min().unwrap_or(0));
+        let low = corner(chain);
         Some(Self {
             origin: [0, 1]
                 .map(|axis| fits[axis].1 + pitch[axis] * (low[axis] as f32 - fits[axis].0)),
@@ -48,6 +70,15 @@ impl Lattice {
     }
 }
 
+fn is_like_sized(a: f32, b: f32) -> bool {
+    a.min(b) > 0.7 * a.max(b)
+}
+
+/// The chain's least column and row.
+fn corner(chain: &[Placed]) -> [i32; 2] {
+    [0, 1].map(|axis| chain.iter().map(|(_, cell)| cell[axis]).min().unwrap_or(0))
+}
+
 /// Moves to the chain every blob that can be reached from `first` a step at a time.
 fn chain(first: Blob, free: &mut Vec<Blob>) -> Vec<Placed> {
     let (mut chain, mut next) = (vec![(first, [0, 0])], 0);
@@ -55,7 +86,7 @@ fn chain(first: Blob, free: &mut Vec<Blob>) -> Vec<Placed> {
         free.retain(|other| {
             let side = blob.side.max(other.side);
             let [right, down] = [0, 1].map(|axis| (other.centre[axis] - blob.centre[axis]) / side);
-            let is_next = blob.side.min(other.side) > 0.7 * side
+            let is_next = is_like_sized(blob.side, other.side)
                 && right.abs().min(down.abs()) < 0.3
                 && (1.03..2.1).contains(&right.abs().max(down.abs()));
             let cell = if right.abs() > down.abs() {

@@ -90,7 +90,10 @@ fn a_brick_is_seen_past_a_pointer_or_else_its_cell_is_named() {
 
 #[test]
 fn a_gray_picture_is_refused_by_name() {
-    let gray = image::DynamicImage::from(drawn().1).grayscale().into_rgb8();
+    let mut gray = drawn().1;
+    for pixel in gray.pixels_mut() {
+        *pixel = Rgb([pixel.0.into_iter().max().unwrap(); 3]);
+    }
     assert!(matches!(Screenshot::read(&png(&gray)), Err(BadScreenshot::Grayscale)));
 }
 
