@@ -92,6 +92,11 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
     if is_brick(-1.0, 0.0) || is_brick(0.0, -1.0) {
         return Err(BadScreenshot::Unclear("some are too blurred to place".into()));
     }
+    // A pointer on the only brick of the first column would move every other column left.
+    let beside = spots_at(-1.0, 0.0, 0.13);
+    if palette.iter().any(|&(colour, _)| votes(&beside, colour) >= 2 * GLIMPSE) {
+        return Err(BadScreenshot::Unclear(format!("something hides row {SIDE}, column 1")));
+    }
     Board::from_signs(&rows).map_err(|slip| BadScreenshot::Unclear(slip.to_string()))
 }
 

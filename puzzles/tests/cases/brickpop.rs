@@ -89,6 +89,19 @@ fn a_brick_is_seen_past_a_pointer_or_else_its_cell_is_named() {
 }
 
 #[test]
+fn a_pointer_on_the_first_columns_only_brick_is_named() {
+    let mut image = drawn().1;
+    for (x, y) in (83..130).flat_map(|x| (540..634).map(move |y| (x, y))) {
+        image[(x, y)] = image[(0, 0)];
+    }
+    for (x, y) in (98..115).flat_map(|x| (649..666).map(move |y| (x, y))) {
+        image[(x, y)] = Rgb([90, 90, 200]);
+    }
+    let error = Screenshot::read(&png(&image)).unwrap_err().to_string();
+    assert!(error.contains("row 10, column 1"), "{error}");
+}
+
+#[test]
 fn a_gray_picture_is_refused_by_name() {
     let mut gray = drawn().1;
     for pixel in gray.pixels_mut() {
