@@ -236,12 +236,7 @@ fn a_drop7_board_in_any_style_reads_back_the_same_or_is_refused() {
             Err(_) => {}
         }
     }
-    assert!(
-        misread.is_empty(),
-        "{}:\n{}",
-        misread.len(),
-        misread[..misread.len().min(8)].join("\n====\n")
-    );
+    assert_none_misread(&misread);
     assert!(read > CASES * 3 / 4, "{read}");
 }
 
@@ -270,13 +265,18 @@ fn a_tile_board_in_any_style_reads_back_the_same_or_is_refused() {
             Err(_) => {}
         }
     }
+    assert_none_misread(&misread);
+    assert!(read > CASES * 2 / 3, "{read}");
+}
+
+#[track_caller]
+fn assert_none_misread(misread: &[String]) {
     assert!(
         misread.is_empty(),
         "{}:\n{}",
         misread.len(),
         misread[..misread.len().min(8)].join("\n====\n")
     );
-    assert!(read > CASES * 2 / 3, "{read}");
 }
 
 /// Empty columns at the right change no game, and spaces cannot show them.

@@ -11,6 +11,8 @@ pub(super) const SIDE: usize = 10;
 const MAX_COLOURS: usize = 6;
 /// Colours closer than this are one.
 const SAME: f32 = 42.0;
+/// The gap between the spots that cover a brick's face, in cells.
+const FACE_STEP: f32 = 0.13;
 /// Of a cell's 25 spots, this many agree if nothing covers it…
 const FLAT: usize = 18;
 /// …and this many show a brick past the edge of what does.
@@ -44,7 +46,7 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
 
     // Cells of one flat colour show which colours there are. The others vote among those.
     let cells = || (0..SIDE).flat_map(|floor| (0..SIDE).map(move |column| (floor, column)));
-    let face = |floor: usize, column: usize| spots_at(column as f32, floor as f32, 0.13);
+    let face = |floor: usize, column: usize| spots_at(column as f32, floor as f32, FACE_STEP);
     let votes = |spots: &[Rgb<u8>], colour| {
         spots.iter().filter(|&&spot| distance(spot, colour) < SAME).count()
     };
@@ -74,10 +76,7 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
             _ if palette.is_empty() || palette.len() > MAX_COLOURS => {
                 return Err(BadScreenshot::NoBoard);
             }
-            _ => {
-                let cell = format!("row {}, column {}", SIDE - floor, column + 1);
-                return Err(BadScreenshot::Unclear(format!("something hides {cell}")));
-            }
+            _ => return Err(hidden(floor, column)),
         };
     }
     let bricks = rows.iter().flatten().filter(|&&sign| sign != '.').count();
@@ -93,11 +92,15 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
         return Err(BadScreenshot::Unclear("some are too blurred to place".into()));
     }
     // A pointer on the only brick of the first column would move every other column left.
-    let beside = spots_at(-1.0, 0.0, 0.13);
+    let beside = spots_at(-1.0, 0.0, FACE_STEP);
     if palette.iter().any(|&(colour, _)| votes(&beside, colour) >= 2 * GLIMPSE) {
-        return Err(BadScreenshot::Unclear(format!("something hides row {SIDE}, column 1")));
+        return Err(hidden(0, 0));
     }
     Board::from_signs(&rows).map_err(|slip| BadScreenshot::Unclear(slip.to_string()))
+}
+
+fn hidden(floor: usize, column: usize) -> BadScreenshot {
+    BadScreenshot::Unclear(format!("something hides row {}, column {}", SIDE - floor, column + 1))
 }
 
 fn median(mut colours: Vec<Rgb<u8>>) -> Option<Rgb<u8>> {
