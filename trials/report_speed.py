@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import islice
 
+from delay import far_away
 from program import BINARY, ROOT, Json, Machine
 
 
@@ -94,7 +95,36 @@ def scale(search: str) -> list[float]:
         return [*times, statistics.mean(run[0] for run in pool.map(solve, [f"{search} --threads 1"] * 2))]
 
 
+def distance() -> None:
+    """`game` with one one-thread worker, which is 20 ms away and then 200 ms."""
+    with ExitStack() as cleanup:
+        address = Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening")["address"]
+        near, far = (f"--worker {far_away(address, delay)}" for delay in (0.02, 0.2))
+        flags = ("--threads 1", f"--threads 1 {near}", f"--threads 0 {far}")
+        runs = [[solve(f"{board} {own}")[0] for own in flags] for board in positions("averages")]
+        alone, helped, _ = (sum(times) for times in zip(*runs))
+        trips = [(remote - local) / 0.2 for local, _, remote in runs]
+        print(f"default advice: {alone:.2f} s alone, and {alone / helped:.2f}x with the near worker")
+        print(f"only the far one: {statistics.median(trips):.1f} round trips more, at most {max(trips):.1f}")
+        alone, helped = (solve(f"{positions('averages')[3]} --budget 524288 {own}")[0] for own in flags[:2])
+        print(f"a long think: {alone:.1f} s alone, and {alone / helped:.2f}x with the near worker")
+
+
+def settling() -> None:
+    """Sets default advice against a search with 16 times the budget of its last round, or more."""
+    settled = wrong = 0
+    for position in positions("positions"):
+        advice = solve(position)[1]
+        if advice["settled"]:
+            # Depth grows by one for each three doublings.
+            budget = 2 ** max(17, 3 * advice["depth"] - 1)
+            values = [column["value"] or 0 for column in solve(f"{position} --budget {budget}")[1]["columns"]]
+            settled += 1
+            wrong += max(values) - values[advice["best_column"] - 1] > 1000
+    print(f"{settled} of {len(positions('positions'))} settled; a longer search overturned {wrong}")
+
+
 if __name__ == "__main__":
-    for report in (opening, defaults, deadline, kernels, memory, scaling):
+    for report in (opening, defaults, deadline, kernels, memory, scaling, distance, settling):
         if report.__name__ in sys.argv or len(sys.argv) == 1:
             report()

@@ -63,7 +63,7 @@ fn points_in_pieces(pieces: usize) {
         let split =
             Split::new(&mut searcher, deepening.goal(), &round.nodes, pieces, &mut || Ok(()))
                 .unwrap();
-        let values = split.tasks().map(|task| {
+        let values = split.tasks().into_iter().flatten().map(|task| {
             searcher.evaluate(deepening.goal(), &task, &table, &mut || Ok(())).unwrap()
         });
         let values = split.combine(&values.collect::<Vec<_>>());

@@ -3,7 +3,8 @@
 use drop7_arena::internal::{ArenaJob, Conditions};
 use drop7_core::internal::mix;
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
-use drop7_core::{Deal, Kernel, Mode, Opening};
+use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
+use drop7_planner::{Island, PlanJob};
 use drop7_proto::v1;
 use drop7_trainer::SelfPlayJob;
 use drop7_work::{Context, Job, wire};
@@ -11,13 +12,15 @@ use prost::Message;
 
 use crate::positions;
 
-/// Covers small searches with every objective, dealt games and self-play, in Hardcore and Normal.
+/// Covers small searches with every objective, dealt games and self-play, in Hardcore and Normal,
+/// and the start of a plan.
 pub fn signature(kernel: Kernel) -> u64 {
     let parts =
         |mode| [searches(kernel, mode), games(kernel, mode), self_play(kernel, mode)].concat();
     [Mode::Hardcore, Mode::Normal]
         .into_iter()
         .flat_map(parts)
+        .chain(plan(kernel))
         .fold(0, |hash, word| mix(hash ^ word))
 }
 
@@ -65,6 +68,12 @@ fn self_play(kernel: Kernel, mode: Mode) -> Vec<u64> {
     let job = SelfPlayJob::decode(&message).ok().flatten().expect("it is a job of self-play");
     // Enough seeds to meet each variation of a game.
     (0..8).flat_map(|seed| encoded::<SelfPlayJob>(run(kernel, &job, &seed))).collect()
+}
+
+fn plan(kernel: Kernel) -> Vec<u64> {
+    let deal = Sequence::real();
+    let island = Island::opening(&deal, 21, 32);
+    encoded::<PlanJob>(run(kernel, &PlanJob(deal), &island))
 }
 
 fn run<J: Job>(kernel: Kernel, job: &J, task: &J::Task) -> J::Output {

@@ -5,16 +5,32 @@ use std::path::Path;
 
 use drop7_core::{Board, MAX_BOARD_BYTES, ReadError};
 use drop7_puzzles::{BadText, MAX_TEXT_BYTES};
+use drop7_screen::Reading;
 use drop7_storage as storage;
 
 use crate::failure::bad_input;
 
-/// A Drop7 board. `argument` is a file, `-` or the board itself.
-pub(crate) fn read_board(argument: &str) -> anyhow::Result<Board> {
+/// A Drop7 board, and what else its picture showed. `argument` is a file, `-` or the board itself.
+pub(crate) fn read_board(argument: &str) -> anyhow::Result<(Board, Option<Reading>)> {
     let path = Path::new(argument);
-    if argument == "-" || path.exists() {
-        return accept(Board::read(&storage::read_text(path, MAX_BOARD_BYTES).map_err(bad_input)?));
+    if argument != "-" && !path.exists() {
+        return Ok((read_typed(argument)?, None));
     }
+    let bytes = storage::read(path, drop7_picture::MAX_FILE_BYTES).map_err(bad_input)?;
+    if drop7_picture::is_picture(&bytes) {
+        let reading = Reading::new(&bytes, &[]).map_err(bad_input)?;
+        Ok((reading.board().map_err(bad_input)?, Some(reading)))
+    } else if let Some(format) = drop7_picture::other_format(&bytes) {
+        Err(bad_input(format!("{path:?} is a {format} picture; save it as PNG or JPEG")))
+    } else if bytes.len() > MAX_BOARD_BYTES {
+        Err(bad_input(storage::StorageError::TooLarge(path.into(), MAX_BOARD_BYTES)))
+    } else {
+        Ok((accept(Board::read(&drop7_text::decode(&bytes)))?, None))
+    }
+}
+
+fn read_typed(argument: &str) -> anyhow::Result<Board> {
+    let path = Path::new(argument);
     let has_extension = path
         .extension()
         .and_then(|end| end.to_str())

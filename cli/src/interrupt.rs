@@ -6,13 +6,17 @@ use drop7_coordinator::Stop;
 
 use crate::failure::Terminated;
 
+static HAS_COME: AtomicBool = AtomicBool::new(false);
 static IS_TERMINATED: AtomicBool = AtomicBool::new(false);
 
 /// Calls `act` at the first signal. A second ends the process.
 fn on_signal(act: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
     let mut act = Some(act);
     on_each_signal(move || match act.take() {
-        Some(act) => act(),
+        Some(act) => {
+            HAS_COME.store(true, Relaxed);
+            act();
+        }
         None => std::process::exit(130),
     })
 }
@@ -34,6 +38,11 @@ fn on_each_signal(mut handle: impl FnMut() + Send + 'static) -> anyhow::Result<(
 #[cfg(not(unix))]
 fn on_each_signal(handle: impl FnMut() + Send + 'static) -> anyhow::Result<()> {
     Ok(ctrlc::set_handler(handle)?)
+}
+
+/// Whether a signal has come.
+pub(crate) fn has_come() -> bool {
+    HAS_COME.load(Relaxed)
 }
 
 /// For unfinished work. A person's Ctrl-C is no failure, but a scheduler's SIGTERM must be one.

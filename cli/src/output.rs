@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use drop7_storage::{FileKind, StorageError};
+pub(crate) use drop7_text::grouped;
 use serde::Serialize;
 
 /// Unlike `println!`, reports a closed pipe or a full disk.
@@ -27,12 +28,4 @@ pub(crate) fn write_svg(
     draw: impl FnOnce() -> String,
 ) -> Result<(), StorageError> {
     path.map_or(Ok(()), |path| drop7_storage::write(path, FileKind::SVG, draw().as_bytes()))
-}
-
-/// A number with commas between its thousands.
-pub(crate) fn grouped(number: f64, decimals: usize) -> String {
-    let text = format!("{:.decimals$}", number.abs());
-    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
-    let sign = if number < 0.0 { "-" } else { "" };
-    format!("{sign}{}{fraction}", indicatif::HumanCount(whole.parse().unwrap_or_default()))
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use drop7_core::internal::{
     Executor, Goal, Round, RoundEnd, Searcher, Split, Stopped, Value, deepen,
 };
-use drop7_core::search::{Advice, Settings, TimeManager};
+use drop7_core::search::{Advice, Settings, Table, TimeManager};
 use drop7_core::{Column, Position};
 use serde::Serialize;
 use tracing::{debug, info, warn};
@@ -18,7 +18,8 @@ use crate::{Cluster, Progress, RunError, Share, SolveError, Stop};
 /// Enough that the last tasks are short, and a spot check is cheap.
 pub(crate) const PIECES_A_THREAD: usize = 32;
 /// With workers about, there is always enough for some that have not joined yet.
-const LEAST_SHARED_PIECES: usize = 192;
+const LEAST_SHARED_PIECES: usize = 128;
+const SLIGHT_TABLE_BYTES: usize = 1 << 20;
 const LOG_EVERY: Duration = Duration::from_millis(500);
 
 /// Advice, and what it took.
@@ -58,6 +59,9 @@ pub enum Update<'a> {
 pub struct Adviser {
     dispatcher: Dispatcher<SearchJob>,
     searcher: Searcher,
+    /// For slight rounds, which run on the caller's thread.
+    table: Table,
+    cluster: Cluster,
     least_pieces: usize,
 }
 
@@ -66,7 +70,8 @@ impl Adviser {
     pub fn new(cluster: &Cluster) -> Self {
         let least_pieces = if cluster.is_networked() { LEAST_SHARED_PIECES } else { 0 };
         let searcher = Searcher::new(cluster.kernel());
-        Self { dispatcher: Dispatcher::new(cluster), searcher, least_pieces }
+        let (dispatcher, table) = (Dispatcher::new(cluster), Table::new(SLIGHT_TABLE_BYTES));
+        Self { dispatcher, searcher, table, cluster: cluster.clone(), least_pieces }
     }
 
     /// Searches until the settings are met or `stop` is raised. The first round ignores the time.
@@ -136,12 +141,20 @@ impl ClusterSearch<'_, '_> {
         limits: Limits<'_>,
         latest: Option<&Advice>,
     ) -> Result<Vec<Value>, RunError> {
-        let Adviser { dispatcher, searcher, least_pieces } = self.adviser;
-        let pieces = (PIECES_A_THREAD * dispatcher.threads()).max(*least_pieces);
+        let Adviser { dispatcher, searcher, table, cluster, least_pieces } = self.adviser;
         let check_stop = &mut || limits.check().map_err(|_| Stopped);
-        let split = Split::new(searcher, goal, &round.nodes, pieces, check_stop)
-            .map_err(|Stopped| limits.check().expect_err("only that stops it"))?;
-        let tasks: Vec<_> = split.tasks().collect();
+        let why_stopped = |Stopped| limits.check().expect_err("only that stops it");
+        // With no local threads, a round that may give the answer is the workers' however slight.
+        if round.is_slight && (cluster.local_threads() > 0 || !round.may_be_last) {
+            self.tasks = round.nodes.len();
+            let evaluate = |node| searcher.evaluate(goal, node, table, check_stop);
+            let values = round.nodes.iter().map(evaluate).collect::<Result<_, _>>();
+            return values.map_err(why_stopped).inspect(|_| dispatcher.count_local(self.tasks));
+        }
+        let pieces = (PIECES_A_THREAD * dispatcher.threads()).max(*least_pieces);
+        let split =
+            Split::new(searcher, goal, &round.nodes, pieces, check_stop).map_err(why_stopped)?;
+        let tasks = split.tasks();
         self.tasks = tasks.len();
         let job = self.job.get_or_insert_with(|| Arc::new(SearchJob(goal.clone())));
         let leading = latest.map(|advice| advice.best_column);
@@ -152,9 +165,9 @@ impl ClusterSearch<'_, '_> {
                 log_progress(round.depth, progress, latest);
             }
         })?;
-        let (authors, values): (Vec<Author>, Vec<Value>) = results.into_iter().unzip();
+        let (authors, values): (Vec<Author>, Vec<Vec<Value>>) = results.into_iter().unzip();
         self.authors.extend(authors);
-        Ok(split.combine(&values))
+        Ok(split.combine(&values.concat()))
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::hash::{below, fraction, hash_words, mix};
 use crate::turn::Hidden;
 use crate::{Board, Cell, Clock, Column, Disc, Ending, FullColumn, Number, Position};
-use crate::{Opening, Rules, SIZE, Turn};
+use crate::{Opening, Rules, SIZE, Sequence, Turn};
 
 /// A Hardcore game written out in advance, in drop7-bench's `drop7-scripted-round-v1` format.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -30,6 +30,8 @@ pub enum Deal {
     Seeded(u64),
     /// Read from a script. The game stops when that runs out.
     Scripted(Arc<Script>),
+    /// Known in full, with levels of its own lengths. The game stops after its last drop.
+    Known(Arc<Sequence>),
 }
 
 impl From<u64> for Deal {
@@ -52,6 +54,9 @@ impl Deal {
                     script.discs.get(index as usize).filter(|_| index < script.maximum_moves);
                 number.map(|&number| (Disc::Numbered(number), number))
             }
+            Self::Known(deal) => {
+                deal.discs().get(index as usize).map(|&disc| (disc.into(), disc.number))
+            }
         }
     }
 
@@ -61,7 +66,18 @@ impl Deal {
                 Number::ALL[below(draw(*seed, 2 + x as u64, index), 7)]
             })),
             Self::Scripted(script) => script.latent_rows.get(index as usize).copied(),
+            Self::Known(deal) => deal.row(index as usize).or(deal.row(0)),
         }
+    }
+
+    /// The clock of move `index`, if the deal has its own. It shows no more drops than the mode's
+    /// level has.
+    fn clock(&self, index: u32, rules: Rules) -> Option<Clock> {
+        let Self::Known(deal) = self else { return None };
+        let level = deal.level_of(index as usize);
+        let left = deal.drops_of(level)?.end as u32 - index;
+        let level = level as u32 + 1;
+        Clock::new(rules.mode(), level, Some(left.min(rules.mode().drops_in(level)))).ok()
     }
 }
 
@@ -132,6 +148,7 @@ impl Game {
         let (disc, number) =
             self.deal.disc(self.moves, rules).filter(|_| self.moves < Self::MAX_MOVES)?;
         self.hidden.in_hand = (disc == Disc::Solid).then_some(number);
+        let clock = self.deal.clock(self.moves, rules).unwrap_or(clock);
         self.hidden.rising = self.deal.row(clock.level())?.map(Some);
         Position::new(self.board, disc, clock, rules).ok()
     }
@@ -159,7 +176,9 @@ impl Game {
     /// Drops the disc in hand, and tells what happened.
     pub fn drop_disc(&mut self, column: Column) -> Result<Turn, IllegalMove> {
         let position = self.position.ok_or(IllegalMove::GameOver)?;
-        let turn = self.hidden.play(&position, column, &[])?;
+        let is_last = matches!(&self.deal, Deal::Known(deal) if deal.discs().len() == self.moves as usize + 1);
+        let played = if is_last { position.without_rise() } else { position };
+        let turn = self.hidden.play(&played, column, &[])?;
         self.score += u64::from(turn.points());
         self.moves += 1;
         let rules = position.rules();

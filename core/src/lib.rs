@@ -34,10 +34,12 @@ mod kernel;
 pub mod network;
 mod notation;
 mod opening;
+mod outcomes;
 mod player;
 mod position;
 mod rules;
 pub mod search;
+mod sequence;
 mod turn;
 
 pub use board::{Board, Grid, Unrest, Unsettled};
@@ -50,16 +52,19 @@ pub use opening::{BadOpening, Opening};
 pub use player::{Player, PlayerError};
 pub use position::{BadPosition, Clock, Position};
 pub use rules::{BadRules, Mode, Rules};
+pub use sequence::{BadSequence, DealtDisc, Sequence};
 pub use turn::{Ending, Event, FullColumn, Step, Turn};
 
 /// The engine's parts, for drop7's own crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::hash::{GOLDEN, below, fraction, hash_words, mix};
+    pub use crate::kernel::{KnownBoard, KnownDrop, KnownPlayer, Tally};
     pub use crate::kernel::{Planes, Playouts, Totals};
     pub use crate::network::evaluator::Evaluator;
     pub use crate::network::features::{Afterstate, CLOCK_ROWS, Features, ROW_GROUP};
     pub use crate::network::shape::{ACTIVATION_BITS, Layers, Shape, WEIGHT_BITS};
+    pub use crate::outcomes::{Outcome, outcomes};
     pub use crate::search::deepening::{Deepening, Round};
     pub use crate::search::draws::Draws;
     pub use crate::search::driver::{Executor, RoundEnd, deepen};

@@ -11,7 +11,7 @@ pub struct Clock {
 
 impl Clock {
     /// The highest level that can be given.
-    const MAX_LEVEL: u32 = 10_000;
+    pub(crate) const MAX_LEVEL: u32 = 10_000;
 
     /// The first drop of a game.
     pub fn start(mode: Mode) -> Self {
@@ -105,6 +105,11 @@ impl Position {
             return Err(BadPosition::GameOver);
         }
         Ok(Self { board, disc, clock, rules })
+    }
+
+    /// The same, with no rise due after the disc in hand.
+    pub(crate) fn without_rise(self) -> Self {
+        Self { clock: Clock { drops_left: 2, ..self.clock }, ..self }
     }
 
     /// The board.

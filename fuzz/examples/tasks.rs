@@ -21,7 +21,7 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
         for objective in [Objective::Average, Objective::Points, Objective::Game] {
             let position = drop7_bench::positions(mode.into())[valid.len()];
             let mut deepening = Deepening::new(&position, &Settings::new(objective)).unwrap();
-            let task = SearchJob::encode_task(&deepening.next_round().unwrap().nodes[0]);
+            let task = SearchJob::encode_task(&deepening.next_round().unwrap().nodes);
             let encoded = v1::Task { id: 1, kind: Some(task) }.encode_to_vec();
             valid.push((SearchJob(deepening.goal().clone()), encoded));
         }

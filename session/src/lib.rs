@@ -4,15 +4,23 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod explain;
+mod follow;
+mod preview;
+mod review;
 mod view;
 
 use serde::{Deserialize, Serialize};
 
 use drop7_core::{
-    BadPosition, BadRules, Column, Disc, Grid, IllegalMove, Mode, Number, Opening, Position, Rules,
-    Step,
+    BadPosition, BadRules, Column, Deal, Disc, Game, Grid, IllegalMove, Mode, Number,
 };
+use drop7_core::{Opening, Rules, Sequence, Step};
 use drop7_storage::Document;
+pub use explain::explain;
+pub use follow::{Observation, Sighting};
+pub use preview::{Ending, Preview};
+pub use review::{Move, Review, ReviewedMove};
 pub use view::{Prompt, View};
 
 /// The most inputs in one session.
@@ -37,6 +45,8 @@ pub enum Input {
         /// Counts the disc in hand. `None` is a full level.
         drops_left: Option<u32>,
     },
+    /// The score is really this.
+    Score(u32),
 }
 
 /// Why an input does not fit.
@@ -55,6 +65,9 @@ pub enum InputError {
     /// The rules do not exist.
     #[error(transparent)]
     Rules(#[from] BadRules),
+    /// No numbers under the grays lead to the board given.
+    #[error("that drop cannot leave this board; check the numbers, or choose another ending")]
+    Impossible,
     /// The session is over its limit.
     #[error("this game has over {MAX_INPUTS} entries; start a new one")]
     TooLong,
@@ -71,6 +84,9 @@ pub struct Session {
     /// How a game that is dealt here starts. Format 1 has only grays.
     #[serde(default)]
     opening: Opening,
+    /// Whether it is dealt what the app's Sequence mode deals, whatever the seed. From format 3.
+    #[serde(default)]
+    real_deal: bool,
     inputs: Vec<Input>,
 }
 
@@ -79,7 +95,7 @@ fn default_gray_chance() -> f64 {
 }
 
 impl Document for Session {
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const NAME: &str = "saved Drop7 game";
     const MAX_BYTES: usize = 1 << 20;
     const IS_PRIVATE: bool = true;
@@ -93,8 +109,26 @@ impl Session {
             gray_chance: rules.gray_chance(),
             seed,
             opening,
+            real_deal: false,
             inputs: Vec::new(),
         }
+    }
+
+    /// The app's Sequence game, before its first move.
+    pub fn real_sequence() -> Self {
+        Self { real_deal: true, ..Self::new(Mode::Sequence.into(), Some(0), Opening::Grays) }
+    }
+
+    /// Whether it is the app's Sequence game.
+    pub fn has_real_deal(&self) -> bool {
+        self.real_deal
+    }
+
+    /// The columns played.
+    pub fn columns(&self) -> Vec<Column> {
+        let column =
+            |input: &Input| if let Input::Column(column) = input { Some(*column) } else { None };
+        self.inputs.iter().filter_map(column).collect()
     }
 
     /// The seed of a game that is dealt here.
@@ -114,14 +148,16 @@ impl Session {
 
     /// Whether this is `start`, with any number of later inputs.
     pub fn continues(&self, start: &Self) -> bool {
-        let deal =
-            |session: &Self| (session.mode, session.gray_chance, session.seed, session.opening);
+        let deal = |session: &Self| {
+            (session.mode, session.gray_chance, session.seed, session.opening, session.real_deal)
+        };
         deal(self) == deal(start) && self.inputs.starts_with(&start.inputs)
     }
 
     /// Starts again under the same rules. A game that is dealt here gets the new `seed`.
     pub fn restart(&mut self, seed: u64) {
-        (self.seed, self.inputs) = (self.seed.and(Some(seed)), Vec::new());
+        self.seed = self.seed.map(|old| if self.real_deal { old } else { seed });
+        self.inputs.clear();
     }
 
     /// The state now. Fails only for a session from elsewhere whose inputs do not fit.
@@ -129,23 +165,16 @@ impl Session {
         self.replay(|_, _| {})
     }
 
-    /// Each position in which a column was played, and the column.
-    pub fn moves(&self) -> Result<Vec<(Position, Column)>, InputError> {
-        let mut moves = Vec::new();
-        self.replay(|view, input| {
-            if let Input::Column(column) = input {
-                moves.extend(view.position().map(|position| (position, column)));
-            }
-        })?;
-        Ok(moves)
-    }
-
     fn replay(&self, mut before: impl FnMut(&View, Input)) -> Result<View, InputError> {
         if self.inputs.len() > MAX_INPUTS {
             return Err(InputError::TooLong);
         }
-        let mut view =
-            View::start(Rules::new(self.mode, self.gray_chance)?, self.seed, self.opening);
+        let rules = Rules::new(self.mode, self.gray_chance)?;
+        let dealt = self.seed.map(|seed| match self.real_deal {
+            true => Game::new(Mode::Sequence.into(), Deal::Known(Sequence::real())),
+            false => Game::with_opening(rules, seed, self.opening),
+        });
+        let mut view = View::start(rules, dealt);
         for &input in &self.inputs {
             before(&view, input);
             view.take(input)?;
@@ -163,8 +192,33 @@ impl Session {
         Ok(steps)
     }
 
-    /// Forgets the last input.
+    /// Takes `inputs` that were entered after another history, for as long as they fit. Numbers
+    /// that are no longer asked for are skipped. Returns those that are left.
+    pub fn enter_again<'a>(&mut self, mut inputs: &'a [Input]) -> Result<&'a [Input], InputError> {
+        let mut view = self.view()?;
+        while let Some((&input, rest)) =
+            inputs.split_first().filter(|_| self.inputs.len() < MAX_INPUTS)
+        {
+            match view.take(input) {
+                Ok(_) => self.inputs.push(input),
+                Err(_) if matches!(input, Input::Number(_)) => {}
+                Err(_) => break,
+            }
+            inputs = rest;
+        }
+        Ok(inputs)
+    }
+
+    /// Forgets the last input, or all the numbers of the last drop.
     pub fn undo(&mut self) {
-        self.inputs.pop();
+        if !self.forget_numbers() {
+            self.inputs.pop();
+        }
+    }
+
+    /// Returns whether the last inputs were numbers.
+    fn forget_numbers(&mut self) -> bool {
+        let kept = self.inputs.iter().rposition(|input| !matches!(input, Input::Number(_)));
+        self.inputs.drain(kept.map_or(0, |last| last + 1)..).count() > 0
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Input, InputError};
 use drop7_core::{BadPosition, Board, Cell, Clock, Column, Disc, Ending, Game, Grid, IllegalMove};
-use drop7_core::{Number, Opening, Position, Rules, Step, Turn, Unrest};
+use drop7_core::{Number, Position, Rules, Step, Turn, Unrest};
 
 /// What is needed next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -75,8 +75,7 @@ struct PendingMove {
 }
 
 impl View {
-    pub(super) fn start(rules: Rules, seed: Option<u64>, opening: Opening) -> Self {
-        let dealt = seed.map(|seed| Game::with_opening(rules, seed, opening));
+    pub(super) fn start(rules: Rules, dealt: Option<Game>) -> Self {
         let disc = dealt.as_ref().and_then(Game::position).map(Position::disc);
         let grid = *dealt.as_ref().map_or(Board::opening(), |game| *game.board()).grid();
         let clock = Clock::start(rules.mode());
@@ -101,6 +100,11 @@ impl View {
         Position::new(board, self.disc?, self.clock, self.rules).ok()
     }
 
+    /// The drop whose grays are opening, while numbers are what is needed.
+    pub fn pending(&self) -> Option<(Position, Column)> {
+        self.pending.as_ref().map(|pending| (pending.position, pending.column))
+    }
+
     pub(super) fn take(&mut self, input: Input) -> Result<Vec<Step>, InputError> {
         let can_correct = self.dealt.is_none() && self.pending.is_none();
         match (input, self.position(), self.pending.clone()) {
@@ -123,6 +127,10 @@ impl View {
             (Input::Board(grid), ..) if can_correct => self.grid = grid,
             (Input::Clock { level, drops_left }, ..) if can_correct => {
                 self.clock = Clock::new(self.rules.mode(), level, drops_left)?;
+            }
+            (Input::Score(score), ..) if can_correct => {
+                self.score = score.into();
+                return Ok(Vec::new());
             }
             _ => return Err(InputError::OutOfTurn(self.prompt)),
         }
@@ -149,7 +157,10 @@ impl View {
         }
         if let Ending::Settled(_) = turn.ending {
             self.clock = self.clock.tick(self.rules.mode());
-            self.ask();
+            // A known deal can run out.
+            if self.dealt.is_none() || self.disc.is_some() {
+                self.ask();
+            }
         }
         Ok(turn.steps.split_off(steps_seen))
     }

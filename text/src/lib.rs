@@ -3,11 +3,13 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod figures;
 pub mod grid;
 mod printable;
 
 use std::borrow::Cow;
 
+pub use figures::grouped;
 pub use printable::printable;
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark.

@@ -1,35 +1,52 @@
 // Calls to the server, which holds the rules and the search.
 
 /**
- * @typedef {{disc: string} | {column: number} | {number: number} | {board: string}
+ * @typedef {{disc: string} | {column: number} | {number: number} | {board: string} | {score: number}
  *   | {clock: {level: number, drops_left: number | null}}} Input
- * @typedef {{mode: string, seed: number | null, inputs: Input[]}} Session
+ * @typedef {{mode: string, seed: number | null, real_deal?: boolean, inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
+ * @typedef {{grid: string, example: string, chance: number, points: number}} Ending
+ * @typedef {{endings: Ending[], bursts: number[], hits: number[], points: number}} Preview
  * @typedef {{grid: string, disc: string | null, level: number, drops_left: number, level_drops: number,
- *   score: number, moves: number, prompt: Prompt, message: string}} View
+ *   score: number, moves: number, prompt: Prompt, message: string, previews: (Preview | null)[] | null,
+ *   endings: Ending[] | null}} View
  * @typedef {{event: "drop" | "wave" | "fall" | "clear" | "rise", grid: string, points: number,
  *   cell?: number, wave?: number, bursts?: number[]}} Step
- * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null}} ColumnAdvice
- * @typedef {{best_column: number, columns: ColumnAdvice[], depth: number, objective: string}} Advice
+ * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null,
+ *   levels_left: number | null}} ColumnAdvice
+ * @typedef {{best_column: number, columns: ColumnAdvice[], depth: number, objective: string,
+ *   margin: number | null, settled: boolean}} Advice
+ * @typedef {{grid: string, disc: string, played: number, points: number, entry: number}} Move
+ * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,
+ *   level: number | null, drops_left: number | null, thumbnails: unknown[] | null}} Reading
+ * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
+ * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, replay?: Input[]}} Change
  */
 
 /**
  * @param {string} route
  * @param {object} [body]
  * @param {AbortSignal} [signal]
+ * @returns {Promise<Response>}
  */
 export async function call(route, body, signal) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`api/${route}`, { ...(body && post), signal }).catch((error) => {
     throw signal?.aborted ? error : new Error("Cannot reach drop7. Is `drop7 serve` still running?");
   });
+  if (response.status === 429 && signal) {
+    // A search that was just given up may not have let go yet.
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    return call(route, body, signal);
+  }
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
 
 /**
- * @param {{session: Session, input?: Input, text?: string}} request
- * @returns {Promise<{session: Session, view: View, steps: Step[], skipped: number[]}>}
+ * @param {Change} request
+ * @returns {Promise<{session: Session, view: View, steps: Step[], skipped: number[], rest: Input[],
+ *   observation: "unchanged" | "unexplained" | {moved: number} | null}>}
  */
 export async function step({ session, ...change }) {
   const { sitting, ...reply } = await (await call("step", { sitting: session, ...change })).json();
@@ -39,7 +56,7 @@ export async function step({ session, ...change }) {
 /**
  * Hands each reply to `take` as it comes. Aborting stops the server's search.
  * @template Reply
- * @param {"solve" | "review"} route
+ * @param {string} route
  * @param {Session} session
  * @param {AbortSignal} signal
  * @param {(reply: Reply) => void} take

@@ -6,11 +6,11 @@ const NAMES = ["empty", "1", "2", "3", "4", "5", "6", "7", "solid gray", "cracke
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {string} digit */
-export const nameOf = (digit) => NAMES[Number(digit)];
+export const nameOf = (digit) => NAMES[Number(digit)] ?? "a number";
 
 /** @param {string} digit */
 export function disc(digit) {
-  const shape = make("span", /[1-7]/.test(digit) ? digit : "");
+  const shape = make("span", /[1-7?]/.test(digit) ? digit : "");
   shape.className = "disc";
   shape.dataset.digit = digit;
   return shape;
@@ -27,6 +27,20 @@ export function draw(grid) {
   });
 }
 
+/**
+ * A small picture of a board.
+ * @param {string} grid
+ * @param {number} [rows] How many of its lowest rows to show.
+ */
+export function smallBoard(grid, rows = 7) {
+  const picture = Object.assign(make("span"), { className: "small-board", role: "img" });
+  const shown = [...grid.slice(49 - 7 * rows)];
+  for (const digit of shown) picture.appendChild(make("span")).append(disc(digit));
+  picture.dataset.grid = grid;
+  picture.ariaLabel = shown.map(nameOf).join(", ");
+  return picture;
+}
+
 /** @param {string | null} held "1" to "7", "gray", or none. */
 export function drawHand(held) {
   byId("hand").replaceChildren(disc(held === "gray" ? "8" : (held ?? "0")));
@@ -35,7 +49,7 @@ export function drawHand(held) {
 
 /**
  * Gives a class to the cells that `has` picks, and takes it from the rest.
- * @param {"best" | "selected" | "asked" | "slip"} name
+ * @param {"best" | "selected" | "asked" | "slip" | "bursting" | "hit"} name
  * @param {(at: number) => boolean} has
  */
 export function mark(name, has) {

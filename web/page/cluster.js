@@ -31,10 +31,19 @@ function card(machine, allTasks) {
   return item;
 }
 
+/** @returns {Promise<{local: Machine, workers: Machine[], log: {time: number, text: string}[]}>} */
+const status = async () => (await call("cluster")).json();
+
+/** The machines that take tasks, in a few words. */
+export async function machinesAtWork() {
+  const { local, workers } = await status();
+  const machines = [{ name: "this machine", ...local }, ...workers].filter((own) => own.threads && !own.trouble);
+  return machines.map((own) => `${own.name} (${grouped(own.tasks)} tasks)`).join(", ");
+}
+
 export async function showCluster() {
   try {
-    /** @type {{local: Machine, workers: Machine[], log: {time: number, text: string}[]}} */
-    const { local, workers, log } = await (await call("cluster")).json();
+    const { local, workers, log } = await status();
     const machines = [{ name: "This machine", ...local }, ...workers];
     const allTasks = machines.reduce((sum, machine) => sum + machine.tasks, 0);
     byId("machines").replaceChildren(...machines.map((machine) => card(machine, allTasks)));

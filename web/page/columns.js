@@ -8,14 +8,17 @@ export const buttons = Array.from({ length: 7 }, () => byId("columns").appendChi
 /** @param {number} points */
 const short = (points) => Intl.NumberFormat("en", { notation: "compact" }).format(points);
 
+/** @param {number} points */
+const behind = (points) => (points < 0.5 ? "same" : `−${short(Math.round(points))}`);
+
 /** @param {number} chance */
 const percent = (chance) => `${(100 * chance).toFixed(chance > 0 && chance < 0.0995 ? 1 : 0)}%`;
 
 /**
  * @param {import("./api.js").Advice | null} advice
- * @param {{done?: boolean, played?: number}} [details]
+ * @param {{done?: boolean, played?: number, why?: string | null}} [details]
  */
-export function showAdvice(advice, { done = true, played } = {}) {
+export function showAdvice(advice, { done = true, played, why } = {}) {
   const best = advice?.columns[advice.best_column - 1];
   byId("columns").classList.toggle("tentative", !done);
   mark("best", (at) => (at % 7) + 1 === best?.column);
@@ -33,17 +36,29 @@ export function showAdvice(advice, { done = true, played } = {}) {
       ? "full"
       : isBest
       ? short(column.value)
-      : `−${short((best?.value ?? 0) - column.value)}`;
+      : behind((best?.value ?? 0) - column.value);
     button.append(
       make("b", value),
       make("small", column.value === null ? "" : `${risk >= 0.01 ? "⚠︎" : ""}${percent(risk)}`),
     );
     button.ariaLabel += `${isBest ? ", best" : ""}: ${value}, risk of losing ${percent(risk)}`;
   });
-  byId("verdict").textContent = !advice || !best ? "" : (
-    `Column ${best.column} is best: ${grouped(best.value ?? 0)} points ` +
-    `${advice.objective === "game" ? "to come" : "expected"}, and a ${percent(best.game_over ?? 0)} risk of losing ` +
-    `${advice.objective === "game" ? "by the next rise" : `within ${advice.depth} drops`}. ` +
-    `The others show how far behind they are.${done ? "" : " Still thinking…"}`
-  );
+  byId("why").textContent = why ?? "";
+  byId("verdict").textContent = advice && best ? verdict(advice, best, done) : "";
+}
+
+/**
+ * @param {import("./api.js").Advice} advice
+ * @param {import("./api.js").ColumnAdvice} best
+ * @param {boolean} done
+ */
+function verdict(advice, best, done) {
+  const isGame = advice.objective === "game";
+  const isTied = (advice.margin ?? Infinity) <= (isGame ? 1000 : 0);
+  const sureness = !advice.settled ? "not settled" : isTied ? "a tie" : "settled";
+  const lead = advice.margin === null ? "is the only move" : `leads by ${grouped(advice.margin)}, which is ${sureness}`;
+  const levels = best.levels_left === null ? "" : ` about ${best.levels_left.toFixed(0)} levels left,`;
+  return `Column ${best.column} ${lead}. It has ${grouped(best.value ?? 0)} points ${isGame ? "to come" : "expected"},` +
+    `${levels} and a ${percent(best.game_over ?? 0)} risk of losing ` +
+    `${isGame ? "by the next rise" : `within ${advice.depth} drops`}.${done ? "" : " Still thinking…"}`;
 }

@@ -1,29 +1,61 @@
-// The game on screen: sends each input to the server in turn, and shows what comes back.
+// The game on screen: sends each change to the server in turn, and tells the page's parts to redraw.
 
 import * as api from "./api.js";
-import { animate, cells, draw, drawHand, mark } from "./board.js";
-import { buttons, showAdvice } from "./columns.js";
-import { byId, field, grouped, report } from "./dom.js";
-import { save } from "./store.js";
+import { animate, drawHand } from "./board.js";
+import { byId, report } from "./dom.js";
+import { isUnderWay, save } from "./store.js";
 
 export const game = {
   /** @type {api.Session} */
   session: { mode: "hardcore", seed: null, inputs: [] },
   /** @type {api.View | null} */
   view: null,
-  /** The cell that has the keyboard, and that editing changes. */
-  cursor: 42,
-  edit: false,
+  /** @type {api.Input[]} What was entered after the position on screen. */
+  future: [],
+  /** @type {api.Input[] | null} The whole game as it was, once another line has replaced its end. */
+  shelved: null,
+  /** @type {string | null} The board being edited. */
+  draft: null,
+  /** @type {string | null} The board that the drop under way left, with `?` for numbers to ask for. */
+  ending: null,
+  /** @type {number | null} The column that the player has been told to play. */
+  advised: null,
   hint: false,
   autoplay: false,
+  watching: false,
 };
 
-let search = new AbortController();
+/** @type {((view: api.View) => void)[]} */
+const painters = [];
+let thinking = new AbortController();
 let queue = Promise.resolve();
 let waiting = 0;
 
+export const tab = () => document.body.dataset.tab;
 export const isFollowing = () => game.session.seed === null;
-export const stopSearch = () => search.abort();
+export const wholeLine = () => [...game.session.inputs, ...game.future];
+export const mayGiveUp = () =>
+  !(isUnderWay(game.view) || game.future.length > 2) || confirm("Give up this game's score and history?");
+
+/** Aborted when the position on screen changes. */
+export const untilChange = () => thinking.signal;
+
+export function stopThinking() {
+  thinking.abort();
+  thinking = new AbortController();
+}
+
+/**
+ * Painters run in the order given, so a later one may draw over an earlier one.
+ * @param {(view: api.View) => void} painter
+ */
+export const onRefresh = (painter) => void painters.push(painter);
+
+export function refresh() {
+  const { view } = game;
+  stopThinking();
+  if (view) painters.forEach((paint) => paint(view));
+}
 
 /**
  * Runs after whatever was asked before, so that fast typing loses nothing during a cascade.
@@ -32,78 +64,70 @@ export const stopSearch = () => search.abort();
 export function enqueue(action) {
   waiting += 1;
   byId("table").ariaBusy = "true";
-  queue = queue.then(action).then(() => {}, report).finally(() => {
+  return queue = queue.then(action).then(() => {}, report).finally(() => {
     waiting -= 1;
     byId("table").ariaBusy = String(waiting > 0);
   });
 }
 
-/** @param {{session?: api.Session, input?: api.Input, text?: string}} change */
-export async function apply(change) {
-  const { session, view, steps, skipped } = await api.step({ session: game.session, ...change });
-  stopSearch();
-  Object.assign(game, { session, view });
-  if (document.body.dataset.tab === (isFollowing() ? "advise" : "play")) {
-    save(document.body.dataset.tab, session, view);
-  }
+/**
+ * @param {HTMLElement | string} control An element, or its id.
+ * @param {() => unknown} action
+ */
+export function on(control, action) {
+  const element = typeof control === "string" ? byId(control) : control;
+  element.addEventListener(element.matches("input, select") ? "change" : "click", () => enqueue(action));
+}
+
+/**
+ * @param {api.Input[]} line
+ * @param {api.Input[]} start
+ */
+export const startsWith = (line, start) => JSON.stringify(line.slice(0, start.length)) === JSON.stringify(start);
+
+/**
+ * Keeps what lies beyond `inputs` on the game's line. If they leave it, a long end is shelved.
+ * @param {api.Input[]} inputs
+ */
+function moveAlong(inputs) {
+  const line = wholeLine();
+  const isOnLine = startsWith(line, inputs);
+  const lostMoves = isOnLine ? 0 : game.future.filter((input) => "column" in input).length;
+  if (lostMoves > 1) game.shelved ??= line;
+  game.future = isOnLine ? line.slice(inputs.length) : [];
+}
+
+/**
+ * @param {Partial<api.Change>} change
+ * @param {{future?: api.Input[], shelved?: api.Input[] | null}} [history] Given for another game.
+ */
+export async function apply(change, history) {
+  const reply = await api.step({ session: game.session, ...change });
+  const { session, view, steps, skipped } = reply;
+  if (change.seen && reply.observation !== null && session.inputs.length === game.session.inputs.length) return reply;
+  stopThinking();
+  if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });
+  else moveAlong(session.inputs);
+  Object.assign(game, { session, view, draft: null, ending: null, advised: null });
+  if (tab() === (isFollowing() ? "advise" : "play")) save(isFollowing() ? "advise" : "play", { ...game, view });
   byId("error").textContent = skipped.length ? `Skipped lines that are no rows: ${skipped.join(", ")}.` : "";
-  showAdvice(null);
-  mark("asked", () => false);
-  if (steps.length) drawHand(null);
-  await animate(steps);
-  refresh();
-}
-
-/** Draws the game as it stands, and thinks about it if advice is wanted. */
-export function refresh() {
-  const { view, session } = game;
-  if (!view) return;
-  const { need, cell } = view.prompt;
-  const edits = game.edit && isFollowing();
-  draw(view.grid);
-  drawHand(view.disc);
-  showAdvice(null);
-  showCursor();
-  mark("asked", (at) => need === "number" && at === cell);
-  mark("slip", (at) => need === "correction" && at === cell);
-  byId("table").dataset.need = need;
-  byId("prompt").textContent = edits && need !== "correction"
-    ? "Tap a cell, then its disc. Untick Edit board when it matches."
-    : view.message;
-  const pips = view.level_drops > 8 ? "" : "●".repeat(view.drops_left).padEnd(view.level_drops, "○");
-  byId("rise").textContent = `${pips} Rise in ${view.drops_left}`;
-  byId("score").textContent = `Level ${view.level} · ${grouped(view.score)} points`;
-  buttons.forEach((button, at) => button.disabled = view.grid[at] !== "0");
-  for (const key of byId("keypad").querySelectorAll("button")) {
-    const isGrayInHand = key.value === "8" && session.mode !== "hardcore" && need !== "number";
-    key.hidden = !(edits || isGrayInHand || /[1-7]/.test(key.value));
+  // A drop whose ending is still to be chosen is shown only as far as it is certain.
+  if (steps.length && !change.settled) {
+    drawHand(null);
+    await animate(steps);
   }
-  for (const name of /** @type {const} */ (["edit", "hint", "autoplay"])) byId(name).ariaPressed = String(game[name]);
-  const fields = { mode: session.mode, seed: session.seed ?? "", level: view.level, "drops-left": view.drops_left };
-  for (const [id, value] of Object.entries(fields)) field(id).value = String(value);
-  field("link").value = location.href;
-
-  stopSearch();
-  if (need === "column" && (isFollowing() || game.hint || game.autoplay)) think().catch(report);
+  refresh();
+  return reply;
 }
 
-export function showCursor() {
-  cells.forEach((cell, at) => cell.tabIndex = at === game.cursor ? 0 : -1);
-  mark("selected", (at) => game.edit && isFollowing() && at === game.cursor);
-}
+/**
+ * Puts another game on screen.
+ * @param {api.Session} session
+ */
+export const start = (session) => apply({ session }, {});
 
-function think() {
-  const { signal } = search = new AbortController();
-  /** @param {{advice: api.Advice, done: boolean}} reply */
-  const take = ({ advice, done }) => {
-    showAdvice(advice, { done });
-    if (!(game.edit && isFollowing())) {
-      const next = isFollowing() ? " Tap the one that you played." : "";
-      byId("prompt").textContent = `Column ${advice.best_column} ${done ? "is best." : "leads…"}${next}`;
-    }
-    if (done && game.autoplay && !isFollowing()) {
-      enqueue(() => signal.aborted || apply({ input: { column: advice.best_column } }));
-    }
-  };
-  return api.stream("solve", game.session, signal, take);
-}
+/**
+ * Shows the game as it was after some of a line's inputs.
+ * @param {number} count
+ */
+export const goTo = (count, line = wholeLine()) => apply({ session: { ...game.session, inputs: line.slice(0, count) } });

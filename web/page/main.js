@@ -1,128 +1,139 @@
 // Turns taps and keys into inputs, and the link into a tab.
 
-import { cells, disc, nameOf } from "./board.js";
+// These draw in the order in which they are imported.
+import { keys } from "./table.js";
+import { cursor, edit, editEnding, enter, finish, moveCursor } from "./editor.js";
+import { answer, drop } from "./endings.js";
+import "./advice.js";
+import "./files.js";
+import "./moves.js";
+import "./preview.js";
+import "./watch.js";
+import { cells } from "./board.js";
 import { showCluster } from "./cluster.js";
 import { buttons } from "./columns.js";
-import { byId, field, make, report } from "./dom.js";
-import { apply, enqueue, game, isFollowing, refresh, showCursor, stopSearch } from "./game.js";
-import { closeReview, leavePastMove, review } from "./review.js";
-import { isUnderWay, load } from "./store.js";
+import { byId, field } from "./dom.js";
+import { apply, enqueue, game, isFollowing, mayGiveUp, on, refresh, start, stopThinking, tab } from "./game.js";
+import { teacher, usePicture } from "./picture.js";
+import { load } from "./store.js";
 
 /** @type {Record<string, string>} */
 const DIGIT_OF_KEY = { x: "8", "#": "8", g: "8", "*": "9", ".": "0", delete: "0", backspace: "0" };
 /** @type {Record<string, number>} */
 const STEP_OF_KEY = { arrowleft: -1, arrowright: 1, arrowup: -7, arrowdown: 7 };
 /** @type {Record<string, string>} */
-const BUTTON_OF_KEY = { u: "undo", e: "edit", h: "hint", a: "autoplay" };
+const BUTTON_OF_KEY = {
+  u: "undo",
+  y: "redo",
+  "[": "back",
+  "]": "forward",
+  p: "last-mistake",
+  n: "next-mistake",
+  e: "edit",
+  h: "hint",
+  a: "autoplay",
+  r: "start-review",
+};
+/** A second disc within this many milliseconds corrects the first, since no move is that quick. */
+const SLIP = 1200;
+let discTime = 0;
 
-const tab = () => document.body.dataset.tab;
-const edits = () => game.edit && isFollowing();
-const mayGiveUp = () => !isUnderWay(game.view) || confirm("Give up this game's score and undo history?");
 const mayFollowLink = () => confirm("Give up your game in progress for the one in this link?");
-const randomSeed = () => 1 + Math.floor(Math.random() * 999_999);
-
-/** @param {import("./api.js").Session} session */
-function start(session) {
-  closeReview();
-  leavePastMove();
-  return apply({ session });
-}
 
 /** @param {string} mode */
-function newGame(mode) {
-  game.edit = tab() === "advise";
-  return start({ mode, seed: tab() === "play" ? randomSeed() : null, inputs: [] });
-}
-
-/** @param {number} at */
-function moveCursor(at) {
-  game.cursor = (at + 49) % 49;
-  showCursor();
-  if (byId("board").contains(document.activeElement)) cells[game.cursor].focus();
-}
-
-/** @param {number} column */
-async function drop(column) {
-  if (leavePastMove()) return;
-  game.edit &&= !isFollowing();
-  await apply({ input: { column } });
+async function newGame(mode) {
+  const seed = tab() === "play" ? 1 + Math.floor(Math.random() * 999_999) : null;
+  const isReal = seed !== null && mode === "sequence";
+  const { view } = await start({ mode, seed: isReal ? 0 : seed, real_deal: isReal, inputs: [] });
+  if (isFollowing()) edit(view.grid);
 }
 
 /**
- * A disc means whatever is being asked for.
+ * A disc on the keypad means whatever is being asked for. In place of a column, it means that the
+ * advice was followed.
  * @param {string} digit
  */
 async function choose(digit) {
-  const { view } = game;
-  if (edits() && view) {
-    await apply({ input: { board: view.grid.slice(0, game.cursor) + digit + view.grid.slice(game.cursor + 1) } });
-    moveCursor(game.cursor + 1);
-  } else if (view?.prompt.need === "number") {
-    if (/[1-7]/.test(digit)) await apply({ input: { number: Number(digit) } });
-  } else if (isFollowing() && /[1-8]/.test(digit)) {
-    await apply({ input: { disc: digit === "8" ? "gray" : digit } });
+  const { view, advised } = game;
+  if (game.draft !== null) return enter(digit);
+  if (!view || !isFollowing() || !/[1-8]/.test(digit)) return;
+  if (view.prompt.need === "column" && performance.now() - discTime > SLIP) {
+    if (!advised || view.previews?.[advised - 1]?.endings.length !== 1) {
+      throw new Error("First tap the column that you played. To change the disc in hand, use Undo.");
+    }
+    await drop(advised);
   }
+  if (game.view?.prompt.need === "number") {
+    if (!game.ending) throw new Error("First tap the board that is left.");
+    return digit !== "8" && answer(digit);
+  }
+  await apply({ input: { disc: digit === "8" ? "gray" : digit } });
+  discTime = performance.now();
+}
+
+/** @param {string} digit */
+function type(digit) {
+  const need = game.draft === null && /[1-7]/.test(digit) && game.view?.prompt.need;
+  return need === "column" ? drop(Number(digit)) : need === "number" ? answer(digit) : choose(digit);
 }
 
 /** @param {string} text */
-async function paste(text) {
-  await apply({ text });
-  game.edit = game.view?.prompt.need === "correction";
+const paste = (text) => apply({ text });
+
+/** @param {string} mode */
+async function changeMode(mode) {
+  const { view, draft } = game;
+  if (!mayGiveUp()) return refresh();
+  if (!isFollowing() || !view) return newGame(mode);
+  const disc = view.disc && view.disc !== "gray" ? [{ disc: view.disc }] : [];
+  await start({ mode, seed: null, inputs: [{ board: view.grid }, ...disc] });
+  game.draft = draft;
   refresh();
 }
 
 /**
- * @param {HTMLElement} element
- * @param {() => unknown} action
+ * A correction that leaves the editor as it is.
+ * @param {import("./api.js").Input} input
  */
-function on(element, action) {
-  element.addEventListener(element.matches("input, select") ? "change" : "click", () => enqueue(action));
+async function amend(input) {
+  const { draft } = game;
+  await apply({ input }).finally(() => {
+    game.draft = draft;
+    refresh();
+  });
 }
 
 buttons.forEach((button, at) => on(button, () => drop(at + 1)));
+keys.forEach((key) => on(key, () => choose(key.value)));
 cells.forEach((cell, at) =>
   on(cell, () => {
+    const need = game.draft === null && game.view?.prompt.need;
+    if (need === "correction") edit(game.view?.grid ?? "", { onEntry: teacher() });
     moveCursor(at);
-    const need = game.view?.prompt.need;
-    if (need === "column" && !edits()) return drop((at % 7) + 1);
-    if (need === "correction") game.edit = true;
-    if (need === "correction") refresh();
+    if (need === "column") return drop((at % 7) + 1);
   })
 );
-for (const digit of "1234567890") {
-  const key = Object.assign(make("button"), { value: digit, ariaLabel: nameOf(digit) });
-  key.append(disc(digit));
-  on(byId("keypad").appendChild(key), () => choose(digit));
-}
-for (const name of /** @type {const} */ (["edit", "hint", "autoplay"])) {
-  on(byId(name), () => {
+on("edit", () => (game.draft !== null ? finish() : game.view?.endings ? editEnding() : edit(game.view?.grid ?? "", { onEntry: teacher() })));
+for (const name of /** @type {const} */ (["hint", "autoplay"])) {
+  on(name, () => {
     game[name] = !game[name];
-    if (!leavePastMove()) refresh();
+    refresh();
   });
 }
-on(byId("undo"), () => {
-  game.autoplay = false;
-  return start({ ...game.session, inputs: game.session.inputs.slice(0, -1) });
-});
-on(byId("new"), () => mayGiveUp() && newGame(game.session.mode));
-on(byId("start-review"), () => void review().catch(report));
-on(byId("read"), () => paste(field("text").value));
-on(byId("seed"), () => {
+on("new", () => mayGiveUp() && newGame(game.session.mode));
+on("read", () => paste(field("text").value));
+on("seed", () => {
   const seed = Math.abs(Math.trunc(Number(field("seed").value)));
   return mayGiveUp() ? start({ mode: game.session.mode, seed, inputs: [] }) : refresh();
 });
-on(byId("mode"), () => {
-  const { session, view } = game;
-  if (!mayGiveUp()) return refresh();
-  const disc = view?.disc && view.disc !== "gray" ? [{ disc: view.disc }] : [];
-  const inputs = isFollowing() && view ? [{ board: view.grid }, ...disc] : [];
-  return start({ mode: field("mode").value, seed: session.seed, inputs });
+for (const id of ["mode", "setup-mode"]) on(id, () => changeMode(field(id).value));
+on("level", () => {
+  const level = Number(field("level").value);
+  const most = game.session.mode === "hardcore" ? 5 : Math.max(5, 31 - level);
+  return amend({ clock: { level, drops_left: Math.min(game.view?.drops_left ?? most, most) } });
 });
-on(byId("level"), () => apply({ input: { clock: { level: Number(field("level").value), drops_left: null } } }));
-on(byId("drops-left"), () => {
-  const clock = { level: game.view?.level ?? 1, drops_left: Number(field("drops-left").value) };
-  return apply({ input: { clock } });
-});
+on("drops-left", () => amend({ clock: { level: game.view?.level ?? 1, drops_left: Number(field("drops-left").value) } }));
+on("points", () => amend({ score: Math.abs(Math.trunc(Number(field("points").value))) }));
 byId("link").addEventListener("focus", () => field("link").select());
 
 /** @param {Event} event */
@@ -130,8 +141,17 @@ const isForGame = ({ target }) =>
   tab() !== "cluster" && !(target instanceof Element && target.matches("input, select, textarea"));
 
 document.addEventListener("paste", (event) => {
-  const text = event.clipboardData?.getData("text");
-  if (text && isForGame(event) && isFollowing()) enqueue(() => paste(text));
+  const [text, file] = [event.clipboardData?.getData("text"), event.clipboardData?.files[0]];
+  if (tab() !== "advise") return;
+  if (file) enqueue(() => usePicture(file));
+  else if (text && isForGame(event)) enqueue(() => paste(text));
+});
+document.addEventListener("dragover", (event) => tab() === "advise" && event.preventDefault());
+document.addEventListener("drop", (event) => {
+  const file = event.dataTransfer?.files[0];
+  if (!file || tab() !== "advise") return;
+  event.preventDefault();
+  enqueue(() => usePicture(file));
 });
 
 document.addEventListener("keydown", (event) => {
@@ -139,12 +159,11 @@ document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   const digit = /^\d$/.test(key) ? key : DIGIT_OF_KEY[key];
   if (digit) {
-    const isColumn = () => !edits() && game.view?.prompt.need === "column" && /[1-7]/.test(digit);
-    enqueue(() => (isColumn() ? drop(Number(digit)) : choose(digit)));
-  } else if (key in STEP_OF_KEY && (edits() || byId("board").contains(document.activeElement))) {
-    enqueue(() => moveCursor(game.cursor + STEP_OF_KEY[key]));
+    enqueue(() => type(digit));
+  } else if (key in STEP_OF_KEY && (game.draft !== null || byId("board").contains(document.activeElement))) {
+    enqueue(() => moveCursor(cursor() + STEP_OF_KEY[key]));
   } else if (key in BUTTON_OF_KEY && byId(BUTTON_OF_KEY[key]).offsetParent) {
-    byId(BUTTON_OF_KEY[key]).click();
+    byId(BUTTON_OF_KEY[key]).dispatchEvent(new Event("click"));
   } else {
     return;
   }
@@ -158,12 +177,14 @@ async function route(hash) {
   for (const anchor of document.querySelectorAll("nav a")) {
     anchor.ariaCurrent = anchor.getAttribute("href") === `#${tab()}` ? "page" : null;
   }
-  stopSearch();
-  Object.assign(game, { autoplay: false, edit: false });
+  stopThinking();
+  game.autoplay = false;
   if (tab() === "cluster") return showCluster();
   try {
-    const session = load(link, mayFollowLink);
-    await (session ? start(session) : newGame("hardcore"));
+    const stored = load(link, mayFollowLink);
+    if (!stored) return await newGame("hardcore");
+    const { view } = await apply({ session: stored.session }, stored);
+    if (isFollowing() && !stored.session.inputs.length && !game.future.length) edit(view.grid);
   } catch (error) {
     // A broken link must not cost the stored game.
     await (link === `#${tab()}` ? newGame("hardcore") : route(`#${tab()}`));

@@ -1,49 +1,57 @@
-// Plots what each move of a game gave away, and jumps to the worst ones.
+// Plots what each move of a game gave away, and jumps from mistake to mistake.
 
-import { stream } from "./api.js";
-import { draw, drawHand } from "./board.js";
+import { call, stream } from "./api.js";
 import { showAdvice } from "./columns.js";
-import { byId, grouped, make } from "./dom.js";
-import { game, refresh, stopSearch } from "./game.js";
+import { byId, grouped, make, report } from "./dom.js";
+import { apply, enqueue, game, on, startsWith, wholeLine } from "./game.js";
 
-/** @typedef {{grid: string, disc: string, played: number, loss: number, advice: import("./api.js").Advice}} Move */
+/** @typedef {import("./api.js").Move & {loss: number, luck: number | null, advice: import("./api.js").Advice}} Move */
 
 const WORST = 5;
+/** A move that gives away less than this is as good as the best. */
+const MISTAKE = 1000;
 let reviewing = new AbortController();
-let isShowingMove = false;
+/** @type {{session: import("./api.js").Session, moves: Move[], count: number} | null} */
+let review = null;
 
-export function closeReview() {
+function close() {
   reviewing.abort();
+  review = null;
   byId("review").hidden = true;
 }
 
-/** Goes back to the game if a past move is on the board, and returns whether one was. */
-export function leavePastMove() {
-  const wasShowing = isShowingMove;
-  isShowingMove = false;
-  if (wasShowing) refresh();
-  return wasShowing;
-}
-
-export function review() {
-  closeReview();
-  reviewing = new AbortController();
-  byId("review").hidden = false;
+async function open() {
+  close();
+  const { signal } = reviewing = new AbortController();
+  const session = { ...game.session, inputs: wholeLine() };
   /** @type {Move[]} */
   const moves = [];
-  const count = game.view?.moves ?? 0;
-  plot(moves, count);
-  return stream("review", game.session, reviewing.signal, (/** @type {Move} */ move) => {
-    moves.push(move);
-    plot(moves, count);
-  });
+  const { length: count } = await (await call("moves", session, signal)).json();
+  review = { session, moves, count };
+  byId("review").hidden = false;
+  plot();
+  // The server ends each request after a time, so a long game takes several.
+  for (let before = -1; before < moves.length && moves.length < count;) {
+    before = moves.length;
+    await stream(`review?from=${before}`, session, signal, (/** @type {Move} */ move) => {
+      moves.push(move);
+      plot();
+    });
+  }
 }
 
-/**
- * @param {Move[]} moves
- * @param {number} count How many there will be.
- */
-function plot(moves, count) {
+/** @param {Move | undefined} move */
+function visit(move) {
+  if (!move || !review) return;
+  const { inputs } = review.session;
+  const isOnLine = startsWith(wholeLine(), inputs);
+  const session = { ...review.session, inputs: inputs.slice(0, move.entry) };
+  return apply({ session }, isOnLine ? undefined : { future: inputs.slice(move.entry), shelved: game.shelved });
+}
+
+function plot() {
+  if (!review) return;
+  const { moves, count } = review;
   const most = Math.max(1, ...moves.map((move) => move.loss));
   byId("plot").setAttribute("viewBox", `0 0 ${Math.max(count, 20)} 100`);
   byId("plot").replaceChildren(...moves.map((move, at) => {
@@ -52,32 +60,46 @@ function plot(moves, count) {
     for (const [name, value] of Object.entries({ x: at + 0.1, y: 100 - height, width: 0.8, height })) {
       bar.setAttribute(name, String(value));
     }
-    bar.onclick = () => show(move, at);
+    bar.onclick = () => enqueue(() => visit(move));
     return bar;
   }));
-  const total = moves.reduce((sum, move) => sum + move.loss, 0);
-  byId("review-total").textContent = `${moves.length} of ${count} moves: ${grouped(total)} expected points given away.`;
-
-  const worst = [...moves.entries()].filter(([, move]) => move.loss > 0).sort((a, b) => b[1].loss - a[1].loss);
-  const jumps = worst.slice(0, WORST).map(([at, move]) =>
-    Object.assign(make("button", `Move ${at + 1}: −${grouped(move.loss)}`), { onclick: () => show(move, at) })
-  );
-  byId("worst").replaceChildren(
-    ...jumps,
-    Object.assign(make("button", "Back to the game"), { onclick: leavePastMove }),
-  );
+  const loss = moves.reduce((sum, move) => sum + move.loss, 0);
+  const luck = moves.reduce((sum, move) => sum + (move.luck ?? 0), 0);
+  byId("review-total").textContent = `${moves.length} of ${count} moves. ` +
+    `Skill: ${grouped(loss / Math.max(moves.length, 1))} points given away a move, ${grouped(loss)} in all. ` +
+    `Luck: the discs ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}.`;
+  const worst = [...moves.entries()].filter(([, move]) => move.loss >= MISTAKE).sort((a, b) => b[1].loss - a[1].loss);
+  byId("worst").replaceChildren(...worst.slice(0, WORST).map(([at, move]) => {
+    const button = make("button", `Move ${at + 1}: −${grouped(move.loss)}`);
+    on(button, () => visit(move));
+    return button;
+  }));
 }
 
-/**
- * @param {Move} move
- * @param {number} at
- */
-function show(move, at) {
-  isShowingMove = true;
-  stopSearch();
-  draw(move.grid);
-  drawHand(move.disc);
-  showAdvice(move.advice, { played: move.played });
-  byId("prompt").textContent = `Move ${at + 1}: you played ${move.played}; ${move.advice.best_column} was best.`;
-  byId("table").scrollIntoView({ block: "nearest" });
+/** Shows the review of the move on screen, if it has one, and returns whether it does. */
+export function showReviewed() {
+  const { session } = game;
+  const isOurs = review?.session.seed === session.seed && review.session.mode === session.mode;
+  if (!review || !isOurs || !wholeLine().length) return close(), false;
+  const isOnLine = startsWith(review.session.inputs, session.inputs);
+  const at = isOnLine ? review.moves.findIndex((move) => move.entry === session.inputs.length) : -1;
+  [...byId("plot").children].forEach((bar, place) => bar.classList.toggle("here", place === at));
+  if (at < 0) return false;
+  const { advice, played, loss, luck } = review.moves[at];
+  const judgement = played === advice.best_column
+    ? ", the best"
+    : loss < MISTAKE
+    ? `, as good as ${advice.best_column}`
+    : `; ${advice.best_column} was better by ${grouped(loss)}`;
+  const fortune = Math.abs(luck ?? 0) < 0.5 ? "" : ` Luck ${(luck ?? 0) < 0 ? "took" : "gave"} ${grouped(Math.abs(luck ?? 0))}.`;
+  showAdvice(advice, { played });
+  byId("prompt").textContent = `Move ${at + 1}: you played ${played}${judgement}.${fortune}`;
+  return true;
 }
+
+const mistakes = () => review?.moves.filter((move) => move.loss >= MISTAKE) ?? [];
+const here = () => game.session.inputs.length;
+
+on("start-review", () => void open().catch(report));
+on("last-mistake", () => visit(mistakes().findLast((move) => move.entry < here()) ?? mistakes().at(-1)));
+on("next-mistake", () => visit(mistakes().find((move) => move.entry > here()) ?? mistakes()[0]));

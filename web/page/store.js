@@ -1,6 +1,7 @@
 // Keeps each tab's game in the browser, and its position in the link.
 
 /** @typedef {import("./api.js").Session} Session */
+/** @typedef {{session: Session, future?: Session["inputs"], shelved?: Session["inputs"] | null}} Stored */
 
 /** @param {string} tab */
 const keyOf = (tab) => `drop7.v1.${tab}`;
@@ -14,17 +15,17 @@ function linkOf(session, view) {
     return `#advise/${session.mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`;
   }
   const columns = session.inputs.map((input) => ("column" in input ? input.column : ""));
-  return `#play/${session.mode}/${session.seed}/${columns.join("")}`;
+  return `#play/${session.mode}/${session.real_deal ? "real" : session.seed}/${columns.join("")}`;
 }
 
 /**
  * @param {string} tab
- * @param {Session} session
- * @param {import("./api.js").View} view
+ * @param {Stored & {view: import("./api.js").View}} game
  */
-export function save(tab, session, view) {
+export function save(tab, { session, view, future, shelved }) {
   const link = linkOf(session, view);
-  localStorage.setItem(keyOf(tab), JSON.stringify({ sitting: session, link, isUnderWay: isUnderWay(view) }));
+  const stored = { sitting: session, link, isUnderWay: isUnderWay(view) || Boolean(future?.length), future, shelved };
+  localStorage.setItem(keyOf(tab), JSON.stringify(stored));
   showLink(link);
 }
 
@@ -60,17 +61,20 @@ export const isUnderWay = (view) => Boolean(view?.moves && view.prompt.need !== 
  * The stored game, unless the link names another position and the player agrees to give it up.
  * @param {string} link
  * @param {() => boolean} mayGiveUp
- * @returns {Session | null}
+ * @returns {Stored | null}
  */
 export function load(link, mayGiveUp) {
   const [tab, mode, ...parts] = link.slice(1).split("/");
   const stored = JSON.parse(localStorage.getItem(keyOf(tab)) ?? "null");
-  if (!mode || stored?.link === link || (stored?.isUnderWay && !mayGiveUp())) return stored?.sitting ?? null;
+  if (!mode || stored?.link === link || (stored?.isUnderWay && !mayGiveUp())) {
+    return stored && { ...stored, session: stored.sitting };
+  }
   if (tab === "play") {
     const [seed, columns = ""] = parts;
-    return { mode, seed: Number(seed) || 0, inputs: [...columns].map((column) => ({ column: Number(column) })) };
+    const inputs = [...columns].map((column) => ({ column: Number(column) }));
+    return { session: { mode, seed: Number(seed) || 0, real_deal: seed === "real", inputs } };
   }
   const [board, disc = "-", dropsLeft, level] = parts;
   const clock = { level: Number(level ?? 1), drops_left: dropsLeft ? Number(dropsLeft) : null };
-  return { mode, seed: null, inputs: [{ board }, { clock }, ...(disc === "-" ? [] : [{ disc }])] };
+  return { session: { mode, seed: null, inputs: [{ board }, { clock }, ...(disc === "-" ? [] : [{ disc }])] } };
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use drop7_coordinator::{Adviser, Answer, Cluster, SolveError, Stop, Update};
-use drop7_core::Position;
 use drop7_core::search::{Advice, Settings, TimeManager};
+use drop7_core::{Column, Position};
+use drop7_planner::{Guide, GuideError, Plan};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{Semaphore, mpsc};
@@ -34,6 +35,7 @@ pub(crate) struct Searches {
     permits: Arc<Semaphore>,
     /// The page plays one game after another, and its moves share their time.
     time: Mutex<TimeManager>,
+    guide: Mutex<Guide>,
     log: Mutex<VecDeque<LogLine>>,
 }
 
@@ -52,6 +54,7 @@ impl Searches {
             settings,
             time: Mutex::new(TimeManager::for_game()),
             permits: Arc::new(Semaphore::new(MAX_SEARCHES)),
+            guide: Mutex::default(),
             log: Mutex::default(),
         }
     }
@@ -95,6 +98,35 @@ impl<T> Search<T> {
     /// A client that has left is noticed elsewhere.
     pub(crate) fn send(&self, reply: T) {
         let _ = self.replies.send(reply);
+    }
+
+    /// A way to [`send`](Self::send) while a search borrows this.
+    pub(crate) fn replies(&self) -> impl Fn(T) + use<T> {
+        let replies = self.replies.clone();
+        move |reply| drop(replies.send(reply))
+    }
+
+    /// A plan for the real Sequence deal. If one must be searched for, first sends `waiting()`.
+    pub(crate) fn plan_after(
+        &self,
+        played: &[Column],
+        waiting: impl FnOnce() -> T,
+    ) -> Result<Plan, GuideError> {
+        let Searches { guide, settings, cluster, .. } = &*self.searches;
+        let mut own = guide.lock().clone();
+        if let Some(plan) = own.known(played) {
+            return Ok(plan);
+        }
+        self.send(waiting());
+        let time = settings.time.map(|time| time.min(MAX_TIME * 9 / 10));
+        let plan = own.plan_after(played, time, cluster, &self.stop)?;
+        *guide.lock() = own;
+        self.searches.note(format!(
+            "Planned from drop {} for {} points",
+            played.len() + 1,
+            plan.score()
+        ));
+        Ok(plan)
     }
 
     /// Searches without a word to the client or the log.

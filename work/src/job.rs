@@ -1,5 +1,7 @@
 //! The one trait that a kind of work implements.
 
+use std::time::Duration;
+
 use drop7_core::Kernel;
 use drop7_core::internal::{StopCheck, Stopped};
 use drop7_core::search::Table;
@@ -14,6 +16,9 @@ use crate::wire::BadMessage;
 pub trait Job: Sized + Send + Sync + 'static {
     /// What logs call this kind of work.
     const KIND: &str;
+
+    /// Whether some of the workers' results are computed again, to catch one that is wrong.
+    const NEEDS_SPOT_CHECKS: bool = true;
 
     /// One piece of the job.
     type Task: Clone + Send + 'static;
@@ -32,6 +37,16 @@ pub trait Job: Sized + Send + Sync + 'static {
         scratch: &mut Self::Scratch,
         context: Context<'_, '_>,
     ) -> Result<Self::Output, Stopped>;
+
+    /// Roughly how long a task takes, if that is known. Short ones are sent further ahead.
+    fn duration(&self, _: &Self::Task) -> Option<Duration> {
+        None
+    }
+
+    /// Whether a well-formed output from another machine can be this task's.
+    fn fits(&self, _: &Self::Task, _: &Self::Output) -> bool {
+        true
+    }
 
     /// Whether a task always gives the same output, so that another machine can check it.
     fn is_repeatable(&self) -> bool {

@@ -7,7 +7,10 @@ mod crunch;
 mod d7p;
 mod manual;
 mod pair;
+mod phone;
+mod plan;
 mod play;
+mod review;
 mod samegame;
 mod serve;
 mod solve;
@@ -23,6 +26,9 @@ pub(crate) enum Command {
     Solve(solve::Solve),
     Serve(serve::Serve),
     Play(play::Play),
+    Plan(plan::PlanCommand),
+    Phone(phone::PhoneCommand),
+    Review(review::ReviewCommand),
     Worker(worker::Worker),
     Pair(pair::Pair),
     Status(status::Status),
@@ -46,6 +52,9 @@ impl Command {
             Self::Solve(command) => command.run(),
             Self::Serve(command) => command.run(),
             Self::Play(command) => command.run(),
+            Self::Plan(command) => command.run(),
+            Self::Phone(command) => command.run(),
+            Self::Review(command) => command.run(),
             Self::Worker(command) => command.run(),
             Self::Pair(command) => command.run(),
             Self::Status(command) => command.run(),
@@ -68,6 +77,6 @@ impl Command {
 
     /// These run many searches, whose logs nobody wants unasked.
     pub(crate) fn is_quiet_by_default(&self) -> bool {
-        matches!(self, Self::D7p(_) | Self::Bench(_))
+        matches!(self, Self::D7p(_) | Self::Bench(_) | Self::Phone(_) | Self::Review(_))
     }
 }

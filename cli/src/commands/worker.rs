@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use drop7_arena::internal::ArenaJob;
 use drop7_coordinator::internal::SearchJob;
+use drop7_planner::PlanJob;
 use drop7_trainer::SelfPlayJob;
 use drop7_work::{Machine, Registry};
 use drop7_worker::{Options, lower_priority};
@@ -43,7 +44,11 @@ pub(crate) struct Worker {
 }
 
 fn kinds_of_work() -> Registry {
-    Registry::default().with::<SearchJob>().with::<ArenaJob>().with::<SelfPlayJob>()
+    Registry::default()
+        .with::<SearchJob>()
+        .with::<ArenaJob>()
+        .with::<SelfPlayJob>()
+        .with::<PlanJob>()
 }
 
 impl Worker {

@@ -7,16 +7,21 @@ use crate::failure::bad_input;
 
 #[derive(Args, Clone)]
 pub(crate) struct RulesFlags {
-    /// hardcore (or blitz), normal (or classic), or sequence
-    #[arg(long, default_value_t = Mode::Hardcore)]
-    mode: Mode,
+    /// hardcore (or blitz), normal (or classic), or sequence [default: hardcore, unless a picture shows another]
+    #[arg(long)]
+    pub(crate) mode: Option<Mode>,
     /// The chance that a dealt disc is gray, outside Hardcore
     #[arg(long, value_name = "P", default_value_t = Rules::DEFAULT_GRAY_CHANCE)]
-    gray_chance: f64,
+    pub(crate) gray_chance: f64,
 }
 
 impl RulesFlags {
     pub(crate) fn rules(&self) -> anyhow::Result<Rules> {
-        Rules::new(self.mode, self.gray_chance).map_err(bad_input)
+        self.rules_or(None)
+    }
+
+    /// With the mode that was `read`, unless one was given.
+    pub(crate) fn rules_or(&self, read: Option<Mode>) -> anyhow::Result<Rules> {
+        Rules::new(self.mode.or(read).unwrap_or_default(), self.gray_chance).map_err(bad_input)
     }
 }

@@ -67,14 +67,20 @@ impl worker_server::Worker for Vice {
             return Ok(Response::new(Box::pin(orders.into_inner().map(refuse))));
         }
         let points = if *self == Self::Lies { 123.0 } else { f64::NAN };
-        let kind = Some(v1::result::Kind::Value(v1::Value { points, game_over: 0.0, exact: true }));
+        let value = v1::Value { points, game_over: 0.0, exact: true };
+        let kind = move |task: &v1::Task| match &task.kind {
+            Some(v1::task::Kind::Nodes(task)) => {
+                v1::result::Kind::Values(v1::Values { values: vec![value; task.nodes.len()] })
+            }
+            _ => v1::result::Kind::Value(value),
+        };
         let answers = if *self == Self::Idles { 0 } else { usize::MAX };
         let answer = move |order: v1::Order| v1::Report {
             results: order
                 .tasks
                 .iter()
                 .take(answers)
-                .map(|task| v1::Result { id: task.id, kind: kind.clone() })
+                .map(|task| v1::Result { id: task.id, kind: Some(kind(task)) })
                 .collect(),
             beats: 0,
         };
@@ -109,6 +115,11 @@ impl worker_server::Worker for OccasionalLiar {
             for result in report.results.iter_mut().filter(|_| lies.next().unwrap()) {
                 match result.kind.as_mut().unwrap() {
                     v1::result::Kind::Value(value) => value.points += 1.0,
+                    v1::result::Kind::Values(all) => all.values[0].points += 1.0,
+                    v1::result::Kind::Survivors(found) => {
+                        found.paths.reverse();
+                        found.final_score = found.final_score.map(|score| 2 * score);
+                    }
                     v1::result::Kind::Game(record) => record.score += 1,
                     v1::result::Kind::Episode(episode) => episode.lessons[0].points += 1.0,
                 }

@@ -11,6 +11,7 @@ mod impostor;
 mod manual;
 mod outputs;
 mod pairing;
+mod plan;
 mod puzzles;
 mod serve;
 mod solve;

@@ -51,7 +51,8 @@ impl<J: Job> Dispatcher<J> {
         let (local, events) = channel();
         let remote = local.clone();
         Self {
-            scheduler: Scheduler::new(cluster.local_threads, fastrand::u64(..)),
+            scheduler: Scheduler::new(cluster.local_threads, fastrand::u64(..))
+                .with_checks(J::NEEDS_SPOT_CHECKS),
             events,
             threads: ThreadPool::new(&cluster.machine, move |id, result| {
                 drop(local.send(Event::Local(id, result)))
@@ -86,6 +87,8 @@ impl<J: Job> Dispatcher<J> {
             job.is_repeatable().then_some(agree),
             self.born.elapsed(),
         );
+        let work: Option<Duration> = tasks.iter().map(|task| job.duration(task)).sum();
+        self.scheduler.expect(work.and_then(|work| work.checked_div(tasks.len() as u32)));
         let results = self.supervise(job, tasks, limits, report);
         self.scheduler.begin(0, None, self.born.elapsed());
         self.carry_out_commands(job, &[])?;
@@ -109,7 +112,7 @@ impl<J: Job> Dispatcher<J> {
         let mut ticked = started;
         loop {
             while let Ok(event) = self.events.try_recv() {
-                self.handle(job, event)?;
+                self.handle(job, tasks, event)?;
             }
             // Any dispatcher of this process may have banned a worker.
             for stream in self.workers.close_banned() {
@@ -142,12 +145,17 @@ impl<J: Job> Dispatcher<J> {
             let wake =
                 limits.deadline.map_or(ticked + TICK, |deadline| deadline.min(ticked + TICK));
             if let Ok(event) = self.events.recv_timeout(wake.saturating_duration_since(now)) {
-                self.handle(job, event)?;
+                self.handle(job, tasks, event)?;
             }
         }
     }
 
-    fn handle(&mut self, job: &J, event: Event<J::Output>) -> Result<(), RunError> {
+    fn handle(
+        &mut self,
+        job: &J,
+        tasks: &[J::Task],
+        event: Event<J::Output>,
+    ) -> Result<(), RunError> {
         let (now, first_id) = (self.born.elapsed(), self.first_id);
         let task_of = |id: u64| id.checked_sub(first_id).map(|task| task as usize);
         match event {
@@ -169,7 +177,9 @@ impl<J: Job> Dispatcher<J> {
                 self.workers.count_results(worker, results.len());
                 for result in results {
                     let Some(task) = task_of(result.id) else { continue };
-                    match result.kind.and_then(|kind| job.decode_output(kind)) {
+                    let fits =
+                        |output: &_| tasks.get(task).is_none_or(|task| job.fits(task, output));
+                    match result.kind.and_then(|kind| job.decode_output(kind)).filter(fits) {
                         Some(output) => self.scheduler.finish(worker, task, output, now),
                         None => self.workers.ban(worker, "sent a malformed result"),
                     }
@@ -219,6 +229,11 @@ impl<J: Job> Dispatcher<J> {
         self.scheduler.leave(worker);
         self.watchdog.forget(worker);
         self.workers.remove(worker, reason);
+    }
+
+    /// Counts tasks that the caller ran itself as this machine's.
+    pub(crate) fn count_local(&mut self, tasks: usize) {
+        self.workers.credit(&vec![LOCAL; tasks]);
     }
 
     /// Who has done how much since the last call.

@@ -103,10 +103,15 @@ impl Shares {
 
     /// Counts a task for each of `authors`, here and in the cluster's totals.
     pub(super) fn credit(&mut self, authors: &[WorkerId], cluster: &Cluster) {
-        for (&worker, member) in &mut self.0 {
-            let tasks = authors.iter().filter(|&&author| author == worker).count() as u64;
-            member.share.tasks += tasks;
-            cluster.credit(member.id, tasks);
+        let mut counts = BTreeMap::new();
+        for author in authors {
+            *counts.entry(author).or_default() += 1;
+        }
+        for (author, tasks) in counts {
+            if let Some(member) = self.0.get_mut(author) {
+                member.share.tasks += tasks;
+                cluster.credit(member.id, tasks);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Opens a stream to every usable worker, and turns what they send into events.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,14 +35,16 @@ pub(super) async fn keep_streams_open(
 ) {
     let mut streams = JoinSet::new();
     let mut engaged = HashMap::new();
+    let mut tried = HashSet::new();
     let mut ids = (1..).map(WorkerId);
     loop {
         for peer in directory.borrow_and_update().usable() {
             engaged.entry(peer.id).or_insert_with(|| {
                 let (worker, peer, events) =
                     (ids.next().expect("ids never run out"), peer.clone(), Arc::clone(&events));
+                let is_first = tried.insert(peer.id);
                 let stream = streams.spawn(async move {
-                    let (reason, pause) = stream(worker, peer, &events).await;
+                    let (reason, pause) = stream(worker, peer, is_first, &events).await;
                     events(worker, StreamEvent::Closed(reason));
                     tokio::time::sleep(pause).await;
                 });
@@ -60,13 +62,24 @@ pub(super) async fn keep_streams_open(
 }
 
 /// Returns why the stream ended, and how long to wait before the next.
-async fn stream(worker: WorkerId, peer: Peer, events: &EventSink) -> (String, Duration) {
+async fn stream(
+    worker: WorkerId,
+    peer: Peer,
+    is_first: bool,
+    events: &EventSink,
+) -> (String, Duration) {
     let (orders, outbox) = mpsc::unbounded_channel();
     let hung_up = orders.downgrade();
     let mut client = peer.client.clone();
+    let mut opened = Some(StreamEvent::Opened(Box::new(peer), orders));
+    let mut announce = || opened.take().map(|opened| events(worker, opened));
+    // A worker that has only just answered gets its orders at once, which saves a round trip.
+    if is_first {
+        announce();
+    }
     let listen = async {
         let mut reports = client.work(UnboundedReceiverStream::new(outbox)).await?.into_inner();
-        events(worker, StreamEvent::Opened(Box::new(peer), orders));
+        announce();
         let mut heartbeats = 0;
         while let Some(report) = reports.message().await? {
             if hung_up.strong_count() == 0 {

@@ -9,6 +9,7 @@ mod simulation;
 mod tests;
 mod worker_state;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
@@ -54,13 +55,16 @@ pub(crate) struct Scheduler<R> {
     slots: Vec<Slot<R>>,
     queue: Queue,
     /// Unfinished tasks that somebody holds, by how many hold them.
-    running: BTreeSet<(usize, usize)>,
+    running: BTreeSet<(usize, Reverse<usize>)>,
     checks: VecDeque<usize>,
     missing: usize,
     unchecked: usize,
+    has_checks: bool,
     first_checks_left: usize,
     /// Compares two results of one task. `None` if the tasks do not repeat.
     agrees: Option<fn(&R, &R) -> bool>,
+    /// What a task of this round is expected to take.
+    task_time: Option<Duration>,
     /// When a result last came, or the round began.
     last_news: Duration,
     /// The time that all rounds have spent on tasks, and then on waiting for checks.
@@ -83,14 +87,20 @@ impl<R> Scheduler<R> {
             checks: VecDeque::new(),
             missing: 0,
             unchecked: 0,
+            has_checks: true,
             first_checks_left: 0,
             agrees: None,
+            task_time: None,
             last_news: Duration::ZERO,
             worked: Duration::ZERO,
             delayed: Duration::ZERO,
             random: fastrand::Rng::with_seed(seed),
             commands: Vec::new(),
         }
+    }
+
+    pub(crate) fn with_checks(self, has_checks: bool) -> Self {
+        Self { has_checks, ..self }
     }
 
     /// Starts a round of `tasks`, and cancels what is left of the last.
@@ -112,6 +122,11 @@ impl<R> Scheduler<R> {
         (self.missing, self.unchecked, self.first_checks_left) = (tasks, 0, FIRST_CHECKS);
         (self.agrees, self.last_news) = (agrees, now);
         self.wake_all();
+    }
+
+    /// Says how long the round's tasks take, so that a far worker's first order is large enough.
+    pub(crate) fn expect(&mut self, task_time: Option<Duration>) {
+        self.task_time = task_time;
     }
 
     pub(crate) fn join(&mut self, worker: WorkerId, threads: usize, round_trip: Duration) {
@@ -163,7 +178,7 @@ impl<R> Scheduler<R> {
         self.set_holders(task, Vec::clear);
         self.slots[task].result = Some((worker, result));
         self.missing -= 1;
-        if worker != LOCAL && self.wants_check(worker, is_first) {
+        if worker != LOCAL && self.has_checks && self.wants_check(worker, is_first) {
             self.slots[task].awaits_check = true;
             self.unchecked += 1;
             self.checks.push_back(task);
@@ -205,10 +220,10 @@ impl<R> Scheduler<R> {
 
     fn set_holders(&mut self, task: usize, change: impl FnOnce(&mut Vec<WorkerId>)) {
         let slot = &mut self.slots[task];
-        self.running.remove(&(slot.holders.len(), task));
+        self.running.remove(&(slot.holders.len(), Reverse(task)));
         change(&mut slot.holders);
         if slot.result.is_none() && !slot.holders.is_empty() {
-            self.running.insert((slot.holders.len(), task));
+            self.running.insert((slot.holders.len(), Reverse(task)));
         }
     }
 
@@ -252,9 +267,9 @@ impl<R> Scheduler<R> {
         }
         if !self.queue.is_empty() {
             // Near the end nobody prefetches more than a fair share of what is left.
-            let share =
-                state.threads + (self.queue.len() * state.threads).div_ceil(self.threads.max(1));
-            return if state.held() < state.credit(now).min(share) {
+            let share = (self.missing * state.threads).div_ceil(self.threads.max(1));
+            let credit = state.credit(now, self.task_time);
+            return if state.held() < credit.min(share.max(state.threads)) {
                 self.queue.take(worker)
             } else {
                 None
@@ -268,8 +283,11 @@ impl<R> Scheduler<R> {
         // gone. A third joins only if it is local, or after a silence.
         let silence = now.saturating_sub(self.last_news).as_millis() as usize / 250;
         let rivals = if worker == LOCAL { usize::MAX } else { 1 + silence };
+        // A holder works from the front, so the race starts at the back.
         let races = self.running.iter().take_while(|&&(holders, _)| holders <= rivals);
-        races.map(|&(_, task)| task).find(|&task| !self.slots[task].holders.contains(&worker))
+        races
+            .map(|&(_, Reverse(task))| task)
+            .find(|&task| !self.slots[task].holders.contains(&worker))
     }
 
     /// Threads that take tasks.

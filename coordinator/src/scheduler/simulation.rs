@@ -82,6 +82,7 @@ pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64],
     world.after(0.0, Event::Tick);
     let (mut scheduler, mut banned) = (Scheduler::new(local_threads, seed), Vec::new());
     scheduler.begin(costs.len(), Some(usize::eq), Duration::ZERO);
+    scheduler.expect(Some(Duration::from_secs_f64(costs.iter().sum::<f64>() / costs.len() as f64)));
     loop {
         let ((time, _), event) = world.events.pop_first().unwrap();
         world.now = f64::from_bits(time);

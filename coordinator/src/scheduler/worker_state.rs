@@ -16,7 +16,8 @@ pub(super) struct WorkerState {
     held: BTreeSet<usize>,
     /// When its results of the last `horizon` came.
     recent: VecDeque<Duration>,
-    has_finished: bool,
+    /// When its first result of the round came.
+    first_result: Option<Duration>,
 }
 
 impl WorkerState {
@@ -28,14 +29,14 @@ impl WorkerState {
             horizon,
             held: BTreeSet::new(),
             recent: VecDeque::new(),
-            has_finished: false,
+            first_result: None,
         }
     }
 
     /// Forgets the round, and returns the tasks that it still held.
     pub(super) fn restart(&mut self) -> impl DoubleEndedIterator<Item = usize> + use<> {
         self.recent.clear();
-        self.has_finished = false;
+        self.first_result = None;
         std::mem::take(&mut self.held).into_iter()
     }
 
@@ -44,12 +45,17 @@ impl WorkerState {
     }
 
     /// How many tasks it may hold: two a thread, plus what it gets through while an order travels.
-    pub(super) fn credit(&mut self, now: Duration) -> usize {
+    /// Until its results show that, it is judged from `task_time`.
+    pub(super) fn credit(&mut self, now: Duration, task_time: Option<Duration>) -> usize {
         while self.recent.front().is_some_and(|&then| then + self.horizon < now) {
             self.recent.pop_front();
         }
+        let is_unproven = self.first_result.is_none_or(|first| now < first + self.horizon);
+        let expected = task_time.filter(|_| is_unproven).map_or(0.0, |time| {
+            self.threads as f64 * self.horizon.div_duration_f64(time.max(TURNAROUND / 100))
+        });
         // Half the limit leaves room for cancelled tasks that have not stopped yet.
-        (2 * self.threads + self.recent.len()).min(MAX_BACKLOG / 2)
+        (2 * self.threads + self.recent.len().max(expected as usize)).min(MAX_BACKLOG / 2)
     }
 
     pub(super) fn hold(&mut self, task: usize) {
@@ -65,7 +71,9 @@ impl WorkerState {
     pub(super) fn finish(&mut self, task: usize, now: Duration) -> Option<bool> {
         self.release(task).then(|| {
             self.recent.push_back(now);
-            !std::mem::replace(&mut self.has_finished, true)
+            let is_first = self.first_result.is_none();
+            self.first_result.get_or_insert(now);
+            is_first
         })
     }
 }

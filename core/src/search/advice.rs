@@ -14,6 +14,9 @@ pub struct Advice {
     /// How far its value is ahead of the next move's, if there is another. On a symmetric board a
     /// column and its mirror image are one move.
     pub margin: Option<f64>,
+    /// Whether a far longer search is unlikely to find another column better by more than
+    /// [`TIE`](Self::TIE).
+    pub settled: bool,
     /// Every column, left to right.
     pub columns: [ColumnAdvice; SIZE],
     /// What the values mean.
@@ -42,6 +45,18 @@ pub struct ColumnAdvice {
 }
 
 impl Advice {
+    /// Columns within this many points of each other are as good as tied.
+    pub const TIE: f64 = 1000.0;
+
+    /// The other columns that are as good as the best: within [`TIE`](Self::TIE) under `game`,
+    /// and otherwise equal. There are none if the best has a greater [`margin`](Self::margin).
+    pub fn ties(&self) -> impl Iterator<Item = Column> {
+        let tie = if self.objective == Objective::Game { Self::TIE } else { 0.0 };
+        let is_close = move |value| self.best_value() - value <= tie && self.margin <= Some(tie);
+        let close = self.columns.iter().filter(move |column| column.value.is_some_and(is_close));
+        close.map(|column| column.column).filter(|&column| column != self.best_column)
+    }
+
     /// The best column's value.
     pub fn best_value(&self) -> f64 {
         self.columns[self.best_column.index()].value.unwrap_or_default()

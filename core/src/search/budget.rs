@@ -28,6 +28,10 @@ impl Budget {
         self.0.into()
     }
 
+    pub(super) fn doubled(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+
     /// The weight that a request starts with. No cascade can split the exact one down to 1.
     #[inline]
     pub(super) fn weight(self) -> f64 {

@@ -1,13 +1,15 @@
 //! Plans a search as rounds of growing effort, so that there is always an answer to give.
 
+use super::confidence::Estimate;
+use super::schedule::{self, Step};
 use super::selective::{depth_for, interest};
 use super::survival::levels_left;
-use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, MAX_DEPTH, Node, Objective};
-use super::{Settings, Value};
+use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, Node, Objective, Settings, Value};
 use crate::{Column, Position, SIZE};
 
-/// The budget of `game` when no limit is given.
-const DEFAULT_EFFORT: Budget = Budget::doublings_of(13);
+/// With no limit given, a round's columns together get at most this many times its budget, which
+/// bounds the wait when many are close.
+const MOST_SHARES: f64 = 3.0;
 
 /// Nodes to evaluate together.
 #[derive(Clone, Debug)]
@@ -16,7 +18,12 @@ pub struct Round {
     pub depth: u32,
     /// One for each column that is searched this round.
     pub nodes: Vec<Node>,
+    /// Whether it is too small to be worth sharing with workers.
+    pub is_slight: bool,
+    /// Whether the search is planned to end with it, or will if that settles the choice.
+    pub may_be_last: bool,
     columns: Vec<Column>,
+    step: Step,
 }
 
 /// Hands out rounds and takes their values. It keeps no clock: whoever runs it stops asking.
@@ -24,8 +31,10 @@ pub struct Round {
 pub struct Deepening {
     position: Position,
     goal: Goal,
-    /// The depth and budget of each round to come, last first.
-    steps: Vec<(u32, Budget)>,
+    /// The rounds to come, last first.
+    steps: Vec<Step>,
+    /// The budget of the latest round.
+    budget: Budget,
     searched: [Option<(Node, Value)>; SIZE],
     /// What playouts found. The lines searched may show more.
     pub(super) risks: [f64; SIZE],
@@ -36,14 +45,10 @@ impl Deepening {
     pub fn new(position: &Position, settings: &Settings) -> Result<Self, BadSettings> {
         settings.check(position.rules().mode())?;
         let goal = Goal::new(settings.objective, position.rules(), settings.network.clone());
-        let mut steps =
-            if settings.objective.is_selective(settings.budget.unwrap_or(DEFAULT_EFFORT)) {
-                selective_steps(settings)
-            } else {
-                full_width_steps(position, settings)
-            };
+        let mut steps = schedule::steps(position, settings);
         steps.reverse();
-        Ok(Self { position: *position, goal, steps, searched: [None; SIZE], risks: [0.0; SIZE] })
+        let (searched, risks) = ([None; SIZE], [0.0; SIZE]);
+        Ok(Self { position: *position, goal, steps, budget: Budget::LEAST, searched, risks })
     }
 
     /// What the rounds' nodes are evaluated for.
@@ -54,32 +59,49 @@ impl Deepening {
     /// The next round, until the plan is done.
     pub fn next_round(&mut self) -> Option<Round> {
         loop {
-            let (depth, budget) = self.steps.pop()?;
-            let open = self.position.board().open_columns();
-            let due = open.filter_map(|column| Some((column, self.node(column, depth, budget)?)));
-            let (columns, nodes): (Vec<Column>, Vec<Node>) = due.unzip();
+            let step = self.steps.pop()?;
+            let (columns, nodes): (Vec<Column>, Vec<Node>) = self.nodes(step).into_iter().unzip();
             if let Some(depth) = nodes.iter().map(|node| node.depth.into()).max() {
-                return Some(Round { depth, nodes, columns });
+                let is_slight = step.is_slight(self.goal.objective);
+                let may_be_last = step.may_be_last || self.steps.is_empty();
+                return Some(Round { depth, nodes, is_slight, may_be_last, columns, step });
             }
         }
     }
 
-    /// The node for `column` at this step, unless it has had all that it deserves.
-    fn node(&self, column: Column, depth: u32, budget: Budget) -> Option<Node> {
-        let is_selective = self.goal.objective.is_selective(budget);
-        let Some((last, value)) = self.searched[column.index()].filter(|_| is_selective) else {
-            return Some(Node::root(&self.position, column, depth, budget));
+    /// A node for each column that has not had all that it deserves at this step.
+    fn nodes(&self, step: Step) -> Vec<(Column, Node)> {
+        let Step { depth, budget, .. } = step;
+        let root =
+            |column, depth, budget| (column, Node::root(&self.position, column, depth, budget));
+        let Some((_, best)) = self.best().filter(|_| self.goal.objective.is_selective(budget))
+        else {
+            let open = self.position.board().open_columns();
+            return open.map(|column| root(column, depth, budget)).collect();
         };
-        let share = budget.weight() * interest(value.points(), self.best()?.1, tolerance(budget));
-        let budget = budget.share(share * std::f64::consts::SQRT_2);
-        (budget > last.budget)
-            .then(|| Node::root(&self.position, column, depth.min(1 + depth_for(budget)), budget))
+        // The values at hand are those of the round before, however long the stride.
+        let tolerance = tolerance(self.budget.doubled());
+        let shares =
+            || self.values().map(|(column, value)| (column, interest(value, best, tolerance)));
+        let total: f64 = shares().map(|(_, share)| share).sum();
+        let scale = if step.may_settle { (MOST_SHARES / total).min(1.0) } else { 1.0 };
+        let mut nodes = Vec::from_iter(shares().filter_map(|(column, share)| {
+            let budget = budget.share(budget.weight() * share * scale * std::f64::consts::SQRT_2);
+            let (last, _) = self.searched[column.index()]?;
+            (budget > last.budget).then(|| root(column, depth.min(1 + depth_for(budget)), budget))
+        }));
+        nodes.sort_by_key(|&(column, _)| column);
+        nodes
     }
 
     /// Takes the values of a round's nodes, in their order.
     pub fn record(&mut self, round: &Round, values: &[Value]) {
         for ((column, &node), &value) in round.columns.iter().zip(&round.nodes).zip(values) {
             self.searched[column.index()] = Some((node, value));
+        }
+        self.budget = round.step.budget;
+        if round.step.may_settle && self.is_settled() {
+            self.steps.clear();
         }
     }
 
@@ -92,12 +114,31 @@ impl Deepening {
         self.values().rev().max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// The value of the best column that is another move than `best`.
-    fn rival(&self, best: Column) -> Option<f64> {
+    /// The columns that are another move than `best`, and their values.
+    fn rivals(&self, best: Column) -> impl Iterator<Item = (Column, f64)> {
         let node = |column: Column| self.searched[column.index()].map(|(node, _)| node);
         // On a symmetric board the mirrored column is the same move, and no rival.
-        let rivals = self.values().filter(|&(column, _)| node(column) != node(best));
-        rivals.map(|(_, value)| value).max_by(f64::total_cmp)
+        self.values().filter(move |&(column, _)| node(column) != node(best))
+    }
+
+    /// The value of the best of those.
+    fn rival(&self, best: Column) -> Option<f64> {
+        self.rivals(best).map(|(_, value)| value).max_by(f64::total_cmp)
+    }
+
+    /// What advice multiplies values by.
+    fn gain(&self) -> f64 {
+        if self.goal.objective == Objective::Game { self.goal.network.gain() } else { 1.0 }
+    }
+
+    fn is_settled(&self) -> bool {
+        let estimate = |column: Column| {
+            let (node, value) = self.searched[column.index()].expect("it has a value");
+            Estimate::new(self.goal.objective, &node, value, self.gain())
+        };
+        self.best().is_some_and(|(best, _)| {
+            self.rivals(best).all(|(rival, _)| estimate(best).holds_against(estimate(rival)))
+        })
     }
 
     /// How open the choice still is, from 0 for a clear one to 1 for a tie.
@@ -109,8 +150,7 @@ impl Deepening {
 
     /// The advice as of the last round recorded.
     pub fn advice(&self) -> Option<Advice> {
-        let objective = self.goal.objective;
-        let gain = if objective == Objective::Game { self.goal.network.gain() } else { 1.0 };
+        let (objective, gain) = (self.goal.objective, self.gain());
         let columns = Column::ALL.map(|column| {
             let searched = self.searched[column.index()];
             let value = searched.map(|(_, value)| value.points() * gain);
@@ -132,6 +172,7 @@ impl Deepening {
         Some(Advice {
             best_column,
             margin: self.rival(best_column).map(|rival| (most - rival) * gain),
+            settled: self.is_settled(),
             columns,
             objective,
             depth: columns.iter().filter_map(|column| column.depth).max()?,
@@ -144,51 +185,4 @@ impl Deepening {
 /// It narrows as the values' errors do.
 fn tolerance(budget: Budget) -> f64 {
     0.14 / f64::from(4 + budget.doublings())
-}
-
-/// One drop, and then a budget that doubles.
-fn selective_steps(settings: &Settings) -> Vec<(u32, Budget)> {
-    let depth = settings.depth.unwrap_or(MAX_DEPTH);
-    let last = settings.budget.unwrap_or(match (settings.depth, settings.time) {
-        // The most that reaches no further than the depth asked for, and a little to spare.
-        (Some(depth), _) => Budget::doublings_of((3 * depth as u8).saturating_sub(2)),
-        (None, Some(_)) => Budget::MOST,
-        (None, None) => DEFAULT_EFFORT,
-    });
-    let deeper =
-        (1..=last.doublings()).map(|doublings| (depth, Budget::doublings_of(doublings as u8)));
-    std::iter::once((1, Budget::LEAST)).chain(deeper.filter(|_| depth > 1)).collect()
-}
-
-/// One depth after another.
-fn full_width_steps(position: &Position, settings: &Settings) -> Vec<(u32, Budget)> {
-    let is_timed = settings.time.is_some();
-    let last = settings.depth.unwrap_or(match settings.objective {
-        _ if is_timed => MAX_DEPTH,
-        Objective::Game => 1,
-        _ => position.clock().drops_left().min(5),
-    });
-    let budget = |depth| {
-        settings.budget.unwrap_or_else(|| default_budget(position, settings.objective, depth))
-    };
-    // With no deadline, earlier rounds only give Ctrl-C something to print, so they are kept cheap.
-    let depths = (1..=last).filter(|&depth| is_timed || depth <= 3 || depth + 1 != last);
-    let cheap = |depth| {
-        if depth == last { budget(last) } else { budget(last).min(Budget::doublings_of(14)) }
-    };
-    depths.map(|depth| (depth, if is_timed { budget(depth) } else { cheap(depth) })).collect()
-}
-
-fn default_budget(position: &Position, objective: Objective, depth: u32) -> Budget {
-    /// A board with no more discs than this branches little, and can afford more.
-    const FEW_DISCS: usize = 12;
-
-    let discs: usize =
-        Column::ALL.iter().map(|&column| position.board().grid().height(column)).sum();
-    let by_depth: &[u8] = match objective {
-        Objective::Average => &[20],
-        _ if discs <= FEW_DISCS => &[16, 14, 12, 9, 5, 2, 0],
-        _ => &[16, 12, 10, 7, 3, 1, 0],
-    };
-    Budget::doublings_of(by_depth[(depth as usize).min(by_depth.len()) - 1])
 }

@@ -5,6 +5,7 @@
 
 mod advice;
 mod budget;
+mod confidence;
 pub(crate) mod deepening;
 pub(crate) mod draws;
 pub(crate) mod driver;
@@ -13,6 +14,7 @@ pub(crate) mod goal;
 pub(crate) mod lookahead;
 pub(crate) mod node;
 mod play_out;
+mod schedule;
 pub(crate) mod searcher;
 mod selective;
 mod settings;

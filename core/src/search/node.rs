@@ -1,5 +1,7 @@
 //! A question for the search. Its answer depends on the node and the goal, and on nothing else.
 
+use std::time::Duration;
+
 use super::{Budget, Goal, Objective};
 use crate::hash::{hash_words, mix};
 use crate::kernel::{PLANES, Planes};
@@ -139,6 +141,11 @@ impl Node {
         let details = u64::from(self.clock.level() << 8 | self.clock.drops_left()) << 32
             | u64::from(u32::from(self.depth) << 16 | self.budget.doublings() << 8 | first_drop);
         mix(self.hash ^ hash_words([details, goal.salt]))
+    }
+
+    /// Roughly how long a search of it takes a fast core, and at most an hour.
+    pub fn duration(&self, goal: &Goal) -> Duration {
+        Duration::from_secs_f64((self.cost(goal) * 1e-9).min(3600.0))
     }
 
     /// A rough count of the waves that a search of it takes, for splitting work evenly.

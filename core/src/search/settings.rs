@@ -49,6 +49,11 @@ impl Settings {
         Self { objective, ..Self::default() }
     }
 
+    /// Whether a depth, a time or a budget is given.
+    pub fn is_limited(&self) -> bool {
+        self.depth.is_some() || self.time.is_some() || self.budget.is_some()
+    }
+
     /// Checks the settings for a game of `mode`.
     pub fn check(&self, mode: Mode) -> Result<(), BadSettings> {
         if self.depth.is_some_and(|depth| !(1..=MAX_DEPTH).contains(&depth)) {

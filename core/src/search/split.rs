@@ -8,20 +8,26 @@ use super::node::Method;
 use super::sum_table::{Edge, SumTable};
 use super::{Goal, Node, Searcher, StopCheck, Stopped, Value};
 
-/// A task cheaper than this many waves is not worth cutting further.
+/// A node cheaper than this many waves is not worth cutting further.
 const LEAST_COST: f64 = 1e5;
+/// A task of this many waves takes far longer than its message does.
+const WORTH_SENDING: f64 = 1e6;
 /// A node with more children than this stays whole.
 const MOST_EDGES: usize = 1 << 13;
 
-/// The top of a search tree. Its leaves are the tasks.
+/// Even a split into few pieces may hold this many nodes, since most children are tiny.
+const SPARE_PARTS: usize = 1 << 15;
+
+/// The top of a search tree. Runs of its leaves are the tasks.
 ///
 /// It is unfolded and added up by the search's own code, so where it is cut changes no digit.
 pub struct Split {
     goal: Goal,
     parts: Vec<Part>,
     roots: Vec<usize>,
-    /// The part behind each task.
-    tasks: Vec<usize>,
+    leaves: Vec<usize>,
+    /// Cheap leaves are joined into tasks of about this cost.
+    task_cost: f64,
 }
 
 struct Part {
@@ -31,8 +37,11 @@ struct Part {
 }
 
 impl Split {
+    /// The most nodes in one task.
+    pub const MOST_NODES_A_TASK: usize = 32;
+
     /// Unfolds the dearest node, again and again, until none is more than about one `pieces`-th
-    /// of the work. Equal and mirrored nodes become one task.
+    /// of the work. Equal and mirrored nodes become one leaf.
     pub fn new(
         searcher: &mut Searcher,
         goal: &Goal,
@@ -55,30 +64,46 @@ impl Split {
                 && node.method(goal) != Method::PlayOut
                 && cost > LEAST_COST
                 && cost * pieces as f64 > builder.cost
-                && builder.parts.len() < 16 * pieces;
+                && builder.parts.len() < (16 * pieces).max(SPARE_PARTS);
             if is_dear && let Ok((sums, edges)) = searcher.expand(goal, &node, MOST_EDGES) {
                 builder.cost -= cost;
                 let edges = edges.into_iter().map(|edge| (edge, builder.part_for(&edge.child)));
                 builder.parts[part].unfolded = Some((sums, edges.collect()));
             }
         }
-        let tasks = leaves(&builder.parts, &roots);
-        Ok(Self { goal: goal.clone(), parts: builder.parts, roots, tasks })
+        let leaves = leaves(&builder.parts, &roots);
+        let task_cost = (builder.cost / pieces as f64 / 2.0).max(WORTH_SENDING);
+        Ok(Self { goal: goal.clone(), parts: builder.parts, roots, leaves, task_cost })
     }
 
     /// The nodes to evaluate, in the order of the tree, so that neighbours have much in common.
-    pub fn tasks(&self) -> impl ExactSizeIterator<Item = Node> {
-        self.tasks.iter().map(|&part| self.parts[part].node)
+    pub fn tasks(&self) -> Vec<Vec<Node>> {
+        let (mut tasks, mut room) = (Vec::<Vec<Node>>::new(), 0.0);
+        for node in self.leaves.iter().map(|&part| self.parts[part].node) {
+            // A first column is never joined with another.
+            let cost = if node.first_drop.is_some() { f64::MAX } else { node.cost(&self.goal) };
+            match tasks.last_mut() {
+                Some(task) if cost <= room && task.len() < Self::MOST_NODES_A_TASK => {
+                    task.push(node)
+                }
+                _ => {
+                    tasks.push(vec![node]);
+                    room = self.task_cost;
+                }
+            }
+            room -= cost;
+        }
+        tasks
     }
 
-    /// The roots' values, given each task's.
+    /// The roots' values, given those of the tasks' nodes, in order.
     ///
     /// # Panics
     ///
-    /// If there are fewer values than tasks.
-    pub fn combine(&self, task_values: &[Value]) -> Vec<Value> {
+    /// If there are fewer values than nodes.
+    pub fn combine(&self, leaf_values: &[Value]) -> Vec<Value> {
         let mut values = vec![None; self.parts.len()];
-        for (&part, &value) in self.tasks.iter().zip(task_values) {
+        for (&part, &value) in self.leaves.iter().zip(leaf_values) {
             values[part] = Some(value);
         }
         self.roots.iter().map(|&root| self.value(root, &mut values)).collect()
@@ -89,7 +114,7 @@ impl Split {
             return value;
         }
         let Part { node, unfolded } = &self.parts[part];
-        let (sums, edges) = unfolded.as_ref().expect("every task has a value");
+        let (sums, edges) = unfolded.as_ref().expect("every leaf has a value");
         let mut sums = sums.clone();
         for (edge, child) in edges {
             sums.add_child(edge, self.value(*child, values));

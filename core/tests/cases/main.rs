@@ -3,8 +3,10 @@
 mod game;
 mod network;
 mod notation;
+mod outcomes;
 mod rules;
 mod search;
+mod sequence;
 
 use std::collections::HashMap;
 

@@ -208,6 +208,8 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
                     .unwrap();
             let values: Vec<Value> = split
                 .tasks()
+                .into_iter()
+                .flatten()
                 .map(|task| {
                     searcher.evaluate(deepening.goal(), &task, &tiny, &mut || Ok(())).unwrap()
                 })
@@ -317,4 +319,24 @@ fn a_budget_past_the_limit_is_refused() {
     assert!(
         "1099511627776".parse::<Budget>().is_ok() && "1099511627777".parse::<Budget>().is_err()
     );
+}
+
+#[test]
+fn the_default_stops_early_only_when_the_choice_is_settled() {
+    let clear = position("..55.../.1*266./*XXX***/XXXXXXX", "4", 5, Mode::Hardcore);
+    let (advice, fixed) = (advise(&clear, &Settings::default()), Budget::from_doublings(11));
+    assert!(advice.settled && advice.margin > Some(10_000.0) && advice.ties().next().is_none());
+    assert!(advice.depth < advise(&clear, &settings(Objective::Game, 12, fixed)).depth);
+
+    // On the opening board a 7 is much the same anywhere.
+    let close = position("XXXXXXX", "7", 5, Mode::Hardcore);
+    assert!(!advise(&close, &settings(Objective::Game, 2, None)).settled);
+    assert!(advise(&close, &Settings::default()).depth > advice.depth);
+}
+
+#[test]
+fn an_exact_answer_is_settled_and_names_its_ties() {
+    let advice =
+        advise(&position("XXXXXXX", "2", 5, Mode::Hardcore), &settings(Objective::Points, 1, None));
+    assert!(advice.settled && advice.ties().count() == 6);
 }

@@ -2,7 +2,6 @@
 
 mod blobs;
 mod bricks;
-mod decode;
 mod lattice;
 mod screenshot;
 mod steps;

@@ -1,28 +1,31 @@
 //! Reads a board from a picture, with no fixed place, size or palette.
 
+use drop7_picture::{BadPicture, decode};
+use image::RgbImage;
 use serde::Serialize;
 
 use super::blobs;
 use super::bricks::{SIDE, read_cells};
-use super::decode::{MAX_PIXEL_BYTES, decode, is_gray};
 use super::lattice::Lattice;
 use crate::tiles::{Board, Move};
 
 /// The largest picture file.
-pub const MAX_FILE_BYTES: usize = 32 << 20;
+pub const MAX_FILE_BYTES: usize = drop7_picture::MAX_FILE_BYTES;
+/// Larger pictures are shrunk to about this many pixels, which also smooths their noise.
+const WORKING_PIXELS: f32 = 2e6;
 
 /// Why a picture gives no board.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadScreenshot {
     /// It cannot be decoded.
-    #[error("the picture is damaged: {0}")]
+    #[error("{}", BadPicture::Damaged(.0.clone()))]
     Damaged(String),
     /// It is over the limit.
-    #[error("the picture is {0} by {1} pixels, over the limit of 40 million; shrink it")]
+    #[error("{}", BadPicture::TooLarge(*.0, *.1))]
     TooLarge(u32, u32),
     /// Decoding it would pass the limit on memory.
-    #[error("the picture would take {0} MB to decode, over the limit of {limit}; shrink it", limit = MAX_PIXEL_BYTES / 1_000_000)]
+    #[error("{}", BadPicture::TooMuchMemory(*.0))]
     TooMuchMemory(u64),
     /// It has no colour, so different bricks may look alike.
     #[error("the picture is grayscale, in which different bricks look alike; use one in colour")]
@@ -37,6 +40,16 @@ pub enum BadScreenshot {
         "the bricks in the picture make no board ({0}); take it again once nothing moves or covers them"
     )]
     Unclear(String),
+}
+
+impl From<BadPicture> for BadScreenshot {
+    fn from(error: BadPicture) -> Self {
+        match error {
+            BadPicture::Damaged(why) => Self::Damaged(why),
+            BadPicture::TooLarge(width, height) => Self::TooLarge(width, height),
+            BadPicture::TooMuchMemory(megabytes) => Self::TooMuchMemory(megabytes),
+        }
+    }
 }
 
 /// Where to touch the screen.
@@ -61,12 +74,12 @@ pub struct Screenshot {
 impl Screenshot {
     /// Whether `bytes` start as a PNG or a JPEG does.
     pub fn is_picture(bytes: &[u8]) -> bool {
-        image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
+        drop7_picture::is_picture(bytes)
     }
 
     /// Reads a PNG or a JPEG, turned as its EXIF data says. Its size is checked before it is decoded.
     pub fn read(bytes: &[u8]) -> Result<Self, BadScreenshot> {
-        let (image, scale) = decode(bytes)?;
+        let (image, scale) = decode(bytes, WORKING_PIXELS)?;
         let lattice = Lattice::find(&blobs::find(&image))
             .filter(|lattice| lattice.span <= SIDE as i32)
             .ok_or(BadScreenshot::NoBoard)?;
@@ -88,4 +101,10 @@ impl Screenshot {
         let [x, y] = self.lattice.pixel(cell.column as f32 - 1.0, SIDE as f32 - cell.row as f32);
         Tap { x: (x * self.scale) as u32, y: (y * self.scale) as u32 }
     }
+}
+
+/// Whether hardly a pixel has any colour.
+fn is_gray(image: &RgbImage) -> bool {
+    let coloured = image.pixels().filter(|pixel| super::bricks::chroma(**pixel) > 6).count();
+    coloured * 1000 < image.pixels().len()
 }

@@ -42,5 +42,6 @@ pub(super) fn encode_advice(advice: &Advice, done: bool) -> v1::SolveResponse {
         exact: advice.exact,
         done,
         margin: advice.margin,
+        settled: advice.settled,
     }
 }

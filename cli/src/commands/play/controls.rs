@@ -1,12 +1,16 @@
 //! What each key means.
 
 use crossterm::event::KeyCode;
-use drop7_core::{Cell, Column, Disc};
+use drop7_core::{Cell, Column, Disc, Grid};
 use drop7_session::{Input, Prompt, View};
+
+use super::endings::Endings;
 
 pub(super) enum Action {
     Nothing,
     Enter(Input),
+    /// The drop under way left this board.
+    Settle(Grid),
     Undo,
     NewGame,
 }
@@ -17,6 +21,8 @@ pub(super) struct Controls {
     pub(super) is_editing: bool,
     pub(super) wants_hints: bool,
     pub(super) is_following: bool,
+    /// While a followed drop's grays are opening.
+    pub(super) endings: Option<Endings>,
     /// Shown until the next key.
     pub(super) notice: String,
 }
@@ -31,12 +37,21 @@ impl Controls {
             is_editing: false,
             wants_hints: is_following,
             is_following,
+            endings: None,
             notice: String::new(),
         }
     }
 
     pub(super) fn press(&mut self, key: KeyCode, view: &View) -> Action {
         let notice = std::mem::take(&mut self.notice);
+        match (key, &mut self.endings) {
+            (KeyCode::Tab, Some(endings)) => endings.show_more(),
+            (KeyCode::Char(digit @ '1'..='7'), Some(endings)) => {
+                endings.press(digit as usize - '0' as usize);
+                return endings.settled().map_or(Action::Nothing, Action::Settle);
+            }
+            _ => {}
+        }
         match key {
             KeyCode::Left => self.step(-1, 0),
             KeyCode::Right => self.step(1, 0),
@@ -84,7 +99,6 @@ impl Controls {
             return Some(Input::Board(grid));
         }
         match (view.prompt, Disc::from_digit(digit)?) {
-            (Prompt::Number { .. }, Disc::Numbered(number)) => Some(Input::Number(number)),
             (Prompt::Column, Disc::Numbered(_)) => Column::try_from(digit).ok().map(Input::Column),
             (_, Disc::Cracked) => None,
             (_, disc) => Some(Input::Disc(disc)),

@@ -2,58 +2,90 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use drop7_coordinator::{Adviser, Cluster, RunError, SolveError, Stop, Update};
-use drop7_core::Position;
+use drop7_coordinator::{Adviser, Cluster, Stop, Update};
 use drop7_core::search::{Advice, Settings, TimeManager};
+use drop7_core::{Column, Grid, Position};
+use drop7_planner::Guide;
+use drop7_session::{Input, Session};
+
+pub(super) enum Hint {
+    Advice(Box<Advice>),
+    /// The real Sequence game has left its plan.
+    Planning,
+    /// Its next column, its final score, and the board after that column.
+    Plan {
+        column: Column,
+        score: u64,
+        grid: Grid,
+    },
+}
 
 pub(super) struct Hints {
-    questions: Sender<(Position, Stop)>,
-    answers: Receiver<Result<(Position, Advice), SolveError>>,
+    questions: Sender<(Position, Session, Stop)>,
+    answers: Receiver<(Position, anyhow::Result<Hint>)>,
     asked: Option<Position>,
     stop: Stop,
-    latest: Option<Advice>,
+    latest: Option<Hint>,
 }
 
 impl Hints {
     pub(super) fn new(cluster: &Cluster, settings: Settings) -> Self {
-        let ((questions, asked), (answer, answers)) = (channel::<(Position, Stop)>(), channel());
-        let mut adviser = Adviser::new(cluster);
+        let ((questions, asked), (answer, answers)) =
+            (channel::<(Position, Session, Stop)>(), channel());
+        let (mut adviser, cluster) = (Adviser::new(cluster), cluster.clone());
         std::thread::spawn(move || {
-            let mut time = TimeManager::for_game();
-            for (position, stop) in asked {
-                let solved =
-                    adviser.solve_in_game(&position, &settings, &mut time, &stop, &mut |update| {
-                        if let Update::Advice(advice) = update {
-                            let _ = answer.send(Ok((position, advice.clone())));
-                        }
-                    });
-                if let Some(error) = solved
-                    .err()
-                    .filter(|error| !matches!(error, SolveError::Halt(RunError::Stopped)))
-                {
-                    let _ = answer.send(Err(error));
+            let (mut time, mut guide) = (TimeManager::for_game(), Guide::default());
+            for (position, mut session, stop) in asked {
+                let send = |hint| drop(answer.send((position, Ok(hint))));
+                let mut think = || {
+                    if !session.has_real_deal() {
+                        adviser.solve_in_game(
+                            &position,
+                            &settings,
+                            &mut time,
+                            &stop,
+                            &mut |update| {
+                                if let Update::Advice(advice) = update {
+                                    send(Hint::Advice(advice.clone().into()));
+                                }
+                            },
+                        )?;
+                        return Ok(());
+                    }
+                    let played = session.columns();
+                    if guide.known(&played).is_none() {
+                        send(Hint::Planning);
+                    }
+                    let plan = guide.plan_after(&played, settings.time, &cluster, &stop)?;
+                    let column = plan.columns()[played.len()];
+                    session.enter(Input::Column(column))?;
+                    send(Hint::Plan { column, score: plan.score(), grid: session.view()?.grid });
+                    anyhow::Ok(())
+                };
+                if let Some(error) = think().err().filter(|_| !stop.is_raised()) {
+                    let _ = answer.send((position, Err(error)));
                 }
             }
         });
         Self { questions, answers, asked: None, stop: Stop::default(), latest: None }
     }
 
-    /// Turns to `position`, unless that is already the one being thought about.
-    pub(super) fn ask(&mut self, position: Option<Position>) {
+    /// Turns to `position` of `session`, unless that is already the one being thought about.
+    pub(super) fn ask(&mut self, position: Option<Position>, session: &Session) {
         if position != self.asked {
             std::mem::take(&mut self.stop).raise();
             (self.asked, self.latest) = (position, None);
             if let Some(position) = position {
-                let _ = self.questions.send((position, self.stop.clone()));
+                let _ = self.questions.send((position, session.clone(), self.stop.clone()));
             }
         }
     }
 
-    pub(super) fn latest(&mut self) -> Result<Option<&Advice>, SolveError> {
-        for answer in self.answers.try_iter() {
-            let (position, advice) = answer?;
+    pub(super) fn latest(&mut self) -> anyhow::Result<Option<&Hint>> {
+        for (position, hint) in self.answers.try_iter() {
+            let hint = hint?;
             if Some(position) == self.asked {
-                self.latest = Some(advice);
+                self.latest = Some(hint);
             }
         }
         Ok(self.latest.as_ref())

@@ -1,6 +1,7 @@
 //! `drop7 play`
 
 mod controls;
+mod endings;
 mod hints;
 mod screen;
 
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use drop7_core::Opening;
+use drop7_core::{Mode, Opening};
 use drop7_session::{Input, Session};
 use drop7_storage::{Claim, Document};
 
@@ -19,6 +20,7 @@ use crate::input::read_board;
 use crate::output::{grouped, print};
 use crate::terminal::{Key, Terminal};
 use controls::{Action, Controls};
+use endings::Endings;
 use hints::Hints;
 
 const FRAME: Duration = Duration::from_millis(140);
@@ -29,12 +31,13 @@ const FRAME: Duration = Duration::from_millis(140);
 
 Examples:
   drop7 play --seed 7
+  drop7 play --mode sequence
   drop7 play --follow '..55.../.1*266./*XXX***/XXXXXXX'")]
 pub(crate) struct Play {
     /// Follow a game that is played elsewhere, from this board if one is given
     #[arg(long, value_name = "BOARD", conflicts_with = "seed")]
     follow: Option<Option<String>>,
-    /// Deal this game [default: the saved game, or else a random one]
+    /// Deal this game [default: the saved game, or else a random one, or the app's own Sequence]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// How a new game starts: grays, or scattered numbers as in the app [default: grays]
@@ -61,14 +64,17 @@ impl Play {
         let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
         let claim = Claim::take(&path, Session::IS_PRIVATE)?;
         let mut session = self.open(&path)?;
+        let start_is_real = self.deals_real_sequence();
         let mut hints =
             Hints::new(&self.cluster.start()?, self.search.settings(Some(session.mode()))?);
         let mut terminal = Terminal::open()?;
         session.save_claimed(&claim)?;
         let mut controls = Controls::new(session.seed().is_none());
+        controls.wants_hints |= session.has_real_deal();
         let mut view = session.view()?;
+        controls.endings = Endings::of(&view);
         loop {
-            hints.ask(view.position().filter(|_| controls.wants_hints));
+            hints.ask(view.position().filter(|_| controls.wants_hints), &session);
             terminal.draw(screen::draw(&session, &view, &controls, hints.latest()?))?;
             let action = match terminal.key()? {
                 Key::Quit => break,
@@ -78,10 +84,24 @@ impl Play {
             match action {
                 Action::Nothing => continue,
                 Action::Undo => session.undo(),
+                Action::NewGame if start_is_real => session = Session::real_sequence(),
                 Action::NewGame => session.restart(random_seed()),
+                Action::Settle(grid) => {
+                    controls.notice = session
+                        .settle(&grid)
+                        .err()
+                        .map(|error| error.to_string())
+                        .unwrap_or_default();
+                }
                 Action::Enter(input) => match session.enter(input) {
                     Err(error) => controls.notice = error.to_string(),
                     Ok(steps) => {
+                        // A drop that can end in one way, with nothing to read, needs no question.
+                        if let Some(grid) =
+                            Endings::of(&session.view()?).and_then(|own| own.settled())
+                        {
+                            session.settle(&grid)?;
+                        }
                         for step in steps {
                             view.grid = step.grid;
                             terminal.draw(screen::draw_step(&session, &view, &step))?;
@@ -92,6 +112,7 @@ impl Play {
             }
             session.save_claimed(&claim)?;
             view = session.view()?;
+            controls.endings = Endings::of(&view);
         }
         drop(terminal);
         print(format!(
@@ -101,11 +122,19 @@ impl Play {
         ))
     }
 
+    fn deals_real_sequence(&self) -> bool {
+        let is_plain = self.follow.is_none() && self.seed.is_none() && self.opening.is_none();
+        is_plain && self.rules.mode == Some(Mode::Sequence)
+    }
+
     fn open(&self, path: &Path) -> anyhow::Result<Session> {
         let seed = self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed));
         let mut start = Session::new(self.rules.rules()?, seed, self.opening.unwrap_or_default());
+        if self.deals_real_sequence() {
+            start = Session::real_sequence();
+        }
         if let Some(Some(board)) = &self.follow {
-            start.enter(Input::Board(*read_board(board)?.grid()))?;
+            start.enter(Input::Board(*read_board(board)?.0.grid()))?;
         }
         let takes_any = self.follow.is_none() && self.seed.is_none();
         if self.save.is_some() && self.new {

@@ -5,6 +5,7 @@ use drop7_core::{Cell, Column, Disc, Event, SIZE, Step};
 use drop7_session::{Prompt, Session, View};
 
 use super::controls::Controls;
+use super::hints::Hint;
 use crate::output::grouped;
 use crate::terminal::tinted;
 
@@ -12,8 +13,22 @@ pub(super) fn draw(
     session: &Session,
     view: &View,
     controls: &Controls,
-    advice: Option<&Advice>,
+    hint: Option<&Hint>,
 ) -> String {
+    let mut view = view.clone();
+    match controls.endings.as_ref().map(|endings| (endings, endings.asked())) {
+        Some((_, Some((grid, cell)))) => (view.grid, view.prompt) = (grid, Prompt::Number { cell }),
+        Some((endings, None)) => {
+            return format!(
+                "{}\n\n{}\n {}\n u: undo   q: quit",
+                heading(session, &view),
+                endings.draw(),
+                controls.notice
+            );
+        }
+        None => {}
+    }
+    let view = &view;
     let (prompt, keys) = match (controls.is_editing, controls.is_following) {
         (true, _) if !matches!(view.prompt, Prompt::Correction { .. }) => {
             ("Type each cell.".into(), EDIT_KEYS)
@@ -31,9 +46,22 @@ pub(super) fn draw(
     let hand = view.disc.map(|disc| {
         format!("{}{}", " ".repeat(3 + 3 * controls.cursor.column().index()), sign(Some(disc)))
     });
-    let best =
-        advice.map(|advice| format!(" Column {} is best.", advice.best_column)).unwrap_or_default();
-    let table = table(session, view, &hand.unwrap_or_default(), brackets, advice);
+    let (best, beside) = match hint {
+        Some(Hint::Advice(advice)) => (
+            format!(" Column {} is best.", advice.best_column),
+            Column::ALL.map(|column| worth(advice, column)).into(),
+        ),
+        Some(Hint::Planning) => (" Making a new plan…".into(), Vec::new()),
+        Some(Hint::Plan { column, score, grid }) => (
+            format!(
+                " The plan plays column {column}, leaves the board on the right, and ends on {}.",
+                grouped(*score as f64, 0)
+            ),
+            grid.to_string().lines().map(|row| format!("     {row}")).collect(),
+        ),
+        None => Default::default(),
+    };
+    let table = table(session, view, &hand.unwrap_or_default(), brackets, &beside);
     format!("{table}\n {prompt}{best}\n {}\n{keys}", controls.notice)
 }
 
@@ -52,8 +80,19 @@ pub(super) fn draw_step(session: &Session, view: &View, step: &Step) -> String {
     };
     format!(
         "{}\n {news}",
-        table(session, view, "", |cell| bursts.contains(&cell).then_some("()"), None)
+        table(session, view, "", |cell| bursts.contains(&cell).then_some("()"), &[])
     )
+}
+
+fn heading(session: &Session, view: &View) -> String {
+    let game = match session.seed() {
+        _ if session.has_real_deal() => "the app's discs".into(),
+        Some(seed) => format!("seed {seed}"),
+        None => "following".into(),
+    };
+    let (score, level, left) =
+        (grouped(view.score as f64, 0), view.clock.level(), view.clock.drops_left());
+    format!(" drop7, {}, {game}\n Score {score}   Level {level}   Rise in {left}", session.mode())
 }
 
 fn table(
@@ -61,22 +100,15 @@ fn table(
     view: &View,
     hand: &str,
     brackets: impl Fn(Cell) -> Option<&'static str>,
-    advice: Option<&Advice>,
+    beside: &[String],
 ) -> String {
-    let game = session.seed().map_or("following".into(), |seed| format!("seed {seed}"));
-    let (score, level, left) =
-        (grouped(view.score as f64, 0), view.clock.level(), view.clock.drops_left());
-    let mut text = format!(
-        " drop7, {}, {game}\n Score {score}   Level {level}   Rise in {left}\n\n{hand}\n",
-        session.mode()
-    );
-    // Each of the seven rows has one column's advice beside it.
-    for (row, column) in Cell::all().collect::<Vec<_>>().chunks(SIZE).zip(Column::ALL) {
+    let mut text = format!("{}\n\n{hand}\n", heading(session, view));
+    for (at, row) in Cell::all().collect::<Vec<_>>().chunks(SIZE).enumerate() {
         let cell = |&cell: &Cell| {
             let (open, close) = brackets(cell).unwrap_or("  ").split_at(1);
             format!("{open}{}{close}", sign(view.grid[cell]))
         };
-        let beside = advice.map(|advice| worth(advice, column)).unwrap_or_default();
+        let beside = beside.get(at).map_or("", String::as_str);
         text += &format!(" |{}|{beside}\n", row.iter().map(cell).collect::<String>());
     }
     text + " +---------------------+\n   1  2  3  4  5  6  7\n"

@@ -1,14 +1,15 @@
 //! `drop7 solve`
 
 mod svg;
+pub(super) mod text;
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use drop7_coordinator::{Adviser, Answer, Update};
-use drop7_core::search::Objective;
-use drop7_core::{Board, Clock, Disc, Position};
+use drop7_core::{Board, Clock, Disc, Mode, Position};
+use drop7_screen::Reading;
+use drop7_session::explain;
 use serde::Serialize;
 use tracing::info;
 
@@ -24,21 +25,22 @@ use crate::output::{grouped, print, print_json, write_svg};
 #[command(
     after_help = "Rows run top first. 1-7 are numbers, . is empty, X is solid gray and * is cracked gray.
 
-Example:
+Examples:
+  drop7 solve screenshot.png
   drop7 solve '..55.../.1*266./*XXX***/XXXXXXX' --disc 4 --drops-left 2"
 )]
 pub(crate) struct Solve {
-    /// A file, - for standard input, or the board itself
+    /// A screenshot, a text file, - for standard input, or the board itself
     board: String,
-    /// The disc in hand: 1 to 7, or gray
+    /// The disc in hand: 1 to 7, or gray. A picture shows it
     #[arg(long)]
-    disc: Disc,
-    /// Drops until the rise, counting the disc in hand [default: a full level]
+    disc: Option<Disc>,
+    /// Drops until the rise, counting the disc in hand [default: as pictured, or for text a full level]
     #[arg(long, value_name = "N")]
     drops_left: Option<u32>,
-    /// The level, which outside Hardcore sets how long levels are
-    #[arg(long, value_name = "L", default_value_t = 1)]
-    level: u32,
+    /// The level, which outside Hardcore sets how long levels are [default: as pictured, or 1]
+    #[arg(long, value_name = "L")]
+    level: Option<u32>,
     #[command(flatten)]
     rules: RulesFlags,
     /// Draw the board and its values in this file
@@ -58,29 +60,63 @@ struct Report<'a> {
     #[serde(flatten)]
     answer: &'a Answer,
     board: &'a Board,
+    disc: Disc,
+    drops_left: u32,
+    level: u32,
+    mode: Mode,
+    why: Option<String>,
 }
 
 impl Solve {
+    /// Flags overrule what a picture shows.
+    fn position(&self) -> anyhow::Result<Position> {
+        let (board, reading) = read_board(&self.board)?;
+        let rules = self.rules.rules_or(reading.as_ref().and_then(Reading::mode))?;
+        let (mut disc, mut drops_left, mut level) = (self.disc, self.drops_left, self.level);
+        if let Some(reading) = &reading {
+            disc = disc.or(reading.disc);
+            drops_left = drops_left.or(reading.pips.map(|pips| pips.left));
+            level = level.or(reading.clock(rules.mode()).map(Clock::level));
+        }
+        let missing = match (disc, drops_left, &reading) {
+            (None, _, None) => "give the disc in hand with --disc: 1 to 7, or gray",
+            (None, None, _) => {
+                "the picture shows neither the disc in hand nor the drops left; give --disc and --drops-left"
+            }
+            (None, ..) => "the picture shows no disc in hand; give it with --disc",
+            (_, None, Some(_)) => {
+                "the picture does not show the drops left; give them with --drops-left"
+            }
+            (Some(disc), ..) => {
+                let clock =
+                    Clock::new(rules.mode(), level.unwrap_or(1), drops_left).map_err(bad_input)?;
+                return Position::new(board, disc, clock, rules).map_err(bad_input);
+            }
+        };
+        Err(bad_input(missing))
+    }
+
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let rules = self.rules.rules()?;
-        let clock = Clock::new(rules.mode(), self.level, self.drops_left).map_err(bad_input)?;
-        let position =
-            Position::new(read_board(&self.board)?, self.disc, clock, rules).map_err(bad_input)?;
-        let settings = self.search.settings(Some(rules.mode()))?;
+        let position = self.position()?;
+        let (clock, mode) = (position.clock(), position.rules().mode());
+        let settings = self.search.settings(Some(mode))?;
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
         if !self.json {
-            print(drawing(&position))?;
+            print(text::drawing(&position))?;
         }
         info!(objective = %settings.objective, threads = cluster.local_threads(), kernel = %cluster.kernel(), "solving");
         let (bar, mut lead) = (Bar::new(), String::new());
         let answer = Adviser::new(&cluster)
             .solve(&position, &settings, &stop, &mut |update| show(&bar, &mut lead, update))?;
         drop(bar);
+        let why = explain(&position, &answer.advice);
         if self.json {
-            print_json(&Report { answer: &answer, board: position.board() })?;
+            let (board, disc, drops_left, level) =
+                (position.board(), position.disc(), clock.drops_left(), clock.level());
+            print_json(&Report { answer: &answer, board, disc, drops_left, level, mode, why })?;
         } else {
-            print(table(&answer)?)?;
+            print(text::table(&answer, why)?)?;
         }
         write_svg(self.svg.as_deref(), || svg::picture(&position, &answer.advice))?;
         Ok(())
@@ -110,68 +146,4 @@ fn show(bar: &Bar, lead: &mut String, update: Update<'_>) {
         }
         _ => {}
     }
-}
-
-fn drawing(position: &Position) -> String {
-    let (clock, grid) = (position.clock(), position.board().grid().to_string());
-    let rows: Vec<String> = grid.lines().map(|row| format!("  {row}\n")).collect();
-    let (disc, mode, left) = (position.disc(), position.rules().mode(), clock.drops_left());
-    format!(
-        "{}  -------------\n  1 2 3 4 5 6 7\n\nDisc {disc} in hand, {mode} mode, drops left: {left}",
-        rows.concat()
-    )
-}
-
-fn table(answer: &Answer) -> Result<String, std::fmt::Error> {
-    let advice = &answer.advice;
-    let is_game = advice.objective == Objective::Game;
-    let heading = if is_game { "Points to come" } else { "Expected points" };
-    let mut text = format!(
-        "\nColumn  {heading:>15}  Game over{}\n",
-        if is_game { "  Levels left" } else { "" }
-    );
-    for column in &advice.columns {
-        write!(text, "{:>6}  ", column.column)?;
-        let (Some(value), Some(risk), Some(depth)) = (column.value, column.game_over, column.depth)
-        else {
-            writeln!(text, "{:>15}", "full")?;
-            continue;
-        };
-        write!(
-            text,
-            "{:>15}  {:>8.2}%",
-            grouped(value, if is_game { 0 } else { 2 }),
-            100.0 * risk
-        )?;
-        if let Some(levels) = column.levels_left {
-            write!(text, "  {levels:>11.1}")?;
-        }
-        if column.column == advice.best_column {
-            text += "  <- best";
-        }
-        if depth < advice.depth {
-            write!(text, "  (searched only to depth {depth})")?;
-        }
-        text += "\n";
-    }
-    let method = if advice.exact { "exact" } else { "sampled" };
-    let cut_short = if answer.interrupted { ", interrupted" } else { "" };
-    writeln!(
-        text,
-        "\nObjective {}, depth {}, {method}, {:.2} s{cut_short}.",
-        advice.objective, advice.depth, answer.seconds
-    )?;
-    if answer.workers.iter().any(|share| !share.is_local()) {
-        let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
-        writeln!(text, "Tasks: {}.", shares.join(", "))?;
-    }
-    if let Some(margin) = advice.margin {
-        writeln!(
-            text,
-            "The best leads the next move by {} points.",
-            grouped(margin, if is_game { 0 } else { 2 })
-        )?;
-    }
-    writeln!(text, "Best column: {}", advice.best_column)?;
-    Ok(text)
 }

@@ -1,38 +1,70 @@
 //! From a file to pixels, within a limit on memory.
+//!
+//! This crate serves the `drop7` binary, and its Rust interface may change.
+#![doc(hidden)]
 
 use std::io::Cursor;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage};
 
-use super::BadScreenshot;
-
+/// The largest picture file.
+pub const MAX_FILE_BYTES: usize = 32 << 20;
 const MAX_PIXELS: u64 = 40_000_000;
-pub(super) const MAX_PIXEL_BYTES: u64 = 128_000_000;
-/// Larger pictures are shrunk to about this many pixels, which also smooths their noise.
-const WORKING_PIXELS: f32 = 2e6;
+/// The most memory that decoding may take.
+pub const MAX_PIXEL_BYTES: u64 = 128_000_000;
 
-/// The picture, upright, and how many times it was shrunk.
-pub(super) fn decode(bytes: &[u8]) -> Result<(RgbImage, f32), BadScreenshot> {
-    let damaged = |error: image::ImageError| BadScreenshot::Damaged(error.to_string());
+/// Why a file gives no pixels.
+#[derive(Debug, thiserror::Error)]
+pub enum BadPicture {
+    /// It cannot be decoded.
+    #[error("the picture is damaged: {0}")]
+    Damaged(String),
+    /// It is over the limit.
+    #[error("the picture is {0} by {1} pixels, over the limit of 40 million; shrink it")]
+    TooLarge(u32, u32),
+    /// Decoding it would take this many megabytes.
+    #[error("the picture would take {0} MB to decode, over the limit of {limit}; shrink it", limit = MAX_PIXEL_BYTES / 1_000_000)]
+    TooMuchMemory(u64),
+}
+
+/// Whether `bytes` start as a PNG or a JPEG does.
+pub fn is_picture(bytes: &[u8]) -> bool {
+    image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
+}
+
+/// The name of the format, if `bytes` are a picture that phones and browsers make and this cannot read.
+pub fn other_format(bytes: &[u8]) -> Option<&'static str> {
+    match (bytes.get(..4)?, bytes.get(4..8)?, bytes.get(8..12)?) {
+        (b"RIFF", _, b"WEBP") => Some("WebP"),
+        (_, b"ftyp", _) => Some("HEIC or AVIF"),
+        (b"GIF8", ..) => Some("GIF"),
+        _ => None,
+    }
+}
+
+/// The picture, upright and shrunk to at most about `working_pixels`, and how many times it was
+/// shrunk. Its size is checked before it is decoded.
+pub fn decode(bytes: &[u8], working_pixels: f32) -> Result<(RgbImage, f32), BadPicture> {
+    let damaged = |error: image::ImageError| BadPicture::Damaged(error.to_string());
     let format = image::guess_format(bytes).map_err(damaged)?;
     let mut decoder =
         ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(BadScreenshot::TooLarge(width, height));
+        return Err(BadPicture::TooLarge(width, height));
     }
     // A progressive JPEG also holds two bytes for each sample until its last scan.
     let is_progressive =
         format == ImageFormat::Jpeg && bytes.windows(2).any(|marker| marker == [0xff, 0xc2]);
     let memory = decoder.total_bytes() * if is_progressive { 3 } else { 1 };
     if memory > MAX_PIXEL_BYTES {
-        return Err(BadScreenshot::TooMuchMemory(memory.div_ceil(1_000_000)));
+        return Err(BadPicture::TooMuchMemory(memory.div_ceil(1_000_000)));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    let scale = (width as f32 * height as f32 / WORKING_PIXELS).sqrt().ceil().max(1.0);
-    let mut image = DynamicImage::from(shrunk(&image, scale as u32));
+    let scale = (width as f32 * height as f32 / working_pixels).sqrt().ceil().max(1.0);
+    let mut image = if scale > 1.0 { shrunk(&image, scale as u32).into() } else { image };
     image.apply_orientation(orientation);
     Ok((image.into_rgb8(), scale))
 }
@@ -56,10 +88,4 @@ fn shrunk(image: &DynamicImage, scale: u32) -> RgbImage {
         }
         Rgb(sums.map(|sum| (sum / (rows.len() * columns.len())) as u8))
     })
-}
-
-/// Whether hardly a pixel has any colour.
-pub(super) fn is_gray(image: &RgbImage) -> bool {
-    let coloured = image.pixels().filter(|pixel| super::bricks::chroma(**pixel) > 6).count();
-    coloured * 1000 < image.pixels().len()
 }

@@ -1,5 +1,7 @@
 //! `drop7 brickpop`
 
+mod phone;
+
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
@@ -20,6 +22,7 @@ const EXAMPLE: &str = "Example:\n  drop7 brickpop solve screenshot.png --svg ste
 #[command(after_help = EXAMPLE)]
 pub(crate) enum BrickPop {
     Solve(Solve),
+    Phone(phone::PlayOnPhone),
 }
 
 /// Clear the board, with the highest score found
@@ -46,7 +49,16 @@ struct Report<'a> {
 
 impl BrickPop {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let Self::Solve(Solve { file, svg, flags }) = self;
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Phone(command) => command.run(),
+        }
+    }
+}
+
+impl Solve {
+    fn run(&self) -> anyhow::Result<()> {
+        let Self { file, svg, flags } = self;
         let bytes = storage::read(file, MAX_FILE_BYTES).map_err(bad_input)?;
         let screenshot = Screenshot::is_picture(&bytes)
             .then(|| Screenshot::read(&bytes))

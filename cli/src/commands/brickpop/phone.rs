@@ -1,0 +1,83 @@
+//! `drop7 brickpop phone`
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use clap::Args;
+use drop7_puzzles::brickpop::{Screenshot, Verdict};
+use drop7_puzzles::tiles::{Board, Scoring};
+use drop7_screen::Phone;
+
+use crate::commands::phone::DeviceFlags;
+use crate::commands::tiles::SolveFlags;
+use crate::interrupt;
+use crate::output::{print, print_json};
+
+/// The longest that bricks take to come to rest.
+const PATIENCE: Duration = Duration::from_secs(6);
+
+/// Clear the board on an Android phone or emulator, by tapping it through adb
+#[derive(Args)]
+#[command(after_help = "Example:\n  drop7 brickpop phone --time 5s")]
+pub(crate) struct PlayOnPhone {
+    #[command(flatten)]
+    device: DeviceFlags,
+    /// Accepted for likeness to `drop7 phone`; this command always plays
+    #[arg(long, hide = true)]
+    play: bool,
+    #[command(flatten)]
+    flags: SolveFlags,
+}
+
+/// Waits for the screen to show `board`.
+fn await_board(phone: &Phone, board: &Board) -> anyhow::Result<()> {
+    let began = Instant::now();
+    loop {
+        match Screenshot::read(&phone.screenshot()?) {
+            Ok(seen) if seen.board().has_pattern_of(board) => return Ok(()),
+            _ if began.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(50)),
+            Ok(_) => bail!(
+                "the screen is not what the rules allow, which is\n{}",
+                board.rows().join("\n")
+            ),
+            Err(error) => bail!("the phone's screen no longer shows the game: {error}"),
+        }
+    }
+}
+
+impl PlayOnPhone {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let phone = self.device.connect()?;
+        let first = Screenshot::read(&phone.screenshot()?)
+            .context("the phone's screen does not show a game of Brick Pop")?;
+        let solved = self.flags.solve(first.board(), Scoring::BrickPop)?;
+        if Verdict::of(first.board(), &solved.solution) != Verdict::Cleared {
+            bail!(
+                "no way to clear the board was found, so nothing was tapped; try a longer --time"
+            );
+        }
+        let (mut board, moves) = (first.board().clone(), &solved.solution.moves);
+        for (number, &cell) in (1..).zip(moves) {
+            if interrupt::has_come() {
+                bail!("stopped before tap {number}");
+            }
+            await_board(&phone, &board)?;
+            let tap = first.tap(cell);
+            phone.tap([tap.x, tap.y])?;
+            board.play(cell)?;
+            if !self.flags.json {
+                print(format!(
+                    "Tap {number} of {}: row {}, column {}",
+                    moves.len(),
+                    cell.row,
+                    cell.column
+                ))?;
+            }
+        }
+        if self.flags.json {
+            print_json(&solved)
+        } else {
+            print(format!("Score {}. The board is cleared.", solved.solution.score))
+        }
+    }
+}

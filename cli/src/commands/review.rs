@@ -1,0 +1,155 @@
+//! `drop7 review`
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use clap::Args;
+use drop7_coordinator::{Adviser, RunError, Share, SolveError};
+use drop7_session::{Review, ReviewedMove, Session};
+use drop7_storage::Document;
+use serde::Serialize;
+
+use crate::failure::bad_input;
+use crate::flags::{ClusterFlags, SearchFlags};
+use crate::interrupt;
+use crate::logs::Bar;
+use crate::output::{grouped, print, print_json, write_svg};
+
+const WORST: usize = 10;
+
+/// Go through a game: its mistakes, and how much of its score was skill and how much luck
+#[derive(Args)]
+#[command(after_help = "Example:\n  drop7 review game.json --svg review.svg")]
+pub(crate) struct ReviewCommand {
+    /// A game that the page exported, or that `play` or `phone` saved
+    file: PathBuf,
+    /// Draw the review in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    cluster: ClusterFlags,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    review: &'a Review,
+    workers: Vec<Share>,
+}
+
+impl ReviewCommand {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let session = Session::load(&self.file).map_err(bad_input)?;
+        let moves = session
+            .moves()
+            .map_err(|error| bad_input(format!("{:?} is no legal game: {error}", self.file)))?;
+        let mut settings = self.search.settings(Some(session.mode()))?;
+        ReviewedMove::prepare(&mut settings);
+        let (stop, bar) = (interrupt::stop_flag()?, Bar::new());
+        let (mut adviser, mut reviewed, mut workers) =
+            (Adviser::new(&self.cluster.start()?), Vec::new(), Vec::<Share>::new());
+        let advise = |position: &_| {
+            let answer = adviser.solve(position, &settings, &stop, &mut |_| {})?;
+            for share in answer.workers {
+                match workers.iter_mut().find(|known| known.name == share.name) {
+                    Some(known) => known.tasks += share.tasks,
+                    None => workers.push(share),
+                }
+            }
+            if answer.interrupted {
+                Err(SolveError::Halt(RunError::Stopped))
+            } else {
+                Ok(answer.advice)
+            }
+        };
+        ReviewedMove::each(&moves, advise, |own| {
+            reviewed.push(own);
+            bar.count(reviewed.len(), moves.len(), "moves");
+        })?;
+        drop(bar);
+        let review = &Review::from(reviewed);
+        if self.json {
+            print_json(&Report { review, workers })?
+        } else {
+            print(describe(review))?
+        }
+        Ok(write_svg(self.svg.as_deref(), || picture(review))?)
+    }
+}
+
+fn summary(review: &Review) -> [String; 3] {
+    let [score, expected, loss, each, luck] = [
+        review.score as f64,
+        review.expected,
+        review.loss,
+        review.loss_per_move,
+        review.luck.abs(),
+    ]
+    .map(|points| grouped(points, 0));
+    [
+        format!(
+            "{score} points in {} moves, from a start that was worth {expected}.",
+            review.moves.len()
+        ),
+        format!("Skill: {loss} points given away, or {each} a move."),
+        format!(
+            "Luck: the discs {} {luck} points.",
+            if review.luck < 0.0 { "took" } else { "gave" }
+        ),
+    ]
+}
+
+fn describe(review: &Review) -> String {
+    let mut mistakes = Vec::from_iter((1..).zip(&review.moves).filter(|(_, own)| own.loss >= 1.0));
+    mistakes.sort_by_key(|(_, own)| Reverse(own.loss as u64));
+    let mut text = summary(review).join("\n");
+    if !mistakes.is_empty() {
+        text += "\n\nMove  Disc  Played  Best  Given away";
+    }
+    for (number, ReviewedMove { own, loss, advice, .. }) in mistakes.into_iter().take(WORST) {
+        let (disc, best, loss) = (own.disc.to_string(), advice.best_column, grouped(*loss, 0));
+        text += &format!("\n{number:>4}  {disc:>4}  {:>6}  {best:>4}  {loss:>10}", own.played);
+    }
+    text
+}
+
+/// A bar for each move's loss, and a line for the luck so far.
+fn picture(review: &Review) -> String {
+    let step = 600.0 / review.moves.len().max(20) as f64;
+    let most_loss = review.moves.iter().map(|own| own.loss).fold(1.0, f64::max);
+    let bars = review.moves.iter().enumerate().map(|(at, own)| {
+        let (x, height) = (20.0 + step * at as f64, 0.5 + 120.0 * own.loss / most_loss);
+        format!(
+            r##"<rect x="{x:.1}" y="{:.1}" width="{:.1}" height="{height:.1}" fill="#c62838"/>"##,
+            230.0 - height,
+            0.8 * step
+        )
+    });
+    let lucks = Vec::from_iter(review.moves.iter().scan(0.0, |sum, own| {
+        *sum += own.luck?;
+        Some(*sum)
+    }));
+    let most_luck = lucks.iter().map(|luck: &f64| luck.abs()).fold(1.0, f64::max);
+    let line = (1..).zip(&lucks).map(|(at, luck)| {
+        format!(" {:.1},{:.1}", 20.0 + step * f64::from(at), 340.0 - 70.0 * luck / most_luck)
+    });
+    let [score, skill, luck] = summary(review);
+    format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 430" width="640" font-family="sans-serif" font-size="14" fill="#1b1f2a">
+<rect width="100%" height="100%" fill="#fff"/><text x="20" y="26" font-weight="bold">{score}</text><text x="20" y="46">{skill}</text><text x="20" y="66">{luck}</text>
+<text x="20" y="100" font-size="12">Given away by each move, up to {}</text>{}
+<text x="20" y="260" font-size="12">Luck so far, up to {} either way</text><path d="M20 340H620" stroke="#c5cad8"/>
+<polyline points="20,340{}" fill="none" stroke="#2f55c8" stroke-width="2"/>
+</svg>
+"##,
+        grouped(most_loss, 0),
+        String::from_iter(bars),
+        grouped(most_luck, 0),
+        String::from_iter(line)
+    )
+}

@@ -1,0 +1,58 @@
+use crate::harness::{Home, tasks_by, wait_until};
+use crate::impostor::{OccasionalLiar, impostor};
+
+#[test]
+fn workers_change_no_column_even_if_one_is_lost() {
+    let (home, line) = (Home::new(), "plan --effort 512");
+    let [steady, doomed] = [(); 2].map(|()| home.worker(""));
+    let plan = home.spawn(&format!(
+        "{line} --json --threads 0 --worker {} --worker {}",
+        steady.address, doomed.address
+    ));
+    wait_until(|| doomed.metric("tasks_total") > 10);
+    drop(doomed);
+    let spread = plan.finish().json();
+    assert!(tasks_by(&spread, &steady.address) > 100 && spread["score"].as_u64() > Some(2_000_000));
+    assert_eq!(spread["columns"], home.json(line)["columns"]);
+}
+
+#[test]
+fn a_lying_worker_cannot_make_a_plan_claim_more_than_it_scores() {
+    let home = Home::new();
+    let puppet = home.worker("");
+    let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
+    let plan = home.json(&format!("plan --effort 128 --threads 0 --worker {liar}"));
+    std::fs::write(home.path("plan.json"), plan.to_string()).unwrap();
+    assert_eq!(home.json("plan --after plan.json --effort 1")["score"], plan["score"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_prints_the_best_plan_yet_which_the_saved_file_holds_too() {
+    let home = Home::new();
+    let running = home.spawn("plan --time 1h --json --save mine.json");
+    running.log("is kept in");
+    running.signal("INT");
+    let plan = running.finish().json();
+    assert!(plan["interrupted"] == true && plan["score"].as_u64() > Some(1_000_000));
+    let resumed = home.json("plan --from mine.json --effort 1");
+    assert!(resumed["score"].as_u64() >= plan["score"].as_u64());
+}
+
+#[test]
+fn the_printed_best_plan_can_be_read_back() {
+    let home = Home::new();
+    std::fs::write(home.path("best.txt"), home.run("plan --best").out).unwrap();
+    assert_eq!(home.json("plan --after best.txt")["columns"], home.json("plan --best")["columns"]);
+}
+
+#[test]
+fn a_bad_deal_or_an_illegal_drop_is_named() {
+    let home = Home::new();
+    std::fs::write(home.path("deal.tsv"), "1 1234567 g1 g1\n2 1234567 9").unwrap();
+    home.run("plan --deal deal.tsv").assert_fails(2, "line 2: `9` is not a disc");
+    home.run(&format!("plan --after {}", "1".repeat(30))).assert_fails(2, "column 1 is full");
+    home.run("plan --after 18").assert_fails(2, "`8` is not a column");
+    home.run("plan --effort 1048577").assert_fails(2, "1048576");
+    home.run("plan --best --save deal.tsv").assert_fails(2, "is no saved plan");
+}

@@ -1,0 +1,309 @@
+//! Boards on which every hidden number is known, as in a planned game. Nothing branches, so a
+//! lane plays a whole drop.
+
+use super::digits::Digits;
+use super::dispatch::{Kernel, Routine};
+use super::geometry::{CELLS, FLOOR, TOP, hits, lift};
+use super::lanes::{Lanes, MAX_LANES};
+use crate::hash::hash_words;
+use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
+use crate::sequence::DealtDisc;
+use crate::{Column, Mode, Number, SIZE};
+
+const PLANES: usize = 5;
+/// A drop under way is its planes and a [`Tally`].
+const WORDS: usize = PLANES + 1;
+
+/// Three planes spell each disc's number, shown or hidden. Then come the grays, and the solid ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KnownBoard([u64; PLANES]);
+
+impl KnownBoard {
+    /// One row of solid grays that hide `numbers`.
+    pub fn row(numbers: [Number; SIZE]) -> Self {
+        let plane =
+            |bit: u32| (0..SIZE).map(|x| (numbers[x].get() as u64 >> bit & 1) << (8 * x)).sum();
+        Self([plane(0), plane(1), plane(2), FLOOR, FLOOR])
+    }
+
+    /// Accepts planes from elsewhere if they are a board at rest.
+    pub fn checked(planes: [u64; PLANES]) -> Option<Self> {
+        let ([ones, twos, fours, gray, solid], filled) = (planes, Self(planes).filled());
+        let is_sound = filled & !CELLS == 0
+            && filled & (filled + FLOOR) == 0
+            && (gray & !filled) | (solid & !gray) == 0
+            && Digits([ones, twos, fours, gray]).bursts(filled) == 0;
+        is_sound.then_some(Self(planes))
+    }
+
+    /// Each has a byte for each column, and in it a bit for each row from the floor.
+    #[inline(always)]
+    pub fn planes(&self) -> [u64; PLANES] {
+        self.0
+    }
+
+    /// The cells that hold a disc.
+    #[inline(always)]
+    pub fn filled(&self) -> u64 {
+        self.0[0] | self.0[1] | self.0[2]
+    }
+
+    /// The same on every machine.
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        hash_words(self.0)
+    }
+}
+
+/// A disc to drop, and what follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KnownDrop {
+    /// `None` is whichever number bursts as it lands.
+    pub disc: Option<DealtDisc>,
+    /// The row that rises afterwards, if one does.
+    pub rise: Option<[Number; SIZE]>,
+}
+
+/// What a drop has done so far. From the low bits: waves (6), whether a rise is still due,
+/// whether it ended the game, the discs left (8), points (24), and the drop's index (24).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally(u64);
+
+const RISE_DUE: u64 = 1 << 6;
+const FATAL: u64 = 1 << 7;
+const DISCS_SHIFT: u32 = 8;
+const POINTS_SHIFT: u32 = 16;
+const INDEX_SHIFT: u32 = 40;
+
+impl Tally {
+    /// How many waves it set off.
+    #[inline(always)]
+    pub fn waves(self) -> usize {
+        (self.0 % RISE_DUE) as usize
+    }
+
+    /// Whether the rise, or a full board, ended the game.
+    #[inline(always)]
+    pub fn is_fatal(self) -> bool {
+        self.0 & FATAL != 0 || self.discs() == SIZE * SIZE
+    }
+
+    /// The discs on the board afterwards.
+    #[inline(always)]
+    pub fn discs(self) -> usize {
+        (self.0 >> DISCS_SHIFT & 0xff) as usize
+    }
+
+    /// All that it paid.
+    #[inline(always)]
+    pub fn points(self) -> u32 {
+        (self.0 >> POINTS_SHIFT & 0xff_ffff) as u32
+    }
+
+    /// The place of its board among those given.
+    #[inline(always)]
+    pub fn board(self) -> usize {
+        (self.0 >> (INDEX_SHIFT + 3)) as usize
+    }
+
+    /// Where the disc was dropped.
+    #[inline(always)]
+    pub fn column(self) -> Column {
+        Column::ALL[((self.0 >> INDEX_SHIFT & 7) as usize).min(SIZE - 1)]
+    }
+}
+
+/// Plays drops on many boards at once. Results come in no fixed order.
+pub struct KnownPlayer {
+    kernel: Kernel,
+    boards: [[u64; CHUNK]; PLANES],
+    /// For each board, a bit for each column to play.
+    columns: [u64; CHUNK],
+    under_way: Box<[[u64; QUEUE]; WORDS]>,
+    finished: Box<[[u64; QUEUE]; WORDS]>,
+}
+
+/// Boards whose drops fit in the first-level cache together.
+const CHUNK: usize = 48;
+const QUEUE: usize = CHUNK * SIZE + MAX_LANES;
+
+impl KnownPlayer {
+    /// The most boards in one call.
+    pub const MAX_BOARDS: usize = 1 << (61 - INDEX_SHIFT);
+
+    /// A player that runs on `kernel`.
+    pub fn new(kernel: Kernel) -> Self {
+        let (under_way, finished) = (Box::new([[0; QUEUE]; WORDS]), Box::new([[0; QUEUE]; WORDS]));
+        Self { kernel, boards: [[0; CHUNK]; PLANES], columns: [0; CHUNK], under_way, finished }
+    }
+
+    /// Plays `drop` on each board: in `column` of its place, or else in every one. Full columns
+    /// are skipped.
+    pub fn play(
+        &mut self,
+        boards: &[KnownBoard],
+        column: impl Fn(usize) -> Option<Column>,
+        drop: KnownDrop,
+        mut take: impl FnMut(Tally, KnownBoard),
+    ) {
+        for (chunk, boards) in boards.chunks(CHUNK).enumerate() {
+            self.load(boards, |at| column(chunk * CHUNK + at));
+            let count = self.kernel.run(Drops::<true> { player: self, first: chunk * CHUNK, drop });
+            for at in 0..count {
+                let planes = std::array::from_fn(|plane| self.finished[plane][at]);
+                take(Tally(self.finished[PLANES][at]), KnownBoard(planes));
+            }
+        }
+    }
+
+    /// Like [`play`](Self::play) in every column, for a caller that needs no boards.
+    #[inline(always)]
+    pub fn probe(&mut self, boards: &[KnownBoard], drop: KnownDrop, mut take: impl FnMut(Tally)) {
+        for (chunk, boards) in boards.chunks(CHUNK).enumerate() {
+            self.load(boards, |_| None);
+            let count =
+                self.kernel.run(Drops::<false> { player: self, first: chunk * CHUNK, drop });
+            for &tally in &self.finished[PLANES][..count] {
+                take(Tally(tally));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn load(&mut self, boards: &[KnownBoard], column: impl Fn(usize) -> Option<Column>) {
+        self.columns = [0; CHUNK];
+        for (at, board) in boards.iter().enumerate() {
+            self.columns[at] = column(at).map_or(CELLS, |column| 0x7f << (8 * column.index()));
+            for plane in 0..PLANES {
+                self.boards[plane][at] = board.0[plane];
+            }
+        }
+    }
+}
+
+struct Drops<'a, const KEEPS_BOARDS: bool> {
+    player: &'a mut KnownPlayer,
+    /// The place of the chunk's first board.
+    first: usize,
+    drop: KnownDrop,
+}
+
+impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
+    /// How many finished.
+    type Output = usize;
+
+    /// Each pass moves every drop on by one step, and packs those that are not over.
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, simd: L::Simd) -> usize {
+        let (mut live, mut done) = (self.land::<L>(simd), 0);
+        let (zero, KnownPlayer { under_way, finished, .. }) = (L::fill(simd, 0), self.player);
+        let rising = self.drop.rise.map_or([0; PLANES], |row| KnownBoard::row(row).0);
+        while live > 0 {
+            let count = std::mem::take(&mut live);
+            for at in (0..count).step_by(L::COUNT) {
+                let mut words = [zero; WORDS];
+                for word in 0..WORDS {
+                    words[word] = L::load(simd, &under_way[word][at..]);
+                }
+                let is_real = is_below(places::<L>(simd, at), count);
+                let is_over = step(&mut words, &rising);
+                let (goes_on, ends) = (is_real & !is_over, is_real & is_over);
+                for word in 0..WORDS {
+                    words[word].store_kept(goes_on, &mut under_way[word][live..]);
+                }
+                let discs = (words[0] | words[1] | words[2]).ones();
+                words[PLANES] = words[PLANES] | discs.left(DISCS_SHIFT);
+                for word in if KEEPS_BOARDS { 0 } else { PLANES }..WORDS {
+                    words[word].store_kept(ends, &mut finished[word][done..]);
+                }
+                (live, done) = (live + goes_on.count_kept(), done + ends.count_kept());
+            }
+        }
+        done
+    }
+}
+
+impl<const KEEPS_BOARDS: bool> Drops<'_, KEEPS_BOARDS> {
+    /// Queues each board with the disc landed in each of its columns. Returns how many.
+    #[inline(always)]
+    fn land<L: Lanes>(&mut self, simd: L::Simd) -> usize {
+        let KnownPlayer { boards, columns, under_way, .. } = self.player;
+        // Where on each plane a landing disc leaves a bit. With none given, it spells its height.
+        let marks = match self.drop.disc {
+            None => [FLOOR * 0x55, FLOOR * 0x66, FLOOR * 0x78, 0, 0],
+            Some(DealtDisc { number, is_gray }) => {
+                let [ones, twos, fours] = [1, 2, 4].map(|bit| number.get() & bit != 0);
+                [ones, twos, fours, is_gray, is_gray].map(|is_set| CELLS * u64::from(is_set))
+            }
+        };
+        let (due, mut count) = (RISE_DUE * u64::from(self.drop.rise.is_some()), 0);
+        for at in (0..CHUNK).step_by(L::COUNT) {
+            let mut planes = [L::fill(simd, 0); PLANES];
+            for plane in 0..PLANES {
+                planes[plane] = L::load(simd, &boards[plane][at..]);
+            }
+            let filled = planes[0] | planes[1] | planes[2];
+            let tops = filled.plus(filled.constant(FLOOR)) & L::load(simd, &columns[at..]);
+            let index = places::<L>(simd, self.first + at).left(INDEX_SHIFT + 3);
+            for x in 0..SIZE as u64 {
+                let cell = tops & tops.constant(0x7f << (8 * x));
+                let lands = cell.is_set();
+                for plane in 0..PLANES {
+                    let landed = planes[plane] | (cell & cell.constant(marks[plane]));
+                    landed.store_kept(lands, &mut under_way[plane][count..]);
+                }
+                let tally = index | index.constant(x << INDEX_SHIFT | due);
+                tally.store_kept(lands, &mut under_way[PLANES][count..]);
+                count += lands.count_kept();
+            }
+        }
+        count
+    }
+}
+
+/// `first`, and then one more in each lane.
+#[inline(always)]
+fn places<L: Lanes>(simd: L::Simd, first: usize) -> L {
+    const LANES: [u64; MAX_LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
+    L::load(simd, &LANES).plus(L::fill(simd, first as u64))
+}
+
+#[inline(always)]
+fn is_below<L: Lanes>(places: L, count: usize) -> L {
+    places.minus(places.constant(count as u64)).right(63).is_set()
+}
+
+/// In each lane, bursts a wave or else raises the row, and lets discs fall by one row. Returns the
+/// lanes in which the drop is over.
+#[inline(always)]
+fn step<L: Lanes>(words: &mut [L; WORDS], rising: &[u64; PLANES]) -> L {
+    let [ones, twos, fours, gray, solid, tally] = *words;
+    let filled = ones | twos | fours;
+    let constant = |word| filled.constant(word);
+    // A lane in which discs have further to fall waits, which is cheaper than a loop for it.
+    let is_at_rest = (filled & filled.plus(constant(FLOOR))).is_zero();
+    let bursts = Digits([ones, twos, fours, gray]).bursts(filled) & is_at_rest;
+    let (no_wave, left) = (bursts.is_zero(), filled ^ bursts);
+    let (once, twice) = hits(bursts);
+    let opened = twice | (once & !solid);
+    let mut planes = [ones & left, twos & left, fours & left, gray & !opened, solid & !once];
+    let falling = left & left.plus(constant(FLOOR));
+    for plane in &mut planes {
+        *plane = plane.minus((*plane & falling).right(1));
+    }
+
+    let is_quiet = no_wave & is_at_rest;
+    let is_due = is_quiet & (tally & constant(RISE_DUE)).is_set();
+    let rises = is_due & (filled & constant(TOP)).is_zero();
+    lift(&mut planes, rises);
+    for plane in 0..PLANES {
+        words[plane] = planes[plane] | (rises & constant(rising[plane]));
+    }
+    let tally = tally.minus(!no_wave);
+    let bonuses = (rises & constant(Mode::Sequence.level_bonus().into()))
+        | (!no_wave & left.is_zero() & constant(CLEAR_BONUS.into()));
+    let points = tally.look_up(&WAVE_POINTS).times(bursts.ones()).plus(bonuses);
+    let flags = (is_due & constant(RISE_DUE)) | (is_due & !rises & constant(FATAL));
+    words[PLANES] = (tally ^ flags).plus(points.left(POINTS_SHIFT));
+    is_quiet & !rises
+}

@@ -1,0 +1,15 @@
+//! Trains the planner's network from nothing, and writes it over `data/network.i16`.
+
+use drop7_planner::{Course, train};
+
+fn main() -> std::io::Result<()> {
+    let mut scores = Vec::new();
+    let course = Course { batches: 250_000, rate: 0.001, width: 256, seed: 1 };
+    let network = train(course, |score| {
+        scores.push(u64::from(score));
+        if scores.len() == 50 {
+            println!("{} on average", scores.drain(..).sum::<u64>() / 50);
+        }
+    });
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/data/network.i16"), network)
+}

@@ -1,0 +1,32 @@
+//! Plans whole games whose deal is known, as Sequence mode's is: a beam search, guided by a small
+//! network, and shared out as islands.
+//!
+//! This crate serves the `drop7` binary, and its Rust interface may change.
+#![doc(hidden)]
+
+mod beam;
+mod evaluator;
+mod features;
+mod frontier;
+mod guide;
+mod job;
+mod learner;
+mod network;
+mod notation;
+mod pace;
+mod plan;
+mod planner;
+pub mod saved;
+mod selection;
+mod training;
+mod units;
+
+pub use guide::{Guide, GuideError};
+pub use job::{Island, PlanJob};
+pub use notation::{BadColumns, MAX_PLAN_BYTES, read_columns, write_columns};
+pub use plan::{IllegalDrop, Plan};
+pub use planner::{Effort, Planned, Request, Status, plan};
+pub use training::{Course, train};
+
+/// The widest beam. It takes about half a gigabyte.
+pub const MAX_EFFORT: usize = 1 << 20;

@@ -1,0 +1,35 @@
+//! Chooses each epoch's width, so that a pass ends when its time does.
+
+use std::time::{Duration, Instant};
+
+use crate::MAX_EFFORT;
+
+/// The part of the time left that is planned for. The rest absorbs a slow last epoch.
+const PLANNED: f64 = 0.94;
+const FIRST_WIDTH: usize = 256;
+
+pub(crate) struct Pace {
+    /// Boards times drops, and the seconds that they took. Older epochs count for less.
+    work: f64,
+    seconds: f64,
+    last_width: usize,
+}
+
+impl Pace {
+    pub(crate) fn new() -> Self {
+        Self { work: 0.0, seconds: 0.0, last_width: FIRST_WIDTH / 8 }
+    }
+
+    pub(crate) fn width(&self, drops_left: usize, deadline: Instant) -> usize {
+        let left = deadline.saturating_duration_since(Instant::now()).as_secs_f64() * PLANNED;
+        let rate = if self.seconds > 0.0 { self.work / self.seconds } else { 1e5 };
+        // A rate seen at one width says little about a far greater one.
+        ((rate * left / drops_left as f64) as usize).clamp(1, MAX_EFFORT.min(8 * self.last_width))
+    }
+
+    pub(crate) fn record(&mut self, width: usize, drops: usize, took: Duration) {
+        self.work = 0.6 * self.work + (width * drops) as f64;
+        self.seconds = 0.6 * self.seconds + took.as_secs_f64();
+        self.last_width = width;
+    }
+}

@@ -1,0 +1,71 @@
+//! Which boards a beam keeps.
+
+use drop7_core::internal::{KnownBoard, below};
+
+use crate::features::load;
+
+/// Points of rank.
+const CROWDING: f32 = 15_000.0;
+
+/// Finds equal boards.
+#[derive(Default)]
+pub(crate) struct BoardSet {
+    /// Places in `boards`, plus 1.
+    slots: Vec<u32>,
+    pub(crate) boards: Vec<KnownBoard>,
+}
+
+impl BoardSet {
+    /// Empties it, and makes room for `most` boards.
+    pub(crate) fn reset(&mut self, most: usize) {
+        self.boards.clear();
+        self.slots.clear();
+        self.slots.resize(2 * most + 1, 0);
+    }
+
+    /// The board's place, which is the next one if it is new.
+    pub(crate) fn insert(&mut self, board: KnownBoard) -> usize {
+        let mut slot = below(board.hash(), self.slots.len());
+        while let Some(place) = (self.slots[slot] as usize).checked_sub(1) {
+            if self.boards[place] == board {
+                return place;
+            }
+            slot = if slot == 0 { self.slots.len() - 1 } else { slot - 1 };
+        }
+        self.boards.push(board);
+        self.slots[slot] = self.boards.len() as u32;
+        self.boards.len() - 1
+    }
+}
+
+/// Sorts a place by its rank, best first, and then by the place itself.
+fn key(rank: f32, place: usize) -> u64 {
+    let bits = rank.to_bits();
+    let descending = if rank.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 };
+    u64::from(descending) << 32 | place as u64
+}
+
+/// The places of at most `width` boards, best first.
+///
+/// The best by rank would all be building the same chain, and fail together. So a board loses
+/// [`CROWDING`] for each doubling of the better boards with its load.
+pub(crate) fn select(boards: &[KnownBoard], ranks: &[f32], width: usize) -> Vec<usize> {
+    let mut keys = Vec::from_iter(ranks.iter().enumerate().map(|(place, &rank)| key(rank, place)));
+    keys.sort_unstable();
+    let mut crowds = [0.0_f32; 100];
+    for own in &mut keys {
+        let place = *own as u32 as usize;
+        let (discs, hits) = load(&boards[place]);
+        let crowd = &mut crowds[discs + hits / 2];
+        *crowd += 1.0;
+        // A float's bits are close to its logarithm.
+        let doublings = (crowd.to_bits() - 1_f32.to_bits()) as f32 / (1 << 23) as f32;
+        *own = key(ranks[place] - CROWDING * doublings, place);
+    }
+    if keys.len() > width {
+        keys.select_nth_unstable(width);
+        keys.truncate(width);
+    }
+    keys.sort_unstable();
+    keys.into_iter().map(|key| key as u32 as usize).collect()
+}

@@ -1,0 +1,74 @@
+//! Knows a cell by its likeness to one whose content is certain.
+
+use serde::{Deserialize, Serialize};
+
+use crate::raster::{Colour, Pyramid};
+
+/// A thumbnail's side. It covers the middle of the cell, away from the grid lines.
+const SIDE: usize = 14;
+const COVER: f32 = 0.875;
+/// Thumbnails of one disc differ by less than this part of their contrast.
+const ALIKE: f32 = 0.3;
+
+/// A cell in few pixels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Thumbnail(Vec<[u8; 3]>);
+
+/// A cell whose content a person has given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Example {
+    /// How it looks.
+    pub thumbnail: Thumbnail,
+    /// 0 for empty, a number, 8 for solid or 9 for cracked.
+    pub digit: u32,
+}
+
+impl Example {
+    /// The most that one reading takes.
+    pub const MOST: usize = 100;
+}
+
+/// A cell's thumbnail, and the same from a little to each side.
+pub(crate) struct Views(Vec<Thumbnail>);
+
+impl Views {
+    pub(crate) fn new(picture: &Pyramid, corner: [f32; 2], pitch: f32) -> Self {
+        let view = |shift: [f32; 2]| {
+            let corner =
+                [0, 1].map(|axis| corner[axis] + pitch * ((1.0 - COVER) / 2.0 + shift[axis]));
+            let colours = picture.cut(corner, pitch * COVER / SIDE as f32, [SIDE, SIDE]);
+            Thumbnail(
+                colours
+                    .into_iter()
+                    .map(|colour: Colour| colour.map(|channel| channel as u8))
+                    .collect(),
+            )
+        };
+        let shifts = [0.0, -0.025, 0.025];
+        Self(shifts.iter().flat_map(|&x| shifts.map(|y| view([x, y]))).collect())
+    }
+
+    pub(crate) fn thumbnail(&self) -> &Thumbnail {
+        &self.0[0]
+    }
+
+    /// How unlike `other` it is, if it is alike at all.
+    pub(crate) fn distance(&self, other: &Thumbnail) -> Option<f32> {
+        let squares = |first: &[u8], second: &mut dyn Iterator<Item = u8>| {
+            first.iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+                as f32
+        };
+        let (theirs, count) = (other.0.as_flattened(), SIDE * SIDE);
+        (other.0.len() == count).then_some(())?;
+        let mean = [0, 1, 2].map(|at| {
+            (other.0.iter().map(|pixel| usize::from(pixel[at])).sum::<usize>() / count) as u8
+        });
+        let contrast =
+            squares(theirs, &mut mean.into_iter().cycle()) + (3 * count * 20 * 20) as f32;
+        let unlike =
+            self.0.iter().map(|own| squares(own.0.as_flattened(), &mut theirs.iter().copied()));
+        Some((unlike.fold(f32::MAX, f32::min) / contrast).sqrt())
+            .filter(|&distance| distance < ALIKE)
+    }
+}

@@ -1,0 +1,171 @@
+//! Reads the row of pips that counts a level's drops. It lies above the board or below it, and a
+//! spent pip is hollow, or has another colour.
+
+use crate::lattice::Lattice;
+use crate::raster::{Colour, Pyramid, difference};
+
+/// Samples a cell.
+const FINE: usize = 56;
+/// The bands searched, in cells down from the board's top.
+const BANDS: [(f32, f32); 2] = [(-3.6, -0.05), (7.04, 8.7)];
+/// They reach this many cells past each side of the board.
+const SPARE: f32 = 0.2;
+const WIDTH: usize = (7.4 * FINE as f32) as usize;
+/// A pip's height, in samples.
+const HEIGHTS: std::ops::RangeInclusive<usize> = 6..=26;
+const COUNTS: std::ops::RangeInclusive<usize> = 5..=30;
+const LEAST_CONTRAST: f32 = 22.0;
+
+/// A level's drops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pips {
+    /// Those still to play, the disc in hand included.
+    pub left: u32,
+    /// All of them.
+    pub all: u32,
+}
+
+struct Band {
+    colours: Vec<Colour>,
+    /// How far each sample is from the background.
+    ink: Vec<f32>,
+    height: usize,
+}
+
+/// Left, top, right and bottom. The last two are past its end.
+type Bounds = [usize; 4];
+
+impl Band {
+    fn new(picture: &Pyramid, lattice: &Lattice, (top, bottom): (f32, f32)) -> Self {
+        /// The background is the median of blocks this large, which follows a gradient.
+        const BLOCK: usize = 46;
+        let height = ((bottom - top) * FINE as f32) as usize;
+        let colours =
+            picture.cut(lattice.point(-SPARE, top), lattice.pitch / FINE as f32, [WIDTH, height]);
+        let mut ink = vec![0.0; colours.len()];
+        for (left, top) in (0..WIDTH)
+            .step_by(BLOCK)
+            .flat_map(|x| (0..height).step_by(BLOCK / 2).map(move |y| (x, y)))
+        {
+            let (columns, rows) =
+                (left..(left + BLOCK).min(WIDTH), top..(top + BLOCK / 2).min(height));
+            let around = rows.start.saturating_sub(BLOCK / 2)..(rows.end + BLOCK / 2).min(height);
+            let sample = around
+                .step_by(3)
+                .flat_map(|y| columns.clone().step_by(3).map(move |x| y * WIDTH + x));
+            let mut sample = Vec::from_iter(sample.map(|at| colours[at]));
+            let middle = sample.len() / 2;
+            let background = [0, 1, 2].map(|at| {
+                sample.select_nth_unstable_by(middle, |a, b| a[at].total_cmp(&b[at])).1[at]
+            });
+            for at in rows.flat_map(|y| columns.clone().map(move |x| y * WIDTH + x)) {
+                ink[at] = difference(colours[at], background);
+            }
+        }
+        Self { colours, ink, height }
+    }
+
+    /// The bounds of each patch of ink. Marks side by side are one patch.
+    fn strips(&self, threshold: f32) -> Vec<Bounds> {
+        const REACH: usize = 9;
+        let mut is_new = Vec::from_iter(self.ink.iter().map(|&ink| ink > threshold));
+        let mut strips = Vec::new();
+        for first in 0..is_new.len() {
+            let mut pending = Vec::from_iter(std::mem::take(&mut is_new[first]).then_some(first));
+            let mut bounds = [usize::MAX, usize::MAX, 0, 0];
+            while let Some(at) = pending.pop() {
+                let (x, y) = (at % WIDTH, at / WIDTH);
+                bounds = [
+                    bounds[0].min(x),
+                    bounds[1].min(y),
+                    bounds[2].max(x + 1),
+                    bounds[3].max(y + 1),
+                ];
+                let beside =
+                    (x.saturating_sub(REACH)..(x + REACH + 1).min(WIDTH)).map(|x| y * WIDTH + x);
+                let near = beside
+                    .chain(at.checked_sub(WIDTH))
+                    .chain((y + 1 < self.height).then_some(at + WIDTH));
+                pending.extend(near.filter(|&at| std::mem::take(&mut is_new[at])));
+            }
+            strips.extend((bounds[2] > 0).then_some(bounds));
+        }
+        strips
+    }
+
+    /// How well a pip at `middle` matches a spot and a ring, from -1 to 1, and its own colour.
+    fn pip(&self, middle: [f32; 2], radius: f32, spacing: f32) -> ([f32; 2], Colour) {
+        let span = |middle: f32, reach: f32, len: usize| {
+            (middle - reach).round() as usize..((middle + reach).round() as usize).min(len)
+        };
+        let (mut samples, mut core, mut cores) = (Vec::new(), [0.0; 3], 0.0_f32);
+        for y in span(middle[1], 1.3 * radius, self.height) {
+            for x in span(middle[0], spacing / 2.0, WIDTH) {
+                let away = (x as f32 + 0.5 - middle[0]).hypot(y as f32 + 0.5 - middle[1]) / radius;
+                let spot = (0.5 + (0.95 - away) * 3.0).clamp(0.0, 1.0);
+                samples.push((
+                    self.ink[y * WIDTH + x],
+                    [spot, (1.0 - (away - 0.85).abs() * 3.0).max(0.0)],
+                ));
+                if away < 0.45 {
+                    core = [0, 1, 2].map(|at| core[at] + self.colours[y * WIDTH + x][at]);
+                    cores += 1.0;
+                }
+            }
+        }
+        let likeness = [0, 1]
+            .map(|shape| correlation(samples.iter().map(|(ink, shapes)| (*ink, shapes[shape]))));
+        (likeness, core.map(|sum| sum / cores.max(1.0)))
+    }
+
+    /// The pips, if the strip is `count` of them, and how well the worst fits.
+    fn read(&self, [left, top, right, bottom]: Bounds, count: usize) -> Option<(f32, Pips)> {
+        let (width, height) = ((right - left) as f32, (bottom - top) as f32);
+        let spacing = (width - height) / (count - 1) as f32;
+        (0.85 * height..2.0 * height).contains(&spacing).then_some(())?;
+        let middle = |at: usize| {
+            [left as f32 + height / 2.0 + at as f32 * spacing, top as f32 + height / 2.0]
+        };
+        let mut pips =
+            Vec::from_iter((0..count).map(|at| self.pip(middle(at), height / 2.0, spacing)));
+        let fit = pips.iter().map(|([spot, ring], _)| spot.max(*ring)).fold(1.0, f32::min);
+        let is_hollow = |&([spot, ring], _): &([f32; 2], Colour)| ring > spot;
+        if is_hollow(&pips[0]) {
+            pips.reverse();
+        }
+        // A drop is always left, so the first pip shows how one looks.
+        let changes = Vec::from_iter(pips.iter().map(|pip| difference(pip.1, pips[0].1)));
+        let most = changes.iter().copied().fold(0.0, f32::max);
+        let is_spent = |at: &usize| most > 1.5 * LEAST_CONTRAST && changes[*at] > most / 2.0;
+        let left = (0..count).find(is_spent).unwrap_or(count);
+        let is_sound = (left..count).all(|at| is_spent(&at)) && !pips[..left].iter().any(is_hollow);
+        is_sound.then_some((fit, Pips { left: left as u32, all: count as u32 }))
+    }
+}
+
+fn correlation(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
+    let add = |sums: [f32; 6], (a, b): (f32, f32)| {
+        let terms = [1.0, a, b, a * a, b * b, a * b];
+        std::array::from_fn(|at| sums[at] + terms[at])
+    };
+    let [count, a, b, aa, bb, ab] = pairs.fold([0.0; 6], add);
+    (count * ab - a * b) / ((count * aa - a * a) * (count * bb - b * b)).sqrt().max(1e-3)
+}
+
+pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
+    const LEAST_FIT: f32 = 0.55;
+    let mut found = Vec::new();
+    for band in BANDS.map(|band| Band::new(picture, lattice, band)) {
+        for strip in [1.0, 2.0].into_iter().flat_map(|times| band.strips(times * LEAST_CONTRAST)) {
+            // Pips start at the board's left edge, or are centred on it.
+            let is_placed =
+                strip[0] < FINE * 3 / 4 || (strip[0] + strip[2]).abs_diff(WIDTH) < FINE / 4;
+            if is_placed && HEIGHTS.contains(&(strip[3] - strip[1])) {
+                found.extend(COUNTS.filter_map(|count| band.read(strip, count)));
+            }
+        }
+    }
+    // A higher threshold may miss the spent pips, so the longest row is the true one.
+    let good = found.into_iter().filter(|&(fit, _)| fit > LEAST_FIT);
+    good.max_by(|a, b| a.1.all.cmp(&b.1.all).then(a.0.total_cmp(&b.0))).map(|(_, pips)| pips)
+}

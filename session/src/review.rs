@@ -1,0 +1,134 @@
+//! A game's moves, and its result split into skill and luck.
+
+use drop7_core::search::{Advice, Budget, Objective, Settings};
+use drop7_core::{Board, Column, Disc, Position};
+use serde::Serialize;
+
+use crate::{Input, InputError, Prompt, Session, View};
+
+/// One finished move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Move {
+    /// What the player saw.
+    #[serde(skip)]
+    pub position: Position,
+    /// The board before it.
+    pub grid: Board,
+    /// The disc dropped.
+    pub disc: Disc,
+    /// Where.
+    pub played: Column,
+    /// What it paid.
+    pub points: u64,
+    /// How many inputs came before its column.
+    pub entry: usize,
+    /// Whether it ended the game.
+    pub is_last: bool,
+}
+
+/// A move, and the search's view of it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ReviewedMove {
+    /// The move.
+    #[serde(flatten)]
+    pub own: Move,
+    /// The expected points that it gave away against the best column.
+    pub loss: f64,
+    /// What the grays and the next disc gave, against what was expected of the column played.
+    /// The latest move of an unfinished game has none.
+    pub luck: Option<f64>,
+    /// The advice before it.
+    pub advice: Advice,
+}
+
+/// A game's totals. What was `expected`, less the `loss`, plus the `luck`, is the `score` plus
+/// what is still to come.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Review {
+    /// What the moves paid.
+    pub score: u64,
+    /// What the first position was worth.
+    pub expected: f64,
+    /// The points given away.
+    pub loss: f64,
+    /// The same, for the average move.
+    pub loss_per_move: f64,
+    /// What the discs gave, or took.
+    pub luck: f64,
+    /// Each move.
+    pub moves: Vec<ReviewedMove>,
+}
+
+impl Session {
+    /// Each move whose chain has ended.
+    pub fn moves(&self) -> Result<Vec<Move>, InputError> {
+        let (mut moves, mut begun, mut entry) = (Vec::new(), None::<(Move, u64)>, 0);
+        let mut note = |view: &View, input: Option<Input>| {
+            if let Some((own, score)) = begun.take_if(|_| view.pending().is_none()) {
+                moves.push(Move {
+                    points: view.score - score,
+                    is_last: view.prompt == Prompt::Nothing,
+                    ..own
+                });
+            }
+            if let (Some(Input::Column(played)), Some(position)) = (input, view.position()) {
+                let (grid, disc) = (*position.board(), position.disc());
+                begun = Some((
+                    Move { position, grid, disc, played, points: 0, entry, is_last: false },
+                    view.score,
+                ));
+            }
+            entry += 1;
+        };
+        let last = self.replay(|view, input| note(view, Some(input)))?;
+        note(&last, None);
+        Ok(moves)
+    }
+}
+
+impl ReviewedMove {
+    /// Makes `settings` suit a review: values run to the game's end, and unless they have a limit,
+    /// a whole game takes seconds.
+    pub fn prepare(settings: &mut Settings) {
+        if settings.objective != Objective::Game {
+            *settings = Settings::new(Objective::Game);
+        }
+        if !settings.is_limited() {
+            settings.budget = Budget::from_doublings(11);
+        }
+    }
+
+    /// Gives `take` each of `moves`, as soon as `advise` has seen it and the next.
+    pub fn each<E>(
+        moves: &[Move],
+        mut advise: impl FnMut(&Position) -> Result<Advice, E>,
+        mut take: impl FnMut(Self),
+    ) -> Result<(), E> {
+        let mut next = moves.first().map(|first| advise(&first.position)).transpose()?;
+        for (at, &own) in moves.iter().enumerate() {
+            let later = moves.get(at + 1).map(|later| advise(&later.position)).transpose()?;
+            let advice = std::mem::replace(&mut next, later).expect("each move has advice");
+            let value = advice.columns[own.played.index()].value.unwrap_or_default();
+            let to_come =
+                if own.is_last { Some(0.0) } else { next.as_ref().map(Advice::best_value) };
+            let luck = to_come.map(|to_come| own.points as f64 + to_come - value);
+            take(Self { own, loss: advice.best_value() - value, luck, advice });
+        }
+        Ok(())
+    }
+}
+
+impl From<Vec<ReviewedMove>> for Review {
+    fn from(moves: Vec<ReviewedMove>) -> Self {
+        // An empty sum of floats is minus zero.
+        let loss = moves.iter().fold(0.0, |sum, own| sum + own.loss);
+        Self {
+            score: moves.iter().map(|reviewed| reviewed.own.points).sum(),
+            expected: moves.first().map_or(0.0, |first| first.advice.best_value()),
+            loss,
+            loss_per_move: loss / moves.len().max(1) as f64,
+            luck: moves.iter().filter_map(|own| own.luck).fold(0.0, |sum, luck| sum + luck),
+            moves,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+// Entering a board. It is a draft until it is finished, so nothing is wrong on the way.
+
+import { cells, draw, mark } from "./board.js";
+import { byId, field, make } from "./dom.js";
+import { apply, game, isFollowing, on, onRefresh, refresh } from "./game.js";
+
+const editor = {
+  /** The cell that has the keyboard, and that editing changes. */
+  cursor: 42,
+  /** Whether the cursor climbs from the floor, until the player moves it. Then it goes as text does. */
+  climbs: true,
+  /** @type {number[]} Cells of a picture that could not be read. */
+  doubts: [],
+  /** @type {((cell: number, digit: string) => Promise<void>) | null} Hears each entry. */
+  onEntry: null,
+};
+
+export const cursor = () => editor.cursor;
+
+/**
+ * The next cell that can hold a disc, row by row from the floor.
+ * @param {string} grid
+ * @param {number} at
+ */
+function above(grid, at) {
+  const order = Array.from({ length: 49 }, (_, place) => 7 * (6 - Math.floor(place / 7)) + place % 7);
+  return order.slice(order.indexOf(at) + 1).find((cell) => cell >= 42 || grid[cell + 7] !== "0") ?? at;
+}
+
+/**
+ * @param {string} grid
+ * @param {Partial<typeof editor>} [options]
+ */
+export function edit(grid, options = {}) {
+  const isOpening = grid === "8888888".padStart(49, "0");
+  const first = options.doubts?.[0] ?? game.view?.prompt.cell ?? (isOpening ? 35 : 42);
+  Object.assign(editor, { cursor: first, climbs: true, doubts: [], onEntry: null }, options);
+  game.draft = grid;
+  refresh();
+  if (scrollY > byId("table").offsetTop) scrollTo(0, 0);
+}
+
+/** @param {number} at */
+export function moveCursor(at) {
+  Object.assign(editor, { cursor: (at + 49) % 49, climbs: editor.climbs && at >= 35 && game.draft !== null });
+  showCursor();
+}
+
+function showCursor() {
+  cells.forEach((cell, at) => cell.tabIndex = at === editor.cursor ? 0 : -1);
+  mark("selected", (at) => game.draft !== null && at === editor.cursor);
+  if (byId("board").contains(document.activeElement)) cells[editor.cursor].focus();
+}
+
+/** @param {string} digit */
+export async function enter(digit) {
+  const { cursor, onEntry } = editor;
+  const draft = game.draft = `${game.draft?.slice(0, cursor)}${digit}${game.draft?.slice(cursor + 1)}`;
+  editor.doubts = editor.doubts.filter((at) => at !== cursor);
+  editor.cursor = editor.doubts[0] ?? (editor.climbs ? above(draft, cursor) : Math.min(cursor + 1, 48));
+  refresh();
+  await onEntry?.(cursor, digit);
+}
+
+/** @param {number} [dropsLeft] */
+export async function finish(dropsLeft) {
+  const { draft, view } = game;
+  if (draft === null || !view) return;
+  if (editor.doubts.length) throw new Error("Give each cell that is marked ? its disc first.");
+  const clock = dropsLeft ? [{ clock: { level: view.level, drops_left: dropsLeft } }] : [];
+  await apply({ replay: [...(draft === view.grid ? [] : [{ board: draft }]), ...clock] });
+}
+
+const chips = [1, 2, 3, 4, 5].map((count) => {
+  const chip = Object.assign(make("button", String(count)), { ariaLabel: `Finish, with the rise in ${count}` });
+  on(chip, () => finish(count));
+  return byId("rise-choices").appendChild(chip);
+});
+on("done", () => finish(Number(field("setup-drops").value)));
+
+/** A drop that is still being asked about is ended its likeliest way, so that its board can be edited. */
+export async function editEnding() {
+  const likeliest = game.ending ?? game.view?.endings?.[0].grid ?? "";
+  await apply({ settled: game.view?.endings?.[0].example });
+  edit(likeliest.replaceAll("?", "9"), { doubts: [...likeliest].flatMap((sign, at) => sign === "?" ? [at] : []) });
+}
+
+onRefresh((view) => {
+  const { draft, session } = game;
+  showCursor();
+  if (draft === null || !isFollowing()) return;
+  draw(draft);
+  mark("asked", (at) => editor.doubts.includes(at));
+  const isShort = view.level_drops <= chips.length;
+  byId("rise-choices").hidden = !isShort;
+  byId("setup-long").hidden = isShort;
+  field("setup-mode").value = session.mode;
+  field("setup-drops").value = String(view.drops_left);
+  byId("prompt").textContent = editor.doubts.length
+    ? "What is in the marked cell? One answer teaches drop7 this look."
+    : "Tap in the discs from the floor up. To finish, give the drops until the rise.";
+});

@@ -1,0 +1,39 @@
+// A game as a file, which `drop7 review` and `drop7 play --save` read too.
+
+import { step } from "./api.js";
+import { byId, field, make } from "./dom.js";
+import { game, mayGiveUp, on, tab, wholeLine } from "./game.js";
+import { save } from "./store.js";
+
+const VERSION = 3;
+const MOST_BYTES = 1 << 20;
+
+/**
+ * Stores the game for its own tab, and returns that tab.
+ * @param {File} file
+ */
+async function store(file) {
+  if (file.size > MOST_BYTES) throw new Error("That file is over the limit of 1 MiB for a game.");
+  const saved = await new Response(file).json().catch(() => null);
+  if (!saved?.version || !Array.isArray(saved.inputs)) throw new Error("That file is no saved Drop7 game.");
+  if (saved.version > VERSION) throw new Error(`That game has format version ${saved.version}; update drop7.`);
+  if (saved.seed > Number.MAX_SAFE_INTEGER) throw new Error("That game's seed is too large for a browser.");
+  const { session, view } = await step({ session: saved });
+  const own = session.seed === null ? "advise" : "play";
+  if (!(own === tab() ? mayGiveUp() : confirm(`Replace the game in the ${own} tab?`))) return null;
+  save(own, { session, view });
+  return own;
+}
+
+on("export", () => {
+  const text = JSON.stringify({ version: VERSION, ...game.session, inputs: wholeLine() });
+  const href = URL.createObjectURL(new Blob([text, "\n"], { type: "application/json" }));
+  Object.assign(make("a"), { href, download: "drop7-game.json" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+});
+byId("import").addEventListener("click", () => field("game-file").click());
+on("game-file", async () => {
+  const [file] = field("game-file").files ?? [];
+  field("game-file").value = "";
+  if (file && await store(file)) dispatchEvent(new Event("hashchange"));
+});

@@ -1,0 +1,104 @@
+// The move list: going back and forward, undoing, and correcting an earlier move.
+
+import { call } from "./api.js";
+import { byId, field, make, report } from "./dom.js";
+import { apply, enqueue, game, goTo, on, onRefresh, wholeLine } from "./game.js";
+
+/** @typedef {import("./api.js").Input} Input */
+
+/** @type {{after: number, rest: Input[], first: Input[]} | null} What to replay once move `after` is entered again. */
+let correcting = null;
+let listed = "";
+
+/** Where each move's column is, on the whole line. */
+const entries = () => wholeLine().flatMap((input, at) => ("column" in input ? [at] : []));
+
+/**
+ * The first place from `at` that does not hold a number. A drop's numbers come and go together.
+ * @param {number} at
+ * @param {1 | -1} step
+ */
+function pastNumbers(at, step) {
+  const line = wholeLine();
+  while ("number" in (line[at] ?? {})) at += step;
+  return at;
+}
+
+function undo() {
+  const { length } = game.session.inputs;
+  const before = pastNumbers(length - 1, -1);
+  game.autoplay = false;
+  if (game.ending && (game.view?.endings?.length ?? 0) > 1) return goTo(length);
+  return goTo(Math.max(0, before));
+}
+
+function correct() {
+  const line = wholeLine();
+  const entry = game.session.inputs.length;
+  const first = line.slice(0, "disc" in (line[entry - 1] ?? {}) ? entry - 1 : entry);
+  game.shelved ??= line;
+  correcting = { after: game.view?.moves ?? 0, rest: line.slice(pastNumbers(entry + 1, 1)), first };
+  return apply({ session: { ...game.session, inputs: first } }, { shelved: game.shelved });
+}
+
+async function replayRest() {
+  const task = correcting;
+  if (!task || !game.view || game.view.moves <= task.after || game.view.prompt.need === "number") return;
+  correcting = null;
+  const { rest, view } = await apply({ replay: task.rest });
+  if (rest.length && view.prompt.need === "number") correcting = { ...task, after: view.moves, rest };
+  else if (rest.length) throw new Error(`Move ${view.moves + 1} no longer fits, so the game goes on from here.`);
+}
+
+async function list() {
+  const session = { ...game.session, inputs: wholeLine() };
+  const line = JSON.stringify(session);
+  if (line !== listed) {
+    listed = line;
+    /** @type {import("./api.js").Move[]} */
+    const moves = await (await call("moves", session)).json();
+    if (line !== listed) return;
+    byId("moves").replaceChildren(...moves.map(({ disc, played, entry }, at) => {
+      const button = Object.assign(make("button", `${at + 1}. ${disc} in ${played}`), { tabIndex: -1 });
+      const item = make("li");
+      button.dataset.entry = String(entry);
+      on(item.appendChild(button), () => goTo(entry));
+      return item;
+    }));
+  }
+  const buttons = [...byId("moves").querySelectorAll("button")];
+  const here = buttons.find((button) => Number(button.dataset.entry) === game.session.inputs.length);
+  buttons.forEach((button) => button.ariaCurrent = button === here ? "step" : null);
+  byId("moves").scrollTop = ((here ?? buttons.at(-1))?.offsetTop ?? 0) - 50;
+}
+
+on("undo", undo);
+on("redo", () => goTo(pastNumbers(game.session.inputs.length + 1, 1)));
+on("back", () => goTo(entries().findLast((at) => at < game.session.inputs.length) ?? 0));
+on("forward", () => goTo(entries().find((at) => at > game.session.inputs.length) ?? wholeLine().length));
+on("correct", correct);
+on("latest", () => {
+  correcting = null;
+  return apply({ session: { ...game.session, inputs: game.shelved ?? wholeLine() } }, {});
+});
+
+onRefresh((view) => {
+  const { session, future, shelved } = game;
+  if (correcting && (!shelved || session.inputs.length < correcting.first.length)) correcting = null;
+  const enabled = {
+    undo: session.inputs.length > 0,
+    redo: future.length > 0,
+    back: view.moves > 0,
+    forward: future.length > 0,
+    correct: "column" in (future[0] ?? {}),
+    latest: future.length > 0 || shelved !== null,
+  };
+  for (const [id, isEnabled] of Object.entries(enabled)) field(id).disabled = !isEnabled;
+  byId("history").hidden = !entries().length && !shelved;
+  byId("latest").textContent = shelved ? "Back to the game as it was" : "Back to the game";
+  if (correcting && view.moves === correcting.after && view.prompt.need === "disc") {
+    byId("prompt").textContent = `Enter move ${view.moves + 1} again. Which disc was in hand?`;
+  }
+  if (correcting) enqueue(replayRest);
+  if (!game.autoplay || view.prompt.need === "nothing") list().catch(report);
+});

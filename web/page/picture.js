@@ -1,0 +1,89 @@
+// Reads the game from a picture, and learns a look from the player's corrections.
+
+import { call } from "./api.js";
+import { byId, field } from "./dom.js";
+import { edit } from "./editor.js";
+import { apply, game, mayGiveUp, on, start } from "./game.js";
+
+/** @typedef {import("./api.js").Reading} Reading */
+
+const KEY = "drop7.v1.looks";
+const MOST_EXAMPLES = 100;
+const MOST_BYTES = 12_000_000;
+
+/** @type {{file: Blob, reading: Reading, inputs: number} | null} The last picture, and the game's length after it. */
+let last = null;
+
+/** @returns {{thumbnail: unknown, digit: number}[]} */
+const examples = () => JSON.parse(localStorage.getItem(KEY) ?? "[]");
+
+/**
+ * @param {Blob} file
+ * @param {boolean} thumbnails
+ * @returns {Promise<Reading>}
+ */
+export async function read(file, thumbnails) {
+  if (file.size > MOST_BYTES) throw new Error("That picture is over the page's limit of 12 MB; shrink it.");
+  /** @type {string} */
+  const link = await new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(String(reader.result)), onerror: reject });
+    reader.readAsDataURL(file);
+  });
+  return (await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails })).json();
+}
+
+/**
+ * Changes to the picture's mode, unless a game is under way and the player keeps that.
+ * @param {Reading} reading
+ */
+export async function takeMode({ mode }) {
+  const isLate = game.session.mode !== "hardcore" && game.view?.level_drops === 5 && mode === "hardcore";
+  const isSame = (mode === "hardcore") === (game.session.mode === "hardcore");
+  if (mode && !isSame && !isLate && mayGiveUp()) await start({ mode, seed: null, inputs: [] });
+}
+
+/**
+ * @param {number} cell
+ * @param {string} digit
+ */
+async function teach(cell, digit) {
+  const { file, reading } = last ?? {};
+  if (!file || !reading?.thumbnails || (reading.grid[cell] === digit && !reading.doubts.includes(cell))) return;
+  const thumbnail = reading.thumbnails[cell];
+  const others = examples().filter((own) => JSON.stringify(own.thumbnail) !== JSON.stringify(thumbnail));
+  localStorage.setItem(KEY, JSON.stringify([{ thumbnail, digit: Number(digit) }, ...others].slice(0, MOST_EXAMPLES)));
+  byId("forget").hidden = false;
+  await usePicture(file);
+}
+
+/** @param {Blob} file */
+export async function usePicture(file) {
+  const reading = await read(file, true);
+  const { grid, doubts, disc, level, drops_left } = reading;
+  await takeMode(reading);
+  if (reading.at_rest && disc) {
+    await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
+    if (game.draft !== null) await apply({});
+  } else if (!doubts.length) {
+    const clock = drops_left ? [{ clock: { level: level ?? 1, drops_left } }] : [];
+    await apply({ replay: [{ board: grid }, ...clock, ...(disc ? [{ disc }] : [])] });
+  }
+  last = { file, reading, inputs: game.session.inputs.length };
+  if (!reading.at_rest || !drops_left) edit(grid, { doubts, onEntry: teach });
+  if (reading.at_rest && !drops_left) byId("prompt").textContent = "The picture does not show the drops until the rise.";
+}
+
+/** What hears the editor, if the board on screen is still the last picture's. */
+export const teacher = () => (last?.inputs === game.session.inputs.length && last.reading.grid === game.view?.grid ? teach : null);
+
+byId("upload").addEventListener("click", () => field("picture").click());
+on("picture", () => {
+  const [file] = field("picture").files ?? [];
+  field("picture").value = "";
+  return file && usePicture(file);
+});
+byId("forget").hidden = !examples().length;
+on("forget", () => {
+  localStorage.removeItem(KEY);
+  byId("forget").hidden = true;
+});

@@ -1,0 +1,39 @@
+// Draws the game as it stands: the board, the clock, the keypad and the fields.
+
+import { disc, draw, drawHand, mark, nameOf } from "./board.js";
+import { buttons, showAdvice } from "./columns.js";
+import { byId, field, grouped, make } from "./dom.js";
+import { game, onRefresh } from "./game.js";
+
+export const keys = [..."1234567890"].map((digit) => {
+  const key = Object.assign(make("button"), { value: digit, ariaLabel: nameOf(digit) });
+  key.append(disc(digit));
+  return byId("keypad").appendChild(key);
+});
+
+onRefresh((view) => {
+  const { session, draft } = game;
+  const { need, cell } = view.prompt;
+  draw(view.grid);
+  drawHand(view.disc);
+  showAdvice(null);
+  for (const name of /** @type {const} */ (["asked", "selected", "bursting", "hit"])) mark(name, () => false);
+  mark("slip", (at) => need === "correction" && at === cell && draft === null);
+  byId("table").dataset.need = draft === null ? need : "board";
+  byId("prompt").textContent = view.message;
+  const pips = view.level_drops > 8 ? "" : "●".repeat(view.drops_left).padEnd(view.level_drops, "○");
+  byId("rise").textContent = `${pips} Rise in ${view.drops_left}`;
+  byId("score").textContent = `Level ${view.level} · ${grouped(view.score)} points`;
+  buttons.forEach((button, at) => button.disabled = view.grid[at] !== "0");
+  for (const key of keys) {
+    const isGrayInHand = key.value === "8" && session.mode !== "hardcore" && need !== "number";
+    key.hidden = !(draft !== null || isGrayInHand || /[1-7]/.test(key.value));
+  }
+  const pressed = { edit: draft !== null, hint: game.hint, autoplay: game.autoplay, watch: game.watching };
+  for (const [id, isOn] of Object.entries(pressed)) byId(id).ariaPressed = String(isOn);
+  const seed = session.real_deal ? "" : session.seed ?? "";
+  const fields = { mode: session.mode, seed, level: view.level, "drops-left": view.drops_left, points: view.score };
+  for (const [id, value] of Object.entries(fields)) field(id).value = String(value);
+  byId("to-plan").hidden = session.mode !== "sequence";
+  field("link").value = location.href;
+});

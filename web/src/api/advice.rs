@@ -1,0 +1,113 @@
+//! The routes that search. Each streams one JSON object a line.
+
+use std::convert::Infallible;
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use drop7_coordinator::RunError;
+use drop7_core::search::{Advice, TimeManager};
+use drop7_session::{Input, ReviewedMove, Session, explain};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio_stream::StreamExt;
+
+use super::{Reply, refuse};
+use crate::searches::{Search, Searches};
+
+/// How long the page goes on thinking about a position that it has answered.
+const LONGER: Duration = Duration::from_secs(20);
+
+#[derive(Deserialize)]
+pub(super) struct Options {
+    /// Think for [`LONGER`], unless the server was given a limit of its own.
+    #[serde(default)]
+    longer: bool,
+    /// The first move to review, from 0.
+    #[serde(default)]
+    from: usize,
+}
+
+pub(super) async fn solve(
+    State(searches): State<Arc<Searches>>,
+    Query(options): Query<Options>,
+    Json(session): Json<Session>,
+) -> Reply<Response> {
+    let view = session.view().map_err(refuse)?;
+    let position = view.position().ok_or_else(|| refuse(view.prompt))?;
+    let mut settings = searches.settings.clone();
+    let reply = move |advice: &Advice, done| json!({ "advice": advice, "why": explain(&position, advice), "done": done });
+    stream(&searches, move |search| {
+        if !options.longer {
+            search.advise_in_game(&position, reply)?;
+        } else if !settings.is_limited() {
+            settings.time = Some(LONGER);
+            search.advise(&position, &settings, &mut TimeManager::for_one_move(), reply)?;
+        }
+        Ok(())
+    })
+}
+
+/// The next column of a plan for the real Sequence deal, and the board that it leaves.
+pub(super) async fn plan(
+    State(searches): State<Arc<Searches>>,
+    Json(mut session): Json<Session>,
+) -> Reply<Response> {
+    let view = session.view().map_err(refuse)?;
+    if !session.has_real_deal() || view.position().is_none() {
+        return Err(refuse("only a game of the real Sequence deal that is not over has a plan"));
+    }
+    stream(&searches, move |search| {
+        let played = session.columns();
+        let plan = search.plan_after(&played, || json!({ "done": false }))?;
+        let &column = plan.columns().get(played.len()).ok_or("the plan has ended")?;
+        session.enter(Input::Column(column))?;
+        let grid = session.view()?.grid;
+        search.send(json!({ "column": column, "grid": grid, "score": plan.score(), "done": true }));
+        Ok(())
+    })
+}
+
+/// Each move of a game, with what it gave away and what luck brought.
+pub(super) async fn review(
+    State(searches): State<Arc<Searches>>,
+    Query(options): Query<Options>,
+    Json(session): Json<Session>,
+) -> Reply<Response> {
+    let moves = session.moves().map_err(refuse)?;
+    let mut settings = searches.settings.clone();
+    ReviewedMove::prepare(&mut settings);
+    stream(&searches, move |search| {
+        let replies = search.replies();
+        let advise = |position: &_| match search.solve(position, &settings)? {
+            answer if answer.interrupted => Err(RunError::Stopped.into()),
+            answer => Ok(answer.advice),
+        };
+        let moves = moves.get(options.from..).unwrap_or_default();
+        match ReviewedMove::each(moves, advise, |reviewed| replies(json!(reviewed))) {
+            // The client asks again for the rest.
+            Err(drop7_coordinator::SolveError::Halt(RunError::Stopped)) => Ok(()),
+            ended => Ok(ended?),
+        }
+    })
+}
+
+/// A failure is a last line with `error`.
+fn stream(
+    searches: &Arc<Searches>,
+    work: impl FnOnce(&mut Search<Value>) -> Result<(), Box<dyn Error>> + Send + 'static,
+) -> Reply<Response> {
+    let replies = searches.start(|search| {
+        if let Err(error) = work(search) {
+            search.send(json!({ "error": error.to_string() }));
+        }
+    });
+    let replies = replies.map_err(|busy| (StatusCode::TOO_MANY_REQUESTS, busy.to_string()))?;
+    let lines = Body::from_stream(replies.map(|reply| Ok::<_, Infallible>(format!("{reply}\n"))));
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
+}

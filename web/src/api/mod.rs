@@ -1,0 +1,42 @@
+//! What the page asks of the server. The server keeps no game: each request brings its session.
+
+mod advice;
+mod game;
+mod picture;
+
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use crate::searches::Searches;
+
+type Reply<T> = Result<T, (StatusCode, String)>;
+
+pub(crate) fn routes(searches: Arc<Searches>) -> Router {
+    Router::new()
+        .route("/api/step", post(game::step))
+        .route("/api/moves", post(game::moves))
+        .route("/api/solve", post(advice::solve))
+        .route("/api/plan", post(advice::plan))
+        .route("/api/review", post(advice::review))
+        .route(
+            "/api/read",
+            post(picture::read).layer(DefaultBodyLimit::max(picture::MAX_REQUEST_BYTES)),
+        )
+        .route("/api/cluster", get(cluster))
+        .with_state(searches)
+}
+
+fn refuse(why: impl ToString) -> (StatusCode, String) {
+    (StatusCode::UNPROCESSABLE_ENTITY, why.to_string())
+}
+
+async fn cluster(State(searches): State<Arc<Searches>>) -> Json<Value> {
+    let cluster = &searches.cluster;
+    let local = json!({ "threads": cluster.local_threads(), "kernel": cluster.kernel().to_string(), "tasks": cluster.local_tasks() });
+    Json(json!({ "local": local, "workers": cluster.workers(), "log": searches.log() }))
+}

@@ -1,0 +1,46 @@
+//! The route that reads a picture.
+
+use axum::Json;
+use drop7_screen::{Example, Reading};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+
+use super::{Reply, refuse};
+
+/// Holds a picture of 12 MB.
+pub(super) const MAX_REQUEST_BYTES: usize = 17 << 20;
+/// Decoding takes much memory, so pictures wait their turn.
+static READERS: Semaphore = Semaphore::const_new(2);
+
+#[derive(Deserialize)]
+pub(super) struct ReadRequest {
+    /// A PNG or a JPEG, in Base64.
+    picture: String,
+    #[serde(default)]
+    examples: Vec<Example>,
+    /// Whether to send each cell's thumbnail even if none is in doubt.
+    #[serde(default)]
+    thumbnails: bool,
+}
+
+pub(super) async fn read(Json(request): Json<ReadRequest>) -> Reply<Json<Value>> {
+    let permit = READERS.acquire().await.map_err(refuse)?;
+    let read = move || {
+        let _permit = permit;
+        let file = data_encoding::BASE64.decode(request.picture.as_bytes()).map_err(refuse)?;
+        let reading = Reading::new(&file, &request.examples).map_err(refuse)?;
+        let clock = reading.mode().and_then(|mode| reading.clock(mode));
+        Ok(Json(json!({
+            "grid": reading.grid,
+            "doubts": reading.doubts,
+            "at_rest": reading.board().is_ok(),
+            "disc": reading.disc,
+            "mode": reading.mode(),
+            "level": clock.map(|clock| clock.level()),
+            "drops_left": clock.map(|clock| clock.drops_left()),
+            "thumbnails": (request.thumbnails || !reading.doubts.is_empty()).then_some(&reading.thumbnails),
+        })))
+    };
+    tokio::task::spawn_blocking(read).await.map_err(refuse)?
+}
