@@ -45,6 +45,11 @@ class Process:
             raise RuntimeError(self.log_path.read_text())
         return out.decode()
 
+    def failure(self) -> str:
+        if not self.child.wait(timeout=300):
+            raise RuntimeError("it succeeded")
+        return self.log_path.read_text()
+
     def answer(self) -> Json:
         return dict(json.loads(self.output()))
 
@@ -61,8 +66,10 @@ class Machine:
         self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         self.command = [*prefix, "env", "-u", "DROP7_CODE", f"DROP7_CONFIG_DIR={self.folder}", BINARY]
 
-    def start(self, line: str) -> Process:
-        process = Process([*self.command, *line.split()], self.folder)
+    def start(self, line: str, **environment: str) -> Process:
+        *prefix, binary = self.command
+        settings = [f"{name}={value}" for name, value in environment.items()]
+        process = Process([*prefix, *settings, binary, *line.split()], self.folder)
         self.cleanup.callback(process.kill)
         return process
 

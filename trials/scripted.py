@@ -1,6 +1,7 @@
 """Stands in for the phone: plays a scripted Hardcore game with rules written apart from drop7's."""
 
 import random
+import re
 from dataclasses import dataclass, field
 
 from program import Json
@@ -19,8 +20,31 @@ class Move:
 
 
 class Phone:
-    def __init__(self, first_row: list[int]) -> None:
-        self.stacks = [[[SOLID, hidden]] for hidden in first_row]
+    def __init__(self, script: Json | None = None) -> None:
+        """With no script, makes a seeded one."""
+        draw = random.Random(4)
+        self.discs = script["discs"] if script else draw.choices(range(1, 8), k=1000)
+        self.rows = script["latentRows"] if script else [draw.choices(range(1, 8), k=7) for _ in range(201)]
+        self.stacks = [[[SOLID, hidden]] for hidden in self.rows[0]]
+        self.moves = 0
+
+    @property
+    def disc(self) -> int:
+        return int(self.discs[self.moves])
+
+    def play(self, column: int) -> Move:
+        move = Move(self.disc, column)
+        self.stacks[column].append([move.disc, 0])
+        self.moves += 1
+        wave = self.cascade(move, 0)
+        move.points += 0 if any(self.stacks) else 70_000
+        if self.moves % 5 == 0:
+            for stack, hidden in zip(self.stacks, self.rows[self.moves // 5], strict=True):
+                stack.insert(0, [SOLID, hidden])
+            move.points += 17_000
+            self.cascade(move, wave)
+        move.digits = self.digits()
+        return move
 
     def run(self, x: int, y: int) -> int:
         row = "".join("o" if len(stack) > y else " " for stack in self.stacks)
@@ -53,20 +77,11 @@ class Phone:
 
 
 def script_moves(script: Json | None, count: int) -> list[Move]:
-    """Always drops in the lowest column. With no script, makes a seeded one."""
-    draw = random.Random(4)
-    discs = script["discs"] if script else draw.choices(range(1, 8), k=count)
-    rows = script["latentRows"] if script else [draw.choices(range(1, 8), k=7) for _ in range(count)]
-    phone, moves = Phone(rows[0]), []
-    for number, disc in enumerate(discs[:count], start=1):
-        move = Move(disc, min(range(7), key=lambda x: len(phone.stacks[x])))
-        phone.stacks[move.column].append([disc, 0])
-        wave = phone.cascade(move, 0)
-        if number % 5 == 0:
-            for stack, hidden in zip(phone.stacks, rows[number // 5], strict=True):
-                stack.insert(0, [SOLID, hidden])
-            move.points += 17_000
-            phone.cascade(move, wave)
-        move.digits = phone.digits()
-        moves.append(move)
-    return moves
+    """Always drops in the lowest column."""
+    phone = Phone(script)
+    return [phone.play(min(range(7), key=lambda x: len(phone.stacks[x]))) for _ in range(count)]
+
+
+def fits(pattern: str, digits: str) -> bool:
+    """In a pattern, `?` is any number."""
+    return re.fullmatch(pattern.replace("?", "[1-7]"), digits) is not None

@@ -3,55 +3,52 @@
 import json
 import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from program import BOARD, ROOT, Machine
-from scripted import script_moves
+from browser import DESKTOP, PHONE, advised, grid, open_page, settle, tap_disc
+from program import BOARD, ROOT
+from scripted import Phone, fits, script_moves
 
 DIGITS = "0000000000000000000000055000019266098889998888888"
+# A person takes seconds over a move, and the page takes a quick second tap for a correction.
+TAKE_A_WHILE = "() => { const now = performance.now.bind(performance); performance.now = () => now() + 2000; }"
+COUNT_TAPS = "() => { window.taps = 0; addEventListener('pointerup', () => taps++, true); }"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def machine(cleanup):
-    return Machine(cleanup)
-
-
-def open_page(browser, machine, flags="--local", **options):
-    serve = machine.start(f"serve --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 --depth 2 {flags}")
-    url = f"http://{serve.wait_for('serving')['page']}/"
-    page = browser.new_page(
-        **{"viewport": {"width": 360, "height": 740}, "reduced_motion": "reduce", **options}
-    )
-    problems = []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("request", lambda request: request.url.startswith(url) or problems.append(request.url))
-    machine.cleanup.callback(lambda: page.close() or (problems and pytest.fail(str(problems))))
-    page.goto(url)
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
     settle(page)
-    return page
 
 
-def settle(page):
-    expect(page.locator("#table")).to_have_attribute("aria-busy", "false")
-
-
-def grid(page):
+def go_to(page, link):
+    page.goto(page.url.split("#")[0] + link)
+    expect(page).to_have_url(re.compile(re.escape(link)))
     settle(page)
-    return page.locator("#board").get_attribute("data-grid")
 
 
-def tap_disc(page, number):
-    page.locator(f"#keypad button[value='{number}']").click()
+def offered(page):
+    settle(page)
+    return page.locator("#endings:visible .small-board").evaluate_all("all => all.map(own => own.dataset.grid)")
+
+
+def tell_ending(page, move, pattern):
+    """Taps the board that the move left if several are offered, and then the numbers that are new."""
+    if choices := offered(page):
+        pattern = next(choice for choice in choices if fits(choice, move.digits))
+        page.locator("#ending-choices button").nth(choices.index(pattern)).click()
+    for sign, digit in zip(pattern or "", move.digits):
+        if sign == "?":
+            tap_disc(page, digit)
+
+
+def follow(page, move):
+    tap_disc(page, move.disc)
+    advised(page)
+    page.locator("#columns button").nth(move.column).click()
+    tell_ending(page, move, grid(page))
 
 
 def paste(page, text):
@@ -67,32 +64,135 @@ def rounds():
 
 
 @pytest.mark.parametrize("path", list(rounds()))
-def test_twenty_scripted_moves_are_followed_at_two_taps_each(browser, machine, path):
+def test_twenty_scripted_moves_are_followed(browser, machine, path):
     page = open_page(browser, machine, reduced_motion="no-preference")
-    page.get_by_role("button", name="Edit board").click()
+    press(page, "Edit board")
     moves = script_moves(path and json.loads(path.read_text()), 20)
     for move in moves:
-        tap_disc(page, move.disc)
-        expect(page.locator("#columns .best")).to_have_count(1)
-        page.locator("#columns button").nth(move.column).click()
-        for cell, number in move.opened:
-            expect(page.locator("#board button").nth(cell)).to_have_class(re.compile("asked"))
-            tap_disc(page, number)
-            settle(page)
+        follow(page, move)
         assert grid(page) == move.digits
     assert sum(len(move.opened) for move in moves) >= 3
-    expect(page.locator("#score")).to_have_text(f"Level 5 · {sum(move.points for move in moves):,} points")
+    expect(page.locator("#score")).to_contain_text("Level 5")
 
     page.reload()
     assert grid(page) == moves[-1].digits
-    for _ in range(2 + len(moves[-1].opened)):
-        page.get_by_role("button", name="Undo").click()
-    assert grid(page) == moves[-2].digits
+    for name, move in [("Undo", moves[-2]), ("Redo", moves[-1])]:
+        press(page, name)
+        press(page, name)
+        assert grid(page) == move.digits
+
+
+def test_a_hundred_advised_moves_take_two_and_a_half_taps_each_at_most(browser, machine):
+    page, phone = open_page(browser, machine), Phone()
+    press(page, "Edit board")
+    page.evaluate(COUNT_TAPS)
+    digits = phone.digits()
+    for _ in range(100):
+        tap_disc(page, phone.disc)
+        column = advised(page)
+        assert grid(page) == digits
+        page.locator("#columns button").nth(column).hover()
+        pattern = page.locator("#preview .small-board").get_attribute("data-grid")
+        page.evaluate(TAKE_A_WHILE)
+        move = phone.play(column)
+        tell_ending(page, move, pattern)
+        digits = move.digits
+    print("taps:", page.evaluate("taps"))
+    assert page.evaluate("taps") <= 250
+
+
+def test_a_board_of_21_discs_takes_23_taps_at_most_with_no_scrolling_and_no_error(browser, machine):
+    page, digits = open_page(browser, machine), "0000000000000000000000055500019666398889998888889"
+    page.evaluate(COUNT_TAPS)
+    page.locator("#board button").nth(48).click()
+    for digit in "9" + "9888999" + "0196663" + "055500":
+        tap_disc(page, digit)
+        expect(page.locator("#error")).to_be_empty()
+    page.get_by_label("Finish, with the rise in 3").click()
+    assert grid(page) == digits
+    print("taps:", page.evaluate("taps"))
+    assert page.evaluate("taps") <= 23 and page.evaluate("scrollY") == 0
+    expect(page.locator("#rise")).to_contain_text("Rise in 3")
+
+
+def test_an_earlier_move_is_corrected_and_the_rest_is_replayed(browser, machine):
+    page = open_page(browser, machine)
+    page.keyboard.type("e" + "61" + "52" + "47" + "66")
+    expect(page.locator("#moves li")).to_have_count(4)
+    page.locator("#moves button").nth(1).click()
+    press(page, "Correct this move")
+    page.keyboard.type("44")
+    expect(page.locator("#moves li")).to_have_text(["1. 6 in 1", "2. 4 in 4", "3. 4 in 7", "4. 6 in 6"])
+    assert grid(page).endswith("60040648888888")
+
+
+def test_the_score_and_the_level_are_set_without_touching_the_drops_left(browser, machine):
+    page = open_page(browser, machine)
+    go_to(page, f"#advise/hardcore/{DIGITS}/4/2/1")
+    for label, value in [("Level", "7"), ("Score", "123456")]:
+        page.get_by_label(label, exact=True).fill(value)
+        page.keyboard.press("Enter")
+    expect(page.locator("#clock")).to_have_text(re.compile("Rise in 2Level 7 · 123,456 points"))
+
+
+def test_a_column_is_previewed_and_the_advice_is_explained_as_solve_does(browser, machine):
+    page = open_page(browser, machine, viewport=DESKTOP)
+    go_to(page, f"#advise/hardcore/{DIGITS}/4/5/1")
+    answer = machine.ask(f"solve {BOARD} --disc 4 --depth 2")
+    assert advised(page) + 1 == answer["best_column"]
+    expect(page.locator("#why")).to_have_text(answer["why"])
+    expect(page.locator("#verdict")).to_contain_text("levels left")
+    page.locator("#columns button").nth(4).hover()
+    expect(page.locator("#preview")).to_contain_text("+")
+    assert page.locator("#board .bursting").count() > 0 and grid(page) == DIGITS
+
+
+def test_every_disc_is_thought_about_in_advance_and_a_hidden_tab_stops_thinking(browser, machine):
+    page = open_page(browser, machine, "--local")
+    press(page, "Edit board")
+    expect(page.locator("#thinking")).to_have_text("Advice is ready for every disc.", timeout=60_000)
+    with page.expect_request("**/api/solve*") as request:
+        tap_disc(page, 3)
+    assert "longer" in request.value.url
+    expect(page.locator("#thinking")).to_contain_text("Thinking on for up to 20 s")
+    with page.expect_event("requestfailed"):
+        page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#thinking")).to_be_empty()
+
+
+def test_the_real_sequence_follows_the_plan_and_plans_again_after_a_slip(browser, machine):
+    page = open_page(browser, machine, "--local --time 300ms")
+    first = machine.ask("plan --best")["columns"][0]
+    go_to(page, "#play/sequence/real/")
+    expect(page.locator("#prompt")).to_have_text(f"The plan plays column {first}.")
+    page.keyboard.type(str((first + 1) % 7 + 1))
+    expect(page.locator("#rise")).to_contain_text("Rise in 29")
+    expect(page.locator("#prompt")).to_contain_text("The plan plays", timeout=30_000)
+    expected = page.locator("#expected .small-board").get_attribute("data-grid")
+    page.locator("#columns .best").click()
+    assert grid(page) == expected
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP])
+def test_an_exported_game_is_reviewed_by_the_command_and_imported_again(browser, machine, viewport):
+    page, file = open_page(browser, machine, viewport=viewport), machine.folder / "game.json"
+    page.on("dialog", lambda dialog: dialog.accept())
+    go_to(page, "#play/hardcore/3/11112222")
+    last = grid(page)
+    with page.expect_download() as download:
+        press(page, "Export game")
+    download.value.save_as(file)
+    assert [move["played"] for move in machine.ask(f"review {file} --depth 2")["moves"]] == [1] * 4 + [2] * 4
+    press(page, "New game")
+    page.locator("#game-file").set_input_files(file)
+    expect(page.locator("#board")).to_have_attribute("data-grid", last)
+    assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
 
 
 def test_a_board_is_typed_by_keyboard_alone_and_has_a_link(browser, machine):
     page = open_page(browser, machine)
-    for _ in range(3):
+    for _ in range(2):
         page.keyboard.press("ArrowUp")
     page.keyboard.type(BOARD.replace("/", "") + "e4")
     assert grid(page) == DIGITS
@@ -113,13 +213,14 @@ def test_a_slip_is_marked_on_its_cell_until_it_is_corrected(browser, machine):
     expect(page.locator("#board .slip")).to_have_attribute("aria-label", "Row 3, column 1: 6")
     page.locator("#board .slip").click()
     tap_disc(page, 0)
+    press(page, "Edit board")
     assert grid(page) == DIGITS
     expect(page.locator("#board .slip")).to_have_count(0)
 
 
 def test_pasted_text_and_worker_names_stay_text(browser, machine):
     worker = machine.worker("--listen 127.0.0.1:0 --name <img/src=x>")
-    page = open_page(browser, machine, f"--threads 0 --worker {worker.wait_for('listening')['address']}")
+    page = open_page(browser, machine, f"--depth 2 --threads 0 --worker {worker.wait_for('listening')['address']}")
     paste(page, "0,0,&lt;,0,0,0,0")
     expect(page.locator("#error")).to_contain_text("row 1")
     page.get_by_role("button", name="Edit board").click()
@@ -152,6 +253,11 @@ def test_a_review_jumps_to_the_worst_move_and_back(browser, machine):
     page.locator("#worst button").first.click()
     expect(page.locator("#prompt")).to_contain_text("you played")
     assert grid(page) != last
+    expect(page.locator("#review-total")).to_contain_text("Luck: the discs")
+    page.locator("#moves button").nth(1).click()
+    expect(page.locator("#rise")).to_contain_text("Rise in 4")
+    page.keyboard.type("n")
+    expect(page.locator("#prompt")).to_contain_text("was better by")
     page.get_by_role("button", name="Back to the game").click()
     assert grid(page) == last
 

@@ -10,7 +10,7 @@ import pexpect
 import pyte
 import pytest
 
-from program import BOARD, Machine, wait_until
+from program import BOARD, wait_until
 from scripted import script_moves
 
 LEFT, RIGHT = "\x1b[D", "\x1b[C"
@@ -47,11 +47,6 @@ class Screen:
     def press(self, keys, until):
         self.child.send(keys)
         wait_until(lambda: until in self.text())
-
-
-@pytest.fixture
-def machine(cleanup):
-    return Machine(cleanup)
 
 
 def test_a_game_takes_arrows_and_digits_hints_undoes_and_resumes(machine):

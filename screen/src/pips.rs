@@ -15,6 +15,9 @@ const WIDTH: usize = (7.4 * FINE as f32) as usize;
 const HEIGHTS: std::ops::RangeInclusive<usize> = 6..=26;
 const COUNTS: std::ops::RangeInclusive<usize> = 5..=30;
 const LEAST_CONTRAST: f32 = 22.0;
+/// How well each pip must match its shape, and by how much better than the gap beside it does.
+const LEAST_FIT: f32 = 0.55;
+const LEAST_RELIEF: f32 = 0.12;
 
 /// A level's drops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,9 +91,21 @@ impl Band {
                     .chain((y + 1 < self.height).then_some(at + WIDTH));
                 pending.extend(near.filter(|&at| std::mem::take(&mut is_new[at])));
             }
-            strips.extend((bounds[2] > 0).then_some(bounds));
+            if bounds[2] > 0 {
+                strips.push(bounds);
+                strips.extend(self.top_line(bounds, threshold));
+            }
         }
         strips
+    }
+
+    /// The upper part of a patch, down to its thinnest row. A caption may touch the pips over it.
+    fn top_line(&self, [left, top, right, bottom]: Bounds, threshold: f32) -> Option<Bounds> {
+        let inked = |y: usize| (left..right).filter(move |x| self.ink[y * WIDTH + x] > threshold);
+        let rows = top + HEIGHTS.start()..bottom.saturating_sub(*HEIGHTS.start());
+        let bottom = rows.take(*HEIGHTS.end()).min_by_key(|&y| inked(y).count())?;
+        let columns = || (top..bottom).flat_map(inked);
+        Some([columns().min()?, top, columns().max()? + 1, bottom])
     }
 
     /// How well a pip at `middle` matches a spot and a ring, from -1 to 1, and its own colour.
@@ -129,6 +144,14 @@ impl Band {
         let mut pips =
             Vec::from_iter((0..count).map(|at| self.pip(middle(at), height / 2.0, spacing)));
         let fit = pips.iter().map(|([spot, ring], _)| spot.max(*ring)).fold(1.0, f32::min);
+        // A plain bar, or a row with another count, fits as well half a pip along.
+        let stands_out = |at: usize| {
+            let ([x, y], [spot, ring]) = (middle(at), pips[at].0);
+            let along = if at == 0 { spacing } else { -spacing } / 2.0;
+            let (between, _) = self.pip([x + along, y], height / 2.0, spacing);
+            spot.max(ring) - between[usize::from(ring > spot)] > LEAST_RELIEF
+        };
+        (fit > LEAST_FIT && (0..count).all(stands_out)).then_some(())?;
         let is_hollow = |&([spot, ring], _): &([f32; 2], Colour)| ring > spot;
         if is_hollow(&pips[0]) {
             pips.reverse();
@@ -153,7 +176,6 @@ fn correlation(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
 }
 
 pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
-    const LEAST_FIT: f32 = 0.55;
     let mut found = Vec::new();
     for band in BANDS.map(|band| Band::new(picture, lattice, band)) {
         for strip in [1.0, 2.0].into_iter().flat_map(|times| band.strips(times * LEAST_CONTRAST)) {
@@ -166,6 +188,8 @@ pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
         }
     }
     // A higher threshold may miss the spent pips, so the longest row is the true one.
-    let good = found.into_iter().filter(|&(fit, _)| fit > LEAST_FIT);
-    good.max_by(|a, b| a.1.all.cmp(&b.1.all).then(a.0.total_cmp(&b.0))).map(|(_, pips)| pips)
+    found
+        .into_iter()
+        .max_by(|a, b| a.1.all.cmp(&b.1.all).then(a.0.total_cmp(&b.0)))
+        .map(|(_, pips)| pips)
 }

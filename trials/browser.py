@@ -1,0 +1,57 @@
+"""Opens drop7's page, and the game that stands in for the app."""
+
+from typing import Any
+
+from playwright.sync_api import Browser, BrowserContext, Page, expect
+
+from program import ROOT, Machine
+
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1200, "height": 800}
+
+
+def open_page(browser: Browser, machine: Machine, flags: str = "--local --depth 2", **options: Any) -> Page:
+    """A script error, or a request to any other server, fails the test when it ends."""
+    serve = machine.start(f"serve --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 {flags}")
+    url = f"http://{serve.wait_for('serving')['page']}/"
+    defaults: dict[str, Any] = {"viewport": PHONE, "reduced_motion": "reduce"}
+    page = browser.new_context(**(defaults | options)).new_page()
+    problems: list[object] = []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("request", lambda request: None if url in request.url else problems.append(request.url))
+
+    def close() -> None:
+        page.context.close()
+        if problems:
+            raise AssertionError(problems)
+
+    machine.cleanup.callback(close)
+    page.goto(url)
+    settle(page)
+    return page
+
+
+def open_game(context: BrowserContext, query: str) -> Page:
+    game = context.new_page()
+    game.goto(f"{(ROOT / 'trials/game/index.html').as_uri()}?{query}")
+    return game
+
+
+def settle(page: Page) -> None:
+    expect(page.locator("#table")).to_have_attribute("aria-busy", "false")
+
+
+def grid(page: Page) -> str | None:
+    settle(page)
+    return page.locator("#board").get_attribute("data-grid")
+
+
+def tap_disc(page: Page, digit: int | str) -> None:
+    page.locator(f"#keypad button[value='{digit}']").click()
+
+
+def advised(page: Page) -> int:
+    """Waits for finished advice. Columns count from 0."""
+    settle(page)
+    expect(page.locator("#prompt")).to_contain_text("is best")
+    return int(page.locator("#prompt").inner_text().split()[1]) - 1

@@ -1,0 +1,199 @@
+"""Reading a game from its screen: pictures, Watch and the phone, against the game in `game/`."""
+
+import io
+import json
+import random
+
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+from adb import Adb
+from browser import DESKTOP, advised, grid, open_game, open_page, settle, tap_disc
+from program import ROOT
+
+POSITIONS = [line.split() for line in (ROOT / "core/tests/data/positions.tsv").read_text().splitlines()[1:]]
+DIGITS = "0000000000000000000000055000019266098889998888888"
+SCREEN = {"width": 370, "height": 700}
+
+
+@pytest.fixture
+def screen(browser):
+    with browser.new_context(viewport=SCREEN) as context:
+        yield context
+
+
+def picture(game, digits=DIGITS, disc=4, left=2, drops=5):
+    scene = {"digits": digits, "disc": int(disc), "left": int(left), "drops": drops, "score": 123_456}
+    game.evaluate("draw", scene)
+    return Image.open(io.BytesIO(game.screenshot())).convert("RGB")
+
+
+def saved(machine, image, name="picture.png", **options):
+    image.save(machine.folder / name, **options)
+    return machine.folder / name
+
+
+def covered(image):
+    """Hides the bottom left disc."""
+    ImageDraw.Draw(image).rectangle((14, 556, 56, 596), "white")
+    ImageDraw.Draw(image).text((18, 560), "NEW\nBEST", "black", font_size=14)
+    return image
+
+
+@pytest.mark.parametrize("look", ["day", "night", "paper"])
+def test_pictures_of_any_size_and_quality_are_read(browser, machine, look):
+    draw = random.Random(look)
+    with browser.new_context(viewport=SCREEN, device_scale_factor=2) as context:
+        game = open_game(context, f"look={look}")
+        for (digits, disc, left), width in zip(draw.sample(POSITIONS, 8), [360, 720, 1080, 1440] * 2):
+            image = picture(game, digits, disc, left).resize((width, width * 700 // 370))
+            answer = machine.ask(f"solve {saved(machine, image, 'a.jpg', quality=50)} --depth 1 --local")
+            assert (answer["board"], answer["disc"], answer["drops_left"]) == (digits, disc, int(left))
+
+
+def test_a_normal_game_in_a_desktop_window_is_read_and_flags_overrule_it(screen, machine):
+    desktop = Image.effect_noise((40, 25), 50).convert("RGB").resize((1600, 1000))
+    desktop.paste(picture(open_game(screen, ""), disc=8, left=11, drops=27), (900, 120))
+    line = f"solve {saved(machine, desktop)} --depth 1 --local"
+    shown = [machine.ask(line), machine.ask(f"{line} --disc 2 --drops-left 3 --mode hardcore")]
+    assert [(own["mode"], own["level"], own["disc"], own["drops_left"]) for own in shown] == [
+        ("normal", 4, "gray", 11),
+        ("hardcore", 1, "2", 3),
+    ]
+
+
+def test_what_cannot_be_read_is_refused_with_its_cause(screen, machine):
+    game = open_game(screen, "")
+    squares = Image.new("1", (8, 8))
+    squares.putdata([(at + at // 8) % 2 for at in range(64)])
+    for image, cause in [
+        (covered(picture(game)), "row 7, column 1"),
+        (picture(game, DIGITS[:14] + "6" + DIGITS[15:]), "row 3, column 1"),
+        (picture(game, disc=0), "--disc"),
+        (picture(game, drops=0), "--drops-left"),
+        (picture(game).crop((0, 0, 370, 540)), "no Drop7 board"),
+        (squares.resize((480, 480)), "no Drop7 board"),
+        (Image.effect_noise((400, 700), 60), "no Drop7 board"),
+    ]:
+        assert cause in machine.start(f"solve {saved(machine, image)} --local").failure()
+
+
+def test_the_page_asks_about_a_doubtful_cell_once_and_remembers(browser, screen, machine):
+    page, game = open_page(browser, machine), open_game(screen, "")
+    page.locator("#picture").set_input_files(saved(machine, covered(picture(game))))
+    expect(page.locator("#board .asked")).to_have_count(1)
+    tap_disc(page, 8)
+    advised(page)
+    assert grid(page) == DIGITS
+
+    page.reload()
+    settle(page)
+    other = DIGITS[:23] + "0" + DIGITS[24:]
+    page.locator("#picture").set_input_files(saved(machine, covered(picture(game, other, 6))))
+    expect(page.locator("#hand")).to_have_text("6")
+    assert grid(page) == other
+
+
+def test_watch_follows_a_whole_game_with_no_input(browser, machine):
+    page = open_page(browser, machine, "--local --objective average --depth 1", viewport=DESKTOP)
+    game = open_game(page.context, "seed=5&pause=60")
+    page.bring_to_front()
+    page.get_by_role("button", name="Watch").click()
+    while not (state := game.wait_for_function("(state.disc || state.isOver) && state").json_value())["isOver"]:
+        expect(page.locator("#board")).to_have_attribute("data-grid", state["digits"], timeout=20_000)
+        expect(page.locator("#moves li")).to_have_count(state["moves"])
+        game.locator("canvas").click(position={"x": 40 + 57 * advised(page), "y": 500})
+    expect(page.locator("#prompt")).to_have_text("Game over.", timeout=20_000)
+    expect(page.locator("#moves li")).to_have_count(state["moves"])
+    page.get_by_role("button", name="Review").click()
+    expect(page.locator("#plot rect")).to_have_count(state["moves"], timeout=30_000)
+
+
+def test_the_phone_plays_a_whole_game_and_taps_only_the_board(screen, machine):
+    game = open_game(screen, "seed=5&look=night&pause=10")
+    adb = Adb(game.screenshot, game.mouse.click)
+    said = adb.run(machine, "phone --play --local --objective average --depth 1").output()
+    state = game.evaluate("state")
+    assert state["isOver"] and f"points in {state['moves']} moves" in said and "Game over" in said
+    assert len(adb.taps) == state["moves"] > 20
+    assert all(10 < x < 360 and 250 < y < 600 for x, y in adb.taps)
+    review = machine.ask(f"review {machine.folder / 'phone.json'} --local --depth 1")
+    assert len(review["moves"]) == state["moves"]
+
+
+def test_without_play_the_phone_advises_and_never_taps(screen, machine):
+    game = open_game(screen, "pause=0")
+    adb, save = Adb(game.screenshot), machine.folder / "phone.json"
+
+    def play_what_was_seen(process):
+        inputs = json.loads(save.read_text())["inputs"] if save.exists() else []
+        seen = sum("disc" in entry for entry in inputs)
+        if seen == 4:
+            process.child.terminate()
+        elif seen > game.evaluate("state.moves"):
+            game.mouse.click(35 + 50 * seen, 400)
+
+    said = adb.run(machine, "phone --local --depth 1", play_what_was_seen).child.stdout.read().decode()
+    assert "Move 3" in said and "in 3 moves" in said and not adb.taps
+
+
+@pytest.mark.parametrize(
+    ("after_tap", "cause"),
+    [
+        ("draw(null)", "does not show a game"),
+        (f"draw({{...state, digits: '{DIGITS}'}})", "not what the rules allow"),
+        ("0", "changed nothing"),
+    ],
+)
+def test_the_phone_stops_when_a_tap_has_the_wrong_effect(screen, machine, after_tap, cause):
+    game = open_game(screen, "")
+    adb = Adb(game.screenshot, lambda x, y: game.evaluate(after_tap))
+    assert cause in adb.run(machine, "phone --play --local --depth 1").failure()
+    assert len(adb.taps) == 1
+
+
+@pytest.mark.parametrize(
+    ("devices", "flags", "cause"),
+    [
+        ({}, "", "sees no device"),
+        ({"a1": "device", "b2": "device"}, "", "several devices: a1, b2"),
+        ({"a1": "device", "b2": "unauthorized"}, "--serial b2", "b2 is unauthorised"),
+        ({"a1": "offline"}, "", "offline"),
+        ({"a1": "device"}, "--serial b2", "no device b2"),
+    ],
+)
+def test_a_device_that_is_not_ready_gets_a_clear_message(machine, devices, flags, cause):
+    assert cause in Adb(bytes, devices=devices).run(machine, f"phone --local {flags}").failure()
+
+
+def test_a_missing_adb_gets_a_clear_message(machine):
+    assert "adb is not installed" in machine.start("phone --local", PATH=str(machine.folder)).failure()
+
+
+def test_brick_pop_is_played_to_an_empty_board(machine):
+    draw = random.Random(3)
+    stacks = [[draw.choice(["#e74c3c", "#3498db", "#f1c40f"]) for _ in range(10)] for _ in range(10)]
+
+    def screenshot():
+        image, file = Image.new("RGB", (720, 1280), "#f7efe4"), io.BytesIO()
+        for x, stack in enumerate(stacks):
+            for y, colour in enumerate(stack):
+                box = (24 + 68 * x, 940 - 68 * y, 84 + 68 * x, 1000 - 68 * y)
+                ImageDraw.Draw(image).rounded_rectangle(box, 8, colour)
+        image.save(file, "PNG")
+        return file.getvalue()
+
+    def tap(x, y):
+        x, y = (x - 20) // 68, (1004 - y) // 68
+        colour, group = stacks[x][y], [(x, y)]
+        for x, y in group:
+            near = {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} - set(group)
+            inside = [(x, y) for x, y in near if 0 <= x < len(stacks) and 0 <= y < len(stacks[x])]
+            group += [(x, y) for x, y in inside if stacks[x][y] == colour]
+        assert len(group) > 1
+        left = [[own for y, own in enumerate(stack) if (x, y) not in group] for x, stack in enumerate(stacks)]
+        stacks[:] = filter(None, left)
+
+    Adb(screenshot, tap).run(machine, "brickpop phone --time 1s").output()
+    assert not stacks
