@@ -50,6 +50,17 @@ PAST_A_LIMIT = [
     ("arena --script FILE", b'{"discs":' + b"[" * 500_000, "damaged"),
     ("play --save FILE", session(10_001), "over 10000 entries"),
     ("play --save FILE", (1 << 20) + 1, "too large"),
+    ("review FILE", session(10_001), "over 10000 entries"),
+    ("review FILE", (1 << 20) + 1, "too large"),
+    ("plan --deal FILE", (1 << 20) + 1, "too large"),
+    ("plan --deal FILE", b"1 1234567" + b" 1" * 20_001, "20,000 drops"),
+    ("plan --deal FILE", b"".join(b"%d 1234567 1\n" % level for level in range(10_001)), "10,000 levels"),
+    ("plan --from FILE", (1 << 20) + 1, "too large"),
+    ("plan --after FILE", b"1234567" * 100_000, "cannot be played"),
+    ("plan --effort 1048577", 0, "1048576"),
+    ("solve FILE", (32 << 20) + 1, "too large"),
+    ("solve FILE", png_header(8000, 5001), "over the limit"),
+    ("solve FILE", png_header(7900, 5000, colour_type=6), "MB to decode"),
     ("samegame compare --saved FILE", (1 << 20) + 1, "too large"),
     ("samegame compare --boards 10001", 0, "10000"),
     ("samegame solve FILE", b"a" * 32, "at most 31 rows"),
@@ -111,6 +122,14 @@ def test_the_largest_picture_fits_in_memory(machine):
     chunks = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in [pixels, b"IEND"])
     (machine.folder / "FILE").write_bytes(header + b"".join(chunks))
     assert_fails(run(machine, "brickpop solve FILE"), 2, "found no Brick Pop board")
+    assert_fails(run(machine, "solve FILE"), 2, "found no Drop7 board")
+
+
+def test_an_engine_that_never_ends_its_line_costs_no_memory(machine):
+    (machine.folder / "engine").write_text("#!/bin/sh\nexec cat /dev/zero\n")
+    (machine.folder / "engine").chmod(0o755)
+    ran = run(machine, "arena --games 1 --threads 1 --engine ./engine --engine-timeout 2s")
+    assert_fails(ran, 1, "gave no move within")
 
 
 def test_a_closed_pipe_is_a_message(machine):

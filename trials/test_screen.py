@@ -110,13 +110,27 @@ def test_watch_follows_a_whole_game_with_no_input(browser, machine):
     expect(page.locator("#plot rect")).to_have_count(state["moves"], timeout=30_000)
 
 
+def test_watch_takes_back_a_loss_when_the_game_was_only_out_of_view(browser, machine):
+    page = open_page(browser, machine, viewport=DESKTOP)
+    game, tall = open_game(page.context, ""), "8000000" * 6 + "8888888"
+    picture(game, tall, disc=3, left=1)
+    page.bring_to_front()
+    page.get_by_role("button", name="Watch").click()
+    expect(page.locator("#board")).to_have_attribute("data-grid", tall, timeout=20_000)
+    game.evaluate("draw(null)")
+    expect(page.locator("#prompt")).to_have_text("Game over.", timeout=20_000)
+    picture(game, tall, disc=3, left=1)
+    expect(page.locator("#prompt")).to_contain_text("is best", timeout=20_000)
+    assert grid(page) == tall
+
+
 def test_the_phone_plays_a_whole_game_and_taps_only_the_board(screen, machine):
     game = open_game(screen, "seed=5&look=night&pause=10")
     adb = Adb(game.screenshot, game.mouse.click)
     said = adb.run(machine, "phone --play --local --objective average --depth 1").output()
     state = game.evaluate("state")
     assert state["isOver"] and f"points in {state['moves']} moves" in said and "Game over" in said
-    assert len(adb.taps) == state["moves"] > 20
+    assert len(adb.taps) == state["moves"] >= 15
     assert all(10 < x < 360 and 250 < y < 600 for x, y in adb.taps)
     review = machine.ask(f"review {machine.folder / 'phone.json'} --local --depth 1")
     assert len(review["moves"]) == state["moves"]

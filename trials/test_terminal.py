@@ -11,7 +11,7 @@ import pyte
 import pytest
 
 from program import BOARD, wait_until
-from scripted import script_moves
+from scripted import fits, script_moves
 
 LEFT, RIGHT = "\x1b[D", "\x1b[C"
 
@@ -48,6 +48,20 @@ class Screen:
         self.child.send(keys)
         wait_until(lambda: until in self.text())
 
+    def offered(self):
+        rows = [line.split() for line in self.text().splitlines() if re.fullmatch(r"( +[.X*?1-7]{7})+ *", line)]
+        return ["".join(board).translate(str.maketrans(".X*", "089")) for board in zip(*rows)]
+
+    def tell_ending(self, digits):
+        """Chooses the board if several are offered, and types each number that is asked for."""
+        while "Which disc" not in (before := self.text()):
+            if asked := re.search(r"row (\d), column (\d)\?", before):
+                self.child.send(digits[7 * int(asked[1]) + int(asked[2]) - 8])
+            elif "Which board" in before:
+                fitting = [at for at, board in enumerate(self.offered()) if fits(board, digits)]
+                self.child.send(str(fitting[0] + 1) if fitting else "\t")
+            wait_until(lambda before=before: self.text() != before)
+
 
 def test_a_game_takes_arrows_and_digits_hints_undoes_and_resumes(machine):
     game = Screen(machine, "play --seed 7 --depth 2")
@@ -69,7 +83,8 @@ def test_a_scripted_game_is_followed(machine):
     game.press("", "Which disc")
     for move in script_moves(None, 20):
         game.press(str(move.disc), "is best")
-        game.child.send(f"{move.column + 1}" + "".join(str(number) for _, number in move.opened))
+        game.press(str(move.column + 1), "Which")
+        game.tell_ending(move.digits)
         wait_until(lambda move=move: "Which disc" in game.text() and game.digits() == move.digits)
     assert "Level 5" in game.text()
 

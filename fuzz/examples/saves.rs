@@ -10,6 +10,7 @@ use drop7_session::Session;
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     if let Ok(session) = serde_json::from_slice::<Session>(json) {
         assert_eq!(session.view().is_ok(), session.moves().is_ok());
+        let _ = session.clone().lose(&Column::ALL, 0.0);
     }
     if let Ok(game) = serde_json::from_slice::<samegame::Game>(json) {
         let _ = game.state();

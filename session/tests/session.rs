@@ -1,7 +1,9 @@
 //! A session, from outside.
 
+use drop7_core::search::{Objective, Settings, Solver};
 use drop7_core::{Column, Disc, Event, Grid, Mode, Number, Opening};
-use drop7_session::{Input, InputError, MAX_INPUTS, Prompt, Session};
+use drop7_session::{Input, InputError, MAX_INPUTS, Observation, Preview, Prompt, Review};
+use drop7_session::{ReviewedMove, Session, Sighting};
 
 fn board(text: &str) -> Grid {
     Grid::try_from(text.to_owned()).unwrap()
@@ -52,4 +54,74 @@ fn a_session_past_its_limit_is_refused() {
     let session: Session =
         serde_json::from_value(serde_json::json!({"mode": "hardcore", "inputs": inputs})).unwrap();
     assert_eq!(session.view().err(), Some(InputError::TooLong));
+}
+
+fn followed(text: &str, disc: &str) -> Session {
+    let mut session = Session::new(Mode::Hardcore.into(), None, Opening::Grays);
+    session.adopt(&sighting(text, disc)).unwrap();
+    session
+}
+
+fn sighting(text: &str, disc: &str) -> Sighting {
+    Sighting { board: text.parse().unwrap(), disc: disc.parse().unwrap(), clock: None }
+}
+
+#[test]
+fn a_gray_that_opens_and_bursts_unread_needs_no_number() {
+    let mut session = followed("*XXXXXX", "2");
+    let preview = Preview::new(&session.view().unwrap().position().unwrap(), Column::ALL[0]);
+    let endings = preview.unwrap().endings;
+    let bottom_rows = Vec::from_iter(endings.iter().map(|ending| &ending.grid[42..]));
+    assert_eq!(bottom_rows, ["?888888", "0988888"]);
+    assert!((endings[1].chance - 2.0 / 7.0).abs() < 1e-9, "a 1 or a 7 bursts");
+
+    session.enter(Input::Column(Column::ALL[0])).unwrap();
+    assert_eq!(session.settle(&board("1XXXXXX")), Err(InputError::Impossible));
+    session.settle(&board(".*XXXXX")).unwrap();
+    assert_eq!(session.view().unwrap().prompt, Prompt::Disc);
+}
+
+#[test]
+fn a_seen_board_is_entered_only_if_one_drop_leads_to_it() {
+    let mut session = followed("XXXXXXX", "5");
+    let before = session.clone();
+    let mut see = |text, disc| session.observe(&sighting(text, disc), &Column::ALL).unwrap();
+    assert_eq!(see("XXXXXXX", "5"), Observation::Unchanged);
+    assert_eq!(see("..6..../XXXXXXX", "3"), Observation::Unexplained);
+    assert_eq!(see("..5..../XXXXXXX", "3"), Observation::Moved(Column::ALL[2]));
+    assert!(session.continues(&before) && session.moves().unwrap().len() == 1);
+}
+
+#[test]
+fn a_rise_sets_right_a_clock_that_the_screen_does_not_show() {
+    let mut session = followed("XXXXXXX", "5");
+    session.observe(&sighting("..5..../XXXXXXX/XXXXXXX", "3"), &Column::ALL).unwrap();
+    let clock = session.view().unwrap().clock;
+    assert_eq!((clock.level(), clock.drops_left()), (2, 5));
+}
+
+#[test]
+fn a_game_is_lost_only_by_a_drop_that_can_end_it() {
+    let mut session = followed("X....../X....../X....../X....../X....../X....../XXXXXXX", "3");
+    assert_eq!(session.lose(&Column::ALL, 0.0), Ok(false));
+    session.enter(Input::Clock { level: 1, drops_left: Some(1) }).unwrap();
+    assert_eq!(session.lose(&Column::ALL, 0.0), Ok(true));
+    assert!(session.moves().unwrap()[0].is_last);
+}
+
+#[test]
+fn skill_and_luck_add_up_to_the_score() {
+    let mut session = Session::new(Mode::Hardcore.into(), Some(2), Opening::Grays);
+    for column in Column::ALL.into_iter().cycle().take(200) {
+        let _full_or_over = session.enter(Input::Column(column));
+    }
+    let (mut solver, mut settings) = (Solver::default(), Settings::new(Objective::Game));
+    settings.depth = Some(1);
+    let mut moves = Vec::new();
+    let advise = |position: &_| solver.solve(position, &settings);
+    ReviewedMove::each(&session.moves().unwrap(), advise, |own| moves.push(own)).unwrap();
+    let review = Review::from(moves);
+    assert_eq!(review.score, session.view().unwrap().score);
+    assert!(review.loss > 0.0);
+    assert!((review.expected - review.loss + review.luck - review.score as f64).abs() < 1e-3);
 }

@@ -20,7 +20,8 @@
  * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,
  *   level: number | null, drops_left: number | null, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
- * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, replay?: Input[]}} Change
+ * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, vanished?: number,
+ *   replay?: Input[]}} Change
  */
 
 /**

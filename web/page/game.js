@@ -104,7 +104,7 @@ function moveAlong(inputs) {
 export async function apply(change, history) {
   const reply = await api.step({ session: game.session, ...change });
   const { session, view, steps, skipped } = reply;
-  if (change.seen && reply.observation !== null && session.inputs.length === game.session.inputs.length) return reply;
+  if ((change.seen || change.vanished) && session.inputs.length === game.session.inputs.length) return reply;
   stopThinking();
   if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });
   else moveAlong(session.inputs);

@@ -6,12 +6,13 @@ import { edit } from "./editor.js";
 import { apply, game, mayGiveUp, on, start } from "./game.js";
 
 /** @typedef {import("./api.js").Reading} Reading */
+/** @typedef {Blob | string} Picture A file, or a data URL. */
 
 const KEY = "drop7.v1.looks";
 const MOST_EXAMPLES = 100;
 const MOST_BYTES = 12_000_000;
 
-/** @type {{file: Blob, reading: Reading, inputs: number} | null} The last picture, and the game's length after it. */
+/** @type {{file: Picture, reading: Reading, inputs: number} | null} The last picture, and the game's length after it. */
 let last = null;
 
 /** @returns {{thumbnail: unknown, digit: number}[]} */
@@ -19,16 +20,23 @@ const examples = () => JSON.parse(localStorage.getItem(KEY) ?? "[]");
 
 /**
  * @param {Blob} file
+ * @returns {Promise<string>}
+ */
+function dataUrl(file) {
+  if (file.size > MOST_BYTES) throw new Error("That picture is over the page's limit of 12 MB; shrink it.");
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(String(reader.result)), onerror: reject });
+    reader.readAsDataURL(file);
+  });
+}
+
+/**
+ * @param {Picture} file
  * @param {boolean} thumbnails
  * @returns {Promise<Reading>}
  */
 export async function read(file, thumbnails) {
-  if (file.size > MOST_BYTES) throw new Error("That picture is over the page's limit of 12 MB; shrink it.");
-  /** @type {string} */
-  const link = await new Promise((resolve, reject) => {
-    const reader = Object.assign(new FileReader(), { onload: () => resolve(String(reader.result)), onerror: reject });
-    reader.readAsDataURL(file);
-  });
+  const link = file instanceof Blob ? await dataUrl(file) : file;
   return (await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails })).json();
 }
 
@@ -56,7 +64,7 @@ async function teach(cell, digit) {
   await usePicture(file);
 }
 
-/** @param {Blob} file */
+/** @param {Picture} file */
 export async function usePicture(file) {
   const reading = await read(file, true);
   const { grid, doubts, disc, level, drops_left } = reading;

@@ -1,7 +1,8 @@
 // Follows a game in a window that the player shares.
 
+import { step } from "./api.js";
 import { byId, make, report } from "./dom.js";
-import { apply, enqueue, game, isFollowing, refresh, tab } from "./game.js";
+import { apply, enqueue, game, goTo, isFollowing, refresh, tab } from "./game.js";
 import { read, takeMode, usePicture } from "./picture.js";
 
 /** Milliseconds between two looks. */
@@ -12,6 +13,8 @@ const LONGEST_SIDE = 2000;
 
 /** @type {MediaStream | null} */
 let shared = null;
+/** @type {import("./api.js").Session | null} The game before the drop that was taken to have ended it. */
+let beforeLoss = null;
 
 /** @param {string} text */
 const tell = (text) => void (byId("watching").textContent = text);
@@ -24,25 +27,49 @@ function stop() {
   enqueue(refresh);
 }
 
-/** @param {HTMLVideoElement} video */
+/**
+ * The frame as a data URL. Making a blob instead waits for the browser to be idle, which can take seconds.
+ * @param {HTMLVideoElement} video
+ */
 function frameOf(video) {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
-  const canvas = new OffscreenCanvas(video.videoWidth * scale || 1, video.videoHeight * scale || 1);
+  const size = { width: video.videoWidth * scale || 1, height: video.videoHeight * scale || 1 };
+  const canvas = Object.assign(make("canvas"), size);
   canvas.getContext("2d", { willReadFrequently: true })?.drawImage(video, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.92 });
+  return canvas.toDataURL("image/jpeg", 0.92);
+}
+
+/** The app shows no board after the last drop, so that drop is inferred. */
+async function noteVanished() {
+  const before = game.session;
+  const { view } = await apply({ vanished: game.advised ?? 4 });
+  if (game.session !== before) beforeLoss = before;
+  tell(view.prompt.need === "nothing" ? "Watching." : "Watching, and no Drop7 board is in view.");
+}
+
+/**
+ * Takes an inferred loss back if the game was only out of view.
+ * @param {import("./api.js").Seen} seen
+ */
+async function reconsiderLoss(seen) {
+  const session = beforeLoss;
+  beforeLoss = null;
+  if (session && (await step({ session, seen })).observation !== "unexplained") await goTo(session.inputs.length);
 }
 
 /**
  * Acts on a reading that two looks in a row gave. Returns whether nothing more is to be done for it.
  * @param {import("./api.js").Reading} reading
- * @param {Blob} frame
+ * @param {string} frame
  * @param {boolean} isOld
  */
 async function follow(reading, frame, isOld) {
   const { grid, disc, level, drops_left } = reading;
-  const isFirst = !game.view?.moves || game.view.prompt.need !== "column";
   if (reading.doubts.length && disc && isOld) await usePicture(frame);
+  if (!disc && isOld) await noteVanished();
   if (!reading.at_rest || !disc) return isOld;
+  await reconsiderLoss({ grid, disc, level, drops_left, insist: false });
+  const isFirst = !game.view?.moves || game.view.prompt.need !== "column";
   if (!game.view?.moves) await takeMode(reading);
   const insist = isOld || (isFirst && game.view?.prompt.need !== "column");
   const { observation } = await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist } });
@@ -57,19 +84,21 @@ async function follow(reading, frame, isOld) {
 async function watch(stream) {
   const video = Object.assign(make("video"), { srcObject: stream, muted: true });
   await video.play();
-  let [seen, since, isHandled, size] = ["", 0, false, -1];
+  let [seen, since, isHandled, frame] = ["", 0, false, ""];
   /** @type {import("./api.js").Reading | null} */
   let reading = null;
   while (shared === stream && isFollowing() && tab() === "advise") {
-    const frame = await frameOf(video);
-    // A frame that compresses to the same size as the last is taken to be that one.
-    if (frame.size !== size || !isHandled) reading = await read(frame, false).catch(() => null);
+    const before = frame;
+    frame = frameOf(video);
+    if (frame !== before) reading = await read(frame, false).catch(() => null);
     const now = JSON.stringify({ ...reading, thumbnails: null });
     const [steady, isOld] = [reading, performance.now() - since > PATIENCE];
     if (now !== seen) [seen, since, isHandled] = [now, performance.now(), false];
     else if (steady && !isHandled) await enqueue(async () => isHandled = await follow(steady, frame, isOld));
-    else if (!steady && isOld) [isHandled] = [true, tell("Watching, and no Drop7 board is in view.")];
-    size = frame.size;
+    else if (!steady && isOld) {
+      if (!isHandled) await enqueue(noteVanished);
+      isHandled = true;
+    }
     await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOOKS));
   }
 }

@@ -1,6 +1,6 @@
 //! Another program as a player.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
@@ -37,12 +37,20 @@ enum Fault {
     Interrupted,
 }
 
+/// Skips to an engine's next `bestmove`, and returns its column, or else what it said instead.
+pub fn read_reply(output: &mut impl BufRead) -> Option<Result<Column, String>> {
+    let mut lines = std::iter::from_fn(|| read_line(output).ok().flatten());
+    let reply =
+        lines.find_map(|line| Some(line.trim().strip_prefix("bestmove")?.trim().to_owned()))?;
+    let index = reply.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
+    Some(index.and_then(|index| Column::ALL.get(index).copied()).ok_or(printable(&reply, 40)))
+}
+
 /// A running program, which is killed when this is dropped.
 pub(crate) struct Engine {
     child: Child,
     questions: Sender<String>,
-    /// What follows `bestmove`.
-    answers: Receiver<String>,
+    answers: Receiver<Result<Column, String>>,
     timeout: Duration,
     stop: Stop,
     /// The wall-clock time that it has taken. Its processor time is not ours to read.
@@ -63,11 +71,7 @@ impl Engine {
             input.write_all(b"d7p\nisready\n").ok()?;
             loop {
                 input.write_all(format!("{}\ngo\n", asked.recv().ok()?).as_bytes()).ok()?;
-                let mut lines = std::iter::from_fn(|| read_line(&mut output).ok().flatten());
-                let reply = lines.find_map(|line| {
-                    Some(line.trim().strip_prefix("bestmove")?.trim().to_owned())
-                })?;
-                answer.send(reply).ok()?;
+                answer.send(read_reply(&mut output)?).ok()?;
             }
         };
         let (timeout, stop) = (command.timeout, stop.clone());
@@ -76,7 +80,7 @@ impl Engine {
         Ok(engine)
     }
 
-    fn ask(&mut self, question: &str) -> Result<String, Fault> {
+    fn ask(&mut self, question: &str) -> Result<Result<Column, String>, Fault> {
         const TICK: Duration = Duration::from_millis(20);
 
         let (asked, _) = (Instant::now(), self.questions.send(question.into()));
@@ -110,12 +114,10 @@ impl Player for Engine {
         let (board, disc, rise) =
             (position.board(), position.disc(), position.clock().drops_left());
         let question = format!("position board {} next {disc} rise {rise}", board.grid().digits());
-        let reply = self.ask(&question)?;
-        let index = reply.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
-        match index.and_then(|index| Column::ALL.get(index)) {
-            Some(&column) if board.open_columns().any(|open| open == column) => Ok(column),
-            Some(column) => Err(Fault::Full(column.index(), question).into()),
-            None => Err(Fault::Reply(printable(&reply, 40), question).into()),
+        match self.ask(&question)? {
+            Ok(column) if board.open_columns().any(|open| open == column) => Ok(column),
+            Ok(column) => Err(Fault::Full(column.index(), question).into()),
+            Err(reply) => Err(Fault::Reply(reply, question).into()),
         }
     }
 

@@ -64,6 +64,11 @@ impl Lattice {
         })
     }
 
+    /// The same grid, with this many blobs on it.
+    pub(super) fn holding(self, blobs: usize) -> Self {
+        Self { blobs, ..self }
+    }
+
     /// The pixel at a place on the grid, which may lie between cells.
     pub(super) fn pixel(&self, column: f32, row: f32) -> [f32; 2] {
         [self.origin[0] + self.pitch[0] * column, self.origin[1] + self.pitch[1] * row]

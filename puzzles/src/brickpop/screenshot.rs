@@ -91,6 +91,14 @@ impl Screenshot {
         }
     }
 
+    /// Whether a later picture shows `board` in this one's place, whatever its colours are called.
+    /// That can be told even of two bricks, which are too few to find a board by.
+    pub fn is_followed_by(&self, bytes: &[u8], board: &Board) -> Result<bool, BadScreenshot> {
+        let bricks = board.rows().concat().chars().filter(|&sign| sign != '.').count();
+        let (image, _) = decode(bytes, WORKING_PIXELS)?;
+        Ok(read_cells(&image, &self.lattice.holding(bricks))?.has_pattern_of(board))
+    }
+
     /// The board, in a frame of 10 by 10.
     pub fn board(&self) -> &Board {
         &self.board

@@ -177,7 +177,7 @@ impl Board {
 
 impl Board {
     /// Whether it is `other`, apart from what the colours are called.
-    pub fn has_pattern_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_pattern_of(&self, other: &Self) -> bool {
         let (own, theirs) = (self.rows().concat(), other.rows().concat());
         let first_alike = |signs: &str| {
             Vec::from_iter(signs.chars().map(|sign| signs.find(sign).filter(|_| sign != '.')))

@@ -19,6 +19,9 @@ pub(super) struct StepRequest {
     /// The board that the drop under way left.
     settled: Option<Grid>,
     seen: Option<Seen>,
+    /// The watched game has left the screen, most likely after a drop in this column. If a drop can
+    /// end the game, it is entered.
+    vanished: Option<Column>,
     /// Inputs to enter for as long as they fit.
     #[serde(default)]
     replay: Vec<Input>,
@@ -44,15 +47,16 @@ impl Seen {
             .drops_left
             .and_then(|left| Clock::new(session.mode(), self.level.unwrap_or(1), Some(left)).ok());
         let sighting = Sighting { board: self.grid, disc: self.disc, clock };
-        let observation = session.observe(
-            &sighting,
-            &Vec::from_iter(self.advised.into_iter().chain(Column::CENTRE_FIRST)),
-        )?;
+        let observation = session.observe(&sighting, &likeliest_first(self.advised))?;
         if self.insist && observation == Observation::Unexplained {
             session.adopt(&sighting)?;
         }
         Ok(observation)
     }
+}
+
+fn likeliest_first(advised: Option<Column>) -> Vec<Column> {
+    advised.into_iter().chain(Column::CENTRE_FIRST).collect()
 }
 
 fn show(session: &Session, view: &View) -> Value {
@@ -75,7 +79,7 @@ fn show(session: &Session, view: &View) -> Value {
 }
 
 pub(super) async fn step(Json(request): Json<StepRequest>) -> Reply<Json<Value>> {
-    let StepRequest { mut session, input, text, settled, seen, replay } = request;
+    let StepRequest { mut session, input, text, settled, seen, vanished, replay } = request;
     let (pasted, skipped) = text.as_deref().map(Grid::read).transpose().map_err(refuse)?.unzip();
     let mut steps = Vec::new();
     if let Some(input) = input.or(pasted.map(Input::Board)) {
@@ -85,6 +89,9 @@ pub(super) async fn step(Json(request): Json<StepRequest>) -> Reply<Json<Value>>
         steps.extend(session.settle(&grid).map_err(refuse)?);
     }
     let observation = seen.map(|seen| seen.apply(&mut session)).transpose().map_err(refuse)?;
+    if vanished.is_some() {
+        session.lose(&likeliest_first(vanished), 0.0).map_err(refuse)?;
+    }
     let rest = session.enter_again(&replay).map_err(refuse)?;
     let view = show(&session, &session.view().map_err(refuse)?);
     let skipped = skipped.unwrap_or_default();

@@ -30,13 +30,13 @@ pub(crate) struct PlayOnPhone {
 }
 
 /// Waits for the screen to show `board`.
-fn await_board(phone: &Phone, board: &Board) -> anyhow::Result<()> {
+fn await_board(phone: &Phone, first: &Screenshot, board: &Board) -> anyhow::Result<()> {
     let began = Instant::now();
     loop {
-        match Screenshot::read(&phone.screenshot()?) {
-            Ok(seen) if seen.board().has_pattern_of(board) => return Ok(()),
+        match first.is_followed_by(&phone.screenshot()?, board) {
+            Ok(true) => return Ok(()),
             _ if began.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(50)),
-            Ok(_) => bail!(
+            Ok(false) => bail!(
                 "the screen is not what the rules allow, which is\n{}",
                 board.rows().join("\n")
             ),
@@ -61,7 +61,7 @@ impl PlayOnPhone {
             if interrupt::has_come() {
                 bail!("stopped before tap {number}");
             }
-            await_board(&phone, &board)?;
+            await_board(&phone, &first, &board)?;
             let tap = first.tap(cell);
             phone.tap([tap.x, tap.y])?;
             board.play(cell)?;
