@@ -23,7 +23,7 @@ def test_a_worker_offers_health_and_reflection(cleanup):
 
 def example(language, holding="127.0.0.1:7778"):
     """The docs' own example, so that it is the one that is run."""
-    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/serve.md").read_text(), re.DOTALL)
+    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
     return next(block for block in blocks if holding in block)
 
 

@@ -14,7 +14,9 @@ from scripted import Phone, fits, script_moves
 
 DIGITS = "0000000000000000000000055000019266098889998888888"
 # A person takes seconds over a move, and the page takes a quick second tap for a correction.
-TAKE_A_WHILE = "() => { const now = performance.now.bind(performance); performance.now = () => now() + 2000; }"
+TAKE_A_WHILE = (
+    "() => { const now = performance.now.bind(performance); performance.now = () => now() + 2000; }"
+)
 COUNT_TAPS = "() => { window.taps = 0; addEventListener('pointerup', () => taps++, true); }"
 
 
@@ -36,7 +38,9 @@ def go_to(page, link):
 
 def offered(page):
     settle(page)
-    return page.locator("#endings:visible .small-board").evaluate_all("all => all.map(own => own.dataset.grid)")
+    return page.locator("#endings:visible .small-board").evaluate_all(
+        "all => all.map(own => own.dataset.grid)"
+    )
 
 
 def tell_ending(page, move, pattern):
@@ -225,7 +229,9 @@ def test_a_slip_is_marked_on_its_cell_until_it_is_corrected(browser, machine):
 
 def test_pasted_text_and_worker_names_stay_text(browser, machine):
     worker = machine.worker("--listen 127.0.0.1:0 --name <img/src=x>")
-    page = open_page(browser, machine, f"--depth 2 --threads 0 --worker {worker.wait_for('listening')['address']}")
+    page = open_page(
+        browser, machine, f"--depth 2 --threads 0 --worker {worker.wait_for('listening')['address']}"
+    )
     paste(page, "0,0,&lt;,0,0,0,0")
     expect(page.locator("#error")).to_contain_text("row 1")
     toggle_editing(page)

@@ -100,7 +100,9 @@ def test_watch_follows_a_whole_game_with_no_input(browser, machine):
     game = open_game(page.context, "seed=5&pause=60")
     page.bring_to_front()
     page.get_by_role("button", name="Watch").click()
-    while not (state := game.wait_for_function("(state.disc || state.isOver) && state").json_value())["isOver"]:
+    while not (state := game.wait_for_function("(state.disc || state.isOver) && state").json_value())[
+        "isOver"
+    ]:
         expect(page.locator("#board")).to_have_attribute("data-grid", state["digits"], timeout=20_000)
         expect(page.locator("#moves li")).to_have_count(state["moves"])
         game.locator("canvas").click(position={"x": 40 + 57 * advised(page), "y": 500})

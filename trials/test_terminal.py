@@ -49,7 +49,9 @@ class Screen:
         wait_until(lambda: until in self.text())
 
     def offered(self):
-        rows = [line.split() for line in self.text().splitlines() if re.fullmatch(r"( +[.X*?1-7]{7})+ *", line)]
+        rows = [
+            line.split() for line in self.text().splitlines() if re.fullmatch(r"( +[.X*?1-7]{7})+ *", line)
+        ]
         return ["".join(board).translate(str.maketrans(".X*", "089")) for board in zip(*rows)]
 
     def tell_ending(self, digits):

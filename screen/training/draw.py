@@ -44,7 +44,11 @@ def blend(colour: Colour, other: Colour, part: float) -> Colour:
 def any_colour() -> Colour:
     vivid = (random.randrange(256), random.randrange(256), random.randrange(256))
     if random.random() < 0.3:
-        vivid = (random.choice([0, 255, vivid[0]]), random.choice([0, 255, vivid[1]]), random.choice([0, 255]))
+        vivid = (
+            random.choice([0, 255, vivid[0]]),
+            random.choice([0, 255, vivid[1]]),
+            random.choice([0, 255]),
+        )
     return blend(vivid, random.choice([(0, 0, 0), (255, 255, 255)]), random.choice([0, 0, 0.3, 0.7, 0.95]))
 
 
@@ -61,7 +65,9 @@ def apart_from(colour: Colour, least: float, is_gray: bool = False) -> Colour:
 
 
 def outline(centre: Point, radius: float, shape: str) -> list[Point]:
-    corners, turn = {"circle": (40, 0.0), "hexagon": (6, 0.5), "octagon": (8, 0.5), "square": (40, 0.0)}[shape]
+    corners, turn = {"circle": (40, 0.0), "hexagon": (6, 0.5), "octagon": (8, 0.5), "square": (40, 0.0)}[
+        shape
+    ]
     points = []
     for corner in range(corners):
         angle = 2 * math.pi * (corner + turn) / corners
@@ -109,14 +115,22 @@ def number(canvas: Image.Image, text: str, centre: Point, radius: float, shape: 
         draw.line([*edge, edge[0]], rim, random.randint(1, 4))
 
 
-def gray(canvas: Image.Image, is_cracked: bool, centre: Point, radius: float, shape: str, back: Colour) -> None:
+def gray(
+    canvas: Image.Image, is_cracked: bool, centre: Point, radius: float, shape: str, back: Colour
+) -> None:
     draw, core = ImageDraw.Draw(canvas), apart_from(back, 40, is_gray=True)
     style = random.choice(["gap", "gap", "gap", "border", "border", "plain"])
     dark = back if random.random() < 0.7 else blend(core, (0, 0, 0), random.uniform(0.6, 1))
     inner = radius * random.uniform(0.72, 0.9)
     if style == "plain" and is_cracked and random.random() < 0.4:
-        points, turn, dent = 2 * random.randint(4, 8), random.choice([0, random.random()]), random.uniform(0.3, 0.6)
-        spokes = [(radius * (dent if at % 2 else 1), 2 * math.pi * at / points + turn) for at in range(points)]
+        points, turn, dent = (
+            2 * random.randint(4, 8),
+            random.choice([0, random.random()]),
+            random.uniform(0.3, 0.6),
+        )
+        spokes = [
+            (radius * (dent if at % 2 else 1), 2 * math.pi * at / points + turn) for at in range(points)
+        ]
         draw.polygon([(centre[0] + r * math.cos(a), centre[1] + r * math.sin(a)) for r, a in spokes], core)
         return
     ring = core if style != "border" else apart_from(core, 30, is_gray=True)
@@ -136,7 +150,10 @@ def gray(canvas: Image.Image, is_cracked: bool, centre: Point, radius: float, sh
         turn, count = 7 * random.random(), random.randint(2, 6)
         for at in range(count):
             angles = [(r, turn + 2 * math.pi * at / count + random.gauss(0, 0.25)) for r in (0, 0.35, 0.7, 1)]
-            crack = [(centre[0] + radius * r * math.cos(a), centre[1] + radius * r * math.sin(a)) for r, a in angles]
+            crack = [
+                (centre[0] + radius * r * math.cos(a), centre[1] + radius * r * math.sin(a))
+                for r, a in angles
+            ]
             draw.line(crack, dark, random.randint(2, 4))
 
 
@@ -155,7 +172,9 @@ def other(canvas: Image.Image, radius: float, shape: str, back: Colour) -> None:
             box = (x, y, x + random.uniform(6, 30), y + random.uniform(6, 30))
             random.choice([draw.rectangle, draw.ellipse])(box, apart_from(back, 30))
     else:
-        text = random.choice([str(random.randint(1, 7)), str(random.randrange(10, 400)), "LEVEL", "+39", "Best"])
+        text = random.choice(
+            [str(random.randint(1, 7)), str(random.randrange(10, 400)), "LEVEL", "+39", "Best"]
+        )
         place = (PITCH * random.uniform(0.8, 1.2), PITCH * random.uniform(0.75, 1.25))
         canvas.paste(apart_from(back, 60), mask=text_mask(text, place, PITCH * random.uniform(0.2, 0.8)))
 
@@ -179,7 +198,12 @@ def cell(label: int) -> Image.Image:
         line, width = blend(back, any_colour(), random.uniform(0.1, 1)), random.choice([1, 1, 2, 2, 3, 5, 8])
         if random.random() < 0.3:
             draw.rectangle((0, 0, 2 * PITCH, 2 * PITCH), line)
-            box = (PITCH / 2 + width / 2, PITCH / 2 + width / 2, 1.5 * PITCH - width / 2, 1.5 * PITCH - width / 2)
+            box = (
+                PITCH / 2 + width / 2,
+                PITCH / 2 + width / 2,
+                1.5 * PITCH - width / 2,
+                1.5 * PITCH - width / 2,
+            )
             draw.rounded_rectangle(box, random.randint(0, 12), back)
         else:
             for at in (PITCH / 2, 1.5 * PITCH):
@@ -196,7 +220,9 @@ def cell(label: int) -> Image.Image:
         disc(canvas, label, (PITCH, PITCH), radius, shape, back)
 
     pitch = random.choice([random.randint(20, 36), random.randint(30, PITCH)])
-    canvas = canvas.resize((2 * pitch, 2 * pitch), random.choice([Image.Resampling.BOX, Image.Resampling.BICUBIC]))
+    canvas = canvas.resize(
+        (2 * pitch, 2 * pitch), random.choice([Image.Resampling.BOX, Image.Resampling.BICUBIC])
+    )
     if random.random() < 0.6:
         file = io.BytesIO()
         canvas.save(file, "JPEG", quality=random.randint(35, 90))

@@ -1,6 +1,6 @@
 //! A session, from outside.
 
-use drop7_core::search::{Objective, Settings, Solver};
+use drop7_core::search::{Objective, Settings, solve};
 use drop7_core::{Column, Disc, Event, Grid, Mode, Number, Opening};
 use drop7_session::{Input, InputError, MAX_INPUTS, Observation, Preview, Prompt, Review};
 use drop7_session::{ReviewedMove, Session, Sighting};
@@ -115,10 +115,10 @@ fn skill_and_luck_add_up_to_the_score() {
     for column in Column::ALL.into_iter().cycle().take(200) {
         let _full_or_over = session.enter(Input::Column(column));
     }
-    let (mut solver, mut settings) = (Solver::default(), Settings::new(Objective::Game));
+    let mut settings = Settings::new(Objective::Game);
     settings.depth = Some(1);
     let mut moves = Vec::new();
-    let advise = |position: &_| solver.solve(position, &settings);
+    let advise = |position: &_| solve(position, &settings);
     ReviewedMove::each(&session.moves().unwrap(), advise, |own| moves.push(own)).unwrap();
     let review = Review::from(moves);
     assert_eq!(review.score, session.view().unwrap().score);

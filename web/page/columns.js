@@ -58,7 +58,9 @@ function verdict(advice, best, done) {
   const sureness = !advice.settled ? "not settled" : isTied ? "a tie" : "settled";
   const lead = advice.margin === null ? "is the only move" : `leads by ${grouped(advice.margin)}, which is ${sureness}`;
   const levels = best.levels_left === null ? "" : ` about ${best.levels_left.toFixed(0)} levels left,`;
-  return `Column ${best.column} ${lead}. It has ${grouped(best.value ?? 0)} points ${isGame ? "to come" : "expected"},` +
+  return `Column ${best.column} ${lead}. It has ${grouped(best.value ?? 0)} points ${
+    isGame ? "to come" : "expected"
+  },` +
     `${levels} and a ${percent(best.game_over ?? 0)} risk of losing ` +
     `${isGame ? "by the next rise" : `within ${advice.depth} drops`}.${done ? "" : " Still thinking…"}`;
 }

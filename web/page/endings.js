@@ -36,14 +36,16 @@ function offer(title, endings, choose) {
   const top = Math.min(...endings.map(({ grid }) => grid.search(/[^0]|$/)), 42);
   byId("endings").hidden = false;
   byId("endings-title").textContent = title;
-  byId("ending-choices").replaceChildren(...endings.slice(0, 40).map(({ grid, chance, points }, at) => {
-    const button = make("button");
-    const odds = chance < 0.005 ? "under 1%" : `${Math.round(100 * chance)}%`;
-    button.append(smallBoard(grid, 7 - Math.floor(top / 7)), make("span", `${odds}, +${grouped(points)}`));
-    button.title = `Board ${at + 1}`;
-    on(button, () => choose(grid));
-    return button;
-  }));
+  byId("ending-choices").replaceChildren(
+    ...endings.slice(0, 40).map(({ grid, chance, points }, at) => {
+      const button = make("button");
+      const odds = chance < 0.005 ? "under 1%" : `${Math.round(100 * chance)}%`;
+      button.append(smallBoard(grid, 7 - Math.floor(top / 7)), make("span", `${odds}, +${grouped(points)}`));
+      button.title = `Board ${at + 1}`;
+      on(button, () => choose(grid));
+      return button;
+    }),
+  );
   byId("ending-choices").scrollLeft = 0;
 }
 
@@ -70,6 +72,7 @@ onRefresh(({ endings }) => {
   } else {
     byId("prompt").textContent = "Once it settles, which board is left?";
   }
-  if (endings.length > 1) offer("Likeliest first; ? is any number. If none fits, use Edit board.", endings, chooseEnding);
-  else if (!ending) enqueue(() => game.view?.endings === endings && !game.ending && chooseEnding(endings[0].grid));
+  if (endings.length > 1) {
+    offer("Likeliest first; ? is any number. If none fits, use Edit board.", endings, chooseEnding);
+  } else if (!ending) enqueue(() => game.view?.endings === endings && !game.ending && chooseEnding(endings[0].grid));
 });

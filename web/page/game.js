@@ -130,4 +130,5 @@ export const start = (session) => apply({ session }, {});
  * Shows the game as it was after some of a line's inputs.
  * @param {number} count
  */
-export const goTo = (count, line = wholeLine()) => apply({ session: { ...game.session, inputs: line.slice(0, count) } });
+export const goTo = (count, line = wholeLine()) =>
+  apply({ session: { ...game.session, inputs: line.slice(0, count) } });

@@ -113,7 +113,14 @@ cells.forEach((cell, at) =>
     if (need === "column") return drop((at % 7) + 1);
   })
 );
-on("edit", () => (game.draft !== null ? finish() : game.view?.endings ? editEnding() : edit(game.view?.grid ?? "", { onEntry: teacher() })));
+on(
+  "edit",
+  () => (game.draft !== null
+    ? finish()
+    : game.view?.endings
+    ? editEnding()
+    : edit(game.view?.grid ?? "", { onEntry: teacher() })),
+);
 for (const name of /** @type {const} */ (["hint", "autoplay"])) {
   on(name, () => {
     game[name] = !game[name];
@@ -132,7 +139,10 @@ on("level", () => {
   const most = game.session.mode === "hardcore" ? 5 : Math.max(5, 31 - level);
   return amend({ clock: { level, drops_left: Math.min(game.view?.drops_left ?? most, most) } });
 });
-on("drops-left", () => amend({ clock: { level: game.view?.level ?? 1, drops_left: Number(field("drops-left").value) } }));
+on(
+  "drops-left",
+  () => amend({ clock: { level: game.view?.level ?? 1, drops_left: Number(field("drops-left").value) } }),
+);
 on("points", () => amend({ score: Math.abs(Math.trunc(Number(field("points").value))) }));
 byId("link").addEventListener("focus", () => field("link").select());
 

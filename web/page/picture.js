@@ -78,11 +78,14 @@ export async function usePicture(file) {
   }
   last = { file, reading, inputs: game.session.inputs.length };
   if (!reading.at_rest || !drops_left) edit(grid, { doubts, onEntry: teach });
-  if (reading.at_rest && !drops_left) byId("prompt").textContent = "The picture does not show the drops until the rise.";
+  if (reading.at_rest && !drops_left) {
+    byId("prompt").textContent = "The picture does not show the drops until the rise.";
+  }
 }
 
 /** What hears the editor, if the board on screen is still the last picture's. */
-export const teacher = () => (last?.inputs === game.session.inputs.length && last.reading.grid === game.view?.grid ? teach : null);
+export const teacher =
+  () => (last?.inputs === game.session.inputs.length && last.reading.grid === game.view?.grid ? teach : null);
 
 byId("upload").addEventListener("click", () => field("picture").click());
 on("picture", () => {

@@ -69,11 +69,13 @@ function plot() {
     `Skill: ${grouped(loss / Math.max(moves.length, 1))} points given away a move, ${grouped(loss)} in all. ` +
     `Luck: the discs ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}.`;
   const worst = [...moves.entries()].filter(([, move]) => move.loss >= MISTAKE).sort((a, b) => b[1].loss - a[1].loss);
-  byId("worst").replaceChildren(...worst.slice(0, WORST).map(([at, move]) => {
-    const button = make("button", `Move ${at + 1}: −${grouped(move.loss)}`);
-    on(button, () => visit(move));
-    return button;
-  }));
+  byId("worst").replaceChildren(
+    ...worst.slice(0, WORST).map(([at, move]) => {
+      const button = make("button", `Move ${at + 1}: −${grouped(move.loss)}`);
+      on(button, () => visit(move));
+      return button;
+    }),
+  );
 }
 
 /** Shows the review of the move on screen, if it has one, and returns whether it does. */
@@ -91,7 +93,9 @@ export function showReviewed() {
     : loss < MISTAKE
     ? `, as good as ${advice.best_column}`
     : `; ${advice.best_column} was better by ${grouped(loss)}`;
-  const fortune = Math.abs(luck ?? 0) < 0.5 ? "" : ` Luck ${(luck ?? 0) < 0 ? "took" : "gave"} ${grouped(Math.abs(luck ?? 0))}.`;
+  const fortune = Math.abs(luck ?? 0) < 0.5
+    ? ""
+    : ` Luck ${(luck ?? 0) < 0 ? "took" : "gave"} ${grouped(Math.abs(luck ?? 0))}.`;
   showAdvice(advice, { played });
   byId("prompt").textContent = `Move ${at + 1}: you played ${played}${judgement}.${fortune}`;
   return true;

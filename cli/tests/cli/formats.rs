@@ -54,6 +54,16 @@ fn version_2_games_open() {
 }
 
 #[test]
+fn a_version_3_game_and_a_version_1_plan_open() {
+    let home = home_with_samples();
+    let session = Session::load(&home.path("session-3.json")).unwrap();
+    assert!(session.has_real_deal());
+    assert_eq!(session.view().unwrap().score, 21);
+    let plan = home.json("plan --after 1 --from plan.json --effort 1 --save plan.json");
+    assert!(plan["score"].as_u64() >= Some(2_747_910));
+}
+
+#[test]
 fn a_later_version_is_refused_by_name() {
     let home = Home::new();
     std::fs::write(home.path("arena.json"), r#"{"version": 3}"#).unwrap();

@@ -53,6 +53,9 @@ fn every_command_keeps_its_json_fields() {
         ("crunch-generate", "crunch generate --shape 7 --length 2", ""),
         ("train", "train --moves 1 --round-games 2", ""),
         ("pair", "pair", ""),
+        ("solve-2", "solve BOARD --disc 4 --depth 2", ""),
+        ("plan", "plan --effort 1", ""),
+        ("review", "review - --depth 1", include_str!("../formats/session-3.json")),
     ] {
         assert_keeps(name, &feed(&mut home.command(&format!("{line} --json")), input).json());
     }
@@ -60,10 +63,19 @@ fn every_command_keeps_its_json_fields() {
 
 #[test]
 fn every_route_keeps_its_json_fields() {
-    let (_server, address) = serve(&Home::new(), "--depth 1");
+    let (_server, address) = serve(&Home::new(), "--depth 1 --time 50ms");
     let played = SESSION.replace("[]", r#"[{"column": 4}]"#);
     let step = format!(r#"{{"sitting": {played}, "input": {{"column": 4}}}}"#);
+    let real = include_str!("../formats/session-3.json");
+    let picture = data_encoding::BASE64.encode(include_bytes!("../pictures/day.jpg"));
+    let picture = format!(r#"{{"picture": "{picture}", "thumbnails": true}}"#);
     for (name, request) in [
+        ("api-step-2", post("step", "Host: localhost", &step)),
+        ("api-solve-2", post("solve", "Host: localhost", &played)),
+        ("api-review-2", post("review", "Host: localhost", real)),
+        ("api-moves", post("moves", "Host: localhost", &played)),
+        ("api-plan", post("plan", "Host: localhost", real)),
+        ("api-read", post("read", "Host: localhost", &picture)),
         ("api-step", post("step", "Host: localhost", &step)),
         ("api-solve", post("solve", "Host: localhost", &played)),
         ("api-review", post("review", "Host: localhost", &played)),
