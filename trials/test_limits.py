@@ -56,7 +56,7 @@ PAST_A_LIMIT = [
     ("plan --deal FILE", b"1 1234567" + b" 1" * 20_001, "20,000 drops"),
     ("plan --deal FILE", b"".join(b"%d 1234567 1\n" % level for level in range(10_001)), "10,000 levels"),
     ("plan --from FILE", (1 << 20) + 1, "too large"),
-    ("plan --after FILE", b"1234567" * 100_000, "cannot be played"),
+    ("plan --after FILE", b"1" * 20_001, "20,000 drops"),
     ("plan --effort 1048577", 0, "1048576"),
     ("solve FILE", (32 << 20) + 1, "too large"),
     ("solve FILE", png_header(8000, 5001), "over the limit"),

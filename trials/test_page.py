@@ -43,11 +43,27 @@ def offered(page):
     )
 
 
+def edit_ending(page, likeliest, digits):
+    """For a chain so long that its board is not among those offered."""
+    press(page, "None of these")
+    for at, (sign, digit) in enumerate(zip(likeliest, digits)):
+        if sign != digit:
+            cell = page.locator("#board button").nth(at)
+            if "selected" not in cell.get_attribute("class"):
+                cell.click()
+            tap_disc(page, digit)
+            settle(page)
+    toggle_editing(page)
+
+
 def tell_ending(page, move, pattern):
-    """Taps the board that the move left if several are offered, and then the numbers that are new."""
+    """Taps the board that the move left unless it is the likeliest, and then the numbers that are new."""
     if choices := offered(page):
-        pattern = next(choice for choice in choices if fits(choice, move.digits))
-        page.locator("#ending-choices button").nth(choices.index(pattern)).click()
+        pattern = next((choice for choice in choices if fits(choice, move.digits)), None)
+        if pattern is None:
+            return edit_ending(page, choices[0], move.digits)
+        if pattern != choices[0]:
+            page.locator("#ending-choices button").nth(choices.index(pattern)).click()
     for sign, digit in zip(pattern or "", move.digits):
         if sign == "?":
             tap_disc(page, digit)
@@ -57,7 +73,10 @@ def follow(page, move):
     tap_disc(page, move.disc)
     advised(page)
     page.locator("#columns button").nth(move.column).click()
-    tell_ending(page, move, grid(page))
+    if (choices := offered(page)) and choices[0] == move.digits:
+        page.locator("#ending-choices button").first.click()
+    else:
+        tell_ending(page, move, grid(page))
 
 
 def paste(page, text):
@@ -106,7 +125,6 @@ def test_a_hundred_advised_moves_take_two_and_a_half_taps_each_at_most(browser, 
         move = phone.play(column)
         tell_ending(page, move, pattern)
         digits = move.digits
-    print("taps:", page.evaluate("taps"))
     assert page.evaluate("taps") <= 250
 
 
@@ -119,7 +137,6 @@ def test_a_board_of_21_discs_takes_23_taps_at_most_with_no_scrolling_and_no_erro
         expect(page.locator("#error")).to_be_empty()
     page.get_by_label("Finish, with the rise in 3").click()
     assert grid(page) == digits
-    print("taps:", page.evaluate("taps"))
     assert page.evaluate("taps") <= 23 and page.evaluate("scrollY") == 0
     expect(page.locator("#rise")).to_contain_text("Rise in 3")
 

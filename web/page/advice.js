@@ -41,10 +41,9 @@ function autoplay(column) {
 /** @param {Reply} reply */
 function show({ advice, why, done }) {
   const column = advice.best_column;
-  const isCertain = game.view?.previews?.[column - 1]?.endings.length === 1;
   const next = !isFollowing() || game.watching || !done
     ? ""
-    : game.advised === column && isCertain
+    : game.advised === column
     ? " If you played it, tap what comes next."
     : " Tap the one that you played.";
   showAdvice(advice, { done, why });

@@ -97,6 +97,6 @@ onRefresh((view) => {
   field("setup-mode").value = session.mode;
   field("setup-drops").value = String(view.drops_left);
   byId("prompt").textContent = editor.doubts.length
-    ? "What is in the marked cell? One answer teaches drop7 this look."
+    ? `What is in the marked cell?${editor.onEntry ? " One answer teaches drop7 this look." : ""}`
     : "Tap in the discs from the floor up. To finish, give the drops until the rise.";
 });

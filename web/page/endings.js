@@ -2,6 +2,7 @@
 
 import { draw, mark, smallBoard } from "./board.js";
 import { byId, grouped, make } from "./dom.js";
+import { editEnding } from "./editor.js";
 import { apply, enqueue, game, isFollowing, on, onRefresh, refresh } from "./game.js";
 
 /** @param {string} grid */
@@ -55,11 +56,20 @@ export function offerAdvised() {
   const endings = (advised && view?.previews?.[advised - 1]?.endings) || [];
   byId("endings").hidden = true;
   if (!advised || endings.length < 2 || !isFollowing() || game.watching) return;
-  offer(`If you played column ${advised}, tap the board that it left:`, endings, async (grid) => {
-    await apply({ input: { column: advised } });
-    await chooseEnding(grid);
-  });
+  offer(
+    `If column ${advised} left the first board, tap its ? numbers or the next disc. If another, tap that:`,
+    endings,
+    async (grid) => {
+      await apply({ input: { column: advised } });
+      await chooseEnding(grid);
+    },
+  );
 }
+
+on("no-ending", async () => {
+  if (!game.view?.endings && game.advised) await apply({ input: { column: game.advised } });
+  await editEnding();
+});
 
 onRefresh(({ endings }) => {
   const { ending } = game;
@@ -73,6 +83,6 @@ onRefresh(({ endings }) => {
     byId("prompt").textContent = "Once it settles, which board is left?";
   }
   if (endings.length > 1) {
-    offer("Likeliest first; ? is any number. If none fits, use Edit board.", endings, chooseEnding);
+    offer("Likeliest first; ? is any number. The first needs no tap.", endings, chooseEnding);
   } else if (!ending) enqueue(() => game.view?.endings === endings && !game.ending && chooseEnding(endings[0].grid));
 });

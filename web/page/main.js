@@ -3,7 +3,7 @@
 // These draw in the order in which they are imported.
 import { keys } from "./table.js";
 import { cursor, edit, editEnding, enter, finish, moveCursor } from "./editor.js";
-import { answer, drop } from "./endings.js";
+import { answer, chooseEnding, drop } from "./endings.js";
 import "./advice.js";
 import "./files.js";
 import "./moves.js";
@@ -50,7 +50,7 @@ async function newGame(mode) {
 
 /**
  * A disc on the keypad means whatever is being asked for. In place of a column, it means that the
- * advice was followed.
+ * advice was followed, and in place of an ending, that the likeliest came.
  * @param {string} digit
  */
 async function choose(digit) {
@@ -58,15 +58,11 @@ async function choose(digit) {
   if (game.draft !== null) return enter(digit);
   if (!view || !isFollowing() || !/[1-8]/.test(digit)) return;
   if (view.prompt.need === "column" && performance.now() - discTime > SLIP) {
-    if (!advised || view.previews?.[advised - 1]?.endings.length !== 1) {
-      throw new Error("First tap the column that you played. To change the disc in hand, use Undo.");
-    }
+    if (!advised) throw new Error("First tap the column that you played. To change the disc in hand, use Undo.");
     await drop(advised);
   }
-  if (game.view?.prompt.need === "number") {
-    if (!game.ending) throw new Error("First tap the board that is left.");
-    return digit !== "8" && answer(digit);
-  }
+  if (game.view?.endings && !game.ending) await chooseEnding(game.view.endings[0].grid);
+  if (game.view?.prompt.need === "number") return digit !== "8" && answer(digit);
   await apply({ input: { disc: digit === "8" ? "gray" : digit } });
   discTime = performance.now();
 }
