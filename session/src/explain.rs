@@ -46,8 +46,9 @@ pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
     let why = match reasons.split_last() {
         Some((last, [])) => last.clone(),
         Some((last, first)) => format!("{} and {last}", first.join(", ")),
+        None if other.cleared - own.cleared < 0.3 => "leaves a better board for later".into(),
         None => format!(
-            "leaves a better board for later, though it clears no more now ({} against {})",
+            "leaves a better board for later, though it clears fewer discs now ({} against {})",
             figure(own.cleared),
             figure(other.cleared)
         ),

@@ -36,7 +36,7 @@ pub(super) struct Branch<L> {
     pub(super) status: L,
 }
 
-/// What a wave did, as masks.
+/// What became of the branches that did not burst, as masks.
 pub(super) struct Progress<L> {
     /// The move is finished.
     pub(super) finished: L,
@@ -45,17 +45,17 @@ pub(super) struct Progress<L> {
 }
 
 impl<L: Lanes> Branch<L> {
-    /// Advances the `live` lanes by one wave.
+    /// Advances the `live` lanes by one wave, and returns those that burst. `rest` gets the others.
     ///
-    /// Where an unknown disc may or may not burst, the lane goes on as if it does not, and `fork`
-    /// gets a branch in which it does. The wave waits until no such doubt is left.
+    /// Where an unknown disc may or may not burst, the lane goes both ways at once. Its wave waits
+    /// while another such doubt is left.
     #[inline(always)]
     pub(super) fn advance(
         &mut self,
-        mut live: L,
+        live: L,
         level_bonus: u64,
-        fork: impl FnOnce(&Self, L),
-    ) -> Progress<L> {
+        rest: impl FnOnce(&Self, Progress<L>),
+    ) -> L {
         let filled = filled(&self.planes);
         let matches = matches(filled);
         let zero = filled.constant(0);
@@ -66,50 +66,50 @@ impl<L: Lanes> Branch<L> {
         }
         let doubtful = may_burst & may_stay & live;
         let cell = doubtful & zero.minus(doubtful);
+        let (mut bursting, mut resting) = (live & may_burst.is_set(), live & may_burst.is_zero());
+        let mut twin = *self;
         if cell.is_set().any() {
-            let twin = self.split(cell, &matches);
-            fork(&twin, cell.is_set() & twin.weight.is_set());
-            live = live & self.weight.is_set();
+            self.split(&mut twin, cell, &matches);
+            bursting = bursting & self.weight.is_set();
+            resting = resting | (cell.is_set() & twin.weight.is_set());
         }
-        let may_burst = may_burst & !cell;
-        let bursts = may_burst & (doubtful ^ cell).is_zero();
-        let quiet = may_burst.is_zero() & live;
-        if bursts.is_set().any() {
-            self.burst(bursts, filled);
+        if resting.any() {
+            let quiet = resting & (may_burst ^ cell).is_zero();
+            let finished = twin.come_to_rest(quiet, filled, level_bonus);
+            rest(&twin, Progress { finished, moving: resting ^ finished });
         }
-        let finished =
-            if quiet.any() { self.come_to_rest(quiet, filled, level_bonus) } else { zero };
-        Progress { finished, moving: live & !finished }
+        if bursting.any() {
+            self.burst(may_burst & (doubtful ^ cell).is_zero(), filled);
+        }
+        bursting
     }
 
-    /// Leaves in `cell` the numbers that do not burst, and returns a twin with those that do.
+    /// Leaves in `cell` the numbers that burst, and in the same cell of `twin` those that do not.
     #[inline(always)]
-    fn split(&mut self, cell: L, matches: &[L; 7]) -> Self {
+    fn split(&mut self, twin: &mut Self, cell: L, matches: &[L; 7]) {
         let zero = cell.constant(0);
-        let mut twin = *self;
         // Sums of one bit, so each is `cell` times a count of numbers.
         let (mut candidates, mut bursting) = (zero, zero);
         for (number, &matched) in matches.iter().enumerate() {
             let candidate = self.planes[number] & cell;
             candidates = candidates.plus(candidate);
             bursting = bursting.plus(candidate & matched);
-            twin.planes[number] = self.planes[number] ^ (candidate & !matched);
-            self.planes[number] = self.planes[number] ^ (candidate & matched);
+            twin.planes[number] = self.planes[number] ^ (candidate & matched);
+            self.planes[number] = self.planes[number] ^ (candidate & !matched);
         }
         let tracked = (cell & self.planes[CRACKED]).is_set();
         let chance = bursting.into_float().float_over(candidates.into_float());
-        self.share_weight(&mut twin, chance, cell.is_set() & !tracked);
+        twin.share_weight(self, chance, cell.is_set() & !tracked);
         if tracked.any() {
-            let mut moved = zero;
+            let mut kept = zero;
             for number in 0..GRAY {
                 let bit = cell.constant(1 << (status::NUMBERS_SHIFT as usize + number));
-                moved = moved | (bit & !(twin.planes[number] & cell).is_zero());
+                kept = kept | (bit & !(self.planes[number] & cell).is_zero());
             }
-            let stayed = self.status & cell.constant(0x7f << status::NUMBERS_SHIFT) & !moved;
-            self.status = self.status ^ (moved & tracked);
-            twin.status = twin.status ^ (stayed & tracked);
+            let given = self.status & cell.constant(0x7f << status::NUMBERS_SHIFT) & !kept;
+            self.status = self.status ^ (given & tracked);
+            twin.status = twin.status ^ (kept & tracked);
         }
-        twin
     }
 
     /// Gives `twin` its `chance` of the weight. A side that would get less than the least weight

@@ -220,19 +220,22 @@ impl Cascade {
         for at in (0..moving.len).step_by(L::COUNT) {
             let live = L::load(simd, &LIVE[MAX_LANES - (moving.len - at).min(MAX_LANES)..]);
             let mut branch = moving.load::<L>(simd, at);
-            let progress = branch.advance(
+            let bursting = branch.advance(
                 live,
                 self.level_bonus,
                 #[inline(always)]
-                |twin, lanes| advanced.push(twin, lanes),
+                |rested, progress| {
+                    advanced.push(rested, progress.moving);
+                    if self.keep == Keep::Boards {
+                        finished.push(rested, progress.finished);
+                    } else {
+                        let news = status::POINTS | status::GAME_OVER | status::SAMPLED;
+                        let has_news = (rested.status & L::fill(simd, news)).is_set();
+                        finished.push_score(rested, progress.finished & has_news);
+                    }
+                },
             );
-            advanced.push(&branch, progress.moving);
-            if self.keep == Keep::Boards {
-                finished.push(&branch, progress.finished);
-            } else {
-                let news = L::fill(simd, status::POINTS | status::GAME_OVER | status::SAMPLED);
-                finished.push_score(&branch, progress.finished & (branch.status & news).is_set());
-            }
+            advanced.push(&branch, bursting);
         }
         std::mem::swap(&mut self.moving, &mut self.advanced);
     }

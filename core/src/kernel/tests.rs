@@ -70,6 +70,15 @@ fn resting_grids(turn: &Turn) -> impl Iterator<Item = Grid> {
     })
 }
 
+/// One wave of a branch with no unknown disc. Returns whether its move is finished.
+fn advance(branch: &mut Branch<u64>, bonus: u64) -> bool {
+    let mut rested = None;
+    let bursting =
+        branch.advance(u64::MAX, bonus, |twin, own| rested = Some((*twin, own.finished)));
+    assert_eq!(bursting == 0, rested.is_some(), "nothing is unknown, so it goes one way");
+    rested.inspect(|&(twin, _)| *branch = twin).is_some_and(|(_, finished)| finished != 0)
+}
+
 #[test]
 fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
     for (position, _, turn) in moves(300).into_iter().chain(recorded_moves()) {
@@ -82,10 +91,7 @@ fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
         };
         let bonus = position.rules().mode().level_bonus().into();
         for grid in resting_grids(&turn) {
-            assert_eq!(
-                branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).finished,
-                0
-            );
+            assert!(!advance(&mut branch, bonus));
             // Show each opened disc the number that it had in the plain game.
             let (shown, unknown) = (planes_of(grid), Planes(branch.planes).unknown());
             for number in 0..GRAY {
@@ -93,10 +99,7 @@ fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
             }
             assert_eq!(Planes(branch.planes), shown, "{position:?}");
         }
-        assert_eq!(
-            branch.advance(u64::MAX, bonus, |_, _| panic!("nothing is unknown")).finished,
-            u64::MAX
-        );
+        assert!(advance(&mut branch, bonus));
         assert_eq!(branch.status & status::POINTS, u64::from(turn.points()));
         assert_eq!(
             branch.status & status::GAME_OVER != 0,
