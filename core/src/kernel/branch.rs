@@ -68,17 +68,17 @@ impl<L: Lanes> Branch<L> {
         let cell = doubtful & zero.minus(doubtful);
         let (mut bursting, mut resting) = (live & may_burst.is_set(), live & may_burst.is_zero());
         let mut twin = *self;
-        if cell.is_set().any() {
+        if cell.is_set().is_likely() {
             self.split(&mut twin, cell, &matches);
             bursting = bursting & self.weight.is_set();
             resting = resting | (cell.is_set() & twin.weight.is_set());
         }
-        if resting.any() {
+        if resting.is_likely() {
             let quiet = resting & (may_burst ^ cell).is_zero();
             let finished = twin.come_to_rest(quiet, filled, level_bonus);
             rest(&twin, Progress { finished, moving: resting ^ finished });
         }
-        if bursting.any() {
+        if bursting.is_likely() {
             self.burst(may_burst & (doubtful ^ cell).is_zero(), filled);
         }
         bursting
@@ -119,8 +119,9 @@ impl<L: Lanes> Branch<L> {
         let (weight, one) = (self.weight, chance.constant(1.0_f64.to_bits()));
         let mut bursts = weight.float_times(chance);
         let mut stays = weight.float_minus(bursts);
-        let sampled = (bursts.float_below(one) | stays.float_below(one)) & lanes;
-        if sampled.any() {
+        // No chance is under an eighth. Asking of the weight alone does not wait for the division.
+        if (weight.float_below(one.constant(8.0_f64.to_bits())) & lanes).any() {
+            let sampled = (bursts.float_below(one) | stays.float_below(one)) & lanes;
             let bursts_less = bursts.float_below(stays);
             // A weight under 2 cannot feed two branches, so one side gets it all.
             let least = weight.float_below(one.constant(2.0_f64.to_bits())).choose(weight, one);
@@ -166,7 +167,7 @@ impl<L: Lanes> Branch<L> {
         let full = quiet & (filled ^ quiet.constant(CELLS)).is_zero();
         self.status = self.status.plus(cleared & quiet.constant(CLEAR_BONUS.into()))
             | (((due ^ rising) | full) & quiet.constant(status::GAME_OVER));
-        if rising.any() {
+        if rising.is_likely() {
             lift(&mut self.planes, rising);
             self.planes[GRAY] = self.planes[GRAY] | (rising & quiet.constant(FLOOR));
             let paid = level_bonus.wrapping_sub(status::RISE_DUE);

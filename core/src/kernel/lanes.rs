@@ -61,6 +61,13 @@ pub(crate) trait Lanes:
         !self.is_zero()
     }
 
+    /// Like [`any`](Self::any), for a mask that keeps a good part of all lanes. Among four or
+    /// more it nearly always keeps one, and asking only costs a wrong guess.
+    #[inline(always)]
+    fn is_likely(self) -> bool {
+        Self::COUNT >= 4 || self.any()
+    }
+
     /// The indices that make a byte shuffle do [`spread`](Self::spread) in each 16 bytes.
     #[inline(always)]
     fn spreading(simd: Self::Simd, byte: u8) -> Self {
