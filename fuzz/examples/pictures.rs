@@ -11,7 +11,7 @@ fn tiled(bytes: &[u8]) -> Option<Vec<u8>> {
     let ([width, height, pitch, line], shades) = bytes.split_first_chunk()?;
     let (pitch, mut file) = (u32::from(pitch % 48) + 1, Cursor::new(Vec::new()));
     let shade = |x: u32, y: u32| match shades.get((y / pitch * 9 + x / pitch) as usize) {
-        Some(&shade) if x % pitch > 0 && y % pitch > 0 => Luma([shade]),
+        Some(&shade) if (x % pitch).min(y % pitch) > 0 => Luma([shade]),
         _ => Luma([*line]),
     };
     let image = GrayImage::from_fn(u32::from(*width) + 1, u32::from(*height) + 1, shade);

@@ -52,7 +52,7 @@ impl Network {
         network
     }
 
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn encode(&self) -> Vec<u8> {
         self.weights()
             .iter()
             .flat_map(|weight| ((weight / STEP).round() as i16).to_le_bytes())

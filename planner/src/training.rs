@@ -126,5 +126,5 @@ pub fn train(course: Course, mut report: impl FnMut(u32)) -> Vec<u8> {
         let rate = course.rate * warm_up * (1.0 - batch as f32 / course.batches as f32);
         learner.step(&groups, rate);
     }
-    learner.network.to_bytes()
+    learner.network.encode()
 }

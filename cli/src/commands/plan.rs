@@ -136,6 +136,9 @@ fn read_plan(flag: &str, argument: &str, deal: &Arc<Sequence>) -> anyhow::Result
     let is_file = argument == "-" || path.is_file() || argument.contains('.');
     let text =
         if is_file { read_text(path, MAX_PLAN_BYTES).map_err(bad_input)? } else { argument.into() };
+    if is_file && text.trim().is_empty() {
+        return Err(bad_input(format!("{flag}: {path:?} is empty")));
+    }
     let columns = read_columns(&text).map_err(|error| bad_input(format!("{flag}: {error}")))?;
     Plan::replay(deal, columns).map_err(|error| bad_input(format!("{flag}: {error}")))
 }

@@ -51,6 +51,10 @@ fn a_bad_deal_or_an_illegal_drop_is_named() {
     let home = Home::new();
     std::fs::write(home.path("deal.tsv"), "1 1234567 g1 g1\n2 1234567 9").unwrap();
     home.run("plan --deal deal.tsv").assert_fails(2, "line 2: `9` is not a disc");
+    std::fs::write(home.path("errors.tsv"), "1 1234567 4 #N/A 5 # a note").unwrap();
+    home.run("plan --deal errors.tsv").assert_fails(2, "line 1: `#N/A` is not a disc");
+    std::fs::write(home.path("empty.txt"), "").unwrap();
+    home.run("plan --from empty.txt").assert_fails(2, "is empty");
     home.run(&format!("plan --after {}", "1".repeat(30))).assert_fails(2, "column 1 is full");
     home.run("plan --after 18").assert_fails(2, "`8` is not a column");
     home.run("plan --effort 1048577").assert_fails(2, "1048576");

@@ -36,7 +36,10 @@ fn disc(word: &str) -> Option<DealtDisc> {
 
 fn words(line: &str) -> Vec<&str> {
     let is_separator = |sign: char| sign.is_whitespace() || ",;|\"'\u{feff}".contains(sign);
-    let uncommented = line.split('#').next().unwrap_or_default();
+    // A spreadsheet's error, such as #N/A, is no comment.
+    let is_comment = |&at: &usize| !line[at + 1..].starts_with(|sign: char| sign.is_uppercase());
+    let comment = line.match_indices('#').map(|(at, _)| at).find(is_comment);
+    let uncommented = &line[..comment.unwrap_or(line.len())];
     // A table's rule is made of these signs.
     let is_word = |word: &&str| !word.chars().all(|sign| "-=:+`".contains(sign));
     uncommented.split(is_separator).filter(is_word).collect()
