@@ -1,4 +1,4 @@
-"""Times whole `drop7 solve` processes. Name the reports to run, or give no arguments for all."""
+"""Times whole `drop7` processes. Name the reports to run, or give no arguments for all."""
 
 import json
 import os
@@ -124,7 +124,22 @@ def settling() -> None:
     print(f"{settled} of {len(positions('positions'))} settled; a longer search overturned {wrong}")
 
 
+def planning() -> None:
+    """`plan` at a fixed effort on one thread, alone and with a one-thread worker 20 ms away."""
+    with ExitStack() as cleanup:
+        address = Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening")["address"]
+        alone, helped = (
+            Machine(cleanup).ask(f"plan --effort 8192 --threads 1 {own}")
+            for own in ("--local", f"--worker {far_away(address, 0.02)}")
+        )
+    plan = "the same" if alone["columns"] == helped["columns"] else "another"
+    speed = alone["seconds"] / helped["seconds"]
+    print(
+        f"{alone['score']:,} in {alone['seconds']:.1f} s alone; with the worker {speed:.2f}x, and {plan} plan"
+    )
+
+
 if __name__ == "__main__":
-    for report in (opening, defaults, deadline, kernels, memory, scaling, distance, settling):
+    for report in (opening, defaults, deadline, kernels, memory, scaling, distance, settling, planning):
         if report.__name__ in sys.argv or len(sys.argv) == 1:
             report()

@@ -28,5 +28,5 @@ pub use plan::{IllegalDrop, Plan};
 pub use planner::{Effort, Planned, Request, Status, plan};
 pub use training::{Course, train};
 
-/// The widest beam. It takes about half a gigabyte.
+/// The widest beam. It takes under a quarter of a gigabyte.
 pub const MAX_EFFORT: usize = 1 << 20;
