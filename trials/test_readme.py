@@ -12,23 +12,35 @@ def readme_commands():
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
     lines = [" ".join(shlex.split(line, comments=True)) for line in "".join(blocks).splitlines()]
     commands = [re.fullmatch(r"(?:drop7|cargo run --release --) (.*)", line) for line in lines]
-    return {command[1].split()[0]: command[1] for command in commands if command}
+    return {command[1] for command in commands if command}
+
+
+def take(commands, start):
+    (command,) = (command for command in commands if command.startswith(start))
+    commands.remove(command)
+    return command
 
 
 def test_the_readmes_commands_work(cleanup):
     household, commands = Household(cleanup), readme_commands()
     desk, spare = Host(household, "desk"), Host(household, "spare")
-    solve = commands.pop("solve")
+    picture = str(ROOT / "cli/tests/pictures/day.jpg")
+    assert (
+        "Best column"
+        in desk.start(take(commands, "solve screenshot").replace("screenshot.png", picture)).output()
+    )
+    assert "680 drops" in desk.start(take(commands, "plan")).output()
+    solve = take(commands, "solve")
     assert "Best column" in desk.start(solve).output()
 
-    invitation = desk.start(commands.pop("pair")).output()
-    spare.start(commands.pop("worker").replace("CODE", invitation.split()[-1])).wait_for("listening")
+    invitation = desk.start(take(commands, "pair")).output()
+    spare.start(take(commands, "worker").replace("CODE", invitation.split()[-1])).wait_for("listening")
     assert tasks_by(desk.ask(f"{solve} --threads 0"), spare.address) > 0
-    assert spare.address in desk.start(commands.pop("status")).output()
+    assert spare.address in desk.start(take(commands, "status")).output()
 
-    lines = (line.decode() for line in desk.start(commands.pop("serve")).child.stdout)
+    lines = (line.decode() for line in desk.start(take(commands, "serve")).child.stdout)
     link = next(line for line in lines if "http://" in line).split()[-1]
     assert "<title>drop7</title>" in ip(f"netns exec {spare.namespace} curl -sf --noproxy * {link}")
 
-    Screen(desk, commands.pop("play")).press("h", "is best")
+    Screen(desk, take(commands, "play")).press("h", "is best")
     assert not commands
