@@ -11,6 +11,11 @@ export const keys = [..."1234567890"].map((digit) => {
   return byId("keypad").appendChild(key);
 });
 
+/** @type {EventTarget | null} A field with unfinished typing, which a redraw must leave alone. */
+let typedIn = null;
+addEventListener("input", ({ target }) => typedIn = target);
+for (const end of ["change", "focusout"]) addEventListener(end, () => typedIn = null);
+
 onRefresh((view) => {
   const { session, draft } = game;
   const { need, cell } = view.prompt;
@@ -33,7 +38,9 @@ onRefresh((view) => {
   for (const [id, isOn] of Object.entries(pressed)) byId(id).ariaPressed = String(isOn);
   const seed = session.real_deal ? "" : session.seed ?? "";
   const fields = { mode: session.mode, seed, level: view.level, "drops-left": view.drops_left, points: view.score };
-  for (const [id, value] of Object.entries(fields)) field(id).value = String(value);
+  for (const [id, value] of Object.entries(fields)) {
+    if (field(id) !== typedIn) field(id).value = String(value);
+  }
   byId("to-plan").hidden = session.mode !== "sequence";
   field("link").value = location.href;
 });
