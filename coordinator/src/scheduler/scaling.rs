@@ -56,9 +56,9 @@ fn split_and_time(doublings: u32, threads: usize) -> (f64, Vec<f64>) {
 }
 
 #[test]
-#[ignore = "a report that takes minutes"]
+#[ignore = "a report that takes a minute"]
 fn report_simulated_scaling() {
-    for (count, wanted_seconds) in [(7, 1.0), (64, 10.0), (1000, 60.0)] {
+    for (count, wanted_seconds) in [(7, 1.0), (64, 10.0)] {
         let mut random = fastrand::Rng::with_seed(1);
         let uneven = |_| Machine {
             threads: random.choice([1, 2, 4, 8]).unwrap(),
