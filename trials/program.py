@@ -13,6 +13,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("DROP7_BIN", str(ROOT / "target/release/drop7"))
 BOARD = "..55.../.1*266./*XXX***/XXXXXXX"
+DIGITS = "0000000000000000000000055000019266098889998888888"
 Json = dict[str, Any]
 
 

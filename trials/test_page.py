@@ -9,10 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import DESKTOP, PHONE, advised, grid, open_page, settle, tap_disc
-from program import BOARD, ROOT
+from program import BOARD, DIGITS, ROOT
 from scripted import Phone, fits, script_moves
 
-DIGITS = "0000000000000000000000055000019266098889998888888"
 # A person takes seconds over a move, and the page takes a quick second tap for a correction.
 TAKE_A_WHILE = (
     "() => { const now = performance.now.bind(performance); performance.now = () => now() + 2000; }"

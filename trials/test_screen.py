@@ -10,10 +10,9 @@ from playwright.sync_api import expect
 
 from adb import Adb
 from browser import DESKTOP, advised, grid, open_game, open_page, settle, tap_disc
-from program import ROOT
+from program import DIGITS, ROOT
 
 POSITIONS = [line.split() for line in (ROOT / "core/tests/data/positions.tsv").read_text().splitlines()[1:]]
-DIGITS = "0000000000000000000000055000019266098889998888888"
 SCREEN = {"width": 370, "height": 700}
 
 

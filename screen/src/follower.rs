@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use drop7_core::{BadRules, Column, Deal, Game, Grid, Mode, Opening, Rules, Sequence};
-use drop7_session::{Input, InputError, Observation, Session, Sighting};
+use drop7_session::{Input, InputError, Observation, Session, Sighting, likeliest_first};
 
 use crate::{Phone, PhoneError, Reading, Unreadable};
 
@@ -211,7 +211,7 @@ impl<'a> Follower<'a> {
 
     /// Waits for the player's drop, which is most likely in `advised`.
     pub fn watch(&mut self, advised: Column) -> Result<News, FollowError> {
-        let columns = Vec::from_iter([advised].into_iter().chain(Column::CENTRE_FIRST));
+        let columns = likeliest_first(Some(advised));
         loop {
             match self.next_move(&columns)? {
                 Ok(news) => return Ok(news),

@@ -30,6 +30,11 @@ pub enum Observation {
     Unexplained,
 }
 
+/// The columns in the order in which a player who was `advised` is likely to have played them.
+pub fn likeliest_first(advised: Option<Column>) -> Vec<Column> {
+    advised.into_iter().chain(Column::CENTRE_FIRST).collect()
+}
+
 /// The chance of the likeliest way for the drop to leave `grid`, and the numbers that it shows.
 fn numbers_for(position: &Position, column: Column, grid: &Grid) -> Option<(f64, Vec<Input>)> {
     let outcome = outcomes(position, column, Some(grid), 1).pop()?;

@@ -18,7 +18,7 @@ use drop7_core::{
 use drop7_core::{Opening, Rules, Sequence, Step};
 use drop7_storage::Document;
 pub use explain::explain;
-pub use follow::{Observation, Sighting};
+pub use follow::{Observation, Sighting, likeliest_first};
 pub use preview::{Ending, Preview};
 pub use review::{Move, Review, ReviewedMove};
 pub use view::{Prompt, View};

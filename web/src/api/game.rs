@@ -2,7 +2,9 @@
 
 use axum::Json;
 use drop7_core::{Board, Clock, Column, Disc, Grid};
-use drop7_session::{Input, InputError, Move, Observation, Preview, Session, Sighting, View};
+use drop7_session::{
+    Input, InputError, Move, Observation, Preview, Session, Sighting, View, likeliest_first,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -53,10 +55,6 @@ impl Seen {
         }
         Ok(observation)
     }
-}
-
-fn likeliest_first(advised: Option<Column>) -> Vec<Column> {
-    advised.into_iter().chain(Column::CENTRE_FIRST).collect()
 }
 
 fn show(session: &Session, view: &View) -> Value {
