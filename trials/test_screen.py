@@ -1,5 +1,6 @@
 """Reading a game from its screen: pictures, Watch and the phone, against the game in `game/`."""
 
+import functools
 import io
 import json
 import random
@@ -141,11 +142,14 @@ def test_without_play_the_phone_advises_and_never_taps(screen, machine):
     game = open_game(screen, "pause=0")
     adb, save = Adb(game.screenshot), machine.folder / "phone.json"
 
+    # A second signal would end it before it reports.
+    stop_once = functools.cache(lambda process: process.child.terminate())
+
     def play_what_was_seen(process):
         inputs = json.loads(save.read_text())["inputs"] if save.exists() else []
         seen = sum("disc" in entry for entry in inputs)
         if seen == 4:
-            process.child.terminate()
+            stop_once(process)
         elif seen > game.evaluate("state.moves"):
             game.mouse.click(35 + 50 * seen, 400)
 
