@@ -63,11 +63,14 @@ fn games(kernel: Kernel, mode: Mode) -> Vec<u64> {
 }
 
 fn self_play(kernel: Kernel, mode: Mode) -> Vec<u64> {
-    let message =
-        wire::encode_job(mode.into(), None, v1::job::Kind::SelfPlay(v1::SelfPlay { draws: 2 }));
-    let job = SelfPlayJob::decode(&message).ok().flatten().expect("it is a job of self-play");
-    // Enough seeds to meet each variation of a game.
-    (0..8).flat_map(|seed| encoded::<SelfPlayJob>(run(kernel, &job, &seed))).collect()
+    let play = |(draws, budget, seed)| {
+        let kind = v1::job::Kind::SelfPlay(v1::SelfPlay { draws, budget });
+        let job = SelfPlayJob::decode(&wire::encode_job(mode.into(), None, kind));
+        encoded::<SelfPlayJob>(run(kernel, &job.ok().flatten().expect("it is self-play"), &seed))
+    };
+    // Enough seeds to meet each variation of a game, and then each costlier label.
+    let games = (0..8).map(|seed| (2, None, seed)).chain([(7, None, 0), (7, Some(3), 0)]);
+    games.flat_map(play).collect()
 }
 
 fn plan(kernel: Kernel) -> Vec<u64> {

@@ -61,8 +61,9 @@ pub mod internal {
     pub use crate::hash::{GOLDEN, below, fraction, hash_words, mix};
     pub use crate::kernel::{KnownBoard, KnownDrop, KnownPlayer, Tally};
     pub use crate::kernel::{Planes, Playouts, Totals};
+    pub use crate::network::afterstate::{Afterstate, CLOCK_ROWS};
     pub use crate::network::evaluator::Evaluator;
-    pub use crate::network::features::{Afterstate, CLOCK_ROWS, Features, ROW_GROUP};
+    pub use crate::network::features::{Features, ROW_GROUP, for_each_row_group};
     pub use crate::network::shape::{ACTIVATION_BITS, Layers, Shape, WEIGHT_BITS};
     pub use crate::outcomes::{Outcome, outcomes};
     pub use crate::search::deepening::{Deepening, Round};

@@ -27,7 +27,7 @@ spec:
           image: drop7
           imagePullPolicy: IfNotPresent
           args:
-            [train, --out, /results/network.d7n, --moves, "1000000000", --draws, "14", --round-games, "1024",
+            [train, --out, /results/network.d7n, --moves, "1000000000", --budget, "16", --round-games, "1024",
              --threads, "4", --worker, "drop7-workers:7707", --svg, /results/curve.svg, --log-json]
           env:
             - name: DROP7_CODE

@@ -1,6 +1,6 @@
-//! The gradient of the loss, cross-entropy, on one part of a batch.
+//! The gradient of the loss on one part of a batch.
 
-use drop7_core::internal::{Layers, ROW_GROUP, Shape};
+use drop7_core::internal::{Layers, ROW_GROUP, Shape, for_each_row_group};
 use drop7_core::{Kernel, SIZE};
 
 use crate::floats::{Floats, LINE, Left, add_product, vectorised};
@@ -60,11 +60,10 @@ impl Part {
 
     pub(crate) fn list_rows(&mut self, kernel: Kernel, samples: &[TrainingSample]) {
         self.groups.clear();
-        for (index, sample) in samples.iter().enumerate() {
-            sample.afterstate.for_each_row_group(kernel, |x, rows| {
-                self.groups.push(RowGroup { rows, place: (x * PART + index) as u32 });
-            });
-        }
+        let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
+        for_each_row_group(kernel, &boards, |index, x, rows| {
+            self.groups.push(RowGroup { rows, place: (x * PART + index) as u32 });
+        });
     }
 
     /// Runs the dense layers on [`sums`](Self::sums), forward and back.
@@ -115,7 +114,7 @@ impl Part {
             let estimate = 1.0 / (1.0 + (-products.sum::<f32>() - layers.output_bias[0]).exp());
             let miss = estimate * dense.ceiling - sample.points.min(dense.ceiling);
             self.squared_error += f64::from(miss).powi(2);
-            let error = miss / dense.ceiling;
+            let error = miss / dense.ceiling * importance(estimate);
             gradient.output_bias[0] += error;
             for ((unit, weight), gradient) in
                 units.iter_mut().zip(layers.output).zip(&mut *gradient.output)
@@ -150,6 +149,13 @@ impl Part {
             scatter(column_errors, x, &mut self.sums);
         }
     }
+}
+
+/// A sample's weight in the loss, which is cross-entropy. Unweighted, that spends most of the
+/// network on boards that are nearly lost, where few points are at stake and a search sees the end.
+#[inline(always)]
+fn importance(estimate: f32) -> f32 {
+    0.1 + 2.5 * estimate
 }
 
 #[inline(always)]

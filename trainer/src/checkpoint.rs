@@ -44,13 +44,20 @@ struct NetworkHeader {
     ceiling: u32,
 }
 
-pub(crate) fn encode(plan: Plan, progress: &Progress, learner: &mut Learner) -> Vec<u8> {
-    let Model { shape, ceiling, .. } = learner.model;
+/// Writes `model` in place of the learner's own.
+pub(crate) fn encode(
+    plan: Plan,
+    progress: &Progress,
+    model: &Model,
+    learner: &mut Learner,
+) -> Vec<u8> {
+    let Model { shape, ceiling, .. } = *model;
     let units = [shape.width(), shape.hidden(), shape.narrow()];
     let network = Some(NetworkHeader { features: shape.features() as u32, units, ceiling });
     let header = serde_json::json!(Header { plan, progress: progress.clone(), network });
     let mut bytes = format!("{MAGIC}2\n{header}\n").into_bytes();
-    for array in learner.arrays() {
+    let [_, squares, dense_means, dense_squares] = learner.arrays();
+    for array in [&*model.weights, squares, dense_means, dense_squares] {
         bytes.extend(bytemuck::cast_slice(array));
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

@@ -1,7 +1,8 @@
 //! Self-play as a kind of work: a task is a seed, and gives the samples of its game.
 
-use drop7_core::internal::{Afterstate, Stopped};
+use drop7_core::internal::{Afterstate, Goal, Stopped};
 use drop7_core::network::Network;
+use drop7_core::search::{Budget, Objective};
 use drop7_core::{Clock, Kernel, Rules};
 use drop7_proto::v1::{self, job, result, task};
 use drop7_work::wire::{self, BadMessage, MAX_SCORE, bad};
@@ -12,9 +13,15 @@ use crate::self_play::{Episode, SelfPlay, TrainingSample};
 
 /// One version of the network, playing.
 pub struct SelfPlayJob {
-    pub(crate) network: Network,
-    pub(crate) rules: Rules,
+    pub(crate) goal: Goal,
     pub(crate) draws: u32,
+    pub(crate) budget: Option<Budget>,
+}
+
+impl SelfPlayJob {
+    pub(crate) fn new(network: Network, rules: Rules, draws: u32, budget: Option<Budget>) -> Self {
+        Self { goal: Goal::new(Objective::Game, rules, Some(network)), draws, budget }
+    }
 }
 
 impl Job for SelfPlayJob {
@@ -32,9 +39,9 @@ impl Job for SelfPlayJob {
         &self,
         seed: &u64,
         player: &mut SelfPlay,
-        context: Context<'_, '_>,
+        mut context: Context<'_, '_>,
     ) -> Result<Episode, Stopped> {
-        player.play(self, *seed, context.check_stop)
+        player.play(self, *seed, &mut context)
     }
 
     fn agree(first: &Episode, second: &Episode) -> bool {
@@ -42,23 +49,24 @@ impl Job for SelfPlayJob {
     }
 
     fn encode(&self) -> v1::Job {
-        wire::encode_job(
-            self.rules,
-            Some(&self.network),
-            job::Kind::SelfPlay(v1::SelfPlay { draws: self.draws }),
-        )
+        let labels = v1::SelfPlay { draws: self.draws, budget: self.budget.map(Budget::doublings) };
+        wire::encode_job(self.goal.rules(), Some(self.goal.network()), job::Kind::SelfPlay(labels))
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
-        let Some(job::Kind::SelfPlay(v1::SelfPlay { draws })) = message.kind else {
+        let Some(job::Kind::SelfPlay(v1::SelfPlay { draws, budget })) = message.kind else {
             return Ok(None);
         };
         if draws > Plan::MAX_DRAWS {
             return Err(bad(format!("a label has at most {} draws", Plan::MAX_DRAWS)));
         }
+        let budget = budget.map(wire::decode_budget).transpose()?;
+        if budget.is_some_and(|budget| budget.doublings() > Plan::MAX_BUDGET.ilog2()) {
+            return Err(bad(format!("a label's budget is at most {}", Plan::MAX_BUDGET)));
+        }
         let (rules, network) = (wire::decode_rules(message.rules)?, wire::decode_network(message)?);
         let network = network.unwrap_or_else(|| Network::embedded(rules.mode()));
-        Ok(Some(Self { network, rules, draws: draws.max(1) }))
+        Ok(Some(Self::new(network, rules, draws.max(1), budget)))
     }
 
     fn encode_task(seed: &u64) -> task::Kind {
@@ -84,7 +92,7 @@ impl Job for SelfPlayJob {
         let result::Kind::Episode(v1::Episode { score, lessons }) = message else { return None };
         let decode = |sample: &v1::Lesson| {
             let clock =
-                Clock::new(self.rules.mode(), sample.level, Some(sample.drops_left)).ok()?;
+                Clock::new(self.goal.rules().mode(), sample.level, Some(sample.drops_left)).ok()?;
             let afterstate = Afterstate::from_digits(sample.digits[..].try_into().ok()?, clock)?;
             let points = Some(sample.points).filter(|points| (0.0..1e9).contains(points))?;
             Some(TrainingSample { afterstate, points })

@@ -190,16 +190,12 @@ mod tests {
 
     use super::*;
     use crate::SelfPlayJob;
-    use crate::self_play::SelfPlay;
+    use crate::self_play::Episode;
 
     fn samples() -> Vec<TrainingSample> {
-        let job = SelfPlayJob {
-            network: Network::embedded(Mode::Hardcore),
-            rules: Mode::Hardcore.into(),
-            draws: 1,
-        };
-        let mut player = SelfPlay::new(Kernel::best());
-        let games = (0..).map(|seed| player.play(&job, seed, &mut || Ok(())).unwrap());
+        let job =
+            SelfPlayJob::new(Network::embedded(Mode::Hardcore), Mode::Hardcore.into(), 1, None);
+        let games = (0..).map(|seed| Episode::of(&job, seed));
         games.flat_map(|episode| episode.samples).take(2 * PART).collect()
     }
 

@@ -8,14 +8,15 @@ mod checkpoint;
 mod curve;
 mod floats;
 mod job;
+mod label;
 mod learner;
 mod model;
 mod optimiser;
 mod plan;
-mod replay;
 mod rollback;
 mod run;
 mod self_play;
+mod shuffle;
 mod training;
 
 pub use checkpoint::BadCheckpoint;

@@ -97,6 +97,13 @@ impl Model {
         })
     }
 
+    /// Moves each weight that `share` of the way to `other`'s.
+    pub(crate) fn move_towards(&mut self, other: &Self, share: f32) {
+        for (weight, other) in self.weights.iter_mut().zip(other.weights.iter()) {
+            *weight += share * (other - *weight);
+        }
+    }
+
     /// Changes the ceiling, keeping the order of all estimates and the size of typical ones.
     pub(crate) fn set_ceiling(&mut self, ceiling: u32) {
         let [old, new] = [self.ceiling, ceiling].map(|ceiling| ceiling as f32);

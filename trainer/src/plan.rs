@@ -3,7 +3,11 @@
 use std::fmt;
 
 use drop7_core::Mode;
+use drop7_core::network::Network;
+use drop7_core::search::Budget;
 use serde::{Deserialize, Serialize};
+
+use crate::SelfPlayJob;
 
 /// The settings of a run. A checkpoint keeps them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,13 +22,15 @@ pub struct Plan {
     pub round_games: u32,
     /// Fixes the first weights and every game.
     pub seed: u64,
-    /// Each label is a mean over this many draws of the next disc and the newly opened numbers.
-    #[serde(default = "one")]
+    /// Each label is a mean over this many draws of the next disc.
+    #[serde(default = "every_disc")]
     pub draws: u32,
+    /// If given, each label is instead a search with this budget, rounded down to a power of two.
+    pub budget: Option<u32>,
 }
 
-fn one() -> u32 {
-    1
+fn every_disc() -> u32 {
+    Plan::EVERY_DISC
 }
 
 /// The counts that a run resumes from.
@@ -56,6 +62,15 @@ pub struct CurvePoint {
 impl Plan {
     /// The most draws for a label.
     pub const MAX_DRAWS: u32 = 64;
+    /// With this many draws or more, a label weighs every disc by its chance.
+    pub const EVERY_DISC: u32 = 7;
+    /// The largest budget for a label. A game then takes a core several seconds.
+    pub const MAX_BUDGET: u32 = 4096;
+
+    pub(crate) fn job(&self, network: Network) -> SelfPlayJob {
+        let budget = self.budget.and_then(u32::checked_ilog2).and_then(Budget::from_doublings);
+        SelfPlayJob::new(network, self.mode.into(), self.draws, budget)
+    }
 
     pub(crate) fn rate_at(&self, progress: &Progress) -> f32 {
         const WARM_UP_STEPS: f32 = 200.0;
@@ -67,10 +82,14 @@ impl Plan {
 /// The flags that give this plan.
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { mode, moves, rate, round_games, seed, draws } = self;
+        let Self { mode, moves, rate, round_games, seed, draws, budget } = self;
         write!(
             f,
-            "--mode {mode} --moves {moves} --rate {rate} --round-games {round_games} --seed {seed} --draws {draws}"
-        )
+            "--mode {mode} --moves {moves} --rate {rate} --round-games {round_games} --seed {seed} "
+        )?;
+        match budget {
+            Some(budget) => write!(f, "--budget {budget}"),
+            None => write!(f, "--draws {draws}"),
+        }
     }
 }

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use drop7_core::internal::{
-    Afterstate, Draws, Drops, GOLDEN, Lookahead, Planes, StopCheck, Stopped,
-};
+use drop7_core::internal::{Afterstate, Draws, Drops, GOLDEN, Goal, Planes, Stopped};
 use drop7_core::internal::{below, fraction, mix};
-use drop7_core::{Clock, Column, Disc, Kernel, Mode, Opening};
+use drop7_core::{Clock, Column, Kernel, Mode, Opening};
+use drop7_work::Context;
 
 use crate::SelfPlayJob;
+use crate::label::Labeller;
 
-/// The most successors weighed for each column.
-const SUCCESSORS: f64 = 8.0;
 /// The share of moves played at random, besides a game's run of them.
 const EXPLORATION: f64 = 0.01;
 /// Cuts off a game under rules that are too kind to end it.
@@ -20,7 +18,7 @@ const MOST_MOVES: usize = 5_000;
 /// TD(λ): how much of the next move's surprise a label takes on. Less means quieter labels, but
 /// over Normal's long games it lets a small bias in each step add up.
 fn lambda(mode: Mode) -> f64 {
-    if mode == Mode::Hardcore { 0.25 } else { 0.75 }
+    if mode == Mode::Hardcore { 0.6 } else { 0.85 }
 }
 
 /// A board, and the points that the network should have expected from it.
@@ -30,11 +28,17 @@ pub(crate) struct TrainingSample {
     pub(crate) points: f32,
 }
 
-/// One game of self-play: its score, and a sample for each move.
+/// One game of self-play: its score, a sample for each move, and one more for each that opened a gray.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Episode {
     pub(crate) score: u64,
     pub(crate) samples: Vec<TrainingSample>,
+}
+
+impl Episode {
+    pub(crate) fn moves(&self) -> usize {
+        self.samples.iter().filter(|sample| !sample.afterstate.has_unknown()).count()
+    }
 }
 
 /// How a game differs from the arena's, so that the network meets the boards that people bring.
@@ -59,12 +63,21 @@ impl Variation {
     }
 }
 
+/// A sample whose label has yet to take on the surprises that followed it.
+struct Step {
+    afterstate: Afterstate,
+    label: f64,
+    estimate: f64,
+    /// The part of the next step's surprise that it takes on.
+    lambda: f64,
+}
+
 /// One thread's working memory for self-play.
-pub struct SelfPlay(Lookahead);
+pub struct SelfPlay(Labeller);
 
 impl SelfPlay {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        Self(Lookahead::new(kernel))
+        Self(Labeller::new(kernel))
     }
 
     /// Plays the game that `seed` fixes. The episode is the same on every machine.
@@ -72,29 +85,32 @@ impl SelfPlay {
         &mut self,
         job: &SelfPlayJob,
         seed: u64,
-        check_stop: &mut StopCheck<'_>,
+        context: &mut Context<'_, '_>,
     ) -> Result<Episode, Stopped> {
-        let (mode, variation, mut state) = (job.rules.mode(), Variation::of(seed), mix(seed));
+        let (goal, variation, mut state) = (&job.goal, Variation::of(seed), mix(seed));
         let mut random = move || {
             state = state.wrapping_add(GOLDEN);
             mix(state)
         };
+        let mode = goal.rules().mode();
         let (mut unseen, mut clock) =
             (Planes::from(&variation.opening.board(seed)), Clock::start(mode));
-        let mut episode = Episode { score: 0, samples: Vec::new() };
-        // For each sample: the network's estimate, and whether the move from it was the best.
-        let mut trace = Vec::new();
-        while episode.samples.len() < MOST_MOVES {
-            check_stop()?;
-            let (points, planes, disc) = self.label(job, &unseen, clock, random());
-            let (best, any) = (self.0.best(&planes, disc).0, Column::ALL[below(random(), 7)]);
-            let explores =
-                fraction(random()) < EXPLORATION || variation.blunders.contains(&trace.len());
+        let (mut score, mut steps) = (0, Vec::new());
+        for played in 0..MOST_MOVES {
+            (context.check_stop)()?;
+            let draws = Draws { count: job.draws, seed: random() };
+            let (planes, disc) = draws.get(0, &unseen, goal.rules());
+            if planes != unseen {
+                let label = self.0.unseen(goal, &unseen, clock);
+                steps.push(self.step(goal, &unseen, clock, label, 1.0));
+            }
+            let label = self.0.shown(job, &planes, clock, draws, context)?;
+            let (best, any) =
+                (self.0.lookahead.best(&planes, disc).0, Column::ALL[below(random(), 7)]);
+            let explores = fraction(random()) < EXPLORATION || variation.blunders.contains(&played);
             let column = if explores && planes.is_open(any) { any } else { best };
-
-            let afterstate = Afterstate::new(&unseen, clock);
-            episode.samples.push(TrainingSample { afterstate, points: points as f32 });
-            trace.push((self.0.estimate(&job.network, &unseen, clock), column == best));
+            let lambda = if column == best { lambda(mode) } else { 0.0 };
+            steps.push(self.step(goal, &planes, clock, label, lambda));
 
             // A fresh draw: the samples that chose the column must not also decide its outcome.
             let drop = Drops {
@@ -105,45 +121,81 @@ impl SelfPlay {
                 column: Some(column),
                 budget: 1.0,
             };
-            let (points, next) = self.0.sample(&drop, random());
-            episode.score += u64::from(points);
+            let (points, next) = self.0.lookahead.sample(&drop, random());
+            score += u64::from(points);
             let Some(next) = next else { break };
             (unseen, clock) = (next, clock.tick(mode).earliest_alike(mode));
         }
-        let mut surprise = 0.0;
-        for (sample, (estimate, is_greedy)) in episode.samples.iter_mut().zip(trace).rev() {
-            let label =
-                f64::from(sample.points) + if is_greedy { lambda(mode) * surprise } else { 0.0 };
-            sample.points = label.max(0.0) as f32;
-            surprise = label - estimate;
-        }
-        Ok(episode)
+        Ok(Episode { score, samples: returns(&steps) })
     }
 
-    /// The best drop's value, as a mean over draws of what the player sees next. Also returns the
-    /// last draw, whose drops stay evaluated.
-    fn label(
+    fn step(
         &mut self,
-        job: &SelfPlayJob,
-        unseen: &Planes,
+        goal: &Goal,
+        planes: &Planes,
         clock: Clock,
-        seed: u64,
-    ) -> (f64, Planes, Disc) {
-        let (draws, mode) = (Draws { count: job.draws, seed }, job.rules.mode());
-        let (mut total, mut planes, mut disc) = (0.0, *unseen, Disc::Solid);
-        for index in 0..draws.count {
-            (planes, disc) = draws.get(index, unseen, job.rules);
-            let drops = Drops {
-                planes: &planes,
-                clock,
-                mode,
-                discs: &[disc],
-                column: None,
-                budget: SUCCESSORS,
+        label: f64,
+        lambda: f64,
+    ) -> Step {
+        let estimate = self.0.lookahead.estimate(goal.network(), planes, clock);
+        Step { afterstate: Afterstate::new(planes, clock), label, estimate, lambda }
+    }
+}
+
+/// TD(λ) returns. A surprise is a mean over what could come, so the game's luck stays out of them.
+fn returns(steps: &[Step]) -> Vec<TrainingSample> {
+    let mut surprise = 0.0;
+    let mut samples = Vec::from_iter(steps.iter().rev().map(|step| {
+        let points = step.label + step.lambda * surprise;
+        surprise = points - step.estimate;
+        TrainingSample { afterstate: step.afterstate, points: points.max(0.0) as f32 }
+    }));
+    samples.reverse();
+    samples
+}
+
+#[cfg(test)]
+impl Episode {
+    pub(crate) fn of(job: &SelfPlayJob, seed: u64) -> Self {
+        let (kernel, table) = (Kernel::best(), &drop7_core::search::Table::new(0));
+        let context = &mut Context { kernel, table, check_stop: &mut || Ok(()) };
+        SelfPlay::new(kernel).play(job, seed, context).unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use drop7_core::Board;
+    use drop7_core::network::Network;
+
+    use super::*;
+
+    #[test]
+    fn a_label_takes_on_later_surprises_up_to_a_random_move() {
+        let afterstate =
+            Afterstate::new(&Planes::from(&Board::opening()), Clock::start(Mode::Hardcore));
+        let steps = [(110.0, 0.5), (120.0, 1.0), (140.0, 0.0), (900.0, 0.5)]
+            .map(|(label, lambda)| Step { afterstate, label, estimate: 100.0, lambda });
+        let points = Vec::from_iter(returns(&steps).iter().map(|sample| sample.points));
+        assert_eq!(points, [140.0, 160.0, 140.0, 900.0]);
+    }
+
+    #[test]
+    fn costlier_labels_are_of_the_same_game() {
+        for mode in [Mode::Hardcore, Mode::Normal] {
+            let play = |draws, budget: Option<&str>| {
+                let budget = budget.map(|budget| budget.parse().unwrap());
+                let job = SelfPlayJob::new(Network::embedded(mode), mode.into(), draws, budget);
+                Episode::of(&job, 3)
             };
-            self.0.evaluate_drops(&job.network, &drops);
-            total += self.0.best(&planes, disc).1;
+            let [one, few, every, searched] =
+                [play(1, None), play(6, None), play(7, None), play(7, Some("8"))];
+            let gap = |other: &Episode| {
+                assert_eq!((other.score, other.moves()), (every.score, every.moves()));
+                let pairs = other.samples.iter().zip(&every.samples);
+                pairs.map(|(a, b)| (a.points - b.points).abs()).sum::<f32>()
+            };
+            assert!(0.0 < gap(&few) && gap(&few) < gap(&one) && 0.0 < gap(&searched), "{mode}");
         }
-        (total / f64::from(draws.count), planes, disc)
     }
 }

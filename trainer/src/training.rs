@@ -10,13 +10,14 @@ use tracing::info;
 
 use crate::checkpoint;
 use crate::learner::Learner;
-use crate::replay::ReplayBuffer;
+use crate::model::Model;
 use crate::self_play::{Episode, Variation};
+use crate::shuffle::ShuffleBuffer;
 use crate::{CurvePoint, Plan, Progress, SelfPlayJob};
 
 const BATCH: usize = 2048;
-/// How often the average sample is drawn.
-const REUSE: f64 = 1.1;
+/// The most steps that the average of the weights spans. Early in a run it spans a sixteenth of them.
+const AVERAGED_STEPS: u64 = 360;
 
 /// A run in progress.
 #[derive(Clone)]
@@ -24,14 +25,23 @@ pub(crate) struct Training {
     plan: Plan,
     progress: Progress,
     learner: Learner,
-    replay: ReplayBuffer,
-    /// Samples that the learner has yet to draw.
-    owed: f64,
+    /// A running average of the learner's model. It is what plays and what is saved, since it has
+    /// little of the noise of single steps.
+    average: Model,
+    waiting: ShuffleBuffer,
     interval: Interval,
     /// The job of a round whose games have not been taken in yet.
     job: Option<Arc<SelfPlayJob>>,
-    /// Samples learned since this process began, and the time that took.
-    learning: (usize, Duration),
+    pace: Pace,
+}
+
+/// Totals since this process began.
+#[derive(Clone, Default)]
+struct Pace {
+    moves: usize,
+    samples: usize,
+    learned: usize,
+    learning: Duration,
 }
 
 /// Totals since the curve's last point.
@@ -45,22 +55,15 @@ struct Interval {
 
 impl Training {
     pub(crate) fn new(plan: Plan, progress: Progress, learner: Learner) -> Self {
-        let (replay, interval) = Default::default();
-        Self {
-            plan,
-            progress,
-            learner,
-            replay,
-            owed: 0.0,
-            interval,
-            job: None,
-            learning: (0, Duration::ZERO),
-        }
+        let ((waiting, interval, pace), average) = (Default::default(), learner.model.clone());
+        Self { plan, progress, learner, average, waiting, interval, job: None, pace }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
     pub(crate) fn capacity(&self) -> f64 {
-        self.learning.0 as f64 / REUSE / self.learning.1.as_secs_f64().max(1e-9)
+        let Pace { moves, samples, learned, learning } = self.pace;
+        let moves_a_sample = moves as f64 / samples.max(1) as f64;
+        learned as f64 * moves_a_sample / learning.as_secs_f64().max(1e-9)
     }
 
     /// The run's settings.
@@ -75,12 +78,12 @@ impl Training {
 
     /// The network as it stands.
     pub(crate) fn network(&self) -> Network {
-        self.learner.model.quantise(self.plan.mode)
+        self.average.quantise(self.plan.mode)
     }
 
-    /// All that is needed to resume, except the replay buffer, which soon refills.
+    /// All that is needed to resume, except the waiting samples. The learner resumes from the average.
     pub(crate) fn checkpoint(&mut self) -> Vec<u8> {
-        checkpoint::encode(self.plan, &self.progress, &mut self.learner)
+        checkpoint::encode(self.plan, &self.progress, &self.average, &mut self.learner)
     }
 
     fn seeds(&self) -> Vec<u64> {
@@ -95,11 +98,8 @@ impl Training {
         stop: &Stop,
         threads: usize,
     ) -> Result<Vec<(Author, Episode)>, RunError> {
-        let (rules, draws, seeds) = (self.plan.mode.into(), self.plan.draws, self.seeds());
-        let job = self
-            .job
-            .clone()
-            .unwrap_or_else(|| Arc::new(SelfPlayJob { network: self.network(), rules, draws }));
+        let job = self.job.clone().unwrap_or_else(|| Arc::new(self.plan.job(self.network())));
+        let seeds = self.seeds();
         self.job = Some(Arc::clone(&job));
         std::thread::scope(|scope| {
             scope.spawn(|| self.learn(threads));
@@ -117,30 +117,32 @@ impl Training {
     }
 
     fn learn(&mut self, threads: usize) {
-        let started = Instant::now();
+        let (started, first_step) = (Instant::now(), self.progress.steps);
         let mut random = fastrand::Rng::with_seed(self.plan.seed ^ self.progress.games);
-        while self.owed >= BATCH as f64 {
-            let batch = self.replay.draw(BATCH, &mut random);
+        while let Some(batch) = self.waiting.take(BATCH, self.progress.moves, &mut random) {
             let rate = self.plan.rate_at(&self.progress);
             let error = self.learner.learn(&batch, rate, threads);
             self.interval.squared_error += error;
             self.interval.steps += 1;
             self.progress.steps += 1;
-            self.owed -= BATCH as f64;
-            self.learning.0 += BATCH;
+            self.pace.learned += BATCH;
         }
-        self.learning.1 += started.elapsed();
+        let span = (self.progress.steps / 16).clamp(1, AVERAGED_STEPS);
+        let share = (self.progress.steps - first_step).min(span) as f32 / span as f32;
+        self.average.move_towards(&self.learner.model, share);
+        self.pace.learning += started.elapsed();
     }
 
     fn absorb(&mut self, episode: Episode, seed: u64) {
         self.progress.games += 1;
-        self.progress.moves += episode.samples.len() as u64;
+        self.progress.moves += episode.moves() as u64;
         if Variation::of(seed) == Variation::NONE {
             self.interval.games += 1;
             self.interval.score += episode.score;
         }
-        self.owed += REUSE * episode.samples.len() as f64;
-        self.replay.extend(episode.samples, self.progress.moves);
+        self.pace.moves += episode.moves();
+        self.pace.samples += episode.samples.len();
+        self.waiting.extend(episode.samples);
     }
 
     fn extend_curve(&mut self) {

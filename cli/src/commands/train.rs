@@ -44,9 +44,12 @@ pub(crate) struct Train {
     /// Fixes the first weights and every game
     #[arg(long, value_name = "S", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 24))]
     seed: u64,
-    /// Average each label over this many draws of the next disc. More cost more to play, and teach more: 7 to 28 suits a large cluster
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(Plan::MAX_DRAWS)))]
+    /// Average each label over this many draws of the next disc; 7 or more is every disc
+    #[arg(long, value_name = "N", default_value_t = Plan::EVERY_DISC, value_parser = value_parser!(u32).range(1..=i64::from(Plan::MAX_DRAWS)))]
     draws: u32,
+    /// Label each board by a search with this budget instead. It keeps a large cluster busy: 16 suits 32 cores
+    #[arg(long, value_name = "N", conflicts_with = "draws", value_parser = value_parser!(u32).range(8..=i64::from(Plan::MAX_BUDGET)))]
+    budget: Option<u32>,
     /// Units for each column: 64, 128, 192 or 256 [default: as in --from, or 64]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
@@ -97,8 +100,9 @@ fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
 
 impl Train {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let Self { mode, moves, round_games, seed, draws, width, hidden, ceiling, .. } = *self;
-        let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed, draws };
+        let Self { mode, moves, round_games, seed, draws, budget, width, hidden, ceiling, .. } =
+            *self;
+        let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed, draws, budget };
         let start = Start { from: self.from.as_deref(), width, hidden, ceiling };
         let mut run = Run::open(plan, &self.out, start).map_err(bad_input)?;
         let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);

@@ -40,6 +40,7 @@ impl Lanes for Zmm {
     #[inline(always)] fn fill(simd: V4, word: u64) -> Self { Self(simd, simd.avx512f._mm512_set1_epi64(word as i64)) }
     #[inline(always)] fn constant(self, word: u64) -> Self { Self::fill(self.0, word) }
     #[inline(always)] fn load(simd: V4, words: &[u64]) -> Self { Self(simd, pod_read_unaligned(cast_slice(&words[..8]))) }
+    #[inline(always)] fn store(self, words: &mut [u64]) { words[..8].copy_from_slice(&cast::<_, [u64; 8]>(self.1)) }
     #[inline(always)] fn count_kept(self) -> usize { self.kept().count_ones() as usize }
     #[inline(always)] fn any(self) -> bool { self.kept() != 0 }
     #[inline(always)] fn choose(self, yes: Self, no: Self) -> Self { self.with(self.0.avx512f._mm512_mask_blend_epi64(self.kept(), no.1, yes.1)) }
@@ -61,7 +62,7 @@ impl Lanes for Zmm {
     #[inline(always)]
     fn store_kept(self, mask: Self, words: &mut [u64]) {
         let front = self.0.avx512f._mm512_mask_compress_epi64(self.1, mask.kept(), self.1);
-        words[..8].copy_from_slice(&cast::<_, [u64; 8]>(front));
+        self.with(front).store(words);
     }
 
     /// Looks up each half byte's count, and sums a lane's bytes.

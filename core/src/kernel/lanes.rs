@@ -22,6 +22,7 @@ pub(crate) trait Lanes:
     /// `word` in every lane, using this value's proof.
     fn constant(self, word: u64) -> Self;
     fn load(simd: Self::Simd, words: &[u64]) -> Self;
+    fn store(self, words: &mut [u64]);
     /// Writes the lanes that `mask` keeps to the front of `words`, and junk up to `COUNT`.
     fn store_kept(self, mask: Self, words: &mut [u64]);
     /// How many lanes this mask keeps.

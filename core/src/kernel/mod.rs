@@ -28,7 +28,7 @@ pub(crate) use dispatch::Routine;
 pub use dispatch::{Kernel, NoSuchKernel};
 pub(crate) use geometry::{CELLS, FLOOR, hits, mirror};
 pub use known::{KnownBoard, KnownDrop, KnownPlayer, Tally};
-pub(crate) use lanes::{Lanes, MAX_LANES};
+pub(crate) use lanes::Lanes;
 pub use planes::Planes;
 pub(crate) use planes::{PLANES, plane_of};
 pub(crate) use playouts::STREAMS;

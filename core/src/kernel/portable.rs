@@ -27,6 +27,10 @@ macro_rules! vector_lanes {
                 Self::from_slice(simd, &words[..Self::COUNT])
             }
             #[inline(always)]
+            fn store(self, words: &mut [u64]) {
+                self.store_slice(&mut words[..Self::COUNT])
+            }
+            #[inline(always)]
             fn store_kept(self, mask: Self, words: &mut [u64]) {
                 self.compress($mask(mask)).store_slice(&mut words[..Self::COUNT])
             }

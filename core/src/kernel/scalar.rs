@@ -13,6 +13,7 @@ impl Lanes for u64 {
     #[inline(always)] fn fill(_: Fallback, word: u64) -> Self { word }
     #[inline(always)] fn constant(self, word: u64) -> Self { word }
     #[inline(always)] fn load(_: Fallback, words: &[u64]) -> Self { words[0] }
+    #[inline(always)] fn store(self, words: &mut [u64]) { words[0] = self }
     #[inline(always)] fn store_kept(self, _: Self, words: &mut [u64]) { words[0] = self }
     #[inline(always)] fn count_kept(self) -> usize { self as usize & 1 }
     #[inline(always)] fn any(self) -> bool { self != 0 }

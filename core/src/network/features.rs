@@ -1,16 +1,12 @@
 //! What the network sees: for each column, a short list of rows of the embedding table.
 
-use super::triggers::Triggers;
-use crate::kernel::{Kernel, Lanes, Planes, Routine, mirror};
-use crate::{Clock, Mode, SIZE};
+use super::Afterstate;
+use super::views::{BATCH, ColumnView, DROP_BANDS, KINDS, Views};
+use crate::SIZE;
+use crate::kernel::{Kernel, Lanes, Routine};
 
-/// Disc kinds: seven numbers, solid, cracked and unknown.
-const KINDS: usize = 10;
-/// A neighbour is a kind, or 0 for empty, or this.
-const WALL: u8 = 11;
 /// How a run goes on to one side: three times its discs, plus what ends it.
 const REACHES: usize = 21;
-const DROP_BANDS: usize = 8;
 
 // Where each family of rows starts.
 const GRAYS: usize = 0;
@@ -25,12 +21,12 @@ const FALL: usize = DROP + 8 * 7 * 16;
 const LANDING: usize = FALL + 8 * (KINDS + 1) * 9;
 const END: usize = LANDING + 8 * 7 * 3 * 5;
 
-/// The longest level.
-const MOST_DROPS: usize = 30;
-/// The length of the table that [`Afterstate::clock_rows`] indexes.
-pub const CLOCK_ROWS: usize = MOST_DROPS + Mode::LAST_LEVEL_TO_DIFFER as usize;
-/// With every feature, a column has this many rows of its own, and this many for each disc.
+/// A column has this many rows of its own, and this many for each disc.
 pub const ROW_GROUP: usize = 5;
+/// A column's own group, and its discs'.
+const COLUMN_GROUPS: usize = 1 + SIZE;
+/// The last column of a batch writes one group past its own.
+const GROUP_ROOM: usize = BATCH * COLUMN_GROUPS + 1;
 
 /// A feature set. Each adds rows after those of the last, so a network can grow into a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,232 +52,117 @@ impl Features {
     }
 }
 
-const ONES: u64 = u64::MAX / 255;
-/// By digit: 1 for a solid gray, and 2 for a cracked one.
-const GRAYNESS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0];
-/// Holds the place of one of a column's own rows within its family.
-const ROW_BITS: u32 = 12;
-
-/// Turns a column's seven bits into seven bytes of 0 or 1.
-static SPREAD: [u64; 128] = {
-    let mut spread = [0; 128];
-    let mut bits = 1;
-    while bits < spread.len() {
-        spread[bits] = spread[bits >> 1] << 8 | (bits as u64 & 1);
-        bits += 1;
-    }
-    spread
-};
-
-/// A board just after a move, before the numbers of its newly opened discs are looked at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Afterstate {
-    digits: [u64; 4],
-    clock: Clock,
+/// The rows, in the latest feature set, of up to [`BATCH`] columns.
+pub(super) struct RowGroups {
+    rows: [[u32; GROUP_ROOM]; ROW_GROUP],
+    /// For each group, the place of its column in the list.
+    columns: [u8; GROUP_ROOM],
+    len: usize,
 }
 
-impl Afterstate {
-    /// A board and its mirror image give the same afterstate.
+impl RowGroups {
+    pub(super) const EMPTY: Self =
+        Self { rows: [[0; GROUP_ROOM]; ROW_GROUP], columns: [0; GROUP_ROOM], len: 0 };
+
+    /// Lists the rows of `views`, in place of those before.
     #[inline(always)]
-    pub fn new(planes: &Planes, clock: Clock) -> Self {
-        let digits = planes.digits();
-        let mirrored = digits.map(mirror);
-        let order = |[a, b, c, d]: [u64; 4]| (a | b | c | d, d, c, b, a);
-        Self { digits: if order(mirrored) < order(digits) { mirrored } else { digits }, clock }
-    }
-
-    /// Accepts [`digits`](Self::digits) from elsewhere, if they are stacks of known kinds.
-    pub fn from_digits(digits: [u64; 4], clock: Clock) -> Option<Self> {
-        let [a, b, c, d] = digits;
-        let filled = a | b | c | d;
-        let is_sound = filled & !((ONES >> 8) * 0x7f) == 0
-            && filled & (filled + ONES) == 0
-            && d & (c | a & b) == 0;
-        is_sound.then_some(Self { digits, clock })
-    }
-
-    /// Four bit-planes that spell each cell's digit, with 10 for an unknown disc.
-    pub fn digits(&self) -> [u64; 4] {
-        self.digits
-    }
-
-    /// The clock for the next drop.
-    pub fn clock(&self) -> Clock {
-        self.clock
-    }
-
-    /// The two rows that are added to the hidden layer.
-    #[inline(always)]
-    pub fn clock_rows(&self) -> [usize; 2] {
-        [
-            self.clock.drops_left() as usize - 1,
-            MOST_DROPS + self.clock.level().min(Mode::LAST_LEVEL_TO_DIFFER) as usize - 1,
-        ]
-    }
-
-    /// Calls `visit` with each column's index and its rows of the latest feature set.
-    pub fn for_each_row_group(
-        &self,
-        kernel: Kernel,
-        mut visit: impl FnMut(usize, [u32; ROW_GROUP]),
-    ) {
-        for (x, view) in kernel.run(self).iter().enumerate() {
-            visit(x, view.column_rows().map(|row| row as u32));
-            view.for_each_disc(|rows| visit(x, rows.map(|row| row as u32)));
-        }
-    }
-
-    /// Each column with its surroundings, left to right.
-    #[inline(always)]
-    pub(super) fn columns<L: Lanes>(
-        &self,
-        simd: L::Simd,
-        features: Features,
-    ) -> [ColumnView; SIZE] {
-        let [a, b, c, d] = self.digits;
-        let filled = a | b | c | d;
-        let band = match self.clock.drops_left() {
-            left @ ..=5 => left - 1,
-            6..=9 => 5,
-            10..=17 => 6,
-            _ => 7,
-        };
-        let wall = ONES * u64::from(WALL);
-        let mut views = [ColumnView { words: [0, wall, wall, 0, 0, 0] }; SIZE];
-        let (mut present, mut gaps, mut heights) = ([0; SIZE], [0; SIZE], [8; SIZE + 2]);
-        for x in 0..SIZE {
-            let stack = spread(filled, x);
-            present[x] = stack * 0xff;
-            // A gap is 1 if one drop fills it, and 2 if it takes more.
-            gaps[x] = (2 * ONES - (stack << 8 | 1)) & !present[x];
-            heights[x + 1] = u64::from((filled >> (8 * x) & 0x7f).count_ones());
-            views[x].words[0] =
-                spread(a, x) | spread(b, x) << 1 | spread(c, x) << 2 | spread(d, x) << 3;
-        }
-        let (mut from_left, mut from_right) = (0, 0);
-        for x in 1..SIZE {
-            let back = SIZE - 1 - x;
-            from_left = (from_left + 3 * ONES) & present[x - 1] | gaps[x - 1];
-            from_right = (from_right + 3 * ONES) & present[back + 1] | gaps[back + 1];
-            (views[x].words[1], views[x].words[3]) = (views[x - 1].words[0], from_left);
-            (views[back].words[2], views[back].words[4]) = (views[back + 1].words[0], from_right);
-        }
-        if features == Features::Triggers {
-            add_triggers(&mut views, &heights, &Triggers::of::<L>(simd, self.digits));
-        }
-        for (x, view) in views.iter_mut().enumerate() {
-            for word in &mut view.words[1..5] {
-                *word &= present[x];
+    pub(super) fn list(&mut self, views: impl Iterator<Item = ColumnView>) {
+        let mut len = 0;
+        for (column, view) in views.enumerate() {
+            // Every cell is written, and the next column overwrites the empty ones: a loop to
+            // the column's height would be mispredicted.
+            let (own, discs) = (column_rows(&view), disc_rows(&view));
+            for family in 0..ROW_GROUP {
+                self.rows[family][len] = own[family];
+                self.rows[family][len + 1..][..COLUMN_GROUPS].copy_from_slice(&discs[family]);
             }
-            let skyline = (heights[x + 1] * 9 + heights[x]) * 9 + heights[x + 2];
-            let place = (x * DROP_BANDS + band as usize) as u64 * 8 + heights[x + 1];
-            view.words[5] |= skyline << ROW_BITS | place;
+            self.columns[len..][..COLUMN_GROUPS].fill(column as u8);
+            len += 1 + view.height();
         }
-        views
+        self.len = len;
     }
-}
 
-impl Routine for &Afterstate {
-    type Output = [ColumnView; SIZE];
-
+    /// Each group, with the place of its column.
     #[inline(always)]
-    fn run<L: Lanes>(self, simd: L::Simd) -> Self::Output {
-        self.columns::<L>(simd, Features::Triggers)
+    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, [u32; ROW_GROUP])> {
+        let [a, b, c, d, e] = &self.rows;
+        (0..self.len.min(GROUP_ROOM))
+            .map(|at| (self.columns[at].into(), [a[at], b[at], c[at], d[at], e[at]]))
     }
 }
 
 #[inline(always)]
-fn spread(plane: u64, x: usize) -> u64 {
-    SPREAD[(plane >> (8 * x)) as usize & 0x7f]
+fn column_rows(view: &ColumnView) -> [u32; ROW_GROUP] {
+    let [place, skyline, drop, fall, landing] = view.outline();
+    [
+        SKYLINE as u32 + skyline,
+        PLACE as u32 + place,
+        DROP as u32 + drop,
+        FALL as u32 + fall,
+        LANDING as u32 + landing,
+    ]
 }
 
-/// The views must still show what lies beside the empty cells.
+/// Each family's row for each cell, from the floor up. Those of empty cells are junk.
 #[inline(always)]
-fn add_triggers(
-    views: &mut [ColumnView; SIZE],
-    heights: &[u64; SIZE + 2],
-    changes: &[Triggers; 2],
+fn disc_rows(view: &ColumnView) -> [[u32; COLUMN_GROUPS]; ROW_GROUP] {
+    let [own, left, right, left_reach, right_reach, _] = view.0;
+    let cells = |word: u64| word.to_le_bytes();
+    let (under, own, left, right) = (cells(own << 8), cells(own), cells(left), cells(right));
+    let (left_reach, right_reach) = (cells(left_reach), cells(right_reach));
+    let height = view.height() as u16;
+    let top = height.saturating_sub(1);
+    let grayness = |digit: u16| if digit >> 1 == 4 { 1 + (digit & 1) } else { 0 };
+    let mut rows = [[0; COLUMN_GROUPS]; ROW_GROUP];
+    for at in 0..COLUMN_GROUPS {
+        let (y, own, under) = (at as u16, u16::from(own[at]), u16::from(under[at] & 15));
+        let (kind, triggers) = ((own & 15).saturating_sub(1), own >> 4);
+        let (left, right) = (u16::from(left[at]), u16::from(right[at]));
+        let (left_reach, right_reach) = (u16::from(left_reach[at]), u16::from(right_reach[at]));
+        let run = left_reach / 3 + right_reach / 3;
+        let grays = [grayness(left), grayness(right), grayness(under)];
+        let nearby = grays[0].max(grays[1]).max(grays[2]);
+        let row = |family: usize, index: u16| family as u32 + u32::from(index);
+        rows[0][at] =
+            row(GRAYS, ((kind * 7 + y) * 7 + run) * 27 + grays[0] * 9 + grays[1] * 3 + grays[2]);
+        rows[1][at] = row(STACK, (kind * 28 + height * top / 2 + y) * 11 + under);
+        rows[2][at] =
+            row(SIDES, ((kind * 4 + top.saturating_sub(y).min(3)) * 12 + left) * 12 + right);
+        rows[3][at] =
+            row(REACH, (kind * REACHES as u16 + left_reach) * REACHES as u16 + right_reach);
+        rows[4][at] = row(MATCH, (((kind * 7 + top) * 7 + run) * 4 + triggers) * 3 + nearby);
+    }
+    rows
+}
+
+/// Calls `visit` with a board's index, a column's, and a group of that column's rows in the
+/// latest feature set.
+pub fn for_each_row_group(
+    kernel: Kernel,
+    boards: &[Afterstate],
+    mut visit: impl FnMut(usize, usize, [u32; ROW_GROUP]),
 ) {
-    let [drop, fall] = changes;
-    let (by_drop, by_fall) = (drop.affected(), fall.affected());
-    for (x, view) in views.iter_mut().enumerate() {
-        let height = heights[x + 1];
-        let [own, left, right, left_reach, right_reach, _] = view.words;
-        let at_landing = |word: u64| (word >> (8 * height)) as usize & 0xff;
-        let run = (at_landing(left_reach) / 3 + at_landing(right_reach) / 3) as u64;
-        let top = at_landing(own << 8) & 15;
-        let beside = GRAYNESS[at_landing(left) & 15] + GRAYNESS[at_landing(right) & 15];
-        let drop_row = (height * 7 + run) * 16 + drop.class(x, 3);
-        let fall_row = (height * (KINDS as u64 + 1) + top as u64) * 9 + fall.class(x, 2);
-        let landing_row = (height * 7 + run) * 15 + (GRAYNESS[top] * 5 + beside) as u64;
-        view.words[5] =
-            ((landing_row << ROW_BITS | fall_row) << ROW_BITS | drop_row) << (2 * ROW_BITS);
-        view.words[0] |= spread(by_drop, x) << 4 | spread(by_fall, x) << 5;
+    for (batch, boards) in boards.chunks(BATCH).enumerate() {
+        for (x, groups) in list_every_column(kernel, boards).iter().enumerate() {
+            groups.iter().for_each(|(board, rows)| visit(batch * BATCH + board, x, rows));
+        }
     }
 }
 
-/// All that decides one column's rows, so that equal views can share their sums.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ColumnView {
-    /// A byte for each disc: its digit and triggers, the digits to its left and right, and its
-    /// reach to the left and right. Then the column's own rows.
-    pub(super) words: [u64; 6],
-}
+fn list_every_column(kernel: Kernel, boards: &[Afterstate]) -> [RowGroups; SIZE] {
+    struct Listing<'a>(&'a [Afterstate]);
+    impl Routine for Listing<'_> {
+        type Output = [RowGroups; SIZE];
 
-impl ColumnView {
-    /// Calls `visit` with each embedding row.
-    #[inline(always)]
-    pub(super) fn for_each_row(&self, features: Features, mut visit: impl FnMut(usize)) {
-        let [skyline, place, drop, fall, landing] = self.column_rows();
-        visit(skyline);
-        visit(place);
-        let has_triggers = features == Features::Triggers;
-        if has_triggers {
-            visit(drop);
-            visit(fall);
-            visit(landing);
-        }
-        self.for_each_disc(
-            #[inline(always)]
-            |[grays, stack, sides, reach, matching]| {
-                visit(grays);
-                visit(stack);
-                visit(sides);
-                visit(reach);
-                if has_triggers {
-                    visit(matching);
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn column_rows(&self) -> [usize; ROW_GROUP] {
-        let field = |at: u32| (self.words[5] >> (at * ROW_BITS)) as usize & ((1 << ROW_BITS) - 1);
-        [SKYLINE + field(1), PLACE + field(0), DROP + field(2), FALL + field(3), LANDING + field(4)]
-    }
-
-    #[inline(always)]
-    fn for_each_disc(&self, mut visit: impl FnMut([usize; ROW_GROUP])) {
-        let [own, left, right, left_reach, right_reach, outline] = self.words;
-        let height = (outline & 7) as usize;
-        let mut under = 0;
-        for y in 0..height {
-            let at = |word: u64| (word >> (8 * y)) as usize & 0xff;
-            let (kind, triggers) = ((at(own) & 15) - 1, at(own) >> 4);
-            let (left, right) = (at(left) & 15, at(right) & 15);
-            let (left_reach, right_reach) = (at(left_reach), at(right_reach));
-            let run = left_reach / 3 + right_reach / 3;
-            let grays = [GRAYNESS[left], GRAYNESS[right], GRAYNESS[under & 15]];
-            let nearby = grays[0].max(grays[1]).max(grays[2]);
-            visit([
-                GRAYS + ((kind * 7 + y) * 7 + run) * 27 + grays[0] * 9 + grays[1] * 3 + grays[2],
-                STACK + (kind * 28 + height * (height - 1) / 2 + y) * 11 + under,
-                SIDES + ((kind * 4 + (height - 1 - y).min(3)) * 12 + left) * 12 + right,
-                REACH + (kind * REACHES + left_reach) * REACHES + right_reach,
-                MATCH + (((kind * 7 + height - 1) * 7 + run) * 4 + triggers) * 3 + nearby,
-            ]);
-            under = kind + 1;
+        #[inline(always)]
+        fn run<L: Lanes>(self, simd: L::Simd) -> Self::Output {
+            let (mut views, mut columns) = (Views::EMPTY, [RowGroups::EMPTY; SIZE]);
+            views.look_at::<L>(simd, Features::Triggers, self.0);
+            for (x, groups) in columns.iter_mut().enumerate() {
+                groups.list((0..self.0.len()).map(|board| views.get(x, board)));
+            }
+            columns
         }
     }
+    kernel.run(Listing(boards))
 }

@@ -1,9 +1,16 @@
 //! The learned estimate of the rest of the game, and its file format.
 
+// Loops over vectors are indexed: zipped ones are not unrolled, and then live on the stack.
+#![allow(clippy::needless_range_loop)]
+
+pub(crate) mod afterstate;
+mod cache;
 pub(crate) mod evaluator;
 pub(crate) mod features;
+mod inference;
 pub(crate) mod shape;
 mod triggers;
+mod views;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,8 +18,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Mode;
+pub(crate) use afterstate::Afterstate;
 pub(crate) use evaluator::Evaluator;
-pub(crate) use features::Afterstate;
 use features::Features;
 use shape::{Line, Shape};
 

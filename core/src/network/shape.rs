@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::features::{CLOCK_ROWS, Features};
+use super::afterstate::CLOCK_ROWS;
+use super::features::Features;
 use crate::SIZE;
 use crate::kernel::SHORTS;
 

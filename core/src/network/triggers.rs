@@ -1,53 +1,52 @@
 //! What would burst if one column gained or lost a disc: the start of every chain.
 
 use crate::SIZE;
-use crate::kernel::{CELLS, Digits, FLOOR, Lanes, MAX_LANES, hits};
+use crate::kernel::{CELLS, Digits, FLOOR, Lanes, hits};
 
-/// The cells of each column, a column to a lane.
-const COLUMNS: [u64; MAX_LANES] =
-    [0x7f, 0x7f << 8, 0x7f << 16, 0x7f << 24, 0x7f << 32, 0x7f << 40, 0x7f << 48, 0];
-
-/// What one kind of change does, for each column in which it could happen.
-pub(super) struct Triggers {
-    /// The discs that would burst.
-    pub(super) bursts: [u64; MAX_LANES],
-    /// The grays that those would hit.
-    pub(super) hits: [u64; MAX_LANES],
+/// What one kind of change does.
+#[derive(Clone, Copy)]
+pub(super) struct Triggers<L> {
+    /// The numbers that a change to another column would burst, and the grays that any would hit.
+    pub(super) affected: L,
+    /// For a change to each column, its bursts and its hits, as one index.
+    pub(super) classes: [L; SIZE],
 }
 
-impl Triggers {
+impl<L: Lanes> Triggers<L> {
     /// Those of a drop, whatever its number, and those in other columns of a fall by one row.
     #[inline(always)]
-    pub(super) fn of<L: Lanes>(simd: L::Simd, [a, b, c, d]: [u64; 4]) -> [Self; 2] {
-        let board =
-            Digits([L::fill(simd, a), L::fill(simd, b), L::fill(simd, c), L::fill(simd, d)]);
-        let (filled, grays) = (board.filled(), L::fill(simd, d & !b));
-        let all = filled.constant(u64::MAX);
-        let mut both = [const { Self { bursts: [0; MAX_LANES], hits: [0; MAX_LANES] } }; 2];
-        for first in (0..SIZE).step_by(L::COUNT) {
-            let column = L::load(simd, &COLUMNS[first..]);
-            let above = filled.plus(filled.constant(FLOOR));
+    pub(super) fn of(board: &Digits<L>) -> [Self; 2] {
+        let (filled, grays) = (board.filled(), board.0[3] & !board.0[1]);
+        let (zero, above) = (filled.constant(0), filled.plus(filled.constant(FLOOR)));
+        let [mut drop, mut fall] = [Self { affected: zero, classes: [zero; SIZE] }; 2];
+        for x in 0..SIZE {
+            let column = filled.constant(0x7f << (8 * x));
             let grown = filled | (above & column & filled.constant(CELLS));
             let shrunk = filled & !(above.right(1) & column);
-            let bursts = [board.bursts(grown), board.bursts(shrunk) & !column];
-            for change in 0..2 {
-                bursts[change].store_kept(all, &mut both[change].bursts[first..]);
-                (hits(bursts[change]).0 & grays).store_kept(all, &mut both[change].hits[first..]);
-            }
+            drop.note::<3>(x, column, board.bursts(grown), grays);
+            fall.note::<2>(x, column, board.bursts(shrunk) & !column, grays);
         }
-        both
+        [drop, fall]
     }
 
-    /// The numbers that a change to another column would burst, and the grays that any would hit.
+    /// Bursts and hits are each counted up to `MOST`.
     #[inline(always)]
-    pub(super) fn affected(&self) -> u64 {
-        (0..SIZE).fold(0, |cells, x| cells | self.bursts[x] & !COLUMNS[x] | self.hits[x])
+    fn note<const MOST: u64>(&mut self, x: usize, column: L, bursts: L, grays: L) {
+        let hits = hits(bursts).0 & grays;
+        self.affected = self.affected | bursts & !column | hits;
+        self.classes[x] =
+            count::<L, MOST>(bursts).times(hits.constant(MOST + 1)).plus(count::<L, MOST>(hits));
     }
+}
 
-    /// Column `x`'s bursts and hits, each counted up to `most`, as one index.
-    #[inline(always)]
-    pub(super) fn class(&self, x: usize, most: u32) -> u64 {
-        let count = |cells: u64| cells.count_ones().min(most);
-        u64::from(count(self.bursts[x]) * (most + 1) + count(self.hits[x]))
+/// How many `cells` there are, up to `MOST`.
+#[inline(always)]
+fn count<L: Lanes, const MOST: u64>(mut cells: L) -> L {
+    let mut count = cells.constant(MOST);
+    for _ in 0..MOST {
+        // A mask is -1.
+        count = count.plus(cells.is_zero());
+        cells = cells & cells.minus(cells.constant(1));
     }
+    count
 }

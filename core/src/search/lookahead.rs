@@ -110,8 +110,37 @@ impl Lookahead {
 
     /// What the network expects after `planes`, with `clock` set for the next drop.
     pub fn estimate(&mut self, network: &Network, planes: &Planes, clock: Clock) -> f64 {
-        self.evaluator.evaluate(network, &[Afterstate::new(planes, clock)], &mut self.estimates);
-        self.estimates[0]
+        self.estimate_each(network, [Afterstate::new(planes, clock)])[0]
+    }
+
+    /// What the network expects after each of `boards`. Together they take far less time.
+    pub(super) fn estimate_each(
+        &mut self,
+        network: &Network,
+        boards: impl IntoIterator<Item = Afterstate>,
+    ) -> &[f64] {
+        self.afterstates.clear();
+        self.afterstates.extend(boards);
+        self.evaluator.evaluate(network, &self.afterstates, &mut self.estimates);
+        &self.estimates
+    }
+
+    /// The mean [`estimate`](Self::estimate) of about `boards` of the ways that the unknown discs
+    /// of `unseen` can turn out.
+    pub fn mean_once_revealed(
+        &mut self,
+        network: &Network,
+        unseen: &Planes,
+        clock: Clock,
+        boards: f64,
+    ) -> f64 {
+        let mut reveals = Reveals::default();
+        reveals.start(*unseen, boards, unseen.hash());
+        let (shown, weights): (Vec<Afterstate>, Vec<f64>) =
+            reveals.map(|(shown, weight)| (Afterstate::new(&shown, clock), weight)).unzip();
+        let estimates = self.estimate_each(network, shown);
+        let terms = estimates.iter().zip(weights).map(|(estimate, weight)| estimate * weight);
+        terms.sum::<f64>() / boards
     }
 
     /// The value of an evaluated drop.
@@ -123,14 +152,12 @@ impl Lookahead {
     /// the ways that each successor's unknown discs can turn out.
     pub fn value_once_revealed(&mut self, network: &Network, next: Clock, boards: f64) -> f64 {
         // Kernels list successors in different orders, so these are sums in fixed point.
-        let (mut hidden, mut revealed, mut reveals) = (Sum::ZERO, Sum::ZERO, Reveals::default());
-        for successor in std::mem::take(&mut self.successors) {
-            hidden += Sum::of_points(successor.estimate, successor.chance);
-            reveals.start(successor.planes, boards, successor.planes.hash());
-            for (shown, weight) in &mut reveals {
-                let estimate = self.estimate(network, &shown, next);
-                revealed += Sum::of_points(estimate, successor.chance * weight / boards);
-            }
+        let (mut hidden, mut revealed) = (Sum::ZERO, Sum::ZERO);
+        for at in 0..self.successors.len() {
+            let Successor { planes, chance, estimate, .. } = self.successors[at];
+            hidden += Sum::of_points(estimate, chance);
+            revealed +=
+                Sum::of_points(self.mean_once_revealed(network, &planes, next, boards), chance);
         }
         self.sums.iter().map(|sum| sum.points()).sum::<f64>() - hidden.points() + revealed.points()
     }

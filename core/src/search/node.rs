@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use super::selective::depth_for;
 use super::{Budget, Goal, Objective};
 use crate::hash::{hash_words, mix};
 use crate::kernel::{PLANES, Planes};
+use crate::network::Afterstate;
 use crate::{Clock, Column, Disc, Position};
 
 /// The deepest search.
@@ -87,6 +89,11 @@ impl Node {
         )
     }
 
+    /// Under `game`, the value of a board with every number showing, before its disc is dealt.
+    pub fn before_deal(planes: Planes, clock: Clock, budget: Budget) -> Self {
+        Self::new(planes, clock, depth_for(budget).min(MAX_DEPTH) as u8, budget)
+    }
+
     /// Fixes the first drop, given by its column on `planes`, which this node may have mirrored.
     fn with_first_drop(self, planes: &Planes, disc: Disc, column: Column) -> Self {
         let column = match (*planes == self.planes, planes.mirrored() == self.planes) {
@@ -120,6 +127,10 @@ impl Node {
     pub fn to_parts(&self) -> NodeParts {
         let Self { clock, budget, first_drop, .. } = *self;
         NodeParts { planes: self.planes.0, clock, depth: self.depth.into(), budget, first_drop }
+    }
+
+    pub(super) fn afterstate(&self) -> Afterstate {
+        Afterstate::new(&self.planes, self.clock)
     }
 
     #[inline(always)]

@@ -126,13 +126,14 @@ impl Searcher {
     ) -> Result<(), Stopped> {
         let goal = context.goal;
         let method = nodes[0].method(goal);
-        if let Method::Estimate | Method::PlayOut = method {
-            for node in nodes {
-                values.push(match method {
-                    Method::PlayOut => play_out(self.kernel, goal, node, &mut self.reveals),
-                    _ => self.selective.estimate(goal, node),
-                });
-            }
+        if method == Method::Estimate {
+            self.selective.estimate(goal, nodes, values);
+            return (context.check_stop)();
+        }
+        if method == Method::PlayOut {
+            values.extend(
+                nodes.iter().map(|node| play_out(self.kernel, goal, node, &mut self.reveals)),
+            );
             return (context.check_stop)();
         }
         let mut ply = self.take_ply();

@@ -34,9 +34,11 @@ impl Selective {
         Self { lookahead: Lookahead::new(kernel), reveals: Reveals::default() }
     }
 
-    /// The network's value of a node with no drops left to search.
-    pub(super) fn estimate(&mut self, goal: &Goal, node: &Node) -> Value {
-        Value::rounded(self.lookahead.estimate(&goal.network, &node.planes, node.clock), 0.0, false)
+    /// Appends the network's value of each of `nodes`, which have no drops left to search.
+    pub(super) fn estimate(&mut self, goal: &Goal, nodes: &[Node], values: &mut Vec<Value>) {
+        let estimates =
+            self.lookahead.estimate_each(&goal.network, nodes.iter().map(Node::afterstate));
+        values.extend(estimates.iter().map(|&points| Value::rounded(points, 0.0, false)));
     }
 
     /// A successor is searched if its share of the budget is 1 or more. Its search then replaces
@@ -112,11 +114,12 @@ impl Selective {
         }
         // A sample of boards only corrects the estimate, by what searching them changed. That
         // cancels most of the luck in which boards were drawn.
-        for edge in &edges[first..] {
-            let replaced = match self.reveals.is_sampled {
-                true => self.lookahead.estimate(&goal.network, &edge.child.planes, clock),
-                false => estimate,
-            };
+        let edges = &edges[first..];
+        let boards =
+            edges.iter().filter(|_| self.reveals.is_sampled).map(|edge| edge.child.afterstate());
+        let sampled = self.lookahead.estimate_each(&goal.network, boards);
+        for (at, edge) in edges.iter().enumerate() {
+            let replaced = sampled.get(at).copied().unwrap_or(estimate);
             sums.add(sum, Sum::of_points(-replaced, edge.chance));
         }
     }

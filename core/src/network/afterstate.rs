@@ -1,0 +1,60 @@
+//! The board that the network values.
+
+use crate::kernel::{CELLS, FLOOR, Planes, mirror};
+use crate::{Clock, Mode};
+
+/// The longest level.
+const MOST_DROPS: usize = 30;
+/// The length of the table that [`Afterstate::clock_rows`] indexes.
+pub const CLOCK_ROWS: usize = MOST_DROPS + Mode::LAST_LEVEL_TO_DIFFER as usize;
+
+/// A board just after a move, before the numbers of its newly opened discs are looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Afterstate {
+    digits: [u64; 4],
+    clock: Clock,
+}
+
+impl Afterstate {
+    /// A board and its mirror image give the same afterstate.
+    #[inline(always)]
+    pub fn new(planes: &Planes, clock: Clock) -> Self {
+        let digits = planes.digits();
+        let mirrored = digits.map(mirror);
+        let order = |[a, b, c, d]: [u64; 4]| (a | b | c | d, d, c, b, a);
+        Self { digits: if order(mirrored) < order(digits) { mirrored } else { digits }, clock }
+    }
+
+    /// Accepts [`digits`](Self::digits) from elsewhere, if they are stacks of known kinds.
+    pub fn from_digits(digits: [u64; 4], clock: Clock) -> Option<Self> {
+        let [a, b, c, d] = digits;
+        let filled = a | b | c | d;
+        let is_sound =
+            filled & !CELLS == 0 && filled & (filled + FLOOR) == 0 && d & (c | a & b) == 0;
+        is_sound.then_some(Self { digits, clock })
+    }
+
+    /// Four bit-planes that spell each cell's digit, with 10 for an unknown disc.
+    pub fn digits(&self) -> [u64; 4] {
+        self.digits
+    }
+
+    /// Whether a newly opened disc has yet to be looked at.
+    pub fn has_unknown(&self) -> bool {
+        self.digits[1] & self.digits[3] != 0
+    }
+
+    /// The clock for the next drop.
+    pub fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    /// The two rows that are added to the hidden layer.
+    #[inline(always)]
+    pub fn clock_rows(&self) -> [usize; 2] {
+        [
+            self.clock.drops_left() as usize - 1,
+            MOST_DROPS + self.clock.level().min(Mode::LAST_LEVEL_TO_DIFFER) as usize - 1,
+        ]
+    }
+}

@@ -1,0 +1,56 @@
+//! Says where recent results lie, so that a batch can look up all its keys before computing any.
+
+use std::hint::{black_box, select_unpredictable};
+
+use crate::hash::below;
+
+/// Gives out `PLACES` places in turn, and remembers which key has which. A place that was found
+/// stays its key's while `HELD` more are given out.
+pub(super) struct Cache<const PLACES: usize, const HELD: usize> {
+    /// A key, and the count of places given out before its own.
+    slots: Box<[[u64; 2]; PLACES]>,
+    given: u64,
+}
+
+impl<const PLACES: usize, const HELD: usize> Cache<PLACES, HELD> {
+    pub(super) fn new() -> Self {
+        // Starting one turn in makes the empty slots stale.
+        Self { slots: bytemuck::zeroed_box(), given: PLACES as u64 }
+    }
+
+    /// Loads a key's slot. Doing so for a whole batch first lets the cache misses overlap.
+    #[inline(always)]
+    pub(super) fn touch(&self, key: u64) {
+        black_box(self.slots[below(key, PLACES)][0]);
+    }
+
+    /// The key's place, and whether it is new and so has to be filled.
+    #[inline(always)]
+    pub(super) fn find(&mut self, key: u64) -> (usize, bool) {
+        let slot = &mut self.slots[below(key, PLACES)];
+        let is_new = (slot[0] != key) | (self.given - slot[1] > (PLACES - HELD) as u64);
+        *slot = [key, select_unpredictable(is_new, self.given, slot[1])];
+        self.given += u64::from(is_new);
+        (slot[1] as usize % PLACES, is_new)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash::mix;
+
+    #[test]
+    fn a_place_holds_its_key_until_the_batch_is_over() {
+        let (mut cache, mut stored) = (Cache::<64, 16>::new(), [None; 64]);
+        let (mut random, mut hits) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..1000 {
+            let batch = [(); 16].map(|()| mix(random.u64(..100))).map(|key| (key, cache.find(key)));
+            for (key, (place, is_new)) in batch {
+                if is_new { stored[place] = Some(key) } else { hits += 1 }
+            }
+            assert!(batch.iter().all(|&(key, (place, _))| stored[place] == Some(key)));
+        }
+        assert!(hits > 4000, "{hits}");
+    }
+}

@@ -1,0 +1,185 @@
+//! The layers, in integers. Wrapping and saturating arithmetic make them equal on every processor.
+
+use super::Network;
+use super::features::{Features, RowGroups};
+use super::shape::{ACTIVATION_BITS, Layers, Line, WEIGHT_BITS};
+use crate::SIZE;
+use crate::kernel::{SHORTS, Shorts};
+
+/// The inputs whose live pairs fit in one mask.
+const LINES_A_MASK: usize = 4;
+
+/// A network, taken apart once for many boards. Sizes are in lines.
+#[derive(Clone, Copy)]
+pub(super) struct Weights<'a> {
+    pub(super) layers: Layers<&'a [Line]>,
+    pub(super) features: Features,
+    pub(super) width: usize,
+    pub(super) hidden: usize,
+    pub(super) narrow: usize,
+    pub(super) checksum: u64,
+    pub(super) ceiling: f64,
+}
+
+impl<'a> Weights<'a> {
+    pub(super) fn of(network: &'a Network) -> Self {
+        let (shape, lines) = (network.shape, &network.lines()[1..]);
+        Self {
+            layers: shape.layers().map(|layer| &lines[layer.start / SHORTS..layer.end / SHORTS]),
+            features: shape.features(),
+            width: shape.width() / SHORTS,
+            hidden: shape.hidden() / SHORTS,
+            narrow: shape.narrow() / SHORTS,
+            checksum: network.checksum().into(),
+            ceiling: network.ceiling().into(),
+        }
+    }
+
+    /// Sums each listed column's embedding rows in `columns`, and rectifies them.
+    #[inline(always)]
+    pub(super) fn embed<V: Shorts>(&self, simd: V::Simd, groups: &RowGroups, columns: &mut [Line]) {
+        // Four lines at a time is as many as AVX2's registers hold.
+        match self.width % 4 {
+            0 => self.add_rows::<V, 4>(simd, groups, columns),
+            _ => self.add_rows::<V, 2>(simd, groups, columns),
+        }
+        for line in columns {
+            line.0 = V::load(simd, &line.0).rectified().to_array();
+        }
+    }
+
+    #[inline(always)]
+    fn add_rows<V: Shorts, const N: usize>(
+        &self,
+        simd: V::Simd,
+        groups: &RowGroups,
+        columns: &mut [Line],
+    ) {
+        bytemuck::fill_zeroes(columns);
+        let (columns, table) =
+            (columns.as_chunks_mut::<N>().0, self.layers.embedding.as_chunks::<N>().0);
+        let tiles = self.width / N;
+        for (column, rows) in groups.iter() {
+            for tile in 0..tiles {
+                let lines = &mut columns[column * tiles + tile];
+                let mut sums = [V::fill_pairs(simd, 0); N];
+                for at in 0..N {
+                    sums[at] = V::load(simd, &lines[at].0);
+                }
+                for row in rows {
+                    // The rows of a later feature set than the network's lie past its table.
+                    let Some(row) = table.get(row as usize * tiles + tile) else { continue };
+                    for at in 0..N {
+                        sums[at] = sums[at].saturating_plus(V::load(simd, &row[at].0));
+                    }
+                }
+                for at in 0..N {
+                    lines[at].0 = sums[at].to_array();
+                }
+            }
+        }
+    }
+
+    /// Writes what `column`, at `x`, adds to the hidden layer.
+    #[inline(always)]
+    pub(super) fn contribute<V: Shorts>(
+        &self,
+        simd: V::Simd,
+        x: usize,
+        column: &[Line],
+        contribution: &mut [Line],
+    ) {
+        let lines = self.width * SHORTS * self.hidden;
+        let matrix = &self.layers.hidden[x * lines..][..lines];
+        for (tile, [low, high]) in contribution.as_chunks_mut().0.iter_mut().enumerate() {
+            let [a, b, c, d] = dense::<V, 4>(simd, column, &matrix[4 * tile..], 2 * self.hidden);
+            low.0 = V::narrowed([a, b], WEIGHT_BITS).to_array();
+            high.0 = V::narrowed([c, d], WEIGHT_BITS).to_array();
+        }
+    }
+
+    /// Writes a board's `hidden` layer, from its clock and its columns' `places` in `contributions`.
+    #[inline(always)]
+    pub(super) fn join<V: Shorts>(
+        &self,
+        simd: V::Simd,
+        [drops, level]: [usize; 2],
+        places: &[usize; SIZE],
+        contributions: &[Line],
+        hidden: &mut [Line],
+    ) {
+        let (clock, lines) = (self.layers.clock, self.hidden);
+        for (at, line) in hidden.iter_mut().enumerate() {
+            let mut sum = V::load(simd, &clock[drops * lines + at].0)
+                .saturating_plus(V::load(simd, &clock[level * lines + at].0));
+            for place in places {
+                sum = sum.saturating_plus(V::load(simd, &contributions[place * lines + at].0));
+            }
+            line.0 = sum.rectified().to_array();
+        }
+    }
+
+    /// The output, a logit in fixed point.
+    #[inline(always)]
+    pub(super) fn output<V: Shorts>(&self, simd: V::Simd, hidden: &[Line]) -> i32 {
+        let Layers { narrow, narrow_bias, output, output_bias, .. } = self.layers;
+        let one = V::load(simd, &[1 << WEIGHT_BITS; SHORTS]);
+        let mut total = one.add_products(V::load(simd, &output_bias[0].0), V::fill_sums(simd, 0));
+        let tiles = self.narrow;
+        for (tile, (bias, weights)) in narrow_bias[..tiles].iter().zip(&output[..tiles]).enumerate()
+        {
+            let sums = dense::<V, 2>(simd, hidden, &narrow[2 * tile..], 2 * tiles);
+            let units = V::narrowed(sums, WEIGHT_BITS).saturating_plus(V::load(simd, &bias.0));
+            total = units.rectified().add_products(V::load(simd, &weights.0), total);
+        }
+        V::total(total)
+    }
+
+    /// The points that an [`output`](Self::output) stands for.
+    #[inline(always)]
+    pub(super) fn points(&self, output: i32) -> f64 {
+        let logit = f64::from(output) / f64::from(1 << (ACTIVATION_BITS + WEIGHT_BITS));
+        self.ceiling / (1.0 + odds(logit))
+    }
+}
+
+/// Multiplies rectified `inputs` by `N` lines of each pair's weights, which are `stride` apart.
+/// Pairs that are both zero are skipped.
+#[inline(always)]
+fn dense<V: Shorts, const N: usize>(
+    simd: V::Simd,
+    inputs: &[Line],
+    weights: &[Line],
+    stride: usize,
+) -> [V::Sums; N] {
+    const PAIRS: usize = SHORTS / 2;
+    let mut sums = [V::fill_sums(simd, 1 << (WEIGHT_BITS - 1)); N];
+    for (chunk, lines) in inputs.chunks(LINES_A_MASK).enumerate() {
+        let (pairs, mut live): (&[i32], u64) = (bytemuck::cast_slice(lines), 0);
+        for (at, line) in lines.iter().enumerate() {
+            live |= u64::from(V::load(simd, &line.0).live_pairs()) << (at * PAIRS);
+        }
+        let weights = &weights[chunk * LINES_A_MASK * PAIRS * stride..];
+        while live != 0 {
+            let pair = live.trailing_zeros() as usize;
+            live &= live - 1;
+            let (both, row) = (V::fill_pairs(simd, pairs[pair]), &weights[pair * stride..][..N]);
+            for at in 0..N {
+                sums[at] = both.add_products(V::load(simd, &row[at].0), sums[at]);
+            }
+        }
+    }
+    sums
+}
+
+/// e^-x, without `exp`, which differs between platforms.
+#[inline(always)]
+fn odds(logit: f64) -> f64 {
+    // It is the 64th power of e^(-x/64), where a short series is close enough.
+    let x = logit.clamp(-20.0, 20.0) * (-1.0 / 64.0);
+    let mut odds = (1.0 + x) + x * x * (0.5 + x * (1.0 / 6.0));
+    for _ in 0..6 {
+        odds *= odds;
+    }
+    odds
+}
