@@ -1,5 +1,5 @@
 //! The checkpoint file: a first line that names the version, a line of JSON, the learner's arrays
-//! as little-endian floats, and a CRC-32 of all that.
+//! and its average weights as little-endian floats, and a CRC-32 of all that.
 
 use drop7_core::internal::{Features, Shape};
 use drop7_core::network::Network;
@@ -11,8 +11,8 @@ use crate::{Plan, Progress};
 
 pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 
-/// The most that is read as a checkpoint: a little over two floats for each weight.
-pub(crate) const MAX_CHECKPOINT_BYTES: usize = 4 * Network::MAX_BYTES;
+/// The most that is read as a checkpoint: a little over three floats for each weight.
+pub(crate) const MAX_CHECKPOINT_BYTES: usize = 6 * Network::MAX_BYTES;
 
 /// Why bytes are not a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,20 +44,13 @@ struct NetworkHeader {
     ceiling: u32,
 }
 
-/// Writes `model` in place of the learner's own.
-pub(crate) fn encode(
-    plan: Plan,
-    progress: &Progress,
-    model: &Model,
-    learner: &mut Learner,
-) -> Vec<u8> {
-    let Model { shape, ceiling, .. } = *model;
+pub(crate) fn encode(plan: Plan, progress: &Progress, learner: &mut Learner) -> Vec<u8> {
+    let Model { shape, ceiling, .. } = learner.model;
     let units = [shape.width(), shape.hidden(), shape.narrow()];
     let network = Some(NetworkHeader { features: shape.features() as u32, units, ceiling });
     let header = serde_json::json!(Header { plan, progress: progress.clone(), network });
-    let mut bytes = format!("{MAGIC}2\n{header}\n").into_bytes();
-    let [_, squares, dense_means, dense_squares] = learner.arrays();
-    for array in [&*model.weights, squares, dense_means, dense_squares] {
+    let mut bytes = format!("{MAGIC}3\n{header}\n").into_bytes();
+    for array in learner.arrays() {
         bytes.extend(bytemuck::cast_slice(array));
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -67,9 +60,11 @@ pub(crate) fn encode(
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Plan, Progress, Learner), BadCheckpoint> {
     let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or(BadCheckpoint::Foreign)?;
     let mut lines = rest.splitn(3, |&byte| byte == b'\n');
-    if !matches!(lines.next().map(<[u8]>::trim_ascii), Some(b"1" | b"2")) {
-        return Err(BadCheckpoint::Version);
-    }
+    let has_average = match lines.next().map(<[u8]>::trim_ascii) {
+        Some(b"1" | b"2") => false,
+        Some(b"3") => true,
+        _ => return Err(BadCheckpoint::Version),
+    };
     let is_whole = |(body, sum): (&[u8], &[u8; 4])| crc32fast::hash(body).to_le_bytes() == *sum;
     let header = lines.next().and_then(|line| serde_json::from_slice::<Header>(line).ok());
     let floats = lines.next().and_then(<[u8]>::split_last_chunk::<4>);
@@ -80,17 +75,22 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Plan, Progress, Learner), BadCheck
     };
     let floats: Vec<f32> = floats.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
     let learner = match header.network {
-        Some(network) => read_version_2(&network, &floats),
+        Some(network) => read_arrays(&network, &floats, has_average),
         None => read_version_1(&floats),
     };
-    Ok((header.plan, header.progress, learner.ok_or(BadCheckpoint::Damaged)?))
+    let mut learner = learner.ok_or(BadCheckpoint::Damaged)?;
+    if !has_average {
+        learner.average = learner.model.clone();
+    }
+    Ok((header.plan, header.progress, learner))
 }
 
-fn read_version_2(network: &NetworkHeader, mut floats: &[f32]) -> Option<Learner> {
+fn read_arrays(network: &NetworkHeader, mut floats: &[f32], has_average: bool) -> Option<Learner> {
     let [width, hidden, narrow] = network.units;
     let shape = Shape::new(Features::numbered(network.features)?, width, hidden, narrow)?;
     let mut learner = Learner::new(Model::zeros(shape, network.ceiling));
-    for array in learner.arrays() {
+    let [always @ .., average] = learner.arrays();
+    for array in always.into_iter().chain(has_average.then_some(average)) {
         array.copy_from_slice(floats.split_off(..array.len())?);
     }
     floats.is_empty().then_some(learner)
@@ -103,7 +103,7 @@ fn read_version_1(floats: &[f32]) -> Option<Learner> {
     let [model, means, squares] = <&[_; 3]>::try_from(floats.as_chunks::<FLOATS>().0).ok()?;
     let [model, means, squares] = [model, means, squares].map(|floats| Model::of_version_1(floats));
     let (mut learner, dense) = (Learner::new(model), means.shape.layers().embedding.end);
-    let [_, row_squares, dense_means, dense_squares] = learner.arrays();
+    let [_, row_squares, dense_means, dense_squares, _] = learner.arrays();
     row_squares.copy_from_slice(&squares.weights[..dense]);
     dense_means.copy_from_slice(&means.weights[dense..]);
     dense_squares.copy_from_slice(&squares.weights[dense..]);

@@ -15,6 +15,8 @@ use crate::self_play::TrainingSample;
 /// A model, and the optimiser's memory of its gradients.
 pub(crate) struct Learner {
     pub(crate) model: Model,
+    /// A running average of the model. It is what plays, since it has little of the noise of single steps.
+    pub(crate) average: Model,
     /// The mean square of each embedding weight's gradient.
     squares: Floats,
     dense: DenseOptimiser,
@@ -26,9 +28,14 @@ pub(crate) struct Learner {
 /// Copies what was learned, and no working memory.
 impl Clone for Learner {
     fn clone(&self) -> Self {
-        let (model, squares, dense) =
-            (self.model.clone(), self.squares.clone(), self.dense.clone());
-        Self { model, squares, dense, parts: Vec::new(), spare_gradients: Mutex::default() }
+        Self {
+            model: self.model.clone(),
+            average: self.average.clone(),
+            squares: self.squares.clone(),
+            dense: self.dense.clone(),
+            parts: Vec::new(),
+            spare_gradients: Mutex::default(),
+        }
     }
 }
 
@@ -37,20 +44,35 @@ impl Learner {
         Self {
             squares: Floats::zeros(model.shape.layers().embedding.len()),
             dense: DenseOptimiser::new(model.shape),
+            average: model.clone(),
             model,
             parts: Vec::new(),
             spare_gradients: Mutex::default(),
         }
     }
 
-    /// The same function in a `shape` that is nowhere smaller. A new shape starts the optimiser anew.
-    pub(crate) fn grown(self, shape: Shape, seed: u64) -> Self {
-        if shape == self.model.shape { self } else { Self::new(self.model.grown(shape, seed)) }
+    /// Starts a new run from the average, in a `shape` that is nowhere smaller and with `ceiling`.
+    /// A new shape starts the optimiser anew.
+    pub(crate) fn restarted(mut self, shape: Shape, ceiling: Option<u32>, seed: u64) -> Self {
+        if let Some(ceiling) = ceiling {
+            self.average.set_ceiling(ceiling);
+        }
+        if shape == self.average.shape {
+            Self { model: self.average.clone(), ..self }
+        } else {
+            Self::new(self.average.grown(shape, seed))
+        }
     }
 
     /// All that it has learned, in the order of a checkpoint.
-    pub(crate) fn arrays(&mut self) -> [&mut [f32]; 4] {
-        [&mut self.model.weights, &mut self.squares, &mut self.dense.means, &mut self.dense.squares]
+    pub(crate) fn arrays(&mut self) -> [&mut [f32]; 5] {
+        [
+            &mut self.model.weights,
+            &mut self.squares,
+            &mut self.dense.means,
+            &mut self.dense.squares,
+            &mut self.average.weights,
+        ]
     }
 
     /// Takes one step on a whole number of parts, and returns their mean squared error in points.

@@ -111,12 +111,9 @@ impl Run {
         } else if out.is_file() {
             return Err(BadRun::Taken(out.into()));
         } else if let Some(from) = start.from {
-            let (mut learner, gain) = load_weights(from)?;
-            if let Some(ceiling) = start.ceiling {
-                learner.model.set_ceiling(ceiling);
-            }
+            let (learner, gain) = load_weights(from)?;
             let shape = start.shape(learner.model.shape)?;
-            (Progress::default(), learner.grown(shape, plan.seed), gain)
+            (Progress::default(), learner.restarted(shape, start.ceiling, plan.seed), gain)
         } else {
             let model = Model::random(
                 start.shape(Shape::VERSION_1)?,

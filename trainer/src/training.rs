@@ -10,14 +10,13 @@ use tracing::info;
 
 use crate::checkpoint;
 use crate::learner::Learner;
-use crate::model::Model;
 use crate::self_play::{Episode, Variation};
 use crate::shuffle::ShuffleBuffer;
 use crate::{CurvePoint, Plan, Progress, SelfPlayJob};
 
 const BATCH: usize = 2048;
-/// The most steps that the average of the weights spans. Early in a run it spans a sixteenth of them.
-const AVERAGED_STEPS: u64 = 360;
+/// The average of the weights spans about one part in this many of the steps so far.
+const AVERAGED_PART: u64 = 16;
 
 /// A run in progress.
 #[derive(Clone)]
@@ -25,9 +24,6 @@ pub(crate) struct Training {
     plan: Plan,
     progress: Progress,
     learner: Learner,
-    /// A running average of the learner's model. It is what plays and what is saved, since it has
-    /// little of the noise of single steps.
-    average: Model,
     waiting: ShuffleBuffer,
     interval: Interval,
     /// The job of a round whose games have not been taken in yet.
@@ -55,8 +51,8 @@ struct Interval {
 
 impl Training {
     pub(crate) fn new(plan: Plan, progress: Progress, learner: Learner) -> Self {
-        let ((waiting, interval, pace), average) = (Default::default(), learner.model.clone());
-        Self { plan, progress, learner, average, waiting, interval, job: None, pace }
+        let (waiting, interval, pace) = Default::default();
+        Self { plan, progress, learner, waiting, interval, job: None, pace }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
@@ -78,12 +74,12 @@ impl Training {
 
     /// The network as it stands.
     pub(crate) fn network(&self) -> Network {
-        self.average.quantise(self.plan.mode)
+        self.learner.average.quantise(self.plan.mode)
     }
 
-    /// All that is needed to resume, except the waiting samples. The learner resumes from the average.
+    /// All that is needed to resume, except the waiting samples.
     pub(crate) fn checkpoint(&mut self) -> Vec<u8> {
-        checkpoint::encode(self.plan, &self.progress, &self.average, &mut self.learner)
+        checkpoint::encode(self.plan, &self.progress, &mut self.learner)
     }
 
     fn seeds(&self) -> Vec<u64> {
@@ -127,9 +123,9 @@ impl Training {
             self.progress.steps += 1;
             self.pace.learned += BATCH;
         }
-        let span = (self.progress.steps / 16).clamp(1, AVERAGED_STEPS);
+        let span = (self.progress.steps / AVERAGED_PART).max(1);
         let share = (self.progress.steps - first_step).min(span) as f32 / span as f32;
-        self.average.move_towards(&self.learner.model, share);
+        self.learner.average.move_towards(&self.learner.model, share);
         self.pace.learning += started.elapsed();
     }
 

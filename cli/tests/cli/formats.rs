@@ -96,12 +96,13 @@ fn a_version_1_network_and_checkpoint_open() {
     assert!(ran.out.contains(" 77 ") && ran.out.contains("Finished"), "{}", ran.err);
 }
 
-/// Feature set 2, with layers of 128, 64 and 32. Only the output's bias is set, to -1.
+/// The weights of feature set 2, with layers of 128, 64 and 32.
+const EMBEDDING: usize = 35_984 * 128;
+const DENSE: usize = 56 * 64 + 7 * 128 * 64 + 64 * 32 + 3 * 32;
+
+/// Only the output's bias is set, to -1.
 #[test]
 fn a_version_2_network_and_checkpoint_open() {
-    const EMBEDDING: usize = 35_984 * 128;
-    const DENSE: usize = 56 * 64 + 7 * 128 * 64 + 64 * 32 + 3 * 32;
-
     let home = Home::new();
     let mut body = [0_u32, 2000, 1000, 2, 128, 64, 32].map(u32::to_le_bytes).concat();
     body.resize(48 + 2 * (EMBEDDING + DENSE) - 2, 0);
@@ -123,6 +124,29 @@ fn a_version_2_network_and_checkpoint_open() {
     checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
     std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
     assert_eq!(home.json("train --moves 5 --draws 3")["games"], 9);
+}
+
+/// Only the average's output bias is set, to -1, and the network that a run writes is the average.
+#[test]
+fn a_version_3_checkpoint_opens() {
+    let home = Home::new();
+    let plan = r#"{"mode":"hardcore","moves":5,"rate":0.006,"round_games":128,"seed":1,"draws":7,"budget":16}"#;
+    let header = format!(
+        r#"{{"plan":{plan},"progress":{{"moves":5,"games":9,"steps":0,"curve":[]}},"network":{{"features":2,"units":[128,64,32],"ceiling":2000}}}}"#
+    );
+    let mut checkpoint = format!("drop7 checkpoint 3\n{header}\n").into_bytes();
+    checkpoint.resize(checkpoint.len() + 4 * (3 * EMBEDDING + 4 * DENSE - 32), 0);
+    checkpoint.extend((-1_f32).to_le_bytes().into_iter().chain([0; 4 * 31]));
+    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
+    std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
+    assert_eq!(home.json("train --moves 5 --budget 16")["games"], 9);
+    home.run("train --moves 5").assert_fails(2, "--budget 16");
+    home.json("train --time 0s --from network.d7n.checkpoint --out next.d7n");
+    for network in ["network.d7n", "next.d7n"] {
+        let advice = home.json(&format!("solve XXXXXXX --disc 4 --depth 1 --network {network}"));
+        let value = advice["columns"][0]["value"].as_f64().unwrap();
+        assert_eq!(value.round(), (2000.0 / (1.0 + std::f64::consts::E)).round());
+    }
 }
 
 #[test]

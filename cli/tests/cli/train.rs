@@ -4,7 +4,7 @@ use crate::harness::Home;
 
 #[test]
 fn a_stopped_run_resumes_and_learns_to_beat_an_untrained_network() {
-    let (home, line) = (Home::new(), "train --moves 300000 --round-games 64");
+    let (home, line) = (Home::new(), "train --moves 300000 --round-games 64 --draws 1");
     assert!(home.run(&format!("{line} --time 0s")).out.contains("Stopped"));
     let mean =
         || home.json("arena --games 40 --depth 1 --network network.d7n")["mean"].as_f64().unwrap();
