@@ -70,16 +70,17 @@ fn a_later_version_is_refused_by_name() {
     home.run("arena --merge arena.json").assert_fails(2, "format version 3");
 }
 
+fn network_file(version: u32, body: &[u8]) -> Vec<u8> {
+    [b"drop7net", &version.to_le_bytes()[..], &crc32fast::hash(body).to_le_bytes(), body].concat()
+}
+
 /// With every weight zero, a network expects half its ceiling of every board.
 #[test]
 fn a_version_1_network_and_checkpoint_open() {
     let home = Home::new();
     let mut body = [0_u32, 2000, 3000].map(u32::to_le_bytes).concat();
     body.resize(3_598_592 - 16, 0);
-    let network =
-        [b"drop7net", &1_u32.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body]
-            .concat();
-    std::fs::write(home.path("old.d7n"), network).unwrap();
+    std::fs::write(home.path("old.d7n"), network_file(1, &body)).unwrap();
     assert_eq!(
         home.json("solve XXXXXXX --disc 4 --depth 1 --network old.d7n")["columns"][0]["value"],
         3000.0
@@ -107,10 +108,7 @@ fn a_version_2_network_and_checkpoint_open() {
     let mut body = [0_u32, 2000, 1000, 2, 128, 64, 32].map(u32::to_le_bytes).concat();
     body.resize(48 + 2 * (EMBEDDING + DENSE) - 2, 0);
     body.extend((-512_i16).to_le_bytes());
-    let network =
-        [b"drop7net", &2_u32.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body]
-            .concat();
-    std::fs::write(home.path("old.d7n"), network).unwrap();
+    std::fs::write(home.path("old.d7n"), network_file(2, &body)).unwrap();
     let value =
         &home.json("solve XXXXXXX --disc 4 --depth 1 --network old.d7n")["columns"][0]["value"];
     assert_eq!(value.as_f64().unwrap().round(), (2000.0 / (1.0 + std::f64::consts::E)).round());
@@ -124,6 +122,35 @@ fn a_version_2_network_and_checkpoint_open() {
     checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
     std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
     assert_eq!(home.json("train --moves 5 --draws 3")["games"], 9);
+}
+
+/// Every feature and layer counts, since the weights are all scrambled.
+#[test]
+fn a_network_of_each_version_gives_the_values_that_it_always_has() {
+    let home = Home::new();
+    let values = |version: u32, shape: [u32; 4], weights: usize| {
+        let mut body = [0, 1 << 20, 1000]
+            .into_iter()
+            .chain(shape)
+            .chain([0; 5])
+            .flat_map(u32::to_le_bytes)
+            .collect::<Vec<u8>>();
+        let scrambled =
+            |at: u32| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 23) as i16 - 256;
+        body.extend((0..weights as u32).map(scrambled).flat_map(i16::to_le_bytes));
+        std::fs::write(home.path("old.d7n"), network_file(version, &body)).unwrap();
+        let advice =
+            home.json("solve ..1*1../.61**../563XX*X/XXXXXXX --disc 3 --depth 1 --network old.d7n");
+        std::array::from_fn(|x| advice["columns"][x]["value"].as_f64().unwrap().round() as u32)
+    };
+    assert_eq!(
+        values(1, [0; 4], 1_799_264),
+        [798_611, 799_759, 798_027, 798_275, 799_122, 799_006, 797_717]
+    );
+    assert_eq!(
+        values(2, [2, 128, 64, 32], EMBEDDING + DENSE),
+        [427_718, 421_927, 434_579, 424_504, 432_992, 423_244, 426_177]
+    );
 }
 
 /// Only the average's output bias is set, to -1, and the network that a run writes is the average.

@@ -11,6 +11,7 @@ fn each_embedded_network_is_a_whole_file_for_its_mode() {
     ] {
         let network = Network::from_bytes(Network::embedded(mode).as_bytes()).unwrap();
         assert!(network.suits(mode) && !network.suits(other));
+        assert!(network.as_bytes().len() < 10_000_000, "every install downloads it");
     }
 }
 
