@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,9 @@ BINARY = os.environ.get("DROP7_BIN", str(ROOT / "target/release/drop7"))
 BOARD = "..55.../.1*266./*XXX***/XXXXXXX"
 DIGITS = "0000000000000000000000055000019266098889998888888"
 Json = dict[str, Any]
+
+AUTOGROUP = Path("/proc/self/autogroup")
+GROUP_NICE = AUTOGROUP.read_text().split()[-1] if AUTOGROUP.exists() else "0"
 
 
 def wait_until(is_done: Callable[[], object], patience: float = 30) -> None:
@@ -57,6 +60,9 @@ class Process:
     def kill(self) -> None:
         self.child.kill()
         self.child.wait()
+        # A killed worker cannot raise this terminal's scheduling group again.
+        with suppress(OSError):
+            AUTOGROUP.write_text(GROUP_NICE)
 
 
 class Machine:

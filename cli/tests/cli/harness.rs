@@ -1,7 +1,8 @@
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,11 @@ use tempfile::TempDir;
 pub(crate) const BOARD: &str = "..55.../.1*266./*XXX***/XXXXXXX";
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(90);
+const AUTOGROUP: &str = "/proc/self/autogroup";
+/// The nice value of this terminal's scheduling group, before any worker lowered it.
+static GROUP_NICE: LazyLock<Option<String>> = LazyLock::new(|| {
+    Some(std::fs::read_to_string(AUTOGROUP).ok()?.split_whitespace().last()?.into())
+});
 
 /// One machine's settings folder, which is also its working folder.
 pub(crate) struct Home(TempDir);
@@ -63,6 +69,7 @@ impl Home {
 
     /// The same, through a program such as `nohup`.
     pub(crate) fn spawn_by(&self, launcher: Option<&str>, line: &str) -> Running {
+        LazyLock::force(&GROUP_NICE);
         let mut child = self.command_by(launcher, &format!("{line} --log-json")).spawn().unwrap();
         let (sender, logs) = channel();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
@@ -154,6 +161,13 @@ impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
+        // A killed worker cannot raise the group again. The kernel takes one change every 100 ms.
+        if let Some(nice) = &*GROUP_NICE {
+            while std::fs::write(AUTOGROUP, nice).is_err_and(|e| e.kind() == ErrorKind::WouldBlock)
+            {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+        }
     }
 }
 
