@@ -47,7 +47,7 @@ pub(crate) struct Train {
     /// Average each label over this many draws of the next disc; 7 or more is every disc
     #[arg(long, value_name = "N", default_value_t = Plan::EVERY_DISC, value_parser = value_parser!(u32).range(1..=i64::from(Plan::MAX_DRAWS)))]
     draws: u32,
-    /// Label each board by a search with this budget instead. It keeps a large cluster busy: 16 suits 32 cores
+    /// Label each board by a search with this budget instead. It keeps a large cluster busy: 16 suits about 16 cores for each of --threads
     #[arg(long, value_name = "N", conflicts_with = "draws", value_parser = value_parser!(u32).range(8..=i64::from(Plan::MAX_BUDGET)))]
     budget: Option<u32>,
     /// Units for each column: 64, 128, 192 or 256 [default: as in --from, or 64]
