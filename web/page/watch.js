@@ -109,7 +109,8 @@ byId("watch").addEventListener("click", async () => {
     if (!navigator.mediaDevices?.getDisplayMedia) {
       throw new Error("Watch needs a desktop browser, with this page open on the machine that runs `drop7 serve`.");
     }
-    const stream = shared = await navigator.mediaDevices.getDisplayMedia({ video: { frameRate: 10 }, audio: false });
+    // Under a limit on the frame rate, Chromium can drop an animation's last frame and never send another.
+    const stream = shared = await navigator.mediaDevices.getDisplayMedia({ video: true, audio: false });
     stream.getVideoTracks()[0].addEventListener("ended", stop);
     game.watching = true;
     tell("Watching.");
