@@ -17,7 +17,23 @@ DIGITS = "0000000000000000000000055000019266098889998888888"
 Json = dict[str, Any]
 
 AUTOGROUP = Path("/proc/self/autogroup")
-GROUP_NICE = AUTOGROUP.read_text().split()[-1] if AUTOGROUP.exists() else "0"
+
+
+def group_nice(report: Path = AUTOGROUP) -> str | None:
+    """The nice value of this process's scheduling group. A process in none has an empty report."""
+    words = report.read_text().split() if report.exists() else []
+    return words[-1] if words else None
+
+
+GROUP_NICE = group_nice()
+
+
+def restore_group_nice() -> bool:
+    """False if it must be tried again: the kernel takes one change every 100 ms."""
+    if GROUP_NICE is not None and group_nice() != GROUP_NICE:
+        with suppress(BlockingIOError):
+            AUTOGROUP.write_text(GROUP_NICE)
+    return group_nice() == GROUP_NICE
 
 
 def wait_until(is_done: Callable[[], object], patience: float = 30) -> None:
@@ -61,8 +77,7 @@ class Process:
         self.child.kill()
         self.child.wait()
         # A killed worker cannot raise this terminal's scheduling group again.
-        with suppress(OSError):
-            AUTOGROUP.write_text(GROUP_NICE)
+        wait_until(restore_group_nice)
 
 
 class Machine:

@@ -7,7 +7,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from program import Machine, wait_until
+from program import Machine, group_nice, wait_until
 
 
 def processor_seconds(pid):
@@ -71,3 +71,11 @@ def test_a_worker_lowers_its_scheduling_group_while_it_runs(cleanup):
     worker = [*Machine(cleanup).command, "worker", "--listen", "127.0.0.1:0"]
     command = ["sh", "-c", f"{script}; cat /proc/self/autogroup", "sh", *worker]
     assert subprocess.check_output(command, start_new_session=True, timeout=30).endswith(b"nice 0\n")
+
+
+def test_trials_run_in_a_process_with_no_scheduling_group(tmp_path):
+    report = tmp_path / "autogroup"
+    assert group_nice(report) is None
+    for text, nice in [("", None), ("/autogroup-6 nice 5\n", "5")]:
+        report.write_text(text)
+        assert group_nice(report) == nice
