@@ -33,5 +33,5 @@ pub use planes::Planes;
 pub(crate) use planes::{PLANES, plane_of};
 pub(crate) use playouts::STREAMS;
 pub use playouts::{Playouts, Totals};
-pub(crate) use reveals::Reveals;
+pub(crate) use reveals::{Reveals, even_reveals};
 pub(crate) use shorts::{SHORTS, Shorts};

@@ -62,18 +62,34 @@ impl Planes {
         twice
     }
 
+    /// Each unknown disc's cell, and how many numbers it may be.
+    pub(super) fn unknown_discs(self) -> impl Iterator<Item = (u64, usize)> {
+        let mut left = self.unknown();
+        std::iter::from_fn(move || {
+            let cell = left & left.wrapping_neg();
+            left ^= cell;
+            let numbers = self.0[..GRAY].iter().filter(|&plane| plane & cell != 0);
+            (cell != 0).then(|| (cell, numbers.count()))
+        })
+    }
+
+    /// How many boards it may turn out to be.
+    pub(crate) fn ways(&self) -> f64 {
+        self.unknown_discs().map(|(_, numbers)| numbers as f64).product()
+    }
+
+    /// Shows one of the numbers that `cell` may be, counted from 0.
+    pub(super) fn show(&mut self, cell: u64, chosen: usize) {
+        let candidates = self.0[..GRAY].iter_mut().filter(|plane| **plane & cell != 0);
+        for (_, plane) in candidates.enumerate().filter(|&(place, _)| place != chosen) {
+            *plane ^= cell;
+        }
+    }
+
     /// Shows every unknown disc. `pick` is given how many numbers one may be, and chooses from 0.
     pub(crate) fn revealed(mut self, mut pick: impl FnMut(usize) -> usize) -> Self {
-        let mut unknown = self.unknown();
-        while unknown != 0 {
-            let cell = unknown & unknown.wrapping_neg();
-            let count = self.0[..GRAY].iter().filter(|&plane| plane & cell != 0).count();
-            let chosen = pick(count);
-            let candidates = self.0[..GRAY].iter_mut().filter(|plane| **plane & cell != 0);
-            for (_, plane) in candidates.enumerate().filter(|&(place, _)| place != chosen) {
-                *plane ^= cell;
-            }
-            unknown ^= cell;
+        for (cell, numbers) in self.unknown_discs() {
+            self.show(cell, pick(numbers));
         }
         self
     }

@@ -53,3 +53,66 @@ impl Iterator for Reveals {
         }
     }
 }
+
+/// Equally likely boards that `planes` may turn out to be: all of them if there are no more than
+/// `most`, or else a Latin hypercube sample of whole sevens. In that, each disc shows each of its
+/// numbers about as often, so only the luck of how they combine is left.
+pub(crate) fn even_reveals(planes: &Planes, most: usize) -> Vec<Planes> {
+    let ways = planes.ways();
+    let is_whole = ways <= most as f64;
+    let count = if is_whole { ways as usize } else { most.max(7) / 7 * 7 };
+    let (mut boards, mut stride, mut seed) = (vec![*planes; count], 1, planes.hash());
+    let mut draw = |count| {
+        seed = mix(seed.wrapping_add(GOLDEN));
+        below(seed, count)
+    };
+    for (cell, numbers) in planes.unknown_discs() {
+        if !is_whole {
+            (1..count).for_each(|at| boards.swap(at, draw(at + 1)));
+        }
+        let first = draw(numbers);
+        for (at, board) in boards.iter_mut().enumerate() {
+            board.show(cell, (first + at / stride) % numbers);
+        }
+        stride *= if is_whole { numbers } else { 1 };
+    }
+    boards
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    const CELLS: [u64; 3] = [1, 1 << 8, 1 << 16];
+
+    /// Three discs, which may be any of 7, 6 and 2 numbers.
+    fn unseen() -> Planes {
+        let mut planes = Planes([0; 9]);
+        for (cell, numbers) in CELLS.into_iter().zip([0..7, 1..7, 4..6]) {
+            numbers.for_each(|number| planes.0[number] |= cell);
+        }
+        planes
+    }
+
+    #[test]
+    fn with_room_for_every_board_each_comes_once() {
+        let (boards, mut every) = (even_reveals(&unseen(), 100), Reveals::default());
+        every.start(unseen(), 1000.0, 0);
+        assert_eq!((boards.len(), unseen().ways()), (84, 84.0));
+        assert_eq!(HashSet::<_>::from_iter(boards), every.map(|(board, _)| board).collect());
+    }
+
+    #[test]
+    fn in_a_sample_each_disc_shows_its_numbers_equally_often() {
+        let boards = even_reveals(&unseen(), 45);
+        let counts = CELLS.map(|cell| -> [usize; 7] {
+            std::array::from_fn(|n| boards.iter().filter(|board| board.0[n] & cell != 0).count())
+        });
+        assert_eq!(counts, [[6; 7], [0, 7, 7, 7, 7, 7, 7], [0, 0, 0, 0, 21, 21, 0]]);
+        // In step with each other, the last two discs would make only 6 of their 12 pairs.
+        let pairs = boards.iter().map(|board| board.0.map(|plane| plane & !CELLS[0]));
+        assert!(HashSet::<_>::from_iter(pairs).len() > 6);
+    }
+}

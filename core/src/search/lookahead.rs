@@ -2,7 +2,7 @@
 
 use super::value::{Sum, slot};
 use crate::hash::mix;
-use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Planes, Reveals};
+use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Planes, even_reveals};
 use crate::network::{Afterstate, Evaluator, Network};
 use crate::{Clock, Column, Disc, Mode};
 
@@ -134,13 +134,10 @@ impl Lookahead {
         clock: Clock,
         boards: f64,
     ) -> f64 {
-        let mut reveals = Reveals::default();
-        reveals.start(*unseen, boards, unseen.hash());
-        let (shown, weights): (Vec<Afterstate>, Vec<f64>) =
-            reveals.map(|(shown, weight)| (Afterstate::new(&shown, clock), weight)).unzip();
-        let estimates = self.estimate_each(network, shown);
-        let terms = estimates.iter().zip(weights).map(|(estimate, weight)| estimate * weight);
-        terms.sum::<f64>() / boards
+        let shown = even_reveals(unseen, boards as usize);
+        let estimates =
+            self.estimate_each(network, shown.iter().map(|shown| Afterstate::new(shown, clock)));
+        estimates.iter().sum::<f64>() / shown.len() as f64
     }
 
     /// The value of an evaluated drop.

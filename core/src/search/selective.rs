@@ -1,15 +1,23 @@
 //! Unfolds a node for `game`: the network values every drop, and only likely lines go deeper.
 
-use super::lookahead::{Drops, Lookahead};
+use super::lookahead::{Drops, Lookahead, Successor};
 use super::sum_table::{Edge, SumTable};
 use super::value::{Sum, slot};
 use super::{Budget, Goal, Node, Value};
 use crate::SIZE;
-use crate::kernel::{Kernel, Reveals};
+use crate::kernel::{Kernel, Planes, Reveals};
 
-/// The most successors of the drop in hand, and of a later one.
-const FIRST_SUCCESSORS: f64 = 256.0;
-const LATER_SUCCESSORS: f64 = 16.0;
+/// The most successors of a drop. The one in hand may always have as many.
+const MOST_SUCCESSORS: f64 = 256.0;
+/// A later drop may have this many for each unit of budget.
+const SUCCESSORS_A_UNIT: f64 = 8.0;
+/// The most boards of one successor that are searched, which bounds its edges.
+const MOST_SEARCHED: f64 = 256.0;
+/// The boards of one successor that are estimated for each unit of its share, and at most.
+const ESTIMATED_A_UNIT: f64 = 64.0;
+const MOST_ESTIMATED: f64 = 1024.0;
+/// A smaller sample of them says less than the network's one look at the unknown discs.
+const LEAST_SAMPLE: f64 = 14.0;
 /// How far behind the best, as a part of it, a later column has a quarter of its interest.
 const LATER_TOLERANCE: f64 = 0.008;
 
@@ -27,6 +35,17 @@ pub(super) fn interest(value: f64, best: f64, tolerance: f64) -> f64 {
 /// The drops that a line with no bursts goes on for. Each takes one disc's share of the budget.
 pub(super) fn depth_for(budget: Budget) -> u32 {
     1 + budget.doublings() / 3
+}
+
+/// How many of a successor's boards to estimate, if its `share` is too small to search them all.
+/// The network cannot see which numbers a cascade has ruled out, so their mean is the better guess.
+fn boards_to_estimate(planes: &Planes, share: f64) -> Option<f64> {
+    let boards = (share * ESTIMATED_A_UNIT).min(MOST_ESTIMATED);
+    if boards < 2.0 {
+        return None;
+    }
+    let ways = planes.ways();
+    (ways > share.clamp(1.0, MOST_SEARCHED) && boards >= ways.min(LEAST_SAMPLE)).then_some(boards)
 }
 
 impl Selective {
@@ -48,7 +67,8 @@ impl Selective {
         let in_hand = node.first_drop.map(|(disc, _)| [disc]);
         let discs = in_hand.as_ref().map_or(goal.rules.discs(), |disc| disc);
         let column = node.first_drop.map(|(_, column)| column);
-        let budget = if column.is_some() { FIRST_SUCCESSORS } else { LATER_SUCCESSORS };
+        let later = (node.budget.weight() * SUCCESSORS_A_UNIT).min(MOST_SUCCESSORS);
+        let budget = if column.is_some() { MOST_SUCCESSORS } else { later };
         let drops = Drops { planes: &node.planes, clock: node.clock, mode, discs, column, budget };
         self.lookahead.evaluate_drops(&goal.network, &drops);
         for (slot, &sum) in self.lookahead.sums.iter().enumerate() {
@@ -91,20 +111,20 @@ impl Selective {
         sums: &mut SumTable,
         edges: &mut Vec<Edge>,
     ) {
-        /// Bounds the edges of one successor, whatever the budget.
-        const MOST_BOARDS: f64 = 256.0;
-
-        let successor = &self.lookahead.successors[index];
-        let (chance, estimate) = (successor.chance, successor.estimate);
-        let (share, sum) = (budgets[successor.slot] * chance, sums.place(0, successor.slot));
+        let Successor { slot, chance, planes, estimate } = self.lookahead.successors[index];
+        let (share, sum) = (budgets[slot] * chance, sums.place(0, slot));
+        let mode = goal.rules.mode();
+        let clock = node.clock.tick(mode).earliest_alike(mode);
+        if let Some(boards) = boards_to_estimate(&planes, share) {
+            let mean = self.lookahead.mean_once_revealed(&goal.network, &planes, clock, boards);
+            sums.add(sum, Sum::of_points(mean - estimate, chance));
+        }
         if share < 1.0 {
             return;
         }
-        let mode = goal.rules.mode();
-        let clock = node.clock.tick(mode).earliest_alike(mode);
         let first = edges.len();
-        let boards = share.min(MOST_BOARDS);
-        self.reveals.start(successor.planes, boards, successor.planes.hash());
+        let boards = share.min(MOST_SEARCHED);
+        self.reveals.start(planes, boards, planes.hash());
         for (planes, weight) in &mut self.reveals {
             let budget = node.budget.share(share * weight / boards);
             let depth = depth_for(budget).min(u32::from(node.depth) - 1) as u8;
@@ -122,5 +142,46 @@ impl Selective {
             let replaced = sampled.get(at).copied().unwrap_or(estimate);
             sums.add(sum, Sum::of_points(-replaced, edge.chance));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::{Objective, Searcher, Table};
+    use crate::{Clock, Column, Mode, Position};
+
+    fn value(goal: &Goal, node: &Node) -> f64 {
+        let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(0));
+        searcher.evaluate(goal, node, &table, &mut || Ok(())).unwrap().points()
+    }
+
+    #[test]
+    fn a_successor_too_unlikely_to_search_is_still_valued_with_its_numbers_showing() {
+        // The 1 bursts and opens the gray under it, which stays unless it is a 1 or a 7.
+        let (mode, disc, column) = (Mode::Hardcore, "1".parse().unwrap(), Column::ALL[0]);
+        let (board, clock) = ("*XXXXXX".parse().unwrap(), Clock::start(mode));
+        let position = Position::new(board, disc, clock, mode.into()).unwrap();
+        let goal = Goal::new(Objective::Game, mode.into(), None);
+        let shown = |board: String| {
+            let planes = Planes::from(&board.parse().unwrap());
+            Lookahead::new(Kernel::best()).estimate(&goal.network, &planes, clock.tick(mode))
+        };
+        let stays: f64 = (2..7).map(|number| 7.0 + shown(format!("{number}XXXXXX"))).sum();
+        let bursts = 7.0 + 39.0 + shown(".*XXXXX".into());
+        let found = value(&goal, &Node::root(&position, column, 2, Budget::LEAST));
+        assert!((found - (stays + 2.0 * bursts) / 7.0).abs() < 0.01, "{found}");
+    }
+
+    #[test]
+    fn a_later_drop_has_more_successors_as_its_budget_grows() {
+        let board = "..*.*../*******/*******".parse().unwrap();
+        let (planes, mode) = (Planes::from(&board), Mode::Hardcore);
+        let goal = Goal::new(Objective::Game, mode.into(), None);
+        let [few, more, most] = [0, 2, 5].map(|doublings| {
+            let budget = Budget::doublings_of(doublings);
+            value(&goal, &Node::new(planes, Clock::start(mode), 1, budget))
+        });
+        assert!(few != more && more != most, "{few} {more} {most}");
     }
 }
