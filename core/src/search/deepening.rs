@@ -2,7 +2,7 @@
 
 use super::confidence::Estimate;
 use super::schedule::{self, Step};
-use super::selective::{depth_for, interest};
+use super::selective::{depth_for, interest, typical_error};
 use super::survival::levels_left;
 use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, Node, Objective, Settings, Value};
 use crate::{Column, Position, SIZE};
@@ -80,7 +80,7 @@ impl Deepening {
             return open.map(|column| root(column, depth, budget)).collect();
         };
         // The values at hand are those of the round before, however long the stride.
-        let tolerance = tolerance(self.budget.doubled());
+        let tolerance = self.tolerance(self.budget.doubled());
         let shares =
             || self.values().map(|(column, value)| (column, interest(value, best, tolerance)));
         let total: f64 = shares().map(|(_, share)| share).sum();
@@ -145,7 +145,7 @@ impl Deepening {
     pub(super) fn contest(&self) -> f64 {
         let Some((best, most)) = self.best() else { return 1.0 };
         let budget = self.searched[best.index()].map_or(Budget::LEAST, |(node, _)| node.budget);
-        self.rival(best).map_or(0.0, |rival| interest(rival, most, tolerance(budget)))
+        self.rival(best).map_or(0.0, |rival| interest(rival, most, self.tolerance(budget)))
     }
 
     /// The advice as of the last round recorded.
@@ -179,10 +179,10 @@ impl Deepening {
             exact: self.searched.iter().flatten().all(|(_, value)| value.is_exact()),
         })
     }
-}
 
-/// How far behind the best, as a part of it, a column has a quarter of its interest.
-/// It narrows as the values' errors do.
-fn tolerance(budget: Budget) -> f64 {
-    0.14 / f64::from(4 + budget.doublings())
+    /// How many points behind the best a column has a quarter of its interest. It narrows as the
+    /// values' errors do, and starts wide because the rare large ones cost the most.
+    fn tolerance(&self, budget: Budget) -> f64 {
+        16.0 * typical_error(self.goal.rules.mode()) / f64::from(4 + budget.doublings())
+    }
 }

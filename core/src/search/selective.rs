@@ -4,8 +4,8 @@ use super::lookahead::{Drops, Lookahead, Successor};
 use super::sum_table::{Edge, SumTable};
 use super::value::{Sum, slot};
 use super::{Budget, Goal, Node, Value};
-use crate::SIZE;
 use crate::kernel::{Kernel, Planes, Reveals};
+use crate::{Mode, SIZE};
 
 /// The most successors of a drop. The one in hand may always have as many.
 const MOST_SUCCESSORS: f64 = 256.0;
@@ -18,17 +18,22 @@ const ESTIMATED_A_UNIT: f64 = 64.0;
 const MOST_ESTIMATED: f64 = 1024.0;
 /// A smaller sample of them says less than the network's one look at the unknown discs.
 const LEAST_SAMPLE: f64 = 14.0;
-/// How far behind the best, as a part of it, a later column has a quarter of its interest.
-const LATER_TOLERANCE: f64 = 0.008;
 
 pub(super) struct Selective {
     pub(super) lookahead: Lookahead,
     reveals: Reveals,
 }
 
+/// About how many points a search moves the gap between two columns from where one ply put it.
+/// It is no part of their value: the network errs most on boards in some danger.
+pub(super) fn typical_error(mode: Mode) -> f64 {
+    if mode == Mode::Hardcore { 9_000.0 } else { 2_250.0 }
+}
+
 /// How much of the best column's budget one with `value` deserves, from 0 to 1.
+/// At `tolerance` points behind, it is a quarter.
 pub(super) fn interest(value: f64, best: f64, tolerance: f64) -> f64 {
-    let gap = (best - value) / (tolerance * (best + 100_000.0));
+    let gap = (best - value) / tolerance;
     1.0 / ((1.0 + gap * gap) * (1.0 + gap * gap))
 }
 
@@ -90,12 +95,12 @@ impl Selective {
     fn budgets(&self, goal: &Goal, node: &Node) -> [f64; 64] {
         let mut budgets = [node.budget.weight(); 64];
         if node.first_drop.is_none() {
+            let tolerance = typical_error(goal.rules.mode());
             for &disc in goal.rules.discs() {
                 let (_, best) = self.lookahead.best(&node.planes, disc);
                 for slot in (0..SIZE).map(|column| slot(disc, column)) {
                     let value = self.lookahead.sums[slot].points();
-                    budgets[slot] *=
-                        goal.rules.chance_of(disc) * interest(value, best, LATER_TOLERANCE);
+                    budgets[slot] *= goal.rules.chance_of(disc) * interest(value, best, tolerance);
                 }
             }
         }
@@ -149,7 +154,7 @@ impl Selective {
 mod tests {
     use super::*;
     use crate::search::{Objective, Searcher, Table};
-    use crate::{Clock, Column, Mode, Position};
+    use crate::{Clock, Column, Position};
 
     fn value(goal: &Goal, node: &Node) -> f64 {
         let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(0));
