@@ -215,10 +215,14 @@ mod tests {
     use crate::self_play::Episode;
 
     fn samples() -> Vec<TrainingSample> {
+        first_samples(2 * PART)
+    }
+
+    fn first_samples(count: usize) -> Vec<TrainingSample> {
         let job =
             SelfPlayJob::new(Network::embedded(Mode::Hardcore), Mode::Hardcore.into(), 1, None);
         let games = (0..).map(|seed| Episode::of(&job, seed));
-        games.flat_map(|episode| episode.samples).take(2 * PART).collect()
+        games.flat_map(|episode| episode.samples).take(count).collect()
     }
 
     fn estimates(network: &Network, samples: &[TrainingSample]) -> Vec<f64> {
@@ -256,7 +260,7 @@ mod tests {
 
     #[test]
     fn a_higher_ceiling_leaves_typical_values_alone() {
-        let (network, samples) = (Network::embedded(Mode::Hardcore), samples());
+        let (network, samples) = (Network::embedded(Mode::Hardcore), first_samples(2000));
         let mut model = Model::of(&network);
         model.set_ceiling(1 << 22);
         let raised = estimates(&model.quantise(Mode::Hardcore), &samples);
