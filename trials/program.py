@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +30,12 @@ GROUP_NICE = group_nice()
 
 def restore_group_nice() -> bool:
     """False if it must be tried again: the kernel takes one change every 100 ms."""
-    if GROUP_NICE is not None and group_nice() != GROUP_NICE:
-        with suppress(BlockingIOError):
+    try:
+        if GROUP_NICE is not None and group_nice() != GROUP_NICE:
             AUTOGROUP.write_text(GROUP_NICE)
-    return group_nice() == GROUP_NICE
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)
+    return True
 
 
 def wait_until(is_done: Callable[[], object], patience: float = 30) -> None:
