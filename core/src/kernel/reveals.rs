@@ -55,26 +55,30 @@ impl Iterator for Reveals {
 }
 
 /// Equally likely boards that `planes` may turn out to be: all of them if there are no more than
-/// `most`, or else a Latin hypercube sample of whole sevens. In that, each disc shows each of its
-/// numbers about as often, so only the luck of how they combine is left.
+/// `most`, or else a sample of whole sevens.
 pub(crate) fn even_reveals(planes: &Planes, most: usize) -> Vec<Planes> {
     let ways = planes.ways();
-    let is_whole = ways <= most as f64;
-    let count = if is_whole { ways as usize } else { most.max(7) / 7 * 7 };
-    let (mut boards, mut stride, mut seed) = (vec![*planes; count], 1, planes.hash());
+    if ways > most as f64 {
+        return latin_hypercube(planes, most.max(7) / 7 * 7);
+    }
+    let mut every = Reveals::default();
+    every.start(*planes, ways, 0);
+    every.map(|(board, _)| board).collect()
+}
+
+/// Each disc shows each of its numbers about as often, so only the luck of how they combine is left.
+fn latin_hypercube(planes: &Planes, count: usize) -> Vec<Planes> {
+    let (mut boards, mut seed) = (vec![*planes; count], planes.hash());
     let mut draw = |count| {
         seed = mix(seed.wrapping_add(GOLDEN));
         below(seed, count)
     };
     for (cell, numbers) in planes.unknown_discs() {
-        if !is_whole {
-            (1..count).for_each(|at| boards.swap(at, draw(at + 1)));
-        }
+        (1..count).for_each(|at| boards.swap(at, draw(at + 1)));
         let first = draw(numbers);
         for (at, board) in boards.iter_mut().enumerate() {
-            board.show(cell, (first + at / stride) % numbers);
+            board.show(cell, (first + at) % numbers);
         }
-        stride *= if is_whole { numbers } else { 1 };
     }
     boards
 }
@@ -98,10 +102,9 @@ mod tests {
 
     #[test]
     fn with_room_for_every_board_each_comes_once() {
-        let (boards, mut every) = (even_reveals(&unseen(), 100), Reveals::default());
-        every.start(unseen(), 1000.0, 0);
-        assert_eq!((boards.len(), unseen().ways()), (84, 84.0));
-        assert_eq!(HashSet::<_>::from_iter(boards), every.map(|(board, _)| board).collect());
+        let boards = even_reveals(&unseen(), 84);
+        assert!(boards.iter().all(|board| board.unknown() == 0));
+        assert_eq!((boards.len(), HashSet::<_>::from_iter(boards).len()), (84, 84));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::sum_table::{Edge, SumTable};
 use super::value::{Sum, slot};
 use super::{Budget, Goal, Node, Value};
 use crate::kernel::{Kernel, Planes, Reveals};
-use crate::{Mode, SIZE};
+use crate::{Clock, Mode, SIZE};
 
 /// The most successors of a drop. The one in hand may always have as many.
 const MOST_SUCCESSORS: f64 = 256.0;
@@ -84,8 +84,22 @@ impl Selective {
         let mut edges = Vec::new();
         if node.depth > 1 {
             let budgets = self.budgets(goal, node);
+            let clock = node.clock.tick(mode).earliest_alike(mode);
             for index in 0..self.lookahead.successors.len() {
-                self.deepen(goal, node, index, &budgets, sums, &mut edges);
+                let Successor { slot, chance, planes, estimate } = self.lookahead.successors[index];
+                let (share, sum) = (budgets[slot] * chance, sums.place(0, slot));
+                if let Some(boards) = boards_to_estimate(&planes, share) {
+                    let mean =
+                        self.lookahead.mean_once_revealed(&goal.network, &planes, clock, boards);
+                    sums.add(sum, Sum::of_points(mean - estimate, chance));
+                }
+                if share >= 1.0 {
+                    let first = edges.len();
+                    for (child, part) in self.children(node, planes, clock, share) {
+                        edges.push(Edge { child, sum, chance: chance * part });
+                    }
+                    self.withdraw_estimate(goal, estimate, &edges[first..], sums);
+                }
             }
         }
         edges
@@ -107,45 +121,40 @@ impl Selective {
         budgets
     }
 
-    fn deepen(
+    /// The boards of a successor that its `share` can search, each with its part of the chance.
+    fn children(
         &mut self,
-        goal: &Goal,
-        node: &Node,
-        index: usize,
-        budgets: &[f64; 64],
-        sums: &mut SumTable,
-        edges: &mut Vec<Edge>,
-    ) {
-        let Successor { slot, chance, planes, estimate } = self.lookahead.successors[index];
-        let (share, sum) = (budgets[slot] * chance, sums.place(0, slot));
-        let mode = goal.rules.mode();
-        let clock = node.clock.tick(mode).earliest_alike(mode);
-        if let Some(boards) = boards_to_estimate(&planes, share) {
-            let mean = self.lookahead.mean_once_revealed(&goal.network, &planes, clock, boards);
-            sums.add(sum, Sum::of_points(mean - estimate, chance));
-        }
-        if share < 1.0 {
-            return;
-        }
-        let first = edges.len();
+        parent: &Node,
+        planes: Planes,
+        clock: Clock,
+        share: f64,
+    ) -> impl Iterator<Item = (Node, f64)> {
         let boards = share.min(MOST_SEARCHED);
         self.reveals.start(planes, boards, planes.hash());
-        for (planes, weight) in &mut self.reveals {
-            let budget = node.budget.share(share * weight / boards);
-            let depth = depth_for(budget).min(u32::from(node.depth) - 1) as u8;
+        self.reveals.by_ref().map(move |(planes, weight)| {
+            let budget = parent.budget.share(share * weight / boards);
+            let depth = depth_for(budget).min(u32::from(parent.depth) - 1) as u8;
             let budget = if depth == 1 { Budget::LEAST } else { budget };
-            let child = Node::new(planes, clock, depth, budget);
-            edges.push(Edge { child, sum, chance: chance * weight / boards });
-        }
-        // A sample of boards only corrects the estimate, by what searching them changed. That
-        // cancels most of the luck in which boards were drawn.
-        let edges = &edges[first..];
+            (Node::new(planes, clock, depth, budget), weight / boards)
+        })
+    }
+
+    /// Takes out of `sums` what the searches along one successor's `edges` replace. A sample of its
+    /// boards only corrects its `estimate`, by what searching them changed. That cancels most of
+    /// the luck in which boards were drawn.
+    fn withdraw_estimate(
+        &mut self,
+        goal: &Goal,
+        estimate: f64,
+        edges: &[Edge],
+        sums: &mut SumTable,
+    ) {
         let boards =
             edges.iter().filter(|_| self.reveals.is_sampled).map(|edge| edge.child.afterstate());
         let sampled = self.lookahead.estimate_each(&goal.network, boards);
         for (at, edge) in edges.iter().enumerate() {
             let replaced = sampled.get(at).copied().unwrap_or(estimate);
-            sums.add(sum, Sum::of_points(-replaced, edge.chance));
+            sums.add(edge.sum, Sum::of_points(-replaced, edge.chance));
         }
     }
 }
