@@ -95,15 +95,15 @@ fn one_thread_and_a_cluster_give_the_same_advice() {
     let mut solver = Solver::with_resources(one_ply(), Kernel::best(), Table::DEFAULT_BYTES);
     assert_eq!(solver.advise(&position).unwrap().best_value(), advice.best_value());
 
-    let ask = |threads, mut time, stop: &Stop| {
-        let options = DiscoveryOptions::default();
+    let ask = |threads, mut time| {
+        let (options, stop) = (DiscoveryOptions::default(), &Stop::default());
         let cluster =
             Cluster::start(threads, Kernel::best(), Table::DEFAULT_BYTES, options).unwrap();
         Adviser::new(&cluster).solve_in_game(&position, &settings, &mut time, stop, &mut |_| {})
     };
-    let answer = ask(1, TimeManager::for_game(), &Stop::default()).unwrap();
+    let answer = ask(1, TimeManager::for_game()).unwrap();
     assert_eq!(answer.advice.best_value(), advice.best_value());
-    let unanswered = ask(0, TimeManager::for_one_move(), &Stop::default());
+    let unanswered = ask(0, TimeManager::for_one_move());
     assert!(matches!(unanswered, Err(SolveError::Halt(RunError::NoWorkers))));
 }
 

@@ -103,7 +103,11 @@ mod tests {
     #[test]
     fn with_room_for_every_board_each_comes_once() {
         let boards = even_reveals(&unseen(), 84);
-        assert!(boards.iter().all(|board| board.unknown() == 0));
+        let is_possible = |board: &Planes| {
+            board.0.iter().zip(unseen().0).all(|(shown, possible)| shown & !possible == 0)
+        };
+        assert!(boards.iter().all(|board| board.unknown() == 0 && is_possible(board)));
+        assert_eq!(unseen().ways(), 84.0);
         assert_eq!((boards.len(), HashSet::<_>::from_iter(boards).len()), (84, 84));
     }
 
