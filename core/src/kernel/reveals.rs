@@ -56,10 +56,10 @@ impl Iterator for Reveals {
 
 /// Equally likely boards that `planes` may turn out to be: all of them if there are no more than
 /// `most`, or else a sample of whole sevens.
-pub(crate) fn even_reveals(planes: &Planes, most: usize) -> Vec<Planes> {
+pub(crate) fn even_reveals(planes: &Planes, most: usize, seed: u64) -> Vec<Planes> {
     let ways = planes.ways();
     if ways > most as f64 {
-        return latin_hypercube(planes, most.max(7) / 7 * 7);
+        return latin_hypercube(planes, most.max(7) / 7 * 7, seed);
     }
     let mut every = Reveals::default();
     every.start(*planes, ways, 0);
@@ -67,8 +67,8 @@ pub(crate) fn even_reveals(planes: &Planes, most: usize) -> Vec<Planes> {
 }
 
 /// Each disc shows each of its numbers about as often, so only the luck of how they combine is left.
-fn latin_hypercube(planes: &Planes, count: usize) -> Vec<Planes> {
-    let (mut boards, mut seed) = (vec![*planes; count], planes.hash());
+fn latin_hypercube(planes: &Planes, count: usize, mut seed: u64) -> Vec<Planes> {
+    let mut boards = vec![*planes; count];
     let mut draw = |count| {
         seed = mix(seed.wrapping_add(GOLDEN));
         below(seed, count)
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn with_room_for_every_board_each_comes_once() {
-        let boards = even_reveals(&unseen(), 84);
+        let boards = even_reveals(&unseen(), 84, 1);
         let is_possible = |board: &Planes| {
             board.0.iter().zip(unseen().0).all(|(shown, possible)| shown & !possible == 0)
         };
@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn in_a_sample_each_disc_shows_its_numbers_equally_often() {
-        let boards = even_reveals(&unseen(), 45);
+        let boards = even_reveals(&unseen(), 45, 1);
         let counts = CELLS.map(|cell| -> [usize; 7] {
             std::array::from_fn(|n| boards.iter().filter(|board| board.0[n] & cell != 0).count())
         });

@@ -7,6 +7,7 @@ use crate::network::{Afterstate, Evaluator, Network};
 use crate::{Clock, Column, Disc, Mode};
 
 /// A way that a drop can end with the game still on.
+#[derive(Clone, Copy)]
 pub(crate) struct Successor {
     /// The disc and column, as a [`slot`].
     pub(crate) slot: usize,
@@ -62,9 +63,18 @@ impl Lookahead {
 
     /// Values each of `drops`, in place of those before.
     pub fn evaluate_drops(&mut self, network: &Network, drops: &Drops<'_>) {
+        self.evaluate_drops_with_seed(network, drops, drops.planes.hash());
+    }
+
+    /// The same, where `seed` draws the successors of a drop that has too many.
+    pub(super) fn evaluate_drops_with_seed(
+        &mut self,
+        network: &Network,
+        drops: &Drops<'_>,
+        seed: u64,
+    ) {
         let &Drops { planes, clock, mode, discs, column, budget } = drops;
         self.cascade.restart(mode, Keep::Boards);
-        let hash = planes.hash();
         for &disc in discs {
             self.cascade.submit(DropRequest {
                 planes: *planes,
@@ -72,7 +82,7 @@ impl Lookahead {
                 column,
                 rise_is_due: clock.rise_is_due(),
                 budget,
-                seed: mix(hash.wrapping_add(disc.digit().into())),
+                seed: mix(seed.wrapping_add(disc.digit().into())),
                 shares_samples: true,
             });
         }
@@ -134,7 +144,19 @@ impl Lookahead {
         clock: Clock,
         boards: f64,
     ) -> f64 {
-        let shown = even_reveals(unseen, boards as usize);
+        self.mean_once_revealed_with_seed(network, unseen, clock, boards as usize, unseen.hash())
+    }
+
+    /// The same, where `seed` draws the sample.
+    pub(super) fn mean_once_revealed_with_seed(
+        &mut self,
+        network: &Network,
+        unseen: &Planes,
+        clock: Clock,
+        boards: usize,
+        seed: u64,
+    ) -> f64 {
+        let shown = even_reveals(unseen, boards, seed);
         let estimates =
             self.estimate_each(network, shown.iter().map(|shown| Afterstate::new(shown, clock)));
         estimates.iter().sum::<f64>() / shown.len() as f64
