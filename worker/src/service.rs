@@ -7,7 +7,7 @@ use drop7_work::{Machine, Registry};
 use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
-use tracing::{info, warn};
+use tracing::{debug, warn};
 
 use crate::metrics::Metrics;
 use crate::orders::OrderStream;
@@ -68,13 +68,13 @@ impl Worker for Service {
             coordinator.clone(),
         );
         tokio::spawn(async move {
-            info!(%coordinator, "coordinator connected");
+            debug!(%coordinator, "coordinator connected");
             if let Err(refusal) = orders.run(request.into_inner(), &reports).await {
                 metrics.refused.inc();
                 warn!(%coordinator, reason = refusal.message(), "refused an order");
                 let _ = reports.send(Err(refusal)).await;
             }
-            info!(%coordinator, "coordinator left");
+            debug!(%coordinator, "coordinator left");
             drop(permit);
         });
         Ok(Response::new(ReceiverStream::new(stream)))

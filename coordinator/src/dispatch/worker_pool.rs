@@ -15,7 +15,7 @@ use crate::Cluster;
 use crate::fleet::Peer;
 use crate::scheduler::WorkerId;
 
-const FIRST_LOG: Duration = Duration::from_secs(1);
+const FIRST_LOG: Duration = Duration::from_millis(500);
 const RAREST_LOG: Duration = Duration::from_secs(30);
 
 /// Dropping it hangs up on them all.
@@ -49,7 +49,9 @@ impl WorkerPool {
 
     pub(super) fn add(&mut self, worker: WorkerId, peer: &Peer, orders: UnboundedSender<Order>) {
         let (name, profile) = (peer.label(), &peer.profile);
-        info!(worker = %name, threads = profile.threads, kernel = %profile.kernel, "worker joined");
+        if self.cluster.fleet.as_ref().is_some_and(|fleet| fleet.mark_present(peer.id, true)) {
+            info!(worker = %name, threads = profile.threads, kernel = %profile.kernel, "worker joined");
+        }
         self.outboxes.insert(worker, Outbox::new(orders));
         self.shares.add(worker, Some(peer.id), name);
         // Its stream may have been opening while it was banned.
@@ -57,7 +59,11 @@ impl WorkerPool {
     }
 
     pub(super) fn remove(&mut self, worker: WorkerId, reason: &str) {
-        if let (Some(_), Some(name)) = (self.outboxes.remove(&worker), self.shares.name(worker)) {
+        if self.outboxes.remove(&worker).is_some()
+            && let (Some(fleet), Author(Some(id))) = (&self.cluster.fleet, self.author(worker))
+            && fleet.mark_present(id, false)
+            && let Some(name) = self.shares.name(worker)
+        {
             warn!(worker = %name, reason, "worker left; its tasks will be redone");
         }
     }

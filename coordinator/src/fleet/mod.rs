@@ -6,10 +6,12 @@ mod directory;
 mod discovery;
 mod status;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use drop7_proto::JoinCode;
+use parking_lot::Mutex;
 use tokio::runtime::{Handle, Runtime};
 use tokio::sync::watch;
 
@@ -34,6 +36,7 @@ pub(crate) struct Fleet {
     runtime: Option<Runtime>,
     handle: Handle,
     discovery: Arc<Discovery>,
+    present: Mutex<HashSet<u64>>,
 }
 
 impl Fleet {
@@ -60,7 +63,12 @@ impl Fleet {
         for name in names {
             runtime.spawn(Arc::clone(&discovery).follow_name(name));
         }
-        Ok(Some(Self { handle: runtime.handle().clone(), runtime: Some(runtime), discovery }))
+        Ok(Some(Self {
+            handle: runtime.handle().clone(),
+            runtime: Some(runtime),
+            discovery,
+            present: Mutex::default(),
+        }))
     }
 
     pub(crate) fn handle(&self) -> &Handle {
@@ -78,6 +86,13 @@ impl Fleet {
     /// Whether every address known so far has answered or failed.
     pub(crate) fn is_settled(&self) -> bool {
         self.discovery.directory.borrow().is_settled()
+    }
+
+    /// Notes that a worker has joined a search, or left one. Returns whether that is news: every
+    /// search opens a stream of its own, and only the first to see a change should log it.
+    pub(crate) fn mark_present(&self, id: u64, is_present: bool) -> bool {
+        let mut present = self.present.lock();
+        if is_present { present.insert(id) } else { present.remove(&id) }
     }
 
     /// Returns whether the ban is new.
