@@ -24,6 +24,7 @@ mod progress;
 mod scheduler;
 mod search_job;
 mod stop;
+mod window;
 
 pub use adviser::{Adviser, Answer, Update};
 pub use cluster::Cluster;
@@ -45,7 +46,7 @@ pub use fleet::WorkerError as Trouble;
 /// What drop7's own crates need to run other kinds of work. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::dispatch::{Author, Dispatcher};
+    pub use crate::dispatch::{Author, Dispatcher, Feed, Flow};
     pub use crate::search_job::SearchJob;
     pub use crate::stop::Limits;
 

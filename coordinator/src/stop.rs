@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::RunError;
 
@@ -32,6 +32,10 @@ pub struct Limits<'a> {
 }
 
 impl Limits<'_> {
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     pub(crate) fn check(&self) -> Result<(), RunError> {
         if self.stop.is_raised() {
             Err(RunError::Stopped)

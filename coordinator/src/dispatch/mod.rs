@@ -1,6 +1,7 @@
-//! Runs lists of tasks of any kind on local threads and on workers, as the scheduler directs.
+//! Runs tasks of any kind on local threads and on workers, as the scheduler directs.
 
 mod announcement;
+mod feed;
 mod outbox;
 mod shares;
 mod streams;
@@ -14,9 +15,11 @@ use std::time::{Duration, Instant};
 use drop7_work::{Job, Panic, ThreadPool};
 
 use crate::internal::Limits;
-use crate::scheduler::{Command, LOCAL, Scheduler, WorkerId};
+use crate::scheduler::{Agrees, Command, LOCAL, Scheduler, WorkerId};
+use crate::window::Window;
 use crate::{Cluster, Progress, RunError};
 use announcement::Announcement;
+pub use feed::{Feed, Flow};
 pub use shares::{Author, Share};
 use streams::StreamEvent;
 use watchdog::Watchdog;
@@ -24,6 +27,9 @@ use worker_pool::WorkerPool;
 
 /// How often the stop flag is looked at and progress is reported.
 const TICK: Duration = Duration::from_millis(20);
+
+/// Orders go out after this many events at the latest, however fast results come.
+const MOST_EVENTS_AT_ONCE: usize = 256;
 
 enum Event<T> {
     Local(u64, Result<T, Panic>),
@@ -40,7 +46,10 @@ pub struct Dispatcher<J: Job> {
     /// The job of the latest run. Workers are told of it once.
     job: Option<Arc<J>>,
     announcement: Announcement,
+    /// This run's tasks, from the oldest that is still needed.
+    tasks: Window<J::Task>,
     born: Instant,
+    ticked: Instant,
     /// The id of this run's first task. Results with lower ids are late.
     first_id: u64,
 }
@@ -64,7 +73,9 @@ impl<J: Job> Dispatcher<J> {
             watchdog: Watchdog::new(cluster.is_networked()),
             job: None,
             announcement: Announcement::default(),
+            tasks: Window::default(),
             born: Instant::now(),
+            ticked: Instant::now(),
             first_id: 0,
         }
     }
@@ -77,22 +88,12 @@ impl<J: Job> Dispatcher<J> {
         limits: Limits<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<(Author, J::Output)>, RunError> {
-        if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
-            self.announcement.next_job();
-        }
-        self.watchdog.restart();
-        let agree: fn(&J::Output, &J::Output) -> bool = J::agree;
-        self.scheduler.begin(
-            tasks.len(),
-            job.is_repeatable().then_some(agree),
-            self.born.elapsed(),
-        );
+        let agrees = self.begin(job, tasks.iter().cloned().collect());
+        self.scheduler.begin(tasks.len(), agrees, self.born.elapsed());
         let work: Option<Duration> = tasks.iter().map(|task| job.duration(task)).sum();
         self.scheduler.expect(work.and_then(|work| work.checked_div(tasks.len() as u32)));
-        let results = self.supervise(job, tasks, limits, report);
-        self.scheduler.begin(0, None, self.born.elapsed());
-        self.carry_out_commands(job, &[])?;
-        self.first_id += tasks.len() as u64;
+        let results = self.supervise(job, limits, report);
+        self.end(job)?;
         let results = results?;
         self.workers.credit(&Vec::from_iter(results.iter().map(|&(worker, _)| worker)));
         Ok(results
@@ -104,58 +105,89 @@ impl<J: Job> Dispatcher<J> {
     fn supervise(
         &mut self,
         job: &Arc<J>,
-        tasks: &[J::Task],
         limits: Limits<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<(WorkerId, J::Output)>, RunError> {
         let started = Instant::now();
-        let mut ticked = started;
+        let total = self.tasks.numbers().len();
         loop {
-            while let Ok(event) = self.events.try_recv() {
-                self.handle(job, tasks, event)?;
-            }
-            // Any dispatcher of this process may have banned a worker.
-            for stream in self.workers.close_banned() {
-                self.scheduler.ban(stream);
-                self.watchdog.forget(stream);
-            }
-            self.carry_out_commands(job, tasks)?;
+            self.take_news(job)?;
+            let commands = self.scheduler.commands(self.born.elapsed());
+            self.carry_out(job, commands)?;
             if !self.workers.has_new_ban()
                 && let Some(results) = self.scheduler.take_results()
             {
                 return Ok(results);
             }
-            limits.check()?;
-            self.watchdog.check_staffing(self.threads() > 0 || self.scheduler.missing() == 0)?;
-            let now = Instant::now();
-            if now >= ticked + TICK {
-                let elapsed = now - std::mem::replace(&mut ticked, now);
-                for worker in
-                    self.watchdog.stalled(elapsed, |worker| self.scheduler.is_busy(worker))
-                {
-                    self.remove(worker, "it made no progress");
-                }
-                self.scheduler.wake_all();
-                self.workers.log_rates();
-                let done = tasks.len() - self.scheduler.missing();
-                let time_left =
-                    limits.deadline.map(|deadline| deadline.saturating_duration_since(now));
-                report(Progress { done, total: tasks.len(), elapsed: now - started, time_left });
-            }
-            let wake =
-                limits.deadline.map_or(ticked + TICK, |deadline| deadline.min(ticked + TICK));
-            if let Ok(event) = self.events.recv_timeout(wake.saturating_duration_since(now)) {
-                self.handle(job, tasks, event)?;
+            if self.wait(job, limits)? {
+                let done = total - self.scheduler.missing();
+                report(Progress {
+                    done,
+                    total,
+                    elapsed: started.elapsed(),
+                    time_left: limits.time_left(),
+                });
             }
         }
     }
 
-    fn handle(
-        &mut self,
-        job: &J,
-        tasks: &[J::Task],
-        event: Event<J::Output>,
-    ) -> Result<(), RunError> {
+    /// Starts a run. Returns how to compare two outputs of a task, if they should be equal.
+    fn begin(&mut self, job: &Arc<J>, tasks: Window<J::Task>) -> Option<Agrees<J::Output>> {
+        if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
+            self.announcement.next_job();
+        }
+        self.watchdog.restart();
+        self.ticked = Instant::now();
+        self.tasks = tasks;
+        job.is_repeatable().then_some(J::agree)
+    }
+
+    /// Cancels what is left of the run.
+    fn end(&mut self, job: &Arc<J>) -> Result<(), RunError> {
+        self.scheduler.begin(0, None, self.born.elapsed());
+        let commands = self.scheduler.commands(self.born.elapsed());
+        self.carry_out(job, commands)?;
+        self.first_id += std::mem::take(&mut self.tasks).numbers().end as u64;
+        Ok(())
+    }
+
+    /// Handles the events that have come. Returns the streams of newly banned workers.
+    fn take_news(&mut self, job: &J) -> Result<Vec<WorkerId>, RunError> {
+        for _ in 0..MOST_EVENTS_AT_ONCE {
+            let Ok(event) = self.events.try_recv() else { break };
+            self.handle(job, event)?;
+        }
+        // Any dispatcher of this process may have banned a worker.
+        let banned = self.workers.close_banned();
+        for &stream in &banned {
+            self.scheduler.ban(stream);
+            self.watchdog.forget(stream);
+        }
+        Ok(banned)
+    }
+
+    /// Waits for an event, or for the next tick. Returns whether it is time for one.
+    fn wait(&mut self, job: &J, limits: Limits<'_>) -> Result<bool, RunError> {
+        limits.check()?;
+        self.watchdog.check_staffing(self.threads() > 0 || self.scheduler.missing() == 0)?;
+        let elapsed = self.ticked.elapsed();
+        if elapsed < TICK {
+            let patience = limits.time_left().unwrap_or(TICK).min(TICK - elapsed);
+            if let Ok(event) = self.events.recv_timeout(patience) {
+                self.handle(job, event)?;
+            }
+            return Ok(false);
+        }
+        self.ticked = Instant::now();
+        for worker in self.watchdog.stalled(elapsed, |worker| self.scheduler.is_busy(worker)) {
+            self.remove(worker, "it made no progress");
+        }
+        self.scheduler.wake_all();
+        self.workers.log_rates();
+        Ok(true)
+    }
+
+    fn handle(&mut self, job: &J, event: Event<J::Output>) -> Result<(), RunError> {
         let (now, first_id) = (self.born.elapsed(), self.first_id);
         let task_of = |id: u64| id.checked_sub(first_id).map(|task| task as usize);
         match event {
@@ -177,8 +209,9 @@ impl<J: Job> Dispatcher<J> {
                 self.workers.count_results(worker, results.len());
                 for result in results {
                     let Some(task) = task_of(result.id) else { continue };
+                    let task_of_result = self.tasks.get(task);
                     let fits =
-                        |output: &_| tasks.get(task).is_none_or(|task| job.fits(task, output));
+                        |output: &_| task_of_result.is_none_or(|task| job.fits(task, output));
                     match result.kind.and_then(|kind| job.decode_output(kind)).filter(fits) {
                         Some(output) => self.scheduler.finish(worker, task, output, now),
                         None => self.workers.ban(worker, "sent a malformed result"),
@@ -195,21 +228,22 @@ impl<J: Job> Dispatcher<J> {
         Ok(())
     }
 
-    fn carry_out_commands(&mut self, job: &Arc<J>, tasks: &[J::Task]) -> Result<(), RunError> {
+    fn carry_out(&mut self, job: &Arc<J>, commands: Vec<Command>) -> Result<(), RunError> {
         let first_id = self.first_id;
         let id_of = |task: usize| first_id + task as u64;
-        for command in self.scheduler.commands(self.born.elapsed()) {
+        for command in commands {
             match command {
                 Command::Assign(LOCAL, task) => {
                     let submitted =
-                        self.threads.submit(id_of(task), job, tasks[task].clone(), |output| output);
+                        self.threads
+                            .submit(id_of(task), job, self.tasks[task].clone(), |output| output);
                     submitted.map_err(RunError::Thread)?;
                 }
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {
                     if let Some(outbox) = self.workers.outbox(worker) {
                         let new_job = self.announcement.message(&mut outbox.told, || job.encode());
-                        outbox.assign(id_of(task), J::encode_task(&tasks[task]), new_job);
+                        outbox.assign(id_of(task), J::encode_task(&self.tasks[task]), new_job);
                     }
                 }
                 Command::Cancel(worker, task) => {

@@ -28,6 +28,14 @@ impl Share {
     pub fn is_local(&self) -> bool {
         self.name == LOCAL_NAME
     }
+
+    /// Adds it to the same machine's share, or else to the list.
+    pub(crate) fn add_to(self, shares: &mut Vec<Self>) {
+        match shares.iter_mut().find(|share| share.name == self.name) {
+            Some(share) => share.tasks += self.tasks,
+            None => shares.push(self),
+        }
+    }
 }
 
 impl fmt::Display for Share {
@@ -122,10 +130,7 @@ impl Shares {
         for member in self.0.values_mut() {
             member.recent = 0;
             let tasks = std::mem::take(&mut member.share.tasks);
-            match shares.iter_mut().find(|share| share.name == member.share.name) {
-                Some(share) => share.tasks += tasks,
-                None => shares.push(Share { tasks, ..member.share.clone() }),
-            }
+            Share { tasks, ..member.share.clone() }.add_to(&mut shares);
         }
         self.0.retain(|&worker, _| worker == LOCAL || is_present(worker));
         shares

@@ -5,6 +5,7 @@ mod queue;
 mod scaling;
 #[cfg(test)]
 mod simulation;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod worker_state;
@@ -15,6 +16,8 @@ use std::time::Duration;
 
 use queue::Queue;
 use worker_state::WorkerState;
+
+use crate::window::Window;
 
 /// Workers whose first result of a round is checked. More would swamp the local threads.
 const FIRST_CHECKS: usize = 16;
@@ -31,6 +34,9 @@ pub(crate) struct WorkerId(pub(crate) u64);
 /// This machine's threads. They are trusted, and run the spot checks.
 pub(crate) const LOCAL: WorkerId = WorkerId(0);
 
+/// Whether two results of one task are the same.
+pub(crate) type Agrees<R> = fn(&R, &R) -> bool;
+
 /// What the scheduler wants done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -44,6 +50,14 @@ struct Slot<R> {
     holders: Vec<WorkerId>,
     result: Option<(WorkerId, R)>,
     awaits_check: bool,
+    /// In a stream, it is no longer wanted.
+    is_withdrawn: bool,
+}
+
+impl<R> Default for Slot<R> {
+    fn default() -> Self {
+        Self { holders: Vec::new(), result: None, awaits_check: false, is_withdrawn: false }
+    }
 }
 
 pub(crate) struct Scheduler<R> {
@@ -52,7 +66,8 @@ pub(crate) struct Scheduler<R> {
     threads: usize,
     /// Workers that may have room for more.
     may_take_more: BTreeSet<WorkerId>,
-    slots: Vec<Slot<R>>,
+    slots: Window<Slot<R>>,
+    is_stream: bool,
     queue: Queue,
     /// Unfinished tasks that somebody holds, by how many hold them.
     running: BTreeSet<(usize, Reverse<usize>)>,
@@ -62,7 +77,7 @@ pub(crate) struct Scheduler<R> {
     has_checks: bool,
     first_checks_left: usize,
     /// Compares two results of one task. `None` if the tasks do not repeat.
-    agrees: Option<fn(&R, &R) -> bool>,
+    agrees: Option<Agrees<R>>,
     /// What a task of this round is expected to take.
     task_time: Option<Duration>,
     /// When a result last came, or the round began.
@@ -81,7 +96,8 @@ impl<R> Scheduler<R> {
             workers: BTreeMap::from([(LOCAL, WorkerState::new(local_threads, Duration::ZERO))]),
             threads: local_threads,
             may_take_more: BTreeSet::new(),
-            slots: Vec::new(),
+            slots: Window::default(),
+            is_stream: false,
             queue: Queue::default(),
             running: BTreeSet::new(),
             checks: VecDeque::new(),
@@ -104,18 +120,12 @@ impl<R> Scheduler<R> {
     }
 
     /// Starts a round of `tasks`, and cancels what is left of the last.
-    pub(crate) fn begin(
-        &mut self,
-        tasks: usize,
-        agrees: Option<fn(&R, &R) -> bool>,
-        now: Duration,
-    ) {
+    pub(crate) fn begin(&mut self, tasks: usize, agrees: Option<Agrees<R>>, now: Duration) {
         for (&worker, state) in &mut self.workers {
             self.commands.extend(state.restart().map(|task| Command::Cancel(worker, task)));
         }
-        self.slots = (0..tasks)
-            .map(|_| Slot { holders: Vec::new(), result: None, awaits_check: false })
-            .collect();
+        self.slots = (0..tasks).map(|_| Slot::default()).collect();
+        self.is_stream = false;
         self.queue = Queue::new(tasks);
         self.running.clear();
         self.checks.clear();
@@ -139,7 +149,7 @@ impl<R> Scheduler<R> {
     pub(crate) fn leave(&mut self, worker: WorkerId) {
         let Some(mut state) = self.workers.remove(&worker) else { return };
         self.threads -= state.threads;
-        for task in state.restart().rev() {
+        for task in state.restart() {
             self.set_holders(task, |holders| holders.retain(|&holder| holder != worker));
             if self.slots[task].holders.is_empty() {
                 self.queue.put_back(task);
@@ -164,18 +174,13 @@ impl<R> Scheduler<R> {
             self.end_check(task);
             if is_right {
                 self.slots[task].holders.clear();
+                self.workers.entry(author).and_modify(|state| state.is_on_probation = false);
                 return;
             }
             self.ban(author);
             self.commands.push(Command::Ban(author));
         }
-        for holder in self.slots[task].holders.clone() {
-            if self.workers.get_mut(&holder).is_some_and(|state| state.release(task)) {
-                self.commands.push(Command::Cancel(holder, task));
-                self.may_take_more.insert(holder);
-            }
-        }
-        self.set_holders(task, Vec::clear);
+        self.cancel_holders(task);
         self.slots[task].result = Some((worker, result));
         self.missing -= 1;
         if worker != LOCAL && self.has_checks && self.wants_check(worker, is_first) {
@@ -186,6 +191,16 @@ impl<R> Scheduler<R> {
         }
     }
 
+    fn cancel_holders(&mut self, task: usize) {
+        for holder in self.slots[task].holders.clone() {
+            if self.workers.get_mut(&holder).is_some_and(|state| state.release(task)) {
+                self.commands.push(Command::Cancel(holder, task));
+                self.may_take_more.insert(holder);
+            }
+        }
+        self.set_holders(task, Vec::clear);
+    }
+
     fn wants_check(&mut self, worker: WorkerId, is_first: bool) -> bool {
         let Some(state) = self.workers.get_mut(&worker).filter(|_| self.agrees.is_some()) else {
             return false;
@@ -193,6 +208,7 @@ impl<R> Scheduler<R> {
         let can_afford = self.delayed * MOST_DELAY_ONE_IN <= self.worked;
         let is_due = is_first && self.first_checks_left > 0 && (can_afford || !state.was_checked);
         self.first_checks_left -= usize::from(is_due);
+        state.is_on_probation |= is_due;
         state.was_checked |= is_due;
         is_due || (can_afford && self.checks.is_empty() && self.random.u32(..CHECK_ONE_IN) == 0)
     }
@@ -204,7 +220,7 @@ impl<R> Scheduler<R> {
     /// Like [`leave`](Self::leave), and the worker's results of this round are redone too.
     pub(crate) fn ban(&mut self, worker: WorkerId) {
         self.leave(worker);
-        for task in 0..self.slots.len() {
+        for task in self.slots.numbers() {
             if self.slots[task].result.take_if(|(author, _)| *author == worker).is_some() {
                 self.missing += 1;
                 self.end_check(task);
@@ -235,18 +251,12 @@ impl<R> Scheduler<R> {
 
     /// Hands out what can be handed out, and returns all that is to be done.
     pub(crate) fn commands(&mut self, now: Duration) -> Vec<Command> {
-        // One task each in turn, so that every thread starts before any prefetches.
-        while !self.may_take_more.is_empty() {
-            for worker in std::mem::take(&mut self.may_take_more) {
-                self.assign_one(worker, now);
-            }
-        }
-        std::mem::take(&mut self.commands)
+        self.stream_commands(now, &mut || false)
     }
 
-    fn assign_one(&mut self, worker: WorkerId, now: Duration) {
+    fn assign_one(&mut self, worker: WorkerId, now: Duration, make_task: &mut dyn FnMut() -> bool) {
         let queued = self.queue.len();
-        let Some(task) = self.next_for(worker, now) else { return };
+        let Some(task) = self.next_for(worker, now, make_task) else { return };
         self.workers.get_mut(&worker).expect("it was just seen").hold(task);
         self.set_holders(task, |holders| holders.push(worker));
         self.commands.push(Command::Assign(worker, task));
@@ -256,7 +266,12 @@ impl<R> Scheduler<R> {
         }
     }
 
-    fn next_for(&mut self, worker: WorkerId, now: Duration) -> Option<usize> {
+    fn next_for(
+        &mut self,
+        worker: WorkerId,
+        now: Duration,
+        make_task: &mut dyn FnMut() -> bool,
+    ) -> Option<usize> {
         let state = self.workers.get_mut(&worker)?;
         if worker == LOCAL && !self.checks.is_empty() {
             return if state.held() < 2 * state.threads.max(1) {
@@ -265,18 +280,20 @@ impl<R> Scheduler<R> {
                 None
             };
         }
-        if !self.queue.is_empty() {
+        let (held, threads) = (state.held(), state.threads);
+        let credit = state.credit(now, self.task_time);
+        if self.is_stream {
+            let task = (held < credit).then(|| self.next_in_stream(worker, make_task))?;
+            if task.is_some() {
+                return task;
+            }
+        } else if !self.queue.is_empty() {
             // Near the end nobody prefetches more than a fair share of what is left.
-            let share = (self.missing * state.threads).div_ceil(self.threads.max(1));
-            let credit = state.credit(now, self.task_time);
-            return if state.held() < credit.min(share.max(state.threads)) {
-                self.queue.take(worker)
-            } else {
-                None
-            };
+            let share = (self.missing * threads).div_ceil(self.threads.max(1));
+            return (held < credit.min(share.max(threads))).then(|| self.queue.take(worker))?;
         }
         // Of two runs of a task that does not repeat, the quicker would win, which is a bias.
-        if state.held() >= state.threads || self.agrees.is_none() {
+        if held >= threads || self.agrees.is_none() {
             return None;
         }
         // An idle thread races whoever holds an unfinished task, since that one may be slow or
@@ -308,6 +325,6 @@ impl<R> Scheduler<R> {
     /// Each task's author and result, once all are in and every spot check has passed.
     pub(crate) fn take_results(&mut self) -> Option<Vec<(WorkerId, R)>> {
         (self.missing + self.unchecked == 0)
-            .then(|| self.slots.drain(..).filter_map(|slot| slot.result).collect())
+            .then(|| self.slots.take_all().filter_map(|slot| slot.result).collect())
     }
 }

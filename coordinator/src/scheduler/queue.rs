@@ -1,7 +1,7 @@
 //! Tasks that nobody holds yet. Neighbouring tasks share much of their search, so each worker
 //! takes a run of them, and its table does the rest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{LOCAL, WorkerId};
@@ -9,14 +9,14 @@ use super::{LOCAL, WorkerId};
 #[derive(Default)]
 pub(super) struct Queue {
     runs: BTreeMap<WorkerId, Range<usize>>,
-    /// Tasks that came back, and go out first.
-    returned: Vec<usize>,
+    /// Tasks that came back, or are a stream's. They go out first, oldest first.
+    returned: BTreeSet<usize>,
     len: usize,
 }
 
 impl Queue {
     pub(super) fn new(tasks: usize) -> Self {
-        Self { runs: BTreeMap::from([(LOCAL, 0..tasks)]), returned: Vec::new(), len: tasks }
+        Self { runs: BTreeMap::from([(LOCAL, 0..tasks)]), returned: BTreeSet::new(), len: tasks }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -28,14 +28,18 @@ impl Queue {
     }
 
     pub(super) fn put_back(&mut self, task: usize) {
-        self.returned.push(task);
-        self.len += 1;
+        self.len += usize::from(self.returned.insert(task));
+    }
+
+    /// Forgets a task that was put back.
+    pub(super) fn remove(&mut self, task: usize) {
+        self.len -= usize::from(self.returned.remove(&task));
     }
 
     pub(super) fn take(&mut self, worker: WorkerId) -> Option<usize> {
         self.len = self.len.checked_sub(1)?;
         self.returned
-            .pop()
+            .pop_first()
             .or_else(|| self.runs.get_mut(&worker)?.next())
             .or_else(|| self.steal(worker))
     }

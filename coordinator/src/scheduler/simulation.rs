@@ -29,7 +29,62 @@ pub(super) struct Machine {
     pub(super) fault: Option<Fault>,
 }
 
-/// The right result of task n is n.
+/// What the imaginary machines work on. The right result of task n is n.
+pub(super) trait Work {
+    /// How long a task takes a machine of speed 1.
+    fn cost(&self, task: usize) -> f64;
+    fn begin(&mut self, scheduler: &mut Scheduler<usize>);
+    /// Takes what results there are. Returns whether the work is done.
+    fn advance(&mut self, scheduler: &mut Scheduler<usize>) -> bool;
+    fn commands(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> Vec<Command>;
+
+    /// What the coordinator spends on each result, while it does nothing else.
+    fn coordination(&self) -> f64 {
+        0.0
+    }
+}
+
+/// Tasks whose costs are known in advance, run as one round or as a stream.
+struct List<'a> {
+    costs: &'a [f64],
+    is_stream: bool,
+    made: usize,
+    results: Vec<(WorkerId, usize)>,
+}
+
+impl Work for List<'_> {
+    fn cost(&self, task: usize) -> f64 {
+        self.costs[task]
+    }
+
+    fn begin(&mut self, scheduler: &mut Scheduler<usize>) {
+        match self.is_stream {
+            true => scheduler.begin_stream(Some(usize::eq), Duration::ZERO),
+            false => scheduler.begin(self.costs.len(), Some(usize::eq), Duration::ZERO),
+        }
+        let mean = self.costs.iter().sum::<f64>() / self.costs.len() as f64;
+        scheduler.expect(Some(Duration::from_secs_f64(mean)));
+    }
+
+    fn advance(&mut self, scheduler: &mut Scheduler<usize>) -> bool {
+        if self.is_stream {
+            let results = std::iter::from_fn(|| scheduler.take_next());
+            self.results.extend(results.map(|(_, author, result)| (author, result)));
+        } else {
+            self.results = scheduler.take_results().unwrap_or_default();
+        }
+        self.results.len() == self.costs.len()
+    }
+
+    fn commands(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> Vec<Command> {
+        scheduler.stream_commands(now, &mut || {
+            let has_more = self.made < self.costs.len();
+            self.made += usize::from(has_more);
+            has_more
+        })
+    }
+}
+
 pub(super) struct Run {
     pub(super) results: Vec<usize>,
     pub(super) seconds: f64,
@@ -42,6 +97,8 @@ enum Event {
     Leave(WorkerId),
     Order(Command),
     Computed(WorkerId, usize, u64),
+    /// A result reaches the coordinator, and then has its turn.
+    Arrival(WorkerId, usize, usize),
     Result(WorkerId, usize, usize),
     Tick,
 }
@@ -57,7 +114,9 @@ struct Connection {
 }
 
 struct World<'a> {
-    costs: &'a [f64],
+    work: &'a mut dyn Work,
+    /// When the coordinator will have dealt with the results that have come.
+    coordinator_free: f64,
     now: f64,
     serial: u64,
     /// By time; positive floats sort as their bits do.
@@ -66,6 +125,48 @@ struct World<'a> {
 }
 
 pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64], seed: u64) -> Run {
+    simulate_list(local_threads, workers, costs, seed, false)
+}
+
+pub(super) fn simulate_stream(
+    local_threads: usize,
+    workers: &[Machine],
+    costs: &[f64],
+    seed: u64,
+) -> Run {
+    simulate_list(local_threads, workers, costs, seed, true)
+}
+
+fn simulate_list(
+    local_threads: usize,
+    workers: &[Machine],
+    costs: &[f64],
+    seed: u64,
+    is_stream: bool,
+) -> Run {
+    let mut list = List { costs, is_stream, made: 0, results: Vec::new() };
+    let Ending { seconds, banned, places } = simulate_work(local_threads, workers, &mut list, seed);
+    let mut tasks_by_worker = vec![0; workers.len()];
+    for place in list.results.iter().filter_map(|(author, _)| places[author.0 as usize]) {
+        tasks_by_worker[place] += 1;
+    }
+    let results = list.results.into_iter().map(|(_, result)| result).collect();
+    Run { results, seconds, banned, tasks_by_worker }
+}
+
+pub(super) struct Ending {
+    pub(super) seconds: f64,
+    banned: Vec<usize>,
+    /// Each connection's place among the workers.
+    places: Vec<Option<usize>>,
+}
+
+pub(super) fn simulate_work(
+    local_threads: usize,
+    workers: &[Machine],
+    work: &mut dyn Work,
+    seed: u64,
+) -> Ending {
     let local = Machine {
         threads: local_threads.max(1),
         speed: 1.0,
@@ -73,16 +174,21 @@ pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64],
         joins: 0.0,
         fault: None,
     };
-    let mut world =
-        World { costs, now: 0.0, serial: 0, events: BTreeMap::new(), connections: Vec::new() };
+    let mut world = World {
+        work,
+        coordinator_free: 0.0,
+        now: 0.0,
+        serial: 0,
+        events: BTreeMap::new(),
+        connections: Vec::new(),
+    };
     world.open(None, local);
     for (index, worker) in workers.iter().enumerate() {
         world.after(worker.joins, Event::Join(index));
     }
     world.after(0.0, Event::Tick);
     let (mut scheduler, mut banned) = (Scheduler::new(local_threads, seed), Vec::new());
-    scheduler.begin(costs.len(), Some(usize::eq), Duration::ZERO);
-    scheduler.expect(Some(Duration::from_secs_f64(costs.iter().sum::<f64>() / costs.len() as f64)));
+    world.work.begin(&mut scheduler);
     loop {
         let ((time, _), event) = world.events.pop_first().unwrap();
         world.now = f64::from_bits(time);
@@ -97,13 +203,20 @@ pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64],
             Event::Leave(worker) => scheduler.leave(worker),
             Event::Order(command) => world.obey(command),
             Event::Computed(worker, task, serial) => world.report(worker, task, serial),
+            Event::Arrival(worker, task, result) => {
+                world.coordinator_free =
+                    world.coordinator_free.max(world.now) + world.work.coordination();
+                world
+                    .after(world.coordinator_free - world.now, Event::Result(worker, task, result));
+            }
             Event::Result(worker, task, result) => scheduler.finish(worker, task, result, now),
             Event::Tick => {
                 scheduler.wake_all();
                 world.after(TICK, Event::Tick);
             }
         }
-        for command in scheduler.commands(now) {
+        let is_done = world.work.advance(&mut scheduler);
+        for command in world.work.commands(&mut scheduler, now) {
             match command {
                 Command::Assign(worker, _) | Command::Cancel(worker, _) => {
                     world.send(worker, Event::Order(command))
@@ -111,19 +224,9 @@ pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64],
                 Command::Ban(worker) => banned.extend(world.connections[worker.0 as usize].index),
             }
         }
-        if let Some(results) = scheduler.take_results() {
-            let mut tasks_by_worker = vec![0; workers.len()];
-            for index in
-                results.iter().filter_map(|(author, _)| world.connections[author.0 as usize].index)
-            {
-                tasks_by_worker[index] += 1;
-            }
-            return Run {
-                results: results.into_iter().map(|(_, result)| result).collect(),
-                seconds: world.now,
-                banned,
-                tasks_by_worker,
-            };
+        if is_done {
+            let places = world.connections.iter().map(|connection| connection.index).collect();
+            return Ending { seconds: world.now, banned, places };
         }
     }
 }
@@ -183,7 +286,7 @@ impl World<'_> {
             let has_room = connection.running.len() < connection.machine.threads;
             let Some(task) = connection.queue.pop_front_if(|_| has_room) else { return };
             connection.running.push((task, self.serial));
-            let seconds = self.costs[task] / connection.machine.speed;
+            let seconds = self.work.cost(task) / connection.machine.speed;
             self.after(seconds, Event::Computed(worker, task, self.serial));
         }
     }
@@ -198,11 +301,11 @@ impl World<'_> {
         let fault = connection.machine.fault;
         self.send(
             worker,
-            Event::Result(worker, task, task + usize::from(fault == Some(Fault::Lies))),
+            Event::Arrival(worker, task, task + usize::from(fault == Some(Fault::Lies))),
         );
         if fault == Some(Fault::Misbehaves) {
-            self.send(worker, Event::Result(worker, task, task + 1));
-            self.send(worker, Event::Result(worker, task + self.costs.len(), 0));
+            self.send(worker, Event::Arrival(worker, task, task + 1));
+            self.send(worker, Event::Arrival(worker, task + 1_000_000, 0));
         }
         self.start_tasks(worker);
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::simulation::{Fault, Machine, simulate};
+use super::simulation::{Fault, Machine, simulate, simulate_stream};
 use super::*;
 
 const MS: Duration = Duration::from_millis(1);
@@ -29,6 +29,7 @@ fn a_thousand_fault_schedules_all_end_with_the_right_results() {
             workers.push(Machine { joins: random.f64(), ..healthy(1) });
         }
         let tasks = random.usize(1..150);
+        let simulate = if seed % 2 == 0 { simulate } else { simulate_stream };
         let run = simulate(local_threads, &workers, &costs(&mut random, tasks), seed);
         assert_eq!(run.results, (0..tasks).collect::<Vec<_>>(), "seed {seed}");
         assert!(
@@ -71,8 +72,10 @@ fn a_bad_worker_costs_little_against_having_none() {
         (Machine { round_trip: 0.2, ..healthy(2) }, 1.02),
         (healthy(2), 0.6),
     ] {
-        let ratio = simulate(2, &[worker], &costs, 0).seconds / alone;
-        assert!(ratio < most, "{worker:?}: {ratio}");
+        for simulate in [simulate, simulate_stream] {
+            let ratio = simulate(2, &[worker], &costs, 0).seconds / alone;
+            assert!(ratio < most, "{worker:?}: {ratio}");
+        }
     }
 }
 
@@ -131,4 +134,37 @@ fn slow_checks_delay_a_long_job_by_about_a_twentieth() {
         }
     }
     assert!((9..=11).contains(&checks), "{checks}");
+}
+
+#[test]
+fn an_endless_stream_gets_past_the_tasks_of_a_frozen_worker() {
+    let (mut scheduler, frozen) = (Scheduler::new(1, 0), WorkerId(1));
+    scheduler.join(frozen, 2, MS);
+    scheduler.begin_stream(Some(usize::eq), MS);
+    let mut taken = Vec::new();
+    for step in 1..100 {
+        for command in scheduler.stream_commands(step * 10 * MS, &mut || true) {
+            if let Command::Assign(LOCAL, task) = command {
+                scheduler.finish(LOCAL, task, task, step * 10 * MS);
+            }
+        }
+        taken.extend(std::iter::from_fn(|| scheduler.take_next()).map(|(.., result)| result));
+    }
+    assert!(taken.len() > 100 && taken.iter().copied().eq(0..taken.len()), "{taken:?}");
+}
+
+#[test]
+fn a_stream_skips_withdrawn_tasks_and_takes_nothing_from_a_worker_not_yet_checked() {
+    let (mut scheduler, worker) = (Scheduler::new(0, 0), WorkerId(1));
+    scheduler.join(worker, 2, MS);
+    scheduler.begin_stream(Some(u8::eq), MS);
+    assert_eq!(scheduler.stream_commands(MS, &mut || true).len(), 4);
+    scheduler.withdraw(|task| task == 0);
+    scheduler.finish(worker, 2, 22, MS);
+    scheduler.finish(worker, 1, 11, MS);
+    assert_eq!(scheduler.take_next(), None);
+    assert_eq!(scheduler.commands(MS), [Command::Cancel(worker, 0), Command::Assign(LOCAL, 2)]);
+    scheduler.finish(LOCAL, 2, 22, MS);
+    let taken = Vec::from_iter(std::iter::from_fn(|| scheduler.take_next()));
+    assert_eq!(taken, [(1, worker, 11), (2, worker, 22)]);
 }

@@ -11,6 +11,8 @@ const TURNAROUND: Duration = Duration::from_millis(2);
 pub(super) struct WorkerState {
     pub(super) threads: usize,
     pub(super) was_checked: bool,
+    /// Its first result of the run is being checked, so a stream takes none of its others yet.
+    pub(super) is_on_probation: bool,
     /// How long the worker must be able to go on without hearing from us.
     horizon: Duration,
     held: BTreeSet<usize>,
@@ -26,6 +28,7 @@ impl WorkerState {
         Self {
             threads,
             was_checked: false,
+            is_on_probation: false,
             horizon,
             held: BTreeSet::new(),
             recent: VecDeque::new(),
@@ -34,9 +37,10 @@ impl WorkerState {
     }
 
     /// Forgets the round, and returns the tasks that it still held.
-    pub(super) fn restart(&mut self) -> impl DoubleEndedIterator<Item = usize> + use<> {
+    pub(super) fn restart(&mut self) -> impl Iterator<Item = usize> + use<> {
         self.recent.clear();
         self.first_result = None;
+        self.is_on_probation = false;
         std::mem::take(&mut self.held).into_iter()
     }
 

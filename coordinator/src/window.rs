@@ -1,0 +1,66 @@
+//! A list that forgets its oldest items, and keeps the numbers of the rest.
+
+use std::collections::VecDeque;
+use std::ops::{Index, IndexMut, Range};
+
+pub(crate) struct Window<T> {
+    first: usize,
+    items: VecDeque<T>,
+}
+
+impl<T> Window<T> {
+    /// The numbers of the items that it still holds.
+    pub(crate) fn numbers(&self) -> Range<usize> {
+        self.first..self.first + self.items.len()
+    }
+
+    pub(crate) fn get(&self, number: usize) -> Option<&T> {
+        self.items.get(number.checked_sub(self.first)?)
+    }
+
+    /// Returns the item's number.
+    pub(crate) fn push(&mut self, item: T) -> usize {
+        self.items.push_back(item);
+        self.numbers().end - 1
+    }
+
+    /// Takes the oldest item, with its number, if it `is_ready`.
+    pub(crate) fn pop_if(
+        &mut self,
+        is_ready: impl FnOnce(usize, &T) -> bool,
+    ) -> Option<(usize, T)> {
+        let item = self.items.pop_front_if(|item| is_ready(self.first, item))?;
+        self.first += 1;
+        Some((self.first - 1, item))
+    }
+
+    pub(crate) fn take_all(&mut self) -> impl Iterator<Item = T> {
+        self.items.drain(..)
+    }
+}
+
+impl<T> Default for Window<T> {
+    fn default() -> Self {
+        Self { first: 0, items: VecDeque::new() }
+    }
+}
+
+impl<T> FromIterator<T> for Window<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self { first: 0, items: items.into_iter().collect() }
+    }
+}
+
+impl<T> Index<usize> for Window<T> {
+    type Output = T;
+
+    fn index(&self, number: usize) -> &T {
+        &self.items[number - self.first]
+    }
+}
+
+impl<T> IndexMut<usize> for Window<T> {
+    fn index_mut(&mut self, number: usize) -> &mut T {
+        &mut self.items[number - self.first]
+    }
+}
