@@ -12,11 +12,13 @@ use prost::Message;
 
 use crate::positions;
 
-/// Covers small searches with every objective, dealt games and self-play, in Hardcore and Normal,
+/// Covers small searches with every objective, a race, dealt games and self-play, in Hardcore and Normal,
 /// and the start of a plan.
 pub fn signature(kernel: Kernel) -> u64 {
-    let parts =
-        |mode| [searches(kernel, mode), games(kernel, mode), self_play(kernel, mode)].concat();
+    let parts = |mode| {
+        [searches(kernel, mode), race(kernel, mode), games(kernel, mode), self_play(kernel, mode)]
+            .concat()
+    };
     [Mode::Hardcore, Mode::Normal]
         .into_iter()
         .flat_map(parts)
@@ -43,6 +45,22 @@ fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
         }
     }
     figures.into_iter().map(f64::to_bits).collect()
+}
+
+/// A short one, with rollouts of three drops.
+fn race(kernel: Kernel, mode: Mode) -> Vec<u64> {
+    let mut settings = Settings::new(Objective::Game);
+    settings.depth = Some(3);
+    settings.budget = Budget::from_doublings(12);
+    let advice =
+        Solver::with_resources(settings, kernel, 8 << 20).advise(&positions(mode.into())[0]);
+    let columns = advice.expect("they are in range").columns;
+    columns
+        .iter()
+        .flat_map(|column| [column.value, column.std_error])
+        .flatten()
+        .map(f64::to_bits)
+        .collect()
 }
 
 fn games(kernel: Kernel, mode: Mode) -> Vec<u64> {

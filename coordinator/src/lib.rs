@@ -47,7 +47,7 @@ pub use fleet::WorkerError as Trouble;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::dispatch::{Author, Dispatcher, Feed, Flow};
-    pub use crate::search_job::SearchJob;
+    pub use crate::search_job::{SearchJob, SearchOutput, SearchTask};
     pub use crate::stop::Limits;
 
     /// The `tracing` target of periodic progress lines, which a progress bar replaces.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// A snapshot of one list of tasks.
+/// A snapshot of the tasks so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {

@@ -1,22 +1,42 @@
-//! The search as a kind of work: a task is a few nodes, and gives their values.
+//! The search as a kind of work: a task is a few nodes, or a block of rollouts.
 
 use std::time::Duration;
 
-use drop7_core::internal::{Goal, Node, NodeParts, Searcher, Split, Stopped, Value};
+use drop7_core::internal::{Block, BlockParts, BlockSums, Goal, Node, NodeParts, Searcher};
+use drop7_core::internal::{Split, Stopped, Value};
+use drop7_core::search::Objective;
 use drop7_core::{BadDisc, Clock, Column, Disc, Kernel};
 use drop7_proto::v1::{self, job, result, task};
 use drop7_work::wire::{self, BadMessage, bad};
 use drop7_work::{Context, Job};
 
-/// Evaluates nodes for one goal.
+/// Evaluates nodes and plays rollouts, for one goal.
 #[derive(Clone, Debug)]
 pub struct SearchJob(pub Goal);
+
+/// One task of a search.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SearchTask {
+    /// Part of a round.
+    Nodes(Vec<Node>),
+    /// Part of a race.
+    Block(Block),
+}
+
+/// What a [`SearchTask`] gives.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SearchOutput {
+    /// One for each node.
+    Values(Vec<Value>),
+    /// Those of the block.
+    Sums(BlockSums),
+}
 
 impl Job for SearchJob {
     const KIND: &str = "search";
 
-    type Task = Vec<Node>;
-    type Output = Vec<Value>;
+    type Task = SearchTask;
+    type Output = SearchOutput;
     type Scratch = Searcher;
 
     fn scratch(kernel: Kernel) -> Searcher {
@@ -25,23 +45,37 @@ impl Job for SearchJob {
 
     fn run(
         &self,
-        nodes: &Vec<Node>,
+        task: &SearchTask,
         searcher: &mut Searcher,
-        context: Context<'_, '_>,
-    ) -> Result<Vec<Value>, Stopped> {
-        let evaluate = |node| searcher.evaluate(&self.0, node, context.table, context.check_stop);
-        nodes.iter().map(evaluate).collect()
+        Context { table, check_stop, .. }: Context<'_, '_>,
+    ) -> Result<SearchOutput, Stopped> {
+        match task {
+            SearchTask::Nodes(nodes) => {
+                let evaluate = |node| searcher.evaluate(&self.0, node, table, check_stop);
+                nodes.iter().map(evaluate).collect::<Result<_, _>>().map(SearchOutput::Values)
+            }
+            SearchTask::Block(block) => {
+                searcher.roll_out(&self.0, block, table, check_stop).map(SearchOutput::Sums)
+            }
+        }
     }
 
-    fn duration(&self, nodes: &Vec<Node>) -> Option<Duration> {
-        Some(nodes.iter().map(|node| node.duration(&self.0)).sum())
+    fn duration(&self, task: &SearchTask) -> Option<Duration> {
+        Some(match task {
+            SearchTask::Nodes(nodes) => nodes.iter().map(|node| node.duration(&self.0)).sum(),
+            SearchTask::Block(block) => block.duration(),
+        })
     }
 
-    fn fits(&self, nodes: &Vec<Node>, values: &Vec<Value>) -> bool {
-        nodes.len() == values.len()
+    fn fits(&self, task: &SearchTask, output: &SearchOutput) -> bool {
+        match (task, output) {
+            (SearchTask::Nodes(nodes), SearchOutput::Values(values)) => nodes.len() == values.len(),
+            (SearchTask::Block(block), SearchOutput::Sums(sums)) => block.can_give(sums),
+            _ => false,
+        }
     }
 
-    fn agree(first: &Vec<Value>, second: &Vec<Value>) -> bool {
+    fn agree(first: &SearchOutput, second: &SearchOutput) -> bool {
         first == second
     }
 
@@ -58,44 +92,77 @@ impl Job for SearchJob {
         Ok(Some(Self(Goal::new(objective, rules, wire::decode_network(message)?))))
     }
 
-    fn encode_task(nodes: &Vec<Node>) -> task::Kind {
-        match &nodes[..] {
-            [node] => task::Kind::Node(encode_node(node)),
-            _ => task::Kind::Nodes(v1::Nodes { nodes: nodes.iter().map(encode_node).collect() }),
+    fn encode_task(task: &SearchTask) -> task::Kind {
+        match task {
+            SearchTask::Nodes(nodes) if nodes.len() == 1 => {
+                task::Kind::Node(encode_node(&nodes[0]))
+            }
+            SearchTask::Nodes(nodes) => {
+                task::Kind::Nodes(v1::Nodes { nodes: nodes.iter().map(encode_node).collect() })
+            }
+            SearchTask::Block(block) => task::Kind::Block(encode_block(block)),
         }
     }
 
-    fn decode_task(&self, message: &task::Kind) -> Result<Option<Vec<Node>>, BadMessage> {
+    fn decode_task(&self, message: &task::Kind) -> Result<Option<SearchTask>, BadMessage> {
         const MOST: usize = Split::MOST_NODES_A_TASK;
         let nodes = match message {
             task::Kind::Node(node) => std::slice::from_ref(node),
             task::Kind::Nodes(v1::Nodes { nodes }) if (2..=MOST).contains(&nodes.len()) => nodes,
             task::Kind::Nodes(_) => return Err(bad(format!("`nodes` holds from 2 to {MOST}"))),
+            task::Kind::Block(block) if self.0.objective() == Objective::Game => {
+                return Ok(Some(SearchTask::Block(decode_block(block, &self.0)?)));
+            }
             _ => return Ok(None),
         };
-        nodes.iter().map(|node| decode_node(node, &self.0)).collect::<Result<_, _>>().map(Some)
+        let nodes = nodes.iter().map(|node| decode_node(node, &self.0));
+        Ok(Some(SearchTask::Nodes(nodes.collect::<Result<_, _>>()?)))
     }
 
-    fn encode_output(values: Vec<Value>) -> result::Kind {
+    fn encode_output(output: SearchOutput) -> result::Kind {
         let encode = |value: &Value| v1::Value {
             points: value.points(),
             game_over: value.game_over(),
             exact: value.is_exact(),
         };
-        match &values[..] {
-            [value] => result::Kind::Value(encode(value)),
-            _ => result::Kind::Values(v1::Values { values: values.iter().map(encode).collect() }),
+        match output {
+            SearchOutput::Values(values) if values.len() == 1 => {
+                result::Kind::Value(encode(&values[0]))
+            }
+            SearchOutput::Values(values) => {
+                result::Kind::Values(v1::Values { values: values.iter().map(encode).collect() })
+            }
+            SearchOutput::Sums(BlockSums { points, losses }) => {
+                result::Kind::Sums(v1::BlockSums { points, losses })
+            }
         }
     }
 
-    fn decode_output(&self, message: result::Kind) -> Option<Vec<Value>> {
+    fn decode_output(&self, message: result::Kind) -> Option<SearchOutput> {
         let values = match message {
             result::Kind::Value(value) => vec![value],
             result::Kind::Values(v1::Values { values }) => values,
+            result::Kind::Sums(v1::BlockSums { points, losses }) => {
+                let sums = SearchOutput::Sums(BlockSums { points, losses });
+                return (points.is_finite() && losses.is_finite()).then_some(sums);
+            }
             _ => return None,
         };
-        values.iter().map(|value| Value::new(value.points, value.game_over, value.exact)).collect()
+        let values =
+            values.iter().map(|value| Value::new(value.points, value.game_over, value.exact));
+        values.collect::<Option<_>>().map(SearchOutput::Values)
     }
+}
+
+fn encode_block(block: &Block) -> v1::Block {
+    let (node, BlockParts { seed, slice, rollouts, plays_to_rise }) = block.to_parts();
+    v1::Block { node: Some(encode_node(&node)), seed, slice, rollouts, plays_to_rise }
+}
+
+fn decode_block(block: &v1::Block, goal: &Goal) -> Result<Block, BadMessage> {
+    let v1::Block { ref node, seed, slice, rollouts, plays_to_rise } = *block;
+    let node = decode_node(node.as_ref().ok_or_else(|| bad("the block has no node"))?, goal)?;
+    Block::new(node, BlockParts { seed, slice, rollouts, plays_to_rise }).map_err(bad)
 }
 
 fn encode_node(node: &Node) -> v1::Node {

@@ -66,12 +66,15 @@ pub mod internal {
     pub use crate::network::features::{Features, ROW_GROUP, for_each_row_group};
     pub use crate::network::shape::{ACTIVATION_BITS, Layers, Shape, WEIGHT_BITS};
     pub use crate::outcomes::{Outcome, outcomes};
+    pub use crate::search::block::{BadBlock, Block, BlockParts, BlockSums};
+    pub use crate::search::decision::Decision;
     pub use crate::search::deepening::{Deepening, Round};
     pub use crate::search::draws::Draws;
-    pub use crate::search::driver::{Executor, RoundEnd, deepen};
+    pub use crate::search::driver::{End, Executor, deepen};
     pub use crate::search::goal::Goal;
     pub use crate::search::lookahead::{Drops, Lookahead};
     pub use crate::search::node::{BadNode, Node, NodeParts};
+    pub use crate::search::race::{BlockId, Race};
     pub use crate::search::searcher::{Searcher, StopCheck, Stopped};
     pub use crate::search::solver::Unanswered;
     pub use crate::search::split::Split;

@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use drop7_arena::internal::ArenaJob;
-use drop7_coordinator::internal::SearchJob;
-use drop7_core::internal::{Deepening, Stopped};
+use drop7_coordinator::internal::{SearchJob, SearchTask};
+use drop7_core::internal::{Block, BlockParts, Deepening, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_planner::{Island, PlanJob};
@@ -22,13 +22,23 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
         for objective in [Objective::Average, Objective::Points, Objective::Game] {
             let position = drop7_bench::positions(mode.into())[valid.len()];
             let mut deepening = Deepening::new(&position, &Settings::new(objective)).unwrap();
-            let task = SearchJob::encode_task(&deepening.next_round().unwrap().nodes);
+            let task = SearchJob::encode_task(&first_task(&mut deepening, mode));
             let encoded = v1::Task { id: 1, kind: Some(task) }.encode_to_vec();
             valid.push((SearchJob(deepening.goal().clone()), encoded));
         }
     }
     valid
 });
+
+/// A block of rollouts for `game` in Hardcore, and otherwise the first round's nodes.
+fn first_task(deepening: &mut Deepening, mode: Mode) -> SearchTask {
+    let nodes = deepening.next_round().unwrap().nodes;
+    let parts = BlockParts { seed: 1, slice: 3, rollouts: 2, plays_to_rise: true };
+    match (deepening.goal().objective(), mode) {
+        (Objective::Game, Mode::Hardcore) => SearchTask::Block(Block::new(nodes[0], parts).unwrap()),
+        _ => SearchTask::Nodes(nodes),
+    }
+}
 
 /// Reads `bytes` as each message of one kind of work. What is accepted must survive another trip.
 fn try_messages<J: Job<Task: PartialEq + Debug, Output: Clone>>(job: &J, bytes: &[u8]) {

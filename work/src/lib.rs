@@ -18,4 +18,4 @@ pub use registry::{AnyJob, Registry};
 
 /// What `drop7 bench --signature` gives, which a test pins. Any change to the rules, a deal, the
 /// search, self-play or an embedded network moves it, and machines that differ refuse each other.
-pub const SIGNATURE: u64 = 0xae29_2891_3ad7_2d1d;
+pub const SIGNATURE: u64 = 0x095d_0b6b_ef8d_5043;

@@ -72,6 +72,9 @@ impl worker_server::Worker for Vice {
             Some(v1::task::Kind::Nodes(task)) => {
                 v1::result::Kind::Values(v1::Values { values: vec![value; task.nodes.len()] })
             }
+            Some(v1::task::Kind::Block(_)) => {
+                v1::result::Kind::Sums(v1::BlockSums { points, losses: 0.0 })
+            }
             _ => v1::result::Kind::Value(value),
         };
         let answers = if *self == Self::Idles { 0 } else { usize::MAX };
@@ -120,6 +123,7 @@ impl worker_server::Worker for OccasionalLiar {
                         found.paths.reverse();
                         found.final_score = found.final_score.map(|score| 2 * score);
                     }
+                    v1::result::Kind::Sums(sums) => sums.points += 1.0,
                     v1::result::Kind::Game(record) => record.score += 1,
                     v1::result::Kind::Episode(episode) => episode.lessons[0].points += 1.0,
                 }

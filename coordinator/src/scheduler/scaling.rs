@@ -1,64 +1,130 @@
-//! A report, not a check of speed: how well large fleets are used, given real task costs.
+//! A report, not a check of speed: how well large fleets are used by a real race.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use drop7_core::internal::{Deepening, Goal, Node, Round, Searcher, Split};
+use drop7_core::internal::{Block, BlockId, BlockSums, Deepening, Race, Searcher};
 use drop7_core::search::{Budget, Settings, Table};
 use drop7_core::{Clock, Kernel, Mode, Position};
 
-use super::simulation::{Machine, simulate};
-use crate::adviser::PIECES_A_THREAD;
+use super::simulation::{Machine, Work, simulate_work};
+use super::{Command, Scheduler};
 
-/// What a real coordinator spends on sending one task and taking its result.
-const COORDINATION: f64 = 20e-6;
-/// How long tasks are run for, to learn how their times stand to their estimates.
-const SAMPLING: Duration = Duration::from_secs(10);
+/// The second row of `core/tests/data/close-calls.tsv`, where two columns are all but tied.
+const BOARD: &str = "0000000000000000300000075000007960006289609988893";
+const LOCAL_THREADS: usize = 4;
+/// Blocks of each size that are really played, for their times.
+const SAMPLES: usize = 56;
 
-fn seconds(goal: &Goal, nodes: &[Node]) -> f64 {
-    let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(Table::DEFAULT_BYTES));
-    let started = Instant::now();
-    for node in nodes {
-        searcher.evaluate(goal, node, &table, &mut || Ok(())).unwrap();
+/// A real race, whose blocks take as long as real ones of their size did.
+struct TimedRace {
+    search: Deepening,
+    searcher: Searcher,
+    table: Table,
+    race: Race,
+    /// Each task's block, and its time.
+    tasks: Vec<(BlockId, f64)>,
+    samples: HashMap<Duration, Vec<f64>>,
+    random: fastrand::Rng,
+    coordination: f64,
+    /// The time of the blocks whose passes are decided, and of those taken since.
+    decided: f64,
+    taken: f64,
+    /// The work to be done, in seconds of one thread.
+    wanted: f64,
+}
+
+impl TimedRace {
+    /// Also returns the seconds of the search before the race, with which no worker can help.
+    fn new(wanted: f64, coordination: f64) -> (Self, f64) {
+        let mode = Mode::Hardcore;
+        let clock = Clock::new(mode, 1, Some(1)).unwrap();
+        let position =
+            Position::new(BOARD.parse().unwrap(), "3".parse().unwrap(), clock, mode.into());
+        let mut settings = Settings::default();
+        settings.budget = Budget::from_doublings(40);
+        let mut search = Deepening::new(&position.unwrap(), &settings).unwrap();
+        let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(1 << 26));
+        let started = Instant::now();
+        while let Some(round) = search.next_round() {
+            let evaluate = |node| searcher.evaluate(search.goal(), node, &table, &mut || Ok(()));
+            let values: Result<Vec<_>, _> = round.nodes.iter().map(evaluate).collect();
+            search.record(&round, &values.unwrap());
+        }
+        let search_seconds = started.elapsed().as_secs_f64();
+        let timed = Self {
+            race: Race::new(&search).unwrap(),
+            search,
+            searcher,
+            table,
+            tasks: Vec::new(),
+            samples: HashMap::new(),
+            random: fastrand::Rng::with_seed(1),
+            coordination,
+            decided: search_seconds,
+            taken: 0.0,
+            wanted,
+        };
+        (timed, search_seconds)
     }
-    started.elapsed().as_secs_f64()
+
+    fn seconds_of(&mut self, block: &Block) -> f64 {
+        let samples = self.samples.entry(block.duration()).or_default();
+        if samples.len() == SAMPLES {
+            return *self.random.choice(&*samples).unwrap();
+        }
+        let started = Instant::now();
+        self.searcher.roll_out(self.search.goal(), block, &self.table, &mut || Ok(())).unwrap();
+        samples.push(started.elapsed().as_secs_f64());
+        samples[samples.len() - 1]
+    }
 }
 
-fn estimate(goal: &Goal, nodes: &[Node]) -> f64 {
-    nodes.iter().map(|node| node.duration(goal).as_secs_f64()).sum()
-}
+impl Work for TimedRace {
+    fn cost(&self, task: usize) -> f64 {
+        self.tasks[task].1
+    }
 
-/// A first round of `game`, in which every column gets the same budget.
-fn round_of(doublings: u32) -> (Goal, Round) {
-    let mut settings = Settings::default();
-    settings.budget = Budget::from_doublings(doublings);
-    let (board, mode) = ("..1*1../.61**../563XX*X/XXXXXXX".parse().unwrap(), Mode::Hardcore);
-    let clock = Clock::new(mode, 1, Some(3)).unwrap();
-    let position = Position::new(board, "3".parse().unwrap(), clock, mode.into()).unwrap();
-    let mut deepening = Deepening::new(&position, &settings).unwrap();
-    let round = std::iter::from_fn(|| deepening.next_round()).last().unwrap();
-    (deepening.goal().clone(), round)
-}
+    fn begin(&mut self, scheduler: &mut Scheduler<usize>) {
+        scheduler.begin_stream(Some(usize::eq), Duration::ZERO);
+        scheduler.expect(self.race.clone().next_block().map(|(_, block)| block.duration()));
+    }
 
-/// The time that splitting takes, and each task's: its estimate, times what one of a timed sample
-/// of the tasks took over its own.
-fn split_and_time(doublings: u32, threads: usize) -> (f64, Vec<f64>) {
-    let ((goal, round), mut random) = (round_of(doublings), fastrand::Rng::with_seed(1));
-    let (searcher, started) = (&mut Searcher::new(Kernel::best()), Instant::now());
-    let split =
-        Split::new(searcher, &goal, &round.nodes, PIECES_A_THREAD * threads, &mut || Ok(()));
-    let tasks = split.unwrap().tasks();
-    let (splitting, started) = (started.elapsed().as_secs_f64(), Instant::now());
-    let sample = std::iter::repeat_with(|| random.choice(&tasks).unwrap());
-    let sample = sample.take_while(|_| started.elapsed() < SAMPLING);
-    let ratios = Vec::from_iter(sample.map(|task| seconds(&goal, task) / estimate(&goal, task)));
-    let cost = |task: &Vec<Node>| estimate(&goal, task) * random.choice(&ratios).unwrap();
-    (splitting, tasks.iter().map(cost).collect())
+    /// The race is cut off as by `--time`: whatever is under way, or not yet decided, is lost.
+    fn advance(&mut self, scheduler: &mut Scheduler<usize>) -> bool {
+        while let Some((task, ..)) = scheduler.take_next() {
+            let (id, seconds) = self.tasks[task];
+            let runners = self.race.runners().len();
+            self.taken += if self.race.needs(id) { seconds } else { 0.0 };
+            if self.race.record(id, BlockSums::default()) {
+                self.decided += std::mem::take(&mut self.taken);
+            }
+            if self.race.runners().len() < runners {
+                scheduler.withdraw(|task| !self.race.needs(self.tasks[task].0));
+            }
+        }
+        self.decided >= self.wanted
+    }
+
+    fn commands(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> Vec<Command> {
+        scheduler.stream_commands(now, &mut || {
+            let (id, block) = self.race.next_block().unwrap();
+            let seconds = self.seconds_of(&block);
+            self.tasks.push((id, seconds));
+            true
+        })
+    }
+
+    fn coordination(&self) -> f64 {
+        self.coordination
+    }
 }
 
 #[test]
-#[ignore = "a report that takes a minute"]
+#[ignore = "a report that takes a minute; `trials/report_speed.py fleets` runs it"]
 fn report_simulated_scaling() {
-    for (count, wanted_seconds) in [(7, 1.0), (64, 10.0)] {
+    let coordination = std::env::var("DROP7_SECONDS_A_TASK").expect("the coordinator's time");
+    for (count, ideal) in [(7, 1.0), (64, 10.0), (1000, 60.0)] {
         let mut random = fastrand::Rng::with_seed(1);
         let uneven = |_| Machine {
             threads: random.choice([1, 2, 4, 8]).unwrap(),
@@ -67,45 +133,16 @@ fn report_simulated_scaling() {
             joins: 0.0,
             fault: None,
         };
-        let workers: Vec<Machine> = (0..count).map(uneven).collect();
-        let threads = 4 + workers.iter().map(|worker| worker.threads).sum::<usize>();
-        let power =
-            4.0 + workers.iter().map(|worker| worker.threads as f64 * worker.speed).sum::<f64>();
-        let is_long_enough = |&doublings: &u32| {
-            let (goal, round) = round_of(doublings);
-            estimate(&goal, &round.nodes) > power * wanted_seconds / 1.5
-        };
-        let (splitting, mut costs) = split_and_time((10..).find(is_long_enough).unwrap(), threads);
-        // Budgets come in doublings, so the tasks are stretched to the length that is wanted.
-        let (work, measured) = (power * wanted_seconds, costs.iter().sum::<f64>());
-        costs.iter_mut().for_each(|cost| *cost *= work / measured);
-        let run = simulate(4, &workers, &costs, 1);
-        assert_eq!(run.results.len(), costs.len());
-        // As if none of the coordinator's time overlapped the workers'.
-        let seconds = splitting + run.seconds + COORDINATION * costs.len() as f64;
+        let workers = Vec::from_iter((0..count).map(uneven));
+        let threads = LOCAL_THREADS + workers.iter().map(|worker| worker.threads).sum::<usize>();
+        let speeds = workers.iter().map(|worker| worker.threads as f64 * worker.speed);
+        let power = LOCAL_THREADS as f64 + speeds.sum::<f64>();
+        let (mut race, search) = TimedRace::new(power * ideal, coordination.parse().unwrap());
+        let seconds = search + simulate_work(LOCAL_THREADS, &workers, &mut race, 1).seconds;
         println!(
-            "{count} workers, {threads} threads, {} tasks stretched {:.2}x, split in {splitting:.3} s: done in {seconds:.2} s, efficiency {:.0}%",
-            costs.len(),
-            work / measured,
-            100.0 * wanted_seconds / seconds
+            "{count} workers, {threads} threads, {} tasks, search {search:.3} s: done in {seconds:.2} s, efficiency {:.1}%",
+            race.tasks.len(),
+            100.0 * race.decided / power / seconds
         );
-    }
-}
-
-/// Each worker has a table of its own, and takes one run of the tasks.
-#[test]
-#[ignore = "a report that takes a minute"]
-fn report_total_cpu() {
-    let (goal, round) = round_of(16);
-    let whole = seconds(&goal, &round.nodes);
-    for workers in [8, 64] {
-        let (searcher, started) = (&mut Searcher::new(Kernel::best()), Instant::now());
-        let split =
-            Split::new(searcher, &goal, &round.nodes, PIECES_A_THREAD * workers, &mut || Ok(()));
-        let tasks = split.unwrap().tasks();
-        let own = started.elapsed().as_secs_f64() + 2.0 * COORDINATION * tasks.len() as f64;
-        let runs = tasks.chunks(tasks.len().div_ceil(workers));
-        let total = own + runs.map(|run| seconds(&goal, &run.concat())).sum::<f64>();
-        println!("{workers} workers, {} tasks: {:.2}x of {whole:.2} s", tasks.len(), total / whole);
     }
 }

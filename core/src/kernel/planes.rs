@@ -51,6 +51,12 @@ impl Planes {
         self.filled() & 0x40 << (8 * column.index()) == 0
     }
 
+    /// Whether that many more drops fit under the top row, so that a rise can be survived for certain.
+    pub(crate) fn has_room_for(&self, drops: u32) -> bool {
+        let free = CELLS & !TOP & !self.filled();
+        self.filled() & TOP == 0 && free.count_ones() >= drops
+    }
+
     /// The discs that could still be more than one number.
     #[inline(always)]
     pub(crate) fn unknown(&self) -> u64 {
@@ -63,7 +69,7 @@ impl Planes {
     }
 
     /// Each unknown disc's cell, and how many numbers it may be.
-    pub(super) fn unknown_discs(self) -> impl Iterator<Item = (u64, usize)> {
+    pub(crate) fn unknown_discs(self) -> impl Iterator<Item = (u64, usize)> {
         let mut left = self.unknown();
         std::iter::from_fn(move || {
             let cell = left & left.wrapping_neg();
@@ -79,7 +85,7 @@ impl Planes {
     }
 
     /// Shows one of the numbers that `cell` may be, counted from 0.
-    pub(super) fn show(&mut self, cell: u64, chosen: usize) {
+    pub(crate) fn show(&mut self, cell: u64, chosen: usize) {
         let candidates = self.0[..GRAY].iter_mut().filter(|plane| **plane & cell != 0);
         for (_, plane) in candidates.enumerate().filter(|&(place, _)| place != chosen) {
             *plane ^= cell;

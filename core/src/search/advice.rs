@@ -15,7 +15,7 @@ pub struct Advice {
     /// column and its mirror image are one move.
     pub margin: Option<f64>,
     /// Whether a far longer search is unlikely to find another column better by more than
-    /// [`TIE`](Self::TIE).
+    /// [`TIE`](Self::TIE). Under `game`, none would be if its value were two standard errors higher.
     pub settled: bool,
     /// Every column, left to right.
     pub columns: [ColumnAdvice; SIZE],
@@ -25,6 +25,8 @@ pub struct Advice {
     pub depth: u32,
     /// Whether nothing was sampled or left out.
     pub exact: bool,
+    /// Under `game`, the rollouts that corrected the search's values. A clear move needs none.
+    pub rollouts: u64,
 }
 
 /// One column's worth. A full column has none.
@@ -35,6 +37,9 @@ pub struct ColumnAdvice {
     pub column: Column,
     /// Expected points.
     pub value: Option<f64>,
+    /// Under `game`, the standard error of its distance from the best column. For the best, that of
+    /// the [`margin`](Advice::margin).
+    pub std_error: Option<f64>,
     /// The chance that the game ends within the depth. Under `game`, the chance that it ends by
     /// the next rise, or at it.
     pub game_over: Option<f64>,
@@ -42,6 +47,19 @@ pub struct ColumnAdvice {
     pub depth: Option<u32>,
     /// Under `game`, the rises that the game is expected to survive.
     pub levels_left: Option<f64>,
+}
+
+impl ColumnAdvice {
+    pub(super) fn full(column: Column) -> Self {
+        Self {
+            column,
+            value: None,
+            std_error: None,
+            game_over: None,
+            depth: None,
+            levels_left: None,
+        }
+    }
 }
 
 impl Advice {

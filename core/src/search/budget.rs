@@ -28,6 +28,11 @@ impl Budget {
         self.0.into()
     }
 
+    /// Under `game`, the most that reaches no further than `depth`, and a little to spare.
+    pub(super) fn for_depth(depth: u32) -> Self {
+        Self(if depth > 1 { 3 * depth as u8 - 2 } else { 0 })
+    }
+
     pub(super) fn doubled(self) -> Self {
         Self(self.0.saturating_add(1))
     }

@@ -1,15 +1,15 @@
 //! Plans a search as rounds of growing effort, so that there is always an answer to give.
 
-use super::confidence::Estimate;
-use super::schedule::{self, Step};
-use super::selective::{depth_for, interest, typical_error};
-use super::survival::levels_left;
-use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, Node, Objective, Settings, Value};
-use crate::{Column, Position, SIZE};
+use super::levels::levels_left;
+use super::root::Root;
+use super::schedule::{RaceLimits, Schedule, Step};
+use super::standings::Standings;
+use super::{Advice, BadSettings, ColumnAdvice, Goal, Node, Objective, Settings, Value};
+use crate::{Clock, Column, Mode, Position, SIZE};
 
-/// With no limit given, a round's columns together get at most this many times its budget, which
-/// bounds the wait when many are close.
-const MOST_SHARES: f64 = 3.0;
+/// A choice is settled when no rival would be better by more than a tie, were its value this many
+/// standard errors too low.
+const SETTLING_ERRORS: f64 = 2.0;
 
 /// Nodes to evaluate together.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct Round {
     pub nodes: Vec<Node>,
     /// Whether it is too small to be worth sharing with workers.
     pub is_slight: bool,
-    /// Whether the search is planned to end with it, or will if that settles the choice.
+    /// Whether the search may end with it.
     pub may_be_last: bool,
     columns: Vec<Column>,
     step: Step,
@@ -29,26 +29,32 @@ pub struct Round {
 /// Hands out rounds and takes their values. It keeps no clock: whoever runs it stops asking.
 #[derive(Clone)]
 pub struct Deepening {
-    position: Position,
     goal: Goal,
+    clock: Clock,
     /// The rounds to come, last first.
     steps: Vec<Step>,
-    /// The budget of the latest round.
-    budget: Budget,
-    searched: [Option<(Node, Value)>; SIZE],
-    /// What playouts found. The lines searched may show more.
+    /// Those of the race that follows the rounds, if one may.
+    pub(super) race_limits: Option<RaceLimits>,
+    pub(super) root: Root,
+    /// What rollouts found. The lines searched may show more.
     pub(super) risks: [f64; SIZE],
 }
 
 impl Deepening {
     /// Plans the search of `position`.
     pub fn new(position: &Position, settings: &Settings) -> Result<Self, BadSettings> {
-        settings.check(position.rules().mode())?;
-        let goal = Goal::new(settings.objective, position.rules(), settings.network.clone());
-        let mut steps = schedule::steps(position, settings);
+        let rules = position.rules();
+        settings.check(rules.mode())?;
+        let Schedule { mut steps, race_limits } = Schedule::new(position, settings);
         steps.reverse();
-        let (searched, risks) = ([None; SIZE], [0.0; SIZE]);
-        Ok(Self { position: *position, goal, steps, budget: Budget::LEAST, searched, risks })
+        Ok(Self {
+            goal: Goal::new(settings.objective, rules, settings.network.clone()),
+            clock: position.clock(),
+            steps,
+            race_limits,
+            root: Root::new(position.into(), rules.mode()),
+            risks: [0.0; SIZE],
+        })
     }
 
     /// What the rounds' nodes are evaluated for.
@@ -56,133 +62,133 @@ impl Deepening {
         &self.goal
     }
 
+    pub(super) fn mode(&self) -> Mode {
+        self.goal.rules.mode()
+    }
+
     /// The next round, until the plan is done.
     pub fn next_round(&mut self) -> Option<Round> {
         loop {
             let step = self.steps.pop()?;
-            let (columns, nodes): (Vec<Column>, Vec<Node>) = self.nodes(step).into_iter().unzip();
+            let is_slight = self.goal.objective.is_selective(step.budget);
+            let roots = match is_slight {
+                true => self.root.selective_round(step.depth, step.budget),
+                false => self.root.even_round(step.depth, step.budget),
+            };
+            let (columns, nodes): (Vec<Column>, Vec<Node>) = roots.into_iter().unzip();
             if let Some(depth) = nodes.iter().map(|node| node.depth.into()).max() {
-                let is_slight = step.is_slight(self.goal.objective);
                 let may_be_last = step.may_be_last || self.steps.is_empty();
                 return Some(Round { depth, nodes, is_slight, may_be_last, columns, step });
             }
         }
     }
 
-    /// A node for each column that has not had all that it deserves at this step.
-    fn nodes(&self, step: Step) -> Vec<(Column, Node)> {
-        let Step { depth, budget, .. } = step;
-        let root =
-            |column, depth, budget| (column, Node::root(&self.position, column, depth, budget));
-        let Some((_, best)) = self.best().filter(|_| self.goal.objective.is_selective(budget))
-        else {
-            let open = self.position.board().open_columns();
-            return open.map(|column| root(column, depth, budget)).collect();
-        };
-        // The values at hand are those of the round before, however long the stride.
-        let tolerance = self.tolerance(self.budget.doubled());
-        let shares =
-            || self.values().map(|(column, value)| (column, interest(value, best, tolerance)));
-        let total: f64 = shares().map(|(_, share)| share).sum();
-        let scale = if step.may_settle { (MOST_SHARES / total).min(1.0) } else { 1.0 };
-        let mut nodes = Vec::from_iter(shares().filter_map(|(column, share)| {
-            let budget = budget.share(budget.weight() * share * scale * std::f64::consts::SQRT_2);
-            let (last, _) = self.searched[column.index()]?;
-            (budget > last.budget).then(|| root(column, depth.min(1 + depth_for(budget)), budget))
-        }));
-        nodes.sort_by_key(|&(column, _)| column);
-        nodes
-    }
-
     /// Takes the values of a round's nodes, in their order.
     pub fn record(&mut self, round: &Round, values: &[Value]) {
-        for ((column, &node), &value) in round.columns.iter().zip(&round.nodes).zip(values) {
-            self.searched[column.index()] = Some((node, value));
+        for ((&column, &node), &value) in round.columns.iter().zip(&round.nodes).zip(values) {
+            self.root.record(round.step.budget, column, node, value);
         }
-        self.budget = round.step.budget;
-        if round.step.may_settle && self.is_settled() {
-            self.steps.clear();
-        }
-    }
-
-    fn values(&self) -> impl DoubleEndedIterator<Item = (Column, f64)> {
-        let value = |column: Column| Some((column, self.searched[column.index()]?.1.points()));
-        Column::CENTRE_FIRST.into_iter().filter_map(value)
-    }
-
-    fn best(&self) -> Option<(Column, f64)> {
-        self.values().rev().max_by(|a, b| a.1.total_cmp(&b.1))
-    }
-
-    /// The columns that are another move than `best`, and their values.
-    fn rivals(&self, best: Column) -> impl Iterator<Item = (Column, f64)> {
-        let node = |column: Column| self.searched[column.index()].map(|(node, _)| node);
-        // On a symmetric board the mirrored column is the same move, and no rival.
-        self.values().filter(move |&(column, _)| node(column) != node(best))
-    }
-
-    /// The value of the best of those.
-    fn rival(&self, best: Column) -> Option<f64> {
-        self.rivals(best).map(|(_, value)| value).max_by(f64::total_cmp)
-    }
-
-    /// What advice multiplies values by.
-    fn gain(&self) -> f64 {
-        if self.goal.objective == Objective::Game { self.goal.network.gain() } else { 1.0 }
-    }
-
-    fn is_settled(&self) -> bool {
-        let estimate = |column: Column| {
-            let (node, value) = self.searched[column.index()].expect("it has a value");
-            Estimate::new(self.goal.objective, &node, value, self.gain())
-        };
-        self.best().is_some_and(|(best, _)| {
-            self.rivals(best).all(|(rival, _)| estimate(best).holds_against(estimate(rival)))
-        })
-    }
-
-    /// How open the choice still is, from 0 for a clear one to 1 for a tie.
-    pub(super) fn contest(&self) -> f64 {
-        let Some((best, most)) = self.best() else { return 1.0 };
-        let budget = self.searched[best.index()].map_or(Budget::LEAST, |(node, _)| node.budget);
-        self.rival(best).map_or(0.0, |rival| interest(rival, most, self.tolerance(budget)))
     }
 
     /// The advice as of the last round recorded.
     pub fn advice(&self) -> Option<Advice> {
-        let (objective, gain) = (self.goal.objective, self.gain());
-        let columns = Column::ALL.map(|column| {
-            let searched = self.searched[column.index()];
-            let value = searched.map(|(_, value)| value.points() * gain);
-            let game_over =
-                searched.map(|(_, value)| value.game_over().max(self.risks[column.index()]));
-            ColumnAdvice {
-                column,
-                value,
-                game_over,
-                levels_left: value.filter(|_| objective == Objective::Game).map(|points| {
-                    // The network gives even a lost board a few thousand points.
-                    let points = if game_over == Some(1.0) { 0.0 } else { points };
-                    levels_left(points, self.position.rules().mode(), self.position.clock())
-                }),
-                depth: searched.map(|(node, _)| node.depth.into()),
-            }
-        });
-        let (best_column, most) = self.best()?;
-        Some(Advice {
-            best_column,
-            margin: self.rival(best_column).map(|rival| (most - rival) * gain),
-            settled: self.is_settled(),
-            columns,
-            objective,
-            depth: columns.iter().filter_map(|column| column.depth).max()?,
-            exact: self.searched.iter().flatten().all(|(_, value)| value.is_exact()),
-        })
+        match self.goal.objective {
+            Objective::Game => Some(self.game_advice(&self.standings()?, [(0, None); SIZE])),
+            _ => self.plain_advice(),
+        }
     }
 
-    /// How many points behind the best a column has a quarter of its interest. It narrows as the
-    /// values' errors do, and starts wide because the rare large ones cost the most.
-    fn tolerance(&self, budget: Budget) -> f64 {
-        16.0 * typical_error(self.goal.rules.mode()) / f64::from(4 + budget.doublings())
+    pub(super) fn standings(&self) -> Option<Standings> {
+        Standings::of_search(&self.root, self.mode())
+    }
+
+    pub(super) fn is_settled(&self, standings: &Standings) -> bool {
+        let tie = Advice::TIE / self.goal.network.gain();
+        let mut gaps = self.root.columns().map(|(column, ..)| standings.gap(column));
+        gaps.all(|gap| gap.points + tie >= SETTLING_ERRORS * gap.std_error)
+    }
+
+    /// The advice under `game`. `raced` gives each column's horizon and risk from a race.
+    pub(super) fn game_advice(
+        &self,
+        standings: &Standings,
+        raced: [(u32, Option<f64>); SIZE],
+    ) -> Advice {
+        let gain = self.goal.network.gain();
+        let best = standings.leader;
+        let margin = self.rivals(best).map(|rival| standings.gap(rival));
+        let margin = margin.min_by(|a, b| a.points.total_cmp(&b.points));
+        let columns = Column::ALL.map(|column| {
+            let Some((node, searched)) = self.root.searched(column) else {
+                return ColumnAdvice::full(column);
+            };
+            let gap = standings.gap(column);
+            let (horizon, risk) = raced[column.index()];
+            let risk = risk.unwrap_or(self.risks[column.index()]);
+            // Sums of rounded chances can fall just short of certainty, or pass it.
+            let game_over = Value::rounded(0.0, risk, true).game_over().max(searched.game_over());
+            let value = (standings.leader_points - gap.points).max(0.0) * gain;
+            // The network gives even a lost board a few thousand points.
+            let to_come = if game_over == 1.0 { 0.0 } else { value };
+            let error = if column == best { margin } else { Some(gap) };
+            ColumnAdvice {
+                column,
+                value: Some(value),
+                std_error: error.map(|gap| gap.std_error * gain),
+                game_over: Some(game_over),
+                depth: Some(horizon.max(node.depth.into())),
+                levels_left: Some(levels_left(to_come, self.mode(), self.clock)),
+            }
+        });
+        self.advice_of(columns, best, self.is_settled(standings))
+    }
+
+    /// The advice under `points` or `average`.
+    fn plain_advice(&self) -> Option<Advice> {
+        let (best, most) = self.root.best()?;
+        let columns = Column::ALL.map(|column| match self.root.searched(column) {
+            None => ColumnAdvice::full(column),
+            Some((node, value)) => ColumnAdvice {
+                value: Some(value.points()),
+                game_over: Some(value.game_over()),
+                depth: Some(node.depth.into()),
+                ..ColumnAdvice::full(column)
+            },
+        });
+        // What a far longer search seldom adds to a sampled value.
+        let doubt = |(node, value): (Node, Value)| match value.is_exact() {
+            true => 0.0,
+            false => value.points() / node.budget.weight().sqrt(),
+        };
+        let own_doubt = doubt(self.root.searched(best)?);
+        let settled = self.root.columns().all(|(_, node, value)| {
+            let gap = most - value.points();
+            gap == 0.0 || gap + Advice::TIE >= own_doubt.midpoint(doubt((node, value)))
+        });
+        Some(self.advice_of(columns, best, settled))
+    }
+
+    fn advice_of(&self, columns: [ColumnAdvice; SIZE], best: Column, settled: bool) -> Advice {
+        let value = |column: Column| columns[column.index()].value.unwrap_or_default();
+        let next_best = self.rivals(best).map(value).max_by(f64::total_cmp);
+        Advice {
+            best_column: best,
+            margin: next_best.map(|next| value(best) - next),
+            settled,
+            columns,
+            objective: self.goal.objective,
+            depth: columns.iter().filter_map(|column| column.depth).max().unwrap_or_default(),
+            exact: self.root.columns().all(|(.., value)| value.is_exact()),
+            rollouts: 0,
+        }
+    }
+
+    /// The columns that are another move than `best`. On a symmetric board its mirror image is not.
+    fn rivals(&self, best: Column) -> impl Iterator<Item = Column> {
+        let own = self.root.searched(best).map(|(node, _)| node);
+        self.root
+            .columns()
+            .filter(move |&(_, node, _)| Some(node) != own)
+            .map(|(column, ..)| column)
     }
 }

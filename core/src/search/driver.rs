@@ -1,12 +1,14 @@
-//! Iterative deepening: the one loop that every search runs, on one thread or on a cluster.
+//! The one loop that every search runs, on one thread or on a cluster: rounds of growing effort,
+//! and then under `game` a race.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::race::Race;
 use super::{Advice, BadSettings, Deepening, Goal, Objective, Round, Searcher, Settings};
-use super::{TimeManager, Value, survival};
+use super::{TimeManager, Value, risk};
 use crate::Position;
 
-/// Evaluates rounds, and keeps the clock.
+/// Evaluates rounds and races, and keeps the clock.
 pub trait Executor {
     /// Why there can be no answer.
     type Error: From<BadSettings>;
@@ -14,34 +16,42 @@ pub trait Executor {
     /// The time since the search began.
     fn elapsed(&self) -> Duration;
 
-    /// Working memory on the caller's thread.
-    fn searcher(&mut self) -> &mut Searcher;
+    /// Working memory on the caller's thread, and a way to read the clock while it is in use.
+    fn searcher(&mut self) -> (&mut Searcher, impl Fn() -> Duration);
 
     /// Evaluates a round, giving up when [`elapsed`](Self::elapsed) passes `deadline`.
     /// `latest` is the advice so far. The first round has none, and no deadline.
-    fn run(
+    fn run_round(
         &mut self,
         goal: &Goal,
         round: &Round,
         deadline: Option<Duration>,
         latest: Option<&Advice>,
-    ) -> Result<RoundEnd, Self::Error>;
+    ) -> Result<End<Vec<Value>>, Self::Error>;
+
+    /// Plays the race's blocks until it is over, or `deadline` passes.
+    fn run_race(
+        &mut self,
+        goal: &Goal,
+        race: &mut Race,
+        deadline: Option<Duration>,
+    ) -> Result<End<()>, Self::Error>;
 
     /// Hears the advice after each round.
     fn report(&mut self, _: &Advice) {}
 }
 
-/// How a round ended.
-pub enum RoundEnd {
-    /// With a value for each node.
-    Done(Vec<Value>),
+/// How a round or a race ended.
+pub enum End<T> {
+    /// In full.
+    Done(T),
     /// Early, and the advice so far is the answer. Not for the first round.
     Abandoned,
-    /// Earlier rounds cannot be trusted, and they steer later ones, so all are run again.
+    /// Earlier results cannot be trusted, and they steer later ones, so all are run again.
     Restart,
 }
 
-/// Runs rounds until the settings are met, the time is spent, or the executor gives up.
+/// Searches until the settings are met, the time is spent, or the executor gives up.
 pub fn deepen<E: Executor>(
     position: &Position,
     settings: &Settings,
@@ -53,30 +63,54 @@ pub fn deepen<E: Executor>(
     let manager = if settings.objective == Objective::Game { manager } else { one_move };
     let mut plan = Deepening::new(position, settings)?;
     if settings.objective == Objective::Game && !settings.skips_risk {
-        let (started, columns) = (Instant::now(), Vec::from_iter(position.board().open_columns()));
-        let is_late = &|| settings.time.is_some_and(|time| started.elapsed() > time / 4);
-        let lookahead = &mut executor.searcher().selective.lookahead;
-        plan.risks = survival::risks(lookahead, plan.goal(), position, &columns, is_late);
+        let columns = Vec::from_iter(position.board().open_columns());
+        let (searcher, elapsed) = executor.searcher();
+        let is_late = &|| settings.time.is_some_and(|time| elapsed() > time / 4);
+        plan.risks = risk::risks(searcher, plan.goal(), &position.into(), &columns, is_late);
     }
-    let (mut deepening, mut latest) = (plan.clone(), None);
-    while let Some(round) = deepening.next_round() {
-        let time = settings.time.filter(|_| latest.is_some());
-        let contest = deepening.contest();
-        if time.is_some_and(|time| !manager.allows_round(time, executor.elapsed(), contest)) {
-            break;
-        }
-        let deadline = time.map(|time| manager.deadline(time));
-        match executor.run(deepening.goal(), &round, deadline, latest.as_ref())? {
-            RoundEnd::Done(values) => {
-                deepening.record(&round, &values);
-                latest = deepening.advice().inspect(|advice| executor.report(advice));
-            }
-            RoundEnd::Abandoned => break,
-            RoundEnd::Restart => (deepening, latest) = (plan.clone(), None),
-        }
+    if let Some(limits) = &mut plan.race_limits {
+        // In a game, what a settled choice leaves of its time is saved for a later move.
+        limits.ends_when_settled |= settings.time.is_some() && manager.saves_time();
     }
+    let advice = loop {
+        if let Some(advice) = attempt(plan.clone(), settings.time, manager, executor)? {
+            break advice;
+        }
+    };
     if let Some(time) = settings.time {
         manager.end_move(time, executor.elapsed());
     }
-    Ok(latest.expect("the first round is never abandoned"))
+    Ok(advice)
+}
+
+/// `None` if the search has to start again.
+fn attempt<E: Executor>(
+    mut search: Deepening,
+    time: Option<Duration>,
+    manager: &TimeManager,
+    executor: &mut E,
+) -> Result<Option<Advice>, E::Error> {
+    let mut latest = None;
+    while let Some(round) = search.next_round() {
+        let time = time.filter(|_| latest.is_some());
+        let contest = search.root.contest();
+        if time.is_some_and(|time| !manager.allows_round(time, executor.elapsed(), contest)) {
+            return Ok(latest);
+        }
+        let deadline = time.map(|time| manager.deadline(time));
+        match executor.run_round(search.goal(), &round, deadline, latest.as_ref())? {
+            End::Done(values) => {
+                search.record(&round, &values);
+                latest = search.advice().inspect(|advice| executor.report(advice));
+            }
+            End::Abandoned => return Ok(latest),
+            End::Restart => return Ok(None),
+        }
+    }
+    let Some(mut race) = Race::new(&search) else { return Ok(latest) };
+    let deadline = time.map(|time| manager.allowance(time));
+    Ok(match executor.run_race(search.goal(), &mut race, deadline)? {
+        End::Done(()) | End::Abandoned => Some(race.advice()),
+        End::Restart => None,
+    })
 }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::selective::depth_for;
-use super::{Budget, Goal, Objective};
+use super::{Budget, Decision, Goal, Objective};
 use crate::hash::{hash_words, mix};
 use crate::kernel::{PLANES, Planes};
 use crate::network::Afterstate;
-use crate::{Clock, Column, Disc, Position};
+use crate::{Clock, Column, Disc};
 
 /// The deepest search.
 pub(super) const MAX_DEPTH: u32 = 12;
@@ -79,14 +79,9 @@ impl Node {
     }
 
     /// The value of playing `column`, which must be open.
-    pub(super) fn root(position: &Position, column: Column, depth: u32, budget: Budget) -> Self {
-        let clock = position.clock().earliest_alike(position.rules().mode());
-        let planes = Planes::from(position.board());
-        Self::new(planes, clock, depth as u8, budget).with_first_drop(
-            &planes,
-            position.disc(),
-            column,
-        )
+    pub fn root(decision: &Decision, column: Column, depth: u32, budget: Budget) -> Self {
+        let Decision { planes, clock, disc } = *decision;
+        Self::new(planes, clock, depth as u8, budget).with_first_drop(&planes, disc, column)
     }
 
     /// Under `game`, the value of a board with every number showing, before its disc is dealt.

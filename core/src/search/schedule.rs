@@ -1,15 +1,18 @@
-//! The depth and budget of each round of a search.
+//! The depth and budget of each round of a search, and the limits of the race that follows.
+
+use std::time::Duration;
 
 use super::{Budget, MAX_DEPTH, Objective, Settings};
 use crate::{Column, Position};
 
-/// The budget at which `game` gives up on settling, when no limit is given.
-const DEFAULT_CAP: Budget = Budget::doublings_of(15);
-/// Rounds up to this budget take about as long as a message to a worker.
-const SLIGHT: Budget = Budget::doublings_of(8);
-/// Past that, a search with no clock grows by this many doublings a round. Few rounds waste
-/// little work, and cost a cluster few round trips.
-const STRIDE: usize = 4;
+/// The effort at which `game` gives up on settling, when no limit is given.
+const DEFAULT_CAP: Budget = Budget::doublings_of(14);
+/// The budget of the last round before a race. Four times as much left the race's answer no better.
+const BEFORE_RACE: Budget = Budget::doublings_of(6);
+/// With no more effort or time than this, a race would not get through two passes, and further
+/// rounds are the better buy.
+const TOO_LITTLE_TO_RACE: Budget = Budget::doublings_of(10);
+const TOO_SHORT_TO_RACE: Duration = Duration::from_millis(100);
 
 /// The effort of one round.
 #[derive(Clone, Copy, Debug)]
@@ -17,50 +20,68 @@ pub(super) struct Step {
     pub(super) depth: u32,
     /// Under `game`, the best column's.
     pub(super) budget: Budget,
-    /// Whether the search ends here if its choice is settled.
-    pub(super) may_settle: bool,
-    /// Whether it may end here for that reason, or for lack of time.
+    /// Whether the search may end here for lack of time.
     pub(super) may_be_last: bool,
 }
 
 impl Step {
     fn new(depth: u32, budget: Budget) -> Self {
-        Self { depth, budget, may_settle: false, may_be_last: false }
-    }
-
-    /// Whether it is too small to be worth sharing with workers.
-    pub(super) fn is_slight(self, objective: Objective) -> bool {
-        objective.is_selective(self.budget) && self.budget <= SLIGHT
+        Self { depth, budget, may_be_last: false }
     }
 }
 
-/// The steps of a search, in order.
-pub(super) fn steps(position: &Position, settings: &Settings) -> Vec<Step> {
-    match settings.objective.is_selective(settings.budget.unwrap_or(DEFAULT_CAP)) {
-        true => selective_steps(settings),
-        false => full_width_steps(position, settings),
-    }
+/// How long a race goes on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RaceLimits {
+    /// In the units of a budget.
+    pub(super) effort: f64,
+    pub(super) ends_when_settled: bool,
+    /// The drops that rollouts look ahead, if that was given.
+    pub(super) horizon: Option<u32>,
 }
 
-/// One drop, and then a budget that grows.
-fn selective_steps(settings: &Settings) -> Vec<Step> {
-    let depth = settings.depth.unwrap_or(MAX_DEPTH);
-    let given = settings.budget.or(match (settings.depth, settings.time) {
-        // The most that reaches no further than the depth asked for, and a little to spare.
-        (Some(depth), _) => Some(Budget::doublings_of((3 * depth as u8).saturating_sub(2))),
-        (None, time) => time.map(|_| Budget::MOST),
-    });
-    let last = given.unwrap_or(DEFAULT_CAP).doublings();
-    let stride = if settings.time.is_some() { 1 } else { STRIDE };
-    let mut doublings: Vec<u32> = (SLIGHT.doublings() + 1..=last).rev().step_by(stride).collect();
-    doublings.extend((1..=last.min(SLIGHT.doublings())).rev());
-    let deeper = doublings.into_iter().rev().filter(|_| depth > 1).map(|doublings| {
-        let budget = Budget::doublings_of(doublings as u8);
-        let may_settle = given.is_none() && budget >= SLIGHT;
-        Step { depth, budget, may_settle, may_be_last: may_settle }
-    });
-    let first = Step { may_be_last: settings.time.is_some(), ..Step::new(1, Budget::LEAST) };
-    std::iter::once(first).chain(deeper).collect()
+/// What a search does, in order.
+pub(super) struct Schedule {
+    pub(super) steps: Vec<Step>,
+    pub(super) race_limits: Option<RaceLimits>,
+}
+
+impl Schedule {
+    pub(super) fn new(position: &Position, settings: &Settings) -> Self {
+        match settings.objective.is_selective(settings.budget.unwrap_or(DEFAULT_CAP)) {
+            true => Self::selective(settings),
+            false => Self { steps: full_width_steps(position, settings), race_limits: None },
+        }
+    }
+
+    /// One drop, then a budget that doubles, and then a race with whatever effort is left.
+    fn selective(settings: &Settings) -> Self {
+        let depth = settings.depth.unwrap_or(MAX_DEPTH);
+        let effort = match (settings.budget, settings.depth, settings.time) {
+            _ if depth == 1 => Budget::LEAST,
+            (Some(budget), ..) => budget,
+            (None, Some(depth), None) => Budget::for_depth(depth).min(DEFAULT_CAP),
+            (None, Some(depth), Some(_)) => Budget::for_depth(depth),
+            (None, None, Some(_)) => Budget::MOST,
+            (None, None, None) => DEFAULT_CAP,
+        };
+        let races = effort > TOO_LITTLE_TO_RACE;
+        let is_hurried = settings.time.is_some_and(|time| time <= TOO_SHORT_TO_RACE);
+        let last = if races && !is_hurried { BEFORE_RACE } else { effort.min(TOO_LITTLE_TO_RACE) };
+
+        let first = Step { may_be_last: settings.time.is_some(), ..Step::new(1, Budget::LEAST) };
+        let deeper =
+            (1..=last.doublings()).map(|at| Step::new(depth, Budget::doublings_of(at as u8)));
+        let race_limits = RaceLimits {
+            effort: effort.weight(),
+            ends_when_settled: !settings.is_limited(),
+            horizon: settings.depth,
+        };
+        Self {
+            steps: std::iter::once(first).chain(deeper).collect(),
+            race_limits: races.then_some(race_limits),
+        }
+    }
 }
 
 /// One depth after another.

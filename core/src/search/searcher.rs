@@ -83,7 +83,7 @@ impl Searcher {
         Ok(values[0])
     }
 
-    /// One step of the search with no recursion: a node's own sums, and the edges to add to them.
+    /// One step of a full-width search with no recursion: a node's own sums, and the edges to add to them.
     /// Fails if there are more than `most` edges.
     pub(super) fn expand(
         &mut self,
@@ -93,19 +93,15 @@ impl Searcher {
     ) -> Result<(SumTable, Vec<Edge>), Stopped> {
         let (mut sums, mut all, mut flushes) = (SumTable::default(), Vec::new(), 0);
         sums.reset(goal, &[*node]);
-        if node.method(goal) == Method::Selective {
-            all = self.selective.unfold(goal, node, &mut sums);
-        } else {
-            let flush = &mut |edges: &[Edge], _: &mut SumTable| {
-                all.extend_from_slice(edges);
-                flushes += 1;
-                if all.len().max(16 * flushes) > most { Err(Stopped) } else { Ok(()) }
-            };
-            let mut ply = self.take_ply();
-            let unfolded = ply.full_width.unfold(goal, &[*node], &mut sums, flush);
-            self.plies.push(ply);
-            unfolded?;
-        }
+        let flush = &mut |edges: &[Edge], _: &mut SumTable| {
+            all.extend_from_slice(edges);
+            flushes += 1;
+            if all.len().max(16 * flushes) > most { Err(Stopped) } else { Ok(()) }
+        };
+        let mut ply = self.take_ply();
+        let unfolded = ply.full_width.unfold(goal, &[*node], &mut sums, flush);
+        self.plies.push(ply);
+        unfolded?;
         Ok((sums, all))
     }
 

@@ -183,7 +183,7 @@ mod tests {
         };
         let stays: f64 = (2..7).map(|number| 7.0 + shown(format!("{number}XXXXXX"))).sum();
         let bursts = 7.0 + 39.0 + shown(".*XXXXX".into());
-        let found = value(&goal, &Node::root(&position, column, 2, Budget::LEAST));
+        let found = value(&goal, &Node::root(&(&position).into(), column, 2, Budget::LEAST));
         assert!((found - (stays + 2.0 * bursts) / 7.0).abs() < 0.01, "{found}");
     }
 

@@ -20,8 +20,8 @@ pub struct Settings {
     pub budget: Option<Budget>,
     /// A network to use instead of the embedded one.
     pub network: Option<Network>,
-    /// Under `game`, saves the playouts behind each column's risk, which then counts only the
-    /// lines searched. It changes no value and no choice.
+    /// Under `game`, saves the rollouts that only find a column's risk, which then counts only the
+    /// lines searched or raced. It changes no value and no choice.
     pub skips_risk: bool,
 }
 

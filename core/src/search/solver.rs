@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::driver::{Executor, RoundEnd, deepen};
+use super::driver::{End, Executor, deepen};
+use super::race::Race;
 use super::{Advice, BadSettings, Goal, Objective, Round, Searcher, Settings, StopCheck, Stopped};
-use super::{ColumnAdvice, Table, TimeManager, survival};
+use super::{ColumnAdvice, Table, TimeManager, Value, risk};
 use crate::{Column, Kernel, Player, PlayerError, Position};
 
 /// Says which column to play, searching on this thread.
@@ -110,8 +111,8 @@ impl Player for Solver {
         let (position, mut best) =
             self.chosen.filter(|_| self.settings.objective == Objective::Game)?;
         let goal = Goal::new(Objective::Game, position.rules(), self.settings.network.clone());
-        let lookahead = &mut self.searcher.selective.lookahead;
-        let risks = survival::risks(lookahead, &goal, &position, &[best.column], &|| false);
+        let risks =
+            risk::risks(&mut self.searcher, &goal, &(&position).into(), &[best.column], &|| false);
         best.game_over = best.game_over.map(|searched| searched.max(risks[best.column.index()]));
         Some(best)
     }
@@ -124,6 +125,26 @@ struct ThisThread<'a, 'b> {
     check_stop: &'a mut StopCheck<'b>,
 }
 
+impl ThisThread<'_, '_> {
+    /// Runs `work`, and stops it at the deadline.
+    fn until<T>(
+        &mut self,
+        deadline: Option<Duration>,
+        work: impl FnOnce(&mut Searcher, &Table, &mut StopCheck<'_>) -> Result<T, Stopped>,
+    ) -> Result<End<T>, Unanswered> {
+        let mut is_late = false;
+        let check_stop = &mut || {
+            is_late = deadline.is_some_and(|deadline| (self.elapsed)() > deadline);
+            if is_late { Err(Stopped) } else { (self.check_stop)() }
+        };
+        match work(self.searcher, self.table, check_stop) {
+            Ok(done) => Ok(End::Done(done)),
+            Err(Stopped) if is_late => Ok(End::Abandoned),
+            Err(Stopped) => Err(Stopped.into()),
+        }
+    }
+}
+
 impl Executor for ThisThread<'_, '_> {
     type Error = Unanswered;
 
@@ -131,27 +152,39 @@ impl Executor for ThisThread<'_, '_> {
         (self.elapsed)()
     }
 
-    fn searcher(&mut self) -> &mut Searcher {
-        self.searcher
+    fn searcher(&mut self) -> (&mut Searcher, impl Fn() -> Duration) {
+        (self.searcher, self.elapsed)
     }
 
-    fn run(
+    fn run_round(
         &mut self,
         goal: &Goal,
         round: &Round,
         deadline: Option<Duration>,
         _: Option<&Advice>,
-    ) -> Result<RoundEnd, Unanswered> {
-        let mut is_late = false;
-        let check_stop = &mut || {
-            is_late = deadline.is_some_and(|deadline| (self.elapsed)() > deadline);
-            if is_late { Err(Stopped) } else { (self.check_stop)() }
-        };
-        let evaluate = |node| self.searcher.evaluate(goal, node, self.table, check_stop);
-        match round.nodes.iter().map(evaluate).collect() {
-            Ok(values) => Ok(RoundEnd::Done(values)),
-            Err(Stopped) if is_late => Ok(RoundEnd::Abandoned),
-            Err(Stopped) => Err(Stopped.into()),
-        }
+    ) -> Result<End<Vec<Value>>, Unanswered> {
+        self.until(deadline, |searcher, table, check_stop| {
+            round
+                .nodes
+                .iter()
+                .map(|node| searcher.evaluate(goal, node, table, check_stop))
+                .collect()
+        })
+    }
+
+    fn run_race(
+        &mut self,
+        goal: &Goal,
+        race: &mut Race,
+        deadline: Option<Duration>,
+    ) -> Result<End<()>, Unanswered> {
+        self.until(deadline, |searcher, table, check_stop| {
+            while !race.is_over()
+                && let Some((id, block)) = race.next_block()
+            {
+                race.record(id, searcher.roll_out(goal, &block, table, check_stop)?);
+            }
+            Ok(())
+        })
     }
 }

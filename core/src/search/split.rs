@@ -1,4 +1,4 @@
-//! Cuts a search into tasks, and puts their values back together.
+//! Cuts a full-width search into tasks, and puts their values back together.
 
 use std::collections::BinaryHeap;
 
@@ -17,8 +17,6 @@ const MOST_EDGES: usize = 1 << 13;
 
 /// Even a split into few pieces may hold this many nodes, since most children are tiny.
 const SPARE_PARTS: usize = 1 << 15;
-/// A node worth this many pieces would keep the other threads waiting, so it may have more room.
-const STRAGGLER_PIECES: f64 = 16.0;
 
 /// The top of a search tree. Runs of its leaves are the tasks.
 ///
@@ -62,10 +60,9 @@ impl Split {
         while let Some((cost, part)) = builder.whole.pop() {
             check_stop()?;
             let (cost, node) = (f64::from_bits(cost), builder.parts[part].node);
-            let is_straggler = cost * pieces as f64 > STRAGGLER_PIECES * builder.cost;
-            let room = (16 * pieces).max(SPARE_PARTS) * if is_straggler { 4 } else { 1 };
+            let room = (16 * pieces).max(SPARE_PARTS);
             let is_dear = node.depth > 1
-                && node.method(goal) != Method::PlayOut
+                && node.method(goal) == Method::FullWidth
                 && cost > LEAST_COST
                 && cost * pieces as f64 > builder.cost
                 && builder.parts.len() < room;
@@ -159,28 +156,5 @@ impl Builder<'_> {
             self.parts.push(Part { node: *node, unfolded: None });
             self.parts.len() - 1
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::search::{Budget, Objective};
-    use crate::{Clock, Column, Kernel, Mode, Position};
-
-    #[test]
-    fn no_task_of_a_long_search_outlasts_a_large_fleets_other_work() {
-        let (board, mode) = ("..1*1../.61**../563XX*X/XXXXXXX".parse().unwrap(), Mode::Hardcore);
-        let clock = Clock::new(mode, 1, Some(3)).unwrap();
-        let position = Position::new(board, "3".parse().unwrap(), clock, mode.into()).unwrap();
-        let roots =
-            Column::ALL.map(|column| Node::root(&position, column, 10, Budget::doublings_of(25)));
-        let (goal, threads) = (Goal::new(Objective::Game, mode.into(), None), 275);
-        let searcher = &mut Searcher::new(Kernel::best());
-        let split = Split::new(searcher, &goal, &roots, 32 * threads, &mut || Ok(())).unwrap();
-        let cost = |task: &Vec<Node>| task.iter().map(|node| node.cost(&goal)).sum::<f64>();
-        let costs = Vec::from_iter(split.tasks().iter().map(cost));
-        let share = costs.iter().sum::<f64>() / threads as f64;
-        assert!(costs.iter().all(|&cost| cost < share));
     }
 }

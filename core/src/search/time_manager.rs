@@ -29,6 +29,16 @@ impl TimeManager {
         Self { saved: Some(Duration::ZERO) }
     }
 
+    /// Whether a move that ends early leaves its time to later ones.
+    pub(super) fn saves_time(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    /// The most that this move may plan to take.
+    pub(super) fn allowance(&self, time: Duration) -> Duration {
+        time + self.saved.unwrap_or_default().mul_f64(DRAW)
+    }
+
     /// When a round is abandoned.
     pub(super) fn deadline(&self, time: Duration) -> Duration {
         time + self.saved.unwrap_or_default()
@@ -36,9 +46,7 @@ impl TimeManager {
 
     /// Whether a choice that is `contest` open, from 0 to 1, deserves another round.
     pub(super) fn allows_round(&self, time: Duration, elapsed: Duration, contest: f64) -> bool {
-        self.saved.is_none_or(|saved| {
-            elapsed.mul_f64(GROWTH) <= (time + saved.mul_f64(DRAW)).mul_f64(contest)
-        })
+        !self.saves_time() || elapsed.mul_f64(GROWTH) <= self.allowance(time).mul_f64(contest)
     }
 
     pub(super) fn end_move(&mut self, time: Duration, elapsed: Duration) {

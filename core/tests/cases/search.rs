@@ -217,7 +217,10 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
             deepening.record(&round, &split.combine(&values));
             most_tasks = most_tasks.max(values.len());
         }
-        assert!(most_tasks > 7 || settings.depth == Some(2), "{settings:?}");
+        assert!(
+            most_tasks > 7 || settings.depth == Some(2) || settings.objective == Objective::Game,
+            "{settings:?}"
+        );
         assert_eq!(deepening.advice(), Some(advise(position, &settings)), "{settings:?}");
     }
 }
@@ -226,7 +229,8 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
 fn a_mirrored_board_gets_mirrored_values() {
     let board = "......./....7../.2..51./51X4X*./*XXX*XX";
     let mirrored: Vec<String> = board.split('/').map(|row| row.chars().rev().collect()).collect();
-    for settings in searches() {
+    let race = settings(Objective::Game, 6, Budget::from_doublings(11));
+    for settings in searches().into_iter().chain([race]) {
         let [own, other] = [board, &mirrored.join("/")]
             .map(|board| advise(&position(board, "5", 2, Mode::Hardcore), &settings));
         assert!(
@@ -324,14 +328,15 @@ fn a_budget_past_the_limit_is_refused() {
 #[test]
 fn the_default_stops_early_only_when_the_choice_is_settled() {
     let clear = position("..55.../.1*266./*XXX***/XXXXXXX", "4", 5, Mode::Hardcore);
-    let (advice, fixed) = (advise(&clear, &Settings::default()), Budget::from_doublings(11));
+    let advice = advise(&clear, &Settings::default());
     assert!(advice.settled && advice.margin > Some(10_000.0) && advice.ties().next().is_none());
-    assert!(advice.depth < advise(&clear, &settings(Objective::Game, 12, fixed)).depth);
+    let fixed = advise(&clear, &settings(Objective::Game, 12, Budget::from_doublings(11)));
+    assert!(advice.rollouts == 0 && fixed.rollouts > 0 && fixed.depth == 12);
 
     // On the opening board a 7 is much the same anywhere.
     let close = position("XXXXXXX", "7", 5, Mode::Hardcore);
     assert!(!advise(&close, &settings(Objective::Game, 2, None)).settled);
-    assert!(advise(&close, &Settings::default()).depth > advice.depth);
+    assert!(advise(&close, &Settings::default()).rollouts > 0);
 }
 
 #[test]

@@ -30,6 +30,7 @@ pub(super) fn encode_advice(advice: &Advice, done: bool) -> v1::SolveResponse {
     let columns = advice.columns.map(|column| v1::ColumnAdvice {
         column: column.column.into(),
         value: column.value,
+        std_error: column.std_error,
         game_over: column.game_over,
         depth: column.depth,
         levels_left: column.levels_left,
@@ -43,5 +44,6 @@ pub(super) fn encode_advice(advice: &Advice, done: bool) -> v1::SolveResponse {
         done,
         margin: advice.margin,
         settled: advice.settled,
+        rollouts: advice.rollouts,
     }
 }
