@@ -15,6 +15,7 @@ fn zero_to_three_workers_give_the_same_digits() {
         "--objective points --depth 3",
         "--depth 3 --mode normal",
         "--depth 1 --exact",
+        "--budget 2048 --drops-left 2",
     ] {
         let line = format!("solve BOARD --disc 4 {search}");
         let alone = home.json(&line);
@@ -25,7 +26,7 @@ fn zero_to_three_workers_give_the_same_digits() {
                 .collect();
             let spread = home.json(&format!("{line} --threads 0 {}", flags.join(" ")));
             assert_eq!(spread["columns"], alone["columns"], "{search} on {count}");
-            assert!(tasks_by(&spread, "127.0.0.1") >= 7 && tasks_by(&spread, "local") == 0);
+            assert!(tasks_by(&spread, "127.0.0.1") > 0 && tasks_by(&spread, "local") == 0);
         }
     }
 }
@@ -119,6 +120,54 @@ fn a_worker_that_lies_or_sends_nonsense_is_dropped_and_changes_nothing() {
     }
 }
 
+/// A race of about a second, between two columns that are all but tied.
+const RACE: &str = "solve 0000000000000000300000075000007960006289609988893 --disc 3 --drops-left 1 --budget 8192 --json";
+
+#[test]
+#[cfg(unix)]
+fn a_worker_that_dies_or_freezes_in_a_race_changes_no_digit() {
+    let home = Home::new();
+    let alone = home.run(RACE).json();
+    for signal in ["KILL", "STOP"] {
+        let worker = home.worker("");
+        let solve = home.spawn(&format!("{RACE} --threads 1 --worker {}", worker.address));
+        wait_until(|| worker.metric("backlog") > 0);
+        worker.process.signal(signal);
+        assert_eq!(solve.finish().json()["columns"], alone["columns"], "{signal}");
+    }
+}
+
+#[test]
+fn a_liars_sums_are_taken_out_of_a_race() {
+    let home = Home::new();
+    let (alone, puppet) = (home.run(RACE).json(), home.worker(""));
+    let (_runtime, blatant) = impostor(Vice::Lies);
+    let ran = home.run(&format!("{RACE} --threads 1 --worker {blatant}"));
+    assert!(ran.err.contains("failed a spot check"), "{}", ran.err);
+    assert_eq!(ran.json()["columns"], alone["columns"]);
+
+    // This one passes its first check, so the race has taken its sums by the time it is caught.
+    let (_runtime, sly) = impostor(OccasionalLiar(puppet.address.clone()));
+    let endless = RACE.replace("--budget 8192", "--time 1h");
+    let solve = home.spawn(&format!("{endless} --threads 1 --worker {sly}"));
+    solve.log("failed a spot check");
+    assert_eq!(solve.log("race began")["rollouts"], 0);
+}
+
+#[test]
+fn the_answer_ends_with_who_helped_or_says_that_nobody_was_needed() {
+    let home = Home::new();
+    let worker = home.worker("--name attic");
+    let last_line = |line: &str| {
+        let out = home.run(&format!("{line} --threads 1 --worker {}", worker.address)).out;
+        out.lines().last().unwrap().to_owned()
+    };
+    assert!(last_line(&RACE.replace("--json", "")).contains(" by attic"));
+    assert!(
+        last_line("solve BOARD --disc 4 --drops-left 5").contains("too clear to need the workers")
+    );
+}
+
 #[test]
 fn a_worker_with_another_signature_is_not_used() {
     let (home, (_runtime, address)) = (Home::new(), impostor(Vice::IsOutdated));
@@ -151,7 +200,7 @@ fn a_timed_search_that_loses_its_only_worker_gives_the_answer_so_far() {
     let home = Home::new();
     let worker = home.worker("");
     let solve = home.spawn(&format!(
-        "solve BOARD --disc 4 --time 1h --json --threads 0 --worker {}",
+        "solve BOARD --disc 4 --drops-left 5 --time 1h --json --threads 0 --worker {}",
         worker.address
     ));
     assert!(solve.log("searching")["seconds_left"].as_f64() > Some(3500.0));

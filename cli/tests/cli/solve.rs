@@ -13,6 +13,50 @@ fn the_answer_draws_the_board_lists_the_columns_and_names_the_best() {
 }
 
 #[test]
+fn game_shows_each_gap_with_its_error_and_no_risk_where_there_is_none() {
+    let out = Home::new().run("solve BOARD --disc 4 --drops-left 5 --depth 3").out;
+    assert_eq!(out.matches(" ± ").count(), 7, "{out}");
+    assert!(!out.contains('%') && !out.contains("Game over") && !out.contains("drops left are"));
+    let doomed = "X....../X....../X....../X....../XX.4.../XXXXXXX";
+    let out = Home::new().run(&format!("solve {doomed} --disc 5 --drops-left 1 --depth 1")).out;
+    assert!(out.contains("100.00%"), "{out}");
+}
+
+#[test]
+fn without_the_drops_left_each_value_is_advised_on() {
+    let home = Home::new();
+    let line = "solve 0000000000000000110000099600009810001888408888889 --disc 6 --depth 2";
+    let unsure = home.json(line);
+    let each = unsure["by_drops_left"].as_array().unwrap();
+    assert!(unsure["drops_left"] == 5 && unsure["drops_left_assumed"] == true && each.len() == 5);
+    for (drops_left, advice) in (1..).zip(each) {
+        let told = home.json(&format!("{line} --drops-left {drops_left}"));
+        assert!(advice["drops_left"] == drops_left && advice["columns"] == told["columns"]);
+        assert!(told["by_drops_left"].is_null() && told["drops_left_assumed"] == false);
+    }
+    assert_eq!(unsure["columns"], each[4]["columns"]);
+    let depends = each.iter().any(|advice| advice["best_column"] != unsure["best_column"]);
+    assert!(depends && unsure["depends_on_drops_left"] == true);
+    assert!(home.run(line).out.contains("The best column depends on the drops left"));
+
+    let forced = format!("solve {} --disc 3 --depth 1", "XXXXXX./".repeat(7));
+    assert!(home.run(&forced).out.contains("does not depend on the drops left"));
+    assert_eq!(home.json(&format!("{forced} --mode normal"))["by_drops_left"][7]["to"], 30);
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_in_a_race_gives_the_answer_so_far_with_its_errors() {
+    let solve = Home::new().spawn("solve BOARD --disc 4 --time 1h --json");
+    while solve.log("searching")["rollouts"].as_u64() < Some(1) {}
+    solve.signal("INT");
+    let answer = solve.finish().json();
+    assert!(answer["interrupted"] == true && answer["rollouts"].as_u64() > Some(0));
+    assert!(answer["columns"][0]["std_error"].as_f64() > Some(0.0));
+    assert_eq!(answer["by_drops_left"].as_array().unwrap().len(), 5);
+}
+
+#[test]
 fn a_file_standard_input_and_the_argument_give_one_answer() {
     let home = Home::new();
     std::fs::write(home.path("board.txt"), BOARD.replace('/', "\r\n")).unwrap();

@@ -1,5 +1,6 @@
 //! `drop7 solve`
 
+mod clocks;
 mod svg;
 pub(super) mod text;
 
@@ -7,6 +8,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use drop7_coordinator::{Adviser, Answer, Update};
+use drop7_core::search::{Objective, Settings};
 use drop7_core::{Board, Clock, Disc, Mode, Position};
 use drop7_screen::Reading;
 use drop7_session::explain;
@@ -19,6 +21,8 @@ use crate::input::read_board;
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
+use clocks::ClockAdvice;
+use text::Verdict;
 
 /// Say which column to play
 #[derive(Args)]
@@ -35,7 +39,7 @@ pub(crate) struct Solve {
     /// The disc in hand: 1 to 7, or gray. A picture shows it
     #[arg(long)]
     disc: Option<Disc>,
-    /// Drops until the rise, counting the disc in hand [default: as pictured, or for text a full level]
+    /// Drops until the rise, counting the disc in hand [default: as pictured, or advice for each]
     #[arg(long, value_name = "N")]
     drops_left: Option<u32>,
     /// The level, which outside Hardcore sets how long levels are [default: as pictured, or 1]
@@ -64,12 +68,16 @@ struct Report<'a> {
     drops_left: u32,
     level: u32,
     mode: Mode,
-    why: Option<String>,
+    why: Option<&'a str>,
+    /// Whether `drops_left` is a full level only because it was neither given nor read.
+    drops_left_assumed: bool,
+    depends_on_drops_left: Option<bool>,
+    by_drops_left: Option<&'a [ClockAdvice]>,
 }
 
 impl Solve {
-    /// Flags overrule what a picture shows.
-    fn position(&self) -> anyhow::Result<Position> {
+    /// The position, and whether its drops left are known. Flags overrule what a picture shows.
+    fn position(&self) -> anyhow::Result<(Position, bool)> {
         let (board, reading) = read_board(&self.board)?;
         let rules = self.rules.rules_or(reading.as_ref().and_then(Reading::mode))?;
         let (mut disc, mut drops_left, mut level) = (self.disc, self.drops_left, self.level);
@@ -78,71 +86,94 @@ impl Solve {
             drops_left = drops_left.or(reading.pips.map(|pips| pips.left));
             level = level.or(reading.clock(rules.mode()).map(Clock::level));
         }
-        let missing = match (disc, drops_left, &reading) {
-            (None, _, None) => "give the disc in hand with --disc: 1 to 7, or gray",
-            (None, None, _) => {
-                "the picture shows neither the disc in hand nor the drops left; give --disc and --drops-left"
-            }
-            (None, ..) => "the picture shows no disc in hand; give it with --disc",
-            (_, None, Some(_)) => {
-                "the picture does not show the drops left; give them with --drops-left"
-            }
-            (Some(disc), ..) => {
-                let clock =
-                    Clock::new(rules.mode(), level.unwrap_or(1), drops_left).map_err(bad_input)?;
-                return Position::new(board, disc, clock, rules).map_err(bad_input);
-            }
-        };
-        Err(bad_input(missing))
+        let disc = disc.ok_or_else(|| match reading {
+            None => bad_input("give the disc in hand with --disc: 1 to 7, or gray"),
+            Some(_) => bad_input("the picture shows no disc in hand; give it with --disc"),
+        })?;
+        let clock = Clock::new(rules.mode(), level.unwrap_or(1), drops_left).map_err(bad_input)?;
+        Ok((Position::new(board, disc, clock, rules).map_err(bad_input)?, drops_left.is_some()))
     }
 
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let position = self.position()?;
-        let (clock, mode) = (position.clock(), position.rules().mode());
-        let settings = self.search.settings(Some(mode))?;
+        let (position, knows_drops) = self.position()?;
+        let settings = self.search.settings(Some(position.rules().mode()))?;
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
         if !self.json {
-            print(text::drawing(&position))?;
+            print(match knows_drops {
+                true => text::drawing(&position),
+                false => text::drawing_with(&position, "not given"),
+            })?;
         }
         info!(objective = %settings.objective, threads = cluster.local_threads(), kernel = %cluster.kernel(), "solving");
-        let (bar, mut lead) = (Bar::new(), String::new());
-        let answer = Adviser::new(&cluster)
-            .solve(&position, &settings, &stop, &mut |update| show(&bar, &mut lead, update))?;
-        drop(bar);
-        let why = explain(&position, &answer.advice);
-        if self.json {
-            let (board, disc, drops_left, level) =
-                (position.board(), position.disc(), clock.drops_left(), clock.level());
-            print_json(&Report { answer: &answer, board, disc, drops_left, level, mode, why })?;
+        let mut adviser = Adviser::new(&cluster);
+        let think = &mut |position: &Position, settings: &Settings| {
+            let bar = Bar::new();
+            let mut lead = String::new();
+            adviser.solve(position, settings, &stop, &mut |update| show(&bar, &mut lead, update))
+        };
+        let (answer, clocks) = if knows_drops || settings.objective != Objective::Game {
+            (think(&position, &settings)?, None)
         } else {
-            print(text::table(&answer, why)?)?;
+            let (answer, clocks) = clocks::advise_on_each(&position, &settings, think)?;
+            (answer, Some(clocks))
+        };
+        let why = explain(&position, &answer.advice);
+        let verdict = Verdict {
+            answer: &answer,
+            why: why.as_deref(),
+            assumed_drops: (!knows_drops).then(|| position.clock().drops_left()),
+            clocks: clocks.as_deref(),
+            has_workers: cluster.workers().iter().any(|worker| worker.trouble.is_none()),
+        };
+        // The picture is written even if the answer cannot be.
+        let drawn = write_svg(self.svg.as_deref(), || svg::picture(&position, &answer.advice));
+        if self.json { print_json(&Report::new(&position, &verdict)) } else { print(verdict) }?;
+        Ok(drawn?)
+    }
+}
+
+impl<'a> Report<'a> {
+    fn new(position: &'a Position, verdict: &Verdict<'a>) -> Self {
+        Self {
+            answer: verdict.answer,
+            board: position.board(),
+            disc: position.disc(),
+            drops_left: position.clock().drops_left(),
+            level: position.clock().level(),
+            mode: position.rules().mode(),
+            why: verdict.why,
+            drops_left_assumed: verdict.assumed_drops.is_some(),
+            depends_on_drops_left: verdict.clocks.map(clocks::column_depends),
+            by_drops_left: verdict.clocks,
         }
-        write_svg(self.svg.as_deref(), || svg::picture(&position, &answer.advice))?;
-        Ok(())
     }
 }
 
 fn show(bar: &Bar, lead: &mut String, update: Update<'_>) {
     match update {
         Update::Advice(advice) => {
-            let margin = advice
-                .margin
-                .map(|margin| format!(" by {}", grouped(margin, 0)))
-                .unwrap_or_default();
-            *lead = format!(
-                "; column {} leads{margin} with {}",
-                advice.best_column,
-                grouped(advice.best_value(), 0)
-            );
+            let error = advice.columns[advice.best_column.index()].std_error;
+            let margin = advice.margin.map(|margin| text::with_error(advice, margin, error));
+            let margin = margin.map(|margin| format!(" by {margin}")).unwrap_or_default();
+            let value = grouped(advice.best_value(), 0);
+            *lead = format!("; column {} leads{margin} with {value}", advice.best_column);
         }
         Update::Running { depth, progress, .. } => {
-            let (done, total) = (progress.done, progress.total);
-            let left = progress
-                .seconds_left()
-                .map(|left| format!(", {left:.1} s left"))
-                .unwrap_or_default();
-            bar.show(done as u64, total as u64, &format!("depth {depth}{left}{lead}"));
+            let left = progress.seconds_left().map(|left| format!(", {left:.1} s left"));
+            let message = format!("depth {depth}{}{lead}", left.unwrap_or_default());
+            // A timed search has no last task, so its bar follows the clock.
+            match progress.time_left {
+                Some(left) => {
+                    let whole = progress.elapsed + left;
+                    bar.show(
+                        progress.elapsed.as_millis() as u64,
+                        whole.as_millis() as u64,
+                        &message,
+                    );
+                }
+                None => bar.show(progress.done as u64, progress.total as u64, &message),
+            }
         }
         _ => {}
     }

@@ -1,85 +1,185 @@
 //! A position and its answer, in words.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use drop7_coordinator::Answer;
-use drop7_core::Position;
-use drop7_core::search::Objective;
+use drop7_core::search::{Advice, ColumnAdvice, Objective};
+use drop7_core::{Column, Position};
 
+use super::clocks::{ClockAdvice, column_depends};
 use crate::output::grouped;
 
+/// A risk under this prints as 0.00%.
+const LEAST_RISK: f64 = 0.000_05;
+
 pub(crate) fn drawing(position: &Position) -> String {
-    let (clock, grid) = (position.clock(), position.board().grid().to_string());
-    let rows: Vec<String> = grid.lines().map(|row| format!("  {row}\n")).collect();
-    let (disc, mode, left) = (position.disc(), position.rules().mode(), clock.drops_left());
+    drawing_with(position, &position.clock().drops_left().to_string())
+}
+
+pub(super) fn drawing_with(position: &Position, drops_left: &str) -> String {
+    let grid = position.board().grid().to_string();
+    let rows: String = grid.lines().map(|row| format!("  {row}\n")).collect();
+    let (disc, mode) = (position.disc(), position.rules().mode());
     format!(
-        "{}  -------------\n  1 2 3 4 5 6 7\n\nDisc {disc} in hand, {mode} mode, drops left: {left}",
-        rows.concat()
+        "{rows}  -------------\n  1 2 3 4 5 6 7\n\nDisc {disc} in hand, {mode} mode, drops left: {drops_left}"
     )
 }
 
-pub(super) fn table(answer: &Answer, why: Option<String>) -> Result<String, std::fmt::Error> {
-    let advice = &answer.advice;
+/// All that is said about one position.
+pub(super) struct Verdict<'a> {
+    pub(super) answer: &'a Answer,
+    pub(super) why: Option<&'a str>,
+    /// The drops left that the answer assumes, if they were neither given nor read.
+    pub(super) assumed_drops: Option<u32>,
+    pub(super) clocks: Option<&'a [ClockAdvice]>,
+    /// Whether any worker could have helped.
+    pub(super) has_workers: bool,
+}
+
+impl fmt::Display for Verdict<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let advice = &self.answer.advice;
+        if let Some(drops) = self.assumed_drops {
+            write!(f, "\nWith a full level of {drops} drops left:")?;
+        }
+        writeln!(f, "\n{}", table(advice)?)?;
+        writeln!(f, "{}", self.method())?;
+        if let Some(margin) = advice.margin {
+            let error = advice.columns[advice.best_column.index()].std_error;
+            let margin = with_error(advice, margin, error);
+            writeln!(f, "The best leads the next move by {margin} points. {}", self.sureness())?;
+        }
+        if let Some(why) = self.why {
+            writeln!(f, "{why}")?;
+        }
+        let best = advice.best_column;
+        match (self.clocks, self.assumed_drops) {
+            (Some(clocks), Some(drops)) if column_depends(clocks) => {
+                writeln!(f, "\nThe best column depends on the drops left, so give --drops-left.")?;
+                writeln!(f, "{}", clock_table(clocks, best))?;
+                writeln!(f, "Best column: {best} if {drops} drops are left")?;
+            }
+            (Some(clocks), _) => {
+                let tried = Vec::from_iter(clocks.iter().map(|own| own.drops_left.to_string()));
+                let tried = tried.join(", ");
+                writeln!(
+                    f,
+                    "The best column does not depend on the drops left ({tried} were tried)."
+                )?;
+                writeln!(f, "Best column: {best}")?;
+            }
+            (None, Some(_)) => {
+                writeln!(
+                    f,
+                    "The column may depend on the drops left: give them with --drops-left."
+                )?;
+                writeln!(f, "Best column: {best}")?;
+            }
+            (None, None) => writeln!(f, "Best column: {best}")?,
+        }
+        self.helpers().map_or(Ok(()), |helpers| writeln!(f, "{helpers}"))
+    }
+}
+
+impl Verdict<'_> {
+    fn method(&self) -> String {
+        let Answer { advice, seconds, interrupted, .. } = self.answer;
+        let method = match advice.rollouts {
+            0 if advice.exact => "exact".into(),
+            0 => "sampled".into(),
+            rollouts => format!("{} rollouts", grouped(rollouts as f64, 0)),
+        };
+        let cut_short = if *interrupted { ", interrupted" } else { "" };
+        let Advice { objective, depth, .. } = advice;
+        format!("Objective {objective}, depth {depth}, {method}, {seconds:.2} s{cut_short}.")
+    }
+
+    fn sureness(&self) -> String {
+        let advice = &self.answer.advice;
+        let tied = Vec::from_iter(advice.ties().map(|column| column.to_string()));
+        if !advice.settled {
+            let seconds = (10.0 * self.answer.seconds).ceil().max(10.0);
+            format!("That is unsettled: to think longer, give --time {seconds}s.")
+        } else if tied.is_empty() {
+            "That is clear.".into()
+        } else {
+            let columns = if tied.len() == 1 { "column" } else { "columns" };
+            format!("It is tied with {columns} {}: play any of them.", tied.join(", "))
+        }
+    }
+
+    fn helpers(&self) -> Option<String> {
+        let Answer { advice, workers, .. } = self.answer;
+        let shares = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0));
+        if shares.iter().any(|share| !share.is_local()) {
+            let shares = Vec::from_iter(shares.iter().map(ToString::to_string));
+            return Some(format!("Tasks: {}.", shares.join(", ")));
+        }
+        let is_clear =
+            advice.objective == Objective::Game && advice.settled && advice.rollouts == 0;
+        self.has_workers.then(|| match is_clear {
+            true => "The move was too clear to need the workers.".into(),
+            false => "This machine finished before the workers could help.".into(),
+        })
+    }
+}
+
+fn table(advice: &Advice) -> Result<String, fmt::Error> {
     let is_game = advice.objective == Objective::Game;
-    let heading = if is_game { "Points to come" } else { "Expected points" };
-    let mut text = format!(
-        "\nColumn  {heading:>15}  Game over{}\n",
-        if is_game { "  Levels left" } else { "" }
-    );
-    for column in &advice.columns {
-        write!(text, "{:>6}  ", column.column)?;
-        let (Some(value), Some(risk), Some(depth)) = (column.value, column.game_over, column.depth)
-        else {
-            writeln!(text, "{:>15}", "full")?;
+    let shows_risk = !is_game || advice.columns.iter().any(|own| own.game_over >= Some(LEAST_RISK));
+    let mut text =
+        format!("Column  {:>15}", if is_game { "Points to come" } else { "Expected points" });
+    if is_game {
+        write!(text, "  {:>18}", "Behind the best")?;
+    }
+    text += if shows_risk { "  Game over" } else { "" };
+    text += if is_game { "  Levels left\n" } else { "\n" };
+    for &ColumnAdvice { column, value, std_error, game_over, levels_left, .. } in &advice.columns {
+        let Some(value) = value else {
+            writeln!(text, "{column:>6}  {:>15}", "full")?;
             continue;
         };
-        write!(
-            text,
-            "{:>15}  {:>8.2}%",
-            grouped(value, if is_game { 0 } else { 2 }),
-            100.0 * risk
-        )?;
-        if let Some(levels) = column.levels_left {
+        let is_best = column == advice.best_column;
+        write!(text, "{column:>6}  {:>15}", with_error(advice, value, None))?;
+        if is_game {
+            let gap = with_error(advice, advice.best_value() - value, std_error);
+            write!(text, "  {:>18}", if is_best { "" } else { &gap })?;
+        }
+        if let Some(risk) = game_over.filter(|_| shows_risk) {
+            write!(text, "  {:>8.2}%", 100.0 * risk)?;
+        }
+        if let Some(levels) = levels_left {
             write!(text, "  {levels:>11.1}")?;
         }
-        if column.column == advice.best_column {
-            text += "  <- best";
-        }
-        if depth < advice.depth {
-            write!(text, "  (searched only to depth {depth})")?;
-        }
-        text += "\n";
+        text += if is_best { "  <- best\n" } else { "\n" };
     }
-    let method = if advice.exact { "exact" } else { "sampled" };
-    let cut_short = if answer.interrupted { ", interrupted" } else { "" };
-    writeln!(
-        text,
-        "\nObjective {}, depth {}, {method}, {:.2} s{cut_short}.",
-        advice.objective, advice.depth, answer.seconds
-    )?;
-    if answer.workers.iter().any(|share| !share.is_local()) {
-        let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
-        writeln!(text, "Tasks: {}.", shares.join(", "))?;
-    }
-    if let Some(margin) = advice.margin {
-        let margin = grouped(margin, if is_game { 0 } else { 2 });
-        writeln!(text, "The best leads the next move by {margin} points. {}", verdict(answer))?;
-    }
-    why.map(|why| writeln!(text, "{why}")).transpose()?;
-    writeln!(text, "Best column: {}", advice.best_column)?;
     Ok(text)
 }
 
-fn verdict(answer: &Answer) -> String {
-    let advice = &answer.advice;
-    let tied = Vec::from_iter(advice.ties().map(|column| column.to_string()));
-    if !advice.settled {
-        let seconds = (10.0 * answer.seconds).ceil().max(10.0);
-        format!("That is unsettled: to think longer, give --time {seconds}s or start more workers.")
-    } else if tied.is_empty() {
-        "That is clear.".into()
-    } else {
-        let columns = if tied.len() == 1 { "column" } else { "columns" };
-        format!("It is tied with {columns} {}: play any of them.", tied.join(", "))
+/// The best column for each number of drops left, and what playing `usual` instead would cost.
+fn clock_table(clocks: &[ClockAdvice], usual: Column) -> String {
+    let row = |drops: &str, best: &str, cost: &str| {
+        format!("{drops:>18}  {best:>11}  {cost:>22}").trim_end().to_owned() + "\n"
+    };
+    let rows = clocks.iter().map(|ClockAdvice { drops_left, from, to, advice }| {
+        let drops = match from == to {
+            true => drops_left.to_string(),
+            false => format!("{from}-{to} (tried {drops_left})"),
+        };
+        let own = advice.columns[usual.index()];
+        let cost = own.value.filter(|_| usual != advice.best_column);
+        let cost = cost.map(|value| with_error(advice, advice.best_value() - value, own.std_error));
+        row(&drops, &advice.best_column.to_string(), &cost.unwrap_or_default())
+    });
+    row("Drops left", "Best column", &format!("Column {usual} gives away"))
+        + &rows.collect::<String>()
+}
+
+/// Such as "4,100 ± 900".
+pub(super) fn with_error(advice: &Advice, points: f64, std_error: Option<f64>) -> String {
+    let points = grouped(points, if advice.objective == Objective::Game { 0 } else { 2 });
+    match std_error.filter(|&error| error > 0.0) {
+        Some(error) => format!("{points} ± {}", grouped(error, 0)),
+        None => points,
     }
 }
