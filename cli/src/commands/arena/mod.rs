@@ -56,6 +56,9 @@ pub(crate) struct Arena {
     /// Also give the mean with luck taken off, which has about half the error
     #[arg(long)]
     luck: bool,
+    /// Also set the values, risks and levels left that moves were given against what followed
+    #[arg(long)]
+    calibration: bool,
     /// Play only every Nth game, from game I
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -134,7 +137,11 @@ impl Arena {
 
     fn report(&self, results: &Results, interrupted: bool) -> anyhow::Result<()> {
         let report = Report::new(results, interrupted)?;
-        if self.json { print_json(&report) } else { print(report.text(results, &self.script)?) }?;
+        if self.json {
+            print_json(&report)
+        } else {
+            print(report.text(results, &self.script, self.calibration)?)
+        }?;
         Ok(write_svg(self.svg.as_deref(), || Histogram::of(results).svg())?)
     }
 }

@@ -49,25 +49,20 @@ impl Report {
         })
     }
 
-    pub(super) fn text(&self, results: &Results, scripts: &[PathBuf]) -> anyhow::Result<String> {
+    pub(super) fn text(
+        &self,
+        results: &Results,
+        scripts: &[PathBuf],
+        shows_calibration: bool,
+    ) -> anyhow::Result<String> {
         let mut text = String::new();
         for (script, (score, moves)) in scripts.iter().zip(results.games()) {
             writeln!(text, "{:>11} in {:>4} moves  {script:?}", grouped(score as f64, 0), moves)?;
         }
         write!(text, "{}\n{}", figures(&self.first.summary)?, Histogram::of(results))?;
-        let Summary { calibration, risk_calibration, levels_calibration, .. } = &self.first.summary;
-        if !calibration.is_empty() {
-            text += "\nEach move's forecast against the rest of its game, lowest first:";
+        if shows_calibration {
+            text += &calibration(&self.first.summary);
         }
-        text += &bands(calibration, ["Mean value", "Points that followed"], |points| {
-            grouped(points, 0)
-        });
-        text += &bands(levels_calibration, ["Levels left", "Rises that followed"], |levels| {
-            grouped(levels, 1)
-        });
-        text += &bands(risk_calibration, ["Risk", "Lost by the rise"], |chance| {
-            format!("{:.1}%", 100.0 * chance)
-        });
         if let (Some(versus), Some(comparison)) = (&self.versus, self.comparison) {
             write!(text, "\n{}", figures(&versus.summary)?)?;
             writeln!(
@@ -83,6 +78,23 @@ impl Report {
         }
         Ok(text)
     }
+}
+
+fn calibration(summary: &Summary) -> String {
+    let Summary { calibration, risk_calibration, levels_calibration, .. } = summary;
+    let mut text = String::new();
+    if !calibration.is_empty() {
+        text += "\nEach move's forecast against the rest of its game, lowest first:";
+    }
+    text +=
+        &bands(calibration, ["Mean value", "Points that followed"], |points| grouped(points, 0));
+    text += &bands(levels_calibration, ["Levels left", "Rises that followed"], |levels| {
+        grouped(levels, 1)
+    });
+    text += &bands(risk_calibration, ["Risk", "Lost by the rise"], |chance| {
+        format!("{:.1}%", 100.0 * chance)
+    });
+    text
 }
 
 fn bands(bands: &[Calibration], [forecast, outcome]: [&str; 2], show: fn(f64) -> String) -> String {
