@@ -70,7 +70,7 @@ async function think(key, signal) {
 }
 
 /**
- * Goes on thinking, and shows whatever looks further than the advice so far.
+ * Goes on thinking, and shows whatever has had more thought than the advice so far.
  * @param {string} key
  * @param {AbortSignal} signal
  */
@@ -80,7 +80,9 @@ async function ponder(key, signal) {
     if (!signal.aborted && pondered !== key) byId("thinking").textContent = text;
   }, 1000);
   await stream("solve?longer=true", game.session, signal, (/** @type {Reply} */ reply) => {
-    if (reply.advice.depth <= (known.get(key)?.advice.depth ?? 0) && !reply.done) return;
+    const before = known.get(key)?.advice;
+    const isBetter = !before || reply.advice.rollouts > before.rollouts || reply.advice.depth > before.depth;
+    if (!isBetter && !reply.done) return;
     // The player may already have followed the earlier advice, so nothing is assumed any more.
     if (reply.advice.best_column !== game.advised) {
       game.advised = null;

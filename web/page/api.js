@@ -13,9 +13,9 @@
  * @typedef {{event: "drop" | "wave" | "fall" | "clear" | "rise", grid: string, points: number,
  *   cell?: number, wave?: number, bursts?: number[]}} Step
  * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null,
- *   levels_left: number | null}} ColumnAdvice
+ *   levels_left: number | null, std_error: number | null}} ColumnAdvice
  * @typedef {{best_column: number, columns: ColumnAdvice[], depth: number, objective: string,
- *   margin: number | null, settled: boolean}} Advice
+ *   margin: number | null, settled: boolean, rollouts: number}} Advice
  * @typedef {{grid: string, disc: string, played: number, points: number, entry: number}} Move
  * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,
  *   level: number | null, drops_left: number | null, thumbnails: unknown[] | null}} Reading

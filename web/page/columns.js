@@ -37,11 +37,11 @@ export function showAdvice(advice, { done = true, played, why } = {}) {
       : isBest
       ? short(column.value)
       : behind((best?.value ?? 0) - column.value);
-    button.append(
-      make("b", value),
-      make("small", column.value === null ? "" : `${risk >= 0.01 ? "⚠︎" : ""}${percent(risk)}`),
-    );
-    button.ariaLabel += `${isBest ? ", best" : ""}: ${value}, risk of losing ${percent(risk)}`;
+    const error = isBest || !column.std_error ? "" : `±${short(Math.round(column.std_error))}`;
+    const danger = risk < 0.0005 ? "" : `${risk >= 0.01 ? "⚠︎" : ""}${percent(risk)}`;
+    // There is room for one, and a real risk matters more.
+    button.append(make("b", value), make("small", risk >= 0.01 ? danger : error || danger));
+    button.ariaLabel += `${isBest ? ", best" : ""}: ${value}${error && ` ${error}`}, risk of losing ${percent(risk)}`;
   });
   byId("why").textContent = why ?? "";
   byId("verdict").textContent = advice && best ? verdict(advice, best, done) : "";
@@ -56,7 +56,10 @@ function verdict(advice, best, done) {
   const isGame = advice.objective === "game";
   const isTied = (advice.margin ?? Infinity) <= (isGame ? 1000 : 0);
   const sureness = !advice.settled ? "not settled" : isTied ? "a tie" : "settled";
-  const lead = advice.margin === null ? "is the only move" : `leads by ${grouped(advice.margin)}, which is ${sureness}`;
+  const error = best.std_error ? ` ± ${grouped(best.std_error)}` : "";
+  const lead = advice.margin === null
+    ? "is the only move"
+    : `leads by ${grouped(advice.margin)}${error}, which is ${sureness}`;
   const levels = best.levels_left === null ? "" : ` about ${best.levels_left.toFixed(0)} levels left,`;
   return `Column ${best.column} ${lead}. It has ${grouped(best.value ?? 0)} points ${
     isGame ? "to come" : "expected"
