@@ -1,0 +1,84 @@
+"""Sets advice against the reference of close calls.
+
+Usage: report_thinking.py CALLS FLAGS...
+
+Each FLAGS is one argument, such as '--budget 65536', or '' for the default. Each is tried on the first
+CALLS of the reference's second half, which chose nothing.
+"""
+
+import csv
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from program import BINARY, ROOT, Json
+
+CHOOSING_ROWS = 150
+# The reference values no column that a small search put further behind than this.
+HOPELESS = 20_000
+
+
+@dataclass
+class Trial:
+    cpu_seconds: float
+    given_away: float
+    is_settled: bool
+    # For each rival column, how far its gap is from the reference's, in standard errors.
+    misses: list[float]
+
+
+def solve(row: dict[str, str], flags: str) -> tuple[float, Json]:
+    position = [row["board"], "--disc", row["disc"], "--drops-left", row["drops_left"]]
+    line = [str(BINARY), "solve", "-q", "--json", "--local", "--threads", "1", *position, *flags.split()]
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as child:
+        assert child.stdout
+        answer = json.load(child.stdout)
+        usage = os.wait4(child.pid, 0)[2]
+    return usage.ru_utime + usage.ru_stime, answer
+
+
+def judge(row: dict[str, str], flags: str) -> Trial:
+    seconds, answer = solve(row, flags)
+    valued = [column for column in range(1, 8) if row[f"c{column}"] != "-"]
+    value = {column: float(row[f"c{column}"]) for column in valued}
+    error = {column: float(row[f"e{column}"]) for column in valued}
+    best = answer["best_column"]
+    if best not in valued:
+        return Trial(seconds, HOPELESS, answer["settled"], [])
+    misses = []
+    for column in valued:
+        own = answer["columns"][column - 1]
+        gap = answer["columns"][best - 1]["value"] - own["value"]
+        if gap > 0 and own.get("std_error"):
+            both = math.hypot(own["std_error"], error[best], error[column])
+            misses.append(abs(gap - value[best] + value[column]) / both)
+    return Trial(seconds, max(value.values()) - value[best], answer["settled"], misses)
+
+
+def report(rows: list[dict[str, str]], flags: str) -> None:
+    trials = [judge(row, flags) for row in rows]
+    times = [trial.cpu_seconds for trial in trials]
+    losses = [trial.given_away for trial in trials]
+    misses = [miss for trial in trials for miss in trial.misses]
+    settled = [trial for trial in trials if trial.is_settled]
+    print(
+        f"{flags or 'default'}, {len(rows)} calls:",
+        f"CPU {statistics.mean(times):.3f} s, at most {max(times):.2f};",
+        f"given away {statistics.mean(losses):.0f} ± {statistics.stdev(losses) / len(losses) ** 0.5:.0f};",
+        f"{sum(miss <= 2 for miss in misses)} of {len(misses)} gaps within two errors;",
+        f"{len(settled)} settled, of which {sum(trial.given_away > 1000 for trial in settled)} wrongly",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    with (ROOT / "core/tests/data/close-calls.tsv").open() as table:
+        unused = list(csv.DictReader(table, delimiter="\t"))[CHOOSING_ROWS:]
+    for flags in sys.argv[2:]:
+        report(unused[: int(sys.argv[1])], flags)
