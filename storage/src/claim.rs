@@ -132,7 +132,7 @@ impl Claim {
             }
             fill(&mut file)?;
             file.into_inner()?.sync_all()?;
-            fs::rename(&partial, &self.target)
+            retry_while_busy(|| fs::rename(&partial, &self.target))
         };
         attempt().map_err(|error| StorageError::Write(self.path.clone(), error))
     }
@@ -141,6 +141,25 @@ impl Claim {
         let name = self.target.file_name().unwrap_or_default().to_string_lossy();
         self.target.with_file_name(format!(".{name}.drop7-{purpose}"))
     }
+}
+
+/// Windows refuses to replace a file while a virus scanner or an indexer has it open, which they
+/// do for a moment after every write.
+fn retry_while_busy(mut act: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    const PAUSES_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
+
+    let is_busy = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied
+            || (cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    for pause in PAUSES_MS {
+        match act() {
+            Err(error) if is_busy(&error) => std::thread::sleep(Duration::from_millis(pause)),
+            ended => return ended,
+        }
+    }
+    act()
 }
 
 /// `None` if another process holds the lock.
@@ -192,6 +211,21 @@ mod tests {
         drop(claim);
         assert_eq!(fs::read(&path).unwrap(), b"<svg xmlns old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_busy_file_is_tried_again_and_a_missing_one_is_not() {
+        let tries_after = |kind: io::ErrorKind, failures: u32| {
+            let mut tries = 0;
+            let ended = retry_while_busy(|| {
+                tries += 1;
+                if tries > failures { Ok(()) } else { Err(kind.into()) }
+            });
+            (ended.is_ok(), tries)
+        };
+        assert_eq!(tries_after(io::ErrorKind::PermissionDenied, 3), (true, 4));
+        assert_eq!(tries_after(io::ErrorKind::PermissionDenied, u32::MAX), (false, 8));
+        assert_eq!(tries_after(io::ErrorKind::NotFound, 3), (false, 1));
     }
 
     #[test]
