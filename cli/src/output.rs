@@ -22,7 +22,8 @@ pub(crate) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     print(serde_json::to_string(value)?)
 }
 
-/// Writes the picture, if a file was asked for.
+/// Writes the picture, if a file was asked for. Call it before printing, and report its failure
+/// after, so that neither result is lost for want of the other.
 pub(crate) fn write_svg(
     path: Option<&Path>,
     draw: impl FnOnce() -> String,

@@ -82,12 +82,13 @@ impl PlanCommand {
                 self.search(&request, &mut checkpoint)?
             }
         };
+        let kept = checkpoint.keep(&planned.plan);
         if self.json {
             print_json(&planned)?;
         } else {
             print(describe(&request, &planned))?;
         }
-        checkpoint.keep(&planned.plan)?;
+        kept?;
         if planned.interrupted { interrupt::fail_if_terminated() } else { Ok(()) }
     }
 

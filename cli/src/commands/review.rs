@@ -73,12 +73,9 @@ impl ReviewCommand {
         })?;
         drop(bar);
         let review = &Review::from(reviewed);
-        if self.json {
-            print_json(&Report { review, workers })?
-        } else {
-            print(describe(review))?
-        }
-        Ok(write_svg(self.svg.as_deref(), || picture(review))?)
+        let drawn = write_svg(self.svg.as_deref(), || picture(review));
+        if self.json { print_json(&Report { review, workers }) } else { print(describe(review)) }?;
+        Ok(drawn?)
     }
 }
 

@@ -133,8 +133,9 @@ impl Train {
             learner_moves_per_second: run.capacity(),
             workers: dispatcher.take_shares(),
         };
+        let drawn = write_svg(self.svg.as_deref(), || curve_svg(&report.progress.curve));
         if self.json { print_json(&report) } else { print(self.text(&report)) }?;
-        write_svg(self.svg.as_deref(), || curve_svg(&report.progress.curve))?;
+        drawn?;
         if report.finished { Ok(()) } else { interrupt::fail_if_terminated() }
     }
 

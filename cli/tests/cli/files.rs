@@ -84,3 +84,24 @@ fn work_that_sigterm_cuts_short_is_saved_and_is_a_failure() {
     }
     assert!(home.json("arena --merge shard.json")["games"].as_u64() > Some(0));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn files_are_written_even_if_the_result_cannot_be_printed() {
+    let home = Home::new();
+    std::fs::write(home.path("game.json"), include_str!("../formats/session-2.json")).unwrap();
+    std::fs::write(home.path("tiles.txt"), "aabb").unwrap();
+    for (line, files) in [
+        ("arena --games 2 --random --trace a.jsonl --svg a.svg", &["a.jsonl", "a.svg"][..]),
+        ("solve BOARD --disc 4 --depth 1 --json --svg s.svg", &["s.svg"]),
+        ("review game.json --depth 1 --svg r.svg", &["r.svg"]),
+        ("train --time 0s --svg t.svg", &["t.svg"]),
+        ("samegame solve tiles.txt --save s.json", &["s.json"]),
+        ("plan --best --save p.json", &["p.json"]),
+    ] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        crate::harness::feed(home.command(line).stdout(full), "")
+            .assert_fails(1, "cannot write the result");
+        assert!(files.iter().all(|file| home.path(file).exists()), "{line}");
+    }
+}

@@ -127,21 +127,23 @@ impl Arena {
             PlayError::File(_) => bad_input(error),
             _ => error.into(),
         })?;
-        self.report(&results, stop.is_raised())?;
-        if let Some(path) = &self.trace {
+        let traced = self.trace.as_deref().map(|path| {
             Claim::wait(path, false)?
-                .write(TRACE, |file| write_trace(file, &results, &schedule, conditions))?;
-        }
+                .write(TRACE, |file| write_trace(file, &results, &schedule, conditions))
+        });
+        self.report(&results, stop.is_raised())?;
+        traced.transpose()?;
         interrupt::fail_if_terminated()
     }
 
     fn report(&self, results: &Results, interrupted: bool) -> anyhow::Result<()> {
         let report = Report::new(results, interrupted)?;
+        let drawn = write_svg(self.svg.as_deref(), || Histogram::of(results).svg());
         if self.json {
             print_json(&report)
         } else {
             print(report.text(results, &self.script, self.calibration)?)
         }?;
-        Ok(write_svg(self.svg.as_deref(), || Histogram::of(results).svg())?)
+        Ok(drawn?)
     }
 }

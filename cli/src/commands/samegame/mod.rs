@@ -104,6 +104,12 @@ impl Solve {
         let board: Board = read_puzzle(&self.file, Board::read)?;
         self.save.as_deref().map(Saved::check_replaceable).transpose()?;
         let solved = self.flags.solve(&board, self.rules.scoring)?;
+        let saved = self.save.as_deref().map(|path| {
+            let mut game = Game::new(board.clone(), self.rules.scoring);
+            game.moves.clone_from(&solved.solution.moves);
+            game.help = Help::ComputerOnly;
+            Saved { game }.save(path)
+        });
         let Solution { score, cleared, exhausted, .. } = solved.solution;
         if self.flags.json {
             print_json(&solved)?;
@@ -115,12 +121,7 @@ impl Solve {
                 solved.steps(|_| String::new())?
             ))?;
         }
-        if let Some(path) = &self.save {
-            let mut game = Game::new(board.clone(), self.rules.scoring);
-            (game.moves, game.help) = (solved.solution.moves, Help::ComputerOnly);
-            Saved { game }.save(path)?;
-        }
-        Ok(())
+        Ok(saved.unwrap_or(Ok(()))?)
     }
 }
 
