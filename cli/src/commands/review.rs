@@ -8,6 +8,7 @@ use drop7_coordinator::{Adviser, RunError, Share, SolveError};
 use drop7_session::{Review, ReviewedMove, Session};
 use drop7_storage::Document;
 use serde::Serialize;
+use tracing::debug;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, SearchFlags};
@@ -40,6 +41,7 @@ struct Report<'a> {
     #[serde(flatten)]
     review: &'a Review,
     workers: Vec<Share>,
+    interrupted: bool,
 }
 
 impl ReviewCommand {
@@ -55,27 +57,35 @@ impl ReviewCommand {
             (Adviser::new(&self.cluster.start()?), Vec::new(), Vec::<Share>::new());
         let advise = |position: &_| {
             let answer = adviser.solve(position, &settings, &stop, &mut |_| {})?;
-            for share in answer.workers {
-                match workers.iter_mut().find(|known| known.name == share.name) {
-                    Some(known) => known.tasks += share.tasks,
-                    None => workers.push(share),
-                }
-            }
+            answer.workers.into_iter().for_each(|share| share.add_to(&mut workers));
             if answer.interrupted {
                 Err(SolveError::Halt(RunError::Stopped))
             } else {
                 Ok(answer.advice)
             }
         };
-        ReviewedMove::each(&moves, advise, |own| {
+        let ended = ReviewedMove::each(&moves, advise, |own| {
             reviewed.push(own);
             bar.count(reviewed.len(), moves.len(), "moves");
-        })?;
+            debug!(moves = reviewed.len(), "reviewed");
+        });
         drop(bar);
+        let interrupted = reviewed.len() < moves.len();
         let review = &Review::from(reviewed);
         let drawn = write_svg(self.svg.as_deref(), || picture(review));
-        if self.json { print_json(&Report { review, workers }) } else { print(describe(review)) }?;
-        Ok(drawn?)
+        if self.json {
+            print_json(&Report { review, workers, interrupted })?;
+        } else if interrupted {
+            let (done, all) = (review.moves.len(), moves.len());
+            print(format!("Stopped after {done} of {all} moves.\n{}", describe(review)))?;
+        } else {
+            print(describe(review))?;
+        }
+        drawn?;
+        match ended {
+            Err(SolveError::Halt(RunError::Stopped)) => interrupt::fail_if_terminated(),
+            ended => Ok(ended?),
+        }
     }
 }
 

@@ -25,3 +25,17 @@ fn a_game_that_the_rules_forbid_is_refused() {
     std::fs::write(home.path("game.json"), game).unwrap();
     home.run("review game.json").assert_fails(2, "is no legal game");
 }
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_reports_on_the_moves_so_far() {
+    let running = home_with_game();
+    let review = running.spawn("review game.json --time 2s --json -v");
+    review.log("reviewed");
+    review.signal("INT");
+    let report = review.finish().json();
+    assert!(
+        report["interrupted"] == true
+            && (1..4).contains(&report["moves"].as_array().unwrap().len())
+    );
+}

@@ -30,7 +30,7 @@ impl Share {
     }
 
     /// Adds it to the same machine's share, or else to the list.
-    pub(crate) fn add_to(self, shares: &mut Vec<Self>) {
+    pub fn add_to(self, shares: &mut Vec<Self>) {
         match shares.iter_mut().find(|share| share.name == self.name) {
             Some(share) => share.tasks += self.tasks,
             None => shares.push(self),
