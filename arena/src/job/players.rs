@@ -17,7 +17,8 @@ pub(super) struct SearchPlayer<'a, 'b> {
 
 impl<'a, 'b> SearchPlayer<'a, 'b> {
     pub(super) fn new(settings: Settings, context: Context<'a, 'b>) -> Self {
-        Self { solver: Solver::with_resources(settings, context.kernel, TABLE_BYTES), context }
+        let bytes = TABLE_BYTES.min(context.table.limit());
+        Self { solver: Solver::with_resources(settings, context.kernel, bytes), context }
     }
 }
 

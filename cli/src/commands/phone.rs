@@ -58,7 +58,10 @@ impl DeviceFlags {
 impl PhoneCommand {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         self.search.settings(self.rules.mode)?;
-        let (gray_chance, plan) = (self.rules.gray_chance, Plan::best());
+        let (gray_chance, plan) = (
+            self.rules.gray_chance.unwrap_or(drop7_core::Rules::DEFAULT_GRAY_CHANCE),
+            Plan::best(),
+        );
         self.rules.rules()?;
         if let Some(path) = self.save.as_ref().filter(|path| path.is_file()) {
             return Err(bad_input(format!(

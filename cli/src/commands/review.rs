@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use drop7_coordinator::{Adviser, RunError, Share, SolveError};
+use drop7_core::search::Objective;
 use drop7_session::{Review, ReviewedMove, Session};
 use drop7_storage::Document;
 use serde::Serialize;
@@ -51,6 +52,11 @@ impl ReviewCommand {
             .moves()
             .map_err(|error| bad_input(format!("{:?} is no legal game: {error}", self.file)))?;
         let mut settings = self.search.settings(Some(session.mode()))?;
+        if settings.objective != Objective::Game {
+            return Err(bad_input(
+                "a review values moves to the game's end; leave out --objective",
+            ));
+        }
         ReviewedMove::prepare(&mut settings);
         let (stop, bar) = (interrupt::stop_flag()?, Bar::new());
         let (mut adviser, mut reviewed, mut workers) =

@@ -10,9 +10,9 @@ pub(crate) struct RulesFlags {
     /// hardcore (or blitz), normal (or classic), or sequence [default: hardcore, unless a picture shows another]
     #[arg(long)]
     pub(crate) mode: Option<Mode>,
-    /// The chance that a dealt disc is gray, outside Hardcore
-    #[arg(long, value_name = "P", default_value_t = Rules::DEFAULT_GRAY_CHANCE)]
-    pub(crate) gray_chance: f64,
+    /// The chance that a dealt disc is gray, outside Hardcore [default: 0.31]
+    #[arg(long, value_name = "P")]
+    pub(crate) gray_chance: Option<f64>,
 }
 
 impl RulesFlags {
@@ -22,6 +22,14 @@ impl RulesFlags {
 
     /// With the mode that was `read`, unless one was given.
     pub(crate) fn rules_or(&self, read: Option<Mode>) -> anyhow::Result<Rules> {
-        Rules::new(self.mode.or(read).unwrap_or_default(), self.gray_chance).map_err(bad_input)
+        let mode = self.mode.or(read).unwrap_or_default();
+        let chance = self.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE);
+        let rules = Rules::new(mode, chance).map_err(bad_input)?;
+        if self.gray_chance.is_some_and(|given| given != rules.gray_chance()) {
+            return Err(bad_input(
+                "Hardcore deals no grays, so --gray-chance needs --mode normal or sequence",
+            ));
+        }
+        Ok(rules)
     }
 }

@@ -42,6 +42,9 @@ impl SearchFlags {
         settings.budget = self.exact.then_some(Budget::EXACT).or(self.budget);
         settings.check(Mode::default()).map_err(bad_input)?;
         if let Some(path) = &self.network {
+            if self.objective != Objective::Game {
+                return Err(bad_input("only --objective game uses a network; leave out --network"));
+            }
             // Room for a later format, so that its version is what gets reported.
             let bytes = storage::read(path, 2 * Network::MAX_BYTES).map_err(bad_input)?;
             let network = Network::from_bytes(&bytes)
@@ -50,6 +53,17 @@ impl SearchFlags {
         }
         mode.map(|mode| settings.check(mode)).transpose().map_err(bad_input)?;
         Ok(settings)
+    }
+
+    /// For the app's Sequence game, which follows a plan and is not searched move by move.
+    pub(crate) fn refuse_all_but_time(&self) -> anyhow::Result<()> {
+        let is_plain = self.objective == Objective::Game && self.network.is_none();
+        if is_plain && self.depth.is_none() && self.budget.is_none() && !self.exact {
+            return Ok(());
+        }
+        Err(bad_input(
+            "the app's Sequence game follows a plan, so of the search flags it takes only --time",
+        ))
     }
 }
 

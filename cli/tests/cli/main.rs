@@ -5,6 +5,7 @@ mod boards;
 mod cluster;
 mod engines;
 mod files;
+mod flags;
 mod formats;
 mod harness;
 mod impostor;

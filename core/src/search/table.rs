@@ -36,6 +36,11 @@ impl Table {
         Self { buckets: RwLock::default(), stored: AtomicUsize::new(0), most_buckets }
     }
 
+    /// The most bytes that it may take.
+    pub fn limit(&self) -> usize {
+        self.most_buckets * size_of::<Bucket>() / 3 * 4
+    }
+
     /// Calls `visit` with the place of each key, and its value if that is known.
     #[inline]
     pub(super) fn look_up(&self, keys: &[u64], mut visit: impl FnMut(usize, Option<Value>)) {

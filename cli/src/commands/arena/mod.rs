@@ -24,6 +24,27 @@ use player::PlayerFlags;
 use report::Report;
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
+/// What says which games are played and how, and so means nothing to `--merge`.
+const FLAGS_OF_PLAY: [&str; 18] = [
+    "games",
+    "seed",
+    "script",
+    "versus",
+    "shard",
+    "luck",
+    "opening",
+    "mode",
+    "gray_chance",
+    "random",
+    "engine",
+    "objective",
+    "depth",
+    "time",
+    "budget",
+    "exact",
+    "network",
+    "workers",
+];
 
 /// Play whole seeded games, and report the scores
 #[derive(Args)]
@@ -43,7 +64,7 @@ pub(crate) struct Arena {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// Play these scripted Hardcore games instead of seeded ones
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "save", "shard"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "seed", "save", "shard"])]
     script: Vec<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,
@@ -66,7 +87,7 @@ pub(crate) struct Arena {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Play nothing; report on these saved files together
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "script", "versus", "shard"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = FLAGS_OF_PLAY)]
     merge: Vec<PathBuf>,
     /// Draw the histogram in this file
     #[arg(long, value_name = "FILE")]
@@ -113,6 +134,11 @@ impl Arena {
         let schedule = Schedule { seed: self.seed, games, scripts, shard, save };
 
         let rival = self.versus.as_deref().map(PlayerFlags::of_rival).transpose()?;
+        let has_only_engines =
+            self.player.is_engine() && rival.as_ref().is_none_or(PlayerFlags::is_engine);
+        if has_only_engines && !self.cluster.discovery.workers.is_empty() {
+            return Err(bad_input("an engine runs only on this machine; leave out --worker"));
+        }
         let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
         let players = [Some(&self.player), rival.as_ref()].into_iter().flatten();
         let mut runners = players

@@ -24,7 +24,7 @@ pub(super) struct PlayerFlags {
     #[arg(long, value_name = "COMMAND", conflicts_with = "random", conflicts_with_all = SEARCH_FLAGS)]
     engine: Option<String>,
     /// The longest that the program may take over a move
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_time)]
+    #[arg(long, value_name = "TIME", requires = "engine", default_value = "10s", value_parser = parse_time)]
     engine_timeout: Duration,
     #[command(flatten)]
     search: SearchFlags,
@@ -38,6 +38,10 @@ impl PlayerFlags {
                 error.to_string().trim_start_matches("error: ").trim_end()
             ))
         })
+    }
+
+    pub(super) fn is_engine(&self) -> bool {
+        self.engine.is_some()
     }
 
     pub(super) fn runner(

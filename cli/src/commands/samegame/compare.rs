@@ -21,6 +21,7 @@ use crate::output::print;
 #[command(after_help = "Example:\n  drop7 samegame compare --boards 50 --saved mine.json --csv")]
 pub(crate) struct Compare {
     /// Play these boards instead of seeded ones
+    #[arg(conflicts_with_all = ["boards", "seed", "width", "height", "colours"])]
     files: Vec<PathBuf>,
     /// How many seeded boards
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u64).range(1..=10_000))]
@@ -67,7 +68,7 @@ impl Compare {
         let (stop, bar) = (interrupt::stop_flag()?, Bar::new());
         let contest = Contest {
             boards: &boards,
-            scoring: self.rules.scoring,
+            scoring: self.rules.scoring(),
             depth: self.depth,
             time: self.time,
             threads: self.threads.at_least_one()?,
@@ -91,7 +92,7 @@ impl Compare {
     /// Scored as the table is, whatever it was played under.
     fn finished_game(&self, path: &Path) -> anyhow::Result<Game> {
         let mut game = Saved::load(path).map_err(bad_input)?.game;
-        game.scoring = self.rules.scoring;
+        game.scoring = self.rules.scoring();
         let (_, board) = game.state().map_err(|error| bad_input(format!("{path:?}: {error}")))?;
         if board.groups().is_empty() {
             Ok(game)

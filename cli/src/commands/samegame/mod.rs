@@ -45,27 +45,42 @@ impl SameGame {
 
 #[derive(Args)]
 struct ScoringFlags {
-    /// squares: n² a group; standard: (n−2)², 1,000 for clearing, and less for what is left
-    #[arg(long, default_value_t = Scoring::Squares)]
-    scoring: Scoring,
+    /// squares: n² a group; standard: (n−2)², 1,000 for clearing, and less for what is left [default: squares]
+    #[arg(long)]
+    scoring: Option<Scoring>,
+}
+
+impl ScoringFlags {
+    fn scoring(&self) -> Scoring {
+        self.scoring.unwrap_or(Scoring::Squares)
+    }
 }
 
 #[derive(Args)]
 struct ShapeFlags {
-    /// A seeded board's columns
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    width: usize,
-    /// Its rows
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    height: usize,
-    /// Its colours
-    #[arg(long, alias = "colors", value_name = "N", default_value_t = 4)]
-    colours: usize,
+    /// A seeded board's columns [default: 10]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// Its rows [default: 10]
+    #[arg(long, value_name = "N")]
+    height: Option<usize>,
+    /// Its colours [default: 4]
+    #[arg(long, alias = "colors", value_name = "N")]
+    colours: Option<usize>,
 }
 
 impl ShapeFlags {
+    /// Whether `board` has all that was given.
+    fn describe(&self, board: &Board) -> bool {
+        let (width, height) = board.size();
+        self.width.is_none_or(|given| given == width)
+            && self.height.is_none_or(|given| given == height)
+            && self.colours.is_none_or(|given| given == board.colours().len())
+    }
+
     fn board(&self, seed: u64) -> anyhow::Result<Board> {
-        Board::random(self.width, self.height, self.colours, seed).ok_or_else(|| {
+        let (width, height) = (self.width.unwrap_or(10), self.height.unwrap_or(10));
+        Board::random(width, height, self.colours.unwrap_or(4), seed).ok_or_else(|| {
             bad_input(format!("a board is 1 to {MAX_SIDE} tiles a side, in 1 to 26 colours"))
         })
     }
@@ -103,9 +118,9 @@ impl Solve {
     fn run(&self) -> anyhow::Result<()> {
         let board: Board = read_puzzle(&self.file, Board::read)?;
         self.save.as_deref().map(Saved::check_replaceable).transpose()?;
-        let solved = self.flags.solve(&board, self.rules.scoring)?;
+        let solved = self.flags.solve(&board, self.rules.scoring())?;
         let saved = self.save.as_deref().map(|path| {
-            let mut game = Game::new(board.clone(), self.rules.scoring);
+            let mut game = Game::new(board.clone(), self.rules.scoring());
             game.moves.clone_from(&solved.solution.moves);
             game.help = Help::ComputerOnly;
             Saved { game }.save(path)
@@ -155,7 +170,7 @@ impl Hint {
         let is_stopped = &|| stop.is_raised() || time.is_some_and(|time| started.elapsed() > time);
         let hint = samegame::hint(
             &board,
-            self.rules.scoring,
+            self.rules.scoring(),
             self.estimate,
             self.depth.unwrap_or(u32::MAX),
             is_stopped,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use crossterm::event::KeyCode;
 use drop7_puzzles::samegame::{Game, Horizon, hint};
-use drop7_puzzles::tiles::{Board, Move, Scoring};
+use drop7_puzzles::tiles::{Board, Move};
 use drop7_storage::{Claim, Document};
 
 use super::{Saved, ScoringFlags, ShapeFlags};
@@ -24,6 +24,7 @@ const KEYS: &str =
 #[command(after_help = "Example:\n  drop7 samegame play --seed 7 --save mine.json")]
 pub(crate) struct Play {
     /// The board [default: a seeded one]
+    #[arg(conflicts_with_all = ["width", "height", "colours"])]
     file: Option<PathBuf>,
     /// Fixes the board [default: a random one]
     #[arg(long, value_name = "S", conflicts_with = "file")]
@@ -99,11 +100,12 @@ impl Play {
         )?;
         let saved = self.save.as_deref().map_or(Ok(None), Saved::load_if_present);
         let Some(saved) = saved.map_err(bad_input)? else {
-            return Ok(Saved { game: Game::new(board, self.rules.scoring) });
+            return Ok(Saved { game: Game::new(board, self.rules.scoring()) });
         };
         let is_same_board =
             saved.game.board == board || (self.file.is_none() && self.seed.is_none());
-        if is_same_board && [saved.game.scoring, Scoring::default()].contains(&self.rules.scoring) {
+        let is_same_scoring = self.rules.scoring.is_none_or(|given| given == saved.game.scoring);
+        if is_same_board && self.shape.describe(&saved.game.board) && is_same_scoring {
             Ok(saved)
         } else {
             Err(bad_input("that save has another board or scoring; choose another --save"))
