@@ -105,3 +105,12 @@ fn files_are_written_even_if_the_result_cannot_be_printed() {
         assert!(files.iter().all(|file| home.path(file).exists()), "{line}");
     }
 }
+
+#[test]
+fn a_solved_line_does_not_replace_a_played_game() {
+    let (home, played) = (Home::new(), include_str!("../formats/samegame.json"));
+    std::fs::write(home.path("mine.json"), played).unwrap();
+    std::fs::write(home.path("tiles.txt"), "aabb").unwrap();
+    home.run("samegame solve tiles.txt --save mine.json").assert_fails(2, "was played");
+    assert_eq!(std::fs::read_to_string(home.path("mine.json")).unwrap(), played);
+}

@@ -3,7 +3,7 @@
 mod compare;
 mod play;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand, value_parser};
@@ -99,6 +99,17 @@ impl Document for Saved {
     const IS_PRIVATE: bool = false;
 }
 
+/// A solver's line may replace only another.
+fn check_holds_no_played_game(path: &Path) -> anyhow::Result<()> {
+    Saved::check_replaceable(path)?;
+    match path.is_file().then(|| Saved::load(path)) {
+        Some(Ok(Saved { game })) if game.help != Help::ComputerOnly && !game.moves.is_empty() => {
+            Err(bad_input(format!("{path:?} holds a game that was played; choose another --save")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Find the highest-scoring line
 #[derive(Args)]
 #[command(after_help = "Example:\n  drop7 samegame solve board.txt --scoring standard --time 10s")]
@@ -117,7 +128,7 @@ pub(crate) struct Solve {
 impl Solve {
     fn run(&self) -> anyhow::Result<()> {
         let board: Board = read_puzzle(&self.file, Board::read)?;
-        self.save.as_deref().map(Saved::check_replaceable).transpose()?;
+        self.save.as_deref().map(check_holds_no_played_game).transpose()?;
         let solved = self.flags.solve(&board, self.rules.scoring())?;
         let saved = self.save.as_deref().map(|path| {
             let mut game = Game::new(board.clone(), self.rules.scoring());
