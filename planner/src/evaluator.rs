@@ -17,7 +17,7 @@ pub(crate) struct Evaluator {
 
 impl Evaluator {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        Self { level: Level::new(), player: KnownPlayer::new(kernel) }
+        Self { level: kernel.level(), player: KnownPlayer::new(kernel) }
     }
 
     /// Gives `take` each board's features and estimate, in order.

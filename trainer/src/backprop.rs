@@ -3,7 +3,7 @@
 use drop7_core::internal::{Layers, ROW_GROUP, Shape, for_each_row_group};
 use drop7_core::{Kernel, SIZE};
 
-use crate::floats::{Floats, LINE, Left, add_product, vectorised};
+use crate::floats::{Floats, LINE, Left, add_product};
 use crate::self_play::TrainingSample;
 
 /// The samples in a part. Their activations stay in the second-level cache.
@@ -21,6 +21,7 @@ pub(crate) struct RowGroup {
 
 /// The layers after the embedding, with the transposes that carry errors back.
 pub(crate) struct Dense<'a> {
+    pub(crate) arch: pulp::Arch,
     pub(crate) layers: Layers<&'a [f32]>,
     pub(crate) hidden_back: &'a [f32],
     pub(crate) narrow_back: &'a [f32],
@@ -68,7 +69,7 @@ impl Part {
 
     /// Runs the dense layers on [`sums`](Self::sums), forward and back.
     pub(crate) fn backpropagate(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
-        vectorised(
+        dense.arch.dispatch(
             #[inline(always)]
             || {
                 self.forward(dense, samples);
@@ -88,13 +89,19 @@ impl Part {
         }
         for (x, matrix) in layers.hidden.chunks_exact(shape.width() * shape.hidden()).enumerate() {
             gather(&self.sums, x, &mut self.column[0]);
-            add_product(hidden, Left::Plain(&self.column[0]), matrix, shape.hidden());
+            add_product(dense.arch, hidden, Left::Plain(&self.column[0]), matrix, shape.hidden());
         }
         rectify(hidden);
         for units in self.narrow.chunks_exact_mut(shape.narrow()) {
             units.copy_from_slice(layers.narrow_bias);
         }
-        add_product(&mut self.narrow, Left::Plain(hidden), layers.narrow, shape.narrow());
+        add_product(
+            dense.arch,
+            &mut self.narrow,
+            Left::Plain(hidden),
+            layers.narrow,
+            shape.narrow(),
+        );
         rectify(&mut self.narrow);
     }
 
@@ -126,9 +133,21 @@ impl Part {
         }
 
         let [hidden, errors] = &mut self.hidden;
-        add_product(gradient.narrow, Left::Transposed(hidden), &self.narrow, shape.narrow());
+        add_product(
+            dense.arch,
+            gradient.narrow,
+            Left::Transposed(hidden),
+            &self.narrow,
+            shape.narrow(),
+        );
         errors.fill(0.0);
-        add_product(errors, Left::Plain(&self.narrow), dense.narrow_back, shape.hidden());
+        add_product(
+            dense.arch,
+            errors,
+            Left::Plain(&self.narrow),
+            dense.narrow_back,
+            shape.hidden(),
+        );
         for (error, unit) in errors.iter_mut().zip(hidden.iter()) {
             *error = if *unit > 0.0 { *error } else { 0.0 };
         }
@@ -143,9 +162,9 @@ impl Part {
             gradient.hidden.chunks_exact_mut(len).zip(dense.hidden_back.chunks_exact(len));
         for (x, (gradient, back)) in matrices.enumerate() {
             gather(&self.sums, x, column);
-            add_product(gradient, Left::Transposed(column), errors, shape.hidden());
+            add_product(dense.arch, gradient, Left::Transposed(column), errors, shape.hidden());
             column_errors.fill(0.0);
-            add_product(column_errors, Left::Plain(errors), back, shape.width());
+            add_product(dense.arch, column_errors, Left::Plain(errors), back, shape.width());
             scatter(column_errors, x, &mut self.sums);
         }
     }

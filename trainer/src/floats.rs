@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
+use drop7_core::Kernel;
 use pulp::{Arch, Simd, WithSimd};
 
 /// The floats in a cache line.
@@ -39,10 +40,14 @@ impl DerefMut for Floats {
     }
 }
 
-/// Runs plain loops compiled for the widest vectors here. `code` must be `#[inline(always)]`.
-#[inline(always)]
-pub(crate) fn vectorised<T>(code: impl FnOnce() -> T) -> T {
-    Arch::new().dispatch(code)
+/// The instruction set of `kernel`, for floats.
+pub(crate) fn arch_of(kernel: Kernel) -> Arch {
+    match &*kernel.to_string() {
+        "scalar" => Arch::Scalar,
+        #[cfg(target_arch = "x86_64")]
+        "avx2" => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
+        _ => Arch::new(),
+    }
 }
 
 /// The left side of a product.
@@ -56,8 +61,14 @@ pub(crate) enum Left<'a> {
 
 /// Adds `left × right` to `sum`. Both `right` and `sum` have `columns`, a multiple of 32, and
 /// `sum` has a multiple of 8 rows.
-pub(crate) fn add_product(sum: &mut [f32], left: Left<'_>, right: &[f32], columns: usize) {
-    Arch::new().dispatch(Product { sum, left, right, columns });
+pub(crate) fn add_product(
+    arch: Arch,
+    sum: &mut [f32],
+    left: Left<'_>,
+    right: &[f32],
+    columns: usize,
+) {
+    arch.dispatch(Product { sum, left, right, columns });
 }
 
 /// Writes the transpose of `matrix`, which has `columns`.

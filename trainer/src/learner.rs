@@ -5,9 +5,10 @@
 use drop7_core::internal::Shape;
 use drop7_core::{Kernel, SIZE};
 use parking_lot::Mutex;
+use pulp::Arch;
 
 use crate::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
-use crate::floats::{Floats, LINE, transpose, vectorised};
+use crate::floats::{Floats, LINE, arch_of, transpose};
 use crate::model::Model;
 use crate::optimiser::{DenseOptimiser, update_row};
 use crate::self_play::TrainingSample;
@@ -76,18 +77,24 @@ impl Learner {
     }
 
     /// Takes one step on a whole number of parts, and returns their mean squared error in points.
-    pub(crate) fn learn(&mut self, batch: &[TrainingSample], rate: f32, threads: usize) -> f64 {
-        let (shape, kernel) = (self.model.shape, Kernel::best());
+    pub(crate) fn learn(
+        &mut self,
+        batch: &[TrainingSample],
+        rate: f32,
+        threads: usize,
+        kernel: Kernel,
+    ) -> f64 {
+        let (shape, arch) = (self.model.shape, arch_of(kernel));
         self.parts.resize_with(batch.len() / PART, || Part::new(shape));
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
         in_parallel(threads, parts, |(part, samples)| part.list_rows(kernel, samples));
-        self.embed(threads);
-        self.backpropagate(batch, threads);
-        self.update(rate, threads);
+        self.embed(threads, arch);
+        self.backpropagate(batch, threads, arch);
+        self.update(rate, threads, arch);
         self.parts.iter().map(|part| part.squared_error).sum::<f64>() / batch.len() as f64
     }
 
-    fn embed(&mut self, threads: usize) {
+    fn embed(&mut self, threads: usize, arch: Arch) {
         let shape = self.model.shape;
         let mut slices: Vec<Vec<(&[RowGroup], &mut [f32])>> =
             (0..shape.width() / LINE).map(|_| Vec::new()).collect();
@@ -99,12 +106,12 @@ impl Learner {
         let tables = self.model.weights.chunks(shape.features().rows() * LINE);
         in_parallel(threads, slices.into_iter().zip(tables), |(parts, table)| {
             for (groups, sums) in parts {
-                sum_rows(table.as_chunks().0, groups, sums.as_chunks_mut().0);
+                sum_rows(arch, table.as_chunks().0, groups, sums.as_chunks_mut().0);
             }
         });
     }
 
-    fn backpropagate(&mut self, batch: &[TrainingSample], threads: usize) {
+    fn backpropagate(&mut self, batch: &[TrainingSample], threads: usize, arch: Arch) {
         let shape = self.model.shape;
         let layers = shape.layers().map(|layer| &self.model.weights[layer]);
         let (mut hidden_back, mut narrow_back) =
@@ -117,12 +124,13 @@ impl Learner {
         );
         transpose(layers.narrow, shape.narrow(), &mut narrow_back);
         let ceiling = self.model.ceiling as f32;
-        let dense = Dense { layers, hidden_back: &hidden_back, narrow_back: &narrow_back, ceiling };
+        let dense =
+            Dense { arch, layers, hidden_back: &hidden_back, narrow_back: &narrow_back, ceiling };
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
         in_parallel(threads, parts, |(part, samples)| part.backpropagate(&dense, samples));
     }
 
-    fn update(&mut self, rate: f32, threads: usize) {
+    fn update(&mut self, rate: f32, threads: usize, arch: Arch) {
         let (rows, parts) = (self.model.shape.features().rows(), &self.parts);
         let mut is_used = vec![false; rows];
         for row in parts.iter().flat_map(|part| &part.groups).flat_map(|group| group.rows) {
@@ -133,7 +141,7 @@ impl Learner {
         let slices = embedding.chunks_mut(rows * LINE).zip(self.squares.chunks_mut(rows * LINE));
         let (optimiser, spare) = (&mut self.dense, &self.spare_gradients);
         let mut steps: Vec<Box<dyn FnOnce() + Send>> = vec![Box::new(move || {
-            optimiser.update(dense, parts.iter().map(|part| &*part.gradient), rate)
+            optimiser.update(arch, dense, parts.iter().map(|part| &*part.gradient), rate)
         })];
         for (slice, (weights, squares)) in slices.enumerate() {
             let used = &used;
@@ -142,11 +150,11 @@ impl Learner {
                 let mut gradient = gradient.unwrap_or_else(|| Floats::zeros(rows * LINE));
                 for part in parts {
                     let errors = part.sums[slice * PART_SLICE..].as_chunks().0;
-                    spread_errors(errors, &part.groups, gradient.as_chunks_mut().0);
+                    spread_errors(arch, errors, &part.groups, gradient.as_chunks_mut().0);
                 }
                 let (weights, squares) = (weights.as_chunks_mut().0, squares.as_chunks_mut().0);
                 let rows = gradient.as_chunks_mut().0;
-                vectorised(
+                arch.dispatch(
                     #[inline(always)]
                     || {
                         for &row in used {
@@ -161,8 +169,8 @@ impl Learner {
     }
 }
 
-fn sum_rows(table: &[[f32; LINE]], groups: &[RowGroup], sums: &mut [[f32; LINE]]) {
-    vectorised(
+fn sum_rows(arch: Arch, table: &[[f32; LINE]], groups: &[RowGroup], sums: &mut [[f32; LINE]]) {
+    arch.dispatch(
         #[inline(always)]
         || {
             sums.fill([0.0; LINE]);
@@ -177,8 +185,13 @@ fn sum_rows(table: &[[f32; LINE]], groups: &[RowGroup], sums: &mut [[f32; LINE]]
     );
 }
 
-fn spread_errors(errors: &[[f32; LINE]], groups: &[RowGroup], gradient: &mut [[f32; LINE]]) {
-    vectorised(
+fn spread_errors(
+    arch: Arch,
+    errors: &[[f32; LINE]],
+    groups: &[RowGroup],
+    gradient: &mut [[f32; LINE]],
+) {
+    arch.dispatch(
         #[inline(always)]
         || {
             for group in groups {
@@ -240,9 +253,9 @@ mod tests {
             sample.points = points as f32;
         }
         let model = Model::of(&network);
-        assert!(model.quantise(Mode::Hardcore).weights() == network.weights());
+        assert!(model.quantise(Mode::Hardcore, Kernel::best()).weights() == network.weights());
         let model = model.grown(model.shape.with_every_feature(), 1);
-        assert!(Learner::new(model).learn(&samples, 0.0, 1).sqrt() < 1000.0);
+        assert!(Learner::new(model).learn(&samples, 0.0, 1, Kernel::best()).sqrt() < 1000.0);
     }
 
     #[test]
@@ -250,7 +263,7 @@ mod tests {
         let (network, samples) = (Network::embedded(Mode::Normal), samples());
         let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
         let shape = Shape::new(Features::Triggers, 192, 256, 64).unwrap();
-        let grown = Model::of(&network).grown(shape, 1).quantise(Mode::Normal);
+        let grown = Model::of(&network).grown(shape, 1).quantise(Mode::Normal, Kernel::best());
         for kernel in Kernel::available() {
             let mut points = Vec::new();
             Evaluator::new(kernel).evaluate(&grown, &boards, &mut points);
@@ -263,7 +276,7 @@ mod tests {
         let (network, samples) = (Network::embedded(Mode::Hardcore), first_samples(2000));
         let mut model = Model::of(&network);
         model.set_ceiling(1 << 22);
-        let raised = estimates(&model.quantise(Mode::Hardcore), &samples);
+        let raised = estimates(&model.quantise(Mode::Hardcore, Kernel::best()), &samples);
         let pairs = estimates(&network, &samples).into_iter().zip(raised);
         let typical = Vec::from_iter(pairs.filter(|(old, _)| (3e5..5e5).contains(old)));
         assert!(
@@ -276,7 +289,9 @@ mod tests {
         let (shape, samples) = (Shape::new(Features::Triggers, 128, 64, 32).unwrap(), samples());
         let [alone, together] = [1, 3].map(|threads| {
             let mut learner = Learner::new(Model::random(shape, 1 << 20, 1));
-            let errors = Vec::from_iter((0..30).map(|_| learner.learn(&samples, 0.002, threads)));
+            let errors = Vec::from_iter(
+                (0..30).map(|_| learner.learn(&samples, 0.002, threads, Kernel::best())),
+            );
             assert!(errors[29] < errors[0] / 20.0, "{errors:?}");
             learner.model.weights
         });

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
+use crate::floats::{Floats, LINE, arch_of};
 use drop7_core::internal::{ACTIVATION_BITS, Features, Layers, Shape, WEIGHT_BITS};
 use drop7_core::network::Network;
-use drop7_core::{Mode, SIZE};
-
-use crate::floats::{Floats, LINE, vectorised};
+use drop7_core::{Kernel, Mode, SIZE};
 
 /// A float for each weight of a network, with the layers in the same places.
 ///
@@ -75,9 +74,9 @@ impl Model {
     }
 
     /// Rounds to the integer network that plays.
-    pub(crate) fn quantise(&self, mode: Mode) -> Network {
+    pub(crate) fn quantise(&self, mode: Mode, kernel: Kernel) -> Network {
         Network::new(mode, self.shape, self.ceiling, |integers| {
-            vectorised(
+            arch_of(kernel).dispatch(
                 #[inline(always)]
                 || {
                     for_each_run(

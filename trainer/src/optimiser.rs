@@ -5,9 +5,10 @@
 //! inputs share one strong direction, which would otherwise take nearly the whole step.
 
 use drop7_core::internal::Shape;
+use pulp::Arch;
 
 use crate::backprop::add;
-use crate::floats::{Floats, LINE, Left, add_product, vectorised};
+use crate::floats::{Floats, LINE, Left, add_product};
 
 /// Keeps rare rows small, and every weight within the integer network's range.
 const WEIGHT_DECAY: f32 = 0.01;
@@ -61,12 +62,13 @@ impl DenseOptimiser {
     /// Applies the sum of `gradients`.
     pub(crate) fn update<'a>(
         &mut self,
+        arch: Arch,
         weights: &mut [f32],
         gradients: impl Iterator<Item = &'a [f32]>,
         rate: f32,
     ) {
         let (layers, mut steps) = (self.shape.layers(), Floats::zeros(weights.len()));
-        vectorised(
+        arch.dispatch(
             #[inline(always)]
             || {
                 for gradient in gradients {
@@ -83,6 +85,7 @@ impl DenseOptimiser {
             [(layers.hidden, self.shape.hidden()), (layers.narrow, self.shape.narrow())]
         {
             orthogonalise(
+                arch,
                 &mut steps[matrix.start - layers.embedding.end..][..matrix.len()],
                 columns,
             );
@@ -94,19 +97,19 @@ impl DenseOptimiser {
 }
 
 /// Evens out a matrix's singular values, by Newton–Schulz steps with Muon's coefficients.
-fn orthogonalise(matrix: &mut [f32], columns: usize) {
+fn orthogonalise(arch: Arch, matrix: &mut [f32], columns: usize) {
     let scale = |matrix: &mut [f32], by: f32| matrix.iter_mut().for_each(|entry| *entry *= by);
     scale(matrix, 1.0 / (matrix.iter().map(|entry| entry * entry).sum::<f32>().sqrt() + TINY));
     for _ in 0..4 {
         let [mut gram, mut factor] = [(); 2].map(|()| Floats::zeros(columns * columns));
-        add_product(&mut gram, Left::Transposed(matrix), matrix, columns);
-        add_product(&mut factor, Left::Plain(&gram), &gram, columns);
+        add_product(arch, &mut gram, Left::Transposed(matrix), matrix, columns);
+        add_product(arch, &mut factor, Left::Plain(&gram), &gram, columns);
         for (factor, gram) in factor.iter_mut().zip(gram.iter()) {
             *factor = 2.0315 * *factor - 4.775 * gram;
         }
         factor.iter_mut().step_by(columns + 1).for_each(|diagonal| *diagonal += 3.4445);
         let mut next = Floats::zeros(matrix.len());
-        add_product(&mut next, Left::Plain(matrix), &factor, columns);
+        add_product(arch, &mut next, Left::Plain(matrix), &factor, columns);
         matrix.copy_from_slice(&next);
     }
     scale(matrix, MATRIX_STEP * ((matrix.len() / columns) as f32).sqrt());

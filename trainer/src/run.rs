@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use drop7_coordinator::internal::Dispatcher;
 use drop7_coordinator::{RunError, Stop};
+use drop7_core::Kernel;
 use drop7_core::internal::{Features, Shape};
 use drop7_core::network::{BadNetwork, Network};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
@@ -97,7 +98,7 @@ pub struct Run {
 
 impl Run {
     /// Resumes the run that writes `out`. If there is none, starts one.
-    pub fn open(plan: Plan, out: &Path, start: Start<'_>) -> Result<Self, BadRun> {
+    pub fn open(plan: Plan, out: &Path, start: Start<'_>, kernel: Kernel) -> Result<Self, BadRun> {
         let checkpoint = out.with_added_extension("checkpoint");
         let claims = [Claim::take(out, false)?, Claim::take(&checkpoint, false)?];
         let (progress, learner, gain) = if checkpoint.exists() {
@@ -123,7 +124,8 @@ impl Run {
             (Progress::default(), Learner::new(model), 1.0)
         };
         NETWORK.check(out)?;
-        let (training, [out, checkpoint]) = (Training::new(plan, progress, learner), claims);
+        let (training, [out, checkpoint]) =
+            (Training::new(plan, progress, learner, kernel), claims);
         Ok(Self { training, out, checkpoint, gain, save_every: Duration::MAX, threads: 1 })
     }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use drop7_coordinator::internal::{Author, Dispatcher, Limits};
 use drop7_coordinator::{RunError, Stop};
+use drop7_core::Kernel;
 use drop7_core::network::Network;
 use tracing::info;
 
@@ -29,6 +30,7 @@ pub(crate) struct Training {
     /// The job of a round whose games have not been taken in yet.
     job: Option<Arc<SelfPlayJob>>,
     pace: Pace,
+    kernel: Kernel,
 }
 
 /// Totals since this process began.
@@ -50,9 +52,9 @@ struct Interval {
 }
 
 impl Training {
-    pub(crate) fn new(plan: Plan, progress: Progress, learner: Learner) -> Self {
+    pub(crate) fn new(plan: Plan, progress: Progress, learner: Learner, kernel: Kernel) -> Self {
         let (waiting, interval, pace) = Default::default();
-        Self { plan, progress, learner, waiting, interval, job: None, pace }
+        Self { plan, progress, learner, waiting, interval, job: None, pace, kernel }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
@@ -74,7 +76,7 @@ impl Training {
 
     /// The network as it stands.
     pub(crate) fn network(&self) -> Network {
-        self.learner.average.quantise(self.plan.mode)
+        self.learner.average.quantise(self.plan.mode, self.kernel)
     }
 
     /// All that is needed to resume, except the waiting samples.
@@ -117,7 +119,7 @@ impl Training {
         let mut random = fastrand::Rng::with_seed(self.plan.seed ^ self.progress.games);
         while let Some(batch) = self.waiting.take(BATCH, self.progress.moves, &mut random) {
             let rate = self.plan.rate_at(&self.progress);
-            let error = self.learner.learn(&batch, rate, threads);
+            let error = self.learner.learn(&batch, rate, threads, self.kernel);
             self.interval.squared_error += error;
             self.interval.steps += 1;
             self.progress.steps += 1;

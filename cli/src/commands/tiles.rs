@@ -7,7 +7,7 @@ use drop7_puzzles::tiles::{Board, Effort, Scoring, Solution, solve};
 use serde::Serialize;
 use tracing::info;
 
-use crate::flags::{ThreadFlags, parse_time};
+use crate::flags::{ThreadFlags, kernel, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 
@@ -50,6 +50,7 @@ impl SolveFlags {
             &|line: &Solution| info!(score = line.score, cleared = line.cleared, "better line");
         let mut effort = Effort::new(self.time);
         (effort.threads, effort.is_stopped, effort.on_better) = (threads, is_stopped, on_better);
+        effort.level = kernel()?.level();
         Ok(Solved { board, solution: solve(board, scoring, effort) })
     }
 }

@@ -11,7 +11,7 @@ use drop7_trainer::{CurvePoint, Plan, Progress, Run, Start, curve_svg};
 use serde::Serialize;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, parse_time};
+use crate::flags::{ClusterFlags, kernel, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
@@ -104,7 +104,7 @@ impl Train {
             *self;
         let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed, draws, budget };
         let start = Start { from: self.from.as_deref(), width, hidden, ceiling };
-        let mut run = Run::open(plan, &self.out, start).map_err(bad_input)?;
+        let mut run = Run::open(plan, &self.out, start, kernel()?).map_err(bad_input)?;
         let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
         (run.gain, run.save_every) = (self.gain.unwrap_or(run.gain), self.save_every);
         run.threads = match cluster.local_threads() {

@@ -22,3 +22,20 @@ fn a_flag_that_could_not_be_obeyed_is_refused() {
         home.run(line).assert_fails(2, named);
     }
 }
+
+#[test]
+fn every_command_that_computes_reads_drop7_simd() {
+    let home = Home::new();
+    std::fs::write(home.path("tiles.txt"), "aabb").unwrap();
+    for line in [
+        "plan --effort 1 --json",
+        "samegame solve tiles.txt --json",
+        "samegame compare --boards 1 --depth 1 --time 1ms",
+        "brickpop solve tiles.txt",
+        "train --moves 1 --round-games 2",
+    ] {
+        let under = |kernel| crate::harness::feed(home.command(line).env("DROP7_SIMD", kernel), "");
+        under("mmx").assert_fails(2, "DROP7_SIMD");
+        assert_eq!(under("scalar").code, Some(0), "{line}");
+    }
+}

@@ -55,6 +55,18 @@ impl Kernel {
         Self::available().pop().unwrap_or(Self(Choice::Scalar))
     }
 
+    /// The same instruction set, for code that is written on `fearless_simd` itself.
+    #[doc(hidden)]
+    pub fn level(self) -> Level {
+        match self.0 {
+            Choice::Scalar => Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(simd) => Level::Avx2(simd),
+            #[allow(unreachable_patterns)]
+            _ => Level::new(),
+        }
+    }
+
     /// Runs plain code that the compiler can vectorise. It must be `#[inline(always)]`.
     pub(crate) fn compiled_for<T>(self, code: impl FnOnce() -> T) -> T {
         struct Plain<F>(F);

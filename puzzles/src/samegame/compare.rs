@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use fearless_simd::Level;
+
 use super::{Game, Help, Horizon, hint};
 use crate::tiles::{Board, Effort, IllegalMove, Move, Scoring, solve};
 
@@ -76,6 +78,12 @@ pub struct Contest<'a> {
 impl Contest<'_> {
     /// A row for each player, simplest first.
     pub fn standings(&self) -> Vec<Standing> {
+        self.standings_on(Level::new())
+    }
+
+    /// The same, with the solver on that instruction set.
+    #[doc(hidden)]
+    pub fn standings_on(&self, level: Level) -> Vec<Standing> {
         let looks = Horizon::ALL.into_iter().flat_map(|horizon| {
             (1..=self.depth).map(move |depth| Player::LookAhead(horizon, depth))
         });
@@ -94,7 +102,7 @@ impl Contest<'_> {
                         place * self.boards.len() + at,
                         players.len() * self.boards.len(),
                     );
-                    self.play(player, at)
+                    self.play(level, player, at)
                 };
                 turns.map(play).collect::<Vec<i32>>()
             };
@@ -116,7 +124,7 @@ impl Contest<'_> {
         players.iter().enumerate().map_while(standing).collect()
     }
 
-    fn play(&self, player: Player, at: usize) -> i32 {
+    fn play(&self, level: Level, player: Player, at: usize) -> i32 {
         let (start, mut random) = (&self.boards[at], fastrand::Rng::with_seed(at as u64));
         let mut choose = |board: &Board| match player {
             _ if (self.is_stopped)() => None,
@@ -128,7 +136,7 @@ impl Contest<'_> {
             Player::Solver => None,
         };
         if let Player::Solver = player {
-            let effort = Effort { is_stopped: self.is_stopped, ..Effort::new(self.time) };
+            let effort = Effort { is_stopped: self.is_stopped, level, ..Effort::new(self.time) };
             return solve(start, self.scoring, effort).score;
         }
         let mut board = start.clone();

@@ -19,6 +19,7 @@ pub(super) struct Pass<'a> {
     pub(super) board: &'a Board,
     pub(super) scoring: Scoring,
     pub(super) network: &'a Network,
+    pub(super) level: Level,
     /// Passes with different seeds find different lines.
     pub(super) seed: u64,
     /// How many more times to charge for disorder, which gives up points for a chance to clear.
@@ -60,7 +61,7 @@ impl Pass<'_> {
     /// Chooses among fewer levels than `dispatch!`, because each takes long to compile. For the
     /// same reason only a pass that `RECORDS` has the code to fill [`visits`](Self::visits).
     pub(super) fn run<const RECORDS: bool>(self) -> Found {
-        match Level::new() {
+        match self.level {
             #[cfg(target_arch = "x86_64")]
             Level::Avx512(simd) => self.run_on::<_, RECORDS>(simd),
             #[cfg(target_arch = "x86_64")]

@@ -4,6 +4,7 @@ use std::thread::{Builder, available_parallelism};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use fearless_simd::Level;
 use parking_lot::Mutex;
 use serde::Serialize;
 
@@ -32,12 +33,15 @@ pub struct Effort<'a> {
     pub is_stopped: &'a (dyn Fn() -> bool + Sync),
     /// Hears of each better line.
     pub on_better: &'a (dyn Fn(&Solution) + Sync),
+    /// The instruction set to use.
+    #[doc(hidden)]
+    pub level: Level,
 }
 
 impl Effort<'_> {
     /// One thread for `time`, with nobody to stop it or to hear of it.
     pub fn new(time: Duration) -> Self {
-        Self { time, threads: 1, is_stopped: &|| false, on_better: &|_| {} }
+        Self { time, threads: 1, is_stopped: &|| false, on_better: &|_| {}, level: Level::new() }
     }
 }
 
@@ -153,6 +157,7 @@ impl Search<'_> {
             board,
             scoring,
             network,
+            level: self.effort.level,
             seed: random.u64(..),
             zeal,
             must_clear,

@@ -70,6 +70,7 @@ fn play(
         board,
         scoring,
         network,
+        level: Level::new(),
         seed,
         zeal: 0.0,
         must_clear,

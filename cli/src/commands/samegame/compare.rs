@@ -10,7 +10,7 @@ use drop7_storage::Document;
 
 use super::{Saved, ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;
-use crate::flags::{ThreadFlags, parse_time};
+use crate::flags::{ThreadFlags, kernel, parse_time};
 use crate::input::read_puzzle;
 use crate::interrupt;
 use crate::logs::Bar;
@@ -75,7 +75,8 @@ impl Compare {
             is_stopped: &|| stop.is_raised(),
             on_progress: &|done, total| bar.count(done, total, "games"),
         };
-        let standings = [contest.standings(), standings_of_games(&games)?].concat();
+        let standings =
+            [contest.standings_on(kernel()?.level()), standings_of_games(&games)?].concat();
         drop(bar);
         let line = |Standing { player, games, mean, std_error, .. }: &Standing| match self.csv {
             true => format!("{player},{games},{mean:.1},{std_error:.1}\n"),
