@@ -1,18 +1,27 @@
 //! The checkpoint file: a first line that names the version, a line of JSON, the learner's arrays
-//! and its average weights as little-endian floats, and a CRC-32 of all that.
+//! and its average weights as little-endian floats, what is [`Unfinished`], and a CRC-32 of all that.
 
 use drop7_core::internal::{Features, Shape};
-use drop7_core::network::Network;
 use serde::{Deserialize, Serialize};
 
 use crate::learner::Learner;
 use crate::model::Model;
+use crate::unfinished::{Unfinished, UnfinishedHeader};
 use crate::{Plan, Progress};
 
 pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 
-/// The most that is read as a checkpoint: a little over three floats for each weight.
-pub(crate) const MAX_CHECKPOINT_BYTES: usize = 6 * Network::MAX_BYTES;
+/// The most that is read as a checkpoint. The largest network takes 144 MB, and the rest is for the
+/// samples of the largest round.
+pub(crate) const MAX_CHECKPOINT_BYTES: usize = 2_000_000_000;
+
+/// All that a checkpoint holds.
+pub(crate) struct Checkpoint {
+    pub(crate) plan: Plan,
+    pub(crate) progress: Progress,
+    pub(crate) learner: Learner,
+    pub(crate) unfinished: Unfinished,
+}
 
 /// Why bytes are not a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,6 +44,9 @@ struct Header {
     progress: Progress,
     /// Format 1 has none.
     network: Option<NetworkHeader>,
+    /// From format 4.
+    #[serde(default)]
+    unfinished: UnfinishedHeader,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,25 +56,36 @@ struct NetworkHeader {
     ceiling: u32,
 }
 
-pub(crate) fn encode(plan: Plan, progress: &Progress, learner: &mut Learner) -> Vec<u8> {
+pub(crate) fn encode(
+    plan: Plan,
+    progress: &Progress,
+    learner: &mut Learner,
+    unfinished: &Unfinished,
+) -> Vec<u8> {
     let Model { shape, ceiling, .. } = learner.model;
     let units = [shape.width(), shape.hidden(), shape.narrow()];
     let network = Some(NetworkHeader { features: shape.features() as u32, units, ceiling });
-    let header = serde_json::json!(Header { plan, progress: progress.clone(), network });
-    let mut bytes = format!("{MAGIC}3\n{header}\n").into_bytes();
+    let header = serde_json::json!(Header {
+        plan,
+        progress: progress.clone(),
+        network,
+        unfinished: unfinished.header()
+    });
+    let mut bytes = format!("{MAGIC}4\n{header}\n").into_bytes();
     for array in learner.arrays() {
         bytes.extend(bytemuck::cast_slice(array));
     }
+    unfinished.write(&mut bytes);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<(Plan, Progress, Learner), BadCheckpoint> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
     let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or(BadCheckpoint::Foreign)?;
     let mut lines = rest.splitn(3, |&byte| byte == b'\n');
     let has_average = match lines.next().map(<[u8]>::trim_ascii) {
         Some(b"1" | b"2") => false,
-        Some(b"3") => true,
+        Some(b"3" | b"4") => true,
         _ => return Err(BadCheckpoint::Version),
     };
     let is_whole = |(body, sum): (&[u8], &[u8; 4])| crc32fast::hash(body).to_le_bytes() == *sum;
@@ -73,6 +96,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Plan, Progress, Learner), BadCheck
     else {
         return Err(BadCheckpoint::Damaged);
     };
+    let start = header.unfinished.bytes().and_then(|bytes| floats.len().checked_sub(bytes));
+    let (floats, unfinished) = floats.split_at(start.ok_or(BadCheckpoint::Damaged)?);
+    let unfinished = Unfinished::read(&header.unfinished, unfinished, header.plan.mode);
+    let unfinished = unfinished.ok_or(BadCheckpoint::Damaged)?;
     let floats: Vec<f32> = floats.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
     let learner = match header.network {
         Some(network) => read_arrays(&network, &floats, has_average),
@@ -82,7 +109,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Plan, Progress, Learner), BadCheck
     if !has_average {
         learner.average = learner.model.clone();
     }
-    Ok((header.plan, header.progress, learner))
+    Ok(Checkpoint { plan: header.plan, progress: header.progress, learner, unfinished })
 }
 
 fn read_arrays(network: &NetworkHeader, mut floats: &[f32], has_average: bool) -> Option<Learner> {

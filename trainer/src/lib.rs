@@ -18,6 +18,7 @@ mod run;
 mod self_play;
 mod shuffle;
 mod training;
+mod unfinished;
 
 pub use checkpoint::BadCheckpoint;
 pub use curve::curve_svg;

@@ -11,7 +11,7 @@ use drop7_core::network::{BadNetwork, Network};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use tracing::{debug, info, warn};
 
-use crate::checkpoint::{self, BadCheckpoint, MAX_CHECKPOINT_BYTES};
+use crate::checkpoint::{self, BadCheckpoint, Checkpoint, MAX_CHECKPOINT_BYTES};
 use crate::learner::Learner;
 use crate::model::Model;
 use crate::rollback::Snapshots;
@@ -60,10 +60,8 @@ pub enum BadRun {
     #[error("{0:?}: {1}")]
     Checkpoint(PathBuf, BadCheckpoint),
     /// The checkpoint is another run's.
-    #[error(
-        "{0:?} is a run with {1} --width {2} --hidden {3}; give those to resume it, or another --out"
-    )]
-    OtherPlan(PathBuf, Plan, usize, usize),
+    #[error("{0:?} is a run with {1}; give those to resume it, or another --out")]
+    OtherPlan(PathBuf, String),
     /// No network has that shape, or the one to start from would have to shrink.
     #[error("--width and --hidden are 64, 128, 192 or 256, and here at least {0} and {1}")]
     Shape(usize, usize),
@@ -101,31 +99,38 @@ impl Run {
     pub fn open(plan: Plan, out: &Path, start: Start<'_>, kernel: Kernel) -> Result<Self, BadRun> {
         let checkpoint = out.with_added_extension("checkpoint");
         let claims = [Claim::take(out, false)?, Claim::take(&checkpoint, false)?];
-        let (progress, learner, gain) = if checkpoint.exists() {
-            let (saved, progress, learner) = load_checkpoint(&checkpoint)?;
-            let shape = learner.model.shape;
-            if saved != plan || start.shape(shape)? != shape {
-                return Err(BadRun::OtherPlan(checkpoint, saved, shape.width(), shape.hidden()));
+        let fresh = |learner| Checkpoint {
+            plan,
+            progress: Progress::default(),
+            learner,
+            unfinished: Default::default(),
+        };
+        let (state, gain) = if checkpoint.exists() {
+            let saved = load_checkpoint(&checkpoint)?;
+            let Model { shape, ceiling, .. } = saved.learner.model;
+            let is_same_ceiling = start.ceiling.is_none_or(|given| given == ceiling);
+            if saved.plan != plan || start.shape(shape)? != shape || !is_same_ceiling {
+                let (width, hidden) = (shape.width(), shape.hidden());
+                let flags =
+                    format!("{} --width {width} --hidden {hidden} --ceiling {ceiling}", saved.plan);
+                return Err(BadRun::OtherPlan(checkpoint, flags));
             }
-            info!(moves = progress.moves, "resuming");
-            (progress, learner, load_weights(out).map_or(1.0, |(_, gain)| gain))
+            info!(moves = saved.progress.moves, "resuming");
+            (saved, load_weights(out).map_or(1.0, |(_, gain)| gain))
         } else if out.is_file() {
             return Err(BadRun::Taken(out.into()));
         } else if let Some(from) = start.from {
             let (learner, gain) = load_weights(from)?;
             let shape = start.shape(learner.model.shape)?;
-            (Progress::default(), learner.restarted(shape, start.ceiling, plan.seed), gain)
+            (fresh(learner.restarted(shape, start.ceiling, plan.seed)), gain)
         } else {
-            let model = Model::random(
-                start.shape(Shape::VERSION_1)?,
-                start.ceiling.unwrap_or(CEILING),
-                plan.seed,
-            );
-            (Progress::default(), Learner::new(model), 1.0)
+            let shape = start.shape(Shape::VERSION_1)?;
+            let model = Model::random(shape, start.ceiling.unwrap_or(CEILING), plan.seed);
+            (fresh(Learner::new(model)), 1.0)
         };
         NETWORK.check(out)?;
-        let (training, [out, checkpoint]) =
-            (Training::new(plan, progress, learner, kernel), claims);
+        let training = Training::new(state, kernel);
+        let [out, checkpoint] = claims;
         Ok(Self { training, out, checkpoint, gain, save_every: Duration::MAX, threads: 1 })
     }
 
@@ -192,7 +197,7 @@ impl Run {
     }
 }
 
-fn load_checkpoint(path: &Path) -> Result<(Plan, Progress, Learner), BadRun> {
+fn load_checkpoint(path: &Path) -> Result<Checkpoint, BadRun> {
     let bytes = storage::read(path, MAX_CHECKPOINT_BYTES)?;
     checkpoint::decode(&bytes).map_err(|error| BadRun::Checkpoint(path.into(), error))
 }
@@ -203,7 +208,7 @@ fn load_weights(path: &Path) -> Result<(Learner, f64), BadRun> {
     match Network::from_bytes(&bytes) {
         Ok(network) => Ok((Learner::new(Model::of(&network)), network.gain())),
         Err(BadNetwork::Foreign) => match checkpoint::decode(&bytes) {
-            Ok((.., learner)) => Ok((learner, 1.0)),
+            Ok(saved) => Ok((saved.learner, 1.0)),
             Err(error) => Err(BadRun::Checkpoint(path.into(), error)),
         },
         Err(error) => Err(BadRun::Network(path.into(), error)),

@@ -13,6 +13,10 @@ impl ShuffleBuffer {
         self.0.extend(samples);
     }
 
+    pub(crate) fn samples(&self) -> &[TrainingSample] {
+        &self.0
+    }
+
     /// Takes `count` samples at random, if that leaves enough to mix in a run that has played `moves`.
     pub(crate) fn take(
         &mut self,

@@ -9,10 +9,10 @@ use drop7_core::Kernel;
 use drop7_core::network::Network;
 use tracing::info;
 
-use crate::checkpoint;
+use crate::checkpoint::{self, Checkpoint};
 use crate::learner::Learner;
 use crate::self_play::{Episode, Variation};
-use crate::shuffle::ShuffleBuffer;
+use crate::unfinished::{Interval, Unfinished};
 use crate::{CurvePoint, Plan, Progress, SelfPlayJob};
 
 const BATCH: usize = 2048;
@@ -25,10 +25,7 @@ pub(crate) struct Training {
     plan: Plan,
     progress: Progress,
     learner: Learner,
-    waiting: ShuffleBuffer,
-    interval: Interval,
-    /// The job of a round whose games have not been taken in yet.
-    job: Option<Arc<SelfPlayJob>>,
+    unfinished: Unfinished,
     pace: Pace,
     kernel: Kernel,
 }
@@ -42,19 +39,10 @@ struct Pace {
     learning: Duration,
 }
 
-/// Totals since the curve's last point.
-#[derive(Clone, Default)]
-struct Interval {
-    games: u64,
-    score: u64,
-    steps: u64,
-    squared_error: f64,
-}
-
 impl Training {
-    pub(crate) fn new(plan: Plan, progress: Progress, learner: Learner, kernel: Kernel) -> Self {
-        let (waiting, interval, pace) = Default::default();
-        Self { plan, progress, learner, waiting, interval, job: None, pace, kernel }
+    pub(crate) fn new(start: Checkpoint, kernel: Kernel) -> Self {
+        let Checkpoint { plan, progress, learner, unfinished } = start;
+        Self { plan, progress, learner, unfinished, pace: Pace::default(), kernel }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
@@ -79,9 +67,9 @@ impl Training {
         self.learner.average.quantise(self.plan.mode, self.kernel)
     }
 
-    /// All that is needed to resume, except the waiting samples.
+    /// All that is needed to resume.
     pub(crate) fn checkpoint(&mut self) -> Vec<u8> {
-        checkpoint::encode(self.plan, &self.progress, &mut self.learner)
+        checkpoint::encode(self.plan, &self.progress, &mut self.learner, &self.unfinished)
     }
 
     fn seeds(&self) -> Vec<u64> {
@@ -96,9 +84,10 @@ impl Training {
         stop: &Stop,
         threads: usize,
     ) -> Result<Vec<(Author, Episode)>, RunError> {
-        let job = self.job.clone().unwrap_or_else(|| Arc::new(self.plan.job(self.network())));
+        let network = self.unfinished.playing.take().unwrap_or_else(|| self.network());
+        self.unfinished.playing = Some(network.clone());
+        let job = Arc::new(self.plan.job(network));
         let seeds = self.seeds();
-        self.job = Some(Arc::clone(&job));
         std::thread::scope(|scope| {
             scope.spawn(|| self.learn(threads));
             dispatcher.run(&job, &seeds, Limits { stop, deadline: None }, &mut |_| {})
@@ -110,18 +99,20 @@ impl Training {
         for ((_, episode), seed) in episodes.into_iter().zip(self.seeds()) {
             self.absorb(episode, seed);
         }
-        self.job = None;
+        self.unfinished.playing = None;
         self.extend_curve();
     }
 
     fn learn(&mut self, threads: usize) {
         let (started, first_step) = (Instant::now(), self.progress.steps);
         let mut random = fastrand::Rng::with_seed(self.plan.seed ^ self.progress.games);
-        while let Some(batch) = self.waiting.take(BATCH, self.progress.moves, &mut random) {
+        while let Some(batch) =
+            self.unfinished.waiting.take(BATCH, self.progress.moves, &mut random)
+        {
             let rate = self.plan.rate_at(&self.progress);
             let error = self.learner.learn(&batch, rate, threads, self.kernel);
-            self.interval.squared_error += error;
-            self.interval.steps += 1;
+            self.unfinished.interval.squared_error += error;
+            self.unfinished.interval.steps += 1;
             self.progress.steps += 1;
             self.pace.learned += BATCH;
         }
@@ -135,12 +126,12 @@ impl Training {
         self.progress.games += 1;
         self.progress.moves += episode.moves() as u64;
         if Variation::of(seed) == Variation::NONE {
-            self.interval.games += 1;
-            self.interval.score += episode.score;
+            self.unfinished.interval.games += 1;
+            self.unfinished.interval.score += episode.score;
         }
         self.pace.moves += episode.moves();
         self.pace.samples += episode.samples.len();
-        self.waiting.extend(episode.samples);
+        self.unfinished.waiting.extend(episode.samples);
     }
 
     fn extend_curve(&mut self) {
@@ -148,7 +139,7 @@ impl Training {
         let last = self.progress.curve.last().map_or(0, |point| point.moves);
         if hundredth(self.progress.moves) > hundredth(last) {
             let Interval { games, score, steps, squared_error } =
-                std::mem::take(&mut self.interval);
+                std::mem::take(&mut self.unfinished.interval);
             let point = CurvePoint {
                 moves: self.progress.moves,
                 games,

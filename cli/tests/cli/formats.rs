@@ -177,6 +177,26 @@ fn a_version_3_checkpoint_opens() {
 }
 
 #[test]
+fn a_version_4_checkpoint_opens_with_its_waiting_sample() {
+    let home = Home::new();
+    let plan = r#"{"mode":"hardcore","moves":5,"rate":0.006,"round_games":128,"seed":1,"draws":7,"budget":null}"#;
+    let unfinished = r#"{"interval":{"games":1,"score":7,"steps":0,"squared_error":0.0},"samples":1,"network_bytes":0}"#;
+    let header = format!(
+        r#"{{"plan":{plan},"progress":{{"moves":5,"games":9,"steps":0,"curve":[]}},"network":{{"features":2,"units":[128,64,32],"ceiling":2000}},"unfinished":{unfinished}}}"#
+    );
+    let mut checkpoint = format!("drop7 checkpoint 4\n{header}\n").into_bytes();
+    checkpoint.resize(checkpoint.len() + 4 * (3 * EMBEDDING + 4 * DENSE), 0);
+    let one_gray = [0_u64, 0, 0, 1].map(u64::to_le_bytes).concat();
+    let sample = [one_gray, [1, 5, 900_f32.to_bits()].map(u32::to_le_bytes).concat()].concat();
+    checkpoint.extend(&sample);
+    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
+    std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
+    assert_eq!(home.json("train --moves 5")["games"], 9);
+    let again = std::fs::read(home.path("network.d7n.checkpoint")).unwrap();
+    assert!(again[..again.len() - 4].ends_with(&sample));
+}
+
+#[test]
 fn a_damaged_file_cannot_control_the_terminal() {
     let home = Home::new();
     let save = r#"{"version": 1, "mode": "\u001b[2J", "seed": 1, "inputs": []}"#;

@@ -85,3 +85,20 @@ fn a_network_grows_without_changing_its_advice() {
     );
     home.run("train --from wide --out less --width 64").assert_fails(2, "at least 192 and 128");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_is_stopped_between_rounds_and_within_one_ends_on_the_same_network() {
+    let (home, line) = (Home::new(), "train --moves 40000 --round-games 128 --draws 1");
+    let unbroken = home.json(&format!("{line} --out whole"));
+    assert_eq!(home.json(&format!("{line} --out parts --time 1ms"))["finished"], false);
+    let running = home.spawn(&format!("{line} --out parts --json"));
+    running.log("learning");
+    running.signal("INT");
+    assert_eq!(running.finish().json()["finished"], false);
+    home.run(&format!("{line} --out parts --ceiling 2000000")).assert_fails(2, "--ceiling 1048576");
+    assert_eq!(home.json(&format!("{line} --out parts"))["curve"], unbroken["curve"]);
+    assert!(
+        std::fs::read(home.path("whole")).unwrap() == std::fs::read(home.path("parts")).unwrap()
+    );
+}
