@@ -31,18 +31,52 @@ struct State {
     trail: Option<Rc<Trail>>,
 }
 
-impl State {
-    /// The state after `columns`, unless the game has ended by then.
-    fn after(deal: &Sequence, columns: &[Column], player: &mut KnownPlayer) -> Option<Self> {
-        let (&(board, score), mut trail) =
-            (course(deal, columns, player).get(columns.len())?, None);
-        for columns in columns.chunks(Path::MOST) {
-            let path = columns.iter().fold(Path::EMPTY, |path, &column| path.then(column));
-            trail = Some(Rc::new(Trail { before: trail, path }));
+/// A plan, walked from its start to later and later drops.
+pub(crate) struct Route {
+    columns: Vec<Column>,
+    course: Vec<(KnownBoard, u32)>,
+    /// The drops walked, and their trail.
+    walked: usize,
+    trail: Option<Rc<Trail>>,
+}
+
+impl Route {
+    pub(crate) fn new(deal: &Sequence, columns: &[Column], player: &mut KnownPlayer) -> Self {
+        Self {
+            columns: columns.to_vec(),
+            course: course(deal, columns, player),
+            walked: 0,
+            trail: None,
         }
-        Some(Self { board, score, trail })
     }
 
+    /// The state before `drop`, unless the game has ended by then.
+    fn state_at(&mut self, drop: usize) -> Option<State> {
+        let &(board, score) = self.course.get(drop)?;
+        for columns in self.columns[self.walked..drop].chunks(Path::MOST) {
+            let path = columns.iter().fold(Path::EMPTY, |path, &column| path.then(column));
+            self.trail = Some(Rc::new(Trail { before: self.trail.take(), path }));
+        }
+        self.walked = drop;
+        Some(State { board, score, trail: self.trail.clone() })
+    }
+}
+
+/// A game that ended. Listing its columns takes as long as the game is, so that waits until asked.
+pub(crate) struct Ending {
+    /// What its island says that it scores.
+    pub(crate) claimed: u32,
+    before: State,
+    path: Path,
+}
+
+impl Ending {
+    pub(crate) fn columns(&self) -> Vec<Column> {
+        self.before.columns_then(self.path)
+    }
+}
+
+impl State {
     fn columns_then(&self, path: Path) -> Vec<Column> {
         let trails = std::iter::successors(self.trail.as_deref(), |trail| trail.before.as_deref());
         let paths = std::iter::once(path).chain(trails.map(|trail| trail.path));
@@ -84,7 +118,8 @@ pub(crate) struct Frontier {
 impl Frontier {
     /// Holds the board after `columns`, unless the game has ended by then.
     pub(crate) fn after(deal: &Sequence, columns: &[Column], player: &mut KnownPlayer) -> Self {
-        Self { drop: columns.len(), states: Vec::from_iter(State::after(deal, columns, player)) }
+        let state = Route::new(deal, columns, player).state_at(columns.len());
+        Self { drop: columns.len(), states: Vec::from_iter(state) }
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -96,11 +131,9 @@ impl Frontier {
         Self { drop: self.drop, states: self.states.iter().take(width).cloned().collect() }
     }
 
-    /// Adds the board that `columns` reach by this drop, as the best.
-    pub(crate) fn admit(&mut self, deal: &Sequence, columns: &[Column], player: &mut KnownPlayer) {
-        let state =
-            columns.get(..self.drop).and_then(|columns| State::after(deal, columns, player));
-        self.states.splice(..0, state);
+    /// Adds the board that `route` reaches by this drop, as the best.
+    pub(crate) fn admit(&mut self, route: &mut Route) {
+        self.states.splice(..0, route.state_at(self.drop));
     }
 
     /// The next epoch's islands, which together are about `width` wide. They take the boards in
@@ -121,17 +154,13 @@ impl Frontier {
         (0..count).map(island).collect()
     }
 
-    /// The columns of the best game that ended in this epoch, unless it claims no more than `score`.
-    pub(crate) fn best_ending(
-        &self,
-        found: &[Survivors],
-        score: Option<u64>,
-    ) -> Option<Vec<Column>> {
+    /// The best game that ended in this epoch.
+    pub(crate) fn best_ending(&self, found: &[Survivors]) -> Option<Ending> {
         let endings =
             found.iter().enumerate().filter_map(|(island, own)| Some((island, own.ended?)));
         let (island, (claimed, line)) = endings.max_by_key(|&(_, (score, _))| score)?;
         let state = &self.states[island + found.len() * line.origin as usize];
-        (Some(u64::from(claimed)) > score).then(|| state.columns_then(line.path))
+        Some(Ending { claimed, before: state.clone(), path: line.path })
     }
 
     /// Replays what the islands found. A line that is not legal is left out.

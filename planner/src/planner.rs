@@ -10,7 +10,7 @@ use drop7_core::internal::KnownPlayer;
 use serde::Serialize;
 
 use crate::beam::Beam;
-use crate::frontier::Frontier;
+use crate::frontier::{Ending, Frontier, Route};
 use crate::job::{PlanJob, Survivors};
 use crate::pace::Pace;
 use crate::{MAX_EFFORT, Plan};
@@ -19,6 +19,8 @@ use crate::{MAX_EFFORT, Plan};
 const QUICK_WIDTH: usize = 24;
 /// That is done whenever the pass has worked this many times as much as it takes.
 const QUICK_ONE_IN: usize = 200;
+/// How long a quick finish may go on at full width once time is up. The real deal needs less.
+const GRACE: Duration = Duration::from_millis(600);
 /// A plan is improved by planning its last eighth again, then its last quarter, and so on.
 const WINDOWS: [usize; 4] = [8, 4, 2, 1];
 
@@ -88,6 +90,7 @@ pub fn plan(
         player: KnownPlayer::new(cluster.kernel()),
         pace: Pace::new(),
         best: from.clone().unwrap_or_else(|| request.played.clone()),
+        ending: None,
         epochs: 0,
         started: Instant::now(),
         stop,
@@ -115,6 +118,8 @@ struct Search<'a, 'b> {
     player: KnownPlayer,
     pace: Pace,
     best: Plan,
+    /// The best game that has ended since `best` was last brought up to date.
+    ending: Option<Ending>,
     /// How many the cluster has finished.
     epochs: usize,
     started: Instant,
@@ -157,18 +162,16 @@ impl Search<'_, '_> {
         (at, passes): (usize, usize),
     ) -> Result<usize, RunError> {
         let Request { deal, effort, .. } = self.request;
-        let (first, drops, guide) = (frontier.drop, deal.discs().len(), self.best.clone());
-        let deadline = match *effort {
-            Effort::Time(time) => Some(self.started + time),
-            Effort::Width(_) => None,
-        };
+        let (first, drops) = (frontier.drop, deal.discs().len());
+        let mut route = Route::new(deal, self.best.columns(), &mut self.player);
+        let deadline = self.deadline();
         let own_deadline = deadline.map(|end| {
             Instant::now() + end.saturating_duration_since(Instant::now()) / (passes - at) as u32
         });
         let (mut width, mut unreported) = (0, 0);
         while !frontier.is_over() {
             if improves && frontier.drop > first {
-                frontier.admit(deal, guide.columns(), &mut self.player);
+                frontier.admit(&mut route);
             }
             let (began, left) = (Instant::now(), drops - frontier.drop);
             let islands;
@@ -206,19 +209,33 @@ impl Search<'_, '_> {
         Ok(width)
     }
 
-    /// Plays on to the end with a narrow beam, on this thread.
+    fn deadline(&self) -> Option<Instant> {
+        match self.request.effort {
+            Effort::Time(time) => Some(self.started + time),
+            Effort::Width(_) => None,
+        }
+    }
+
+    /// Plays on to the end with a narrow beam, on this thread. If that goes on well past the
+    /// deadline or a stop, as it can on a long deal, the beam narrows to one board.
     fn finish_quickly(&mut self, frontier: &Frontier) {
-        let (deal, mut frontier) = (&self.request.deal, frontier.narrowed(QUICK_WIDTH));
+        let deal = &self.request.deal;
+        let began = Instant::now();
+        let mut frontier = frontier.narrowed(QUICK_WIDTH);
         while !frontier.is_over() {
-            let island = frontier.islands(deal, QUICK_WIDTH, 0).remove(0);
+            let is_late =
+                self.stop.is_raised() || self.deadline().is_some_and(|end| Instant::now() > end);
+            let width = if is_late && began.elapsed() > GRACE { 1 } else { QUICK_WIDTH };
+            let island = frontier.islands(deal, width, 0).remove(0);
             let found =
                 island.search(deal, &mut self.beam, &mut || Ok(())).expect("nothing stops it");
             frontier = self.advance(&frontier, island.drops, &[found], false);
         }
+        self.take_ending();
     }
 
-    /// Takes any better plan that ended in this epoch, and returns the next frontier. If it
-    /// `splices`, a worse one is still searched for better parts.
+    /// Notes any better game that ended in this epoch, and returns the next frontier. If it
+    /// `splices`, the pass's last game is searched for better parts even if it is worse.
     fn advance(
         &mut self,
         frontier: &Frontier,
@@ -228,8 +245,24 @@ impl Search<'_, '_> {
     ) -> Frontier {
         let Request { deal, played, .. } = self.request;
         let next = frontier.next(deal, drops, found, &mut self.player);
-        let is_wanted_anyway = next.is_over() && (splices || self.best == *played);
-        let columns = frontier.best_ending(found, (!is_wanted_anyway).then_some(self.best.score()));
+        let ending = frontier.best_ending(found);
+        let beats = |ending: &Ending, score| u64::from(ending.claimed) > score;
+        if next.is_over() {
+            self.take_ending();
+            let is_wanted_anyway = splices || self.best == *played;
+            self.ending = ending.filter(|own| is_wanted_anyway || beats(own, self.best.score()));
+            self.take_ending();
+        } else {
+            let score = self.ending.as_ref().map_or(self.best.score(), |own| own.claimed.into());
+            self.ending = ending.filter(|own| beats(own, score)).or(self.ending.take());
+        }
+        next
+    }
+
+    /// Replays the game that was noted, and keeps whatever of it improves the best plan.
+    fn take_ending(&mut self) {
+        let Request { deal, played, .. } = self.request;
+        let columns = self.ending.take().map(|ending| ending.columns());
         if let Some(plan) = columns.and_then(|columns| Plan::replay(deal, columns).ok()) {
             let spliced = plan.spliced(&self.best, played.columns().len(), deal, &mut self.player);
             let plan = Plan::replay(deal, spliced).unwrap_or(plan);
@@ -238,6 +271,5 @@ impl Search<'_, '_> {
                 self.best = plan;
             }
         }
-        next
     }
 }
