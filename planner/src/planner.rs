@@ -99,10 +99,7 @@ pub fn plan(
     let interrupted = match search.run(from.is_some()) {
         Ok(()) | Err(RunError::Deadline) => false,
         Err(RunError::Stopped) => true,
-        Err(RunError::NoWorkers) if search.epochs > 0 => {
-            tracing::warn!("no worker is left, so this plan had less effort than was asked for");
-            true
-        }
+        Err(RunError::NoWorkers) if search.epochs > 0 => true,
         Err(error) => return Err(error),
     };
     let (seconds, workers) =

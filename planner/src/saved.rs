@@ -25,9 +25,9 @@ impl Document for SavedPlan {
     const IS_PRIVATE: bool = true;
 }
 
-/// Eight hexadecimal digits that tell deals apart.
-pub fn fingerprint(deal: &Sequence) -> String {
-    let hash = deal.to_string().bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
+/// Eight hexadecimal digits that tell deals, or other texts, apart.
+pub fn fingerprint(text: &impl ToString) -> String {
+    let hash = text.to_string().bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
     format!("{:08x}", hash as u32)
 }
 
@@ -42,12 +42,22 @@ pub fn load(path: &Path, deal: &Arc<Sequence>) -> Result<Option<Plan>, StorageEr
     plan.map(Some).ok_or_else(|| StorageError::Foreign(path.into(), "saved plan for this deal"))
 }
 
-/// Writes `plan`, unless the file has one that scores more. Returns whether the file now has it.
-pub fn save(path: &Path, deal: &Arc<Sequence>, plan: &Plan) -> Result<bool, StorageError> {
+/// Writes `plan`, unless the file has one that begins with `played` too and scores more. One that
+/// begins otherwise is first given to `set_aside`. Returns whether the file now has `plan`.
+pub fn save<E: From<StorageError>>(
+    path: &Path,
+    deal: &Arc<Sequence>,
+    plan: &Plan,
+    played: &Plan,
+    set_aside: impl FnOnce(&Plan) -> Result<(), E>,
+) -> Result<bool, E> {
     let claim = Claim::wait(path, SavedPlan::IS_PRIVATE)?;
-    if load(path, deal)?.is_some_and(|kept| kept.score() > plan.score()) {
-        return Ok(false);
+    match load(path, deal)? {
+        Some(kept) if !kept.columns().starts_with(played.columns()) => set_aside(&kept)?,
+        Some(kept) if kept.score() > plan.score() => return Ok(false),
+        _ => {}
     }
     let (score, columns) = (plan.score(), plan.columns().to_vec());
-    SavedPlan { deal: fingerprint(deal), score, columns }.save_claimed(&claim).map(|()| true)
+    SavedPlan { deal: fingerprint(deal), score, columns }.save_claimed(&claim)?;
+    Ok(true)
 }

@@ -112,9 +112,10 @@ fn a_saved_plan_is_replaced_only_by_a_better_one_for_its_deal() {
     let (folder, deal) = (tempfile::TempDir::new().unwrap(), opening_levels(1));
     let (path, worse, better) =
         (folder.path().join("plan.json"), replay(&deal, ""), replay(&deal, "1"));
-    assert!(
-        saved::save(&path, &deal, &better).unwrap() && !saved::save(&path, &deal, &worse).unwrap()
-    );
-    assert!(saved::save(&path, &opening_levels(2), &better).is_err());
+    let save = |deal, plan| {
+        saved::save::<drop7_storage::StorageError>(&path, deal, plan, &worse, |_| Ok(()))
+    };
+    assert!(save(&deal, &better).unwrap() && !save(&deal, &worse).unwrap());
+    assert!(save(&opening_levels(2), &better).is_err());
     assert_eq!(saved::load(&path, &deal).unwrap(), Some(better));
 }

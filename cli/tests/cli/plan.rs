@@ -60,3 +60,30 @@ fn a_bad_deal_or_an_illegal_drop_is_named() {
     home.run("plan --effort 1048577").assert_fails(2, "1048576");
     home.run("plan --best --save deal.tsv").assert_fails(2, "is no saved plan");
 }
+
+#[test]
+fn a_save_that_cannot_be_written_is_a_failure() {
+    let home = Home::new();
+    std::fs::write(home.path("file"), "").unwrap();
+    home.run("plan --effort 1 --save file/mine.json").assert_fails(1, "cannot write");
+}
+
+#[test]
+fn a_saved_plan_is_improved_in_place_and_set_aside_for_one_that_begins_otherwise() {
+    let home = Home::new();
+    let saved = |name: &str| -> serde_json::Value {
+        serde_json::from_slice(&std::fs::read(home.path(name)).unwrap()).unwrap()
+    };
+    let first = home.json("plan --effort 1 --save mine.json");
+    let improved = home.json("plan --from mine.json --effort 64");
+    assert!(improved["score"].as_u64() > first["score"].as_u64());
+    assert_eq!(saved("mine.json")["columns"], improved["columns"]);
+
+    let other = if improved["columns"][0] == 1 { 2 } else { 1 };
+    home.run(&format!("plan --after {other} --from mine.json")).assert_fails(2, "does not begin");
+    let after = home.json(&format!("plan --after {other} --effort 1 --save mine.json"));
+    assert_eq!(saved("mine.json")["columns"], after["columns"]);
+    let names = std::fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().file_name());
+    let aside = names.map(|name| name.into_string().unwrap()).find(|name| name.contains("after"));
+    assert_eq!(saved(&aside.unwrap())["columns"], improved["columns"]);
+}

@@ -1,5 +1,7 @@
 //! `drop7 plan`
 
+mod checkpoint;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,12 +17,11 @@ use tracing::{info, warn};
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, parse_time};
+use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json};
-use crate::{config, interrupt};
+use checkpoint::Checkpoint;
 
-/// A run that is shorter than this is saved only if `--save` asks.
-const WORTH_SAVING: Duration = Duration::from_secs(10);
 const LOG_EVERY: Duration = Duration::from_secs(2);
 
 /// Plan a whole game of Sequence mode, in which the discs are the same every time
@@ -49,7 +50,7 @@ pub(crate) struct PlanCommand {
     #[arg(long, value_name = "N", conflicts_with = "time")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_EFFORT as u64))]
     effort: Option<usize>,
-    /// Keep the best plan yet in this file [default: after 10 s, in the settings folder]
+    /// Keep the best plan yet in this file [default: the saved plan in --from, or after 10 s in the settings folder]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Print one JSON object
@@ -64,8 +65,15 @@ impl PlanCommand {
         let request = self.request()?;
         let is_known = |best: &&Plan| best.columns().starts_with(request.played.columns());
         let known = request.from.as_ref().filter(is_known);
+        if self.from.is_some() && known.is_none() {
+            return Err(bad_input("the plan in --from does not begin with the columns in --after"));
+        }
         let is_limited = self.time.is_some() || self.effort.is_some();
-        let mut checkpoint = Checkpoint::new(self.save.as_deref(), &request.deal)?;
+        let improved = self.from.as_deref().map(Path::new);
+        let improved =
+            improved.filter(|path| matches!(saved::load(path, &request.deal), Ok(Some(_))));
+        let mut checkpoint =
+            Checkpoint::new(self.save.as_deref().or(improved), &request, self.from.is_some())?;
         let planned = match known.filter(|_| self.best && !is_limited) {
             Some(best) => Planned {
                 plan: best.clone(),
@@ -76,7 +84,7 @@ impl PlanCommand {
             None => {
                 if request.from.is_some() && known.is_none() {
                     warn!(
-                        "that plan does not begin with the columns played, so this one starts afresh"
+                        "the best plan does not begin with the columns played, so this one starts afresh"
                     );
                 }
                 self.search(&request, &mut checkpoint)?
@@ -89,7 +97,13 @@ impl PlanCommand {
             print(describe(&request, &planned))?;
         }
         kept?;
-        if planned.interrupted { interrupt::fail_if_terminated() } else { Ok(()) }
+        match planned.interrupted {
+            true if interrupt::has_come() => interrupt::fail_if_terminated(),
+            true => {
+                anyhow::bail!("no worker was left, so this plan had less effort than was asked for")
+            }
+            false => Ok(()),
+        }
     }
 
     fn request(&self) -> anyhow::Result<Request> {
@@ -142,45 +156,6 @@ fn read_plan(flag: &str, argument: &str, deal: &Arc<Sequence>) -> anyhow::Result
     }
     let columns = read_columns(&text).map_err(|error| bad_input(format!("{flag}: {error}")))?;
     Plan::replay(deal, columns).map_err(|error| bad_input(format!("{flag}: {error}")))
-}
-
-struct Checkpoint {
-    path: Option<PathBuf>,
-    deal: Arc<Sequence>,
-    due: Instant,
-    /// The score that was last offered to the file.
-    offered: Option<u64>,
-}
-
-impl Checkpoint {
-    fn new(named: Option<&Path>, deal: &Arc<Sequence>) -> anyhow::Result<Self> {
-        named.map(|path| saved::load(path, deal)).transpose()?;
-        let default = || config::path(&format!("plan-{}.json", saved::fingerprint(deal))).ok();
-        let due = Instant::now() + if named.is_some() { Duration::ZERO } else { WORTH_SAVING };
-        Ok(Self {
-            path: named.map(Path::to_owned).or_else(default),
-            deal: Arc::clone(deal),
-            due,
-            offered: None,
-        })
-    }
-
-    fn keep(&mut self, plan: &Plan) -> anyhow::Result<()> {
-        let Some(path) = self.path.as_deref().filter(|_| Instant::now() >= self.due) else {
-            return Ok(());
-        };
-        match self.offered.replace(plan.score()) {
-            Some(score) if score == plan.score() => {}
-            Some(_) => drop(saved::save(path, &self.deal, plan)?),
-            None => {
-                saved::save(path, &self.deal, plan)?;
-                info!(
-                    "the best plan yet for this deal is kept in {path:?}; --from goes on from it"
-                );
-            }
-        }
-        Ok(())
-    }
 }
 
 fn describe(request: &Request, planned: &Planned) -> String {
