@@ -115,6 +115,7 @@ impl Runner for EngineRunner {
             };
             let record =
                 play_game(engine, self.conditions.game(deal), self.conditions.meter(self.kernel))?;
+            engine.check_in_step().map_err(GameError::Player)?;
             Ok::<_, GameError>(Record { cpu_seconds: engine.thought.as_secs_f64(), ..record })
         };
         let play_share = |engine: &mut Option<Engine>| {

@@ -1,13 +1,14 @@
 //! Another program as a player.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::process::{ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
 use drop7_coordinator::Stop;
 use drop7_core::{Column, Player, PlayerError, Position};
 use drop7_text::printable;
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::read_line;
 
@@ -33,26 +34,44 @@ enum Fault {
     Reply(String, String),
     #[error("chose column {0}, counted from 0, which is full, for `{1}`")]
     Full(usize, String),
+    #[error("printed more `bestmove` lines than it was sent `go`, so its moves cannot be trusted")]
+    ExtraMove,
     #[error("was interrupted")]
     Interrupted,
 }
 
-/// Skips to an engine's next `bestmove`, and returns its column, or else what it said instead.
-pub fn read_reply(output: &mut impl BufRead) -> Option<Result<Column, String>> {
-    let mut lines = std::iter::from_fn(|| read_line(output).ok().flatten());
-    let reply =
-        lines.find_map(|line| Some(line.trim().strip_prefix("bestmove")?.trim().to_owned()))?;
-    let index = reply.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
-    Some(index.and_then(|index| Column::ALL.get(index).copied()).ok_or(printable(&reply, 40)))
+/// A line of an engine's that matters.
+#[derive(Debug)]
+pub enum Reply {
+    /// `readyok`
+    Ready,
+    /// `bestmove`, with its column, or else what it said instead.
+    Move(Result<Column, String>),
 }
 
-/// A running program, which is killed when this is dropped.
+/// Skips to an engine's next reply.
+pub fn read_reply(output: &mut impl BufRead) -> Option<Reply> {
+    std::iter::from_fn(|| read_line(output).ok().flatten()).find_map(|line| {
+        if line.trim() == "readyok" {
+            return Some(Reply::Ready);
+        }
+        let said = line.trim().strip_prefix("bestmove")?.trim();
+        let index = said.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
+        let column = index.and_then(|index| Column::ALL.get(index).copied());
+        Some(Reply::Move(column.ok_or(printable(said, 40))))
+    })
+}
+
+/// A running program. Dropping this kills it, and every process that it started.
 pub(crate) struct Engine {
-    child: Child,
-    questions: Sender<String>,
-    answers: Receiver<Result<Column, String>>,
+    child: Box<dyn ChildWrapper>,
+    commands: Sender<String>,
+    replies: Receiver<Reply>,
     timeout: Duration,
     stop: Stop,
+    /// Whether it has answered `isready`. A minimal engine never does.
+    says_ready: bool,
+    slowest_move: Duration,
     /// The wall-clock time that it has taken. Its processor time is not ours to read.
     pub(crate) thought: Duration,
 }
@@ -61,37 +80,67 @@ impl Engine {
     pub(crate) fn start(command: &EngineCommand, stop: &Stop) -> Result<Self, PlayerError> {
         let mut program = Command::new(&command.words[0]);
         program.args(&command.words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut program = CommandWrap::from(program);
+        #[cfg(unix)]
+        program.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        program.wrap(process_wrap::std::JobObject);
         let mut child = program.spawn().map_err(Fault::Start)?;
-        let (mut input, output) =
-            child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let ((questions, asked), (answer, answers)) = (channel::<String>(), channel());
-        // Either pipe can block for ever, so the waiting is done elsewhere.
-        let talk = move || -> Option<()> {
-            let mut output = BufReader::new(output);
-            input.write_all(b"d7p\nisready\n").ok()?;
-            loop {
-                input.write_all(format!("{}\ngo\n", asked.recv().ok()?).as_bytes()).ok()?;
-                answer.send(read_reply(&mut output)?).ok()?;
-            }
+        let input = child.stdin().take().expect("it is piped");
+        let mut output = BufReader::new(child.stdout().take().expect("it is piped"));
+        let (commands, to_write) = channel();
+        // The reader waits for room, so an engine that floods its output fills no memory.
+        let (reply, replies) = sync_channel(1);
+        let engine = Self {
+            child,
+            commands,
+            replies,
+            timeout: command.timeout,
+            stop: stop.clone(),
+            says_ready: false,
+            slowest_move: Duration::ZERO,
+            thought: Duration::ZERO,
         };
-        let (timeout, stop) = (command.timeout, stop.clone());
-        let engine = Self { child, questions, answers, timeout, stop, thought: Duration::ZERO };
-        std::thread::Builder::new().spawn(talk).map_err(Fault::Start)?;
+        // Either pipe can block for ever, so the waiting is done elsewhere.
+        let read = move || {
+            std::iter::from_fn(|| read_reply(&mut output)).try_for_each(|own| reply.send(own))
+        };
+        std::thread::Builder::new().spawn(read).map_err(Fault::Start)?;
+        std::thread::Builder::new().spawn(|| write_all(input, to_write)).map_err(Fault::Start)?;
+        engine.say("d7p\nisready");
         Ok(engine)
     }
 
+    /// An engine that has gone is noticed by its output's end.
+    fn say(&self, lines: &str) {
+        let _ = self.commands.send(format!("{lines}\n"));
+    }
+
     fn ask(&mut self, question: &str) -> Result<Result<Column, String>, Fault> {
+        let asked = Instant::now();
+        self.say(&format!("{question}\ngo"));
+        loop {
+            match self.next_reply(asked + self.timeout, question)? {
+                None => return Err(Fault::Timeout(self.timeout, question.into())),
+                Some(Reply::Ready) => self.says_ready = true,
+                Some(Reply::Move(answer)) => {
+                    self.thought += asked.elapsed();
+                    self.slowest_move = self.slowest_move.max(asked.elapsed());
+                    return Ok(answer);
+                }
+            }
+        }
+    }
+
+    /// `None` if there is none by the deadline.
+    fn next_reply(&mut self, deadline: Instant, question: &str) -> Result<Option<Reply>, Fault> {
         const TICK: Duration = Duration::from_millis(20);
 
-        let (asked, _) = (Instant::now(), self.questions.send(question.into()));
         loop {
-            let answer = self.answers.recv_timeout(TICK);
-            match answer {
+            let patience = deadline.saturating_duration_since(Instant::now());
+            match self.replies.recv_timeout(patience.min(TICK)) {
                 _ if self.stop.is_raised() => return Err(Fault::Interrupted),
-                Ok(reply) => {
-                    self.thought += asked.elapsed();
-                    return Ok(reply);
-                }
+                Ok(reply) => return Ok(Some(reply)),
                 Err(RecvTimeoutError::Disconnected) => {
                     // Its pipes close a moment before it can be waited for.
                     std::thread::sleep(5 * TICK);
@@ -100,13 +149,38 @@ impl Engine {
                         status.map_or("it closed its output".into(), |status| status.to_string());
                     return Err(Fault::Exited(status, question.into()));
                 }
-                _ if asked.elapsed() > self.timeout => {
-                    return Err(Fault::Timeout(self.timeout, question.into()));
-                }
-                _ => {}
+                Err(RecvTimeoutError::Timeout) if patience <= TICK => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
             }
         }
     }
+
+    /// Fails if a move is still to come, for then each answer was taken for a later question.
+    pub(crate) fn check_in_step(&mut self) -> Result<(), PlayerError> {
+        /// Beyond its slowest move, how long an engine that never says `readyok` is listened to.
+        const QUIET: Duration = Duration::from_millis(5);
+
+        let mut patience = self.slowest_move + QUIET;
+        if self.says_ready {
+            self.say("isready");
+            patience = self.timeout;
+        }
+        self.slowest_move = Duration::ZERO;
+        match self.next_reply(Instant::now() + patience, "isready") {
+            Ok(Some(Reply::Move(_))) => Err(Fault::ExtraMove.into()),
+            Ok(None) => {
+                self.says_ready = false;
+                Ok(())
+            }
+            // An engine that has gone is found out by the next move, if there is one.
+            Ok(Some(Reply::Ready)) | Err(Fault::Exited(..)) => Ok(()),
+            Err(fault) => Err(fault.into()),
+        }
+    }
+}
+
+fn write_all(mut input: ChildStdin, commands: Receiver<String>) -> io::Result<()> {
+    commands.into_iter().try_for_each(|lines| input.write_all(lines.as_bytes()))
 }
 
 impl Player for Engine {
@@ -114,11 +188,13 @@ impl Player for Engine {
         let (board, disc, rise) =
             (position.board(), position.disc(), position.clock().drops_left());
         let question = format!("position board {} next {disc} rise {rise}", board.grid().digits());
-        match self.ask(&question)? {
-            Ok(column) if board.open_columns().any(|open| open == column) => Ok(column),
-            Ok(column) => Err(Fault::Full(column.index(), question).into()),
-            Err(reply) => Err(Fault::Reply(reply, question).into()),
-        }
+        let fault = match self.ask(&question)? {
+            Ok(column) if board.open_columns().any(|open| open == column) => return Ok(column),
+            Ok(column) => Fault::Full(column.index(), question),
+            Err(reply) => Fault::Reply(reply, question),
+        };
+        self.check_in_step()?;
+        Err(fault.into())
     }
 
     fn start_game(&mut self) {
@@ -129,6 +205,5 @@ impl Player for Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

@@ -59,3 +59,37 @@ fn an_engine_that_fails_is_named_with_its_fault() {
         mistyped.err
     );
 }
+
+/// An engine that runs `choose` at each `go`. The length of `$full` is the first open column.
+#[cfg(unix)]
+fn script(home: &Home, name: &str, choose: &str) -> String {
+    let first_open = "top=${board%${board#???????}}; full=${top%%0*}";
+    let text = format!(
+        "while read word _ digits _; do case $word in isready) echo readyok;; \
+         position) board=$digits;; go) {first_open}; {choose};; esac; done"
+    );
+    std::fs::write(home.path(name), text).unwrap();
+    format!("sh {name}")
+}
+
+#[test]
+#[cfg(unix)]
+fn one_extra_move_is_a_fault_and_never_a_score() {
+    let home = Home::new();
+    let once_more = "echo bestmove ${#full}; [ $said ] || echo bestmove 6; said=1";
+    let engine = script(&home, "bot.sh", once_more);
+    arena(&home, "--threads 1", &["--engine", &engine]).assert_fails(1, "more `bestmove` lines");
+    let text = std::fs::read_to_string(home.path("bot.sh")).unwrap();
+    std::fs::write(home.path("bot.sh"), text.replace("echo readyok", ":")).unwrap();
+    arena(&home, "--threads 1", &["--engine", &engine]).assert_fails(1, "more `bestmove` lines");
+}
+
+#[test]
+#[cfg(unix)]
+fn what_a_wrapper_script_starts_ends_with_the_arena() {
+    let home = Home::new();
+    let engine = script(&home, "bot.sh", "echo bestmove ${#full}");
+    // Left alive, the sleeper would hold the arena's standard error open for an hour.
+    std::fs::write(home.path("wrapper.sh"), format!("sleep 3600 & {engine}")).unwrap();
+    assert_eq!(arena(&home, "", &["--engine", "sh wrapper.sh"]).json()["games"], 3);
+}
