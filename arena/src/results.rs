@@ -19,7 +19,7 @@ pub const MAX_GAMES: u64 = 1_000_000;
 pub struct Setup {
     /// The player and the rules, in words.
     pub player: String,
-    /// The search's signature, in hexadecimal.
+    /// The search's signature in hexadecimal, and for an engine the checksums of its files.
     pub signature: String,
     /// Game n has this seed plus n.
     pub seed: u64,
@@ -85,6 +85,9 @@ pub enum BadResults {
     /// They are from different arenas.
     #[error("{0:?} is from another arena: {1}, not {2}")]
     OtherSetup(PathBuf, Box<Setup>, Box<Setup>),
+    /// They are by a program that has since changed, or that plays at random.
+    #[error("the engine no longer plays the games in {0:?} as it did; choose another --save")]
+    EngineChanged(PathBuf),
     /// Both hold the same game.
     #[error("{0:?}: game {1} is in two files; give each shard once")]
     Repeated(PathBuf, u64),
@@ -175,12 +178,12 @@ impl Results {
         spoiled: &[(usize, u64)],
     ) -> Result<(), BadResults> {
         let claim = Claim::wait(path, Self::IS_PRIVATE)?;
-        let mut unsaved = None;
+        let mut other_rival = None;
         if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
             let saved =
                 Self::load(path).or_else(|error| Self::check_replaceable(path).and(Err(error)))?;
-            // A file has room for one second player, and the first can meet others.
-            unsaved = self
+            // A file has room for one second player. The first can meet others, whose games go beside it.
+            other_rival = self
                 .versus
                 .take_if(|own| saved.versus.as_ref().is_some_and(|saved| saved.setup != own.setup));
             // Another shard may have withdrawn games since they were read.
@@ -191,10 +194,17 @@ impl Results {
             self.absorb(saved, path)?;
         }
         self.withdraw(&Vec::from_iter(
-            spoiled.iter().copied().filter(|&(player, _)| player == 0 || unsaved.is_none()),
+            spoiled.iter().copied().filter(|&(player, _)| player == 0 || other_rival.is_none()),
         ));
         self.save_claimed(&claim)?;
-        self.versus = unsaved.or(self.versus.take());
+        if let Some(mut rival) = other_rival {
+            let name =
+                format!("versus-{:08x}", crc32fast::hash(rival.setup.to_string().as_bytes()));
+            let spoiled =
+                spoiled.iter().filter(|&&(player, _)| player == 1).map(|&(_, game)| (0, game));
+            rival.synchronise(&path.with_added_extension(name), shard, &Vec::from_iter(spoiled))?;
+            self.versus = Some(rival);
+        }
         Ok(())
     }
 }

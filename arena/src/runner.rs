@@ -1,5 +1,6 @@
 //! Plays a batch of games: built-in players on the cluster, and engines on this machine.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -18,6 +19,12 @@ use crate::schedule::PlayError;
 pub trait Runner {
     /// The player's name in saved results.
     fn name(&self) -> String;
+
+    /// For a player that can change under the same name, what tells its versions apart as far as
+    /// can be seen.
+    fn version(&self) -> Option<String> {
+        None
+    }
 
     /// How many games it plays at once.
     fn threads(&self) -> usize;
@@ -92,6 +99,14 @@ impl EngineRunner {
 impl Runner for EngineRunner {
     fn name(&self) -> String {
         self.conditions.name(&format!("--engine {:?}", self.command.words.join(" ")))
+    }
+
+    /// The checksum of the files that its command names, or nothing if it names none.
+    fn version(&self) -> Option<String> {
+        const MOST_BYTES: usize = 1 << 30;
+        let paths = self.command.words.iter().map(Path::new).filter(|path| path.is_file());
+        let files = paths.filter_map(|path| drop7_storage::read(path, MOST_BYTES).ok());
+        Some(files.map(|bytes| format!("-{:08x}", crc32fast::hash(&bytes))).collect())
     }
 
     fn threads(&self) -> usize {

@@ -10,7 +10,7 @@ use drop7_coordinator::{RunError, Stop};
 use drop7_core::{Deal, Script};
 use tracing::{info, warn};
 
-use crate::game::GameError;
+use crate::game::{GameError, Record};
 use crate::results::{BadResults, Results, Setup, Shard};
 use crate::runner::Runner;
 
@@ -56,13 +56,20 @@ impl Schedule<'_> {
         stop: &Stop,
         watch: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Results, PlayError> {
-        let mut players = runners
-            .iter()
-            .map(|runner| Results::new(Setup::new(runner.name(), self.seed, self.games)));
+        let mut players = runners.iter().map(|runner| {
+            let mut setup = Setup::new(runner.name(), self.seed, self.games);
+            setup.signature += &runner.version().unwrap_or_default();
+            Results::new(setup)
+        });
         let mut results = players.next().expect("there is a player");
         results.versus = players.next().map(Box::new);
         // This also shows an unwritable folder now, and not after the first batch.
         self.keep(&mut results, &[])?;
+        for (player, runner) in runners.iter_mut().enumerate() {
+            if runner.version().is_some() {
+                self.check_unchanged(&mut **runner, results.player(player), stop)?;
+            }
+        }
         let mut authors = BTreeMap::new();
         // A ban in the second player's games may spoil some of the first's.
         while let Some(player) = (0..runners.len())
@@ -81,6 +88,27 @@ impl Schedule<'_> {
             }
         }
         Ok(results.with_players(runners.len()))
+    }
+
+    /// A program can change through files that its command does not name, so it plays some of its
+    /// saved games again before the rest are believed.
+    fn check_unchanged(
+        &self,
+        runner: &mut dyn Runner,
+        saved: &Results,
+        stop: &Stop,
+    ) -> Result<(), PlayError> {
+        const REPLAYED: usize = 8;
+        let sample = || saved.records.iter().take(REPLAYED);
+        let deals = Vec::from_iter(sample().map(|(&game, _)| self.deal(game)));
+        let played = runner.play(&deals, stop, &|_| {})?;
+        let is_same = |((_, saved), (_, now)): ((_, &Record), &(_, Record))| {
+            saved.score == now.score && now.columns.starts_with(&saved.columns)
+        };
+        if sample().zip(&played).all(is_same) {
+            return Ok(());
+        }
+        Err(BadResults::EngineChanged(self.save.map(Path::to_owned).unwrap_or_default()).into())
     }
 
     /// Ends early if games had to be withdrawn.

@@ -93,3 +93,30 @@ fn what_a_wrapper_script_starts_ends_with_the_arena() {
     std::fs::write(home.path("wrapper.sh"), format!("sleep 3600 & {engine}")).unwrap();
     assert_eq!(arena(&home, "", &["--engine", "sh wrapper.sh"]).json()["games"], 3);
 }
+
+#[test]
+#[cfg(unix)]
+fn saved_games_are_not_reported_for_an_engine_that_has_changed() {
+    let home = Home::new();
+    let engine = script(&home, "bot.sh", ". ./choice.sh");
+    let with_choice = |choice: &str| {
+        std::fs::write(home.path("choice.sh"), choice).unwrap();
+        arena(&home, "--save games.json", &["--engine", &engine])
+    };
+    let first = with_choice("echo bestmove ${#full}").json();
+    assert_eq!(with_choice("echo bestmove ${#full}").json()["scores"], first["scores"]);
+    with_choice("last=${top%0*}; echo bestmove ${#last}").assert_fails(2, "no longer plays");
+    script(&home, "bot.sh", ": edited; . ./choice.sh");
+    with_choice("echo bestmove ${#full}").assert_fails(2, "from another arena");
+}
+
+#[test]
+fn a_second_rival_is_kept_beside_the_first() {
+    let home = Home::new();
+    arena(&home, "--depth 1 --save games.json --versus --random", &[]).json();
+    let second = arena(&home, "--depth 1 --save games.json", &["--versus", "--depth 2"]).json();
+    let names = std::fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().file_name());
+    let beside = names.map(|name| name.into_string().unwrap()).find(|name| name.contains("versus"));
+    let kept = home.json(&format!("arena --merge {}", beside.unwrap()));
+    assert_eq!(kept["scores"], second["versus"]["scores"]);
+}
