@@ -16,27 +16,6 @@ BOARD = "..55.../.1*266./*XXX***/XXXXXXX"
 DIGITS = "0000000000000000000000055000019266098889998888888"
 Json = dict[str, Any]
 
-AUTOGROUP = Path("/proc/self/autogroup")
-
-
-def group_nice(report: Path = AUTOGROUP) -> str | None:
-    """The nice value of this process's scheduling group. A process in none has an empty report."""
-    words = report.read_text().split() if report.exists() else []
-    return words[-1] if words else None
-
-
-GROUP_NICE = group_nice()
-
-
-def restore_group_nice() -> bool:
-    """False if it must be tried again: the kernel takes one change every 100 ms."""
-    try:
-        if GROUP_NICE is not None and group_nice() != GROUP_NICE:
-            AUTOGROUP.write_text(GROUP_NICE)
-    except OSError as error:
-        return not isinstance(error, BlockingIOError)
-    return True
-
 
 def wait_until(is_done: Callable[[], object], patience: float = 30) -> None:
     deadline = time.monotonic() + patience
@@ -78,8 +57,6 @@ class Process:
     def kill(self) -> None:
         self.child.kill()
         self.child.wait()
-        # A killed worker cannot raise this terminal's scheduling group again.
-        wait_until(restore_group_nice)
 
 
 class Machine:

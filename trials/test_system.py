@@ -3,11 +3,14 @@
 import http.client
 import os
 import pty
+import signal
 import socket
 import subprocess
 from pathlib import Path
 
-from program import Machine, group_nice, wait_until
+import pytest
+
+from program import Machine, wait_until
 
 
 def processor_seconds(pid):
@@ -66,16 +69,42 @@ def test_a_game_ends_when_its_terminal_closes_even_with_hangups_ignored(cleanup)
     wait_until(lambda: game.poll() is not None)
 
 
-def test_a_worker_lowers_its_scheduling_group_while_it_runs(cleanup):
-    script = '"$@" & until grep -q "nice 19" /proc/self/autogroup; do sleep 0.1; done; sleep 1; kill $!; wait'
-    worker = [*Machine(cleanup).command, "worker", "--listen", "127.0.0.1:0"]
-    command = ["sh", "-c", f"{script}; cat /proc/self/autogroup", "sh", *worker]
-    assert subprocess.check_output(command, start_new_session=True, timeout=30).endswith(b"nice 0\n")
+def has_session_groups():
+    setting = Path("/proc/sys/kernel/sched_autogroup_enabled")
+    return setting.exists() and setting.read_text().strip() == "1"
 
 
-def test_trials_run_in_a_process_with_no_scheduling_group(tmp_path):
-    report = tmp_path / "autogroup"
-    assert group_nice(report) is None
-    for text, nice in [("", None), ("/autogroup-6 nice 5\n", "5")]:
-        report.write_text(text)
-        assert group_nice(report) == nice
+def group_of(pid):
+    return Path(f"/proc/{pid}/autogroup").read_text()
+
+
+def is_gone(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] == "Z"
+    except OSError:
+        return True
+
+
+@pytest.mark.skipif(not has_session_groups(), reason="this kernel does not schedule by session")
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP, signal.SIGINT])
+def test_a_worker_lowers_only_a_session_of_its_own_and_ends_with_its_command(machine, ending):
+    before = group_of(os.getpid())
+    worker = machine.worker("--listen 127.0.0.1:0")
+    pid = worker.wait_for("listening")["pid"]
+    wait_until(lambda: group_of(pid).endswith("nice 19\n"))
+    assert os.getsid(pid) == pid and group_of(os.getpid()) == before
+    worker.child.send_signal(ending)
+    wait_until(lambda: is_gone(pid))
+    assert group_of(os.getpid()) == before
+
+
+def test_on_a_systemd_desktop_a_worker_asks_for_a_scope_of_the_least_weight(machine):
+    (machine.folder / "systemd").mkdir()
+    stand_in = machine.folder / "systemd-run"
+    stand_in.write_text(f'#!/bin/sh\necho "$@" >{machine.folder}/asked\nshift 5\nexec "$@"\n')
+    stand_in.chmod(0o755)
+    path = f"{machine.folder}:{os.environ['PATH']}"
+    worker = machine.start("worker --listen 127.0.0.1:0", PATH=path, XDG_RUNTIME_DIR=str(machine.folder))
+    worker.wait_for("listening")
+    asked = (machine.folder / "asked").read_text()
+    assert "--scope" in asked and "CPUWeight=1" in asked and " worker " in asked

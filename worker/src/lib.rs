@@ -9,6 +9,8 @@ mod metrics;
 mod orders;
 mod priority;
 mod service;
+#[cfg(target_os = "linux")]
+mod session;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -21,9 +23,10 @@ use tracing::{info, warn};
 
 use advert::Advert;
 use metrics::Metrics;
-use priority::LoweredGroup;
 pub use priority::lower_priority;
 use service::Service;
+#[cfg(target_os = "linux")]
+pub use session::run_apart;
 
 /// How a worker runs.
 pub struct Options {
@@ -75,9 +78,8 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     if let Some(Err(error)) = &advert {
         warn!(%error, "cannot advertise over mDNS; coordinators will need --worker");
     }
-    let _group = LoweredGroup::new();
     let security = if has_code { "join code" } else { "none" };
-    info!(%address, threads = description.threads, %kernel, security, "worker listening");
+    info!(%address, threads = description.threads, %kernel, security, pid = std::process::id(), "worker listening");
 
     let service = worker_server::WorkerServer::new(Service::new(
         machine,

@@ -53,6 +53,10 @@ fn kinds_of_work() -> Registry {
 
 impl Worker {
     pub(super) fn run(&self) -> anyhow::Result<()> {
+        #[cfg(target_os = "linux")]
+        if let Some(status) = drop7_worker::run_apart()? {
+            std::process::exit(status.code().unwrap_or(1));
+        }
         let (threads, kernel) = (self.machine.threads.at_least_one()?, kernel()?);
         let code = config::code(self.code.as_deref())?;
         if let Some(code) = code.as_ref().filter(|_| self.code.is_some()) {

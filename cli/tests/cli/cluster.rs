@@ -54,7 +54,7 @@ fn a_frozen_worker_changes_nothing() {
     let frozen = home.worker("");
     let solve = home.spawn(&format!("{LONG} --json --threads 1 --worker {}", frozen.address));
     wait_until(|| frozen.metric("backlog") > 0);
-    frozen.process.signal("STOP");
+    frozen.signal("STOP");
     assert_eq!(solve.finish().json()["columns"], home.json(LONG)["columns"]);
 }
 
@@ -132,7 +132,7 @@ fn a_worker_that_dies_or_freezes_in_a_race_changes_no_digit() {
         let worker = home.worker("");
         let solve = home.spawn(&format!("{RACE} --threads 1 --worker {}", worker.address));
         wait_until(|| worker.metric("backlog") > 0);
-        worker.process.signal(signal);
+        worker.signal(signal);
         assert_eq!(solve.finish().json()["columns"], alone["columns"], "{signal}");
     }
 }

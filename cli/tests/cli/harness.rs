@@ -1,8 +1,7 @@
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -12,11 +11,6 @@ use tempfile::TempDir;
 pub(crate) const BOARD: &str = "..55.../.1*266./*XXX***/XXXXXXX";
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(90);
-const AUTOGROUP: &str = "/proc/self/autogroup";
-/// The nice value of this terminal's scheduling group, before any worker lowered it.
-static GROUP_NICE: LazyLock<Option<String>> = LazyLock::new(|| {
-    Some(std::fs::read_to_string(AUTOGROUP).ok()?.split_whitespace().last()?.into())
-});
 
 /// One machine's settings folder, which is also its working folder.
 pub(crate) struct Home(TempDir);
@@ -69,7 +63,6 @@ impl Home {
 
     /// The same, through a program such as `nohup`.
     pub(crate) fn spawn_by(&self, launcher: Option<&str>, line: &str) -> Running {
-        LazyLock::force(&GROUP_NICE);
         let mut child = self.command_by(launcher, &format!("{line} --log-json")).spawn().unwrap();
         let (sender, logs) = channel();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
@@ -84,8 +77,9 @@ impl Home {
         let process = self
             .spawn(&format!("worker --threads 1 --no-mdns --metrics 127.0.0.1:0 {listen} {flags}"));
         let metrics = process.log("/metrics")["metrics"].as_str().unwrap().into();
-        let address = process.log("listening")["address"].as_str().unwrap().into();
-        Worker { process, address, metrics }
+        let listening = process.log("listening");
+        let address = listening["address"].as_str().unwrap().into();
+        Worker { process, address, metrics, pid: listening["pid"].as_u64().unwrap() }
     }
 }
 
@@ -146,8 +140,7 @@ impl Running {
 
     #[cfg(unix)]
     pub(crate) fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(self.child.id().into(), name);
     }
 
     pub(crate) fn finish(mut self) -> Ran {
@@ -161,13 +154,6 @@ impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
-        // A killed worker cannot raise the group again. The kernel takes one change every 100 ms.
-        if let Some(nice) = &*GROUP_NICE {
-            while std::fs::write(AUTOGROUP, nice).is_err_and(|e| e.kind() == ErrorKind::WouldBlock)
-            {
-                std::thread::sleep(Duration::from_millis(100));
-            }
-        }
     }
 }
 
@@ -175,9 +161,22 @@ pub(crate) struct Worker {
     pub(crate) process: Running,
     pub(crate) address: String,
     pub(crate) metrics: String,
+    /// The process that computes, which may be a child of the one that was started.
+    pid: u64,
+}
+
+#[cfg(unix)]
+fn signal(pid: u64, name: &str) {
+    let kill = format!("kill -{name} {pid}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 impl Worker {
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, name: &str) {
+        signal(self.pid, name);
+    }
+
     pub(crate) fn metric(&self, name: &str) -> u64 {
         let text = http(&self.metrics, "GET /metrics HTTP/1.0\r\n\r\n");
         text.lines()
