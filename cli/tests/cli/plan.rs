@@ -87,3 +87,23 @@ fn a_saved_plan_is_improved_in_place_and_set_aside_for_one_that_begins_otherwise
     let aside = names.map(|name| name.into_string().unwrap()).find(|name| name.contains("after"));
     assert_eq!(saved(&aside.unwrap())["columns"], improved["columns"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_coordinator_that_was_frozen_goes_on_with_its_worker_and_one_with_none_left_fails() {
+    let (home, line) = (Home::new(), "plan --effort 256");
+    let worker = home.worker("");
+    let remote = format!("{line} --json --threads 0 --worker {}", worker.address);
+    let plan = home.spawn(&remote);
+    wait_until(|| worker.metric("tasks_total") > 10);
+    plan.signal("STOP");
+    std::thread::sleep(std::time::Duration::from_secs(11));
+    plan.signal("CONT");
+    assert_eq!(plan.finish().json()["columns"], home.json(line)["columns"]);
+
+    let before = worker.metric("tasks_total");
+    let plan = home.spawn(&remote);
+    wait_until(|| worker.metric("tasks_total") > before + 20);
+    drop(worker);
+    plan.finish().assert_fails(1, "less effort");
+}

@@ -136,6 +136,8 @@ impl<J: Job> Dispatcher<J> {
         if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
             self.announcement.next_job();
         }
+        // The caller may have been frozen since the last run, and its workers gone for a while.
+        self.watchdog.stalled(self.ticked.elapsed(), |_| false);
         self.watchdog.restart();
         self.ticked = Instant::now();
         self.tasks = tasks;

@@ -1,7 +1,7 @@
 //! Liveness: notices a worker that computes nothing, and a run that has nobody left.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::RunError;
 use crate::scheduler::WorkerId;
@@ -10,6 +10,11 @@ use crate::scheduler::WorkerId;
 const STALL: Duration = Duration::from_secs(10);
 /// With no local threads, how long a run waits for a worker to come or come back.
 const PATIENCE: Duration = Duration::from_secs(4);
+/// The same after this machine has slept, since its network takes a while to wake.
+const PATIENCE_AFTER_SLEEP: Duration = Duration::from_secs(30);
+/// Ticks come far more often than this, so a longer gap means that this process was frozen. That
+/// time is not held against anyone.
+const LONGEST_TICK: Duration = Duration::from_secs(1);
 
 /// With no local threads, this many fruitless streams in a row end a run.
 const MOST_LOSSES: usize = 4;
@@ -22,8 +27,9 @@ pub(super) struct Watchdog {
     stalls: usize,
     /// Streams that closed while they owed results, since the last result.
     losses: usize,
-    /// When there was last a thread to take tasks.
-    staffed: Instant,
+    /// How long there has been no thread to take tasks, and how long that may last.
+    unstaffed: Duration,
+    patience: Duration,
 }
 
 impl Watchdog {
@@ -33,13 +39,14 @@ impl Watchdog {
             silences: BTreeMap::new(),
             stalls: 0,
             losses: 0,
-            staffed: Instant::now(),
+            unstaffed: Duration::ZERO,
+            patience: PATIENCE,
         }
     }
 
     /// Starts a run.
     pub(super) fn restart(&mut self) {
-        (self.stalls, self.losses, self.staffed) = (0, 0, Instant::now());
+        (self.stalls, self.losses, self.unstaffed) = (0, 0, Duration::ZERO);
     }
 
     pub(super) fn watch(&mut self, worker: WorkerId) {
@@ -68,6 +75,13 @@ impl Watchdog {
         elapsed: Duration,
         is_busy: impl Fn(WorkerId) -> bool,
     ) -> Vec<WorkerId> {
+        if elapsed > LONGEST_TICK {
+            self.patience = PATIENCE_AFTER_SLEEP;
+            self.silences.values_mut().for_each(|silence| *silence = Duration::ZERO);
+            self.restart();
+            return Vec::new();
+        }
+        self.unstaffed += elapsed;
         let mut stalled = Vec::new();
         for (&worker, silence) in self.silences.iter_mut().filter(|&(&worker, _)| is_busy(worker)) {
             *silence += elapsed;
@@ -80,14 +94,33 @@ impl Watchdog {
     /// Fails once it is no use waiting for a thread to take tasks.
     pub(super) fn check_staffing(&mut self, is_staffed: bool) -> Result<(), RunError> {
         if is_staffed {
-            self.staffed = Instant::now();
+            self.unstaffed = Duration::ZERO;
         } else if !self.expects_workers
             || self.stalls > 1
             || self.losses >= MOST_LOSSES
-            || self.staffed.elapsed() > PATIENCE
+            || self.unstaffed > self.patience
         {
             return Err(RunError::NoWorkers);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TICK: Duration = Duration::from_millis(100);
+
+    #[test]
+    fn time_spent_frozen_counts_against_nobody() {
+        let (mut watchdog, worker) = (Watchdog::new(true), WorkerId(1));
+        watchdog.watch(worker);
+        assert!(watchdog.stalled(Duration::from_hours(1), |_| true).is_empty());
+        let ticks_to_stall = (1..).find(|_| !watchdog.stalled(TICK, |_| true).is_empty());
+        assert_eq!(ticks_to_stall, Some(101));
+        assert!(watchdog.check_staffing(false).is_ok());
+        (0..200).for_each(|_| drop(watchdog.stalled(TICK, |_| false)));
+        assert!(watchdog.check_staffing(false).is_err());
     }
 }
