@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from household import Host, Household
+from household import Host, Household, ip
 from program import BOARD, tasks_by, wait_until
 
 SOLVE = f"solve {BOARD} --disc 4 --objective points --depth 5 --budget 4"
@@ -98,3 +98,17 @@ def test_with_no_local_thread_the_last_worker_vanishing_is_a_clear_error(hosts):
     attic.cut_off()
     with pytest.raises(RuntimeError, match="no worker can be used"):
         solve.answer()
+
+
+def test_a_paired_worker_is_reached_over_ipv6_and_by_a_named_zone(cleanup):
+    household = Household(cleanup)
+    desk, attic = Host(household, "desk"), Host(household, "attic")
+    for host, number in ((desk, 1), (attic, 2)):
+        ip(f"netns exec {host.namespace} sysctl -qw net.ipv6.conf.all.disable_ipv6=0")
+        ip(f"-n {host.namespace} address add fe80::{number}/64 dev eth0 nodad")
+    code = desk.ask("pair")["code"]
+    attic.worker(f"--code {code}")
+    for host, name in ((attic, "[::1]"), (desk, "[fe80::2%eth0]:7707"), (desk, attic.address)):
+        (worker,) = host.ask(f"status --worker {name}")["workers"]
+        assert worker["trouble"] is None, name
+    assert "no interface" in desk.start("status --worker [fe80::2%wlan9]").failure()

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
@@ -41,6 +42,20 @@ async fn await_greeting(stream: TcpStream, greeted: mpsc::Sender<std::io::Result
     }
 }
 
+/// `[::]` takes IPv4 as well, which systems do not agree on by default.
+fn listen(address: SocketAddr) -> std::io::Result<std::net::TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() && address.ip().is_unspecified() {
+        socket.set_only_v6(false)?;
+    }
+    #[cfg(unix)]
+    socket.set_reuse_address(true)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(128)?;
+    Ok(socket.into())
+}
+
 /// Why a port cannot be served.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -75,8 +90,7 @@ impl GrpcListener {
             return Err(ListenError::Exposed(address));
         }
         let refused = |error| ListenError::Bind(address, error);
-        let listener = std::net::TcpListener::bind(address).map_err(refused)?;
-        listener.set_nonblocking(true).map_err(refused)?;
+        let listener = listen(address).map_err(refused)?;
         let listener = TcpListener::from_std(listener).map_err(refused)?;
         Ok(Self { address: listener.local_addr().map_err(refused)?, listener, code })
     }

@@ -12,7 +12,7 @@ mod service;
 #[cfg(target_os = "linux")]
 mod session;
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
 use drop7_proto::v1::{Description, worker_server};
@@ -55,9 +55,14 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     let Options { listen, code, is_insecure, machine, moves_per_second, .. } = options;
     let kernel = machine.kernel();
     let has_code = code.is_some();
-    let ip = if has_code || is_insecure { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
-    let address = listen.unwrap_or((ip, WORKER_PORT).into());
-    let listener = GrpcListener::bind(address, code, is_insecure)?;
+    let bind = |address| GrpcListener::bind(address, code.clone(), is_insecure);
+    let listener = match listen {
+        Some(address) => bind(address)?,
+        // Some machines have no IPv6.
+        None if has_code || is_insecure => bind((Ipv6Addr::UNSPECIFIED, WORKER_PORT).into())
+            .or_else(|_| bind((Ipv4Addr::UNSPECIFIED, WORKER_PORT).into()))?,
+        None => bind((Ipv4Addr::LOCALHOST, WORKER_PORT).into())?,
+    };
     let address = listener.address();
 
     let description = Description {

@@ -1,5 +1,6 @@
 //! The `Worker` gRPC service.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use drop7_proto::v1::{DescribeRequest, Description, Order, Report, worker_server::Worker};
@@ -58,8 +59,7 @@ impl Worker for Service {
                 "this worker already serves {MAX_STREAMS} coordinators"
             ))
         })?;
-        let coordinator =
-            request.remote_addr().map(|address| address.to_string()).unwrap_or_default();
+        let coordinator = request.remote_addr().map(plainly).unwrap_or_default();
         let (reports, stream) = mpsc::channel(2);
         let orders = OrderStream::new(
             &self.machine,
@@ -79,4 +79,9 @@ impl Worker for Service {
         });
         Ok(Response::new(ReceiverStream::new(stream)))
     }
+}
+
+/// An IPv4 client of an IPv6 socket is given as IPv4.
+fn plainly(address: SocketAddr) -> String {
+    SocketAddr::new(address.ip().to_canonical(), address.port()).to_string()
 }

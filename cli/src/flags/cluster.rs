@@ -5,6 +5,7 @@ use clap::Args;
 use drop7_coordinator::{Cluster, DiscoveryOptions};
 use drop7_proto::WORKER_PORT;
 
+use super::address::parse_zoned;
 use super::{MachineFlags, kernel};
 use crate::config;
 
@@ -34,6 +35,9 @@ fn parse_worker(text: &str) -> Result<String, String> {
         (1..=255).contains(&host.len())
             && host.chars().all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign))
     };
+    if let Some(address) = parse_zoned(text, Some(WORKER_PORT)) {
+        return address.map(|address| address.to_string());
+    }
     if let Ok(ip) = text.trim_start_matches('[').trim_end_matches(']').parse::<std::net::IpAddr>() {
         return Ok(std::net::SocketAddr::new(ip, WORKER_PORT).to_string());
     }
