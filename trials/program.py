@@ -40,6 +40,10 @@ class Process:
         wait_until(lambda: len(self.logs(text)) >= count)
         return self.logs(text)[count - 1]
 
+    def worker_pid(self) -> int:
+        """A worker may compute in a child of the process that was started."""
+        return int(self.wait_for("listening")["pid"])
+
     def output(self) -> str:
         out, _ = self.child.communicate(timeout=300)
         if self.child.returncode:

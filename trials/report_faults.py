@@ -1,6 +1,7 @@
 """Times one search under each fault, against the same search with no worker. Needs root,
 and for the lossy link Debian's vde-switch and vde-wirefilter. Arguments choose faults by name."""
 
+import os
 import signal
 import statistics
 import sys
@@ -21,14 +22,14 @@ def throttle(_host: Host, worker: Process, solve: Process) -> None:
     """Lets the worker run for a tenth of the time."""
     while solve.child.poll() is None:
         for sign, pause in ((signal.SIGSTOP, 0.045), (signal.SIGCONT, 0.005)):
-            worker.child.send_signal(sign)
+            os.kill(worker.worker_pid(), sign)
             time.sleep(pause)
 
 
 FAULTS: dict[str, Fault] = {
     "healthy": lambda host, worker, solve: None,
     "killed": lambda host, worker, solve: worker.child.kill(),
-    "frozen": lambda host, worker, solve: worker.child.send_signal(signal.SIGSTOP),
+    "frozen": lambda host, worker, solve: os.kill(worker.worker_pid(), signal.SIGSTOP),
     "cut off": lambda host, worker, solve: host.cut_off(),
     "ten times slower": throttle,
     "lossy link": lambda host, worker, solve: None,

@@ -8,12 +8,12 @@ from program import BOARD, ROOT, Machine, Process
 
 
 def megabytes(worker: Process, field: str) -> float:
-    status = Path(f"/proc/{worker.child.pid}/status").read_text()
+    status = Path(f"/proc/{worker.worker_pid()}/status").read_text()
     return int(status.split(f"{field}:")[1].split()[0]) / 1e3
 
 
 def cpu_ticks(worker: Process) -> int:
-    return sum(map(int, Path(f"/proc/{worker.child.pid}/stat").read_text().split()[13:15]))
+    return sum(map(int, Path(f"/proc/{worker.worker_pid()}/stat").read_text().split()[13:15]))
 
 
 def main() -> None:

@@ -112,3 +112,21 @@ def test_a_paired_worker_is_reached_over_ipv6_and_by_a_named_zone(cleanup):
         (worker,) = host.ask(f"status --worker {name}")["workers"]
         assert worker["trouble"] is None, name
     assert "no interface" in desk.start("status --worker [fe80::2%wlan9]").failure()
+
+
+def test_a_network_crosses_a_link_of_3_megabits_once(cleanup):
+    household = Household(cleanup)
+    desk, attic = Host(household, "desk"), Host(household, "attic")
+    for host in (desk, attic):
+        ip(f"netns exec {host.namespace} tc qdisc add dev eth0 root tbf rate 3mbit burst 16kb latency 400ms")
+    attic.worker("--insecure")
+    network, remote = desk.folder / "mine.d7n", f"--threads 0 --worker {attic.address}"
+    train = desk.start(f"train --moves 4000 --round-games 48 --out {network} -v {remote}")
+    assert "Finished" in train.output() and not train.logs("worker left")
+    assert len(train.logs("network sent")) > 1
+    solves = []
+    for _ in range(2):
+        solves.append(desk.start(f"{SHORT} --drops-left 2 --network {network} -v {remote}"))
+        solves[-1].output()
+    first, second = (solve.logs("network sent")[0]["bytes"] for solve in solves)
+    assert first > 4_000_000 and second < 20_000

@@ -35,7 +35,7 @@ pub use summary::{Comparison, Estimate, Summary};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::conditions::Conditions;
-    pub use crate::d7p::engine::{EngineCommand, read_reply};
+    pub use crate::d7p::engine::{EngineCommand, Reply, read_reply};
     pub use crate::d7p::{BadRequest, Request, serve as serve_d7p};
     pub use crate::game::Record;
     pub use crate::histogram::Histogram;

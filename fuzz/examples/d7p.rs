@@ -1,7 +1,7 @@
 //! D7P lines, from a client and from an engine.
 #![no_main]
 
-use drop7_arena::internal::{read_reply, serve_d7p};
+use drop7_arena::internal::{Reply, read_reply, serve_d7p};
 use drop7_core::Position;
 use drop7_core::search::{Objective, Settings};
 
@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
         std::io::Result::Ok(position.board().open_columns().next().expect("a move is left"))
     };
     serve_d7p(lines, choose, |_| Ok(())).expect("a slice can be read");
-    if let Some(Err(said)) = read_reply(&mut &*lines) {
+    if let Some(Reply::Move(Err(said))) = read_reply(&mut &*lines) {
         assert!(said.chars().count() < 50 && !said.contains(char::is_control));
     }
 });

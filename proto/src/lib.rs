@@ -48,6 +48,10 @@ pub const MAX_BACKLOG: usize = 4096;
 #[doc(hidden)]
 pub const MAX_ORDER_BYTES: usize = 25_000_000;
 
+/// The most that may be on its way in one stream. A ping waits behind it: 0.7 s at 3 Mbit/s.
+#[doc(hidden)]
+pub const STREAM_WINDOW_BYTES: u32 = 256 << 10;
+
 /// A closed lid sends no FIN, so both ends ping this often…
 #[doc(hidden)]
 pub const PING_EVERY: Duration = Duration::from_secs(1);

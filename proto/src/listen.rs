@@ -10,7 +10,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
 use tonic::transport::Server;
 
-use crate::{DESCRIPTORS, JoinCode, PING_EVERY, PING_TIMEOUT};
+use crate::{DESCRIPTORS, JoinCode, PING_EVERY, PING_TIMEOUT, STREAM_WINDOW_BYTES};
 
 /// Graceful shutdown waits for open streams, which may never close.
 const SHUTDOWN_GRACE: Duration = Duration::from_millis(300);
@@ -121,6 +121,7 @@ impl GrpcListener {
             .add_service(reflection().build_v1().expect("the descriptors are valid"))
             .add_service(reflection().build_v1alpha().expect("the descriptors are valid"));
         let mut server = Server::builder()
+            .initial_stream_window_size(STREAM_WINDOW_BYTES)
             .http2_keepalive_interval(Some(PING_EVERY))
             .http2_keepalive_timeout(Some(PING_TIMEOUT));
         if let Some(code) = &self.code {

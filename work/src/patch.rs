@@ -5,6 +5,11 @@ use std::io::Read;
 use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
 
+/// The name under which a worker keeps a network.
+pub fn hash(network: &[u8]) -> Vec<u8> {
+    ring::digest::digest(&ring::digest::SHA256, network).as_ref().to_vec()
+}
+
 /// The patch that turns `old` into `new`, if they are networks of one size.
 pub fn between(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     if old.len() != new.len() || old.is_empty() {

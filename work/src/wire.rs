@@ -33,7 +33,7 @@ pub fn encode_job(rules: Rules, network: Option<&Network>, kind: v1::job::Kind) 
         signature: SIGNATURE,
         rules: Some(encode_rules(rules)),
         network: network.map(|network| network.as_bytes().to_vec()).unwrap_or_default(),
-        network_patch: Vec::new(),
+        network_hash: Vec::new(),
         kind: Some(kind),
     }
 }

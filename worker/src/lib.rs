@@ -6,6 +6,7 @@
 mod activity;
 mod advert;
 mod metrics;
+mod networks;
 mod orders;
 mod priority;
 mod service;

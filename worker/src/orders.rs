@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use drop7_proto::MAX_BACKLOG;
 use drop7_proto::v1::{self, Order, Report};
-use drop7_work::{AnyJob, Machine, Panic, Registry, SIGNATURE, ThreadPool, patch};
+use drop7_work::{AnyJob, Machine, Panic, Registry, SIGNATURE, ThreadPool};
+use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::time::MissedTickBehavior;
 use tonic::{Status, Streaming};
 
 use crate::activity::Activity;
 use crate::metrics::Metrics;
+use crate::networks::Networks;
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Keeps a report of the largest results under gRPC's 4 MiB.
@@ -26,8 +28,7 @@ pub(crate) struct OrderStream {
     /// Bounded by the backlog, since no order is read while a report waits to be sent.
     finished: mpsc::UnboundedReceiver<(u64, Result<v1::result::Kind, Panic>)>,
     job: Option<Box<dyn AnyJob>>,
-    /// The job's network as it came, for the next job to patch.
-    network: Vec<u8>,
+    networks: Arc<Mutex<Networks>>,
     metrics: Arc<Metrics>,
     /// This stream's part of the backlog gauge.
     backlog: i64,
@@ -38,6 +39,7 @@ impl OrderStream {
         machine: &Arc<Machine>,
         registry: Registry,
         metrics: Arc<Metrics>,
+        networks: Arc<Mutex<Networks>>,
         coordinator: String,
     ) -> Self {
         let (sender, finished) = mpsc::unbounded_channel();
@@ -50,7 +52,7 @@ impl OrderStream {
             pool,
             finished,
             job: None,
-            network: Vec::new(),
+            networks,
             metrics,
             backlog: 0,
         }
@@ -110,15 +112,14 @@ impl OrderStream {
                     "the search signatures differ; install the same release on both machines",
                 ));
             }
-            if !job.network_patch.is_empty() {
-                job.network = patch::apply(&self.network, &job.network_patch).ok_or_else(|| {
-                    Status::invalid_argument("the patch does not fit the last job's network")
-                })?;
+            if !job.network_hash.is_empty() {
+                let stored = self.networks.lock().get(&job.network_hash).map(<[u8]>::to_vec);
+                job.network =
+                    stored.ok_or_else(|| Status::not_found("that network is not stored"))?;
             }
             let kind = self.job.insert(self.registry.decode(&job)?).kind();
             self.activity.take_if(|activity| activity.kind != kind);
             self.activity.get_or_insert_with(|| Activity::begin(&self.coordinator, kind));
-            self.network = job.network;
             self.pool.cancel(|_| true);
         }
         if !order.cancel.is_empty() {

@@ -3,14 +3,18 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use drop7_proto::v1::{DescribeRequest, Description, Order, Report, worker_server::Worker};
+use drop7_proto::v1::{
+    DescribeRequest, Description, NetworkPart, Order, Report, Stored, worker_server::Worker,
+};
 use drop7_work::{Machine, Registry};
+use parking_lot::Mutex;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
 use tracing::{debug, warn};
 
 use crate::metrics::Metrics;
+use crate::networks::Networks;
 use crate::orders::OrderStream;
 
 const MAX_STREAMS: usize = 64;
@@ -21,6 +25,7 @@ pub(crate) struct Service {
     description: Description,
     metrics: Arc<Metrics>,
     streams: Arc<Semaphore>,
+    networks: Arc<Mutex<Networks>>,
 }
 
 impl Service {
@@ -36,6 +41,7 @@ impl Service {
             description,
             metrics,
             streams: Arc::new(Semaphore::new(MAX_STREAMS)),
+            networks: Arc::default(),
         }
     }
 }
@@ -46,6 +52,14 @@ impl Worker for Service {
 
     async fn describe(&self, _: Request<DescribeRequest>) -> Result<Response<Description>, Status> {
         Ok(Response::new(self.description.clone()))
+    }
+
+    async fn store(&self, request: Request<NetworkPart>) -> Result<Response<Stored>, Status> {
+        let networks = Arc::clone(&self.networks);
+        // Applying a patch takes long enough to hold up a ping.
+        let stored =
+            tokio::task::spawn_blocking(move || networks.lock().store(request.into_inner()));
+        Ok(Response::new(stored.await.map_err(|error| Status::internal(error.to_string()))??))
     }
 
     async fn work(
@@ -65,6 +79,7 @@ impl Worker for Service {
             &self.machine,
             self.registry.clone(),
             Arc::clone(&metrics),
+            Arc::clone(&self.networks),
             coordinator.clone(),
         );
         tokio::spawn(async move {

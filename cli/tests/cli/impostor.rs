@@ -58,6 +58,10 @@ impl worker_server::Worker for Vice {
         }))
     }
 
+    async fn store(&self, _: Request<v1::NetworkPart>) -> Result<Response<v1::Stored>, Status> {
+        Ok(Response::new(v1::Stored { is_whole: true, ..Default::default() }))
+    }
+
     async fn work(
         &self,
         orders: Request<Streaming<v1::Order>>,
@@ -104,6 +108,11 @@ impl worker_server::Worker for OccasionalLiar {
         request: Request<v1::DescribeRequest>,
     ) -> Result<Response<v1::Description>, Status> {
         Vice::Lies.describe(request).await
+    }
+
+    async fn store(&self, part: Request<v1::NetworkPart>) -> Result<Response<v1::Stored>, Status> {
+        let mut client = WorkerClient::connect(format!("http://{}", self.0)).await.unwrap();
+        client.store(part.into_inner()).await
     }
 
     async fn work(

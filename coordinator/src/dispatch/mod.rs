@@ -1,8 +1,8 @@
 //! Runs tasks of any kind on local threads and on workers, as the scheduler directs.
 
-mod announcement;
 mod feed;
 mod outbox;
+mod parcel;
 mod shares;
 mod streams;
 mod watchdog;
@@ -18,8 +18,8 @@ use crate::internal::Limits;
 use crate::scheduler::{Agrees, Command, LOCAL, Scheduler, WorkerId};
 use crate::window::Window;
 use crate::{Cluster, Progress, RunError};
-use announcement::Announcement;
 pub use feed::{Feed, Flow};
+use parcel::Parcel;
 pub use shares::{Author, Share};
 use streams::StreamEvent;
 use watchdog::Watchdog;
@@ -45,7 +45,8 @@ pub struct Dispatcher<J: Job> {
     watchdog: Watchdog,
     /// The job of the latest run. Workers are told of it once.
     job: Option<Arc<J>>,
-    announcement: Announcement,
+    /// Its message, once a worker has needed it.
+    parcel: Option<Arc<Parcel>>,
     /// This run's tasks, from the oldest that is still needed.
     tasks: Window<J::Task>,
     born: Instant,
@@ -72,7 +73,7 @@ impl<J: Job> Dispatcher<J> {
             ),
             watchdog: Watchdog::new(cluster.is_networked()),
             job: None,
-            announcement: Announcement::default(),
+            parcel: None,
             tasks: Window::default(),
             born: Instant::now(),
             ticked: Instant::now(),
@@ -134,7 +135,7 @@ impl<J: Job> Dispatcher<J> {
     /// Starts a run. Returns how to compare two outputs of a task, if they should be equal.
     fn begin(&mut self, job: &Arc<J>, tasks: Window<J::Task>) -> Option<Agrees<J::Output>> {
         if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
-            self.announcement.next_job();
+            self.parcel = None;
         }
         // The caller may have been frozen since the last run, and its workers gone for a while.
         self.watchdog.stalled(self.ticked.elapsed(), |_| false);
@@ -244,8 +245,9 @@ impl<J: Job> Dispatcher<J> {
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {
                     if let Some(outbox) = self.workers.outbox(worker) {
-                        let new_job = self.announcement.message(&mut outbox.told, || job.encode());
-                        outbox.assign(id_of(task), J::encode_task(&self.tasks[task]), new_job);
+                        let parcel =
+                            self.parcel.get_or_insert_with(|| Arc::new(Parcel::new(job.encode())));
+                        outbox.assign(id_of(task), J::encode_task(&self.tasks[task]), parcel);
                     }
                 }
                 Command::Cancel(worker, task) => {

@@ -10,6 +10,8 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
+use super::outbox::Outgoing;
+use super::parcel::Courier;
 use crate::fleet::{Directory, Peer};
 use crate::scheduler::WorkerId;
 
@@ -20,8 +22,8 @@ const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 
 pub(super) enum StreamEvent {
     /// Dropping the sender closes the stream.
-    Opened(Box<Peer>, mpsc::UnboundedSender<Order>),
-    /// Results, or with none a sign that a long task is getting on.
+    Opened(Box<Peer>, mpsc::UnboundedSender<Outgoing>),
+    /// Results, or with none a sign that a long task or a transfer is getting on.
     Progress(Vec<v1::Result>),
     Closed(String),
 }
@@ -71,6 +73,9 @@ async fn stream(
     let (orders, outbox) = mpsc::unbounded_channel();
     let hung_up = orders.downgrade();
     let mut client = peer.client.clone();
+    let on_progress = &|| events(worker, StreamEvent::Progress(Vec::new()));
+    let courier = Courier::new(client.clone(), on_progress);
+    let (wire, to_send) = mpsc::unbounded_channel();
     let mut opened = Some(StreamEvent::Opened(Box::new(peer), orders));
     let mut announce = || opened.take().map(|opened| events(worker, opened));
     // A worker that has only just answered gets its orders at once, which saves a round trip.
@@ -78,7 +83,7 @@ async fn stream(
         announce();
     }
     let listen = async {
-        let mut reports = client.work(UnboundedReceiverStream::new(outbox)).await?.into_inner();
+        let mut reports = client.work(UnboundedReceiverStream::new(to_send)).await?.into_inner();
         announce();
         let mut heartbeats = 0;
         while let Some(report) = reports.message().await? {
@@ -92,11 +97,36 @@ async fn stream(
         }
         Ok::<_, tonic::Status>(())
     };
-    match listen.await {
+    let ended = tokio::select! {
+        ended = listen => ended,
+        Err(refusal) = forward(outbox, courier, wire) => Err(refusal),
+    };
+    match ended {
         Ok(()) => ("it hung up".into(), PAUSE),
         Err(status) if status.code() == tonic::Code::Unknown => {
             ("the connection broke".into(), PAUSE)
         }
         Err(status) => (printable(status.message(), 200), PAUSE_AFTER_REFUSAL),
     }
+}
+
+/// Passes orders on, each after the network that it needs.
+async fn forward(
+    mut outbox: mpsc::UnboundedReceiver<Outgoing>,
+    mut courier: Courier<'_>,
+    wire: mpsc::UnboundedSender<Order>,
+) -> Result<(), tonic::Status> {
+    let mut waiting = Vec::new();
+    while outbox.recv_many(&mut waiting, usize::MAX).await > 0 {
+        // A job drops every task before it, so on a slow link earlier jobs need not be sent at all.
+        let newest = waiting.iter().rposition(|outgoing| outgoing.parcel.is_some());
+        for Outgoing { parcel, mut order } in waiting.drain(..).skip(newest.unwrap_or(0)) {
+            if let Some(parcel) = parcel {
+                courier.deliver(&parcel).await?;
+                order.job = Some(parcel.job.clone());
+            }
+            let _ = wire.send(order);
+        }
+    }
+    Ok(())
 }

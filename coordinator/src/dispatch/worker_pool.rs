@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use drop7_proto::v1::Order;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::task::AbortHandle;
 use tracing::{info, warn};
 
-use super::outbox::Outbox;
+use super::outbox::{Outbox, Outgoing};
 use super::shares::{Author, Share, Shares};
 use super::streams::{EventSink, keep_streams_open};
 use crate::Cluster;
@@ -47,7 +46,7 @@ impl WorkerPool {
         }
     }
 
-    pub(super) fn add(&mut self, worker: WorkerId, peer: &Peer, orders: UnboundedSender<Order>) {
+    pub(super) fn add(&mut self, worker: WorkerId, peer: &Peer, orders: UnboundedSender<Outgoing>) {
         let (name, profile) = (peer.label(), &peer.profile);
         if self.cluster.fleet.as_ref().is_some_and(|fleet| fleet.mark_present(peer.id, true)) {
             info!(worker = %name, threads = profile.threads, kernel = %profile.kernel, "worker joined");

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use drop7_proto::v1::{DescribeRequest, worker_client::WorkerClient};
-use drop7_proto::{PING_EVERY, PING_TIMEOUT, PROTOCOL};
+use drop7_proto::{PING_EVERY, PING_TIMEOUT, PROTOCOL, STREAM_WINDOW_BYTES};
 use drop7_text::printable;
 use drop7_work::Machine;
 use drop7_work::SIGNATURE;
@@ -40,6 +40,7 @@ pub(super) async fn dial(
     let attempt = async {
         let scheme = if tls.is_some() { "https" } else { "http" };
         let mut endpoint = Endpoint::from_shared(format!("{scheme}://{address}"))?
+            .initial_stream_window_size(STREAM_WINDOW_BYTES)
             .http2_keep_alive_interval(PING_EVERY)
             .keep_alive_timeout(PING_TIMEOUT);
         if let Some(tls) = tls {
