@@ -63,8 +63,8 @@ impl Session {
         self.enter_all(&numbers)
     }
 
-    /// Enters the drop that leads to `seen`, if one of `columns` does. Of several that are as
-    /// likely, the first is taken.
+    /// Enters the drop that leads to `seen`, if one of `columns` does. If several do, the likeliest is
+    /// entered as uncertain. The first of `columns` counts as the one that was advised.
     pub fn observe(
         &mut self,
         seen: &Sighting,
@@ -92,20 +92,19 @@ impl Session {
     /// Enters a drop that ends the game, if one of `columns` has more than `chance` of doing so.
     pub fn lose(&mut self, columns: &[Column], chance: f64) -> Result<bool, InputError> {
         let Some(position) = self.view()?.position() else { return Ok(false) };
-        let fatal = columns.iter().find_map(|&column| {
+        let numbers_to_lose = |column| {
             let mut fatal = outcomes(&position, column, None, MOST_OUTCOMES);
             fatal.retain(Outcome::is_fatal);
-            let is_likely = fatal.iter().map(|outcome| outcome.chance).sum::<f64>() > chance;
-            let likeliest = fatal.first().filter(|_| is_likely)?;
-            let numbers = likeliest
-                .numbers_for(&likeliest.example())?
-                .into_iter()
-                .filter(|_| self.seed.is_none());
-            Some(Vec::from_iter(
-                [Input::Column(column)].into_iter().chain(numbers.map(Input::Number)),
+            let total: f64 = fatal.iter().map(|outcome| outcome.chance).sum();
+            let likeliest = fatal.first().filter(|_| total > chance)?;
+            let numbers = likeliest.numbers_for(&likeliest.example())?.into_iter();
+            Some((
+                total,
+                Vec::from_iter(numbers.filter(|_| self.seed.is_none()).map(Input::Number)),
             ))
-        });
-        fatal.map(|inputs| self.enter_all(&inputs)).transpose().map(|steps| steps.is_some())
+        };
+        let Some((_, inputs)) = likeliest_drop(columns, numbers_to_lose) else { return Ok(false) };
+        self.enter_all(&inputs).map(|_| true)
     }
 
     /// Corrects a followed game to `seen`.
@@ -124,13 +123,31 @@ impl Session {
     }
 }
 
+/// How many times as likely a player is to play the advised column as any one other.
+const ADVICE_ODDS: f64 = 10.0;
+
+/// The likeliest of `columns` that can explain what was seen, and its inputs. `explain` gives the
+/// chance that a drop in a column does so, and the numbers that it must show.
+fn likeliest_drop(
+    columns: &[Column],
+    explain: impl Fn(Column) -> Option<(f64, Vec<Input>)>,
+) -> Option<(Column, Vec<Input>)> {
+    let tried = Column::CENTRE_FIRST.into_iter().rev().filter(|column| columns.contains(column));
+    let ways = Vec::from_iter(tried.filter_map(|column| {
+        let (chance, numbers) = explain(column)?;
+        Some((if column == columns[0] { ADVICE_ODDS * chance } else { chance }, column, numbers))
+    }));
+    let drop = if ways.len() > 1 { Input::LikelyColumn } else { Input::Column };
+    let (_, column, numbers) = ways.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some((column, [drop(column)].into_iter().chain(numbers).collect()))
+}
+
 fn dealt_drop(view: &View, seen: &Sighting, columns: &[Column]) -> Option<(Column, Vec<Input>)> {
-    let leads_there = |column: &&Column| {
+    likeliest_drop(columns, |column| {
         let mut view = view.clone();
-        view.take(Input::Column(**column)).is_ok()
-            && (view.grid, view.disc) == (*seen.board.grid(), Some(seen.disc))
-    };
-    columns.iter().find(leads_there).map(|&column| (column, vec![Input::Column(column)]))
+        view.take(Input::Column(column)).ok()?;
+        ((view.grid, view.disc) == (*seen.board.grid(), Some(seen.disc))).then(|| (1.0, Vec::new()))
+    })
 }
 
 fn followed_drop(
@@ -146,15 +163,9 @@ fn followed_drop(
         let clock =
             Clock::new(rules.mode(), level, drops_left.or(Some(clock.drops_left()))).ok()?;
         let position = Position::new(*position.board(), position.disc(), clock, rules).ok()?;
-        let ways = columns
-            .iter()
-            .rev()
-            .filter_map(|&own| Some((own, numbers_for(&position, own, seen.board.grid())?)));
-        let (column, (_, numbers)) = ways.max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        let (column, drop) =
+            likeliest_drop(columns, |own| numbers_for(&position, own, seen.board.grid()))?;
         let correction = drops_left.map(|_| Input::Clock { level, drops_left });
-        Some((
-            column,
-            correction.into_iter().chain([Input::Column(column)]).chain(numbers).collect(),
-        ))
+        Some((column, correction.into_iter().chain(drop).collect()))
     })
 }

@@ -34,6 +34,8 @@ pub enum Input {
     Disc(Disc),
     /// It is dropped here.
     Column(Column),
+    /// It is dropped here or in another column that leaves the same board. From format 4.
+    LikelyColumn(Column),
     /// The gray that is opening shows this.
     Number(Number),
     /// The board is really this.
@@ -47,6 +49,16 @@ pub enum Input {
     },
     /// The score is really this.
     Score(u32),
+}
+
+impl Input {
+    /// The column, if it is a drop.
+    pub fn column(self) -> Option<Column> {
+        match self {
+            Self::Column(column) | Self::LikelyColumn(column) => Some(column),
+            _ => None,
+        }
+    }
 }
 
 /// Why an input does not fit.
@@ -95,7 +107,7 @@ fn default_gray_chance() -> f64 {
 }
 
 impl Document for Session {
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const NAME: &str = "saved Drop7 game";
     const MAX_BYTES: usize = 1 << 20;
     const IS_PRIVATE: bool = true;
@@ -126,9 +138,7 @@ impl Session {
 
     /// The columns played.
     pub fn columns(&self) -> Vec<Column> {
-        let column =
-            |input: &Input| if let Input::Column(column) = input { Some(*column) } else { None };
-        self.inputs.iter().filter_map(column).collect()
+        self.inputs.iter().filter_map(|input| input.column()).collect()
     }
 
     /// The seed of a game that is dealt here.
@@ -144,6 +154,11 @@ impl Session {
     /// The mode.
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+
+    /// The chance that a dealt disc is gray, outside Hardcore.
+    pub fn gray_chance(&self) -> f64 {
+        self.gray_chance
     }
 
     /// Whether this is `start`, with any number of later inputs.

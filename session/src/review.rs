@@ -18,6 +18,8 @@ pub struct Move {
     pub disc: Disc,
     /// Where.
     pub played: Column,
+    /// Whether another column could have left the same board, so that `played` is only a guess.
+    pub uncertain: bool,
     /// What it paid.
     pub points: u64,
     /// How many inputs came before its column.
@@ -32,7 +34,8 @@ pub struct ReviewedMove {
     /// The move.
     #[serde(flatten)]
     pub own: Move,
-    /// The expected points that it gave away against the best column.
+    /// The expected points that it gave away against the best column. An uncertain move is not
+    /// graded, and gives away none.
     pub loss: f64,
     /// What the grays and the next disc gave, against what was expected of the column played.
     /// The latest move of an unfinished game has none.
@@ -51,7 +54,7 @@ pub struct Review {
     pub expected: f64,
     /// The points given away.
     pub loss: f64,
-    /// The same, for the average move.
+    /// The same, for the average move that is graded.
     pub loss_per_move: f64,
     /// What the discs gave, or took.
     pub luck: f64,
@@ -71,10 +74,21 @@ impl Session {
                     ..own
                 });
             }
-            if let (Some(Input::Column(played)), Some(position)) = (input, view.position()) {
+            if let (Some(played), Some(position)) = (input.and_then(Input::column), view.position())
+            {
+                let uncertain = matches!(input, Some(Input::LikelyColumn(_)));
                 let (grid, disc) = (*position.board(), position.disc());
                 begun = Some((
-                    Move { position, grid, disc, played, points: 0, entry, is_last: false },
+                    Move {
+                        position,
+                        grid,
+                        disc,
+                        played,
+                        uncertain,
+                        points: 0,
+                        entry,
+                        is_last: false,
+                    },
                     view.score,
                 ));
             }
@@ -108,7 +122,8 @@ impl ReviewedMove {
         for (at, &own) in moves.iter().enumerate() {
             let later = moves.get(at + 1).map(|later| advise(&later.position)).transpose()?;
             let advice = std::mem::replace(&mut next, later).expect("each move has advice");
-            let value = advice.columns[own.played.index()].value.unwrap_or_default();
+            let graded = if own.uncertain { advice.best_column } else { own.played };
+            let value = advice.columns[graded.index()].value.unwrap_or_default();
             let to_come =
                 if own.is_last { Some(0.0) } else { next.as_ref().map(Advice::best_value) };
             let luck = to_come.map(|to_come| own.points as f64 + to_come - value);
@@ -126,7 +141,8 @@ impl From<Vec<ReviewedMove>> for Review {
             score: moves.iter().map(|reviewed| reviewed.own.points).sum(),
             expected: moves.first().map_or(0.0, |first| first.advice.best_value()),
             loss,
-            loss_per_move: loss / moves.len().max(1) as f64,
+            loss_per_move: loss
+                / moves.iter().filter(|reviewed| !reviewed.own.uncertain).count().max(1) as f64,
             luck: moves.iter().filter_map(|own| own.luck).fold(0.0, |sum, luck| sum + luck),
             moves,
         }

@@ -108,7 +108,7 @@ impl View {
     pub(super) fn take(&mut self, input: Input) -> Result<Vec<Step>, InputError> {
         let can_correct = self.dealt.is_none() && self.pending.is_none();
         match (input, self.position(), self.pending.clone()) {
-            (Input::Column(column), Some(position), _) => {
+            (Input::Column(column) | Input::LikelyColumn(column), Some(position), _) => {
                 return self.play(PendingMove {
                     position,
                     column,

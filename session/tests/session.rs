@@ -125,3 +125,24 @@ fn skill_and_luck_add_up_to_the_score() {
     assert!(review.loss > 0.0);
     assert!((review.expected - review.loss + review.luck - review.score as f64).abs() < 1e-3);
 }
+
+#[test]
+fn a_move_that_two_columns_explain_is_uncertain_and_is_not_graded() {
+    let mut session = followed("0000000500000070000077000002891000688894198888888", "2");
+    session.enter(Input::Clock { level: 1, drops_left: Some(1) }).unwrap();
+    let seen = sighting("0000000000000000000070000002999941388888888888888", "3");
+    let mut tapped = session.clone();
+    let second = Column::ALL[1];
+    session.observe(&seen, &drop7_session::likeliest_first(Some(second))).unwrap();
+    tapped.observe(&seen, &[second]).unwrap();
+    assert!(session.moves().unwrap()[0].uncertain && !tapped.moves().unwrap()[0].uncertain);
+
+    let mut settings = Settings::new(Objective::Game);
+    settings.depth = Some(1);
+    let mut guess = session.moves().unwrap();
+    for played in Column::ALL {
+        guess[0].played = played;
+        let advise = |position: &_| solve(position, &settings);
+        ReviewedMove::each(&guess, advise, |own| assert_eq!(own.loss, 0.0)).unwrap();
+    }
+}

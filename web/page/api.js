@@ -1,7 +1,7 @@
 // Calls to the server, which holds the rules and the search.
 
 /**
- * @typedef {{disc: string} | {column: number} | {number: number} | {board: string} | {score: number}
+ * @typedef {{disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string} | {score: number}
  *   | {clock: {level: number, drops_left: number | null}}} Input
  * @typedef {{mode: string, seed: number | null, real_deal?: boolean, inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
@@ -16,13 +16,23 @@
  *   levels_left: number | null, std_error: number | null}} ColumnAdvice
  * @typedef {{best_column: number, columns: ColumnAdvice[], depth: number, objective: string,
  *   margin: number | null, settled: boolean, rollouts: number}} Advice
- * @typedef {{grid: string, disc: string, played: number, points: number, entry: number}} Move
+ * @typedef {{grid: string, disc: string, played: number, uncertain: boolean, points: number,
+ *   entry: number}} Move
  * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,
  *   level: number | null, drops_left: number | null, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
  * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, vanished?: number,
  *   replay?: Input[]}} Change
  */
+
+/**
+ * The column of a drop, and null for any other input.
+ * @param {Input | undefined} input
+ */
+export function columnOf(input) {
+  if (input && "column" in input) return input.column;
+  return input && "likely_column" in input ? input.likely_column : null;
+}
 
 /**
  * @param {string} route

@@ -5,7 +5,7 @@ import { byId, field, make } from "./dom.js";
 import { game, mayGiveUp, on, tab, wholeLine } from "./game.js";
 import { save } from "./store.js";
 
-const VERSION = 3;
+const VERSION = 4;
 const MOST_BYTES = 1 << 20;
 
 /**

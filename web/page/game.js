@@ -92,7 +92,7 @@ export const startsWith = (line, start) => JSON.stringify(line.slice(0, start.le
 function moveAlong(inputs) {
   const line = wholeLine();
   const isOnLine = startsWith(line, inputs);
-  const lostMoves = isOnLine ? 0 : game.future.filter((input) => "column" in input).length;
+  const lostMoves = isOnLine ? 0 : game.future.filter(api.columnOf).length;
   if (lostMoves > 1) game.shelved ??= line;
   game.future = isOnLine ? line.slice(inputs.length) : [];
 }

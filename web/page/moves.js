@@ -1,6 +1,6 @@
 // The move list: going back and forward, undoing, and correcting an earlier move.
 
-import { call } from "./api.js";
+import { call, columnOf } from "./api.js";
 import { byId, field, make, report } from "./dom.js";
 import { apply, enqueue, game, goTo, on, onRefresh, wholeLine } from "./game.js";
 
@@ -11,7 +11,7 @@ let correcting = null;
 let listed = "";
 
 /** Where each move's column is, on the whole line. */
-const entries = () => wholeLine().flatMap((input, at) => ("column" in input ? [at] : []));
+const entries = () => wholeLine().flatMap((input, at) => (columnOf(input) ? [at] : []));
 
 /**
  * The first place from `at` that does not hold a number. A drop's numbers come and go together.
@@ -58,8 +58,9 @@ async function list() {
     /** @type {import("./api.js").Move[]} */
     const moves = await (await call("moves", session)).json();
     if (line !== listed) return;
-    byId("moves").replaceChildren(...moves.map(({ disc, played, entry }, at) => {
-      const button = Object.assign(make("button", `${at + 1}. ${disc} in ${played}`), { tabIndex: -1 });
+    byId("moves").replaceChildren(...moves.map(({ disc, played, uncertain, entry }, at) => {
+      const text = `${at + 1}. ${disc} in ${played}${uncertain ? "?" : ""}`;
+      const button = Object.assign(make("button", text), { tabIndex: -1 });
       const item = make("li");
       button.dataset.entry = String(entry);
       on(item.appendChild(button), () => goTo(entry));
@@ -90,7 +91,7 @@ onRefresh((view) => {
     redo: future.length > 0,
     back: view.moves > 0,
     forward: future.length > 0,
-    correct: "column" in (future[0] ?? {}),
+    correct: columnOf(future[0]) !== null,
     latest: future.length > 0 || shelved !== null,
   };
   for (const [id, isEnabled] of Object.entries(enabled)) field(id).disabled = !isEnabled;

@@ -65,8 +65,9 @@ function plot() {
   }));
   const loss = moves.reduce((sum, move) => sum + move.loss, 0);
   const luck = moves.reduce((sum, move) => sum + (move.luck ?? 0), 0);
+  const graded = moves.filter((move) => !move.uncertain).length;
   byId("review-total").textContent = `${moves.length} of ${count} moves. ` +
-    `Skill: ${grouped(loss / Math.max(moves.length, 1))} points given away a move, ${grouped(loss)} in all. ` +
+    `Skill: ${grouped(loss / Math.max(graded, 1))} points given away a move, ${grouped(loss)} in all. ` +
     `Luck: the discs ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}.`;
   const worst = [...moves.entries()].filter(([, move]) => move.loss >= MISTAKE).sort((a, b) => b[1].loss - a[1].loss);
   byId("worst").replaceChildren(
@@ -87,7 +88,7 @@ export function showReviewed() {
   const at = isOnLine ? review.moves.findIndex((move) => move.entry === session.inputs.length) : -1;
   [...byId("plot").children].forEach((bar, place) => bar.classList.toggle("here", place === at));
   if (at < 0) return false;
-  const { advice, played, loss, luck } = review.moves[at];
+  const { advice, played, uncertain, loss, luck } = review.moves[at];
   const judgement = played === advice.best_column
     ? ", the best"
     : loss < MISTAKE
@@ -96,8 +97,9 @@ export function showReviewed() {
   const fortune = Math.abs(luck ?? 0) < 0.5
     ? ""
     : ` Luck ${(luck ?? 0) < 0 ? "took" : "gave"} ${grouped(Math.abs(luck ?? 0))}.`;
-  showAdvice(advice, { played });
-  byId("prompt").textContent = `Move ${at + 1}: you played ${played}${judgement}.${fortune}`;
+  showAdvice(advice, uncertain ? {} : { played });
+  const verdict = uncertain ? "more than one column leaves the board seen" : `you played ${played}${judgement}`;
+  byId("prompt").textContent = `Move ${at + 1}: ${verdict}.${fortune}`;
   return true;
 }
 

@@ -121,6 +121,12 @@ fn describe(review: &Review) -> String {
     let mut mistakes = Vec::from_iter((1..).zip(&review.moves).filter(|(_, own)| own.loss >= 1.0));
     mistakes.sort_by_key(|(_, own)| Reverse(own.loss as u64));
     let mut text = summary(review).join("\n");
+    let uncertain = review.moves.iter().filter(|reviewed| reviewed.own.uncertain).count();
+    if uncertain > 0 {
+        text += &format!(
+            "\nNot graded, since the screen did not show which column was played: {uncertain}."
+        );
+    }
     if !mistakes.is_empty() {
         text += "\n\nMove  Disc  Played  Best  Given away";
     }

@@ -64,6 +64,12 @@ fn a_version_3_game_and_a_version_1_plan_open() {
 }
 
 #[test]
+fn a_version_4_game_opens_with_its_uncertain_move() {
+    let moves = &home_with_samples().json("review session-4.json --depth 1")["moves"];
+    assert!(moves[0]["uncertain"] == true && moves[1]["uncertain"] == false);
+}
+
+#[test]
 fn a_later_version_is_refused_by_name() {
     let home = Home::new();
     std::fs::write(home.path("arena.json"), r#"{"version": 3}"#).unwrap();
