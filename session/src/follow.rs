@@ -28,6 +28,8 @@ pub enum Observation {
     Moved(Column),
     /// No drop leads to it. Nothing has been entered.
     Unexplained,
+    /// It is of another game, which has been started in this one's place.
+    NewGame,
 }
 
 /// The columns in the order in which a player who was `advised` is likely to have played them.
@@ -105,6 +107,16 @@ impl Session {
         };
         let Some((_, inputs)) = likeliest_drop(columns, numbers_to_lose) else { return Ok(false) };
         self.enter_all(&inputs).map(|_| true)
+    }
+
+    /// Goes on from a board that no drop leads to: in this game if it may be, or else in a new one.
+    pub fn jump_to(&mut self, seen: &Sighting) -> Result<Observation, InputError> {
+        let is_new = self.is_left_by(seen.board.grid())?;
+        if is_new && self.seed.is_none() {
+            self.inputs.clear();
+        }
+        self.adopt(seen)?;
+        Ok(if is_new { Observation::NewGame } else { Observation::Unexplained })
     }
 
     /// Corrects a followed game to `seen`.

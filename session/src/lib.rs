@@ -4,6 +4,7 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod continuity;
 mod explain;
 mod follow;
 mod preview;

@@ -146,3 +146,41 @@ fn a_move_that_two_columns_explain_is_uncertain_and_is_not_graded() {
         ReviewedMove::each(&guess, advise, |own| assert_eq!(own.loss, 0.0)).unwrap();
     }
 }
+
+fn after_a_move(text: &str) -> Session {
+    let mut session = followed(text, "7");
+    session.enter(Input::Column(Column::ALL[0])).unwrap();
+    session
+}
+
+#[test]
+fn a_board_from_another_game_starts_a_new_one_and_a_few_missed_drops_do_not() {
+    let game = after_a_move("..55.../.1*266./*XXX***/XXXXXXX");
+    for (text, expected) in [
+        ("..55.../71*566./*XXX***/XXXXXXX", Observation::Unexplained),
+        ("..556../71*266./*XXX***/XXXXXXX/XXXXXXX", Observation::Unexplained),
+        ("XXXXXXX", Observation::NewGame),
+        ("..6..../XXXXXXX", Observation::NewGame),
+        ("...6.../.6.7.6./*XX*XX*/XXXXXXX", Observation::NewGame),
+    ] {
+        let mut session = game.clone();
+        assert_eq!(session.jump_to(&sighting(text, "3")), Ok(expected), "{text}");
+        assert_eq!(session.moves().unwrap().is_empty(), expected == Observation::NewGame);
+    }
+}
+
+#[test]
+fn a_game_resumes_only_from_its_own_boards_and_a_supposed_loss_is_taken_back() {
+    let tall = "X....../X....../X....../X....../X....../X....../XXXXXXX";
+    let mut game = followed(tall, "3");
+    game.enter(Input::Clock { level: 1, drops_left: Some(1) }).unwrap();
+    let mut lost = game.clone();
+    assert_eq!(lost.lose(&Column::ALL, 0.0), Ok(true));
+    assert_eq!(lost.resumed(&sighting(tall, "3")), Some(game));
+    assert_eq!(lost.resumed(&sighting("XXXXXXX", "3")), None);
+
+    let mut game = after_a_move("..55.../.1*266./*XXX***/XXXXXXX");
+    game.enter(Input::Disc("6".parse().unwrap())).unwrap();
+    let later = game.resumed(&sighting("..55.../71*266./*XXX***/XXXXXXX", "6")).unwrap();
+    assert!(later == game && game.resumed(&sighting("XXXXXXX", "6")).is_none());
+}

@@ -38,7 +38,7 @@ struct Seen {
     drops_left: Option<u32>,
     /// The column that was most likely played.
     advised: Option<Column>,
-    /// Whether to take it as a correction if no drop leads to it.
+    /// Whether to take it as a correction or a new game if no drop leads to it.
     #[serde(default)]
     insist: bool,
 }
@@ -51,7 +51,7 @@ impl Seen {
         let sighting = Sighting { board: self.grid, disc: self.disc, clock };
         let observation = session.observe(&sighting, &likeliest_first(self.advised))?;
         if self.insist && observation == Observation::Unexplained {
-            session.adopt(&sighting)?;
+            return session.jump_to(&sighting);
         }
         Ok(observation)
     }
@@ -79,6 +79,7 @@ fn show(session: &Session, view: &View) -> Value {
 pub(super) async fn step(Json(request): Json<StepRequest>) -> Reply<Json<Value>> {
     let StepRequest { mut session, input, text, settled, seen, vanished, replay } = request;
     let (pasted, skipped) = text.as_deref().map(Grid::read).transpose().map_err(refuse)?.unzip();
+    let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose().map_err(refuse)?;
     let mut steps = Vec::new();
     if let Some(input) = input.or(pasted.map(Input::Board)) {
         steps = session.enter(input).map_err(refuse)?;
@@ -94,7 +95,7 @@ pub(super) async fn step(Json(request): Json<StepRequest>) -> Reply<Json<Value>>
     let view = show(&session, &session.view().map_err(refuse)?);
     let skipped = skipped.unwrap_or_default();
     Ok(Json(
-        json!({ "sitting": session, "view": view, "steps": steps, "skipped": skipped, "observation": observation, "rest": rest }),
+        json!({ "sitting": session, "view": view, "steps": steps, "skipped": skipped, "observation": observation, "rest": rest, "text_is_another_game": is_new_game }),
     ))
 }
 
