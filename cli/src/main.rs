@@ -6,6 +6,7 @@ mod failure;
 mod flags;
 mod input;
 mod interrupt;
+mod library;
 mod logs;
 mod output;
 mod terminal;

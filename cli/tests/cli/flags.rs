@@ -15,6 +15,8 @@ fn a_flag_that_could_not_be_obeyed_is_refused() {
         ("arena --games 1 --engine true --worker 127.0.0.1:9", "--worker"),
         ("arena --script a.json --seed 4", "--seed"),
         ("arena --merge a.json --depth 2", "--depth"),
+        ("play --save game.json --mode normal", "another game"),
+        ("play --mode sequence --depth 3", "--time"),
         ("samegame compare tiles.txt --width 5", "--width"),
         ("samegame play tiles.txt --colours 5", "--colours"),
         ("samegame play --save tiles.json --width 30", "another board"),

@@ -27,7 +27,7 @@ pub(super) struct Controls {
     pub(super) notice: String,
 }
 
-const CONFIRM_NEW: &str = "Press n again to give up this game.";
+const CONFIRM_NEW: &str = "Press n again for a new game. This one is kept.";
 
 impl Controls {
     pub(super) fn new(is_following: bool) -> Self {

@@ -10,15 +10,16 @@ use std::time::Duration;
 
 use clap::Args;
 use drop7_core::{Mode, Opening};
+use drop7_screen::Reading;
 use drop7_session::{Input, Session};
 use drop7_storage::{Claim, Document};
 
-use crate::config;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
 use crate::input::read_board;
 use crate::output::{grouped, print};
 use crate::terminal::{Key, Terminal};
+use crate::{config, library};
 use controls::{Action, Controls};
 use endings::Endings;
 use hints::Hints;
@@ -28,6 +29,7 @@ const FRAME: Duration = Duration::from_millis(140);
 /// Play in the terminal, or follow a game on a phone
 #[derive(Args)]
 #[command(after_help = "The game is saved after every key, and the same command resumes it.
+A game that another replaces goes to `games` in the settings folder.
 
 Examples:
   drop7 play --seed 7
@@ -60,14 +62,21 @@ pub(crate) struct Play {
 impl Play {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let kind = if self.follow.is_some() { "followed" } else { "game" };
-        let name = format!("{kind}-{}.json", self.rules.rules()?.mode());
+        let start = self.start()?;
+        let name = format!("{kind}-{}.json", start.mode());
         let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
         let claim = Claim::take(&path, Session::IS_PRIVATE)?;
-        let mut session = self.open(&path)?;
+        let saved = self.resume(&path, &start)?;
+        let is_new = saved.is_none();
+        let mut session = saved.unwrap_or(start);
+        if session.has_real_deal() {
+            self.search.refuse_all_but_time()?;
+        }
         let start_is_real = self.deals_real_sequence();
         let mut hints =
             Hints::new(&self.cluster.start()?, self.search.settings(Some(session.mode()))?);
         let mut terminal = Terminal::open()?;
+        let mut shelved = if is_new { library::shelve(&path)? } else { None };
         session.save_claimed(&claim)?;
         let mut controls = Controls::new(session.seed().is_none());
         controls.wants_hints |= session.has_real_deal();
@@ -84,8 +93,13 @@ impl Play {
             match action {
                 Action::Nothing => continue,
                 Action::Undo => session.undo(),
-                Action::NewGame if start_is_real => session = Session::real_sequence(),
-                Action::NewGame => session.restart(random_seed()),
+                Action::NewGame => {
+                    shelved = library::shelve(&path)?.or(shelved);
+                    session.restart(random_seed());
+                    if start_is_real {
+                        session = Session::real_sequence();
+                    }
+                }
                 Action::Settle(grid) => {
                     controls.notice = session
                         .settle(&grid)
@@ -115,6 +129,9 @@ impl Play {
             controls.endings = Endings::of(&view);
         }
         drop(terminal);
+        if let Some(shelved) = shelved {
+            print(format!("The game before is in {shelved:?}."))?;
+        }
         print(format!(
             "Score {} after {} moves. Saved in {path:?}.",
             grouped(view.score as f64, 0),
@@ -124,18 +141,34 @@ impl Play {
 
     fn deals_real_sequence(&self) -> bool {
         let is_plain = self.follow.is_none() && self.seed.is_none() && self.opening.is_none();
-        is_plain && self.rules.mode == Some(Mode::Sequence)
+        is_plain && self.rules.gray_chance.is_none() && self.rules.mode == Some(Mode::Sequence)
     }
 
-    fn open(&self, path: &Path) -> anyhow::Result<Session> {
-        let seed = self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed));
-        let mut start = Session::new(self.rules.rules()?, seed, self.opening.unwrap_or_default());
+    /// The game that the flags describe, before its first move.
+    fn start(&self) -> anyhow::Result<Session> {
         if self.deals_real_sequence() {
-            start = Session::real_sequence();
+            return Ok(Session::real_sequence());
         }
-        if let Some(Some(board)) = &self.follow {
-            start.enter(Input::Board(*read_board(board)?.0.grid()))?;
+        let board = self.follow.as_ref().and_then(Option::as_deref).map(read_board).transpose()?;
+        let reading = board.as_ref().and_then(|(_, reading)| reading.as_ref());
+        let rules = self.rules.rules_or(reading.and_then(Reading::mode))?;
+        let seed = self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed));
+        let mut start = Session::new(rules, seed, self.opening.unwrap_or_default());
+        let clock = reading.and_then(|reading| reading.clock(rules.mode()));
+        let inputs = [
+            board.as_ref().map(|(board, _)| Input::Board(*board.grid())),
+            clock
+                .map(|own| Input::Clock { level: own.level(), drops_left: Some(own.drops_left()) }),
+            reading.and_then(|reading| reading.disc).map(Input::Disc),
+        ];
+        for input in inputs.into_iter().flatten() {
+            start.enter(input).map_err(bad_input)?;
         }
+        Ok(start)
+    }
+
+    /// The saved game, unless the flags ask for another.
+    fn resume(&self, path: &Path, start: &Session) -> anyhow::Result<Option<Session>> {
         let takes_any = self.follow.is_none() && self.seed.is_none();
         if self.save.is_some() && self.new {
             Session::check_replaceable(path)?;
@@ -148,19 +181,23 @@ impl Play {
             Session::load_if_present(path).map_err(|error| unusable(&error))?
         };
         let suits = |saved: &Session| match takes_any {
-            true => self.opening.is_none_or(|opening| opening == saved.opening()),
-            false => saved.continues(&start),
+            true => {
+                self.opening.is_none_or(|opening| opening == saved.opening())
+                    && self.rules.mode.is_none_or(|mode| mode == saved.mode())
+                    && self.rules.gray_chance.is_none_or(|chance| chance == saved.gray_chance())
+            }
+            false => saved.continues(start),
         };
         match saved {
             // The settings folder has a slot for the latest game, but a named file is the user's own.
             Some(saved) if !suits(&saved) => match self.save {
-                Some(_) => {
-                    Err(bad_input(format!("{path:?} holds another game; --new replaces it")))
-                }
-                None => Ok(start),
+                Some(_) => Err(bad_input(format!(
+                    "{path:?} holds another game; --new starts yours there, and keeps that one in the library"
+                ))),
+                None => Ok(None),
             },
-            Some(saved) => saved.view().map(|_| saved).map_err(|error| unusable(&error)),
-            None => Ok(start),
+            Some(saved) => saved.view().map(|_| Some(saved)).map_err(|error| unusable(&error)),
+            None => Ok(None),
         }
     }
 }
