@@ -20,6 +20,8 @@ class Adb:
     tap: Callable[[int, int], object] = lambda x, y: None
     devices: dict[str, str] = field(default_factory=lambda: {"emulator-5554": "device"})
     taps: list[tuple[int, int]] = field(default_factory=list)
+    replies: dict[str, Callable[[], tuple[bool, bytes]]] = field(default_factory=dict)
+    """Answers to commands that start with these words, in place of the usual ones."""
 
     def answer(self, line: str) -> tuple[bool, bytes]:
         if line == "devices":
@@ -28,6 +30,9 @@ class Adb:
         _, serial, command = line.split(" ", 2)
         if self.devices.get(serial) != "device":
             return False, f"adb: device '{serial}' not found\n".encode()
+        for start, reply in self.replies.items():
+            if command.startswith(start):
+                return reply()
         if command == "exec-out screencap -p":
             return True, self.screenshot()
         if tap := re.fullmatch(r"shell input tap (\d+) (\d+)", command):

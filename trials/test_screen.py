@@ -4,6 +4,7 @@ import functools
 import io
 import json
 import random
+import time
 
 import pytest
 from PIL import Image, ImageDraw
@@ -157,6 +158,109 @@ def test_without_play_the_phone_advises_and_never_taps(screen, machine):
     assert "Move 3" in said and "in 3 moves" in said and not adb.taps
 
 
+def saved_moves(path):
+    inputs = json.loads(path.read_text())["inputs"] if path.exists() else []
+    return sum("column" in entry or "likely_column" in entry for entry in inputs)
+
+
+def play_until(adb, machine, moves):
+    """Runs `phone --play` until its record has that many moves."""
+    stop_once = functools.cache(lambda process: process.child.terminate())
+    save = machine.folder / "phone.json"
+    first = saved_moves(save)
+
+    def idle(process):
+        if saved_moves(save) != first and saved_moves(save) >= moves:
+            stop_once(process)
+
+    return adb.run(machine, "phone --play --local --depth 1", idle).output()
+
+
+def test_the_phone_resumes_its_game_and_keeps_it_when_the_next_begins(screen, machine):
+    game = open_game(screen, "seed=5&pause=0")
+    adb = Adb(game.screenshot, game.mouse.click, devices={"ghost": "offline", "real": "device"})
+    play_until(adb, machine, 3)
+    assert "Resuming" in play_until(adb, machine, 8)
+    played = saved_moves(machine.folder / "phone.json")
+    assert 8 <= played <= game.evaluate("state.moves") and not (machine.folder / "games").exists()
+
+    game.reload()
+    assert "Resuming" not in play_until(adb, machine, 1)
+    assert [saved_moves(kept) for kept in (machine.folder / "games").iterdir()] == [played]
+    assert saved_moves(machine.folder / "phone.json") <= game.evaluate("state.moves")
+
+
+def test_a_pause_is_no_move_and_the_next_game_gets_its_own_record(screen, machine):
+    game, save = open_game(screen, ""), machine.folder / "phone.json"
+    tall = "0000000" + "8000000" * 5 + "8888888"
+    taller = tall[:36] + "6" + tall[37:]
+    opening = "8888888".zfill(49)
+    pause = "draw(null)"
+
+    def scenes(process):
+        picture(game, tall, disc=6, left=2)
+        yield save.exists
+        picture(game, taller, disc=3, left=1)
+        yield lambda: saved_moves(save) == 1
+        game.evaluate(pause)
+        yield lambda: process.logs("out of view")
+        picture(game, taller, disc=3, left=1)
+        back = time.monotonic()
+        yield lambda: time.monotonic() > back + 5
+        assert saved_moves(save) == 1
+        picture(game, opening, disc=4, left=5)
+        yield lambda: (machine.folder / "games").exists() and saved_moves(save) == 0
+        process.child.terminate()
+        yield lambda: False
+
+    script = functools.cache(scenes)
+    is_ready = [lambda: True]
+
+    def idle(process):
+        if is_ready[0]():
+            is_ready[0] = next(script(process))
+
+    picture(game, tall, disc=6, left=2)
+    assert "Another game has begun" in Adb(game.screenshot).run(machine, "phone --local", idle).output()
+    assert [saved_moves(kept) for kept in (machine.folder / "games").iterdir()] == [1]
+
+
+def test_a_pause_that_swallows_a_tap_is_no_fatal_move(screen, machine):
+    game, tall = open_game(screen, ""), "8000000" * 6 + "8888888"
+    board = io.BytesIO()
+    picture(game, tall, disc=3, left=1).save(board, "PNG")
+    game.evaluate("draw(null)")
+    paused, tapped = game.screenshot(), []
+    adb = Adb(
+        lambda: paused if tapped and time.monotonic() < tapped[0] + 6 else board.getvalue(),
+        lambda x, y: tapped.append(time.monotonic()),
+    )
+    assert "changed nothing" in adb.run(machine, "phone --play --local --depth 1").failure()
+    assert len(tapped) == 2 and saved_moves(machine.folder / "phone.json") == 0
+
+
+def test_failed_looks_are_tried_again_and_a_foldables_lit_display_is_used(screen, machine):
+    game, dark = open_game(screen, "seed=5&pause=0"), io.BytesIO()
+    Image.new("RGB", (370, 700)).save(dark, "PNG")
+    troubles = [(False, b"error: closed"), (True, b""), (True, game.screenshot()[:999])]
+    warning = b"[Warning] Multiple displays were found, but no display id was specified!\n"
+    displays = b'Display 11 (HWC display 0): port=0 displayName="in"\nDisplay 22 (HWC display 3): port=1\n'
+    adb = Adb(bytes, game.mouse.click)
+    adb.replies = {
+        "shell dumpsys SurfaceFlinger --display-id": lambda: (True, displays),
+        "exec-out screencap -p -d 11": lambda: (True, dark.getvalue()),
+        "exec-out screencap -p -d 22": lambda: (True, game.screenshot()),
+        "exec-out screencap -p": lambda: troubles.pop() if troubles else (True, warning + dark.getvalue()),
+    }
+    assert "Move 2" in play_until(adb, machine, 2)
+
+
+def test_a_phone_that_forbids_taps_is_told_which_setting_allows_them(screen, machine):
+    refusal = b"java.lang.SecurityException: Injecting to another application requires INJECT_EVENTS"
+    adb = Adb(open_game(screen, "").screenshot, replies={"shell input": lambda: (True, refusal)})
+    assert "Security settings" in adb.run(machine, "phone --play --local --depth 1").failure()
+
+
 @pytest.mark.parametrize(
     ("after_tap", "cause"),
     [
@@ -179,6 +283,7 @@ def test_the_phone_stops_when_a_tap_has_the_wrong_effect(screen, machine, after_
         ({"a1": "device", "b2": "device"}, "", "several devices: a1, b2"),
         ({"a1": "device", "b2": "unauthorized"}, "--serial b2", "b2 is unauthorised"),
         ({"a1": "offline"}, "", "offline"),
+        ({"a1": "no permissions (missing udev rules? user is in the plugdev group)"}, "", "add a udev rule"),
         ({"a1": "device"}, "--serial b2", "no device b2"),
     ],
 )

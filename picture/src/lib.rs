@@ -33,6 +33,12 @@ pub fn is_picture(bytes: &[u8]) -> bool {
     image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
 }
 
+/// Where a PNG starts in `bytes`, if it does so within a few lines of text. `screencap` prints its
+/// warnings to the same output as its picture.
+pub fn png_start(bytes: &[u8]) -> Option<usize> {
+    bytes.windows(4).take(4096).position(|start| start == b"\x89PNG")
+}
+
 /// The name of the format, if `bytes` are a picture that phones and browsers make and this cannot read.
 pub fn other_format(bytes: &[u8]) -> Option<&'static str> {
     match (bytes.get(..4)?, bytes.get(4..8)?, bytes.get(8..12)?) {

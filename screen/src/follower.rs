@@ -1,9 +1,11 @@
 //! Follows a game on a phone, and checks each board against the rules.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use drop7_core::{BadRules, Column, Deal, Game, Grid, Mode, Opening, Rules, Sequence};
 use drop7_session::{Input, InputError, Observation, Session, Sighting, likeliest_first};
+use tracing::warn;
 
 use crate::{Phone, PhoneError, Reading, Unreadable};
 
@@ -12,8 +14,13 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
 const PATIENCE: Duration = Duration::from_secs(4);
 /// The same for one that keeps changing, as a long chain does.
 const LONGEST_CHAIN: Duration = Duration::from_secs(60);
+/// A pause screen and the game's end look alike: the board goes. It is waited for this long after
+/// a tap of ours, and this long while the player plays.
+const LONGEST_ABSENCE_AFTER_TAP: Duration = Duration::from_secs(20);
+const LONGEST_ABSENCE: Duration = Duration::from_secs(60);
 /// A look that is older than this is taken again before a tap.
 const STALE: Duration = Duration::from_secs(1);
+const CERTAIN: f64 = 1.0 - 1e-9;
 
 /// Why the game cannot be followed further.
 #[derive(Debug, thiserror::Error)]
@@ -49,8 +56,10 @@ pub enum FollowError {
 pub struct Start<'a> {
     /// The mode, if it is not to be read from the screen.
     pub mode: Option<Mode>,
-    /// The chance of a gray outside Hardcore.
-    pub gray_chance: f64,
+    /// The chance of a gray outside Hardcore, if it is not the usual one.
+    pub gray_chance: Option<f64>,
+    /// The game that was last followed, which goes on if the screen shows it.
+    pub saved: Option<&'a Session>,
     /// Under Sequence, the plan that a game under way may have followed.
     pub plan: &'a [Column],
 }
@@ -62,7 +71,13 @@ pub enum News {
     Moved(Column),
     /// More happened than one drop explains, and the game goes on from the new board.
     Jumped,
-    /// The game ended.
+    /// The game was paused before the tap took effect, and is back as it was.
+    Unchanged,
+    /// Another game has begun. The one that was followed stands as it last was.
+    AnotherGame,
+    /// The board has gone for good at a move that could end the game. No such move was seen.
+    Gone,
+    /// A tap of ours ended the game.
     GameOver,
 }
 
@@ -72,11 +87,23 @@ pub struct Follower<'a> {
     session: Session,
     /// The latest look that showed the present position, and when it was taken.
     latest: (Reading, Instant),
+    is_resumed: bool,
 }
 
 struct Screen<'a> {
     phone: &'a Phone,
     is_stopped: &'a dyn Fn() -> bool,
+    /// Whether a look has shown no game since this was last cleared.
+    was_away: Cell<bool>,
+}
+
+/// How a wait for the screen ended.
+enum Waited<T> {
+    Taken(T),
+    /// It came to rest on a game that was not taken.
+    Rested(Box<Reading>, Instant),
+    /// It came to rest on no game.
+    Away(Unreadable),
 }
 
 /// Whether two looks show the same game.
@@ -85,38 +112,45 @@ fn agree(first: &Reading, second: &Reading) -> bool {
 }
 
 impl Screen<'_> {
-    fn read(file: &[u8]) -> Result<Reading, Unreadable> {
-        let reading = Reading::new(file, &[])?;
-        reading.board().and(reading.disc.ok_or(Unreadable::NoDisc)).map(|_| reading)
+    fn capture(&self) -> Result<(Vec<u8>, Instant), FollowError> {
+        let captured = self.phone.screenshot(self.is_stopped);
+        if (self.is_stopped)() { Err(FollowError::Stopped) } else { Ok(captured?) }
     }
 
-    /// Offers `take` each position that two looks in a row show, until it takes one. If the screen
-    /// comes to rest first, returns the last look.
+    fn read(&self, file: &[u8]) -> Result<Reading, Unreadable> {
+        let whole = |reading: Reading| {
+            reading.board().and(reading.disc.ok_or(Unreadable::NoDisc)).map(|_| reading)
+        };
+        Reading::new(file, &[]).and_then(whole).inspect_err(|_| self.was_away.set(true))
+    }
+
+    /// Offers `take` each position that two looks in a row show, with the time of the second, until
+    /// it takes one or the screen comes to rest.
     fn wait<T>(
         &self,
-        mut take: impl FnMut(&Reading) -> Result<Option<T>, FollowError>,
-    ) -> Result<Result<T, Result<Reading, Unreadable>>, FollowError> {
-        let (began, mut file) = (Instant::now(), self.phone.screenshot()?);
-        let (mut look, mut changed) = (Self::read(&file), began);
+        mut take: impl FnMut(&Reading, Instant) -> Result<Option<T>, FollowError>,
+    ) -> Result<Waited<T>, FollowError> {
+        let (mut file, began) = self.capture()?;
+        let mut look = self.read(&file);
+        let (mut changed, mut taken_at) = (began, began);
         while changed.elapsed() < PATIENCE && began.elapsed() < LONGEST_CHAIN {
-            if (self.is_stopped)() {
-                return Err(FollowError::Stopped);
-            }
             std::thread::sleep(BETWEEN_LOOKS);
-            let (next, mut is_steady) = (self.phone.screenshot()?, true);
+            let next;
+            (next, taken_at) = self.capture()?;
+            let mut is_steady = true;
             if next != file {
-                let before = std::mem::replace(&mut look, Self::read(&next));
+                let before = std::mem::replace(&mut look, self.read(&next));
                 is_steady = matches!((&before, &look), (Ok(before), Ok(now)) if agree(before, now));
                 // A clock or a background may move while the game does not.
                 (file, changed) = (next, if is_steady { changed } else { Instant::now() });
             }
-            if let Some(taken) =
-                look.as_ref().ok().filter(|_| is_steady).map(&mut take).transpose()?.flatten()
+            if let (Ok(reading), true) = (&look, is_steady)
+                && let Some(taken) = take(reading, taken_at)?
             {
-                return Ok(Ok(taken));
+                return Ok(Waited::Taken(taken));
             }
         }
-        Ok(Err(look))
+        Ok(look.map_or_else(Waited::Away, |reading| Waited::Rested(reading.into(), taken_at)))
     }
 }
 
@@ -127,7 +161,7 @@ fn sighting(reading: &Reading, mode: Mode) -> Result<Sighting, FollowError> {
 }
 
 /// The real Sequence game, played along `plan` to where it looks like `seen`.
-fn resumed(seen: &Sighting, plan: &[Column]) -> Result<Session, FollowError> {
+fn along_plan(seen: &Sighting, plan: &[Column]) -> Result<Session, FollowError> {
     let mut game = Game::new(Mode::Sequence.into(), Deal::Known(Sequence::real()));
     for (played, &column) in plan.iter().enumerate() {
         let is_seen = game.position().is_some_and(|own| {
@@ -146,6 +180,19 @@ fn resumed(seen: &Sighting, plan: &[Column]) -> Result<Session, FollowError> {
     Err(FollowError::OffThePlan)
 }
 
+/// A record that begins with `reading`.
+fn begin(reading: &Reading, start: &Start<'_>) -> Result<Session, FollowError> {
+    let mode = start.mode.or(reading.mode()).unwrap_or_default();
+    let seen = sighting(reading, mode)?;
+    if mode == Mode::Sequence {
+        return along_plan(&seen, start.plan);
+    }
+    let rules = Rules::new(mode, start.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE))?;
+    let mut session = Session::new(rules, None, Opening::Grays);
+    session.adopt(&seen)?;
+    Ok(session)
+}
+
 impl<'a> Follower<'a> {
     /// Takes up the game that the screen shows.
     pub fn new(
@@ -153,17 +200,28 @@ impl<'a> Follower<'a> {
         start: &Start<'_>,
         is_stopped: &'a dyn Fn() -> bool,
     ) -> Result<Self, FollowError> {
-        let screen = Screen { phone, is_stopped };
-        let first = screen.wait(|reading| Ok(Some(reading.clone())))?;
-        let reading = first.or_else(|last| last).map_err(FollowError::NotAGame)?;
-        let mode = start.mode.or(reading.mode()).unwrap_or_default();
-        let seen = sighting(&reading, mode)?;
-        let mut session = Session::new(Rules::new(mode, start.gray_chance)?, None, Opening::Grays);
-        match mode {
-            Mode::Sequence => session = resumed(&seen, start.plan)?,
-            _ => session.adopt(&seen)?,
-        }
-        Ok(Self { screen, session, latest: (reading, Instant::now()) })
+        let screen = Screen { phone, is_stopped, was_away: Cell::new(false) };
+        let (reading, taken_at) =
+            match screen.wait(|reading, at| Ok(Some((reading.clone(), at))))? {
+                Waited::Taken(look) => look,
+                Waited::Rested(reading, at) => (*reading, at),
+                Waited::Away(why) => return Err(FollowError::NotAGame(why)),
+            };
+        let saved = start.saved.filter(|saved| {
+            start.mode.is_none_or(|mode| mode == saved.mode())
+                && start.gray_chance.is_none_or(|chance| chance == saved.gray_chance())
+                && !saved.columns().is_empty()
+        });
+        let resumed =
+            saved.and_then(|saved| saved.resumed(&sighting(&reading, saved.mode()).ok()?));
+        let is_resumed = resumed.is_some();
+        let session = resumed.map_or_else(|| begin(&reading, start), Ok)?;
+        Ok(Self { screen, session, latest: (reading, taken_at), is_resumed })
+    }
+
+    /// Whether it goes on with the saved game.
+    pub fn is_resumed(&self) -> bool {
+        self.is_resumed
     }
 
     /// The game so far.
@@ -179,60 +237,99 @@ impl<'a> Follower<'a> {
     /// Taps `column`, and waits for a board that the rules allow after that.
     pub fn play(&mut self, column: Column) -> Result<News, FollowError> {
         if self.latest.1.elapsed() > STALE {
-            let now =
-                Screen::read(&self.screen.phone.screenshot()?).map_err(FollowError::NotAGame)?;
-            if !agree(&now, &self.latest.0) {
-                return self.conclude(Ok(now), &Column::CENTRE_FIRST, true);
+            let (file, taken_at) = self.screen.capture()?;
+            match self.screen.read(&file) {
+                Ok(now) if agree(&now, &self.latest.0) => self.latest = (now, taken_at),
+                _ => return self.await_player(column, true),
             }
-            self.latest.0 = now;
         }
         self.screen.phone.tap(self.latest.0.middle_of(column))?;
-        if self.session.lose(&[column], 1.0 - 1e-9)? {
-            return Ok(News::GameOver);
-        }
-        match self.next_move(&[column])? {
-            Ok(news) => Ok(news),
-            Err(Ok(last)) if agree(&last, &self.latest.0) => {
-                // With no pips, a disc that bursts alone and is followed by its twin leaves no trace.
-                let (mode, view) = (self.session.mode(), self.session.view()?);
-                let seen =
-                    Sighting { clock: Some(view.clock.tick(mode)), ..sighting(&last, mode)? };
-                let is_played = !self.sees_clock()
-                    && self.session.observe(&seen, &[column])? != Observation::Unexplained;
-                if is_played {
-                    Ok(News::Moved(column))
-                } else {
-                    Err(FollowError::TapIgnored(column))
+        self.screen.was_away.set(false);
+        let tapped = Instant::now();
+        loop {
+            match self.next_move(&[column])? {
+                Waited::Taken(news) => return Ok(news),
+                Waited::Rested(last, _) if agree(&last, &self.latest.0) => {
+                    return self.after_no_change(column, &last);
+                }
+                Waited::Rested(last, _) => {
+                    let chance = if self.session.is_left_by(&last.grid)? { 0.0 } else { CERTAIN };
+                    let error = FollowError::AgainstTheRules(
+                        self.session.view()?.grid.into(),
+                        last.grid.into(),
+                    );
+                    return self
+                        .session
+                        .lose(&[column], chance)?
+                        .then_some(News::GameOver)
+                        .ok_or(error);
+                }
+                Waited::Away(_) if tapped.elapsed() < LONGEST_ABSENCE_AFTER_TAP => {}
+                Waited::Away(why) => {
+                    let has_lost = self.session.lose(&[column], 0.0)?;
+                    return has_lost.then_some(News::GameOver).ok_or(FollowError::NotAGame(why));
                 }
             }
-            Err(last) => self.conclude(last, &[column], false),
         }
+    }
+
+    /// Judges a screen that is as it was before a tap on `column`.
+    fn after_no_change(&mut self, column: Column, last: &Reading) -> Result<News, FollowError> {
+        // With no pips, a disc that bursts alone and is followed by its twin leaves no trace.
+        let mode = self.session.mode();
+        let clock = Some(self.session.view()?.clock.tick(mode));
+        let seen = Sighting { clock, ..sighting(last, mode)? };
+        if !self.sees_clock() && self.session.observe(&seen, &[column])? != Observation::Unexplained
+        {
+            return Ok(News::Moved(column));
+        }
+        self.screen.was_away.get().then_some(News::Unchanged).ok_or(FollowError::TapIgnored(column))
     }
 
     /// Waits for the player's drop, which is most likely in `advised`.
     pub fn watch(&mut self, advised: Column) -> Result<News, FollowError> {
+        self.await_player(advised, false)
+    }
+
+    /// Only a drop whose board is seen is entered. If it `ends_on_return`, the game's coming back
+    /// as it was is news too.
+    fn await_player(&mut self, advised: Column, ends_on_return: bool) -> Result<News, FollowError> {
         let columns = likeliest_first(Some(advised));
+        let mut away_since = None;
         loop {
             match self.next_move(&columns)? {
-                Ok(news) => return Ok(news),
-                Err(Ok(last)) if agree(&last, &self.latest.0) => {}
-                Err(last) => return self.conclude(last, &columns, true),
+                Waited::Taken(news) => return Ok(news),
+                Waited::Rested(last, taken_at) if agree(&last, &self.latest.0) => {
+                    self.latest = (*last, taken_at);
+                    away_since = None;
+                    if ends_on_return {
+                        return Ok(News::Unchanged);
+                    }
+                }
+                Waited::Rested(last, taken_at) => return self.jump_to(*last, taken_at),
+                Waited::Away(why) => {
+                    let since = away_since.get_or_insert_with(|| {
+                        warn!("the board is out of view; waiting a minute for it, or for the next game");
+                        Instant::now()
+                    });
+                    if since.elapsed() > LONGEST_ABSENCE {
+                        let may_be_over = self.session.clone().lose(&columns, 0.0)?;
+                        return may_be_over.then_some(News::Gone).ok_or(FollowError::NotAGame(why));
+                    }
+                }
             }
         }
     }
 
-    fn next_move(
-        &mut self,
-        columns: &[Column],
-    ) -> Result<Result<News, Result<Reading, Unreadable>>, FollowError> {
-        let Self { screen, session, latest } = self;
-        screen.wait(|reading| {
+    fn next_move(&mut self, columns: &[Column]) -> Result<Waited<News>, FollowError> {
+        let Self { screen, session, latest, .. } = self;
+        screen.wait(|reading, taken_at| {
             if agree(reading, &latest.0) {
                 return Ok(None);
             }
             let observation = session.observe(&sighting(reading, session.mode())?, columns)?;
             if observation != Observation::Unexplained {
-                *latest = (reading.clone(), Instant::now());
+                *latest = (reading.clone(), taken_at);
             }
             Ok(if let Observation::Moved(column) = observation {
                 Some(News::Moved(column))
@@ -242,25 +339,19 @@ impl<'a> Follower<'a> {
         })
     }
 
-    /// Judges a screen that has come to rest on something that no drop in `columns` explains.
-    fn conclude(
-        &mut self,
-        last: Result<Reading, Unreadable>,
-        columns: &[Column],
-        may_jump: bool,
-    ) -> Result<News, FollowError> {
-        match last {
-            Ok(reading) if may_jump && !self.session.has_real_deal() => {
-                self.session.adopt(&sighting(&reading, self.session.mode())?)?;
-                self.latest = (reading, Instant::now());
-                Ok(News::Jumped)
-            }
-            Ok(reading) => Err(FollowError::AgainstTheRules(
+    /// Goes on from a board that no drop explains, unless it is another game's.
+    fn jump_to(&mut self, reading: Reading, taken_at: Instant) -> Result<News, FollowError> {
+        if self.session.is_left_by(&reading.grid)? {
+            return Ok(News::AnotherGame);
+        }
+        if self.session.has_real_deal() {
+            return Err(FollowError::AgainstTheRules(
                 self.session.view()?.grid.into(),
                 reading.grid.into(),
-            )),
-            Err(_) if self.session.lose(columns, 0.0)? => Ok(News::GameOver),
-            Err(why) => Err(FollowError::NotAGame(why)),
+            ));
         }
+        self.session.adopt(&sighting(&reading, self.session.mode())?)?;
+        self.latest = (reading, taken_at);
+        Ok(News::Jumped)
     }
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use drop7_coordinator::{Adviser, Stop};
+use drop7_coordinator::{Adviser, Cluster, Stop};
+use drop7_core::Mode;
 use drop7_core::search::TimeManager;
 use drop7_planner::{Guide, Plan};
 use drop7_screen::{FollowError, Follower, News, Phone, Start};
@@ -15,11 +16,12 @@ use super::solve::text::drawing;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
 use crate::output::{grouped, print};
-use crate::{config, interrupt};
+use crate::{config, interrupt, library};
 
 /// Advise on the game on an Android phone or emulator, or play it
 #[derive(Args)]
 #[command(after_help = "It needs adb, and USB debugging on the phone. Start a game there first.
+Run again in the middle of a game, it resumes. Earlier games go to `games` in the settings folder.
 
 Examples:
   drop7 phone
@@ -31,7 +33,7 @@ pub(crate) struct PhoneCommand {
     play: bool,
     #[command(flatten)]
     device: DeviceFlags,
-    /// Keep the game in this new file, for `drop7 review` [default: phone.json in the settings folder]
+    /// Keep the game in this file, for `drop7 review`, and resume from it [default: phone.json in the settings folder]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     #[command(flatten)]
@@ -58,55 +60,86 @@ impl DeviceFlags {
 impl PhoneCommand {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         self.search.settings(self.rules.mode)?;
-        let (gray_chance, plan) = (
-            self.rules.gray_chance.unwrap_or(drop7_core::Rules::DEFAULT_GRAY_CHANCE),
-            Plan::best(),
-        );
-        self.rules.rules()?;
-        if let Some(path) = self.save.as_ref().filter(|path| path.is_file()) {
-            return Err(bad_input(format!(
-                "{path:?} exists; choose another name, or delete it first"
-            )));
-        }
-        let (phone, stop) = (self.device.connect()?, interrupt::stop_flag()?);
-        let (start, is_stopped) =
-            (Start { mode: self.rules.mode, gray_chance, plan: plan.columns() }, || {
-                stop.is_raised()
-            });
-        let mut follower = Follower::new(&phone, &start, &is_stopped)?;
-        if !follower.sees_clock() {
-            warn!("the drops left cannot be read, so they are counted from the first rise");
+        // With no --mode, the screen may yet show one that has grays.
+        self.rules.rules_or(Some(Mode::Normal))?;
+        if self.rules.mode == Some(Mode::Sequence) {
+            self.search.refuse_all_but_time()?;
+            if self.rules.gray_chance.is_some() {
+                return Err(bad_input("the app's Sequence deal is fixed; leave out --gray-chance"));
+            }
         }
         let path = self.save.clone().map_or_else(|| config::path("phone.json"), Ok)?;
         let claim = Claim::take(&path, Session::IS_PRIVATE)?;
         Session::check_replaceable(&path)?;
-        let ended = self.follow(&mut follower, &claim, &stop);
-        let (view, is_stopped) = (follower.session().view()?, stop.is_raised());
-        let ending = if ended.is_ok() && !is_stopped { "Game over" } else { "Stopped" };
-        let score = grouped(view.score as f64, 0);
-        print(format!("{ending}: {score} points in {} moves. Saved in {path:?}.", view.moves))?;
-        if is_stopped { Ok(()) } else { ended }
+        let (phone, stop) = (self.device.connect()?, interrupt::stop_flag()?);
+        let cluster = self.cluster.start()?;
+        let (plan, is_stopped) = (Plan::best(), || stop.is_raised());
+        loop {
+            let saved = path.is_file().then(|| Session::load(&path).ok()).flatten();
+            let RulesFlags { mode, gray_chance } = self.rules;
+            let start = Start { mode, gray_chance, saved: saved.as_ref(), plan: plan.columns() };
+            let mut follower = Follower::new(&phone, &start, &is_stopped)?;
+            self.rules.rules_or(Some(follower.session().mode()))?;
+            self.make_room(&follower, saved.as_ref(), &claim)?;
+            let ended = self.follow(&mut follower, &cluster, &claim, &stop);
+            let view = follower.session().view()?;
+            let ending = match ended {
+                Ok(News::AnotherGame) => "Another game has begun",
+                Ok(News::Gone) => "The board has gone, and the game is probably over",
+                Ok(_) => "Game over",
+                Err(_) => "Stopped",
+            };
+            let score = grouped(view.score as f64, 0);
+            print(format!("{ending}: {score} points in {} moves. Saved in {path:?}.", view.moves))?;
+            match ended {
+                Ok(News::AnotherGame) if self.save.is_none() && !self.play => {}
+                ended => return if stop.is_raised() { Ok(()) } else { ended.map(drop) },
+            }
+        }
     }
 
+    /// Keeps the `saved` game from being written over, unless it is the one on the screen.
+    fn make_room(
+        &self,
+        follower: &Follower<'_>,
+        saved: Option<&Session>,
+        claim: &Claim,
+    ) -> anyhow::Result<()> {
+        if !follower.sees_clock() {
+            warn!("the drops left cannot be read, so they are counted from the first rise");
+        }
+        let path = claim.path();
+        if follower.is_resumed() {
+            return print(format!("Resuming the game in {path:?}."));
+        }
+        if self.save.is_some() && saved.is_some_and(|saved| !saved.columns().is_empty()) {
+            return Err(bad_input(format!("{path:?} holds another game; choose another name")));
+        }
+        library::shelve(path)?
+            .map_or(Ok(()), |kept| print(format!("The last game is now in {kept:?}.")))
+    }
+
+    /// Returns the news that ended the game, or its record.
     fn follow(
         &self,
         follower: &mut Follower<'_>,
+        cluster: &Cluster,
         claim: &Claim,
         stop: &Stop,
-    ) -> anyhow::Result<()> {
-        let (cluster, settings) =
-            (self.cluster.start()?, self.search.settings(Some(follower.session().mode()))?);
-        let (mut adviser, mut guide) = (Adviser::new(&cluster), Guide::default());
+    ) -> anyhow::Result<News> {
+        let settings = self.search.settings(Some(follower.session().mode()))?;
+        let (mut adviser, mut guide) = (Adviser::new(cluster), Guide::default());
         let (mut time, mut news) = (TimeManager::for_game(), News::Jumped);
         loop {
             let (session, view) = (follower.session(), follower.session().view()?);
             session.save_claimed(claim)?;
-            let Some(position) = view.position() else { return Ok(()) };
+            let is_followed = !matches!(news, News::AnotherGame | News::Gone);
+            let Some(position) = view.position().filter(|_| is_followed) else { return Ok(news) };
             if news == News::Jumped {
                 print(drawing(&position))?;
             }
             let column = if session.has_real_deal() {
-                let plan = guide.plan_after(&session.columns(), settings.time, &cluster, stop)?;
+                let plan = guide.plan_after(&session.columns(), settings.time, cluster, stop)?;
                 plan.columns()[view.moves as usize]
             } else {
                 adviser

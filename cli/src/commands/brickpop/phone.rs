@@ -33,7 +33,7 @@ pub(crate) struct PlayOnPhone {
 fn await_board(phone: &Phone, first: &Screenshot, board: &Board) -> anyhow::Result<()> {
     let began = Instant::now();
     loop {
-        match first.is_followed_by(&phone.screenshot()?, board) {
+        match first.is_followed_by(&phone.screenshot(&interrupt::has_come)?.0, board) {
             Ok(true) => return Ok(()),
             _ if began.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(50)),
             Ok(false) => bail!(
@@ -48,7 +48,7 @@ fn await_board(phone: &Phone, first: &Screenshot, board: &Board) -> anyhow::Resu
 impl PlayOnPhone {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let phone = self.device.connect()?;
-        let first = Screenshot::read(&phone.screenshot()?)
+        let first = Screenshot::read(&phone.screenshot(&interrupt::has_come)?.0)
             .context("the phone's screen does not show a game of Brick Pop")?;
         let solved = self.flags.solve(first.board(), Scoring::BrickPop)?;
         if Verdict::of(first.board(), &solved.solution) != Verdict::Cleared {
