@@ -3,7 +3,8 @@
 /**
  * @typedef {{disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string} | {score: number}
  *   | {clock: {level: number, drops_left: number | null}}} Input
- * @typedef {{mode: string, seed: number | null, real_deal?: boolean, inputs: Input[]}} Session
+ * @typedef {{mode: string, seed: number | null, real_deal?: boolean, opening?: string, gray_chance?: number,
+ *   inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
  * @typedef {{grid: string, example: string, chance: number, points: number}} Ending
  * @typedef {{endings: Ending[], bursts: number[], hits: number[], points: number}} Preview
@@ -57,7 +58,8 @@ export async function call(route, body, signal) {
 /**
  * @param {Change} request
  * @returns {Promise<{session: Session, view: View, steps: Step[], skipped: number[], rest: Input[],
- *   observation: "unchanged" | "unexplained" | {moved: number} | null}>}
+ *   observation: "unchanged" | "unexplained" | "new_game" | {moved: number} | null,
+ *   text_is_another_game: boolean | null}>}
  */
 export async function step({ session, ...change }) {
   const { sitting, ...reply } = await (await call("step", { sitting: session, ...change })).json();

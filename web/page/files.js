@@ -2,14 +2,14 @@
 
 import { step } from "./api.js";
 import { byId, field, make } from "./dom.js";
-import { game, mayGiveUp, on, tab, wholeLine } from "./game.js";
-import { save } from "./store.js";
+import { game, on, wholeLine } from "./game.js";
+import { save, tabOf, turnTo } from "./store.js";
 
 const VERSION = 4;
 const MOST_BYTES = 1 << 20;
 
 /**
- * Stores the game for its own tab, and returns that tab.
+ * Adds the game to the library, and points the address at it.
  * @param {File} file
  */
 async function store(file) {
@@ -19,10 +19,8 @@ async function store(file) {
   if (saved.version > VERSION) throw new Error(`That game has format version ${saved.version}; update drop7.`);
   if (saved.seed > Number.MAX_SAFE_INTEGER) throw new Error("That game's seed is too large for a browser.");
   const { session, view } = await step({ session: saved });
-  const own = session.seed === null ? "advise" : "play";
-  if (!(own === tab() ? mayGiveUp() : confirm(`Replace the game in the ${own} tab?`))) return null;
-  save(own, { session, view });
-  return own;
+  turnTo(tabOf(session), null);
+  save({ session, view });
 }
 
 on("export", () => {
@@ -35,5 +33,7 @@ byId("import").addEventListener("click", () => field("game-file").click());
 on("game-file", async () => {
   const [file] = field("game-file").files ?? [];
   field("game-file").value = "";
-  if (file && await store(file)) dispatchEvent(new Event("hashchange"));
+  if (!file) return;
+  await store(file);
+  dispatchEvent(new Event("hashchange"));
 });

@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import { animate, drawHand } from "./board.js";
 import { byId, report } from "./dom.js";
-import { isUnderWay, save } from "./store.js";
+import { save, startsWith, tabOf, turnTo } from "./store.js";
 
 export const game = {
   /** @type {api.Session} */
@@ -31,11 +31,19 @@ let thinking = new AbortController();
 let queue = Promise.resolve();
 let waiting = 0;
 
-export const tab = () => document.body.dataset.tab;
+export const tab = () => document.body.dataset.tab ?? "";
 export const isFollowing = () => game.session.seed === null;
 export const wholeLine = () => [...game.session.inputs, ...game.future];
-export const mayGiveUp = () =>
-  !(isUnderWay(game.view) || game.future.length > 2) || confirm("Give up this game's score and history?");
+/**
+ * A game with no inputs, under the rules of the one on screen but for `changes`.
+ * @param {Partial<api.Session>} [changes]
+ * @returns {api.Session}
+ */
+export function afresh(changes) {
+  const { mode, seed, opening, gray_chance } = game.session;
+  // Hardcore has no gray chance to carry over to another mode.
+  return { mode, seed, opening, ...(mode !== "hardcore" && { gray_chance }), inputs: [], ...changes };
+}
 
 /** Aborted when the position on screen changes. */
 export const untilChange = () => thinking.signal;
@@ -80,12 +88,6 @@ export function on(control, action) {
 }
 
 /**
- * @param {api.Input[]} line
- * @param {api.Input[]} start
- */
-export const startsWith = (line, start) => JSON.stringify(line.slice(0, start.length)) === JSON.stringify(start);
-
-/**
  * Keeps what lies beyond `inputs` on the game's line. If they leave it, a long end is shelved.
  * @param {api.Input[]} inputs
  */
@@ -99,17 +101,23 @@ function moveAlong(inputs) {
 
 /**
  * @param {Partial<api.Change>} change
- * @param {{future?: api.Input[], shelved?: api.Input[] | null}} [history] Given for another game.
+ * @param {{future?: api.Input[], shelved?: api.Input[] | null, record?: import("./store.js").Stored | null}} [history]
+ *   Replaces what lies beyond the position. With a `record`, or null for a new one, it is another game.
+ * @returns {ReturnType<typeof api.step>}
  */
 export async function apply(change, history) {
   const reply = await api.step({ session: game.session, ...change });
-  const { session, view, steps, skipped } = reply;
-  if ((change.seen || change.vanished) && session.inputs.length === game.session.inputs.length) return reply;
+  if (reply.text_is_another_game) return apply({ ...change, session: afresh() }, { record: null });
+  const { session, view, steps, skipped, observation } = reply;
+  if (observation === "new_game") history = { record: null };
+  const isLook = (change.seen || change.vanished) && !history;
+  if (isLook && session.inputs.length === game.session.inputs.length) return reply;
   stopThinking();
   if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });
   else moveAlong(session.inputs);
+  if (history?.record !== undefined) turnTo(tabOf(session), history.record);
   Object.assign(game, { session, view, draft: null, ending: null, advised: null });
-  if (tab() === (isFollowing() ? "advise" : "play")) save(isFollowing() ? "advise" : "play", { ...game, view });
+  if (tab() === tabOf(session)) save({ ...game, view });
   byId("error").textContent = skipped.length ? `Skipped lines that are no rows: ${skipped.join(", ")}.` : "";
   // A drop whose ending is still to be chosen is shown only as far as it is certain.
   if (steps.length && !change.settled) {
@@ -121,10 +129,10 @@ export async function apply(change, history) {
 }
 
 /**
- * Puts another game on screen.
+ * Puts a new game on screen. The last one stays in the library.
  * @param {api.Session} session
  */
-export const start = (session) => apply({ session }, {});
+export const start = (session) => apply({ session }, { record: null });
 
 /**
  * Shows the game as it was after some of a line's inputs.

@@ -6,6 +6,7 @@ import { cursor, edit, editEnding, enter, finish, moveCursor } from "./editor.js
 import { answer, chooseEnding, drop } from "./endings.js";
 import "./advice.js";
 import "./files.js";
+import "./library.js";
 import "./moves.js";
 import "./preview.js";
 import "./watch.js";
@@ -13,9 +14,9 @@ import { cells } from "./board.js";
 import { showCluster } from "./cluster.js";
 import { buttons } from "./columns.js";
 import { byId, field } from "./dom.js";
-import { apply, enqueue, game, isFollowing, mayGiveUp, on, refresh, start, stopThinking, tab } from "./game.js";
+import { afresh, apply, enqueue, game, isFollowing, on, refresh, start, stopThinking, tab } from "./game.js";
 import { teacher, usePicture } from "./picture.js";
-import { load } from "./store.js";
+import { load, tabOf } from "./store.js";
 
 /** @type {Record<string, string>} */
 const DIGIT_OF_KEY = { x: "8", "#": "8", g: "8", "*": "9", ".": "0", delete: "0", backspace: "0" };
@@ -34,17 +35,14 @@ const BUTTON_OF_KEY = {
   a: "autoplay",
   r: "start-review",
 };
-/** A second disc within this many milliseconds corrects the first, since no move is that quick. */
-const SLIP = 1200;
-let discTime = 0;
-
-const mayFollowLink = () => confirm("Give up your game in progress for the one in this link?");
 
 /** @param {string} mode */
 async function newGame(mode) {
   const seed = tab() === "play" ? 1 + Math.floor(Math.random() * 999_999) : null;
   const isReal = seed !== null && mode === "sequence";
-  const { view } = await start({ mode, seed: isReal ? 0 : seed, real_deal: isReal, inputs: [] });
+  const usual = { mode, seed, real_deal: isReal, inputs: [] };
+  const keepsRules = !isReal && tabOf(game.session) === tab();
+  const { view } = await start(keepsRules ? afresh(usual) : { ...usual, seed: isReal ? 0 : seed });
   if (isFollowing()) edit(view.grid);
 }
 
@@ -79,10 +77,9 @@ const paste = (text) => apply({ text });
 /** @param {string} mode */
 async function changeMode(mode) {
   const { view, draft } = game;
-  if (!mayGiveUp()) return refresh();
   if (!isFollowing() || !view) return newGame(mode);
   const disc = view.disc && view.disc !== "gray" ? [{ disc: view.disc }] : [];
-  await start({ mode, seed: null, inputs: [{ board: view.grid }, ...disc] });
+  await start(afresh({ mode, inputs: [{ board: view.grid }, ...disc] }));
   game.draft = draft;
   refresh();
 }
@@ -123,11 +120,11 @@ for (const name of /** @type {const} */ (["hint", "autoplay"])) {
     refresh();
   });
 }
-on("new", () => mayGiveUp() && newGame(game.session.mode));
+on("new", () => newGame(game.session.mode));
 on("read", () => paste(field("text").value));
 on("seed", () => {
   const seed = Math.abs(Math.trunc(Number(field("seed").value)));
-  return mayGiveUp() ? start({ mode: game.session.mode, seed, inputs: [] }) : refresh();
+  return start(afresh({ seed }));
 });
 for (const id of ["mode", "setup-mode"]) on(id, () => changeMode(field(id).value));
 on("level", () => {
@@ -187,10 +184,11 @@ async function route(hash) {
   game.autoplay = false;
   if (tab() === "cluster") return showCluster();
   try {
-    const stored = load(link, mayFollowLink);
-    if (!stored) return await newGame("hardcore");
-    const { view } = await apply({ session: stored.session }, stored);
-    if (isFollowing() && !stored.session.inputs.length && !game.future.length) edit(view.grid);
+    const found = load(tab(), link);
+    if (!found) return await newGame("hardcore");
+    const { game: { session, future, shelved }, record } = found;
+    const { view } = await apply({ session }, { future, shelved, record });
+    if (isFollowing() && !session.inputs.length && !game.future.length) edit(view.grid);
   } catch (error) {
     // A broken link must not cost the stored game.
     await (link === `#${tab()}` ? newGame("hardcore") : route(`#${tab()}`));

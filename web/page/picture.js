@@ -3,7 +3,8 @@
 import { call } from "./api.js";
 import { byId, field } from "./dom.js";
 import { edit } from "./editor.js";
-import { apply, game, mayGiveUp, on, start } from "./game.js";
+import { afresh, apply, game, on, start } from "./game.js";
+import { lasting } from "./storage.js";
 
 /** @typedef {import("./api.js").Reading} Reading */
 /** @typedef {Blob | string} Picture A file, or a data URL. */
@@ -16,7 +17,7 @@ const MOST_BYTES = 12_000_000;
 let last = null;
 
 /** @returns {{thumbnail: unknown, digit: number}[]} */
-const examples = () => JSON.parse(localStorage.getItem(KEY) ?? "[]");
+const examples = () => lasting.read(KEY) ?? [];
 
 /**
  * @param {Blob} file
@@ -41,13 +42,13 @@ export async function read(file, thumbnails) {
 }
 
 /**
- * Changes to the picture's mode, unless a game is under way and the player keeps that.
+ * Starts a new game if the picture is of another mode.
  * @param {Reading} reading
  */
 export async function takeMode({ mode }) {
   const isLate = game.session.mode !== "hardcore" && game.view?.level_drops === 5 && mode === "hardcore";
   const isSame = (mode === "hardcore") === (game.session.mode === "hardcore");
-  if (mode && !isSame && !isLate && mayGiveUp()) await start({ mode, seed: null, inputs: [] });
+  if (mode && !isSame && !isLate) await start(afresh({ mode }));
 }
 
 /**
@@ -59,7 +60,7 @@ async function teach(cell, digit) {
   if (!file || !reading?.thumbnails || (reading.grid[cell] === digit && !reading.doubts.includes(cell))) return;
   const thumbnail = reading.thumbnails[cell];
   const others = examples().filter((own) => JSON.stringify(own.thumbnail) !== JSON.stringify(thumbnail));
-  localStorage.setItem(KEY, JSON.stringify([{ thumbnail, digit: Number(digit) }, ...others].slice(0, MOST_EXAMPLES)));
+  lasting.write(KEY, [{ thumbnail, digit: Number(digit) }, ...others].slice(0, MOST_EXAMPLES));
   byId("forget").hidden = false;
   await usePicture(file);
 }
@@ -74,7 +75,7 @@ export async function usePicture(file) {
     if (game.draft !== null) await apply({});
   } else if (!doubts.length) {
     const clock = drops_left ? [{ clock: { level: level ?? 1, drops_left } }] : [];
-    await apply({ replay: [{ board: grid }, ...clock, ...(disc ? [{ disc }] : [])] });
+    await apply({ text: grid, replay: [...clock, ...(disc ? [{ disc }] : [])] });
   }
   last = { file, reading, inputs: game.session.inputs.length };
   if (!reading.at_rest || !drops_left) edit(grid, { doubts, onEntry: teach });
@@ -95,6 +96,6 @@ on("picture", () => {
 });
 byId("forget").hidden = !examples().length;
 on("forget", () => {
-  localStorage.removeItem(KEY);
+  lasting.remove(KEY);
   byId("forget").hidden = true;
 });

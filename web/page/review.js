@@ -3,7 +3,8 @@
 import { call, stream } from "./api.js";
 import { showAdvice } from "./columns.js";
 import { byId, grouped, make, report } from "./dom.js";
-import { apply, enqueue, game, on, startsWith, wholeLine } from "./game.js";
+import { apply, enqueue, game, on, wholeLine } from "./game.js";
+import { startsWith } from "./store.js";
 
 /** @typedef {import("./api.js").Move & {loss: number, luck: number | null, advice: import("./api.js").Advice}} Move */
 
@@ -82,7 +83,9 @@ function plot() {
 /** Shows the review of the move on screen, if it has one, and returns whether it does. */
 export function showReviewed() {
   const { session } = game;
-  const isOurs = review?.session.seed === session.seed && review.session.mode === session.mode;
+  const opening = review?.session.inputs.slice(0, (review.moves[0]?.entry ?? 0) + 1) ?? [];
+  const isSameStart = startsWith(wholeLine(), opening.slice(0, -1)) || startsWith(game.shelved ?? [], opening);
+  const isOurs = review?.session.seed === session.seed && review.session.mode === session.mode && isSameStart;
   if (!review || !isOurs || !wholeLine().length) return close(), false;
   const isOnLine = startsWith(review.session.inputs, session.inputs);
   const at = isOnLine ? review.moves.findIndex((move) => move.entry === session.inputs.length) : -1;

@@ -1,80 +1,111 @@
-// Keeps each tab's game in the browser, and its position in the link.
+// The library of games: a record for each, so that neither a new game nor another browser tab replaces one.
+
+import { columnOf } from "./api.js";
+import { linkOf, sessionOf, showLink } from "./link.js";
+import { lasting, ownTab } from "./storage.js";
 
 /** @typedef {import("./api.js").Session} Session */
-/** @typedef {{session: Session, future?: Session["inputs"], shelved?: Session["inputs"] | null}} Stored */
+/** @typedef {{session: Session, future?: Session["inputs"], shelved?: Session["inputs"] | null}} Game */
+/** @typedef {Game & {id: string, revision: string, link: string, saved: number}} Stored `saved` is in ms since 1970. */
+/** @typedef {Stored & {isOurs: boolean}} Open `isOurs` if this browser tab wrote that revision. */
 
-/** @param {string} tab */
-const keyOf = (tab) => `drop7.v1.${tab}`;
+const RECORD = "drop7.v2.game.";
+/** Each browser tab has its own copy of the game that it shows. */
+const OPEN = "drop7.v2.open.";
+const TABS = ["advise", "play"];
+
+const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/** @param {Game} game */
+const lineOf = ({ session, future = [] }) => [...session.inputs, ...future];
+
+/** @param {Game} game */
+export const movesOf = (game) => Math.max(...[lineOf(game), game.shelved ?? []].map((line) => line.filter(columnOf).length));
+
+/** @param {Session} session */
+export const tabOf = (session) => (session.seed === null ? "advise" : "play");
 
 /**
- * @param {Session} session
- * @param {import("./api.js").View} view
+ * @param {Session["inputs"]} line
+ * @param {Session["inputs"]} start
  */
-function linkOf(session, view) {
-  if (session.seed === null) {
-    return `#advise/${session.mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`;
+export const startsWith = (line, start) => JSON.stringify(line.slice(0, start.length)) === JSON.stringify(start);
+
+/** Format 1 had one slot for each tab. */
+function takeInOldSlots() {
+  for (const key of TABS.map((tab) => `drop7.v1.${tab}`)) {
+    const { sitting: session, link, future, shelved } = lasting.read(key) ?? {};
+    if (!session) continue;
+    const id = randomId();
+    const record = { id, revision: id, session, link, future, shelved, saved: Date.now() };
+    if (lasting.write(RECORD + id, record)) lasting.remove(key);
+    else lasting.remove(RECORD + id);
   }
-  const columns = session.inputs.map((input) => ("column" in input ? input.column : ""));
-  return `#play/${session.mode}/${session.real_deal ? "real" : session.seed}/${columns.join("")}`;
+}
+
+/**
+ * A tab's games, latest first.
+ * @param {string} tab
+ * @returns {Stored[]}
+ */
+export function games(tab) {
+  takeInOldSlots();
+  const records = lasting.keys().filter((key) => key.startsWith(RECORD)).map((key) => lasting.read(key));
+  const readable = records.filter((record) => Array.isArray(record?.session?.inputs));
+  return readable.filter((record) => tabOf(record.session) === tab).sort((a, b) => b.saved - a.saved);
 }
 
 /**
  * @param {string} tab
- * @param {Stored & {view: import("./api.js").View}} game
+ * @returns {Open | null}
  */
-export function save(tab, { session, view, future, shelved }) {
+export const openGame = (tab) => ownTab.read(OPEN + tab);
+
+/** @param {string} id */
+export const forget = (id) => lasting.remove(RECORD + id);
+
+/**
+ * Makes the next save go to that record, or with none to a new one.
+ * @param {string} tab
+ * @param {Stored | null} record
+ */
+export function turnTo(tab, record) {
+  const last = openGame(tab);
+  if (last && last.id === record?.id && last.revision === record.revision) return;
+  if (last?.isOurs && !movesOf(last) && lasting.read(RECORD + last.id)?.revision === last.revision) forget(last.id);
+  ownTab.write(OPEN + tab, record && { ...record, isOurs: false });
+}
+
+/**
+ * A record is replaced only by the browser tab that wrote it, or by a game that goes on from it.
+ * @param {Game & {view: import("./api.js").View}} game
+ */
+export function save({ session, future = [], shelved = null, view }) {
   const link = linkOf(session, view);
-  const stored = { sitting: session, link, isUnderWay: isUnderWay(view) || Boolean(future?.length), future, shelved };
-  localStorage.setItem(keyOf(tab), JSON.stringify(stored));
+  const game = { session, future, shelved };
+  const last = openGame(tabOf(session));
+  /** @type {Stored | null} */
+  const kept = last && lasting.read(RECORD + last.id);
   showLink(link);
-}
-
-/** @type {number[]} */
-let linkTimes = [];
-let pendingLink = "";
-let linkTimer = 0;
-
-/**
- * Safari throws after 100 changes of address in 30 s, so after 60 they are made once a second.
- * @param {string} link
- */
-function showLink(link) {
-  const show = () => {
-    linkTimer = 0;
-    linkTimes.push(performance.now());
-    history.replaceState(null, "", location.pathname + pendingLink);
-  };
-  pendingLink = link;
-  linkTimes = linkTimes.filter((time) => time > performance.now() - 30_000);
-  if (linkTimer) return;
-  if (linkTimes.length < 60) show();
-  else linkTimer = setTimeout(show, 1000);
+  const isCurrent = last && kept && kept.revision === last.revision;
+  const goesOn = kept && startsWith(lineOf(game), lineOf(kept)) && (!kept.shelved || shelved);
+  const isUnchanged = isCurrent && goesOn && link === kept.link && lineOf(game).length === lineOf(kept).length;
+  if (isUnchanged && !last.isOurs) return;
+  const id = kept && (goesOn || (isCurrent && last.isOurs)) ? kept.id : randomId();
+  const record = { ...game, id, revision: randomId(), link, saved: Date.now() };
+  lasting.write(RECORD + id, record);
+  ownTab.write(OPEN + tabOf(session), { ...record, isOurs: true });
 }
 
 /**
- * Whether there is a score and a history to lose.
- * @param {import("./api.js").View | null} view
- */
-export const isUnderWay = (view) => Boolean(view?.moves && view.prompt.need !== "nothing");
-
-/**
- * The stored game, unless the link names another position and the player agrees to give it up.
+ * The game for a link: this browser tab's own, a kept one, or a new one at that position.
+ * @param {string} tab
  * @param {string} link
- * @param {() => boolean} mayGiveUp
- * @returns {Stored | null}
+ * @returns {{game: Game, record: Stored | null} | null}
  */
-export function load(link, mayGiveUp) {
-  const [tab, mode, ...parts] = link.slice(1).split("/");
-  const stored = JSON.parse(localStorage.getItem(keyOf(tab)) ?? "null");
-  if (!mode || stored?.link === link || (stored?.isUnderWay && !mayGiveUp())) {
-    return stored && { ...stored, session: stored.sitting };
-  }
-  if (tab === "play") {
-    const [seed, columns = ""] = parts;
-    const inputs = [...columns].map((column) => ({ column: Number(column) }));
-    return { session: { mode, seed: Number(seed) || 0, real_deal: seed === "real", inputs } };
-  }
-  const [board, disc = "-", dropsLeft, level] = parts;
-  const clock = { level: Number(level ?? 1), drops_left: dropsLeft ? Number(dropsLeft) : null };
-  return { session: { mode, seed: null, inputs: [{ board }, { clock }, ...(disc === "-" ? [] : [{ disc }])] } };
+export function load(tab, link) {
+  const session = sessionOf(link);
+  const record = [openGame(tab), ...games(tab)].find((own) => own && (!session || own.link === link));
+  if (record) return { game: record, record };
+  return session && { game: { session }, record: null };
 }

@@ -19,7 +19,8 @@ const FILES: [(&str, &str, &str); 3] = [
 pub(crate) fn routes() -> Router {
     let scripts = scripts![
         "advice", "api", "board", "cluster", "columns", "dom", "editor", "endings", "files",
-        "game", "main", "moves", "picture", "preview", "review", "store", "table", "watch"
+        "game", "library", "link", "main", "moves", "picture", "preview", "review", "storage",
+        "store", "table", "ticker", "watch"
     ];
     FILES.into_iter().chain(scripts).fold(Router::new(), |routes, (path, kind, text)| {
         routes.route(path, get(move || std::future::ready(([(CONTENT_TYPE, kind)], text))))
