@@ -12,10 +12,6 @@ from browser import DESKTOP, PHONE, advised, grid, open_page, settle, tap_disc
 from program import BOARD, DIGITS, ROOT
 from scripted import Phone, fits, script_moves
 
-# A person takes seconds over a move, and the page takes a quick second tap for a correction.
-TAKE_A_WHILE = (
-    "() => { const now = performance.now.bind(performance); performance.now = () => now() + 2000; }"
-)
 COUNT_TAPS = "() => { window.taps = 0; addEventListener('pointerup', () => taps++, true); }"
 
 
@@ -55,6 +51,13 @@ def edit_ending(page, likeliest, digits):
     toggle_editing(page)
 
 
+def tap_next(page, digit):
+    """Taps what the app shows next, on whichever row takes it."""
+    settle(page)
+    row = "#next-keys" if page.locator("#next").is_visible() else "#keypad"
+    page.locator(f"{row} button[value='{digit}']").click()
+
+
 def tell_ending(page, move, pattern):
     """Taps the board that the move left unless it is the likeliest, and then the numbers that are new."""
     if choices := offered(page):
@@ -65,7 +68,7 @@ def tell_ending(page, move, pattern):
             page.locator("#ending-choices button").nth(choices.index(pattern)).click()
     for sign, digit in zip(pattern or "", move.digits):
         if sign == "?":
-            tap_disc(page, digit)
+            tap_next(page, digit)
 
 
 def follow(page, move):
@@ -115,16 +118,27 @@ def test_a_hundred_advised_moves_take_two_and_a_half_taps_each_at_most(browser, 
     page.evaluate(COUNT_TAPS)
     digits = phone.digits()
     for _ in range(100):
-        tap_disc(page, phone.disc)
+        tap_next(page, phone.disc)
         column = advised(page)
         assert grid(page) == digits
         page.locator("#columns button").nth(column).hover()
         pattern = page.locator("#preview .small-board").get_attribute("data-grid")
-        page.evaluate(TAKE_A_WHILE)
         move = phone.play(column)
         tell_ending(page, move, pattern)
         digits = move.digits
     assert page.evaluate("taps") <= 250
+
+
+@pytest.mark.parametrize("give", [tap_disc, lambda page, digit: page.keyboard.press(str(digit))])
+def test_another_disc_corrects_the_one_in_hand_and_plays_nothing(browser, machine, give):
+    page = open_page(browser, machine)
+    toggle_editing(page)
+    for digit in (4, 3):
+        give(page, digit)
+        advised(page)
+        page.wait_for_timeout(1300)
+    expect(page.locator("#hand")).to_have_text("3")
+    assert grid(page) == "8888888".zfill(49)
 
 
 def test_a_board_of_21_discs_takes_23_taps_at_most_with_no_scrolling_and_no_error(browser, machine):
@@ -142,11 +156,11 @@ def test_a_board_of_21_discs_takes_23_taps_at_most_with_no_scrolling_and_no_erro
 
 def test_an_earlier_move_is_corrected_and_the_rest_is_replayed(browser, machine):
     page = open_page(browser, machine)
-    page.keyboard.type("e" + "61" + "52" + "47" + "66")
+    page.keyboard.type("e" + "6c1" + "5c2" + "4c7" + "6c6")
     expect(page.locator("#moves li")).to_have_count(4)
     page.locator("#moves button").nth(1).click()
     press(page, "Correct this move")
-    page.keyboard.type("44")
+    page.keyboard.type("4c4")
     expect(page.locator("#moves li")).to_have_text(["1. 6 in 1", "2. 4 in 4", "3. 4 in 7", "4. 6 in 6"])
     assert grid(page).endswith("60040648888888")
 

@@ -44,7 +44,7 @@ function show({ advice, why, done }) {
   const next = !isFollowing() || game.watching || !done
     ? ""
     : game.advised === column
-    ? " If you played it, tap what comes next."
+    ? " If you played another, tap that."
     : " Tap the one that you played.";
   showAdvice(advice, { done, why });
   byId("prompt").textContent = `Column ${column} ${done ? "is best." : "leads…"}${next}`;

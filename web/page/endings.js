@@ -24,7 +24,7 @@ export async function drop(column) {
 
 /** @param {string} digit From 1 to 7. */
 export function answer(digit) {
-  const grid = game.ending?.replace("?", digit) ?? game.view?.endings?.[Number(digit) - 1]?.grid;
+  const grid = game.ending?.replace("?", digit);
   return grid && chooseEnding(grid);
 }
 
@@ -50,14 +50,16 @@ function offer(title, endings, choose) {
   byId("ending-choices").scrollLeft = 0;
 }
 
-/** Offers the advised column's endings at once, which saves tapping the column. */
+/** Offers the next disc and the advised column's endings at once, which saves tapping the column. */
 export function offerAdvised() {
   const { advised, view } = game;
   const endings = (advised && view?.previews?.[advised - 1]?.endings) || [];
   byId("endings").hidden = true;
+  byId("next").hidden = !advised || !isFollowing() || game.watching;
+  byId("next-title").textContent = `Played column ${advised}? Tap what shows next:`;
   if (!advised || endings.length < 2 || !isFollowing() || game.watching) return;
   offer(
-    `If column ${advised} left the first board, tap its ? numbers or the next disc. If another, tap that:`,
+    `If column ${advised} left the first board, go on with its ? numbers. If another, tap that:`,
     endings,
     async (grid) => {
       await apply({ input: { column: advised } });
@@ -73,6 +75,7 @@ on("no-ending", async () => {
 
 onRefresh(({ endings }) => {
   const { ending } = game;
+  byId("next").hidden = true;
   byId("endings").hidden = true;
   if (!endings || game.draft !== null) return;
   if (ending) {

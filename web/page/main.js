@@ -1,7 +1,7 @@
 // Turns taps and keys into inputs, and the link into a tab.
 
 // These draw in the order in which they are imported.
-import { keys } from "./table.js";
+import { keys, nextKeys } from "./table.js";
 import { cursor, edit, editEnding, enter, finish, moveCursor } from "./editor.js";
 import { answer, chooseEnding, drop } from "./endings.js";
 import "./advice.js";
@@ -47,28 +47,42 @@ async function newGame(mode) {
 }
 
 /**
- * A disc on the keypad means whatever is being asked for. In place of a column, it means that the
- * advice was followed, and in place of an ending, that the likeliest came.
+ * A disc on the keypad, or its key, is whatever disc is being asked for. While a column is asked
+ * for, it corrects the disc in hand. In place of an ending, it means that the likeliest came.
  * @param {string} digit
  */
 async function choose(digit) {
-  const { view, advised } = game;
   if (game.draft !== null) return enter(digit);
-  if (!view || !isFollowing() || !/[1-8]/.test(digit)) return;
-  if (view.prompt.need === "column" && performance.now() - discTime > SLIP) {
-    if (!advised) throw new Error("First tap the column that you played. To change the disc in hand, use Undo.");
-    await drop(advised);
-  }
-  if (game.view?.endings && !game.ending) await chooseEnding(game.view.endings[0].grid);
-  if (game.view?.prompt.need === "number") return digit !== "8" && answer(digit);
+  if (!game.view || !isFollowing() || !/[1-8]/.test(digit)) return;
+  if (game.view.endings && !game.ending) await chooseEnding(game.view.endings[0].grid);
+  if (game.view.prompt.need === "number") return digit !== "8" && answer(digit);
   await apply({ input: { disc: digit === "8" ? "gray" : digit } });
-  discTime = performance.now();
 }
 
-/** @param {string} digit */
-function type(digit) {
-  const need = game.draft === null && /[1-7]/.test(digit) && game.view?.prompt.need;
-  return need === "column" ? drop(Number(digit)) : need === "number" ? answer(digit) : choose(digit);
+/**
+ * Says in one tap that the advice was followed, and what showed next.
+ * @param {string} digit
+ */
+async function followAdvice(digit) {
+  // A quick second tap may come after the first has made the move.
+  if (game.view?.prompt.need === "column") {
+    if (!game.advised) return;
+    await drop(game.advised);
+  }
+  await choose(digit);
+}
+
+/** Whether the last key was C, so that a digit is a column. */
+let namesColumn = false;
+
+/** @param {string} key */
+function type(key) {
+  const isColumn = (namesColumn || !isFollowing()) && /^[1-7]$/.test(key);
+  namesColumn = key === "c";
+  const asksColumn = game.draft === null && game.view?.prompt.need === "column";
+  if (key === "enter") return asksColumn && game.advised && drop(game.advised);
+  if (isColumn) return asksColumn && drop(Number(key));
+  if (key !== "c") return choose(key);
 }
 
 /** @param {string} text */
@@ -98,6 +112,7 @@ async function amend(input) {
 
 buttons.forEach((button, at) => on(button, () => drop(at + 1)));
 keys.forEach((key) => on(key, () => choose(key.value)));
+nextKeys.forEach((key) => on(key, () => followAdvice(key.value)));
 cells.forEach((cell, at) =>
   on(cell, () => {
     const need = game.draft === null && game.view?.prompt.need;
@@ -161,8 +176,9 @@ document.addEventListener("keydown", (event) => {
   if (!isForGame(event) || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const digit = /^\d$/.test(key) ? key : DIGIT_OF_KEY[key];
-  if (digit) {
-    enqueue(() => type(digit));
+  const isOnControl = event.target instanceof Element && event.target.matches("button, a, summary");
+  if (digit || key === "c" || (key === "enter" && !isOnControl)) {
+    enqueue(() => type(digit ?? key));
   } else if (key in STEP_OF_KEY && (game.draft !== null || byId("board").contains(document.activeElement))) {
     enqueue(() => moveCursor(cursor() + STEP_OF_KEY[key]));
   } else if (key in BUTTON_OF_KEY && byId(BUTTON_OF_KEY[key]).offsetParent) {

@@ -5,11 +5,19 @@ import { buttons, showAdvice } from "./columns.js";
 import { byId, field, grouped, make } from "./dom.js";
 import { game, onRefresh } from "./game.js";
 
-export const keys = [..."1234567890"].map((digit) => {
-  const key = Object.assign(make("button"), { value: digit, ariaLabel: nameOf(digit) });
-  key.append(disc(digit));
-  return byId("keypad").appendChild(key);
-});
+/**
+ * @param {string} id
+ * @param {string} digits
+ */
+const keypad = (id, digits) =>
+  [...digits].map((digit) => {
+    const key = Object.assign(make("button"), { value: digit, ariaLabel: nameOf(digit) });
+    key.append(disc(digit));
+    return byId(id).appendChild(key);
+  });
+
+export const keys = keypad("keypad", "1234567890");
+export const nextKeys = keypad("next-keys", "12345678");
 
 /** @type {EventTarget | null} A field with unfinished typing, which a redraw must leave alone. */
 let typedIn = null;
@@ -30,7 +38,7 @@ onRefresh((view) => {
   byId("rise").textContent = `${pips} Rise in ${view.drops_left}`;
   byId("score").textContent = `Level ${view.level} · ${grouped(view.score)} points`;
   buttons.forEach((button, at) => button.disabled = view.grid[at] !== "0");
-  for (const key of keys) {
+  for (const key of [...keys, ...nextKeys]) {
     const isGrayInHand = key.value === "8" && session.mode !== "hardcore" && need !== "number";
     key.hidden = !(draft !== null || isGrayInHand || /[1-7]/.test(key.value));
   }
