@@ -107,13 +107,20 @@ def test_watch_follows_a_whole_game_with_no_input(browser, machine):
         expect(page.locator("#board")).to_have_attribute("data-grid", state["digits"], timeout=20_000)
         expect(page.locator("#moves li")).to_have_count(state["moves"])
         game.locator("canvas").click(position={"x": 40 + 57 * advised(page), "y": 500})
-    expect(page.locator("#prompt")).to_have_text("Game over.", timeout=20_000)
+    page.get_by_role("button", name="My last drop ended the game").click()
+    expect(page.locator("#prompt")).to_have_text("Game over.")
     expect(page.locator("#moves li")).to_have_count(state["moves"])
     page.get_by_role("button", name="Review").click()
     expect(page.locator("#plot rect")).to_have_count(state["moves"], timeout=30_000)
 
+    game.evaluate(f"draw({{...state, digits: '{'8888888'.zfill(49)}', disc: 3, left: 5}})")
+    expect(page.locator("#watching")).to_contain_text("a new game", timeout=20_000)
+    expect(page.locator("#moves li")).to_have_count(0)
+    page.get_by_text("Your games", exact=True).click()
+    expect(page.locator("#games")).to_contain_text(f"{state['moves']} moves")
 
-def test_watch_takes_back_a_loss_when_the_game_was_only_out_of_view(browser, machine):
+
+def test_watch_records_no_move_while_the_game_is_out_of_view(browser, machine):
     page = open_page(browser, machine, viewport=DESKTOP)
     game, tall = open_game(page.context, ""), "8000000" * 6 + "8888888"
     picture(game, tall, disc=3, left=1)
@@ -121,9 +128,11 @@ def test_watch_takes_back_a_loss_when_the_game_was_only_out_of_view(browser, mac
     page.get_by_role("button", name="Watch").click()
     expect(page.locator("#board")).to_have_attribute("data-grid", tall, timeout=20_000)
     game.evaluate("draw(null)")
-    expect(page.locator("#prompt")).to_have_text("Game over.", timeout=20_000)
+    expect(page.locator("#ended")).to_be_visible(timeout=20_000)
+    expect(page.locator("#moves li")).to_have_count(0)
     picture(game, tall, disc=3, left=1)
-    expect(page.locator("#prompt")).to_contain_text("is best", timeout=20_000)
+    expect(page.locator("#ended")).to_be_hidden(timeout=20_000)
+    expect(page.locator("#prompt")).to_contain_text("is best")
     assert grid(page) == tall
 
 

@@ -2,7 +2,7 @@
 
 import { step } from "./api.js";
 import { byId, make, report } from "./dom.js";
-import { apply, enqueue, game, goTo, isFollowing, refresh, tab } from "./game.js";
+import { apply, enqueue, game, isFollowing, on, refresh, tab } from "./game.js";
 import { read, takeMode, usePicture } from "./picture.js";
 
 /** Milliseconds between two looks. */
@@ -13,11 +13,12 @@ const LONGEST_SIDE = 2000;
 
 /** @type {MediaStream | null} */
 let shared = null;
-/** @type {import("./api.js").Session | null} The game before the drop that was taken to have ended it. */
-let beforeLoss = null;
 
 /** @param {string} text */
-const tell = (text) => void (byId("watching").textContent = text);
+function tell(text) {
+  byId("watching").textContent = text;
+  byId("ended").hidden = true;
+}
 
 function stop() {
   shared?.getTracks().forEach((track) => track.stop());
@@ -39,23 +40,18 @@ function frameOf(video) {
   return canvas.toDataURL("image/jpeg", 0.92);
 }
 
-/** The app shows no board after the last drop, so that drop is inferred. */
+/** A pause screen and the game's end look alike, so only the player can say that a drop ended it. */
 async function noteVanished() {
-  const before = game.session;
-  const { view } = await apply({ vanished: game.advised ?? 4 });
-  if (game.session !== before) beforeLoss = before;
-  tell(view.prompt.need === "nothing" ? "Watching." : "Watching, and no Drop7 board is in view.");
+  const isOver = game.view?.prompt.need === "nothing";
+  tell(isOver ? "Watching." : "Watching, and no Drop7 board is in view.");
+  const { view } = await step({ session: game.session, vanished: game.advised ?? 4 });
+  byId("ended").hidden = isOver || view.prompt.need !== "nothing";
 }
 
-/**
- * Takes an inferred loss back if the game was only out of view.
- * @param {import("./api.js").Seen} seen
- */
-async function reconsiderLoss(seen) {
-  const session = beforeLoss;
-  beforeLoss = null;
-  if (session && (await step({ session, seen })).observation !== "unexplained") await goTo(session.inputs.length);
-}
+on("ended", async () => {
+  await apply({ vanished: game.advised ?? 4 });
+  tell(game.watching ? "Watching." : "");
+});
 
 /**
  * Acts on a reading that two looks in a row gave. Returns whether nothing more is to be done for it.
@@ -68,15 +64,19 @@ async function follow(reading, frame, isOld) {
   if (reading.doubts.length && disc && isOld) await usePicture(frame);
   if (!disc && isOld) await noteVanished();
   if (!reading.at_rest || !disc) return isOld;
-  await reconsiderLoss({ grid, disc, level, drops_left, insist: false });
-  const isFirst = !game.view?.moves || game.view.prompt.need !== "column";
-  if (!game.view?.moves) await takeMode(reading);
-  const insist = isOld || (isFirst && game.view?.prompt.need !== "column");
-  const { observation } = await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist } });
-  if (observation === "unexplained" && !insist) return false;
+  const seen = { grid, disc, level, drops_left, advised: game.advised };
+  const hasPosition = game.view?.prompt.need === "column";
+  const isFirst = !game.view?.moves || !hasPosition;
+  let { observation } = await apply({ seen: { ...seen, insist: false } });
+  if (observation === "unexplained") {
+    if (hasPosition && !isOld) return false;
+    await takeMode(reading);
+    ({ observation } = await apply({ seen: { ...seen, insist: true } }));
+  }
   if (game.draft !== null) await apply({});
-  const hasJumped = observation === "unexplained" && !isFirst;
-  tell(hasJumped ? "Watching. No one drop explains that board, so the game goes on from it." : "Watching.");
+  if (observation === "new_game") tell("Watching a new game. The last one is under Your games.");
+  else if (observation !== "unexplained" || isFirst) tell("Watching.");
+  else tell("Watching. No one drop explains that board, so the game goes on from it.");
   return true;
 }
 
@@ -84,6 +84,7 @@ async function follow(reading, frame, isOld) {
 async function watch(stream) {
   const video = Object.assign(make("video"), { srcObject: stream, muted: true });
   await video.play();
+  const ticker = new Worker("ticker.js");
   let [seen, since, isHandled, frame] = ["", 0, false, ""];
   /** @type {import("./api.js").Reading | null} */
   let reading = null;
@@ -99,8 +100,9 @@ async function watch(stream) {
       if (!isHandled) await enqueue(noteVanished);
       isHandled = true;
     }
-    await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOOKS));
+    await new Promise((resolve) => Object.assign(ticker, { onmessage: resolve }).postMessage(BETWEEN_LOOKS));
   }
+  ticker.terminate();
 }
 
 byId("watch").addEventListener("click", async () => {
