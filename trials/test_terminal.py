@@ -10,7 +10,7 @@ import pexpect
 import pyte
 import pytest
 
-from program import BOARD, wait_until
+from program import BOARD, ROOT, wait_until
 from scripted import fits, script_moves
 
 LEFT, RIGHT = "\x1b[D", "\x1b[C"
@@ -78,6 +78,24 @@ def test_a_game_takes_arrows_and_digits_hints_undoes_and_resumes(machine):
     resumed = Screen(machine, "play")
     resumed.press("", "Choose a column")
     assert "seed 7" in resumed.text() and resumed.digits() == after_one
+
+
+def test_a_game_that_is_replaced_goes_to_the_library(machine):
+    game = Screen(machine, "play --seed 7 --depth 1")
+    game.press("", "Rise in 5")
+    game.press("2", "Rise in 4")
+    game.press("nn", "Rise in 5")
+    game.press("3", "Rise in 4")
+    game.press("q", "The game before")
+    Screen(machine, "play --new").press("", "Rise in 5")
+    kept = [json.loads(path.read_text())["inputs"] for path in sorted((machine.folder / "games").iterdir())]
+    assert kept == [[{"column": 2}], [{"column": 3}]]
+
+
+def test_following_a_picture_takes_its_disc_and_its_drops_left(machine):
+    game = Screen(machine, f"play --follow {ROOT / 'cli/tests/pictures/day.jpg'} --depth 1")
+    game.press("", "is best")
+    assert "Rise in 2" in game.text()
 
 
 def test_a_scripted_game_is_followed(machine):
