@@ -20,8 +20,6 @@ pub(crate) fn read_board(argument: &str) -> anyhow::Result<(Board, Option<Readin
     if drop7_picture::is_picture(&bytes) {
         let reading = Reading::new(&bytes, &[]).map_err(bad_input)?;
         Ok((reading.board().map_err(bad_input)?, Some(reading)))
-    } else if let Some(format) = drop7_picture::other_format(&bytes) {
-        Err(bad_input(format!("{path:?} is a {format} picture; save it as PNG or JPEG")))
     } else if bytes.len() > MAX_BOARD_BYTES {
         Err(bad_input(storage::StorageError::TooLarge(path.into(), MAX_BOARD_BYTES)))
     } else {

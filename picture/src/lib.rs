@@ -3,10 +3,17 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod format;
+
 use std::io::Cursor;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+pub use format::{is_picture, png_start};
 
 /// The largest picture file.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
@@ -20,6 +27,9 @@ pub enum BadPicture {
     /// It cannot be decoded.
     #[error("the picture is damaged: {0}")]
     Damaged(String),
+    /// It is in the format named, which is not read.
+    #[error("the picture is in {0} format; save it as PNG or JPEG")]
+    Unsupported(&'static str),
     /// It is over the limit.
     #[error("the picture is {0} by {1} pixels, over the limit of 40 million; shrink it")]
     TooLarge(u32, u32),
@@ -28,42 +38,22 @@ pub enum BadPicture {
     TooMuchMemory(u64),
 }
 
-/// Whether `bytes` start as a PNG or a JPEG does.
-pub fn is_picture(bytes: &[u8]) -> bool {
-    image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
-}
-
-/// Where a PNG starts in `bytes`, if it does so within a few lines of text. `screencap` prints its
-/// warnings to the same output as its picture.
-pub fn png_start(bytes: &[u8]) -> Option<usize> {
-    bytes.windows(4).take(4096).position(|start| start == b"\x89PNG")
-}
-
-/// The name of the format, if `bytes` are a picture that phones and browsers make and this cannot read.
-pub fn other_format(bytes: &[u8]) -> Option<&'static str> {
-    match (bytes.get(..4)?, bytes.get(4..8)?, bytes.get(8..12)?) {
-        (b"RIFF", _, b"WEBP") => Some("WebP"),
-        (_, b"ftyp", _) => Some("HEIC or AVIF"),
-        (b"GIF8", ..) => Some("GIF"),
-        _ => None,
-    }
-}
-
 /// The picture, upright and shrunk to at most about `working_pixels`, and how many times it was
 /// shrunk. Its size is checked before it is decoded.
 pub fn decode(bytes: &[u8], working_pixels: f32) -> Result<(RgbImage, f32), BadPicture> {
     let damaged = |error: image::ImageError| BadPicture::Damaged(error.to_string());
-    let format = image::guess_format(bytes).map_err(damaged)?;
+    let unknown = || BadPicture::Damaged("it is no PNG, JPEG or WebP".into());
+    let (format, bytes) = format::identify(bytes).ok_or_else(unknown)??;
     let mut decoder =
         ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(BadPicture::TooLarge(width, height));
     }
-    // A progressive JPEG also holds two bytes for each sample until its last scan.
-    let is_progressive =
-        format == ImageFormat::Jpeg && bytes.windows(2).any(|marker| marker == [0xff, 0xc2]);
-    let memory = decoder.total_bytes() * if is_progressive { 3 } else { 1 };
+    // These decoders keep a working copy: two bytes a sample, or four bytes a pixel.
+    let has_copy =
+        format == ImageFormat::WebP || (format == ImageFormat::Jpeg && is_progressive(bytes));
+    let memory = decoder.total_bytes() * if has_copy { 3 } else { 1 };
     if memory > MAX_PIXEL_BYTES {
         return Err(BadPicture::TooMuchMemory(memory.div_ceil(1_000_000)));
     }
@@ -73,6 +63,13 @@ pub fn decode(bytes: &[u8], working_pixels: f32) -> Result<(RgbImage, f32), BadP
     let mut image = if scale > 1.0 { shrunk(&image, scale as u32).into() } else { image };
     image.apply_orientation(orientation);
     Ok((image.into_rgb8(), scale))
+}
+
+fn is_progressive(jpeg: &[u8]) -> bool {
+    let options = DecoderOptions::default().set_strict_mode(false);
+    let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(jpeg), options);
+    decoder.decode_headers().is_ok() && decoder.info().is_some_and(|info| info.sof.is_progressive())
 }
 
 /// The mean of each square of `scale` pixels a side, made with no full-size copy.

@@ -174,7 +174,7 @@ fn content(sight: &Sight, cells: &[Sight]) -> Option<Option<Disc>> {
 }
 
 impl Reading {
-    /// Reads a PNG or a JPEG. A cell that looks like one of `examples` is taken to be the same.
+    /// Reads a PNG, a JPEG or a WebP. A cell that looks like one of `examples` is taken to be the same.
     pub fn new(file: &[u8], examples: &[Example]) -> Result<Self, Unreadable> {
         let (image, scale) = decode(file, 3e6)?;
         let reader = Reader {

@@ -28,7 +28,16 @@ fn a_picture_that_is_cut_short_or_of_another_format_is_refused() {
     for length in [20, 400, PICTURE.len() / 2] {
         assert_eq!(home_with(&PICTURE[..length]).run("solve picture").code, Some(2), "{length}");
     }
-    home_with(b"RIFF....WEBPVP8 ").run("solve picture").assert_fails(2, "save it as PNG or JPEG");
+    for (bytes, cause) in [
+        (&b"\0\0\0\x18ftypheic\0\0\0\0"[..], "HEIC"),
+        (b"\x89PNG\r\r\n\x1a\r\n\0\0\0\rIHDR", "exec-out"),
+        (b"\xff\xfe\xeb\0P\0N\0G\0\r\0\n\0\x1a\0\r\0\n\0", "PowerShell"),
+        (b"\xef\xbf\xbdPNG\r\n\x1a\r\n", "PowerShell"),
+    ] {
+        for command in ["solve", "brickpop solve"] {
+            home_with(bytes).run(&format!("{command} picture")).assert_fails(2, cause);
+        }
+    }
 }
 
 #[test]

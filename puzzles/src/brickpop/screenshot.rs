@@ -21,6 +21,9 @@ pub enum BadScreenshot {
     /// It cannot be decoded.
     #[error("{}", BadPicture::Damaged(.0.clone()))]
     Damaged(String),
+    /// It is in the format named, which is not read.
+    #[error("{}", BadPicture::Unsupported(.0))]
+    Unsupported(&'static str),
     /// It is over the limit.
     #[error("{}", BadPicture::TooLarge(*.0, *.1))]
     TooLarge(u32, u32),
@@ -46,6 +49,7 @@ impl From<BadPicture> for BadScreenshot {
     fn from(error: BadPicture) -> Self {
         match error {
             BadPicture::Damaged(why) => Self::Damaged(why),
+            BadPicture::Unsupported(format) => Self::Unsupported(format),
             BadPicture::TooLarge(width, height) => Self::TooLarge(width, height),
             BadPicture::TooMuchMemory(megabytes) => Self::TooMuchMemory(megabytes),
         }
@@ -72,12 +76,12 @@ pub struct Screenshot {
 }
 
 impl Screenshot {
-    /// Whether `bytes` start as a PNG or a JPEG does.
+    /// Whether `bytes` were meant as a picture, even one that cannot be read.
     pub fn is_picture(bytes: &[u8]) -> bool {
         drop7_picture::is_picture(bytes)
     }
 
-    /// Reads a PNG or a JPEG, turned as its EXIF data says. Its size is checked before it is decoded.
+    /// Reads a PNG, a JPEG or a WebP, turned as its EXIF data says. Its size is checked before it is decoded.
     pub fn read(bytes: &[u8]) -> Result<Self, BadScreenshot> {
         let (image, scale) = decode(bytes, WORKING_PIXELS)?;
         let lattice = Lattice::find(&blobs::find(&image))

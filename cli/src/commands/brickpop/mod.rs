@@ -68,7 +68,7 @@ impl Solve {
             Some(screenshot) => screenshot.board().clone(),
             None => {
                 let read = Board::read(&drop7_text::decode(&bytes));
-                accept(read.map_err(|error| format!("not a PNG or JPEG, and as text: {error}")))?
+                accept(read.map_err(|error| format!("not a picture, and as text: {error}")))?
             }
         };
         let solved = flags.solve(&board, Scoring::BrickPop)?;
