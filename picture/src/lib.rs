@@ -3,6 +3,7 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 #![doc(hidden)]
 
+mod filter;
 mod format;
 
 use std::io::Cursor;
@@ -13,6 +14,7 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
+pub use filter::Filter;
 pub use format::{is_picture, png_start};
 
 /// The largest picture file.

@@ -4,6 +4,9 @@ use super::blobs::Blob;
 
 /// Fewer blobs in line than this could be chance.
 const LEAST_BRICKS: usize = 3;
+/// Beside a larger lattice, fewer than this could be a row of buttons.
+const LEAST_BRICKS_BESIDE: usize = 9;
+const MOST_LATTICES: usize = 6;
 
 /// Where the cells are. Cell [0, 0] is the bottom left; rows count upward.
 #[derive(Clone, Copy, Debug)]
@@ -13,21 +16,32 @@ pub(super) struct Lattice {
     /// The most columns or rows that the blobs span.
     pub(super) span: i32,
     pub(super) blobs: usize,
+    /// A blob's width.
+    side: f32,
 }
 
 type Placed = (Blob, [i32; 2]);
 
 impl Lattice {
-    /// Takes the chain of evenly spaced, like-sized blobs that covers the most area.
-    pub(super) fn find(blobs: &[Blob]) -> Option<Self> {
+    /// A lattice for each chain of evenly spaced, like-sized blobs that lies clear of the larger
+    /// ones. The chain that covers the most area comes first.
+    pub(super) fn all(blobs: &[Blob]) -> Vec<Self> {
         let mut free = blobs.to_vec();
-        let chains: Vec<_> =
+        let mut chains: Vec<_> =
             std::iter::from_fn(|| free.pop().map(|first| chain(first, &mut free))).collect();
         let area = |chain: &[Placed]| chain.iter().map(|(blob, _)| blob.side.powi(2)).sum::<f32>();
-        let largest = chains
-            .iter()
-            .filter(|chain| chain.len() >= LEAST_BRICKS)
-            .max_by(|a, b| area(a).total_cmp(&area(b)))?;
+        chains.sort_by(|a, b| area(b).total_cmp(&area(a)));
+        let mut taken: Vec<&[Placed]> = Vec::new();
+        for chain in &chains {
+            let least = if taken.is_empty() { LEAST_BRICKS } else { LEAST_BRICKS_BESIDE };
+            if chain.len() >= least && !taken.iter().any(|larger| touches(chain, larger)) {
+                taken.push(chain);
+            }
+        }
+        taken.iter().take(MOST_LATTICES).filter_map(|chain| Self::mended(chain, &chains)).collect()
+    }
+
+    fn mended(largest: &[Placed], chains: &[Vec<Placed>]) -> Option<Self> {
         let lattice = Self::through(largest)?;
 
         // A pointer on the bottom row can cut a board in two, and the origin is in the left part.
@@ -61,6 +75,18 @@ impl Lattice {
             span: 1
                 + (0..2).flat_map(|axis| steps(axis).map(move |step| step - low[axis])).max()?,
             blobs: chain.len(),
+            side: chain[0].0.side,
+        })
+    }
+
+    /// Whether a blob like its own stands on its floor, within `columns` to its left.
+    pub(super) fn has_bricks_apart(&self, blobs: &[Blob], columns: usize) -> bool {
+        blobs.iter().any(|blob| {
+            let [right, up] =
+                [0, 1].map(|axis| (blob.centre[axis] - self.origin[axis]) / self.pitch[axis]);
+            is_like_sized(blob.side, self.side)
+                && up.abs() < 0.3
+                && (0.5..columns as f32 + 0.5).contains(&-right)
         })
     }
 
@@ -77,6 +103,14 @@ impl Lattice {
 
 fn is_like_sized(a: f32, b: f32) -> bool {
     a.min(b) > 0.7 * a.max(b)
+}
+
+/// Whether the chains are so near that they may be parts of one grid.
+fn touches(chain: &[Placed], other: &[Placed]) -> bool {
+    let is_near = |own: &Blob, theirs: &Blob| {
+        (0..2).all(|axis| (own.centre[axis] - theirs.centre[axis]).abs() < 1.5 * theirs.side)
+    };
+    chain.iter().any(|(own, _)| other.iter().any(|(theirs, _)| is_near(own, theirs)))
 }
 
 /// The chain's least column and row.

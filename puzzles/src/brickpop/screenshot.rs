@@ -1,6 +1,6 @@
 //! Reads a board from a picture, with no fixed place, size or palette.
 
-use drop7_picture::{BadPicture, decode};
+use drop7_picture::{BadPicture, Filter, decode};
 use image::RgbImage;
 use serde::Serialize;
 
@@ -33,6 +33,14 @@ pub enum BadScreenshot {
     /// It has no colour, so different bricks may look alike.
     #[error("the picture is grayscale, in which different bricks look alike; use one in colour")]
     Grayscale,
+    /// It is so dim or tinted that different bricks may look alike.
+    #[error(
+        "the picture is dim or tinted, so that different bricks look alike; turn off the night filter, and take it again"
+    )]
+    Filtered,
+    /// It shows more than one board.
+    #[error("the picture shows two boards; crop it to one")]
+    TwoBoards,
     /// Nothing in it looks like bricks on a grid.
     #[error(
         "found no Brick Pop board in the picture; use a plain screenshot in colour, or type the board"
@@ -73,6 +81,7 @@ pub struct Screenshot {
     lattice: Lattice,
     /// The picture's pixels for each of the lattice's.
     scale: f32,
+    filter: Option<Filter>,
 }
 
 impl Screenshot {
@@ -84,14 +93,19 @@ impl Screenshot {
     /// Reads a PNG, a JPEG or a WebP, turned as its EXIF data says. Its size is checked before it is decoded.
     pub fn read(bytes: &[u8]) -> Result<Self, BadScreenshot> {
         let (image, scale) = decode(bytes, WORKING_PIXELS)?;
-        let lattice = Lattice::find(&blobs::find(&image))
-            .filter(|lattice| lattice.span <= SIDE as i32)
-            .ok_or(BadScreenshot::NoBoard)?;
-        match read_cells(&image, &lattice) {
+        let filter = Filter::of(&image);
+        let restored = filter.map(|filter| filter.removed_from(&image));
+        match find_board(restored.as_ref().unwrap_or(&image)) {
             Ok(_) | Err(BadScreenshot::Unclear(_)) if is_gray(&image) => {
                 Err(BadScreenshot::Grayscale)
             }
-            board => Ok(Self { board: board?, lattice, scale }),
+            Ok(_) if filter.is_some_and(|filter| !filter.is_reversible()) => {
+                Err(BadScreenshot::Filtered)
+            }
+            Err(BadScreenshot::Unclear(why)) if filter.is_some() => {
+                Err(BadScreenshot::Unclear(format!("{why}; the picture is also dim or tinted")))
+            }
+            found => found.map(|(board, lattice)| Self { board, lattice, scale, filter }),
         }
     }
 
@@ -100,6 +114,7 @@ impl Screenshot {
     pub fn is_followed_by(&self, bytes: &[u8], board: &Board) -> Result<bool, BadScreenshot> {
         let bricks = board.rows().concat().chars().filter(|&sign| sign != '.').count();
         let (image, _) = decode(bytes, WORKING_PIXELS)?;
+        let image = self.filter.map(|filter| filter.removed_from(&image)).unwrap_or(image);
         Ok(read_cells(&image, &self.lattice.holding(bricks))?.has_pattern_of(board))
     }
 
@@ -113,6 +128,45 @@ impl Screenshot {
         let [x, y] = self.lattice.pixel(cell.column as f32 - 1.0, SIDE as f32 - cell.row as f32);
         Tap { x: (x * self.scale) as u32, y: (y * self.scale) as u32 }
     }
+}
+
+/// The board on the largest lattice that holds one. Other windows may show grids of their own.
+fn find_board(image: &RgbImage) -> Result<(Board, Lattice), BadScreenshot> {
+    let blobs = blobs::find(image);
+    let lattices = Lattice::all(&blobs).into_iter();
+    let (mut found, mut plain): (Option<(Board, Lattice)>, _) = (None, None);
+    for lattice in lattices.filter(|lattice| lattice.span <= SIDE as i32) {
+        match (read_cells(image, &lattice), &found) {
+            (Ok(board), _) if is_plain_grid(&board) => plain = plain.or(Some((board, lattice))),
+            (Ok(board), None)
+                if lattice.has_bricks_apart(&blobs, SIDE - filled_columns(&board)) =>
+            {
+                return Err(BadScreenshot::Unclear("an empty column has not closed".into()));
+            }
+            (Ok(board), None) => found = Some((board, lattice)),
+            (Ok(board), Some((first, _))) if !board.has_pattern_of(first) => {
+                return Err(BadScreenshot::TwoBoards);
+            }
+            (Err(unclear @ BadScreenshot::Unclear(_)), None) => return Err(unclear),
+            _ => {}
+        }
+    }
+    let plain = plain
+        .filter(|(board, lattice)| !lattice.has_bricks_apart(&blobs, SIDE - filled_columns(board)));
+    found.or(plain).ok_or(BadScreenshot::NoBoard)
+}
+
+fn filled_columns(board: &Board) -> usize {
+    board.rows().last().map_or(0, |floor| floor.chars().filter(|&sign| sign != '.').count())
+}
+
+/// Whether it is a rectangle of one colour, as a table or a calendar is.
+fn is_plain_grid(board: &Board) -> bool {
+    let rows = board.rows();
+    let mut filled = rows.iter().map(|row| row.trim_end_matches('.')).filter(|row| !row.is_empty());
+    filled.next().is_some_and(|top| {
+        top.chars().all(|sign| top.starts_with(sign)) && filled.all(|row| row == top)
+    })
 }
 
 /// Whether hardly a pixel has any colour.

@@ -102,6 +102,47 @@ fn a_pointer_on_the_first_columns_only_brick_is_named() {
 }
 
 #[test]
+fn a_tinted_or_dimmed_board_is_read() {
+    let (board, image) = drawn();
+    for gains in [[1.0, 0.6, 0.3], [0.3; 3]] {
+        let filtered = RgbImage::from_fn(700, 900, |x, y| {
+            Rgb([0, 1, 2].map(|at| (f32::from(image[(x, y)][at]) * gains[at]) as u8))
+        });
+        assert_eq!(pattern(Screenshot::read(&png(&filtered)).unwrap().board()), pattern(&board));
+    }
+}
+
+#[test]
+fn columns_that_have_not_closed_are_refused() {
+    let image = drawn().1;
+    for gap in [47, 94, 120, 141] {
+        let opened = RgbImage::from_fn(700, 900, |x, y| match x {
+            ..130 => image[(x, y)],
+            _ if x < 130 + gap => image[(0, 0)],
+            _ => image[(x - gap, y)],
+        });
+        let error = Screenshot::read(&png(&opened)).unwrap_err().to_string();
+        assert!(error.contains("empty column"), "{gap}: {error}");
+    }
+}
+
+#[test]
+fn a_plain_grid_beside_the_board_is_passed_over_and_a_second_board_is_refused() {
+    let (board, image) = drawn();
+    let beside = |colour: fn(u32) -> [u8; 3]| {
+        let wide = RgbImage::from_fn(1200, 900, |x, y| match (x, y) {
+            (..700, _) => image[(x, y)],
+            (760..1160, 80..480) if x % 40 < 34 && y % 40 < 34 => Rgb(colour(x / 40 + y / 40)),
+            _ => image[(0, 0)],
+        });
+        Screenshot::read(&png(&wide)).map(|screenshot| pattern(screenshot.board()))
+    };
+    assert_eq!(beside(|_| [200; 3]).unwrap(), pattern(&board));
+    let coloured = beside(|at| [[200, 0, 120], [120, 220, 0]][at as usize % 2]);
+    assert!(matches!(coloured, Err(BadScreenshot::TwoBoards)));
+}
+
+#[test]
 fn a_gray_picture_is_refused_by_name() {
     let mut gray = drawn().1;
     for pixel in gray.pixels_mut() {
