@@ -4,6 +4,7 @@ mod game;
 mod network;
 mod notation;
 mod outcomes;
+mod race;
 mod rules;
 mod search;
 mod sequence;
