@@ -149,7 +149,9 @@ fn a_liars_sums_are_taken_out_of_a_race() {
     // This one passes its first check, so the race has taken its sums by the time it is caught.
     let (_runtime, sly) = impostor(OccasionalLiar(puppet.address.clone()));
     let endless = RACE.replace("--budget 8192", "--time 1h");
-    let solve = home.spawn(&format!("{endless} --threads 1 --worker {sly}"));
+    let honest = home.worker("");
+    let solve =
+        home.spawn(&format!("{endless} --threads 0 --worker {sly} --worker {}", honest.address));
     solve.log("failed a spot check");
     assert_eq!(solve.log("race began")["rollouts"], 0);
 }

@@ -119,9 +119,11 @@ impl Running {
     /// Waits for the next log line that holds `text`.
     #[track_caller]
     pub(crate) fn log(&self, text: &str) -> Value {
+        let started = Instant::now();
         loop {
+            let left = PATIENCE.saturating_sub(started.elapsed());
             let line =
-                self.logs.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no log of {text:?}"));
+                self.logs.recv_timeout(left).unwrap_or_else(|_| panic!("no log of {text:?}"));
             if line.contains(text) {
                 return serde_json::from_str(&line).unwrap();
             }
