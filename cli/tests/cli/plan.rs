@@ -21,7 +21,9 @@ fn a_lying_worker_cannot_make_a_plan_claim_more_than_it_scores() {
     let home = Home::new();
     let puppet = home.worker("");
     let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
-    let plan = home.json(&format!("plan --effort 128 --threads 0 --worker {liar}"));
+    let ran = home.run(&format!("plan --effort 128 --json --threads 0 --worker {liar}"));
+    ran.assert_fails(1, "no worker was left");
+    let plan: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     std::fs::write(home.path("plan.json"), plan.to_string()).unwrap();
     assert_eq!(home.json("plan --after plan.json --effort 1")["score"], plan["score"]);
 }
