@@ -7,8 +7,14 @@ use crate::raster::{Pyramid, Raster, difference};
 
 /// Each size of the picture is searched for cells from this many pixels wide to twice that.
 const LEAST_PITCH: usize = 14;
+/// The largest size searched goes down to this, if it is not the picture's own.
+const LEAST_SHRUNK_PITCH: usize = 10;
 /// Larger sizes would find only boards too small to read, and slowly.
 const MOST_PIXELS: usize = 1_200_000;
+/// On a desktop the board may be a small part of the picture.
+const MOST_DESKTOP_PIXELS: usize = 2_400_000;
+/// The most lattices taken from one size.
+const MOST_PEAKS: usize = 16;
 /// Room around the picture for the outer edges of a tight crop.
 const MARGIN: usize = 4;
 /// An edge of this contrast counts in full, so that a faint line is as good as a bold one.
@@ -22,8 +28,10 @@ pub(crate) struct Lattice {
     pub(crate) corner: [f32; 2],
     /// A cell's side.
     pub(crate) pitch: f32,
-    /// Whether every row and column shows grid lines, which fixes the board's extent.
-    pub(crate) is_ruled: bool,
+    /// Whether lines run through every column, which fixes the board's sides.
+    pub(crate) has_sides: bool,
+    /// Whether lines run through every row, which fixes its top and its floor.
+    pub(crate) has_floor: bool,
     /// How much of the edges was there, from 0 to 1.
     pub(crate) score: f32,
 }
@@ -32,6 +40,12 @@ impl Lattice {
     /// The point that many cells right of the corner, and down from it.
     pub(crate) fn point(&self, right: f32, down: f32) -> [f32; 2] {
         [self.corner[0] + right * self.pitch, self.corner[1] + down * self.pitch]
+    }
+
+    /// Whether the two share more than their rims.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.point(3.5, 3.5), other.point(3.5, 3.5));
+        (0..2).all(|axis| (own[axis] - theirs[axis]).abs() < 3.2 * (self.pitch + other.pitch))
     }
 }
 
@@ -106,14 +120,27 @@ impl Edges {
     }
 }
 
-/// The likeliest lattice in one size of the picture.
-fn best_in(raster: &Raster) -> Option<Lattice> {
+/// Where a lattice fits best within one tile of the picture.
+#[derive(Clone, Copy, Default)]
+struct Peak {
+    score: f32,
+    pitch: f32,
+    lines: [usize; SIZE + 1],
+    corner: [usize; 2],
+}
+
+/// The likeliest lattices that lie apart in one size of the picture, best first.
+fn peaks_in(raster: &Raster, least_pitch: usize) -> Vec<Lattice> {
+    /// No two boards have their corners within a square of this side.
+    const TILE: usize = 64;
     let Raster { width, height, pixels } = raster;
     let upright = Edges::new(*width, *height, |x, y| pixels[y * width + x]);
     let level = Edges::new(*height, *width, |y, x| pixels[y * width + x]);
-    let mut best: Option<(f32, f32, [usize; SIZE + 1], usize, usize)> = None;
+    let tiles_across = upright.breadth.div_ceil(TILE);
+    let no_peak = Peak { score: LEAST_SCORE, ..Peak::default() };
+    let mut peaks = vec![no_peak; tiles_across * level.breadth.div_ceil(TILE)];
     let (mut across, mut down) = (Vec::new(), Vec::new());
-    for pitch in (3 * LEAST_PITCH..=6 * LEAST_PITCH).map(|thirds| thirds as f32 / 3.0) {
+    for pitch in (3 * least_pitch..=6 * LEAST_PITCH).map(|thirds| thirds as f32 / 3.0) {
         let lines: [usize; SIZE + 1] =
             std::array::from_fn(|at| (at as f32 * pitch).round() as usize);
         let side = lines[SIZE];
@@ -128,31 +155,45 @@ fn best_in(raster: &Raster) -> Option<Lattice> {
             level.comb(&lines, x, x + side, scores);
         }
         let whole = (lines.len() * side) as f32;
-        let mut bar = whole * best.map_or(LEAST_SCORE, |(score, ..)| score);
         for y in 0..rows {
             upright.comb(&lines, y, y + side, &mut across);
-            for (x, &own) in across.iter().enumerate() {
-                // The weaker direction counts for most, so that stripes are no lattice.
-                if 4.0 * own > bar {
-                    let other = down[x * rows + y];
-                    let score = 0.75 * own.min(other) + 0.25 * own.max(other);
-                    if score > bar && 4.0 * own.min(other) > own.max(other) {
-                        (bar, best) = (score, Some((score / whole, pitch, lines, x, y)));
+            let tiles = across.chunks(TILE).zip(&mut peaks[y / TILE * tiles_across..]);
+            for (tile, (scores, peak)) in tiles.enumerate() {
+                let mut bar = whole * peak.score;
+                for (x, &own) in (tile * TILE..).zip(scores) {
+                    // The weaker direction counts for most, so that stripes are no lattice.
+                    if 4.0 * own > bar {
+                        let other = down[x * rows + y];
+                        let score = 0.75 * own.min(other) + 0.25 * own.max(other);
+                        if score > bar && 4.0 * own.min(other) > own.max(other) {
+                            bar = score;
+                            *peak = Peak { score: score / whole, pitch, lines, corner: [x, y] };
+                        }
                     }
                 }
             }
         }
     }
-    best.map(|(score, pitch, lines, x, y)| Lattice {
-        corner: [x, y].map(|at| at as f32 - MARGIN as f32),
-        pitch,
-        is_ruled: upright.is_even(&lines, x, y) && level.is_even(&lines, y, x),
-        score,
-    })
+    peaks.retain(|peak| peak.score > LEAST_SCORE);
+    peaks.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut apart: Vec<Lattice> = Vec::new();
+    for Peak { score, pitch, lines, corner: [x, y] } in peaks {
+        let lattice = Lattice {
+            corner: [x, y].map(|at| at as f32 - MARGIN as f32),
+            pitch,
+            has_sides: level.is_even(&lines, y, x),
+            has_floor: upright.is_even(&lines, x, y),
+            score,
+        };
+        if apart.len() < MOST_PEAKS && !apart.iter().any(|better| better.overlaps(&lattice)) {
+            apart.push(lattice);
+        }
+    }
+    apart
 }
 
 /// Moves and scales the lattice by a little, to where its inner lines are strongest.
-fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
+pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
     /// Samples a cell, and beyond each side of the board.
     const FINE: usize = 32;
     const SPARE: usize = 8;
@@ -199,17 +240,20 @@ fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
     Lattice { corner, pitch: pitch * step, ..rough }
 }
 
-/// The likeliest lattice of each size, largest first.
-pub(crate) fn candidates(picture: &Pyramid) -> impl Iterator<Item = Lattice> {
-    let sizes =
-        picture.0.iter().enumerate().rev().filter(|(_, raster)| raster.pixels.len() <= MOST_PIXELS);
-    sizes.filter_map(|(level, raster)| {
-        let (found, scale) = (best_in(raster)?, (1 << level) as f32);
-        let rough = Lattice {
+/// For each size of the picture, its likeliest lattices, best first. Large lattices come first.
+pub(crate) fn candidates(picture: &Pyramid) -> impl Iterator<Item = Vec<Lattice>> {
+    let sizes = &picture.0;
+    let most = if sizes[0].width > sizes[0].height { MOST_DESKTOP_PIXELS } else { MOST_PIXELS };
+    let finest = sizes.iter().take_while(|raster| raster.pixels.len() > most).count();
+    (finest..sizes.len()).rev().map(move |level| {
+        let is_last_shrunk = level == finest && level > 0;
+        let least_pitch = if is_last_shrunk { LEAST_SHRUNK_PITCH } else { LEAST_PITCH };
+        let scale = (1 << level) as f32;
+        let enlarged = |found: Lattice| Lattice {
             corner: found.corner.map(|at| at * scale),
             pitch: found.pitch * scale,
             ..found
         };
-        Some(refined(picture, rough))
+        peaks_in(&sizes[level], least_pitch).into_iter().map(enlarged).collect()
     })
 }

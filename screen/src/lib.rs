@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 mod adb;
+mod cells;
 mod classifier;
 mod follower;
 mod lattice;
@@ -11,6 +12,7 @@ mod look;
 mod pips;
 mod raster;
 mod reading;
+mod tilt;
 
 pub use adb::{Phone, PhoneError};
 pub use follower::{FollowError, Follower, News, Start};

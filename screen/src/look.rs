@@ -15,6 +15,21 @@ const ALIKE: f32 = 0.3;
 #[serde(transparent)]
 pub struct Thumbnail(Vec<[u8; 3]>);
 
+impl Thumbnail {
+    /// The median colour of the middle, which a pointer does not move.
+    pub(crate) fn middle_colour(&self) -> Colour {
+        let middle = 4..SIDE - 4;
+        [0, 1, 2].map(|channel| {
+            let rows = self.0.chunks(SIDE).take(middle.end).skip(middle.start);
+            let mut levels = Vec::from_iter(
+                rows.flat_map(|row| &row[middle.clone()]).map(|pixel| pixel[channel]),
+            );
+            levels.sort_unstable();
+            f32::from(levels[levels.len() / 2])
+        })
+    }
+}
+
 /// A cell whose content a person has given.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Example {

@@ -162,7 +162,38 @@ impl Band {
         let is_spent = |at: &usize| most > 1.5 * LEAST_CONTRAST && changes[*at] > most / 2.0;
         let left = (0..count).find(is_spent).unwrap_or(count);
         let is_sound = (left..count).all(|at| is_spent(&at)) && !pips[..left].iter().any(is_hollow);
-        is_sound.then_some((fit, Pips { left: left as u32, all: count as u32 }))
+        // A pip of a third colour has something over it.
+        let is_uniform =
+            pips[left..].iter().all(|pip| difference(pip.1, pips[count - 1].1) < most / 2.0);
+        (is_sound && is_uniform).then_some((fit, Pips { left: left as u32, all: count as u32 }))
+    }
+
+    /// Whether the row of `count` pips may go on under something: the place of a next pip is not
+    /// bare, or another of the `strips` on its line ends in a pip.
+    fn is_cut_short(&self, row: Bounds, count: usize, strips: &[Bounds]) -> bool {
+        let [left, top, right, bottom] = row.map(|at| at as f32);
+        let (radius, level) = ((bottom - top) / 2.0, (top + bottom) / 2.0);
+        let spacing = (right - left - 2.0 * radius) / (count - 1) as f32;
+        let colour = |x: f32, y: f32| self.colours[y as usize * WIDTH + x as usize];
+        let board = SPARE * FINE as f32 + radius..WIDTH as f32 - SPARE * FINE as f32 - radius;
+        let is_covered = |(end, step): (f32, f32)| {
+            let ground = colour(end - step / 2.0, (top - 1.0).max(0.0));
+            board.contains(&(end + step))
+                && difference(colour(end + step, level), ground) > LEAST_CONTRAST
+        };
+        let goes_on = |other: &Bounds| {
+            let end = if other[0] >= row[2] {
+                other[2] as f32 - radius
+            } else {
+                other[0] as f32 + radius
+            };
+            let ([spot, ring], _) = self.pip([end, level], radius, spacing);
+            (other[0] >= row[2] || other[2] <= row[0])
+                && other[1].abs_diff(row[1]) + other[3].abs_diff(row[3]) <= 2
+                && spot.max(ring) > 0.7
+        };
+        [(left + radius, -spacing), (right - radius, spacing)].into_iter().any(is_covered)
+            || strips.iter().any(goes_on)
     }
 }
 
@@ -178,12 +209,16 @@ fn correlation(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
 pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
     let mut found = Vec::new();
     for band in BANDS.map(|band| Band::new(picture, lattice, band)) {
-        for strip in [1.0, 2.0].into_iter().flat_map(|times| band.strips(times * LEAST_CONTRAST)) {
+        let strips = [1.0, 2.0].map(|times| band.strips(times * LEAST_CONTRAST)).concat();
+        for &strip in &strips {
             // Pips start at the board's left edge, or are centred on it.
             let is_placed =
                 strip[0] < FINE * 3 / 4 || (strip[0] + strip[2]).abs_diff(WIDTH) < FINE / 4;
             if is_placed && HEIGHTS.contains(&(strip[3] - strip[1])) {
-                found.extend(COUNTS.filter_map(|count| band.read(strip, count)));
+                let rows = COUNTS.filter_map(|count| band.read(strip, count));
+                found.extend(rows.map(|(fit, pips)| {
+                    (fit, pips, band.is_cut_short(strip, pips.all as usize, &strips))
+                }));
             }
         }
     }
@@ -191,5 +226,5 @@ pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
     found
         .into_iter()
         .max_by(|a, b| a.1.all.cmp(&b.1.all).then(a.0.total_cmp(&b.0)))
-        .map(|(_, pips)| pips)
+        .and_then(|(_, pips, is_cut_short)| (!is_cut_short).then_some(pips))
 }

@@ -29,7 +29,7 @@ impl Raster {
     }
 
     /// Interpolates between pixels, whose middles are at the halves. The edge goes on for ever.
-    fn at(&self, x: f32, y: f32) -> Colour {
+    pub(crate) fn at(&self, x: f32, y: f32) -> Colour {
         let split = |at: f32, len: usize| {
             let at = (at - 0.5).clamp(0.0, (len - 1) as f32);
             (at as usize, (at as usize + 1).min(len - 1), at - at as usize as f32)
@@ -52,7 +52,10 @@ pub(crate) struct Pyramid(pub(crate) Vec<Raster>);
 impl Pyramid {
     pub(crate) fn new(image: &RgbImage) -> Self {
         let (width, height) = (image.width() as usize, image.height() as usize);
-        let whole = Raster { width, height, pixels: image.as_raw().as_chunks().0.to_vec() };
+        Self::over(Raster { width, height, pixels: image.as_raw().as_chunks().0.to_vec() })
+    }
+
+    pub(crate) fn over(whole: Raster) -> Self {
         let halve = |last: &Raster| (last.width.min(last.height) >= 32).then(|| last.halved());
         Self(std::iter::successors(Some(whole), halve).collect())
     }

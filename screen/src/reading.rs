@@ -1,20 +1,21 @@
 //! From a picture to what it shows.
 
 use drop7_core::{Board, Cell, Clock, Column, Disc, Grid, Mode, SIZE, Unsettled};
-use drop7_picture::{BadPicture, decode};
+use drop7_picture::{BadPicture, Filter, decode};
 
-use crate::classifier::{PATCH, Verdict, classify};
-use crate::lattice::{Lattice, candidates};
-use crate::look::{Example, Thumbnail, Views};
+use crate::cells::{Reader, Sight, grays_in_doubt};
+use crate::lattice::{Lattice, candidates, refined};
+use crate::look::{Example, Thumbnail};
 use crate::pips::{self, Pips};
 use crate::raster::Pyramid;
+use crate::tilt::Tilt;
 
-/// The classifier is believed at this chance or more.
-const SURE: f32 = 0.95;
+/// A 4K desktop is read at its full size.
+const WORKING_PIXELS: f32 = 9e6;
 /// With more cells in doubt than this, it is not a board in an unknown look, but no board.
 const MOST_DOUBTS: usize = 28;
-/// How far over the board the disc in hand may hang, in cells.
-const HAND_LIFTS: [f32; 4] = [0.03, 0.15, 0.3, 0.45];
+/// Beside a board, a reading with more doubts than this is taken for some other grid.
+const MOST_DOUBTS_BESIDE: usize = 4;
 
 /// Why a picture gives no board.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +29,9 @@ pub enum Unreadable {
         "found no Drop7 board in the picture; use a screenshot that shows all of it, or type the board"
     )]
     NoBoard,
+    /// It shows more than one game.
+    #[error("the picture shows two boards; crop it to one, or share the game's window alone")]
+    TwoBoards,
     /// These cells are in doubt.
     #[error("cannot tell what is at {}; take the picture again once nothing moves or covers the board, or type it", named(.0))]
     Doubtful(Vec<Cell>),
@@ -61,135 +65,133 @@ pub struct Reading {
     lattice: Lattice,
     /// The picture's pixels for each of the lattice's.
     scale: f32,
+    tilt: Option<Tilt>,
 }
 
-struct Sight {
-    verdict: Verdict,
-    views: Views,
+/// Moves a lattice that lines do not fix down to the board's floor, which its lowest discs stand
+/// on. If no lines fix its sides either, those discs must span it.
+fn floored(mut lattice: Lattice, cells: &[Sight], picture: &Pyramid) -> Option<Lattice> {
+    let is_floor = |row: &[Sight]| match lattice.has_sides {
+        true => row.iter().any(Sight::is_disc),
+        false => row[0].is_disc() && row[SIZE - 1].is_disc(),
+    };
+    let floor = cells.chunks(SIZE).rposition(is_floor)?;
+    lattice.corner = lattice.point(0.0, floor as f32 - 6.0);
+    let is_whole = lattice.point(0.0, 7.5)[1] < picture.0[0].height as f32;
+    (is_whole && lattice.point(0.0, 0.2)[1] > 0.0).then_some(lattice)
 }
 
-struct Reader<'a> {
-    picture: Pyramid,
-    examples: &'a [Example],
-}
-
-impl Reader<'_> {
-    fn verdict(&self, lattice: &Lattice, right: f32, down: f32) -> Verdict {
-        classify(&self.picture.cut(
-            lattice.point(right, down),
-            lattice.pitch / PATCH as f32,
-            [PATCH, PATCH],
-        ))
-    }
-
-    /// An example that the cell is like overrules the classifier.
-    fn look(&self, lattice: &Lattice, right: f32, down: f32) -> Sight {
-        let views = Views::new(&self.picture, lattice.point(right, down), lattice.pitch);
-        let alike = self
-            .examples
-            .iter()
-            .filter_map(|own| Some((views.distance(&own.thumbnail)?, own.digit)));
-        let verdict = match alike.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, digit)) => Verdict { content: Some(Disc::from_digit(digit)), chance: 1.0 },
-            None => self.verdict(lattice, right, down),
-        };
-        Sight { verdict, views }
-    }
-
-    fn cells(&self, lattice: &Lattice) -> Vec<Sight> {
-        (0..SIZE * SIZE)
-            .map(|at| self.look(lattice, (at % SIZE) as f32, (at / SIZE) as f32))
-            .collect()
-    }
-
-    fn hand(&self, lattice: &Lattice, cells: &[Sight]) -> Option<Disc> {
-        HAND_LIFTS.into_iter().find_map(|lift| {
-            let mut sights = Column::CENTRE_FIRST.map(|column| column.index() as f32).into_iter();
-            sights
-                .find_map(|right| content(&self.look(lattice, right, -1.0 - lift), cells).flatten())
-        })
-    }
-
-    /// Whether discs go on past the board's foot or sides, which puts the lattice out by a cell.
-    fn spills(&self, lattice: &Lattice) -> bool {
-        let is_disc = |right, down| {
-            let verdict = self.verdict(lattice, right, down);
-            verdict.content.flatten().is_some() && verdict.chance >= SURE
-        };
-        is_disc(-1.0, 6.0)
-            || is_disc(7.0, 6.0)
-            || (0..SIZE).filter(|&x| is_disc(x as f32, 7.0)).count() > 1
-    }
-
-    fn read(&self, mut lattice: Lattice, scale: f32) -> Option<Reading> {
-        let mut cells = self.cells(&lattice);
-        let is_disc = |sight: &Sight| {
-            sight.verdict.content.flatten().is_some() && sight.verdict.chance >= SURE
-        };
-        if !lattice.is_ruled {
-            // With no lines to go by, the board stands on its lowest discs, which must span it.
-            let rows =
-                cells.chunks(SIZE).rposition(|row| is_disc(&row[0]) && is_disc(&row[SIZE - 1]))?;
-            lattice.corner = lattice.point(0.0, rows as f32 - 6.0);
-            let is_whole = lattice.point(0.0, 7.5)[1] < self.picture.0[0].height as f32;
-            cells = (is_whole && lattice.point(0.0, 0.2)[1] > 0.0).then(|| self.cells(&lattice))?;
-        }
-        let (mut grid, mut doubts) = (Grid::EMPTY, Vec::new());
-        for (cell, sight) in Cell::all().zip(&cells) {
-            match content(sight, &cells) {
-                Some(disc) => grid[cell] = disc,
-                None => doubts.push(cell),
-            }
-        }
-        let (disc, discs) =
-            (self.hand(&lattice, &cells), cells.iter().filter(|sight| is_disc(sight)).count());
-        // An empty grid is a game only if a disc hangs over it.
-        let is_game =
-            doubts.len() <= MOST_DOUBTS && (discs > 1 || (disc.is_some() && doubts.len() < 2));
-        (is_game && !self.spills(&lattice)).then(|| Reading {
-            grid,
-            doubts,
-            disc,
-            pips: pips::read(&self.picture, &lattice),
-            thumbnails: cells.iter().map(|sight| sight.views.thumbnail().clone()).collect(),
-            lattice,
-            scale,
-        })
-    }
-}
-
-/// A cell's content is certain if the classifier is sure of it or of a cell that looks the same,
-/// and is sure of nothing else for any such cell.
-fn content(sight: &Sight, cells: &[Sight]) -> Option<Option<Disc>> {
-    let own = sight.verdict.content?;
-    if own.is_none() && sight.verdict.chance >= SURE {
-        return Some(None);
-    }
-    let sure = cells.iter().chain([sight]).filter(|other| other.verdict.chance >= SURE);
-    let alike = sure.filter(|other| {
-        sight.views.distance(other.views.thumbnail()).is_some_and(|far| far < 0.15)
-    });
-    let contents = Vec::from_iter(alike.map(|other| other.verdict.content));
-    (!contents.is_empty() && contents.iter().all(|&other| other == Some(own))).then_some(own)
+/// Whether a smaller board could lie beside this one, as it cannot on a phone's screen.
+fn leaves_room(lattice: &Lattice, picture: &Pyramid) -> bool {
+    let side = lattice.pitch * SIZE as f32;
+    picture.0[0].width as f32 > 1.4 * side || picture.0[0].height as f32 > 2.8 * side
 }
 
 impl Reading {
     /// Reads a PNG, a JPEG or a WebP. A cell that looks like one of `examples` is taken to be the same.
     pub fn new(file: &[u8], examples: &[Example]) -> Result<Self, Unreadable> {
-        let (image, scale) = decode(file, 3e6)?;
-        let reader = Reader {
-            picture: Pyramid::new(&image),
-            examples: &examples[..examples.len().min(Example::MOST)],
-        };
-        let mut best: Option<Self> = None;
-        for reading in candidates(&reader.picture).filter_map(|lattice| reader.read(lattice, scale))
-        {
-            if reading.board().is_ok() {
-                return Ok(reading);
+        let (image, scale) = decode(file, WORKING_PIXELS)?;
+        let examples = &examples[..examples.len().min(Example::MOST)];
+        let restored = Filter::of(&image).map(|filter| filter.removed_from(&image));
+        let mut best = None;
+        for image in restored.into_iter().chain([image]) {
+            let picture = Pyramid::new(&image);
+            drop(image);
+            best = Self::better(best, Self::search(&Reader { picture: &picture, examples })?);
+            if !Self::is_whole(best.as_ref())
+                && let Some(tilt) = Tilt::of(&picture)
+            {
+                let found =
+                    Self::search(&Reader { picture: &tilt.straightened(&picture), examples })?;
+                best = Self::better(best, found.map(|found| Self { tilt: Some(tilt), ..found }));
             }
-            best = best.filter(|best| best.lattice.score > reading.lattice.score).or(Some(reading));
+            if Self::is_whole(best.as_ref()) {
+                break;
+            }
         }
-        best.ok_or(Unreadable::NoBoard)
+        best.map(|reading| Self { scale, ..reading }).ok_or(Unreadable::NoBoard)
+    }
+
+    fn is_whole(reading: Option<&Self>) -> bool {
+        reading.is_some_and(|reading| reading.board().is_ok() && reading.disc.is_some())
+    }
+
+    /// The one with a board, then with a disc in hand, then with the clearer lattice.
+    fn better(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        let merit = |reading: &Self| {
+            (reading.board().is_ok(), Self::is_whole(Some(reading)), reading.lattice.score)
+        };
+        match (first, second) {
+            (Some(first), Some(second)) if merit(&second) > merit(&first) => Some(second),
+            (first, second) => first.or(second),
+        }
+    }
+
+    /// The best reading of any lattice in the picture.
+    fn search(reader: &Reader) -> Result<Option<Self>, Unreadable> {
+        let mut readings: Vec<Self> = Vec::new();
+        for lattices in candidates(reader.picture) {
+            let had_board = readings.iter().any(|reading| reading.board().is_ok());
+            for (rank, rough) in lattices.into_iter().enumerate() {
+                let is_taken = |read: &Self| read.board().is_ok() && read.lattice.overlaps(&rough);
+                if !readings.iter().any(is_taken) && (rank == 0 || reader.shows_discs(&rough)) {
+                    readings.extend(Self::at(refined(reader.picture, rough), reader));
+                }
+            }
+            // A second board is looked for down to half the first one's size.
+            let board = readings.iter().find(|reading| reading.board().is_ok());
+            if board.is_some_and(|board| had_board || !leaves_room(&board.lattice, reader.picture))
+            {
+                break;
+            }
+        }
+        let Some(best) = readings.iter().cloned().map(Some).fold(None, Self::better) else {
+            return Ok(None);
+        };
+        let is_another = |other: &Self| {
+            !other.lattice.overlaps(&best.lattice)
+                && other.doubts.len() <= MOST_DOUBTS_BESIDE
+                && Board::try_from(other.grid).is_ok()
+                && (other.grid, other.disc, other.pips) != (best.grid, best.disc, best.pips)
+        };
+        if readings.iter().any(is_another) { Err(Unreadable::TwoBoards) } else { Ok(Some(best)) }
+    }
+
+    fn at(mut lattice: Lattice, reader: &Reader) -> Option<Self> {
+        let mut cells = reader.cells(&lattice);
+        if !(lattice.has_sides && lattice.has_floor) {
+            lattice = floored(lattice, &cells, reader.picture)?;
+            cells = reader.cells(&lattice);
+        }
+        let mut contents = Vec::from_iter(cells.iter().map(|sight| sight.content(&cells)));
+        let unread = contents.iter().filter(|content| content.is_none()).count();
+        let discs = cells.iter().filter(|sight| sight.is_disc()).count();
+        let disc = reader.hand(&lattice, &cells);
+        // An empty grid is a game only if a disc hangs over it.
+        let is_game = unread <= MOST_DOUBTS && (discs > 1 || (disc.is_some() && unread < 2));
+        if !is_game || reader.spills(&lattice) {
+            return None;
+        }
+        for at in grays_in_doubt(&cells) {
+            contents[at] = None;
+        }
+        let (mut grid, mut doubts) = (Grid::EMPTY, Vec::new());
+        for (cell, content) in Cell::all().zip(contents) {
+            match content {
+                Some(disc) => grid[cell] = disc,
+                None => doubts.push(cell),
+            }
+        }
+        Some(Self {
+            grid,
+            doubts,
+            disc,
+            pips: pips::read(reader.picture, &lattice),
+            thumbnails: cells.iter().map(|sight| sight.views.thumbnail().clone()).collect(),
+            lattice,
+            scale: 1.0,
+            tilt: None,
+        })
     }
 
     /// The board, if every cell was read and the rules allow it.
@@ -218,6 +220,7 @@ impl Reading {
 
     /// The middle of `column`, in the picture's pixels.
     pub fn middle_of(&self, column: Column) -> [u32; 2] {
-        self.lattice.point(column.index() as f32 + 0.5, 3.5).map(|at| (at * self.scale) as u32)
+        let middle = self.lattice.point(column.index() as f32 + 0.5, 3.5);
+        self.tilt.map_or(middle, |tilt| tilt.source(middle)).map(|at| (at * self.scale) as u32)
     }
 }

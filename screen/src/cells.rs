@@ -1,0 +1,160 @@
+//! Says what each cell of a lattice holds, by the classifier and by the cells' likeness.
+
+use drop7_core::{Column, Disc, SIZE};
+
+use crate::classifier::{PATCH, Verdict, classify};
+use crate::lattice::Lattice;
+use crate::look::{Example, Views};
+use crate::raster::{Pyramid, difference};
+
+/// The classifier is believed at this chance or more.
+const SURE: f32 = 0.95;
+/// How far over the board the disc in hand may hang, in cells.
+const HAND_LIFTS: [f32; 4] = [0.03, 0.15, 0.3, 0.45];
+/// Grays whose middles are this far apart in colour, with none between, are of two shades.
+const SHADE_GAP: f32 = 18.0;
+
+/// One cell, as it was seen.
+pub(crate) struct Sight {
+    verdict: Verdict,
+    pub(crate) views: Views,
+    is_taught: bool,
+}
+
+impl Verdict {
+    fn is_disc(self) -> bool {
+        self.content.flatten().is_some() && self.chance >= SURE
+    }
+}
+
+impl Sight {
+    pub(crate) fn is_disc(&self) -> bool {
+        self.verdict.is_disc()
+    }
+
+    fn is_number(&self) -> bool {
+        self.is_disc() && !self.seems(Disc::Solid) && !self.seems(Disc::Cracked)
+    }
+
+    fn seems(&self, disc: Disc) -> bool {
+        self.verdict.content == Some(Some(disc))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.verdict.content == Some(None) && self.verdict.chance >= SURE
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        self.views.distance(other.views.thumbnail()).is_some()
+    }
+
+    /// A cell's content is certain if the classifier is sure of it or of a cell that looks the
+    /// same, and is sure of nothing else for any such cell.
+    pub(crate) fn content(&self, cells: &[Self]) -> Option<Option<Disc>> {
+        let own = self.verdict.content?;
+        if self.is_empty() {
+            return Some(None);
+        }
+        let sure = cells.iter().chain([self]).filter(|other| other.verdict.chance >= SURE);
+        let alike = sure.filter(|other| {
+            self.views.distance(other.views.thumbnail()).is_some_and(|far| far < 0.15)
+        });
+        let contents = Vec::from_iter(alike.map(|other| other.verdict.content));
+        (!contents.is_empty() && contents.iter().all(|&other| other == Some(own))).then_some(own)
+    }
+}
+
+pub(crate) struct Reader<'a> {
+    pub(crate) picture: &'a Pyramid,
+    pub(crate) examples: &'a [Example],
+}
+
+impl Reader<'_> {
+    fn verdict(&self, lattice: &Lattice, right: f32, down: f32) -> Verdict {
+        let (corner, step) = (lattice.point(right, down), lattice.pitch / PATCH as f32);
+        classify(&self.picture.cut(corner, step, [PATCH, PATCH]))
+    }
+
+    /// An example that the cell is like overrules the classifier.
+    fn look(&self, lattice: &Lattice, right: f32, down: f32) -> Sight {
+        let views = Views::new(self.picture, lattice.point(right, down), lattice.pitch);
+        let alike = self
+            .examples
+            .iter()
+            .filter_map(|own| Some((views.distance(&own.thumbnail)?, own.digit)));
+        let taught = alike.min_by(|a, b| a.0.total_cmp(&b.0));
+        let verdict = match taught {
+            Some((_, digit)) => Verdict { content: Some(Disc::from_digit(digit)), chance: 1.0 },
+            None => self.verdict(lattice, right, down),
+        };
+        Sight { verdict, views, is_taught: taught.is_some() }
+    }
+
+    /// In reading order.
+    pub(crate) fn cells(&self, lattice: &Lattice) -> Vec<Sight> {
+        let look = |at: usize| self.look(lattice, (at % SIZE) as f32, (at / SIZE) as f32);
+        let mut cells = Vec::from_iter((0..SIZE * SIZE).map(look));
+        for at in sockets(&cells) {
+            cells[at].verdict = Verdict { content: Some(None), chance: 1.0 };
+        }
+        cells
+    }
+
+    /// A quick test, on a few of the lower cells.
+    pub(crate) fn shows_discs(&self, lattice: &Lattice) -> bool {
+        let rows = [6.0, 5.0, 3.0].into_iter();
+        let mut probes = rows.flat_map(|down| [3.0, 1.0, 5.0].map(|right| (right, down)));
+        probes.any(|(right, down)| self.look(lattice, right, down).is_disc())
+    }
+
+    pub(crate) fn hand(&self, lattice: &Lattice, cells: &[Sight]) -> Option<Disc> {
+        HAND_LIFTS.into_iter().find_map(|lift| {
+            let mut sights = Column::CENTRE_FIRST.map(|column| column.index() as f32).into_iter();
+            sights.find_map(|right| self.look(lattice, right, -1.0 - lift).content(cells).flatten())
+        })
+    }
+
+    /// Whether discs go on past the board's foot or sides, which puts the lattice out by a cell.
+    pub(crate) fn spills(&self, lattice: &Lattice) -> bool {
+        let is_disc = |right, down| self.verdict(lattice, right, down).is_disc();
+        is_disc(-1.0, 6.0)
+            || is_disc(7.0, 6.0)
+            || (0..SIZE).filter(|&x| is_disc(x as f32, 7.0)).count() > 1
+    }
+}
+
+/// The empty cells, where a ring or a hollow marks them and so passes for a gray disc. They share a
+/// look that hangs from the top row, that no cell under a disc has, and no other cell is empty.
+fn sockets(cells: &[Sight]) -> Vec<usize> {
+    let hanging = |model: &Sight| {
+        let mut found = Vec::new();
+        for column in 0..SIZE {
+            let mut above = model;
+            for at in (column..cells.len()).step_by(SIZE) {
+                if cells[at].is_number() || !cells[at].is_like(above) {
+                    break;
+                }
+                above = &cells[at];
+                found.push(at);
+            }
+        }
+        let mut others = (0..cells.len()).filter(|at| !found.contains(at)).map(|at| &cells[at]);
+        let is_alone = others.all(|other| !other.is_empty() && !other.is_like(model));
+        (found.len() >= 3 && is_alone).then_some(found)
+    };
+    let models = cells[..SIZE].iter().filter(|sight| !sight.is_number() && !sight.is_taught);
+    models.filter_map(hanging).max_by_key(Vec::len).unwrap_or_default()
+}
+
+/// The solid grays that may be cracked. Where none is cracked by its shape and they come in two
+/// shades, the shade tells them apart, and only the player knows which is which.
+pub(crate) fn grays_in_doubt(cells: &[Sight]) -> Vec<usize> {
+    let solid = Vec::from_iter((0..cells.len()).filter(|&at| cells[at].seems(Disc::Solid)));
+    let Some(&first) = solid.first() else { return Vec::new() };
+    let shade = |at: usize| cells[at].views.thumbnail().middle_colour();
+    let mut distances = Vec::from_iter(solid.iter().map(|&at| difference(shade(at), shade(first))));
+    distances.sort_by(f32::total_cmp);
+    let has_two_shades = distances.windows(2).any(|pair| pair[1] - pair[0] > SHADE_GAP);
+    let has_cracks = cells.iter().any(|sight| sight.is_disc() && sight.seems(Disc::Cracked));
+    solid.into_iter().filter(|&at| has_two_shades && !has_cracks && !cells[at].is_taught).collect()
+}
