@@ -32,12 +32,25 @@ function dataUrl(file) {
 }
 
 /**
+ * The file in a format that the server reads, if the browser can decode it. Otherwise the server names the format.
+ * @param {Blob} file
+ */
+async function readable(file) {
+  if (/^image\/(png|jpeg|webp)$/.test(file.type)) return dataUrl(file);
+  const bitmap = await createImageBitmap(file).catch(() => null);
+  if (!bitmap) return dataUrl(file);
+  const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  return canvas.toDataURL("image/jpeg", 0.95);
+}
+
+/**
  * @param {Picture} file
  * @param {boolean} thumbnails
  * @returns {Promise<Reading>}
  */
 export async function read(file, thumbnails) {
-  const link = file instanceof Blob ? await dataUrl(file) : file;
+  const link = file instanceof Blob ? await readable(file) : file;
   return (await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails })).json();
 }
 

@@ -20,7 +20,8 @@ const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const lineOf = ({ session, future = [] }) => [...session.inputs, ...future];
 
 /** @param {Game} game */
-export const movesOf = (game) => Math.max(...[lineOf(game), game.shelved ?? []].map((line) => line.filter(columnOf).length));
+export const movesOf = (game) =>
+  Math.max(...[lineOf(game), game.shelved ?? []].map((line) => line.filter(columnOf).length));
 
 /** @param {Session} session */
 export const tabOf = (session) => (session.seed === null ? "advise" : "play");
