@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
+from browser import SHARE_THE_GAME
 from program import Machine
 
 
@@ -21,5 +22,4 @@ def machine(cleanup):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        flags = ["--auto-select-tab-capture-source-by-title=A game of Drop7"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[SHARE_THE_GAME])

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from adb import Adb
-from browser import DESKTOP, advised, grid, open_game, open_page, settle, tap_disc
+from browser import DESKTOP, advised, everyday_browser, grid, open_game, open_page, settle, tap_disc
 from program import DIGITS, ROOT
 
 POSITIONS = [line.split() for line in (ROOT / "core/tests/data/positions.tsv").read_text().splitlines()[1:]]
@@ -64,15 +64,75 @@ def test_a_normal_game_in_a_desktop_window_is_read_and_flags_overrule_it(screen,
     ]
 
 
+def filtered(image, gains):
+    bands = [
+        band.point(lambda level, gain=gain: int(level * gain)) for band, gain in zip(image.split(), gains)
+    ]
+    return Image.merge("RGB", bands)
+
+
+def beside(image, other):
+    both = Image.new("RGB", (image.width + other.width, image.height), "white")
+    both.paste(image)
+    both.paste(other, (image.width, 0))
+    return both
+
+
+def with_empty_cells(image, draw_cell):
+    """Draws over each empty cell of DIGITS, given its box."""
+    pen = ImageDraw.Draw(image)
+    for at in (at for at, digit in enumerate(DIGITS) if digit == "0"):
+        left, top = 10 + 50 * (at % 7), 250 + 50 * (at // 7)
+        draw_cell(pen, (left + 5, top + 5, left + 45, top + 45))
+    return image
+
+
+def test_a_board_is_read_through_filters_tilts_and_clutter(screen, machine):
+    game = open_game(screen, "")
+    plain = picture(game)
+    table = Image.new("RGB", (800, 700), "white")
+    for at in range(0, 800, 45):
+        ImageDraw.Draw(table).line((at, 0, at, 700), "black", 2)
+        ImageDraw.Draw(table).line((0, at, 800, at), "black", 2)
+    desktop = Image.new("RGB", (3840, 2160), "steelblue")
+    desktop.paste(plain.resize((260, 492), Image.Resampling.LANCZOS), (2200, 700))
+    for name, image in {
+        "night.png": filtered(plain, (1, 0.6, 0.3)),
+        "dim.png": filtered(plain, (0.3, 0.3, 0.3)),
+        "left.png": plain.rotate(2, Image.Resampling.BICUBIC, expand=True),
+        "right.png": plain.rotate(-2, Image.Resampling.BICUBIC, expand=True),
+        "table.png": beside(plain, table),
+        "twice.png": beside(plain, plain),
+        "desktop.jpg": desktop,
+        "rings.png": with_empty_cells(picture(game), lambda pen, box: pen.ellipse(box, None, "#ccc", 2)),
+        "lossy.webp": plain,
+    }.items():
+        answer = machine.ask(f"solve {saved(machine, image, name)} --depth 1 --local")
+        assert (answer["board"], answer["disc"]) == (DIGITS, "4"), name
+
+
+def test_pips_that_are_missing_or_partly_covered_give_no_clock(screen, machine):
+    game = open_game(screen, "")
+    images = [picture(game, drops=0)]
+    for box, colour in [((150, 150, 370, 190), "white"), ((100, 160, 150, 180), "#dfe8f2")]:
+        images.append(picture(game, left=20, drops=27))
+        ImageDraw.Draw(images[-1]).rectangle(box, colour)
+    for image in images:
+        assert machine.ask(f"solve {saved(machine, image)} --depth 1 --local")["drops_left_assumed"]
+
+
 def test_what_cannot_be_read_is_refused_with_its_cause(screen, machine):
     game = open_game(screen, "")
     squares = Image.new("1", (8, 8))
     squares.putdata([(at + at // 8) % 2 for at in range(64)])
+    two_shades = picture(game, DIGITS.replace("9", "8"))
+    two_shades.paste(filtered(two_shades.crop((10, 550, 110, 600)), (0.7, 0.7, 0.7)), (10, 550))
     for image, cause in [
+        (two_shades, "cannot tell what is at"),
+        (beside(picture(game), picture(game, POSITIONS[0][0])), "two boards"),
         (covered(picture(game)), "row 7, column 1"),
         (picture(game, DIGITS[:14] + "6" + DIGITS[15:]), "row 3, column 1"),
         (picture(game, disc=0), "--disc"),
-        (picture(game, drops=0), "--drops-left"),
         (picture(game).crop((0, 0, 370, 540)), "no Drop7 board"),
         (squares.resize((480, 480)), "no Drop7 board"),
         (Image.effect_noise((400, 700), 60), "no Drop7 board"),
@@ -94,6 +154,28 @@ def test_the_page_asks_about_a_doubtful_cell_once_and_remembers(browser, screen,
     page.locator("#picture").set_input_files(saved(machine, covered(picture(game, other, 6))))
     expect(page.locator("#hand")).to_have_text("6")
     assert grid(page) == other
+
+
+def test_watch_follows_moves_while_its_tab_is_hidden(browser, machine):
+    serve = machine.start("serve --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 --local --depth 1")
+    context = everyday_browser(browser.browser_type, machine).contexts[0]
+    game, page = open_game(context, "seed=5&pause=60"), context.new_page()
+    page.goto(f"http://{serve.wait_for('serving')['page']}/")
+    settle(page)
+    page.get_by_role("button", name="Watch").click()
+    expect(page.locator("#board")).to_have_attribute("data-grid", game.evaluate("state.digits"), timeout=20_000)
+    game.bring_to_front()
+    assert page.evaluate("document.hidden")
+    for move in range(1, 13):
+        box = game.locator("canvas").bounding_box()
+        game.locator("canvas").click(position={"x": box["width"] * (0.1 + 0.135 * (move % 7)), "y": 300})
+        state = game.wait_for_function(f"state.disc && state.moves == {move} && state").json_value()
+        followed = f"document.querySelector('#board').dataset.grid == '{state['digits']}'"
+        deadline = time.monotonic() + 20
+        while not page.evaluate(followed):
+            assert time.monotonic() < deadline, move
+            time.sleep(0.05)
+    assert page.evaluate("document.hidden && document.querySelectorAll('#moves li').length") == 12
 
 
 def test_watch_follows_a_whole_game_with_no_input(browser, machine):
