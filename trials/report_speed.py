@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -10,14 +11,18 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import islice
+from pathlib import Path
 
 from delay import far_away
 from program import BINARY, ROOT, Json, Machine
 
+# About ten seconds of one core.
+LONG_THINK = "--budget 32768"
+
 
 def positions(table: str) -> list[str]:
     lines = (ROOT / f"core/tests/data/{table}.tsv").read_text().splitlines()[1:]
-    return ["{} --disc {} --drops-left {}".format(*line.split()) for line in lines]
+    return ["{} --disc {} --drops-left {}".format(*line.split()[:3]) for line in lines]
 
 
 def solve(flags: str, **environment: str) -> tuple[float, Json]:
@@ -95,33 +100,58 @@ def scale(search: str) -> list[float]:
         return [*times, statistics.mean(run[0] for run in pool.map(solve, [f"{search} --threads 1"] * 2))]
 
 
+def close_calls(count: int) -> list[str]:
+    """From the half that chose nothing."""
+    return positions("close-calls")[150:][:count]
+
+
+def waiting() -> None:
+    for mode, count in (("hardcore", 60), ("normal", 15), ("sequence", 15)):
+        times = [solve(f"{position} --mode {mode} --threads 1")[0] for position in close_calls(count)]
+        print(f"close calls, {mode}: mean {statistics.mean(times):.2f} s, slowest {max(times):.2f} s")
+
+
 def distance() -> None:
-    """`game` with one one-thread worker, which is 20 ms away and then 200 ms."""
-    with ExitStack() as cleanup:
+    """One thread and a one-thread worker 20 ms away, as a share of two independent processes."""
+    with ExitStack() as cleanup, ThreadPoolExecutor() as pool:
         address = Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening")["address"]
-        near, far = (f"--worker {far_away(address, delay)}" for delay in (0.02, 0.2))
-        flags = ("--threads 1", f"--threads 1 {near}", f"--threads 0 {far}")
-        runs = [[solve(f"{board} {own}")[0] for own in flags] for board in positions("averages")]
-        alone, helped, _ = (sum(times) for times in zip(*runs))
-        trips = [(remote - local) / 0.2 for local, _, remote in runs]
-        print(f"default advice: {alone:.2f} s alone, and {alone / helped:.2f}x with the near worker")
-        print(f"only the far one: {statistics.median(trips):.1f} round trips more, at most {max(trips):.1f}")
-        alone, helped = (solve(f"{positions('averages')[3]} --budget 524288 {own}")[0] for own in flags[:2])
-        print(f"a long think: {alone:.1f} s alone, and {alone / helped:.2f}x with the near worker")
+        near = f"--worker {far_away(address, 0.02)}"
+        for effort, count in (("", 20), (LONG_THINK, 2)):
+            searches = [f"{position} {effort} --threads 1" for position in close_calls(count)]
+            pairs = [run[0] for search in searches for run in pool.map(solve, [search] * 2)]
+            alone, helped = sum(pairs) / 2, sum(solve(f"{search} {near}")[0] for search in searches)
+            print(
+                f"{effort or 'default'}: {alone / count:.2f} s alone; {alone / 2 / helped:.0%} with the worker"
+            )
 
 
-def settling() -> None:
-    """Sets default advice against a search with 16 times the budget of its last round, or more."""
-    settled = wrong = 0
-    for position in positions("positions"):
-        advice = solve(position)[1]
-        if advice["settled"]:
-            # Depth grows by one for each three doublings.
-            budget = 2 ** max(17, 3 * advice["depth"] - 1)
-            values = [column["value"] or 0 for column in solve(f"{position} --budget {budget}")[1]["columns"]]
-            settled += 1
-            wrong += max(values) - values[advice["best_column"] - 1] > 1000
-    print(f"{settled} of {len(positions('positions'))} settled; a longer search overturned {wrong}")
+def with_workers(count: int, search: str) -> tuple[float, float, int]:
+    """The CPU seconds of the coordinator and of its workers, and the tasks that those did."""
+    with ExitStack() as cleanup:
+        ready = [Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(count)]
+        remote = " ".join(f"--worker {worker['address']}" for worker in ready)
+
+        def workers_seconds() -> float:
+            stats = (Path(f"/proc/{worker['pid']}/stat").read_text().split() for worker in ready)
+            return sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+        def own_seconds() -> float:
+            return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+        before = own_seconds(), workers_seconds()
+        answer = solve(f"{search} --threads {0 if count else 1} {remote}")[1]
+        tasks = sum(worker["tasks"] for worker in answer["workers"])
+        return own_seconds() - before[0], workers_seconds() - before[1], tasks
+
+
+def fleets() -> None:
+    """Total CPU with 16 real workers. The coordinator's part of it then goes into the simulation."""
+    search = f"{close_calls(1)[0]} {LONG_THINK}"
+    alone, (own, theirs, tasks) = with_workers(0, search)[0], with_workers(16, search)
+    print(f"16 workers: {(own + theirs) / alone:.2f}x the {alone:.1f} s of one thread")
+    print(f"the coordinator: {1e6 * own / tasks:.0f} µs for each of {tasks} tasks", flush=True)
+    line = "cargo test -q --lib report_simulated_scaling -- --ignored --nocapture"
+    subprocess.check_call(line.split(), cwd=ROOT, env=os.environ | {"DROP7_SECONDS_A_TASK": str(own / tasks)})
 
 
 def planning() -> None:
@@ -140,6 +170,7 @@ def planning() -> None:
 
 
 if __name__ == "__main__":
-    for report in (opening, defaults, deadline, kernels, memory, scaling, distance, settling, planning):
+    reports = (opening, defaults, deadline, kernels, memory, scaling, waiting, distance, fleets, planning)
+    for report in reports:
         if report.__name__ in sys.argv or len(sys.argv) == 1:
             report()

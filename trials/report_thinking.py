@@ -3,7 +3,8 @@
 Usage: report_thinking.py CALLS FLAGS...
 
 Each FLAGS is one argument, such as '--budget 65536', or '' for the default. Each is tried on the first
-CALLS of the reference's second half, which chose nothing.
+CALLS of the reference's second half, which chose nothing. Give the longer thinks last: a call that
+a think of over a second decided by three errors keeps that answer, and is not timed again.
 """
 
 import csv
@@ -27,6 +28,7 @@ class Trial:
     cpu_seconds: float
     given_away: float
     is_settled: bool
+    is_decided: bool
     # For each rival column, how far its gap is from the reference's, in standard errors.
     misses: list[float]
 
@@ -47,8 +49,9 @@ def judge(row: dict[str, str], flags: str) -> Trial:
     value = {column: float(row[f"c{column}"]) for column in valued}
     error = {column: float(row[f"e{column}"]) for column in valued}
     best = answer["best_column"]
+    is_decided = answer["margin"] > 3 * (answer["columns"][best - 1].get("std_error") or math.inf)
     if best not in valued:
-        return Trial(seconds, HOPELESS, answer["settled"], [])
+        return Trial(seconds, HOPELESS, answer["settled"], is_decided, [])
     misses = []
     for column in valued:
         own = answer["columns"][column - 1]
@@ -56,17 +59,20 @@ def judge(row: dict[str, str], flags: str) -> Trial:
         if gap > 0 and own.get("std_error"):
             both = math.hypot(own["std_error"], error[best], error[column])
             misses.append(abs(gap - value[best] + value[column]) / both)
-    return Trial(seconds, max(value.values()) - value[best], answer["settled"], misses)
+    return Trial(seconds, max(value.values()) - value[best], answer["settled"], is_decided, misses)
 
 
-def report(rows: list[dict[str, str]], flags: str) -> None:
-    trials = [judge(row, flags) for row in rows]
+def report(rows: list[dict[str, str]], flags: str, decided: dict[int, Trial]) -> None:
+    fresh = {at: judge(row, flags) for at, row in enumerate(rows) if at not in decided}
+    trials = list(fresh.values())
     times = [trial.cpu_seconds for trial in trials]
-    losses = [trial.given_away for trial in trials]
+    losses = [trial.given_away for trial in [*trials, *decided.values()]]
+    if statistics.mean(times) > 1 and flags:
+        decided |= {at: trial for at, trial in fresh.items() if trial.is_decided}
     misses = [miss for trial in trials for miss in trial.misses]
     settled = [trial for trial in trials if trial.is_settled]
     print(
-        f"{flags or 'default'}, {len(rows)} calls:",
+        f"{flags or 'default'}, {len(rows)} calls, {len(trials)} run:",
         f"CPU {statistics.mean(times):.3f} s, at most {max(times):.2f};",
         f"given away {statistics.mean(losses):.0f} ± {statistics.stdev(losses) / len(losses) ** 0.5:.0f};",
         f"{sum(miss <= 2 for miss in misses)} of {len(misses)} gaps within two errors;",
@@ -80,5 +86,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     with (ROOT / "core/tests/data/close-calls.tsv").open() as table:
         unused = list(csv.DictReader(table, delimiter="\t"))[CHOOSING_ROWS:]
+    decided: dict[int, Trial] = {}
     for flags in sys.argv[2:]:
-        report(unused[: int(sys.argv[1])], flags)
+        report(unused[: int(sys.argv[1])], flags, decided)
