@@ -155,10 +155,10 @@ fn after_a_move(text: &str) -> Session {
 
 #[test]
 fn a_board_from_another_game_starts_a_new_one_and_a_few_missed_drops_do_not() {
-    let game = after_a_move("..55.../.1*266./*XXX***/XXXXXXX");
+    let game = after_a_move("..66.../..*267./*XXX***/XXXXXXX");
     for (text, expected) in [
-        ("..55.../71*566./*XXX***/XXXXXXX", Observation::Unexplained),
-        ("..556../71*266./*XXX***/XXXXXXX/XXXXXXX", Observation::Unexplained),
+        ("..66.../7.*367./*XXX***/XXXXXXX", Observation::Unexplained),
+        ("..664../7.*267./*XXX***/XXXXXXX/XXXXXXX", Observation::Unexplained),
         ("XXXXXXX", Observation::NewGame),
         ("..6..../XXXXXXX", Observation::NewGame),
         ("...6.../.6.7.6./*XX*XX*/XXXXXXX", Observation::NewGame),
@@ -179,8 +179,8 @@ fn a_game_resumes_only_from_its_own_boards_and_a_supposed_loss_is_taken_back() {
     assert_eq!(lost.resumed(&sighting(tall, "3")), Some(game));
     assert_eq!(lost.resumed(&sighting("XXXXXXX", "3")), None);
 
-    let mut game = after_a_move("..55.../.1*266./*XXX***/XXXXXXX");
+    let mut game = after_a_move("..66.../..*267./*XXX***/XXXXXXX");
     game.enter(Input::Disc("6".parse().unwrap())).unwrap();
-    let later = game.resumed(&sighting("..55.../71*266./*XXX***/XXXXXXX", "6")).unwrap();
+    let later = game.resumed(&sighting("..66.../7.*267./*XXX***/XXXXXXX", "6")).unwrap();
     assert!(later == game && game.resumed(&sighting("XXXXXXX", "6")).is_none());
 }
