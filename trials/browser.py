@@ -39,7 +39,11 @@ def everyday_browser(chromium: BrowserType, machine: Machine) -> Browser:
     """Hides and throttles the tabs that are behind, which a browser that Playwright starts never does."""
     profile = machine.folder / "profile"
     flags = "--headless --no-sandbox --remote-debugging-port=0 --disable-background-networking".split()
-    flags += [SHARE_THE_GAME, f"--user-data-dir={profile}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    flags += [
+        SHARE_THE_GAME,
+        f"--user-data-dir={profile}",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
     process = subprocess.Popen([shutil.which("chromium") or "chromium", *flags], stderr=subprocess.DEVNULL)
     machine.cleanup.callback(process.wait)
     machine.cleanup.callback(process.terminate)

@@ -9,15 +9,12 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 
 from delay import far_away
 from program import BINARY, ROOT, Json, Machine
-
-# About ten seconds of one core.
-LONG_THINK = "--budget 32768"
 
 
 def positions(table: str) -> list[str]:
@@ -105,6 +102,11 @@ def close_calls(count: int) -> list[str]:
     return positions("close-calls")[150:][:count]
 
 
+def long_think() -> str:
+    """About ten seconds of one core, on a call so close that no column leaves the race early."""
+    return f"{positions('close-calls')[1]} --budget 32768"
+
+
 def waiting() -> None:
     for mode, count in (("hardcore", 60), ("normal", 15), ("sequence", 15)):
         times = [solve(f"{position} --mode {mode} --threads 1")[0] for position in close_calls(count)]
@@ -116,42 +118,50 @@ def distance() -> None:
     with ExitStack() as cleanup, ThreadPoolExecutor() as pool:
         address = Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening")["address"]
         near = f"--worker {far_away(address, 0.02)}"
-        for effort, count in (("", 20), (LONG_THINK, 2)):
-            searches = [f"{position} {effort} --threads 1" for position in close_calls(count)]
+        for name, calls in (("default", close_calls(20)), ("a long think", [long_think()])):
+            searches = [f"{call} --threads 1" for call in calls]
             pairs = [run[0] for search in searches for run in pool.map(solve, [search] * 2)]
             alone, helped = sum(pairs) / 2, sum(solve(f"{search} {near}")[0] for search in searches)
-            print(
-                f"{effort or 'default'}: {alone / count:.2f} s alone; {alone / 2 / helped:.0%} with the worker"
-            )
+            print(f"{name}: {alone / len(calls):.2f} s alone; {alone / 2 / helped:.0%} with the worker")
 
 
-def with_workers(count: int, search: str) -> tuple[float, float, int]:
-    """The CPU seconds of the coordinator and of its workers, and the tasks that those did."""
+def coordinating_seconds(pid: int) -> float:
+    """The CPU time so far of the threads that do not compute."""
+    threads = Path(f"/proc/{pid}/task").iterdir()
+    stats = [(thread / "schedstat") for thread in threads if (thread / "comm").read_text() != "compute\n"]
+    return sum(int(stat.read_text().split()[0]) for stat in stats) / 1e9
+
+
+def with_workers(count: int) -> tuple[float, float]:
+    """The CPU seconds of a long think in all, and those of coordinating one of its tasks."""
     with ExitStack() as cleanup:
         ready = [Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(count)]
         remote = " ".join(f"--worker {worker['address']}" for worker in ready)
 
-        def workers_seconds() -> float:
+        def cpu_seconds() -> float:
             stats = (Path(f"/proc/{worker['pid']}/stat").read_text().split() for worker in ready)
-            return sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+            workers = sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+            return workers + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-        def own_seconds() -> float:
-            return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-        before = own_seconds(), workers_seconds()
-        answer = solve(f"{search} --threads {0 if count else 1} {remote}")[1]
-        tasks = sum(worker["tasks"] for worker in answer["workers"])
-        return own_seconds() - before[0], workers_seconds() - before[1], tasks
+        before, coordinating = cpu_seconds(), 0.0
+        machines = f"--threads 0 {remote}" if count else "--threads 1 --local"
+        line = f"{BINARY} solve -q --json {long_think()} {machines}"
+        child = subprocess.Popen(line.split(), stdout=subprocess.PIPE)
+        while child.poll() is None:
+            with suppress(OSError):
+                coordinating = max(coordinating, coordinating_seconds(child.pid))
+            time.sleep(0.1)
+        tasks = sum(worker["tasks"] for worker in json.loads(child.communicate()[0])["workers"])
+        return cpu_seconds() - before, coordinating / tasks
 
 
 def fleets() -> None:
     """Total CPU with 16 real workers. The coordinator's part of it then goes into the simulation."""
-    search = f"{close_calls(1)[0]} {LONG_THINK}"
-    alone, (own, theirs, tasks) = with_workers(0, search)[0], with_workers(16, search)
-    print(f"16 workers: {(own + theirs) / alone:.2f}x the {alone:.1f} s of one thread")
-    print(f"the coordinator: {1e6 * own / tasks:.0f} µs for each of {tasks} tasks", flush=True)
+    (alone, _), (spread, a_task) = with_workers(0), with_workers(16)
+    print(f"16 workers: {spread / alone:.2f}x the {alone:.1f} s of one thread")
+    print(f"coordinating: {1e6 * a_task:.0f} µs a task", flush=True)
     line = "cargo test -q --lib report_simulated_scaling -- --ignored --nocapture"
-    subprocess.check_call(line.split(), cwd=ROOT, env=os.environ | {"DROP7_SECONDS_A_TASK": str(own / tasks)})
+    subprocess.check_call(line.split(), cwd=ROOT, env=os.environ | {"DROP7_SECONDS_A_TASK": str(a_task)})
 
 
 def planning() -> None:

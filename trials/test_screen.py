@@ -163,7 +163,9 @@ def test_watch_follows_moves_while_its_tab_is_hidden(browser, machine):
     page.goto(f"http://{serve.wait_for('serving')['page']}/")
     settle(page)
     page.get_by_role("button", name="Watch").click()
-    expect(page.locator("#board")).to_have_attribute("data-grid", game.evaluate("state.digits"), timeout=20_000)
+    expect(page.locator("#board")).to_have_attribute(
+        "data-grid", game.evaluate("state.digits"), timeout=20_000
+    )
     game.bring_to_front()
     assert page.evaluate("document.hidden")
     for move in range(1, 13):
