@@ -16,12 +16,14 @@ const PART_TIME: Duration = Duration::from_millis(300);
 const LEAST_PART_BYTES: usize = 16 << 10;
 const MOST_PART_BYTES: usize = 2 << 20;
 
+type Patch = Arc<[u8]>;
+
 pub(super) struct Parcel {
     /// It names its network by hash.
     pub(super) job: v1::Job,
     network: Arc<[u8]>,
     /// By the hash of the network that each starts from.
-    patches: Mutex<HashMap<Vec<u8>, Option<Arc<[u8]>>>>,
+    patches: Mutex<HashMap<Vec<u8>, Option<Patch>>>,
 }
 
 impl Parcel {
