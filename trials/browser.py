@@ -1,16 +1,14 @@
 """Opens drop7's page, and the game that stands in for the app."""
 
-import shutil
-import subprocess
-import time
 from typing import Any
 
-from playwright.sync_api import Browser, BrowserContext, BrowserType, Page, expect
+from playwright.sync_api import Browser, BrowserContext, Page, expect
 
 from program import ROOT, Machine
 
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1200, "height": 800}
+GAME = (ROOT / "trials/game/index.html").as_uri()
 SHARE_THE_GAME = "--auto-select-tab-capture-source-by-title=A game of Drop7"
 
 
@@ -35,27 +33,9 @@ def open_page(browser: Browser, machine: Machine, flags: str = "--local --depth 
     return page
 
 
-def everyday_browser(chromium: BrowserType, machine: Machine) -> Browser:
-    """Hides and throttles the tabs that are behind, which a browser that Playwright starts never does."""
-    profile = machine.folder / "profile"
-    flags = "--headless --no-sandbox --remote-debugging-port=0 --disable-background-networking".split()
-    flags += [
-        SHARE_THE_GAME,
-        f"--user-data-dir={profile}",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ]
-    process = subprocess.Popen([shutil.which("chromium") or "chromium", *flags], stderr=subprocess.DEVNULL)
-    machine.cleanup.callback(process.wait)
-    machine.cleanup.callback(process.terminate)
-    port = profile / "DevToolsActivePort"
-    while process.poll() is None and not (port.exists() and port.read_text()):
-        time.sleep(0.1)
-    return chromium.connect_over_cdp(f"http://127.0.0.1:{port.read_text().split()[0]}", no_defaults=True)
-
-
 def open_game(context: BrowserContext, query: str) -> Page:
     game = context.new_page()
-    game.goto(f"{(ROOT / 'trials/game/index.html').as_uri()}?{query}")
+    game.goto(f"{GAME}?{query}")
     return game
 
 

@@ -11,7 +11,8 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from adb import Adb
-from browser import DESKTOP, advised, everyday_browser, grid, open_game, open_page, settle, tap_disc
+from browser import DESKTOP, GAME, advised, grid, open_game, open_page, settle, tap_disc
+from devtools import Chromium, Tab
 from program import DIGITS, ROOT
 
 POSITIONS = [line.split() for line in (ROOT / "core/tests/data/positions.tsv").read_text().splitlines()[1:]]
@@ -156,28 +157,27 @@ def test_the_page_asks_about_a_doubtful_cell_once_and_remembers(browser, screen,
     assert grid(page) == other
 
 
-def test_watch_follows_moves_while_its_tab_is_hidden(browser, machine):
+def test_watch_follows_moves_while_its_tab_is_hidden(machine):
     serve = machine.start("serve --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 --local --depth 1")
-    context = everyday_browser(browser.browser_type, machine).contexts[0]
-    game, page = open_game(context, "seed=5&pause=60"), context.new_page()
-    page.goto(f"http://{serve.wait_for('serving')['page']}/")
-    settle(page)
-    page.get_by_role("button", name="Watch").click()
-    expect(page.locator("#board")).to_have_attribute(
-        "data-grid", game.evaluate("state.digits"), timeout=20_000
-    )
+    chromium = Chromium(machine)
+    game = Tab(chromium, f"{GAME}?seed=5&pause=60")
+    page = Tab(chromium, f"http://{serve.wait_for('serving')['page']}/")
+    page.wait_for("document.querySelector('#table')?.ariaBusy == 'false'")
+    game.wait_for("globalThis.state?.disc")
+    page.evaluate("document.querySelector('#watch').click()")
+    page.wait_for("/is best/.test(document.querySelector('#prompt').textContent)")
     game.bring_to_front()
-    assert page.evaluate("document.hidden")
+    page.wait_for("document.hidden")
     for move in range(1, 13):
-        box = game.locator("canvas").bounding_box()
-        game.locator("canvas").click(position={"x": box["width"] * (0.1 + 0.135 * (move % 7)), "y": 300})
-        state = game.wait_for_function(f"state.disc && state.moves == {move} && state").json_value()
-        followed = f"document.querySelector('#board').dataset.grid == '{state['digits']}'"
-        deadline = time.monotonic() + 20
-        while not page.evaluate(followed):
-            assert time.monotonic() < deadline, move
-            time.sleep(0.05)
-    assert page.evaluate("document.hidden && document.querySelectorAll('#moves li').length") == 12
+        game.evaluate(f"""{{
+            const canvas = document.querySelector("canvas"), box = canvas.getBoundingClientRect();
+            const clientX = box.left + box.width * {0.1 + 0.135 * (move % 7)};
+            canvas.dispatchEvent(new MouseEvent("click", {{clientX, bubbles: true}}));
+        }}""")
+        digits = game.wait_for(f"state.disc && state.moves == {move} && state.digits")
+        page.wait_for(f"document.querySelectorAll('#moves li').length == {move}")
+        page.wait_for(f"document.querySelector('#board').dataset.grid == '{digits}'")
+    assert page.evaluate("document.hidden")
 
 
 def test_watch_follows_a_whole_game_with_no_input(browser, machine):
