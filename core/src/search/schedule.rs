@@ -6,7 +6,7 @@ use super::{Budget, MAX_DEPTH, Objective, Settings};
 use crate::{Column, Position};
 
 /// The effort at which `game` gives up on settling, when no limit is given.
-const DEFAULT_CAP: Budget = Budget::doublings_of(14);
+const DEFAULT_CAP: Budget = Budget::doublings_of(13);
 /// The budget of the last round before a race. Four times as much left the race's answer no better.
 const BEFORE_RACE: Budget = Budget::doublings_of(6);
 /// With no more effort or time than this, a race would not get through two passes, and further
