@@ -14,6 +14,9 @@ const HAND_LIFTS: [f32; 4] = [0.03, 0.15, 0.3, 0.45];
 /// Grays whose middles are this far apart in colour, with none between, are of two shades.
 const SHADE_GAP: f32 = 18.0;
 
+/// A numeral makes more contrast than this in the middle of its cell.
+const BLANK_CONTRAST: u8 = 28;
+
 /// One cell, as it was seen.
 pub(crate) struct Sight {
     verdict: Verdict,
@@ -32,8 +35,9 @@ impl Sight {
         self.verdict.is_disc()
     }
 
-    fn is_number(&self) -> bool {
-        self.is_disc() && !self.seems(Disc::Solid) && !self.seems(Disc::Cracked)
+    /// Whether nothing is written in its middle.
+    fn is_blank(&self) -> bool {
+        self.views.thumbnail().middle_contrast() < BLANK_CONTRAST
     }
 
     fn seems(&self, disc: Disc) -> bool {
@@ -123,7 +127,7 @@ impl Reader<'_> {
     }
 }
 
-/// The empty cells, where a ring or a hollow marks them and so passes for a gray disc. They share a
+/// The empty cells, where a ring or a hollow marks them and so passes for a disc. They share a
 /// look that hangs from the top row, that no cell under a disc has, and no other cell is empty.
 fn sockets(cells: &[Sight]) -> Vec<usize> {
     let hanging = |model: &Sight| {
@@ -131,7 +135,7 @@ fn sockets(cells: &[Sight]) -> Vec<usize> {
         for column in 0..SIZE {
             let mut above = model;
             for at in (column..cells.len()).step_by(SIZE) {
-                if cells[at].is_number() || !cells[at].is_like(above) {
+                if !cells[at].is_blank() || !cells[at].is_like(above) {
                     break;
                 }
                 above = &cells[at];
@@ -142,7 +146,7 @@ fn sockets(cells: &[Sight]) -> Vec<usize> {
         let is_alone = others.all(|other| !other.is_empty() && !other.is_like(model));
         (found.len() >= 3 && is_alone).then_some(found)
     };
-    let models = cells[..SIZE].iter().filter(|sight| !sight.is_number() && !sight.is_taught);
+    let models = cells[..SIZE].iter().filter(|sight| sight.is_blank() && !sight.is_taught);
     models.filter_map(hanging).max_by_key(Vec::len).unwrap_or_default()
 }
 

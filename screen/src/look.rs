@@ -16,17 +16,26 @@ const ALIKE: f32 = 0.3;
 pub struct Thumbnail(Vec<[u8; 3]>);
 
 impl Thumbnail {
-    /// The median colour of the middle, which a pointer does not move.
-    pub(crate) fn middle_colour(&self) -> Colour {
+    /// Each channel's levels in the middle of the cell, in order.
+    fn middle(&self) -> [Vec<u8>; 3] {
         let middle = 4..SIDE - 4;
         [0, 1, 2].map(|channel| {
             let rows = self.0.chunks(SIDE).take(middle.end).skip(middle.start);
-            let mut levels = Vec::from_iter(
-                rows.flat_map(|row| &row[middle.clone()]).map(|pixel| pixel[channel]),
-            );
+            let pixels = rows.flat_map(|row| &row[middle.clone()]);
+            let mut levels = Vec::from_iter(pixels.map(|pixel| pixel[channel]));
             levels.sort_unstable();
-            f32::from(levels[levels.len() / 2])
+            levels
         })
+    }
+
+    /// A median, which a pointer does not move.
+    pub(crate) fn middle_colour(&self) -> Colour {
+        self.middle().map(|levels| f32::from(levels[levels.len() / 2]))
+    }
+
+    pub(crate) fn middle_contrast(&self) -> u8 {
+        let ranges = self.middle().map(|levels| levels[levels.len() - 1] - levels[0]);
+        ranges.into_iter().max().unwrap_or_default()
     }
 }
 
