@@ -344,7 +344,7 @@ def test_with_storage_blocked_the_page_works_and_says_that_games_are_not_kept(br
     )
     page.reload()
     settle(page)
-    page.keyboard.type("e6")
+    page.keyboard.type("6")
     advised(page)
     expect(page.locator("#unkept")).to_be_visible()
 

@@ -48,8 +48,13 @@ impl Sight {
         self.verdict.content == Some(None) && self.verdict.chance >= SURE
     }
 
-    fn is_like(&self, other: &Self) -> bool {
-        self.views.distance(other.views.thumbnail()).is_some()
+    /// Whether both are blank, with one shade and roughly one outline. A thin ring's thumbnail
+    /// varies much with where the pixels fall.
+    fn is_blank_like(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.views.thumbnail(), other.views.thumbnail());
+        self.is_blank()
+            && difference(own.middle_colour(), theirs.middle_colour()) < SHADE_GAP
+            && self.views.distance_within(theirs, 0.8).is_some()
     }
 
     /// A cell's content is certain if the classifier is sure of it or of a cell that looks the
@@ -135,7 +140,7 @@ fn sockets(cells: &[Sight]) -> Vec<usize> {
         for column in 0..SIZE {
             let mut above = model;
             for at in (column..cells.len()).step_by(SIZE) {
-                if !cells[at].is_blank() || !cells[at].is_like(above) {
+                if !cells[at].is_blank_like(above) {
                     break;
                 }
                 above = &cells[at];
@@ -143,7 +148,7 @@ fn sockets(cells: &[Sight]) -> Vec<usize> {
             }
         }
         let mut others = (0..cells.len()).filter(|at| !found.contains(at)).map(|at| &cells[at]);
-        let is_alone = others.all(|other| !other.is_empty() && !other.is_like(model));
+        let is_alone = others.all(|other| !other.is_empty() && !other.is_blank_like(model));
         (found.len() >= 3 && is_alone).then_some(found)
     };
     let models = cells[..SIZE].iter().filter(|sight| sight.is_blank() && !sight.is_taught);

@@ -79,6 +79,11 @@ impl Views {
 
     /// How unlike `other` it is, if it is alike at all.
     pub(crate) fn distance(&self, other: &Thumbnail) -> Option<f32> {
+        self.distance_within(other, ALIKE)
+    }
+
+    /// How unlike `other` it is, as a part of that one's contrast, if that is under `limit`.
+    pub(crate) fn distance_within(&self, other: &Thumbnail, limit: f32) -> Option<f32> {
         let squares = |first: &[u8], second: &mut dyn Iterator<Item = u8>| {
             first.iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
                 as f32
@@ -93,6 +98,6 @@ impl Views {
         let unlike =
             self.0.iter().map(|own| squares(own.0.as_flattened(), &mut theirs.iter().copied()));
         Some((unlike.fold(f32::MAX, f32::min) / contrast).sqrt())
-            .filter(|&distance| distance < ALIKE)
+            .filter(|&distance| distance < limit)
     }
 }
