@@ -86,7 +86,7 @@ def test_a_game_that_is_replaced_goes_to_the_library(machine):
     game.press("2", "Rise in 4")
     game.press("nn", "Rise in 5")
     game.press("3", "Rise in 4")
-    game.press("q", "The game before")
+    game.press("q", "Saved in")
     Screen(machine, "play --new").press("", "Rise in 5")
     kept = [json.loads(path.read_text())["inputs"] for path in sorted((machine.folder / "games").iterdir())]
     assert kept == [[{"column": 2}], [{"column": 3}]]
