@@ -197,14 +197,20 @@ impl Run {
     }
 }
 
+/// Only a file that starts as a checkpoint does may be as large as one.
+fn read_weights(path: &Path) -> Result<Vec<u8>, StorageError> {
+    let is_checkpoint = CHECKPOINT.check(path).is_ok();
+    storage::read(path, if is_checkpoint { MAX_CHECKPOINT_BYTES } else { Network::MAX_BYTES })
+}
+
 fn load_checkpoint(path: &Path) -> Result<Checkpoint, BadRun> {
-    let bytes = storage::read(path, MAX_CHECKPOINT_BYTES)?;
+    let bytes = read_weights(path)?;
     checkpoint::decode(&bytes).map_err(|error| BadRun::Checkpoint(path.into(), error))
 }
 
 /// Reads a network or a checkpoint. Only a network has a gain.
 fn load_weights(path: &Path) -> Result<(Learner, f64), BadRun> {
-    let bytes = storage::read(path, MAX_CHECKPOINT_BYTES)?;
+    let bytes = read_weights(path)?;
     match Network::from_bytes(&bytes) {
         Ok(network) => Ok((Learner::new(Model::of(&network)), network.gain())),
         Err(BadNetwork::Foreign) => match checkpoint::decode(&bytes) {
