@@ -205,6 +205,7 @@ fn a_timed_search_that_loses_its_only_worker_gives_the_answer_so_far() {
         "solve BOARD --disc 4 --drops-left 5 --time 1h --json --threads 0 --worker {}",
         worker.address
     ));
+    solve.log("race began");
     assert!(solve.log("searching")["seconds_left"].as_f64() > Some(3500.0));
     assert!(solve.log("tasks/s")["message"].as_str().unwrap().contains(&worker.address));
     assert_eq!(worker.process.log("job began")["kind"], "search");
