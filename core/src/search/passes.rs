@@ -29,10 +29,10 @@ const STAGES: [Stage; 7] = [
     Stage { from: 0, rollouts_a_block: 7, horizon: 6, search_doublings: 2, drift: 0.11 },
     Stage { from: 3, rollouts_a_block: 7, horizon: 6, search_doublings: 3, drift: 0.08 },
     Stage { from: 16, rollouts_a_block: 7, horizon: 8, search_doublings: 4, drift: 0.06 },
-    Stage { from: 96, rollouts_a_block: 7, horizon: 10, search_doublings: 5, drift: 0.05 },
-    Stage { from: 256, rollouts_a_block: 7, horizon: 10, search_doublings: 6, drift: 0.04 },
-    Stage { from: 2048, rollouts_a_block: 14, horizon: 12, search_doublings: 7, drift: 0.04 },
-    Stage { from: 32_768, rollouts_a_block: 70, horizon: 12, search_doublings: 8, drift: 0.04 },
+    Stage { from: 96, rollouts_a_block: 14, horizon: 10, search_doublings: 5, drift: 0.05 },
+    Stage { from: 176, rollouts_a_block: 14, horizon: 10, search_doublings: 6, drift: 0.04 },
+    Stage { from: 416, rollouts_a_block: 28, horizon: 12, search_doublings: 7, drift: 0.04 },
+    Stage { from: 768, rollouts_a_block: 35, horizon: 12, search_doublings: 8, drift: 0.04 },
 ];
 
 /// One pass of a race.
