@@ -104,7 +104,7 @@ def close_calls(count: int) -> list[str]:
 
 def long_think() -> str:
     """About ten seconds of one core, on a call so close that no column leaves the race early."""
-    return f"{positions('close-calls')[1]} --budget 32768"
+    return f"{positions('close-calls')[1]} --budget 131072"
 
 
 def waiting() -> None:
@@ -143,16 +143,18 @@ def with_workers(count: int) -> tuple[float, float]:
             workers = sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
             return workers + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-        before, coordinating = cpu_seconds(), 0.0
+        before, samples = cpu_seconds(), []
         machines = f"--threads 0 {remote}" if count else "--threads 1 --local"
         line = f"{BINARY} solve -q --json {long_think()} {machines}"
         child = subprocess.Popen(line.split(), stdout=subprocess.PIPE)
         while child.poll() is None:
             with suppress(OSError):
-                coordinating = max(coordinating, coordinating_seconds(child.pid))
+                samples.append(coordinating_seconds(child.pid))
             time.sleep(0.1)
         tasks = sum(worker["tasks"] for worker in json.loads(child.communicate()[0])["workers"])
-        return cpu_seconds() - before, coordinating / tasks
+        # The first fifth also starts the process, searches and connects, which no later task repeats.
+        steady = (max(samples) - samples[len(samples) // 5]) / 0.8
+        return cpu_seconds() - before, steady / tasks
 
 
 def fleets() -> None:
