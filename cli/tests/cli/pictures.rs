@@ -1,4 +1,4 @@
-//! `solve` on a screenshot of the game in `trials/game`. The trials read many more.
+//! `solve` on a screenshot of the game in `tests/trials/game`. The trials read many more.
 
 use crate::harness::Home;
 

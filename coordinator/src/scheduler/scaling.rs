@@ -121,7 +121,7 @@ impl Work for TimedRace {
 }
 
 #[test]
-#[ignore = "a report that takes a minute; `trials/report_speed.py fleets` runs it"]
+#[ignore = "a report that takes a minute; `tests/trials/report_speed.py fleets` runs it"]
 fn report_simulated_scaling() {
     let coordination = std::env::var("DROP7_SECONDS_A_TASK").expect("the coordinator's time");
     for (count, ideal) in [(7, 1.0), (64, 10.0), (1000, 60.0)] {

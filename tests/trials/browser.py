@@ -8,7 +8,7 @@ from program import ROOT, Machine
 
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1200, "height": 800}
-GAME = (ROOT / "trials/game/index.html").as_uri()
+GAME = (ROOT / "tests/trials/game/index.html").as_uri()
 SHARE_THE_GAME = "--auto-select-tab-capture-source-by-title=A game of Drop7"
 
 

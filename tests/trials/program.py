@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("DROP7_BIN", str(ROOT / "target/release/drop7"))
 BOARD = "..55.../.1*266./*XXX***/XXXXXXX"
 DIGITS = "0000000000000000000000055000019266098889998888888"
