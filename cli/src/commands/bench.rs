@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use drop7_arena::internal::search_flags;
-use drop7_bench as bench;
+use drop7_benchmark as benchmark;
 use drop7_coordinator::{Adviser, Cluster, DiscoveryOptions, Stop};
 use drop7_core::search::{Objective, Settings};
 use drop7_core::{Kernel, Mode};
@@ -29,11 +29,11 @@ impl Bench {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let (kernel, threads) = (kernel()?, self.machine.threads.at_least_one()?);
         if self.signature {
-            return print(format!("{:016x}", bench::signature(kernel)));
+            return print(format!("{:016x}", benchmark::signature(kernel)));
         }
         print("Million moves a second, one thread\nkernel   mid-game  whole games")?;
         for kernel in Kernel::available() {
-            let [mid_game, whole] = [bench::moves_per_second, bench::game_moves_per_second]
+            let [mid_game, whole] = [benchmark::moves_per_second, benchmark::game_moves_per_second]
                 .map(|rate| rate(kernel, TIME) / 1e6);
             print(format!("{kernel:<8} {mid_game:>8.1} {whole:>12.1}"))?;
         }
@@ -52,7 +52,7 @@ impl Bench {
             let mut settings = Settings::new(objective);
             settings.depth = depth;
             let mut line = format!("{:<30}", search_flags(&settings));
-            for position in bench::positions(Mode::Hardcore.into()) {
+            for position in benchmark::positions(Mode::Hardcore.into()) {
                 let answer = Adviser::new(&cluster).solve(
                     &position,
                     &settings,
@@ -63,6 +63,6 @@ impl Bench {
             }
             print(line)?;
         }
-        print(format!("\nSignature: {:016x}", bench::signature(kernel)))
+        print(format!("\nSignature: {:016x}", benchmark::signature(kernel)))
     }
 }

@@ -70,7 +70,7 @@ impl Worker {
             metrics: self.metrics,
             name: self.name.clone(),
             machine: Machine::new(threads, kernel, self.machine.table_bytes(), lower_priority),
-            moves_per_second: drop7_bench::moves_per_second(kernel, Duration::from_millis(5)),
+            moves_per_second: drop7_benchmark::moves_per_second(kernel, Duration::from_millis(5)),
             registry: kinds_of_work(),
         };
         interrupt::serve(|signal| {

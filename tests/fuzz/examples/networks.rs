@@ -23,6 +23,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(network) = Network::from_bytes(&file) {
         let mut settings = Settings::new(Objective::Game);
         settings.network = Some(network);
-        drop7_fuzz::search(&drop7_bench::positions(Mode::Hardcore.into())[0], &settings);
+        drop7_fuzz::search(&drop7_benchmark::positions(Mode::Hardcore.into())[0], &settings);
     }
 });

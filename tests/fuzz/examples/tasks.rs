@@ -20,7 +20,7 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
     let mut valid = Vec::new();
     for mode in [Mode::Hardcore, Mode::Normal] {
         for objective in [Objective::Average, Objective::Points, Objective::Game] {
-            let position = drop7_bench::positions(mode.into())[valid.len()];
+            let position = drop7_benchmark::positions(mode.into())[valid.len()];
             let mut deepening = Deepening::new(&position, &Settings::new(objective)).unwrap();
             let task = SearchJob::encode_task(&first_task(&mut deepening, mode));
             let encoded = v1::Task { id: 1, kind: Some(task) }.encode_to_vec();

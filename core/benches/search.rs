@@ -2,7 +2,7 @@
 
 use drop7_core::internal::{Deepening, Searcher, Split};
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
-use drop7_core::{Board, Clock, Kernel, Mode, Position};
+use drop7_core::{Clock, Kernel, Mode, Position};
 
 fn main() {
     divan::main();
@@ -19,18 +19,18 @@ fn solve(kernel: Kernel, position: &Position, settings: &Settings) -> f64 {
     solver.advise(position).unwrap().best_value()
 }
 
+fn position(board: &str, drops_left: u32) -> Position {
+    let mode = Mode::Hardcore;
+    let clock = Clock::new(mode, 1, Some(drops_left)).unwrap();
+    Position::new(board.parse().unwrap(), "3".parse().unwrap(), clock, mode.into()).unwrap()
+}
+
 fn opening() -> Position {
-    Position::new(
-        Board::opening(),
-        "3".parse().unwrap(),
-        Clock::start(Mode::Hardcore),
-        Mode::Hardcore.into(),
-    )
-    .unwrap()
+    position("XXXXXXX", 5)
 }
 
 fn mid_game() -> Position {
-    drop7_bench::positions(Mode::Hardcore.into())[2]
+    position("57..67*/*51.1XX/XX*6XXX/XXXXXXX", 4)
 }
 
 #[divan::bench(args = Kernel::available(), sample_count = 5)]
