@@ -34,15 +34,6 @@ pub use fleet::{DiscoveryOptions, Profile, WorkerError, WorkerStatus};
 pub use progress::Progress;
 pub use stop::Stop;
 
-/// An earlier name.
-#[deprecated(note = "renamed to `DiscoveryOptions`")]
-pub type Reach = DiscoveryOptions;
-// These two are re-exports because `use Halt::Stopped` does not work through a type alias.
-#[deprecated(note = "renamed to `RunError`")]
-pub use error::RunError as Halt;
-#[deprecated(note = "renamed to `WorkerError`")]
-pub use fleet::WorkerError as Trouble;
-
 /// What drop7's own crates need to run other kinds of work. It may change in any release.
 #[doc(hidden)]
 pub mod internal {

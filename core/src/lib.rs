@@ -26,7 +26,6 @@
 
 mod board;
 mod cell;
-mod compatibility;
 mod disc;
 mod game;
 mod hash;

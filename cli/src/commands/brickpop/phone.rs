@@ -22,9 +22,6 @@ const PATIENCE: Duration = Duration::from_secs(6);
 pub(crate) struct PlayOnPhone {
     #[command(flatten)]
     device: DeviceFlags,
-    /// Accepted for likeness to `drop7 phone`; this command always plays
-    #[arg(long, hide = true)]
-    play: bool,
     #[command(flatten)]
     flags: SolveFlags,
 }
