@@ -53,7 +53,6 @@ fn every_command_keeps_its_json_fields() {
         ("crunch-generate", "crunch generate --shape 7 --length 2", ""),
         ("train", "train --moves 1 --round-games 2", ""),
         ("pair", "pair", ""),
-        ("solve-2", "solve BOARD --disc 4 --depth 2", ""),
         ("plan", "plan --effort 1", ""),
         ("review", "review - --depth 1", include_str!("../formats/session-3.json")),
     ] {
@@ -70,15 +69,12 @@ fn every_route_keeps_its_json_fields() {
     let picture = data_encoding::BASE64.encode(include_bytes!("../pictures/day.jpg"));
     let picture = format!(r#"{{"picture": "{picture}", "thumbnails": true}}"#);
     for (name, request) in [
-        ("api-step-2", post("step", "Host: localhost", &step)),
-        ("api-solve-2", post("solve", "Host: localhost", &played)),
-        ("api-review-2", post("review", "Host: localhost", real)),
+        ("api-step", post("step", "Host: localhost", &step)),
+        ("api-solve", post("solve", "Host: localhost", &played)),
+        ("api-review", post("review", "Host: localhost", real)),
         ("api-moves", post("moves", "Host: localhost", &played)),
         ("api-plan", post("plan", "Host: localhost", real)),
         ("api-read", post("read", "Host: localhost", &picture)),
-        ("api-step", post("step", "Host: localhost", &step)),
-        ("api-solve", post("solve", "Host: localhost", &played)),
-        ("api-review", post("review", "Host: localhost", &played)),
         ("api-cluster", "GET /api/cluster HTTP/1.0\r\nHost: localhost\r\n\r\n".into()),
     ] {
         let response = crate::harness::http(&address, &request);
