@@ -94,9 +94,6 @@ impl Job for SearchJob {
 
     fn encode_task(task: &SearchTask) -> task::Kind {
         match task {
-            SearchTask::Nodes(nodes) if nodes.len() == 1 => {
-                task::Kind::Node(encode_node(&nodes[0]))
-            }
             SearchTask::Nodes(nodes) => {
                 task::Kind::Nodes(v1::Nodes { nodes: nodes.iter().map(encode_node).collect() })
             }
@@ -107,9 +104,8 @@ impl Job for SearchJob {
     fn decode_task(&self, message: &task::Kind) -> Result<Option<SearchTask>, BadMessage> {
         const MOST: usize = Split::MOST_NODES_A_TASK;
         let nodes = match message {
-            task::Kind::Node(node) => std::slice::from_ref(node),
-            task::Kind::Nodes(v1::Nodes { nodes }) if (2..=MOST).contains(&nodes.len()) => nodes,
-            task::Kind::Nodes(_) => return Err(bad(format!("`nodes` holds from 2 to {MOST}"))),
+            task::Kind::Nodes(v1::Nodes { nodes }) if (1..=MOST).contains(&nodes.len()) => nodes,
+            task::Kind::Nodes(_) => return Err(bad(format!("`nodes` holds from 1 to {MOST}"))),
             task::Kind::Block(block) if self.0.objective() == Objective::Game => {
                 return Ok(Some(SearchTask::Block(decode_block(block, &self.0)?)));
             }
@@ -126,9 +122,6 @@ impl Job for SearchJob {
             exact: value.is_exact(),
         };
         match output {
-            SearchOutput::Values(values) if values.len() == 1 => {
-                result::Kind::Value(encode(&values[0]))
-            }
             SearchOutput::Values(values) => {
                 result::Kind::Values(v1::Values { values: values.iter().map(encode).collect() })
             }
@@ -140,7 +133,6 @@ impl Job for SearchJob {
 
     fn decode_output(&self, message: result::Kind) -> Option<SearchOutput> {
         let values = match message {
-            result::Kind::Value(value) => vec![value],
             result::Kind::Values(v1::Values { values }) => values,
             result::Kind::Sums(v1::BlockSums { points, losses }) => {
                 let sums = SearchOutput::Sums(BlockSums { points, losses });

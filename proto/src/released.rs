@@ -1,4 +1,4 @@
-//! Holds the protocol to `released.txt`, which lists all that a release has promised.
+//! Holds the `Adviser` service to `released.txt`, which lists all that a release has promised.
 
 use prost::Message;
 use prost_types::FileDescriptorSet;
@@ -6,7 +6,8 @@ use prost_types::FileDescriptorSet;
 /// A line for each field, enum value and call, with all that the wire or a client depends on.
 fn promises() -> Vec<String> {
     let mut lines = Vec::new();
-    for file in FileDescriptorSet::decode(crate::DESCRIPTORS).unwrap().file {
+    let files = FileDescriptorSet::decode(crate::DESCRIPTORS).unwrap().file;
+    for file in files.iter().filter(|file| !file.name().ends_with("worker.proto")) {
         let package = file.package();
         for message in &file.message_type {
             lines.extend(message.field.iter().map(|field| {

@@ -79,7 +79,7 @@ impl worker_server::Worker for Vice {
             Some(v1::task::Kind::Block(_)) => {
                 v1::result::Kind::Sums(v1::BlockSums { points, losses: 0.0 })
             }
-            _ => v1::result::Kind::Value(value),
+            _ => v1::result::Kind::Values(v1::Values { values: vec![value] }),
         };
         let answers = if *self == Self::Idles { 0 } else { usize::MAX };
         let answer = move |order: v1::Order| v1::Report {
@@ -126,7 +126,6 @@ impl worker_server::Worker for OccasionalLiar {
             let mut report = report?;
             for result in report.results.iter_mut().filter(|_| lies.next().unwrap()) {
                 match result.kind.as_mut().unwrap() {
-                    v1::result::Kind::Value(value) => value.points += 1.0,
                     v1::result::Kind::Values(all) => all.values[0].points += 1.0,
                     v1::result::Kind::Survivors(found) => {
                         found.paths.reverse();
@@ -134,7 +133,7 @@ impl worker_server::Worker for OccasionalLiar {
                     }
                     v1::result::Kind::Sums(sums) => sums.points += 1.0,
                     v1::result::Kind::Game(record) => record.score += 1,
-                    v1::result::Kind::Episode(episode) => episode.lessons[0].points += 1.0,
+                    v1::result::Kind::Episode(episode) => episode.samples[0].points += 1.0,
                 }
             }
             Ok(report)

@@ -16,8 +16,8 @@ fn node() -> v1::Node {
 
 fn order(nodes: Vec<v1::Node>) -> v1::Order {
     let job = SearchJob(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
-    let tasks =
-        nodes.into_iter().map(|node| v1::Task { id: 7, kind: Some(v1::task::Kind::Node(node)) });
+    let kind = |node| v1::task::Kind::Nodes(v1::Nodes { nodes: vec![node] });
+    let tasks = nodes.into_iter().map(|node| v1::Task { id: 7, kind: Some(kind(node)) });
     v1::Order { job: Some(job), cancel: vec![], tasks: tasks.collect() }
 }
 
@@ -62,7 +62,8 @@ async fn a_worker_checks_every_task_and_goes_on_serving() {
     assert_eq!(send(&worker.address, foreign).await, Err(Code::FailedPrecondition));
 
     // A 1 or a 2 bursts for 7 points; the other five discs score nothing.
-    let value = v1::result::Kind::Value(v1::Value { points: 2.0, game_over: 0.0, exact: true });
+    let values = vec![v1::Value { points: 2.0, game_over: 0.0, exact: true }];
+    let value = v1::result::Kind::Values(v1::Values { values });
     assert_eq!(
         send(&worker.address, order(vec![node()])).await.unwrap().results,
         [v1::Result { id: 7, kind: Some(value) }]

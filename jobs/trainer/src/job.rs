@@ -78,26 +78,26 @@ impl Job for SelfPlayJob {
     }
 
     fn encode_output(episode: Episode) -> result::Kind {
-        let encode = |sample: &TrainingSample| v1::Lesson {
+        let encode = |sample: &TrainingSample| v1::TrainingSample {
             digits: sample.afterstate.digits().into(),
             level: sample.afterstate.clock().level(),
             drops_left: sample.afterstate.clock().drops_left(),
             points: sample.points,
         };
-        let lessons = episode.samples.iter().map(encode).collect();
-        result::Kind::Episode(v1::Episode { score: episode.score, lessons })
+        let samples = episode.samples.iter().map(encode).collect();
+        result::Kind::Episode(v1::Episode { score: episode.score, samples })
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<Episode> {
-        let result::Kind::Episode(v1::Episode { score, lessons }) = message else { return None };
-        let decode = |sample: &v1::Lesson| {
+        let result::Kind::Episode(v1::Episode { score, samples }) = message else { return None };
+        let decode = |sample: &v1::TrainingSample| {
             let clock =
                 Clock::new(self.goal.rules().mode(), sample.level, Some(sample.drops_left)).ok()?;
             let afterstate = Afterstate::from_digits(sample.digits[..].try_into().ok()?, clock)?;
             let points = Some(sample.points).filter(|points| (0.0..1e9).contains(points))?;
             Some(TrainingSample { afterstate, points })
         };
-        let samples = lessons.iter().map(decode).collect::<Option<_>>()?;
+        let samples = samples.iter().map(decode).collect::<Option<_>>()?;
         (score < MAX_SCORE).then_some(Episode { score, samples })
     }
 }
