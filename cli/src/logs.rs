@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stderr};
 
 use clap::{ArgAction, Args};
-use drop7_coordinator::internal::{PROGRESS_LOG, UNUSABLE_WORKER_LOG};
+use drop7_coordinator::log_targets::{PROGRESS_LOG, UNUSABLE_WORKER_LOG};
 use indicatif::ProgressStyle;
 use tracing::Span;
 use tracing::level_filters::LevelFilter;

@@ -14,15 +14,18 @@
 //! assert!(answer.advice.best_value() > 17_000.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`dispatch`] runs drop7's other kinds of work. It may change in any release.
 
 mod adviser;
 mod cluster;
-mod dispatch;
+pub mod dispatch;
 mod error;
 mod fleet;
+pub mod log_targets;
 mod progress;
 mod scheduler;
-mod search_job;
+pub mod search_job;
 mod stop;
 mod window;
 
@@ -33,17 +36,3 @@ pub use error::{RunError, SolveError};
 pub use fleet::{DiscoveryOptions, Profile, WorkerError, WorkerStatus};
 pub use progress::Progress;
 pub use stop::Stop;
-
-/// What drop7's own crates need to run other kinds of work. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::dispatch::{Author, Dispatcher, Feed, Flow};
-    pub use crate::search_job::{SearchJob, SearchOutput, SearchTask};
-    pub use crate::stop::Limits;
-
-    /// The `tracing` target of periodic progress lines, which a progress bar replaces.
-    pub const PROGRESS_LOG: &str = "drop7::progress";
-
-    /// The `tracing` target of warnings about unusable workers, which a status list replaces.
-    pub const UNUSABLE_WORKER_LOG: &str = "drop7::unusable_worker";
-}

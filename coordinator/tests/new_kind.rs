@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use drop7_coordinator::internal::{Dispatcher, Limits};
+use drop7_coordinator::dispatch::{Dispatcher, Limits};
 use drop7_coordinator::{Cluster, DiscoveryOptions, RunError, Stop};
 use drop7_core::Kernel;
-use drop7_core::internal::Stopped;
+use drop7_core::search::engine::Stopped;
 use drop7_proto::v1::{self, result, task};
 use drop7_work::wire::BadMessage;
 use drop7_work::{Context, Job};

@@ -57,7 +57,6 @@ impl Clock {
     }
 
     /// The lowest level that plays like this one, so that equal futures compare equal.
-    #[doc(hidden)]
     pub fn earliest_alike(self, mode: Mode) -> Self {
         let last = if mode == Mode::Hardcore { 1 } else { Mode::LAST_LEVEL_TO_DIFFER };
         Self { level: self.level.min(last as u16), ..self }

@@ -11,7 +11,6 @@ mod tls;
 
 /// The messages and services of `drop7.v1`.
 #[allow(missing_docs, clippy::all)]
-#[doc(hidden)]
 pub mod v1 {
     tonic::include_proto!("drop7.v1");
 }
@@ -19,7 +18,6 @@ pub mod v1 {
 use std::time::Duration;
 
 pub use code::{BadJoinCode, JoinCode};
-#[doc(hidden)]
 pub use {
     http::serve_http,
     listen::{GrpcListener, ListenError},
@@ -29,33 +27,25 @@ pub use {
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// The protocol's version.
-#[doc(hidden)]
 pub const PROTOCOL: u32 = 1;
 
 /// Where a worker listens unless told otherwise.
-#[doc(hidden)]
 pub const WORKER_PORT: u16 = 7707;
 
 /// What workers advertise over mDNS.
-#[doc(hidden)]
 pub const MDNS_SERVICE: &str = "_drop7._tcp.local.";
 
 /// The most unfinished tasks that one stream of orders may hold.
-#[doc(hidden)]
 pub const MAX_BACKLOG: usize = 4096;
 
 /// The largest message to a worker. It holds any network.
-#[doc(hidden)]
 pub const MAX_ORDER_BYTES: usize = 25_000_000;
 
 /// The most that may be on its way in one stream. A ping waits behind it: 0.7 s at 3 Mbit/s.
-#[doc(hidden)]
 pub const STREAM_WINDOW_BYTES: u32 = 256 << 10;
 
 /// A closed lid sends no FIN, so both ends ping this often…
-#[doc(hidden)]
 pub const PING_EVERY: Duration = Duration::from_secs(1);
 
 /// …and hang up if a ping goes unanswered for this long.
-#[doc(hidden)]
 pub const PING_TIMEOUT: Duration = Duration::from_secs(3);

@@ -26,7 +26,6 @@ impl JoinCode {
     }
 
     /// Trusts only servers that hold this code.
-    #[doc(hidden)]
     pub fn client_tls(&self) -> ClientTlsConfig {
         let (authority, identity) = self.credentials();
         ClientTlsConfig::new().identity(identity).ca_certificate(authority).domain_name(HOST)
@@ -38,7 +37,6 @@ impl JoinCode {
     }
 
     /// Whether `pem` is the authority's certificate of some join code.
-    #[doc(hidden)]
     pub fn is_authority(pem: &str) -> bool {
         der(pem).windows(AUTHORITY.len()).any(|name| name == AUTHORITY.as_bytes())
     }

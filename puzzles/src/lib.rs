@@ -2,7 +2,6 @@
 
 pub mod brickpop;
 pub mod crunch;
-#[doc(hidden)]
 pub mod samegame;
 mod text;
 pub mod tiles;

@@ -1,7 +1,6 @@
 //! Lends a machine's cores to coordinators: accepts tasks, runs them, and streams results back.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod activity;
 mod advert;

@@ -1,7 +1,6 @@
 //! Reads a game of Drop7 from a picture of it, in any look, and reaches an Android phone's screen.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod adb;
 mod cells;

@@ -1,6 +1,6 @@
 //! Works out what was played from the board that it left.
 
-use drop7_core::internal::{Outcome, outcomes};
+use drop7_core::outcomes::{Outcome, outcomes};
 use drop7_core::{Board, Clock, Column, Disc, Grid, Position, Step};
 use serde::Serialize;
 

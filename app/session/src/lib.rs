@@ -2,7 +2,6 @@
 //! The page and the terminal both run on this.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod continuity;
 mod explain;

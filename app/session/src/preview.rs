@@ -1,6 +1,6 @@
 //! What a drop would do, as far as a player can tell beforehand.
 
-use drop7_core::internal::{Outcome, outcomes};
+use drop7_core::outcomes::{Outcome, outcomes};
 use drop7_core::{Cell, Column, Disc, Grid, Position};
 use serde::Serialize;
 

@@ -1,7 +1,6 @@
 //! A long-running adviser: a page for people, and a streaming gRPC call for programs.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod api;
 mod grpc;

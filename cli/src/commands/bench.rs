@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use drop7_arena::internal::search_flags;
+use drop7_arena::tournament::search_flags;
 use drop7_benchmark as benchmark;
 use drop7_coordinator::{Adviser, Cluster, DiscoveryOptions, Stop};
 use drop7_core::search::{Objective, Settings};

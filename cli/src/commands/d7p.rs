@@ -1,7 +1,7 @@
 //! `drop7 d7p`
 
 use clap::Args;
-use drop7_arena::internal::serve_d7p;
+use drop7_arena::d7p::serve;
 use drop7_coordinator::{Adviser, Stop};
 use drop7_core::search::TimeManager;
 use drop7_core::{Mode, Position};
@@ -30,6 +30,6 @@ impl D7p {
                 adviser.solve_in_game(position, &settings, &mut time, &stop, &mut |_| {})?;
             Ok(answer.advice.best_column)
         };
-        serve_d7p(std::io::stdin().lock(), choose, print)
+        serve(std::io::stdin().lock(), choose, print)
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 use drop7_coordinator::Share;
-use drop7_coordinator::internal::Dispatcher;
+use drop7_coordinator::dispatch::Dispatcher;
 use drop7_core::Mode;
 use drop7_trainer::{CurvePoint, Plan, Progress, Run, Start, curve_svg};
 use serde::Serialize;

@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use clap::Args;
-use drop7_arena::internal::ArenaJob;
-use drop7_coordinator::internal::SearchJob;
+use drop7_arena::tournament::ArenaJob;
+use drop7_coordinator::search_job::SearchJob;
 use drop7_planner::PlanJob;
 use drop7_trainer::SelfPlayJob;
 use drop7_work::{Machine, Registry};

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use drop7_core::internal::{
+use drop7_core::search::engine::{
     End, Executor, Goal, Race, Round, Searcher, Split, Stopped, Value, deepen,
 };
 use drop7_core::search::{Advice, Settings, Table, TimeManager};
@@ -15,7 +15,8 @@ use drop7_core::{Column, Position};
 use serde::Serialize;
 use tracing::warn;
 
-use crate::internal::{Author, Dispatcher, Limits, SearchJob, SearchOutput, SearchTask};
+use crate::dispatch::{Author, Dispatcher, Limits};
+use crate::search_job::{SearchJob, SearchOutput, SearchTask};
 use crate::{Cluster, Progress, RunError, Share, SolveError, Stop};
 use race_feed::RaceFeed;
 use reporter::Reporter;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use drop7_core::internal::{BlockId, Race};
+use drop7_core::search::engine::{BlockId, Race};
 
 use super::reporter::Reporter;
+use crate::dispatch::Limits;
 use crate::dispatch::{Author, Feed, Flow};
-use crate::internal::Limits;
 use crate::search_job::{SearchJob, SearchOutput, SearchTask};
 
 pub(super) struct RaceFeed<'a, 'b, 'c> {

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use drop7_core::Column;
-use drop7_core::internal::Race;
 use drop7_core::search::Advice;
+use drop7_core::search::engine::Race;
 use drop7_text::grouped;
 use tracing::{debug, info};
 
 use super::Update;
 use crate::Progress;
-use crate::internal::PROGRESS_LOG;
+use crate::log_targets::PROGRESS_LOG;
 
 const LOG_EVERY: Duration = Duration::from_millis(500);
 /// A large fleet decides passes far faster than anyone can read.

@@ -7,7 +7,7 @@ use drop7_work::Job;
 
 use super::{Author, Dispatcher};
 use crate::RunError;
-use crate::internal::Limits;
+use crate::dispatch::Limits;
 use crate::window::Window;
 
 /// Makes a stream's tasks as threads ask for them, and takes their outputs in the same order.

@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 
 use drop7_work::{Job, Panic, ThreadPool};
 
-use crate::internal::Limits;
 use crate::scheduler::{Agrees, Command, LOCAL, Scheduler, WorkerId};
+pub use crate::stop::Limits;
 use crate::window::Window;
 use crate::{Cluster, Progress, RunError};
 pub use feed::{Feed, Flow};

@@ -168,7 +168,7 @@ impl Discovery {
             let is_news =
                 |&error: &WorkerError| self.warned.lock().insert((status.address.clone(), error));
             if let Some(error) = status.trouble.filter(is_news) {
-                warn!(target: crate::internal::UNUSABLE_WORKER_LOG, "cannot use worker {}: {error}; {}", status.address, error.remedy());
+                warn!(target: crate::log_targets::UNUSABLE_WORKER_LOG, "cannot use worker {}: {error}; {}", status.address, error.remedy());
             }
         }
     }

@@ -119,7 +119,7 @@ impl Fleet {
 impl Drop for Fleet {
     fn drop(&mut self) {
         for name in self.discovery.directory.borrow().awaited() {
-            tracing::warn!(target: crate::internal::UNUSABLE_WORKER_LOG, "the work ended before worker {name} answered; `drop7 status` shows whether it is unreachable");
+            tracing::warn!(target: crate::log_targets::UNUSABLE_WORKER_LOG, "the work ended before worker {name} answered; `drop7 status` shows whether it is unreachable");
         }
         // A name look-up cannot be cancelled, so it is not waited for.
         if let Some(runtime) = self.runtime.take() {

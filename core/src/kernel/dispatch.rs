@@ -56,7 +56,6 @@ impl Kernel {
     }
 
     /// The same instruction set, for code that is written on `fearless_simd` itself.
-    #[doc(hidden)]
     pub fn level(self) -> Level {
         match self.0 {
             Choice::Scalar => Level::baseline(),

@@ -3,12 +3,12 @@
 // Loops over vectors are indexed: zipped ones are not unrolled, and then live on the stack.
 #![allow(clippy::needless_range_loop)]
 
-pub(crate) mod afterstate;
+mod afterstate;
 mod cache;
-pub(crate) mod evaluator;
-pub(crate) mod features;
+mod evaluator;
+mod features;
 mod inference;
-pub(crate) mod shape;
+mod shape;
 mod triggers;
 mod views;
 
@@ -18,10 +18,11 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Mode;
-pub(crate) use afterstate::Afterstate;
-pub(crate) use evaluator::Evaluator;
-use features::Features;
-use shape::{Line, Shape};
+pub use afterstate::{Afterstate, CLOCK_ROWS};
+pub use evaluator::Evaluator;
+pub use features::{Features, ROW_GROUP, for_each_row_group};
+use shape::Line;
+pub use shape::{ACTIVATION_BITS, Layers, Shape, WEIGHT_BITS};
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
 
@@ -116,7 +117,6 @@ impl Network {
     }
 
     /// A network for `mode` whose weights `fill` writes. An output of 1 stands for `ceiling` points.
-    #[doc(hidden)]
     pub fn new(mode: Mode, shape: Shape, ceiling: u32, fill: impl FnOnce(&mut [i16])) -> Self {
         let units = [shape.width(), shape.hidden(), shape.narrow()].map(|units| units as u32);
         let header = Header {
@@ -205,7 +205,6 @@ impl Network {
     }
 
     /// The shape, and the weights as it lays them out.
-    #[doc(hidden)]
     pub fn weights(&self) -> (Shape, &[i16]) {
         (self.shape, bytemuck::cast_slice(&self.lines()[1..]))
     }

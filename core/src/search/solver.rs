@@ -71,7 +71,6 @@ impl Solver {
     }
 
     /// Like [`Player::choose`], by the caller's clock and until the caller says stop.
-    #[doc(hidden)]
     pub fn choose_by(
         &mut self,
         position: &Position,

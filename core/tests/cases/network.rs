@@ -1,5 +1,5 @@
 use drop7_core::Mode;
-use drop7_core::internal::Shape;
+use drop7_core::network::Shape;
 use drop7_core::network::{BadNetwork, Network};
 
 #[test]

@@ -1,4 +1,4 @@
-use drop7_core::internal::outcomes;
+use drop7_core::outcomes::outcomes;
 use drop7_core::{Column, Ending, Game, Mode, Turn};
 
 #[test]

@@ -1,4 +1,6 @@
-use drop7_core::internal::{Block, BlockParts, Decision, Deepening, Goal, Node, Race, Searcher};
+use drop7_core::search::engine::{
+    Block, BlockParts, Decision, Deepening, Goal, Node, Race, Searcher,
+};
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table};
 use drop7_core::{Column, Kernel, Mode, Position};
 

@@ -1,4 +1,4 @@
-use drop7_core::internal::Hidden;
+use drop7_core::Hidden;
 use drop7_core::{BadPosition, Clock, Column, Disc, Ending, Event, Mode, Number, Position, Turn};
 
 use crate::{Row, outside, position, position_in, rows};

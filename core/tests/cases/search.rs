@@ -1,7 +1,8 @@
 use std::cell::RefCell;
 
-use drop7_core::internal::{Deepening, Lookahead, Planes, Searcher, Split, Stopped, Value};
+use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
+use drop7_core::search::engine::{Deepening, Lookahead, Searcher, Split, Stopped, Value};
 use drop7_core::search::*;
 use drop7_core::{Board, Column, Disc, Ending, Kernel, Mode, Number, Position, Turn};
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use drop7_core::internal::{KnownBoard, KnownDrop, KnownPlayer};
+use drop7_core::kernel::{KnownBoard, KnownDrop, KnownPlayer};
 use drop7_core::{BadSequence, Column, Deal, DealtDisc, Game, Kernel, Mode, Number, Sequence};
 
 const SHORT: &str = "level\trow\tdrops\n1\t6457513\t2 1 g6\n2\t1363344\t5 g2\n";

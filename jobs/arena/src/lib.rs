@@ -14,7 +14,7 @@
 
 mod calibration;
 mod conditions;
-mod d7p;
+pub mod d7p;
 mod game;
 mod histogram;
 mod job;
@@ -24,24 +24,10 @@ mod runner;
 mod schedule;
 mod stopwatch;
 mod summary;
+pub mod tournament;
 mod trace;
 
 pub use calibration::Calibration;
 pub use game::{GameError, play};
 pub use results::Results;
 pub use summary::{Comparison, Estimate, Summary};
-
-/// What the `drop7` binary needs to run arenas on a cluster. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::conditions::Conditions;
-    pub use crate::d7p::engine::{EngineCommand, Reply, read_reply};
-    pub use crate::d7p::{BadRequest, Request, serve as serve_d7p};
-    pub use crate::game::Record;
-    pub use crate::histogram::Histogram;
-    pub use crate::job::{ArenaJob, search_flags};
-    pub use crate::results::{BadResults, BadShard, MAX_GAMES, Setup, Shard};
-    pub use crate::runner::{ClusterRunner, EngineRunner, Runner};
-    pub use crate::schedule::{PlayError, Schedule};
-    pub use crate::trace::{TRACE, write_trace};
-}

@@ -3,8 +3,9 @@
 //! The mean is zero for any player, so taking a multiple of it off the scores leaves their mean
 //! and removes much of their noise.
 
-use drop7_core::internal::{Drops, Lookahead, Planes};
+use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
+use drop7_core::search::engine::{Drops, Lookahead};
 use drop7_core::{Column, Ending, Kernel, Mode, Position, Turn};
 
 const SUCCESSORS: f64 = 32.0;

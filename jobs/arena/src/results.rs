@@ -207,10 +207,7 @@ impl Results {
         }
         Ok(())
     }
-}
 
-#[doc(hidden)]
-impl Results {
     /// The second player's games.
     pub fn versus(&self) -> Option<&Self> {
         self.versus.as_deref()

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use drop7_coordinator::internal::{Author, Dispatcher, Limits};
+use drop7_coordinator::dispatch::{Author, Dispatcher, Limits};
 use drop7_coordinator::{Cluster, RunError, Stop};
 use drop7_core::{Deal, Kernel};
 use drop7_text::printable;

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::internal::{Author, PROGRESS_LOG};
+use drop7_coordinator::dispatch::Author;
+use drop7_coordinator::log_targets::PROGRESS_LOG;
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::{Deal, Script};
 use tracing::{info, warn};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use drop7_arena::internal::{ArenaJob, Conditions, Record};
+use drop7_arena::tournament::{ArenaJob, Conditions, Record};
 use drop7_arena::{GameError, Summary};
 use drop7_core::search::{Objective, Settings, Solver, Table, solve};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, Number, Position, Script};

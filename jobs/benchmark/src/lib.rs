@@ -1,13 +1,12 @@
 //! Built-in real positions, the simulator's speed on them, and the search's signature.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod signature;
 
 use std::time::{Duration, Instant};
 
-use drop7_core::internal::{Planes, Playouts};
+use drop7_core::kernel::{Planes, Playouts};
 use drop7_core::{Board, Clock, Kernel, Mode, Position, Rules};
 pub use signature::signature;
 

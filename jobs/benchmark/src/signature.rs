@@ -1,7 +1,7 @@
 //! A hash of results that machines must agree on before they work together.
 
-use drop7_arena::internal::{ArenaJob, Conditions};
-use drop7_core::internal::mix;
+use drop7_arena::tournament::{ArenaJob, Conditions};
+use drop7_core::hash::mix;
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
 use drop7_planner::{Island, PlanJob};

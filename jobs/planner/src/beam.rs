@@ -1,6 +1,7 @@
 //! A beam search over a few drops, on one thread.
 
-use drop7_core::internal::{KnownBoard, KnownDrop, StopCheck, Stopped, Tally};
+use drop7_core::kernel::{KnownBoard, KnownDrop, Tally};
+use drop7_core::search::engine::{StopCheck, Stopped};
 use drop7_core::{Column, Kernel, SIZE, Sequence};
 
 use crate::evaluator::Evaluator;

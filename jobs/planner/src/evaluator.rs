@@ -1,7 +1,7 @@
 //! Runs the trial drops and the network over many boards.
 
 use drop7_core::Kernel;
-use drop7_core::internal::{KnownBoard, KnownPlayer};
+use drop7_core::kernel::{KnownBoard, KnownPlayer};
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::features::{Features, Outlook, Probed};

@@ -1,7 +1,7 @@
 //! What the network sees: the board with its hidden numbers, the discs to come, and what a few
 //! trial drops would set off. Each feature is a row of the embedding.
 
-use drop7_core::internal::{KnownBoard, KnownDrop, Tally};
+use drop7_core::kernel::{KnownBoard, KnownDrop, Tally};
 use drop7_core::{DealtDisc, SIZE, Sequence};
 
 /// The kinds of trial drop: a disc that bursts as it lands, the level's last disc, and the next

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use drop7_core::internal::{KnownBoard, KnownPlayer};
+use drop7_core::kernel::{KnownBoard, KnownPlayer};
 use drop7_core::{Column, Sequence};
 
 use crate::beam::{Line, Path, drop_at};

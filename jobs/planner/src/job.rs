@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use drop7_core::internal::{KnownBoard, StopCheck, Stopped};
+use drop7_core::kernel::KnownBoard;
+use drop7_core::search::engine::{StopCheck, Stopped};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_proto::v1::{self, job, result, task};
 use drop7_work::wire::{self, BadMessage, bad};

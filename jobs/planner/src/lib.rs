@@ -2,7 +2,6 @@
 //! network, and shared out as islands.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod beam;
 mod evaluator;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use drop7_core::internal::KnownPlayer;
+use drop7_core::kernel::KnownPlayer;
 use drop7_core::{Column, Deal, Game, IllegalMove, Mode, Sequence};
 use serde::Serialize;
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::internal::{Dispatcher, Limits};
+use drop7_coordinator::dispatch::{Dispatcher, Limits};
 use drop7_coordinator::{Cluster, RunError, Share, Stop};
 use drop7_core::Sequence;
-use drop7_core::internal::KnownPlayer;
+use drop7_core::kernel::KnownPlayer;
 use serde::Serialize;
 
 use crate::beam::Beam;

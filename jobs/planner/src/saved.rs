@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use drop7_core::internal::mix;
+use drop7_core::hash::mix;
 use drop7_core::{Column, Sequence};
 use drop7_storage::{Claim, Document, StorageError};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,7 @@
 //! Which boards a beam keeps.
 
-use drop7_core::internal::{KnownBoard, below};
+use drop7_core::hash::below;
+use drop7_core::kernel::KnownBoard;
 
 use crate::features::load;
 

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use drop7_core::internal::KnownBoard;
+use drop7_core::kernel::KnownBoard;
 use drop7_core::{Kernel, Sequence};
 use fastrand::Rng;
 

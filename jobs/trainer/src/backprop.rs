@@ -1,6 +1,6 @@
 //! The gradient of the loss on one part of a batch.
 
-use drop7_core::internal::{Layers, ROW_GROUP, Shape, for_each_row_group};
+use drop7_core::network::{Layers, ROW_GROUP, Shape, for_each_row_group};
 use drop7_core::{Kernel, SIZE};
 
 use crate::floats::{Floats, LINE, Left, add_product};

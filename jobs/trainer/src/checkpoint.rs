@@ -1,7 +1,7 @@
 //! The checkpoint file: a first line that names the version, a line of JSON, the learner's arrays
 //! and its average weights as little-endian floats, what is [`Unfinished`], and a CRC-32 of all that.
 
-use drop7_core::internal::{Features, Shape};
+use drop7_core::network::{Features, Shape};
 use serde::{Deserialize, Serialize};
 
 use crate::learner::Learner;

@@ -1,7 +1,8 @@
 //! Self-play as a kind of work: a task is a seed, and gives the samples of its game.
 
-use drop7_core::internal::{Afterstate, Goal, Stopped};
+use drop7_core::network::Afterstate;
 use drop7_core::network::Network;
+use drop7_core::search::engine::{Goal, Stopped};
 use drop7_core::search::{Budget, Objective};
 use drop7_core::{Clock, Kernel, Rules};
 use drop7_proto::v1::{self, job, result, task};

@@ -1,6 +1,7 @@
 //! What a board is worth by looking ahead from it: the figure that the network learns to give at once.
 
-use drop7_core::internal::{Draws, Drops, Goal, Lookahead, Node, Planes, Searcher, Stopped};
+use drop7_core::kernel::Planes;
+use drop7_core::search::engine::{Draws, Drops, Goal, Lookahead, Node, Searcher, Stopped};
 use drop7_core::{Clock, Disc, Kernel};
 use drop7_work::Context;
 

@@ -2,7 +2,7 @@
 //!
 //! The dense layers are shared out by samples, and the embedding by slices.
 
-use drop7_core::internal::Shape;
+use drop7_core::network::Shape;
 use drop7_core::{Kernel, SIZE};
 use parking_lot::Mutex;
 use pulp::Arch;
@@ -220,8 +220,8 @@ fn in_parallel<T>(threads: usize, items: impl Iterator<Item = T> + Send, work: i
 #[cfg(test)]
 mod tests {
     use drop7_core::Mode;
-    use drop7_core::internal::{Evaluator, Features};
     use drop7_core::network::Network;
+    use drop7_core::network::{Evaluator, Features};
 
     use super::*;
     use crate::SelfPlayJob;

@@ -4,7 +4,7 @@
 //! and a matrix's is then made orthogonal, as in Muon (Keller Jordan and others, 2024). Rectified
 //! inputs share one strong direction, which would otherwise take nearly the whole step.
 
-use drop7_core::internal::Shape;
+use drop7_core::network::Shape;
 use pulp::Arch;
 
 use crate::backprop::add;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use drop7_coordinator::internal::Author;
+use drop7_coordinator::dispatch::Author;
 
 use crate::training::Training;
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::internal::Dispatcher;
+use drop7_coordinator::dispatch::Dispatcher;
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::Kernel;
-use drop7_core::internal::{Features, Shape};
 use drop7_core::network::{BadNetwork, Network};
+use drop7_core::network::{Features, Shape};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use tracing::{debug, info, warn};
 

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use drop7_core::internal::{Afterstate, Draws, Drops, GOLDEN, Goal, Planes, Stopped};
-use drop7_core::internal::{below, fraction, mix};
+use drop7_core::hash::GOLDEN;
+use drop7_core::hash::{below, fraction, mix};
+use drop7_core::kernel::Planes;
+use drop7_core::network::Afterstate;
+use drop7_core::search::engine::{Draws, Drops, Goal, Stopped};
 use drop7_core::{Clock, Column, Kernel, Mode, Opening};
 use drop7_work::Context;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::internal::{Author, Dispatcher, Limits};
+use drop7_coordinator::dispatch::{Author, Dispatcher, Limits};
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::Kernel;
 use drop7_core::network::Network;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use drop7_core::Kernel;
-use drop7_core::internal::{StopCheck, Stopped};
 use drop7_core::search::Table;
+use drop7_core::search::engine::{StopCheck, Stopped};
 use drop7_proto::v1;
 
 use crate::wire::BadMessage;

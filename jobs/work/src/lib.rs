@@ -1,7 +1,6 @@
 //! What a kind of work is, and the threads that run its tasks.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod job;
 mod machine;

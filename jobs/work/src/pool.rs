@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use drop7_core::internal::Stopped;
 use drop7_core::search::Table;
+use drop7_core::search::engine::Stopped;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::{Context, Job, Machine};

@@ -1,7 +1,6 @@
 //! From a file to pixels, within a limit on memory.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod filter;
 mod format;

@@ -2,7 +2,6 @@
 //! but their own kind.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod claim;
 mod document;

@@ -1,7 +1,6 @@
 //! Text that comes from files, people and other machines.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
-#![doc(hidden)]
 
 mod figures;
 pub mod grid;

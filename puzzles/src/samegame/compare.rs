@@ -82,7 +82,6 @@ impl Contest<'_> {
     }
 
     /// The same, with the solver on that instruction set.
-    #[doc(hidden)]
     pub fn standings_on(&self, level: Level) -> Vec<Standing> {
         let looks = Horizon::ALL.into_iter().flat_map(|horizon| {
             (1..=self.depth).map(move |depth| Player::LookAhead(horizon, depth))

@@ -19,5 +19,4 @@ mod training;
 pub use board::{Board, IllegalMove, Move};
 pub use scoring::{BadScoring, Scoring};
 pub use solve::{Effort, Solution, solve};
-#[doc(hidden)]
 pub use training::train;

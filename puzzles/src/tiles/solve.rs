@@ -34,7 +34,6 @@ pub struct Effort<'a> {
     /// Hears of each better line.
     pub on_better: &'a (dyn Fn(&Solution) + Sync),
     /// The instruction set to use.
-    #[doc(hidden)]
     pub level: Level,
 }
 

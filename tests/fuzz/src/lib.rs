@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use drop7_core::internal::{Deepening, Goal, Node, Searcher, Stopped};
+use drop7_core::search::engine::{Deepening, Goal, Node, Searcher, Stopped};
 use drop7_core::search::{Settings, Table};
 use drop7_core::{Kernel, Position};
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use clap::{Args, value_parser};
 use drop7_arena::Results;
-use drop7_arena::internal::{
+use drop7_arena::tournament::{
     BadResults, Conditions, Histogram, MAX_GAMES, PlayError, Schedule, Shard, TRACE, write_trace,
 };
 use drop7_core::{Mode, Opening, Script};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use drop7_arena::internal::Histogram;
+use drop7_arena::tournament::Histogram;
 use drop7_arena::{Calibration, Comparison, Estimate, Results, Summary};
 use drop7_text::printable;
 use serde::Serialize;

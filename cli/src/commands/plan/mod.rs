@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use drop7_coordinator::internal::PROGRESS_LOG;
+use drop7_coordinator::log_targets::PROGRESS_LOG;
 use drop7_core::Sequence;
 use drop7_planner::{Effort, MAX_EFFORT, MAX_PLAN_BYTES, Plan, Planned, Request, Status};
 use drop7_planner::{read_columns, saved, write_columns};

@@ -6,6 +6,7 @@ mod request;
 use std::io::{self, BufRead, Read};
 
 use drop7_core::{Column, Position};
+pub use engine::{EngineCommand, Reply, read_reply};
 use request::MAX_LINE_BYTES;
 pub use request::{BadRequest, Request};
 

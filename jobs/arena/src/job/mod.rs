@@ -5,7 +5,7 @@ mod players;
 
 use std::time::Duration;
 
-use drop7_core::internal::Stopped;
+use drop7_core::search::engine::Stopped;
 use drop7_core::search::{BadSettings, Budget, Settings};
 use drop7_core::{Deal, Kernel, Opening, Player};
 use drop7_proto::v1::{self, job, result, task};

@@ -1,6 +1,7 @@
 //! The built-in players, which stop when their task is cancelled.
 
-use drop7_core::internal::{Planes, below, hash_words, mix};
+use drop7_core::hash::{below, hash_words, mix};
+use drop7_core::kernel::Planes;
 use drop7_core::search::{ColumnAdvice, Settings, Solver};
 use drop7_core::{Column, Game, Player, PlayerError, Position};
 use drop7_work::Context;
