@@ -3,7 +3,6 @@
 //! Other programs should generate their own code from the `.proto` files.
 
 mod code;
-mod http;
 mod listen;
 #[cfg(test)]
 mod released;
@@ -18,10 +17,7 @@ pub mod v1 {
 use std::time::Duration;
 
 pub use code::{BadJoinCode, JoinCode};
-pub use {
-    http::serve_http,
-    listen::{GrpcListener, ListenError},
-};
+pub use listen::{GrpcListener, ListenError};
 
 /// The encoded descriptors of the `.proto` files, which reflection serves.
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

@@ -1,12 +1,13 @@
 //! A gRPC port that follows the rules on join codes.
 
+use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use drop7_net::GrpcConnection;
+use futures_util::stream;
 use socket2::{Domain, Socket, Type};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::mpsc;
-use tokio_stream::wrappers::ReceiverStream;
+use tokio::net::TcpListener;
 use tonic::service::Routes;
 use tonic::transport::Server;
 
@@ -14,33 +15,6 @@ use crate::{DESCRIPTORS, JoinCode, PING_EVERY, PING_TIMEOUT, STREAM_WINDOW_BYTES
 
 /// Graceful shutdown waits for open streams, which may never close.
 const SHUTDOWN_GRACE: Duration = Duration::from_millis(300);
-
-/// How long a client may take over a request's head, over its body, or over reading any of the answer.
-pub(crate) const CLIENT_PATIENCE: Duration = Duration::from_secs(10);
-
-/// The next connection. With no file descriptors left it waits for one, instead of spinning.
-pub(crate) async fn accept(listener: &TcpListener) -> TcpStream {
-    loop {
-        match listener.accept().await {
-            Ok((stream, _)) if stream.set_nodelay(true).is_ok() => return stream,
-            Ok(_) => {}
-            Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
-        }
-    }
-}
-
-/// Pings drop a silent client only once it has sent HTTP/2's preface, so that gets a deadline here.
-async fn await_greeting(stream: TcpStream, greeted: mpsc::Sender<std::io::Result<TcpStream>>) {
-    let greeting = async {
-        let mut preface = [0; 24];
-        while stream.peek(&mut preface).await.is_ok_and(|bytes| (1..24).contains(&bytes)) {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
-    if tokio::time::timeout(CLIENT_PATIENCE, greeting).await.is_ok() {
-        let _ = greeted.send(Ok(stream)).await;
-    }
-}
 
 /// `[::]` takes IPv4 as well, which systems do not agree on by default.
 fn listen(address: SocketAddr) -> std::io::Result<std::net::TcpListener> {
@@ -128,18 +102,13 @@ impl GrpcListener {
             server = server.tls_config(code.server_tls())?;
         }
         let (begin_shutdown, shutdown) = tokio::sync::oneshot::channel();
-        let (greeted, incoming) = mpsc::channel(1);
-        let accepting = async {
-            loop {
-                tokio::spawn(await_greeting(accept(&self.listener).await, greeted.clone()));
-            }
-        };
-        let serving = server.add_routes(routes).serve_with_incoming_shutdown(
-            ReceiverStream::new(incoming),
-            async {
-                let _ = shutdown.await;
-            },
-        );
+        let incoming = stream::unfold(&self.listener, async |listener| {
+            let connection = GrpcConnection::accept(listener).await;
+            Some((Ok::<_, Infallible>(connection), listener))
+        });
+        let serving = server.add_routes(routes).serve_with_incoming_shutdown(incoming, async {
+            let _ = shutdown.await;
+        });
         let deadline = async {
             stop.await;
             let _ = begin_shutdown.send(());
@@ -148,7 +117,7 @@ impl GrpcListener {
         tokio::select! {
             served = serving => Ok(served?),
             () = deadline => Ok(()),
-            never = accepting => never,
+
         }
     }
 }

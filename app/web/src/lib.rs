@@ -14,8 +14,9 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use drop7_coordinator::Cluster;
 use drop7_core::search::Settings;
+use drop7_net::serve_http;
 use drop7_proto::v1::adviser_server;
-use drop7_proto::{GrpcListener, ListenError, serve_http};
+use drop7_proto::{GrpcListener, ListenError};
 use tokio::net::TcpListener;
 use tonic::service::Routes;
 

@@ -14,7 +14,7 @@ use tokio::net::TcpListener;
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_io_timeout::TimeoutStream;
 
-use crate::listen::{CLIENT_PATIENCE, accept};
+use crate::{CLIENT_PATIENCE, accept};
 
 /// Half of the files that macOS lets a process open. One more closes the oldest.
 const MAX_CONNECTIONS: usize = 128;
