@@ -146,9 +146,9 @@ impl OrderStream {
     }
 }
 
-/// An order that is too large or cannot be decoded, as opposed to a broken connection.
+/// An order that is too large or cannot be decoded. A broken connection has a cause beneath it.
 fn is_our_refusal(status: &Status) -> bool {
-    status.code() == tonic::Code::OutOfRange || status.message().starts_with("failed to decode")
+    std::error::Error::source(status).is_none()
 }
 
 impl Drop for OrderStream {
