@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use drop7_core::Kernel;
-use drop7_work::Machine;
+use drop7_pool::Machine;
 
 use crate::fleet::{DiscoveryOptions, Fleet, WorkerStatus};
 

@@ -25,7 +25,6 @@ mod fleet;
 pub mod log_targets;
 mod progress;
 mod scheduler;
-pub mod search_job;
 mod stop;
 mod window;
 

@@ -4,6 +4,7 @@
 
 mod code;
 mod listen;
+pub mod patch;
 #[cfg(test)]
 mod released;
 mod tls;
@@ -45,3 +46,14 @@ pub const PING_EVERY: Duration = Duration::from_secs(1);
 
 /// …and hang up if a ping goes unanswered for this long.
 pub const PING_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Why a message cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadMessage(pub String);
+
+impl From<BadMessage> for tonic::Status {
+    fn from(error: BadMessage) -> Self {
+        Self::invalid_argument(error.0)
+    }
+}

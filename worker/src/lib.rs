@@ -15,9 +15,10 @@ mod session;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
+use drop7_pool::Machine;
 use drop7_proto::v1::{Description, worker_server};
 use drop7_proto::{GrpcListener, JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL, WORKER_PORT};
-use drop7_work::{Machine, Registry, SIGNATURE};
+use drop7_work::{Registry, SIGNATURE};
 use tonic::service::Routes;
 use tracing::{info, warn};
 

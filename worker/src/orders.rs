@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use drop7_pool::{Machine, Panic, ThreadPool};
 use drop7_proto::MAX_BACKLOG;
 use drop7_proto::v1::{self, Order, Report};
-use drop7_work::{AnyJob, Machine, Panic, Registry, SIGNATURE, ThreadPool};
+use drop7_work::{AnyJob, Registry, SIGNATURE};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::time::MissedTickBehavior;
@@ -136,7 +137,9 @@ impl OrderStream {
                 .job
                 .as_ref()
                 .ok_or_else(|| Status::invalid_argument("a task came before any job"))?;
-            job.submit(task, &self.pool)?;
+            self.pool.submit(task.id, job.prepare(task)?).map_err(|error| {
+                Status::resource_exhausted(format!("cannot start a thread: {error}"))
+            })?;
         }
         Ok(())
     }

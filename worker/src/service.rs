@@ -3,10 +3,11 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use drop7_pool::Machine;
 use drop7_proto::v1::{
     DescribeRequest, Description, NetworkPart, Order, Report, Stored, worker_server::Worker,
 };
-use drop7_work::{Machine, Registry};
+use drop7_work::Registry;
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use clap::Args;
 use drop7_arena::tournament::ArenaJob;
-use drop7_coordinator::search_job::SearchJob;
 use drop7_planner::PlanJob;
+use drop7_pool::Machine;
 use drop7_trainer::SelfPlayJob;
-use drop7_work::{Machine, Registry};
+use drop7_work::Registry;
+use drop7_work::SearchJob;
 use drop7_worker::{Options, lower_priority};
 
 use crate::failure::listen_failure;

@@ -16,8 +16,8 @@ use serde::Serialize;
 use tracing::warn;
 
 use crate::dispatch::{Author, Dispatcher, Limits};
-use crate::search_job::{SearchJob, SearchOutput, SearchTask};
 use crate::{Cluster, Progress, RunError, Share, SolveError, Stop};
+use drop7_work::{SearchJob, SearchOutput, SearchTask};
 use race_feed::RaceFeed;
 use reporter::Reporter;
 

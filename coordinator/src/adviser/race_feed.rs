@@ -7,7 +7,7 @@ use drop7_core::search::engine::{BlockId, Race};
 use super::reporter::Reporter;
 use crate::dispatch::Limits;
 use crate::dispatch::{Author, Feed, Flow};
-use crate::search_job::{SearchJob, SearchOutput, SearchTask};
+use drop7_work::{SearchJob, SearchOutput, SearchTask};
 
 pub(super) struct RaceFeed<'a, 'b, 'c> {
     pub(super) race: &'a mut Race,

@@ -12,7 +12,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use drop7_work::{Job, Panic, ThreadPool};
+use drop7_pool::{Panic, ThreadPool};
+use drop7_work::{Job, ReadyTask};
 
 use crate::scheduler::{Agrees, Command, LOCAL, Scheduler, WorkerId};
 pub use crate::stop::Limits;
@@ -237,10 +238,8 @@ impl<J: Job> Dispatcher<J> {
         for command in commands {
             match command {
                 Command::Assign(LOCAL, task) => {
-                    let submitted =
-                        self.threads
-                            .submit(id_of(task), job, self.tasks[task].clone(), |output| output);
-                    submitted.map_err(RunError::Thread)?;
+                    let ready = ReadyTask::new(job, self.tasks[task].clone(), |output| output);
+                    self.threads.submit(id_of(task), ready).map_err(RunError::Thread)?;
                 }
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {

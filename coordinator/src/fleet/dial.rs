@@ -5,10 +5,10 @@ use std::io;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use drop7_pool::Machine;
 use drop7_proto::v1::{DescribeRequest, worker_client::WorkerClient};
 use drop7_proto::{PING_EVERY, PING_TIMEOUT, PROTOCOL, STREAM_WINDOW_BYTES};
 use drop7_text::printable;
-use drop7_work::Machine;
 use drop7_work::SIGNATURE;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 

@@ -1,19 +1,17 @@
-//! What a kind of work is, and the threads that run its tasks.
+//! What a kind of work is, and the first kind: the search. It needs no thread, socket or clock.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod job;
-mod machine;
-pub mod patch;
-mod pool;
+mod ready;
 mod registry;
-mod semaphore;
+mod search;
 pub mod wire;
 
 pub use job::{Context, Job};
-pub use machine::Machine;
-pub use pool::{Panic, ThreadPool};
+pub use ready::ReadyTask;
 pub use registry::{AnyJob, Registry};
+pub use search::{SearchJob, SearchOutput, SearchTask};
 
 /// What `drop7 bench --signature` gives, which a test pins. Any change to the rules, a deal, the
 /// search, self-play or an embedded network moves it, and machines that differ refuse each other.

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use drop7_proto::v1;
-use tonic::Status;
 
 use crate::wire::{BadMessage, bad};
-use crate::{Job, ThreadPool};
+use crate::{Job, ReadyTask};
 
 type Decoder = fn(&v1::Job) -> Result<Option<Box<dyn AnyJob>>, BadMessage>;
 
@@ -33,8 +32,8 @@ pub trait AnyJob: Send + Sync {
     /// Its [`Job::KIND`].
     fn kind(&self) -> &'static str;
 
-    /// Checks a task, and queues it.
-    fn submit(&self, task: &v1::Task, pool: &ThreadPool<v1::result::Kind>) -> Result<(), Status>;
+    /// Checks a task.
+    fn prepare(&self, task: &v1::Task) -> Result<ReadyTask<v1::result::Kind>, BadMessage>;
 }
 
 impl<J: Job> AnyJob for Arc<J> {
@@ -42,10 +41,9 @@ impl<J: Job> AnyJob for Arc<J> {
         J::KIND
     }
 
-    fn submit(&self, task: &v1::Task, pool: &ThreadPool<v1::result::Kind>) -> Result<(), Status> {
+    fn prepare(&self, task: &v1::Task) -> Result<ReadyTask<v1::result::Kind>, BadMessage> {
         let decoded = task.kind.as_ref().map(|kind| self.decode_task(kind)).transpose()?;
         let decoded = decoded.flatten().ok_or_else(|| bad("the task is not of the job's kind"))?;
-        pool.submit(task.id, self, decoded, J::encode_output)
-            .map_err(|error| Status::resource_exhausted(format!("cannot start a thread: {error}")))
+        Ok(ReadyTask::new(self, decoded, J::encode_output))
     }
 }

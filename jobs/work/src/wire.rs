@@ -3,6 +3,7 @@
 use drop7_core::network::Network;
 use drop7_core::search::{BadBudget, Budget, Objective};
 use drop7_core::{Mode, Rules};
+pub use drop7_proto::BadMessage;
 use drop7_proto::v1;
 
 use crate::SIGNATURE;
@@ -10,20 +11,9 @@ use crate::SIGNATURE;
 /// No game can score this much, and sums of scores below it cannot overflow.
 pub const MAX_SCORE: u64 = 1 << 36;
 
-/// Why a message cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct BadMessage(String);
-
 /// A refusal for this reason.
 pub fn bad(why: impl ToString) -> BadMessage {
     BadMessage(why.to_string())
-}
-
-impl From<BadMessage> for tonic::Status {
-    fn from(error: BadMessage) -> Self {
-        Self::invalid_argument(error.0)
-    }
 }
 
 /// A job's message. A network other than the embedded one travels with it.

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use drop7_arena::tournament::{ArenaJob};
-use drop7_coordinator::search_job::{SearchJob, SearchTask};
+use drop7_work::{SearchJob, SearchTask};
 use drop7_core::search::engine::{Block, BlockParts, Deepening, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};

@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use drop7_core::search::Table;
 use drop7_core::search::engine::Stopped;
+use drop7_work::{Context, ReadyTask};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use crate::{Context, Job, Machine};
+use crate::Machine;
 
 /// Stop checks that a thread counts by itself before it touches the shared count.
 const CHECKS_A_HEARTBEAT: u64 = 64;
@@ -23,9 +24,6 @@ pub struct Panic(pub String);
 /// Runs tasks of any kind in the order given, and turns their outputs into `R`s. Dropping it
 /// stops them all.
 pub struct ThreadPool<R>(Arc<Shared<R>>);
-
-/// A task, ready to run with whatever scratch memory its thread last had.
-type Work<R> = Box<dyn FnOnce(&mut Box<dyn Any>, Context<'_, '_>) -> Result<R, Stopped> + Send>;
 
 struct Shared<R> {
     machine: Arc<Machine>,
@@ -67,24 +65,9 @@ impl<R: 'static> ThreadPool<R> {
     }
 
     /// Queues a task. Fails only if the pool has no thread and cannot start one.
-    pub fn submit<J: Job>(
-        &self,
-        id: u64,
-        job: &Arc<J>,
-        task: J::Task,
-        convert: fn(J::Output) -> R,
-    ) -> std::io::Result<()> {
-        let job = Arc::clone(job);
-        let work: Work<R> = Box::new(move |scratch, context| {
-            (context.check_stop)()?;
-            if !scratch.is::<J::Scratch>() {
-                *scratch = Box::new(J::scratch(context.kernel));
-            }
-            let scratch = scratch.downcast_mut().expect("it was just made");
-            job.run(&task, scratch, context).map(convert)
-        });
+    pub fn submit(&self, id: u64, task: ReadyTask<R>) -> std::io::Result<()> {
         let mut state = self.0.state.lock();
-        state.queue.push_back((id, work));
+        state.queue.push_back((id, task));
         self.0.has_news.notify_one();
         if state.threads < self.0.machine.threads().min(state.queue.len() + state.running.len()) {
             let shared = Arc::clone(&self.0);
@@ -134,7 +117,7 @@ impl<R> Shared<R> {
         let (mut scratch, mut permit, mut checks): (Box<dyn Any>, _, u64) = (Box::new(()), None, 0);
         let mut state = self.state.lock();
         while !state.is_closed {
-            let Some((id, work)) = state.queue.pop_front() else {
+            let Some((id, task)) = state.queue.pop_front() else {
                 permit = None;
                 self.has_news.wait(&mut state);
                 continue;
@@ -153,7 +136,7 @@ impl<R> Shared<R> {
                 };
                 let context =
                     Context { kernel: self.machine.kernel(), table: &self.table, check_stop };
-                catch_unwind(AssertUnwindSafe(|| work(&mut scratch, context)))
+                catch_unwind(AssertUnwindSafe(|| task.run(&mut scratch, context)))
             });
             state.running.retain(|(_, other)| !Arc::ptr_eq(other, &stop));
             // Under the lock, so that no task is ever neither in the backlog nor delivered.

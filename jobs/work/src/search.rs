@@ -7,8 +7,9 @@ use drop7_core::search::engine::{Block, BlockParts, BlockSums, Goal, Node, NodeP
 use drop7_core::search::engine::{Split, Stopped, Value};
 use drop7_core::{BadDisc, Clock, Column, Disc, Kernel};
 use drop7_proto::v1::{self, job, result, task};
-use drop7_work::wire::{self, BadMessage, bad};
-use drop7_work::{Context, Job};
+
+use crate::wire::{self, BadMessage, bad};
+use crate::{Context, Job};
 
 /// Evaluates nodes and plays rollouts, for one goal.
 #[derive(Clone, Debug)]
