@@ -1,26 +1,35 @@
 //! drop7's gRPC protocol: the messages, and channel security.
 //!
+//! Without the default `grpc` feature it is the messages alone, and builds for a browser. Only
+//! [`JoinCode`] is promised to stay.
 //! Other programs should generate their own code from the `.proto` files.
 
+#[cfg(feature = "grpc")]
 mod code;
+#[cfg(feature = "grpc")]
 mod listen;
+#[cfg(feature = "grpc")]
 pub mod patch;
-#[cfg(test)]
+#[cfg(all(test, feature = "grpc"))]
 mod released;
+#[cfg(feature = "grpc")]
 mod tls;
 
 /// The messages and services of `drop7.v1`.
 #[allow(missing_docs, clippy::all)]
 pub mod v1 {
-    tonic::include_proto!("drop7.v1");
+    include!(concat!(env!("OUT_DIR"), "/drop7.v1.rs"));
 }
 
 use std::time::Duration;
 
+#[cfg(feature = "grpc")]
 pub use code::{BadJoinCode, JoinCode};
+#[cfg(feature = "grpc")]
 pub use listen::{GrpcListener, ListenError};
 
 /// The encoded descriptors of the `.proto` files, which reflection serves.
+#[cfg(feature = "grpc")]
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// The protocol's version.
@@ -52,6 +61,7 @@ pub const PING_TIMEOUT: Duration = Duration::from_secs(3);
 #[error("{0}")]
 pub struct BadMessage(pub String);
 
+#[cfg(feature = "grpc")]
 impl From<BadMessage> for tonic::Status {
     fn from(error: BadMessage) -> Self {
         Self::invalid_argument(error.0)
