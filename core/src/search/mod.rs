@@ -41,7 +41,9 @@ pub use goal::{BadObjective, Objective};
 use node::{MAX_DEPTH, Node};
 use searcher::{Searcher, StopCheck, Stopped};
 pub use settings::{BadSettings, Settings};
-pub use solver::{Solver, solve};
+#[cfg(feature = "system-clock")]
+pub use solver::solve;
+pub use solver::{Solver, Stopwatch};
 pub use table::Table;
 pub use time_manager::TimeManager;
 use value::Value;

@@ -1,6 +1,6 @@
 //! Searches on the caller's thread.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::driver::{End, Executor, deepen};
 use super::race::Race;
@@ -21,9 +21,19 @@ use crate::{Column, Kernel, Player, PlayerError, Position};
 /// # assert!(advice.best_value() > 100_000.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[cfg(feature = "system-clock")]
 pub fn solve(position: &Position, settings: &Settings) -> Result<Advice, BadSettings> {
     let time = TimeManager::for_one_move();
     Solver { time, ..Solver::new(settings.clone()) }.advise(position)
+}
+
+/// Reads a clock that never goes back. Only differences count.
+pub type Stopwatch = fn() -> Duration;
+
+#[cfg(feature = "system-clock")]
+fn system_stopwatch() -> Duration {
+    static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+    START.get_or_init(std::time::Instant::now).elapsed()
 }
 
 /// Advises on the moves of a game, on this thread. Between moves it keeps its table, and the
@@ -33,6 +43,7 @@ pub struct Solver {
     searcher: Searcher,
     table: Table,
     time: TimeManager,
+    stopwatch: Stopwatch,
     /// The last position, and its best column.
     chosen: Option<(Position, ColumnAdvice)>,
 }
@@ -50,45 +61,62 @@ pub enum Unanswered {
 
 impl Solver {
     /// A solver with the fastest kernel, and the default limit on its table.
+    #[cfg(feature = "system-clock")]
     pub fn new(settings: Settings) -> Self {
         Self::with_resources(settings, Kernel::best(), Table::DEFAULT_BYTES)
     }
 
     /// A solver that runs on `kernel`, with a table of at most `table_bytes`.
+    #[cfg(feature = "system-clock")]
     pub fn with_resources(settings: Settings, kernel: Kernel, table_bytes: usize) -> Self {
-        let (searcher, table) = (Searcher::new(kernel), Table::new(table_bytes));
-        Self { settings, searcher, table, time: TimeManager::for_game(), chosen: None }
+        Self::with_stopwatch(settings, kernel, table_bytes, system_stopwatch)
+    }
+
+    /// The same, with its time kept by `stopwatch`. It needs no `system-clock` feature.
+    pub fn with_stopwatch(
+        settings: Settings,
+        kernel: Kernel,
+        table_bytes: usize,
+        stopwatch: Stopwatch,
+    ) -> Self {
+        Self {
+            settings,
+            searcher: Searcher::new(kernel),
+            table: Table::new(table_bytes),
+            time: TimeManager::for_game(),
+            stopwatch,
+            chosen: None,
+        }
     }
 
     /// Says which column to play.
     pub fn advise(&mut self, position: &Position) -> Result<Advice, BadSettings> {
-        let (started, settings) = (Instant::now(), self.settings.clone());
-        let advice = self.search(position, &settings, &|| started.elapsed(), &mut || Ok(()));
+        let advice = self.search(position, &self.settings.clone(), &mut || Ok(()));
         advice.map_err(|error| match error {
             Unanswered::Settings(error) => error,
             Unanswered::Stopped(_) => unreachable!("nothing stops it"),
         })
     }
 
-    /// Like [`Player::choose`], by the caller's clock and until the caller says stop.
-    pub fn choose_by(
+    /// Like [`Player::choose`], until the caller says stop.
+    pub fn choose_until(
         &mut self,
         position: &Position,
-        elapsed: &dyn Fn() -> Duration,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Column, Unanswered> {
         let settings = Settings { skips_risk: true, ..self.settings.clone() };
-        Ok(self.search(position, &settings, elapsed, check_stop)?.best_column)
+        Ok(self.search(position, &settings, check_stop)?.best_column)
     }
 
     fn search(
         &mut self,
         position: &Position,
         settings: &Settings,
-        elapsed: &dyn Fn() -> Duration,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Advice, Unanswered> {
-        let Self { searcher, table, time, .. } = self;
+        let Self { searcher, table, time, stopwatch, .. } = self;
+        let started = stopwatch();
+        let elapsed = &|| stopwatch().saturating_sub(started);
         let thread = &mut ThisThread { searcher, table, elapsed, check_stop };
         let advice = deepen(position, settings, time, thread)?;
         self.chosen = Some((*position, advice.columns[advice.best_column.index()]));
@@ -98,8 +126,7 @@ impl Solver {
 
 impl Player for Solver {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
-        let started = Instant::now();
-        Ok(self.choose_by(position, &|| started.elapsed(), &mut || Ok(()))?)
+        Ok(self.choose_until(position, &mut || Ok(()))?)
     }
 
     fn start_game(&mut self) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Results;
 use crate::luck::LuckMeter;
 use crate::results::Setup;
-use crate::stopwatch::Stopwatch;
+use crate::stopwatch::thinking_time;
 
 /// A forecast is kept for one move in this many, which visits every place in a level.
 const FORECAST_EVERY: u32 = 7;
@@ -70,9 +70,9 @@ pub(crate) fn play_game(
     let (mut rises, mut columns) = (0_u16, String::new());
     player.start_game();
     while let Some(&position) = game.position() {
-        let started = Stopwatch::now();
+        let started = thinking_time();
         let column = player.choose(&position).map_err(GameError::Player)?;
-        cpu_seconds += started.elapsed().as_secs_f64();
+        cpu_seconds += (thinking_time() - started).as_secs_f64();
         if game.moves().is_multiple_of(FORECAST_EVERY) {
             forecasts.extend(player.forecast().map(|advice| (advice, game.score(), rises)));
         }

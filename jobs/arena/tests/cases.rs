@@ -7,6 +7,8 @@ use drop7_arena::{GameError, Summary};
 use drop7_core::search::{Objective, Settings, Solver, Table, solve};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, Number, Position, Script};
 use drop7_work::{Context, Job};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 fn settings(objective: Objective, depth: u32) -> Settings {
     let mut settings = Settings::new(objective);
@@ -79,14 +81,17 @@ fn a_player_that_chooses_a_full_column_is_an_error() {
     assert!(matches!(played, Err(GameError::Move(_))));
 }
 
-/// The clock is the thread's processor time, so a busy machine does not change this.
+/// The clock moves only when it is read, so no machine's speed changes this.
 #[test]
 fn a_timed_game_spends_its_time_and_no_more() {
+    static MICROSECONDS: AtomicU64 = AtomicU64::new(0);
+    let stopwatch = || Duration::from_micros(MICROSECONDS.fetch_add(100, Relaxed));
     let mut search = Settings::new(Objective::Game);
-    search.time = Some(std::time::Duration::from_millis(10));
-    let job = ArenaJob::new(Mode::Hardcore.into(), Some(search)).unwrap();
-    let record = play(&job, Deal::Seeded(2));
-    let share = record.cpu_seconds / f64::from(record.moves) / 0.010;
+    search.time = Some(Duration::from_millis(10));
+    let mut solver = Solver::with_stopwatch(search, Kernel::best(), 1 << 20, stopwatch);
+    let results = drop7_arena::play(&mut solver, Mode::Hardcore.into(), 2..3).unwrap();
+    let (_, moves) = results.games().next().unwrap();
+    let share = stopwatch().as_secs_f64() / f64::from(moves) / 0.010;
     assert!((0.5..1.1).contains(&share), "{share}");
 }
 

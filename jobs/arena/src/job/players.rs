@@ -6,7 +6,7 @@ use drop7_core::search::{ColumnAdvice, Settings, Solver};
 use drop7_core::{Column, Game, Player, PlayerError, Position};
 use drop7_work::Context;
 
-use crate::stopwatch::Stopwatch;
+use crate::stopwatch::thinking_time;
 
 /// Each game has its own table, so that no game's time depends on another's.
 const TABLE_BYTES: usize = 32 << 20;
@@ -19,14 +19,16 @@ pub(super) struct SearchPlayer<'a, 'b> {
 impl<'a, 'b> SearchPlayer<'a, 'b> {
     pub(super) fn new(settings: Settings, context: Context<'a, 'b>) -> Self {
         let bytes = TABLE_BYTES.min(context.table.limit());
-        Self { solver: Solver::with_resources(settings, context.kernel, bytes), context }
+        Self {
+            solver: Solver::with_stopwatch(settings, context.kernel, bytes, thinking_time),
+            context,
+        }
     }
 }
 
 impl Player for SearchPlayer<'_, '_> {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
-        let (started, check_stop) = (Stopwatch::now(), &mut *self.context.check_stop);
-        Ok(self.solver.choose_by(position, &|| started.elapsed(), check_stop)?)
+        Ok(self.solver.choose_until(position, self.context.check_stop)?)
     }
 
     fn forecast(&mut self) -> Option<ColumnAdvice> {
