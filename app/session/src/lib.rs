@@ -16,7 +16,6 @@ use drop7_core::{
     BadPosition, BadRules, Column, Deal, Disc, Game, Grid, IllegalMove, Mode, Number,
 };
 use drop7_core::{Opening, Rules, Sequence, Step};
-use drop7_storage::Document;
 pub use explain::explain;
 pub use follow::{Observation, Sighting, likeliest_first};
 pub use preview::{Ending, Preview};
@@ -106,14 +105,10 @@ fn default_gray_chance() -> f64 {
     Rules::DEFAULT_GRAY_CHANCE
 }
 
-impl Document for Session {
-    const VERSION: u32 = 4;
-    const NAME: &str = "saved Drop7 game";
-    const MAX_BYTES: usize = 1 << 20;
-    const IS_PRIVATE: bool = true;
-}
-
 impl Session {
+    /// The version of the save format that this release writes. It reads every earlier one too.
+    pub const FORMAT: u32 = 4;
+
     /// A game before its first move. With a `seed` it is dealt here.
     pub fn new(rules: Rules, seed: Option<u64>, opening: Opening) -> Self {
         Self {

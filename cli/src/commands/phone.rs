@@ -15,6 +15,7 @@ use tracing::warn;
 use super::solve::text::drawing;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::library::SavedGame;
 use crate::output::{grouped, print};
 use crate::{config, interrupt, library};
 
@@ -69,13 +70,14 @@ impl PhoneCommand {
             }
         }
         let path = self.save.clone().map_or_else(|| config::path("phone.json"), Ok)?;
-        let claim = Claim::take(&path, Session::IS_PRIVATE)?;
-        Session::check_replaceable(&path)?;
+        let claim = Claim::take(&path, SavedGame::IS_PRIVATE)?;
+        SavedGame::check_replaceable(&path)?;
         let (phone, stop) = (self.device.connect()?, interrupt::stop_flag()?);
         let cluster = self.cluster.start()?;
         let (plan, is_stopped) = (Plan::best(), || stop.is_raised());
         loop {
-            let saved = path.is_file().then(|| Session::load(&path).ok()).flatten();
+            let saved =
+                path.is_file().then(|| SavedGame::load(&path).ok()).flatten().map(|saved| saved.0);
             let RulesFlags { mode, gray_chance } = self.rules;
             let start = Start { mode, gray_chance, saved: saved.as_ref(), plan: plan.columns() };
             let mut follower = Follower::new(&phone, &start, &is_stopped)?;
@@ -132,7 +134,7 @@ impl PhoneCommand {
         let (mut time, mut news) = (TimeManager::for_game(), News::Jumped);
         loop {
             let (session, view) = (follower.session(), follower.session().view()?);
-            session.save_claimed(claim)?;
+            SavedGame(session.clone()).save_claimed(claim)?;
             let is_followed = !matches!(news, News::AnotherGame | News::Gone);
             let Some(position) = view.position().filter(|_| is_followed) else { return Ok(news) };
             if news == News::Jumped {

@@ -14,6 +14,7 @@ use tracing::debug;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, SearchFlags};
 use crate::interrupt;
+use crate::library::SavedGame;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
 
@@ -47,7 +48,7 @@ struct Report<'a> {
 
 impl ReviewCommand {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let session = Session::load(&self.file).map_err(bad_input)?;
+        let SavedGame(session) = SavedGame::load(&self.file).map_err(bad_input)?;
         let moves = session
             .moves()
             .map_err(|error| bad_input(format!("{:?} is no legal game: {error}", self.file)))?;

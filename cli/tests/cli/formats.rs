@@ -1,7 +1,6 @@
 //! What users have stored must keep opening. Add samples here; never change one.
 
 use drop7_session::Session;
-use drop7_storage::Document;
 
 use crate::harness::Home;
 
@@ -29,7 +28,7 @@ fn version_1_settings_open() {
 #[test]
 fn version_1_games_open() {
     let home = home_with_samples();
-    let view = Session::load(&home.path("sitting.json")).unwrap().view().unwrap();
+    let view = load_session(&home, "sitting.json").view().unwrap();
     assert_eq!((view.score, view.clock.level(), view.disc), (7007, 4, "gray".parse().ok()));
     assert!(
         home.run("samegame compare --boards 1 --depth 1 --csv --saved samegame.json")
@@ -42,7 +41,7 @@ fn version_1_games_open() {
 #[test]
 fn version_2_games_open() {
     let home = home_with_samples();
-    let view = Session::load(&home.path("session-2.json")).unwrap().view().unwrap();
+    let view = load_session(&home, "session-2.json").view().unwrap();
     assert_eq!(
         (view.moves, &*view.grid.digits()),
         (1, "0000000000000000000000000000500000040000005074247")
@@ -56,7 +55,7 @@ fn version_2_games_open() {
 #[test]
 fn a_version_3_game_and_a_version_1_plan_open() {
     let home = home_with_samples();
-    let session = Session::load(&home.path("session-3.json")).unwrap();
+    let session = load_session(&home, "session-3.json");
     assert!(session.has_real_deal());
     assert_eq!(session.view().unwrap().score, 21);
     let plan = home.json("plan --after 1 --from plan.json --effort 1 --save plan.json");
@@ -224,4 +223,8 @@ fn a_file_is_written_through_a_link() {
     std::os::unix::fs::symlink("old.svg", home.path("link")).unwrap();
     home.json("solve BOARD --disc 4 --depth 1 --svg link");
     assert!(std::fs::read_to_string(home.path("old.svg")).unwrap().ends_with("</svg>\n"));
+}
+
+fn load_session(home: &Home, name: &str) -> Session {
+    drop7_storage::read_json(&home.path(name), usize::MAX / 2).unwrap()
 }

@@ -17,6 +17,7 @@ use drop7_storage::{Claim, Document};
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
 use crate::input::read_board;
+use crate::library::SavedGame;
 use crate::output::{grouped, print};
 use crate::terminal::{Key, Terminal};
 use crate::{config, library};
@@ -65,7 +66,7 @@ impl Play {
         let start = self.start()?;
         let name = format!("{kind}-{}.json", start.mode());
         let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
-        let claim = Claim::take(&path, Session::IS_PRIVATE)?;
+        let claim = Claim::take(&path, SavedGame::IS_PRIVATE)?;
         let saved = self.resume(&path, &start)?;
         let is_new = saved.is_none();
         let mut session = saved.unwrap_or(start);
@@ -77,7 +78,7 @@ impl Play {
             Hints::new(&self.cluster.start()?, self.search.settings(Some(session.mode()))?);
         let mut terminal = Terminal::open()?;
         let mut shelved = if is_new { library::shelve(&path)? } else { None };
-        session.save_claimed(&claim)?;
+        SavedGame(session.clone()).save_claimed(&claim)?;
         let mut controls = Controls::new(session.seed().is_none());
         controls.wants_hints |= session.has_real_deal();
         let mut view = session.view()?;
@@ -124,7 +125,7 @@ impl Play {
                     }
                 },
             }
-            session.save_claimed(&claim)?;
+            SavedGame(session.clone()).save_claimed(&claim)?;
             view = session.view()?;
             controls.endings = Endings::of(&view);
         }
@@ -171,14 +172,14 @@ impl Play {
     fn resume(&self, path: &Path, start: &Session) -> anyhow::Result<Option<Session>> {
         let takes_any = self.follow.is_none() && self.seed.is_none();
         if self.save.is_some() && self.new {
-            Session::check_replaceable(path)?;
+            SavedGame::check_replaceable(path)?;
         }
         let unusable =
             |error: &dyn std::error::Error| bad_input(format!("{error}; --new starts afresh"));
         let saved = if self.new {
             None
         } else {
-            Session::load_if_present(path).map_err(|error| unusable(&error))?
+            SavedGame::load_if_present(path).map_err(|error| unusable(&error))?.map(|saved| saved.0)
         };
         let suits = |saved: &Session| match takes_any {
             true => {
