@@ -8,6 +8,7 @@ mod explain;
 mod follow;
 mod preview;
 mod review;
+mod step;
 mod view;
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,7 @@ pub use explain::explain;
 pub use follow::{Observation, Sighting, likeliest_first};
 pub use preview::{Ending, Preview};
 pub use review::{Move, Review, ReviewedMove};
+pub use step::{BadStep, StepRequest};
 pub use view::{Prompt, View};
 
 /// The most inputs in one session.

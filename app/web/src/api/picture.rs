@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{FromRequest, Request};
 use drop7_screen::{Example, Reading};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use super::{Reply, refuse};
@@ -34,17 +34,7 @@ pub(super) async fn read(request: Request) -> Reply<Json<Value>> {
         let file = data_encoding::BASE64.decode(request.picture.as_bytes()).map_err(refuse)?;
         drop(request.picture);
         let reading = Reading::new(&file, &request.examples).map_err(refuse)?;
-        let clock = reading.mode().and_then(|mode| reading.clock(mode));
-        Ok(Json(json!({
-            "grid": reading.grid,
-            "doubts": reading.doubts,
-            "at_rest": reading.board().is_ok(),
-            "disc": reading.disc,
-            "mode": reading.mode(),
-            "level": clock.map(|clock| clock.level()),
-            "drops_left": clock.map(|clock| clock.drops_left()),
-            "thumbnails": (request.thumbnails || !reading.doubts.is_empty()).then_some(&reading.thumbnails),
-        })))
+        Ok(Json(reading.to_json(request.thumbnails)))
     };
     tokio::task::spawn_blocking(read).await.map_err(refuse)?
 }

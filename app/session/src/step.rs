@@ -1,0 +1,116 @@
+//! One step of a game on the page, which keeps the session and sends it with each request.
+
+use drop7_core::{Board, Clock, Column, Disc, Grid, ReadError};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{Input, InputError, Observation, Preview, Session, Sighting, View, likeliest_first};
+
+/// Why a step cannot be taken.
+#[derive(Debug, thiserror::Error)]
+pub enum BadStep {
+    /// The pasted text is no board.
+    #[error(transparent)]
+    Text(#[from] ReadError),
+    /// An input does not fit the game.
+    #[error(transparent)]
+    Input(#[from] InputError),
+}
+
+/// What the page asks of a game. The parts apply in this order.
+#[derive(Deserialize)]
+pub struct StepRequest {
+    #[serde(rename = "sitting")]
+    session: Session,
+    input: Option<Input>,
+    /// Pasted board text, in place of an input.
+    text: Option<String>,
+    /// The board that the drop under way left.
+    settled: Option<Grid>,
+    seen: Option<Seen>,
+    /// The watched game has left the screen, most likely after a drop in this column. If a drop can
+    /// end the game, it is entered.
+    vanished: Option<Column>,
+    /// Inputs to enter for as long as they fit.
+    #[serde(default)]
+    replay: Vec<Input>,
+}
+
+/// What a watched screen shows.
+#[derive(Deserialize)]
+struct Seen {
+    grid: Board,
+    disc: Disc,
+    level: Option<u32>,
+    drops_left: Option<u32>,
+    /// The column that was most likely played.
+    advised: Option<Column>,
+    /// Whether to take it as a correction or a new game if no drop leads to it.
+    #[serde(default)]
+    insist: bool,
+}
+
+impl Seen {
+    fn apply(&self, session: &mut Session) -> Result<Observation, InputError> {
+        let clock = self
+            .drops_left
+            .and_then(|left| Clock::new(session.mode(), self.level.unwrap_or(1), Some(left)).ok());
+        let sighting = Sighting { board: self.grid, disc: self.disc, clock };
+        let observation = session.observe(&sighting, &likeliest_first(self.advised))?;
+        if self.insist && observation == Observation::Unexplained {
+            return session.jump_to(&sighting);
+        }
+        Ok(observation)
+    }
+}
+
+fn show(session: &Session, view: &View) -> Value {
+    let previews =
+        view.position().map(|position| Column::ALL.map(|column| Preview::new(&position, column)));
+    let pending = view.pending().and_then(|(position, column)| Preview::new(&position, column));
+    json!({
+        "grid": view.grid,
+        "disc": view.disc,
+        "level": view.clock.level(),
+        "drops_left": view.clock.drops_left(),
+        "level_drops": session.mode().drops_in(view.clock.level()),
+        "score": view.score,
+        "moves": view.moves,
+        "prompt": view.prompt,
+        "message": view.prompt.to_string(),
+        "previews": previews,
+        "endings": pending.map(|preview| preview.endings),
+    })
+}
+
+impl StepRequest {
+    /// The game afterwards, and all that the page shows of it.
+    pub fn answer(self) -> Result<Value, BadStep> {
+        let Self { mut session, input, text, settled, seen, vanished, replay } = self;
+        let (pasted, skipped) = text.as_deref().map(Grid::read).transpose()?.unzip();
+        let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose()?;
+        let mut steps = Vec::new();
+        if let Some(input) = input.or(pasted.map(Input::Board)) {
+            steps = session.enter(input)?;
+        }
+        if let Some(grid) = settled {
+            steps.extend(session.settle(&grid)?);
+        }
+        let observation = seen.map(|seen| seen.apply(&mut session)).transpose()?;
+        if vanished.is_some() {
+            session.lose(&likeliest_first(vanished), 0.0)?;
+        }
+        let rest = session.enter_again(&replay)?;
+        let view = show(&session, &session.view()?);
+        let skipped = skipped.unwrap_or_default();
+        Ok(json!({
+            "sitting": session,
+            "view": view,
+            "steps": steps,
+            "skipped": skipped,
+            "observation": observation,
+            "rest": rest,
+            "text_is_another_game": is_new_game,
+        }))
+    }
+}
