@@ -1,5 +1,6 @@
 //! The `drop7` command: flags, logs and terminal output.
 
+mod adb;
 mod commands;
 mod config;
 mod failure;

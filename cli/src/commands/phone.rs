@@ -6,13 +6,14 @@ use clap::Args;
 use drop7_coordinator::{Adviser, Cluster, Stop};
 use drop7_core::Mode;
 use drop7_core::search::TimeManager;
+use drop7_follower::{FollowError, Follower, News, Start};
 use drop7_planner::{Guide, Plan};
-use drop7_screen::{FollowError, Follower, News, Phone, Start};
 use drop7_session::Session;
 use drop7_storage::{Claim, Document};
 use tracing::warn;
 
 use super::solve::text::drawing;
+use crate::adb::Phone;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
 use crate::library::SavedGame;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use drop7_coordinator::{Adviser, RunError, Share, SolveError};
 use drop7_core::search::Objective;
-use drop7_session::{Review, ReviewedMove, Session};
+use drop7_session::{Review, ReviewedMove};
 use drop7_storage::Document;
 use serde::Serialize;
 use tracing::debug;

@@ -35,7 +35,7 @@ struct Shared<R> {
 }
 
 struct State<R> {
-    queue: VecDeque<(u64, Work<R>)>,
+    queue: VecDeque<(u64, ReadyTask<R>)>,
     /// The tasks under way, each with the flag that stops it.
     running: Vec<(u64, Arc<AtomicBool>)>,
     threads: usize,

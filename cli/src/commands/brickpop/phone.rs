@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::Args;
+use drop7_follower::Device;
 use drop7_puzzles::brickpop::{Screenshot, Verdict};
 use drop7_puzzles::tiles::{Board, Scoring};
-use drop7_screen::Phone;
 
+use crate::adb::Phone;
 use crate::commands::phone::DeviceFlags;
 use crate::commands::tiles::SolveFlags;
 use crate::interrupt;
@@ -26,11 +27,16 @@ pub(crate) struct PlayOnPhone {
     flags: SolveFlags,
 }
 
+fn screenshot(phone: &Phone) -> anyhow::Result<Vec<u8>> {
+    let (picture, _) = phone.screenshot(&interrupt::has_come).map_err(anyhow::Error::from_boxed)?;
+    Ok(picture)
+}
+
 /// Waits for the screen to show `board`.
 fn await_board(phone: &Phone, first: &Screenshot, board: &Board) -> anyhow::Result<()> {
     let began = Instant::now();
     loop {
-        match first.is_followed_by(&phone.screenshot(&interrupt::has_come)?.0, board) {
+        match first.is_followed_by(&screenshot(phone)?, board) {
             Ok(true) => return Ok(()),
             _ if began.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(50)),
             Ok(false) => bail!(
@@ -45,7 +51,7 @@ fn await_board(phone: &Phone, first: &Screenshot, board: &Board) -> anyhow::Resu
 impl PlayOnPhone {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let phone = self.device.connect()?;
-        let first = Screenshot::read(&phone.screenshot(&interrupt::has_come)?.0)
+        let first = Screenshot::read(&screenshot(&phone)?)
             .context("the phone's screen does not show a game of Brick Pop")?;
         let solved = self.flags.solve(first.board(), Scoring::BrickPop)?;
         if Verdict::of(first.board(), &solved.solution) != Verdict::Cleared {
@@ -60,7 +66,7 @@ impl PlayOnPhone {
             }
             await_board(&phone, &first, &board)?;
             let tap = first.tap(cell);
-            phone.tap([tap.x, tap.y])?;
+            phone.tap([tap.x, tap.y]).map_err(anyhow::Error::from_boxed)?;
             board.play(cell)?;
             if !self.flags.json {
                 print(format!(

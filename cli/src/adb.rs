@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
+use drop7_follower::{Device, DeviceError};
 use drop7_picture::{MAX_FILE_BYTES, png_start};
 use drop7_text::printable;
 
@@ -16,8 +17,7 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(250);
 
 /// Why the phone cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PhoneError {
+pub(crate) enum PhoneError {
     /// The program is missing.
     #[error("adb is not installed, or not on the PATH; it comes with Android's platform tools")]
     NoAdb,
@@ -55,7 +55,7 @@ pub enum PhoneError {
 
 /// One device that is ready.
 #[derive(Clone, Debug)]
-pub struct Phone {
+pub(crate) struct Phone {
     serial: String,
     /// On a device with several, the display that was lit, and the size of its picture.
     display: RefCell<Option<(String, usize)>>,
@@ -102,7 +102,7 @@ fn adb(arguments: &[&str]) -> Result<Vec<u8>, PhoneError> {
 
 impl Phone {
     /// The device with that serial number, or else the only one that is not offline.
-    pub fn connect(serial: Option<&str>) -> Result<Self, PhoneError> {
+    pub(crate) fn connect(serial: Option<&str>) -> Result<Self, PhoneError> {
         let listing = String::from_utf8_lossy(&adb(&["devices"])?).into_owned();
         let mut devices =
             Vec::from_iter(listing.lines().filter_map(|line| line.trim().split_once('\t')));
@@ -126,23 +126,6 @@ impl Phone {
                 Err(PhoneError::NoPermission(printable(serial, 100)))
             }
             _ => Err(PhoneError::NotReady(printable(serial, 100), printable(state, 200))),
-        }
-    }
-
-    /// The screen as a PNG, and a moment just before it was captured.
-    pub fn screenshot(
-        &self,
-        is_stopped: &dyn Fn() -> bool,
-    ) -> Result<(Vec<u8>, Instant), PhoneError> {
-        let began = Instant::now();
-        loop {
-            let asked = Instant::now();
-            match self.capture_lit_display() {
-                Err(PhoneError::Failed(..)) if began.elapsed() < RETRY_FOR && !is_stopped() => {
-                    std::thread::sleep(BETWEEN_TRIES);
-                }
-                ended => return ended.map(|picture| (picture, asked)),
-            }
         }
     }
 
@@ -187,10 +170,24 @@ impl Phone {
             }
         }
     }
+}
 
-    /// Touches that pixel of the screen.
-    pub fn tap(&self, [x, y]: [u32; 2]) -> Result<(), PhoneError> {
-        adb(&["-s", &self.serial, "shell", "input", "tap", &x.to_string(), &y.to_string()])
-            .map(drop)
+impl Device for Phone {
+    fn screenshot(&self, is_stopped: &dyn Fn() -> bool) -> Result<(Vec<u8>, Instant), DeviceError> {
+        let began = Instant::now();
+        loop {
+            let asked = Instant::now();
+            match self.capture_lit_display() {
+                Err(PhoneError::Failed(..)) if began.elapsed() < RETRY_FOR && !is_stopped() => {
+                    std::thread::sleep(BETWEEN_TRIES);
+                }
+                ended => return Ok((ended?, asked)),
+            }
+        }
+    }
+
+    fn tap(&self, [x, y]: [u32; 2]) -> Result<(), DeviceError> {
+        adb(&["-s", &self.serial, "shell", "input", "tap", &x.to_string(), &y.to_string()])?;
+        Ok(())
     }
 }

@@ -1,13 +1,26 @@
 //! Follows a game on a phone, and checks each board against the rules.
+//!
+//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use drop7_core::{BadRules, Column, Deal, Game, Grid, Mode, Opening, Rules, Sequence};
+use drop7_screen::{Reading, Unreadable};
 use drop7_session::{Input, InputError, Observation, Session, Sighting, likeliest_first};
 use tracing::warn;
 
-use crate::{Phone, PhoneError, Reading, Unreadable};
+/// Why a device gave no picture, or took no tap.
+pub type DeviceError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A screen that can be seen and touched, such as a phone's.
+pub trait Device {
+    /// The screen as a picture file, and a moment just before it was captured.
+    fn screenshot(&self, is_stopped: &dyn Fn() -> bool) -> Result<(Vec<u8>, Instant), DeviceError>;
+
+    /// Touches that pixel of the screen.
+    fn tap(&self, pixel: [u32; 2]) -> Result<(), DeviceError>;
+}
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
 /// A screen that stays wrong for this long is not in mid-animation.
@@ -28,7 +41,7 @@ const CERTAIN: f64 = 1.0 - 1e-9;
 pub enum FollowError {
     /// The phone failed.
     #[error(transparent)]
-    Phone(#[from] PhoneError),
+    Device(#[from] DeviceError),
     /// The screen is no game.
     #[error("the phone's screen does not show a game of Drop7: {0}")]
     NotAGame(Unreadable),
@@ -91,7 +104,7 @@ pub struct Follower<'a> {
 }
 
 struct Screen<'a> {
-    phone: &'a Phone,
+    phone: &'a dyn Device,
     is_stopped: &'a dyn Fn() -> bool,
     /// Whether a look has shown no game since this was last cleared.
     was_away: Cell<bool>,
@@ -196,7 +209,7 @@ fn begin(reading: &Reading, start: &Start<'_>) -> Result<Session, FollowError> {
 impl<'a> Follower<'a> {
     /// Takes up the game that the screen shows.
     pub fn new(
-        phone: &'a Phone,
+        phone: &'a dyn Device,
         start: &Start<'_>,
         is_stopped: &'a dyn Fn() -> bool,
     ) -> Result<Self, FollowError> {
