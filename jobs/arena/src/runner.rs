@@ -1,13 +1,14 @@
 //! Plays a batch of games: built-in players on the cluster, and engines on this machine.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use drop7_coordinator::dispatch::{Author, Dispatcher, Limits};
 use drop7_coordinator::{Cluster, RunError, Stop};
 use drop7_core::{Deal, Kernel};
 use drop7_text::printable;
+use parking_lot::Mutex;
 
 use crate::conditions::Conditions;
 use crate::d7p::engine::{Engine, EngineCommand};
@@ -85,14 +86,34 @@ pub struct EngineRunner {
     command: EngineCommand,
     conditions: Conditions,
     kernel: Kernel,
-    engines: Vec<Option<Engine>>,
+    threads: usize,
+    /// Those that are running and between games.
+    idle: Mutex<Vec<Engine>>,
 }
 
 impl EngineRunner {
     /// Starts nothing yet.
     pub fn new(command: EngineCommand, conditions: Conditions, cluster: &Cluster) -> Self {
-        let engines = (0..cluster.local_threads().max(1)).map(|_| None).collect();
-        Self { command, conditions, kernel: cluster.kernel(), engines }
+        Self {
+            command,
+            conditions,
+            kernel: cluster.kernel(),
+            threads: cluster.local_threads().max(1),
+            idle: Mutex::default(),
+        }
+    }
+
+    fn play_one(&self, deal: &Deal, stop: &Stop) -> Result<Record, GameError> {
+        let idle = self.idle.lock().pop();
+        let mut engine = idle
+            .map_or_else(|| Engine::start(&self.command, stop), Ok)
+            .map_err(GameError::Player)?;
+        let meter = self.conditions.meter(self.kernel);
+        let mut record = play_game(&mut engine, self.conditions.game(deal), meter)?;
+        engine.check_in_step().map_err(GameError::Player)?;
+        record.cpu_seconds = engine.thought.as_secs_f64();
+        self.idle.lock().push(engine);
+        Ok(record)
     }
 }
 
@@ -110,7 +131,7 @@ impl Runner for EngineRunner {
     }
 
     fn threads(&self) -> usize {
-        self.engines.len()
+        self.threads
     }
 
     fn play(
@@ -119,47 +140,20 @@ impl Runner for EngineRunner {
         stop: &Stop,
         watch: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<(Author, Record)>, PlayError> {
-        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let (records, failure) = (parking_lot::Mutex::new(Vec::new()), std::sync::OnceLock::new());
-        let play = |engine: &mut Option<Engine>, deal: &Deal| {
-            let engine = match engine {
-                Some(engine) => engine,
-                None => {
-                    engine.insert(Engine::start(&self.command, stop).map_err(GameError::Player)?)
-                }
-            };
-            let record =
-                play_game(engine, self.conditions.game(deal), self.conditions.meter(self.kernel))?;
-            engine.check_in_step().map_err(GameError::Player)?;
-            Ok::<_, GameError>(Record { cpu_seconds: engine.thought.as_secs_f64(), ..record })
-        };
-        let play_share = |engine: &mut Option<Engine>| {
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            for number in
-                numbers.take_while(|&number| number < deals.len() && failure.get().is_none())
-            {
-                match play(engine, &deals[number]) {
-                    Ok(record) => records.lock().push((number, record)),
-                    Err(error) => drop(failure.set(error)),
-                }
-                watch(done.fetch_add(1, Relaxed) + 1);
-            }
-        };
-        std::thread::scope(|scope| {
-            for engine in &mut self.engines {
-                scope.spawn(|| play_share(engine));
-            }
+        let done = AtomicUsize::new(0);
+        let failure = OnceLock::new();
+        let deals = deals.iter().take_while(|_| failure.get().is_none());
+        let records = drop7_threads::map(self.threads, deals, |deal| {
+            let record = self.play_one(deal, stop).map_err(|error| failure.set(error));
+            watch(done.fetch_add(1, Relaxed) + 1);
+            Some((Author::default(), record.ok()?))
         });
         match failure.into_inner() {
             Some(_) if stop.is_raised() => Err(RunError::Stopped.into()),
             Some(error) => {
                 Err(PlayError::Engine(printable(&self.command.words.join(" "), 200), error))
             }
-            None => {
-                let mut records = records.into_inner();
-                records.sort_by_key(|&(number, _)| number);
-                Ok(records.into_iter().map(|(_, record)| (Author::default(), record)).collect())
-            }
+            None => Ok(records.into_iter().flatten().collect()),
         }
     }
 }

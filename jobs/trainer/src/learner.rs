@@ -87,7 +87,7 @@ impl Learner {
         let (shape, arch) = (self.model.shape, arch_of(kernel));
         self.parts.resize_with(batch.len() / PART, || Part::new(shape));
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        in_parallel(threads, parts, |(part, samples)| part.list_rows(kernel, samples));
+        drop7_threads::map(threads, parts, |(part, samples)| part.list_rows(kernel, samples));
         self.embed(threads, arch);
         self.backpropagate(batch, threads, arch);
         self.update(rate, threads, arch);
@@ -104,7 +104,7 @@ impl Learner {
             }
         }
         let tables = self.model.weights.chunks(shape.features().rows() * LINE);
-        in_parallel(threads, slices.into_iter().zip(tables), |(parts, table)| {
+        drop7_threads::map(threads, slices.into_iter().zip(tables), |(parts, table)| {
             for (groups, sums) in parts {
                 sum_rows(arch, table.as_chunks().0, groups, sums.as_chunks_mut().0);
             }
@@ -117,7 +117,7 @@ impl Learner {
         let (mut hidden_back, mut narrow_back) =
             (Floats::zeros(layers.hidden.len()), Floats::zeros(layers.narrow.len()));
         let len = layers.hidden.len() / SIZE;
-        in_parallel(
+        drop7_threads::map(
             threads,
             layers.hidden.chunks(len).zip(hidden_back.chunks_mut(len)),
             |(from, to)| transpose(from, shape.hidden(), to),
@@ -127,7 +127,7 @@ impl Learner {
         let dense =
             Dense { arch, layers, hidden_back: &hidden_back, narrow_back: &narrow_back, ceiling };
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        in_parallel(threads, parts, |(part, samples)| part.backpropagate(&dense, samples));
+        drop7_threads::map(threads, parts, |(part, samples)| part.backpropagate(&dense, samples));
     }
 
     fn update(&mut self, rate: f32, threads: usize, arch: Arch) {
@@ -165,7 +165,7 @@ impl Learner {
                 spare.lock().push(gradient);
             }));
         }
-        in_parallel(threads, steps.into_iter(), |step| step());
+        drop7_threads::map(threads, steps.into_iter(), |step| step());
     }
 }
 
@@ -202,19 +202,6 @@ fn spread_errors(
             }
         },
     );
-}
-
-/// Does `work` on every item, on this thread and `threads - 1` others.
-fn in_parallel<T>(threads: usize, items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
-    let items = Mutex::new(items);
-    let drain = || std::iter::from_fn(|| items.lock().next()).for_each(&work);
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // If the system refuses a thread, the others do its share.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, drain);
-        }
-        drain();
-    });
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Plays many boards in many ways.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use fearless_simd::Level;
@@ -69,6 +68,8 @@ pub struct Contest<'a> {
     pub time: Duration,
     /// Boards played at once.
     pub threads: usize,
+    /// The solver's instruction set.
+    pub level: Level,
     /// Ends the contest when it returns true. Only players who finished every board are listed.
     pub is_stopped: &'a (dyn Fn() -> bool + Sync),
     /// Hears the games done, and the games in all.
@@ -78,11 +79,6 @@ pub struct Contest<'a> {
 impl Contest<'_> {
     /// A row for each player, simplest first.
     pub fn standings(&self) -> Vec<Standing> {
-        self.standings_on(Level::new())
-    }
-
-    /// The same, with the solver on that instruction set.
-    pub fn standings_on(&self, level: Level) -> Vec<Standing> {
         let looks = Horizon::ALL.into_iter().flat_map(|horizon| {
             (1..=self.depth).map(move |depth| Player::LookAhead(horizon, depth))
         });
@@ -92,25 +88,10 @@ impl Contest<'_> {
             .chain([Player::Solver])
             .collect();
         let standing = |(place, &player): (usize, &Player)| {
-            let next = AtomicUsize::new(0);
-            let work = || {
-                let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&at| at < self.boards.len());
-                let play = |at: usize| {
-                    (self.on_progress)(
-                        place * self.boards.len() + at,
-                        players.len() * self.boards.len(),
-                    );
-                    self.play(level, player, at)
-                };
-                turns.map(play).collect::<Vec<i32>>()
-            };
-            let scores: Vec<i32> = std::thread::scope(|scope| {
-                let threads: Vec<_> = (0..self.threads.max(1)).map(|_| scope.spawn(work)).collect();
-                threads
-                    .into_iter()
-                    .flat_map(|thread| thread.join().expect("playing does not panic"))
-                    .collect()
+            let boards = self.boards.len();
+            let scores = drop7_threads::map(self.threads, 0..boards, |at| {
+                (self.on_progress)(place * boards + at, players.len() * boards);
+                self.play(player, at)
             });
             let name = match player {
                 Player::Random => "random".into(),
@@ -123,7 +104,7 @@ impl Contest<'_> {
         players.iter().enumerate().map_while(standing).collect()
     }
 
-    fn play(&self, level: Level, player: Player, at: usize) -> i32 {
+    fn play(&self, player: Player, at: usize) -> i32 {
         let (start, mut random) = (&self.boards[at], fastrand::Rng::with_seed(at as u64));
         let mut choose = |board: &Board| match player {
             _ if (self.is_stopped)() => None,
@@ -135,7 +116,8 @@ impl Contest<'_> {
             Player::Solver => None,
         };
         if let Player::Solver = player {
-            let effort = Effort { is_stopped: self.is_stopped, level, ..Effort::new(self.time) };
+            let effort =
+                Effort { is_stopped: self.is_stopped, level: self.level, ..Effort::new(self.time) };
             return solve(start, self.scoring, effort).score;
         }
         let mut board = start.clone();

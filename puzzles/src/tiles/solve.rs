@@ -1,6 +1,6 @@
 //! Runs passes of beam search on every thread until the time is up, and keeps the best line.
 
-use std::thread::{Builder, available_parallelism};
+use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -95,14 +95,8 @@ fn search(board: &Board, scoring: Scoring, effort: Effort<'_>, must_clear: bool)
     let network = Network::trained(scoring);
     let search =
         Search { board, scoring, effort, network, must_clear, started: Instant::now(), best };
-    std::thread::scope(|scope| {
-        for thread in 1..effort.threads.min(available_parallelism().map_or(1, usize::from)) {
-            let search = &search;
-            // The search goes on with the threads that it gets.
-            let _ = Builder::new().spawn_scoped(scope, move || search.work(thread as u64));
-        }
-        search.work(0);
-    });
+    let threads = effort.threads.clamp(1, available_parallelism().map_or(1, usize::from));
+    drop7_threads::map(threads, 0..threads as u64, |seed| search.work(seed));
     search.best.into_inner()
 }
 

@@ -72,11 +72,11 @@ impl Compare {
             depth: self.depth,
             time: self.time,
             threads: self.threads.at_least_one()?,
+            level: kernel()?.level(),
             is_stopped: &|| stop.is_raised(),
             on_progress: &|done, total| bar.count(done, total, "games"),
         };
-        let standings =
-            [contest.standings_on(kernel()?.level()), standings_of_games(&games)?].concat();
+        let standings = [contest.standings(), standings_of_games(&games)?].concat();
         drop(bar);
         let line = |Standing { player, games, mean, std_error, .. }: &Standing| match self.csv {
             true => format!("{player},{games},{mean:.1},{std_error:.1}\n"),
