@@ -56,6 +56,6 @@ fn estimate<S: Simd>(
     let shared = network.embed(Wide::zero(simd), &outlook.rows);
     for (board, probed) in boards.iter().zip(probed) {
         let features = Features::new(board, probed);
-        take(&features, network.forward(shared, &features).points);
+        take(&features, network.forward(shared, &features).head.points);
     }
 }

@@ -11,6 +11,9 @@ pub(crate) const PROBES: usize = 3;
 /// What each kind did in each column. A full column has the default.
 pub(crate) type Probed = [[Tally; SIZE]; PROBES];
 
+/// A constant, and one for each kind of trial drop.
+pub(crate) const STAKES: usize = PROBES + 1;
+
 const DISCS_AHEAD: usize = 6;
 /// A cell's number, plus 8 for each hit that it still needs.
 const CELL_CODES: usize = 24;
@@ -45,7 +48,7 @@ pub(crate) struct Features {
     len: usize,
     /// A constant, and then the most that each kind of trial drop paid. The network says what part
     /// of each the board is worth.
-    pub(crate) stakes: [f32; PROBES + 1],
+    pub(crate) stakes: [f32; STAKES],
 }
 
 fn bucket(block: usize, count: usize) -> usize {
@@ -94,7 +97,7 @@ pub(crate) fn load(board: &KnownBoard) -> (usize, usize) {
 impl Features {
     #[inline(always)]
     pub(crate) fn new(board: &KnownBoard, probed: &Probed) -> Self {
-        let mut features = Self { rows: [0; MOST_ROWS], len: 0, stakes: [65_536.0; PROBES + 1] };
+        let mut features = Self { rows: [0; MOST_ROWS], len: 0, stakes: [65_536.0; STAKES] };
         features.add_cells(board);
         let (discs, hits) = load(board);
         features.push(LOAD + bucket(0, discs));

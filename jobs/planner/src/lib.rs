@@ -18,7 +18,6 @@ mod planner;
 pub mod saved;
 mod selection;
 mod training;
-mod units;
 
 pub use guide::{Guide, GuideError};
 pub use job::{Island, PlanJob};

@@ -1,40 +1,32 @@
 //! Estimates what a board is worth to a planner, against the others before the same drop.
-//!
-//! Sums run in a fixed order, with no fused operation, so every processor gives the same bits.
 
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
+use drop7_learning::{Head, HeadOutput, Units};
 use fearless_simd::Simd;
 
-use crate::features::{Features, PROBES, ROWS};
-use crate::units::Units;
+use crate::features::{Features, ROWS, STAKES};
 
 pub(crate) const WIDE: usize = 64;
 pub(crate) const NARROW: usize = 32;
 pub(crate) type Wide<S> = Units<S, { WIDE / 16 }>;
-pub(crate) type Narrow<S> = Units<S, { NARROW / 16 }>;
+
 /// A file holds each weight as a little-endian 16-bit count of these.
 const STEP: f32 = 1.0 / 4096.0;
 
-/// The features' rows are summed and rectified. So is a narrower layer, which then gives the part
-/// of each stake that the board is worth.
+/// The features' rows are summed and rectified. They feed the head.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Network {
     pub(crate) embedding: [[f32; WIDE]; ROWS],
-    pub(crate) narrow: [[f32; NARROW]; WIDE],
-    pub(crate) narrow_bias: [f32; NARROW],
-    pub(crate) shares: [[f32; NARROW]; PROBES + 1],
+    pub(crate) head: Head<NARROW, { WIDE + 1 + STAKES }>,
 }
 
 /// What each layer gave.
 pub(crate) struct Activations<S: Simd> {
     pub(crate) wide: [f32; WIDE],
-    pub(crate) narrow: Narrow<S>,
-    /// What each narrow unit is worth.
-    pub(crate) worths: Narrow<S>,
-    pub(crate) points: f32,
+    pub(crate) head: HeadOutput<S, { NARROW / 16 }>,
 }
 
 impl Network {
@@ -80,18 +72,8 @@ impl Network {
     #[inline(always)]
     pub(crate) fn forward<S: Simd>(&self, outlook: Wide<S>, features: &Features) -> Activations<S> {
         let mut wide = [0.0; WIDE];
-        self.embed(outlook, features.rows()).rectified().store(&mut wide);
-        let zero = Narrow::zero(outlook.simd());
-        // Two sums, so that an addition seldom waits for the last.
-        let (mut even, mut odd) = (zero.plus(&self.narrow_bias), zero);
-        for (inputs, rows) in wide.as_chunks::<2>().0.iter().zip(self.narrow.as_chunks::<2>().0) {
-            (even, odd) =
-                (even.plus_scaled(&rows[0], inputs[0]), odd.plus_scaled(&rows[1], inputs[1]));
-        }
-        let (narrow, mut worths) = (even.and(odd).rectified(), zero);
-        for (shares, stake) in self.shares.iter().zip(features.stakes) {
-            worths = worths.plus_scaled(shares, stake);
-        }
-        Activations { wide, narrow, worths, points: narrow.dot(worths) }
+        self.embed(outlook, features.rows()).rectified(0.0).store(&mut wide);
+        let head = self.head.forward(outlook.simd(), &wide, &features.stakes, 0.0);
+        Activations { wide, head }
     }
 }

@@ -2,10 +2,11 @@
 
 use drop7_core::hash::below;
 use drop7_core::kernel::KnownBoard;
+use drop7_learning::Crowd;
 
 use crate::features::load;
 
-/// Points of rank.
+/// Points of rank. It was tuned on shuffles of the real deal.
 const CROWDING: f32 = 15_000.0;
 
 /// Finds equal boards.
@@ -47,20 +48,15 @@ fn key(rank: f32, place: usize) -> u64 {
 }
 
 /// The places of at most `width` boards, best first.
-///
-/// The best by rank would all be building the same chain, and fail together. So a board loses
-/// [`CROWDING`] for each doubling of the better boards with its load.
+/// Boards with the same load are one [`Crowd`].
 pub(crate) fn select(boards: &[KnownBoard], ranks: &[f32], width: usize) -> Vec<usize> {
     let mut keys = Vec::from_iter(ranks.iter().enumerate().map(|(place, &rank)| key(rank, place)));
     keys.sort_unstable();
-    let mut crowds = [0.0_f32; 100];
+    let mut crowds = [Crowd::default(); 100];
     for own in &mut keys {
         let place = *own as u32 as usize;
         let (discs, hits) = load(&boards[place]);
-        let crowd = &mut crowds[discs + hits / 2];
-        *crowd += 1.0;
-        // A float's bits are close to its logarithm.
-        let doublings = (crowd.to_bits() - 1_f32.to_bits()) as f32 / (1 << 23) as f32;
+        let doublings = crowds[discs + hits / 2].join();
         *own = key(ranks[place] - CROWDING * doublings, place);
     }
     if keys.len() > width {

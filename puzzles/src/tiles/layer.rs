@@ -1,9 +1,9 @@
 //! The boards worth going on from, among those with one count of tiles.
-//!
-//! The best by rank are mostly one board with small changes, and would all meet the same fate. So a
-//! board loses rank for each doubling of the better boards that share a trait with it.
 
-/// Points lost for each doubling, by trait: see [`Candidate::traits`].
+use drop7_learning::Crowd;
+
+/// Points lost for each doubling of a [`Crowd`], by [trait](Candidate::traits). They were tuned on
+/// random boards.
 const CROWDING: [f32; 5] = [25.0, 20.0, 20.0, 12.0, 12.0];
 
 /// The move that led to a board: where in the trail its parent is, and the place played.
@@ -77,13 +77,10 @@ impl<B: Copy> Layer<B> {
 
     fn penalise_crowds(&self, best_first: &mut [(f32, u32)]) {
         let slots = (4 * best_first.len()).next_power_of_two().clamp(1 << 8, 1 << 16);
-        let mut crowds = vec![[0.0_f32; CROWDING.len()]; slots];
+        let mut crowds = vec![[Crowd::default(); CROWDING.len()]; slots];
         for (rank, at) in best_first {
             for (kind, own) in self.candidates[*at as usize].traits.into_iter().enumerate() {
-                let crowd = &mut crowds[usize::from(own) % slots][kind];
-                *crowd += 1.0;
-                // A float's bits are close to its logarithm.
-                let doublings = (crowd.to_bits() - 1_f32.to_bits()) as f32 / (1 << 23) as f32;
+                let doublings = crowds[usize::from(own) % slots][kind].join();
                 *rank -= self.unit * CROWDING[kind] * doublings;
             }
         }
