@@ -8,6 +8,7 @@ use drop7_coordinator::{Adviser, RunError, Share, SolveError};
 use drop7_core::search::Objective;
 use drop7_session::{Review, ReviewedMove};
 use drop7_storage::Document;
+use maud::html;
 use serde::Serialize;
 use tracing::debug;
 
@@ -142,34 +143,29 @@ fn describe(review: &Review) -> String {
 fn picture(review: &Review) -> String {
     let step = 600.0 / review.moves.len().max(20) as f64;
     let most_loss = review.moves.iter().map(|own| own.loss).fold(1.0, f64::max);
-    let bars = review.moves.iter().enumerate().map(|(at, own)| {
-        let (x, height) = (20.0 + step * at as f64, 0.5 + 120.0 * own.loss / most_loss);
-        format!(
-            r##"<rect x="{x:.1}" y="{:.1}" width="{:.1}" height="{height:.1}" fill="#c62838"/>"##,
-            230.0 - height,
-            0.8 * step
-        )
-    });
     let lucks = Vec::from_iter(review.moves.iter().scan(0.0, |sum, own| {
         *sum += own.luck?;
         Some(*sum)
     }));
     let most_luck = lucks.iter().map(|luck: &f64| luck.abs()).fold(1.0, f64::max);
-    let line = (1..).zip(&lucks).map(|(at, luck)| {
-        format!(" {:.1},{:.1}", 20.0 + step * f64::from(at), 340.0 - 70.0 * luck / most_luck)
-    });
+    let so_far = (0..).zip([0.0].iter().chain(&lucks));
+    let line = so_far.map(|(at, luck)| [step * f64::from(at), 340.0 - 70.0 * luck / most_luck]);
     let [score, skill, luck] = summary(review);
-    format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 430" width="640" font-family="sans-serif" font-size="14" fill="#1b1f2a">
-<rect width="100%" height="100%" fill="#fff"/><text x="20" y="26" font-weight="bold">{score}</text><text x="20" y="46">{skill}</text><text x="20" y="66">{luck}</text>
-<text x="20" y="100" font-size="12">Given away by each move, up to {}</text>{}
-<text x="20" y="260" font-size="12">Luck so far, up to {} either way</text><path d="M20 340H620" stroke="#c5cad8"/>
-<polyline points="20,340{}" fill="none" stroke="#2f55c8" stroke-width="2"/>
-</svg>
-"##,
-        grouped(most_loss, 0),
-        String::from_iter(bars),
-        grouped(most_luck, 0),
-        String::from_iter(line)
-    )
+    let content = html! {
+        g transform="translate(20)" text-anchor="start" {
+            text y="26" font-size="14" font-weight="bold" { (score) }
+            text y="46" font-size="14" { (skill) }
+            text y="66" font-size="14" { (luck) }
+            text y="100" { "Given away by each move, up to " (grouped(most_loss, 0)) }
+            @for (at, own) in review.moves.iter().enumerate() {
+                @let height = 0.5 + (120.0 * own.loss / most_loss).round();
+                rect x=(step * at as f64) y=(230.0 - height) width=(0.8 * step) height=(height)
+                    fill="#c62838" {}
+            }
+            text y="260" { "Luck so far, up to " (grouped(most_luck, 0)) " either way" }
+            path d="M0 340H600" stroke="#c5cad8" {}
+            (drop7_svg::polyline(line, "#2f55c8", 2))
+        }
+    };
+    drop7_svg::document("Review", [640, 430], content)
 }

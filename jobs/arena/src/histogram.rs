@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use maud::html;
+
 use crate::Results;
 
 const MOST_BARS: u64 = 16;
@@ -43,38 +45,25 @@ impl Histogram {
 
     /// A bar chart.
     pub fn svg(&self) -> String {
-        let players =
-            Vec::from_iter([Some(&self.counts), self.versus.as_ref()].into_iter().flatten());
-        let (width, bar_width) = (40 + 50 * self.counts.len().max(6), 48 / players.len());
-        let mut parts = Vec::new();
-        for (player, (counts, colour)) in players.iter().zip(["#3b6fd4", "#d9822b"]).enumerate() {
-            for (place, (from, count, part)) in self.bars(counts).enumerate() {
-                let (x, top) = (20 + 50 * place + bar_width * player, 240.0 - 200.0 * part);
-                parts.push(format!(
-                    r#"<rect x="{x}" y="{top:.1}" width="{bar_width}" height="{:.1}" fill="{colour}"/><text x="{}" y="{:.1}">{count}</text>"#,
-                    240.0 - top,
-                    x + bar_width / 2,
-                    top - 5.0,
-                ));
-                parts.extend(
-                    (player == 0).then(|| format!(r#"<text x="{x}" y="256">{from}</text>"#)),
-                );
+        const PLAYERS: [(&str, &str); 2] = [("First", "#3b6fd4"), ("Second", "#d9822b")];
+        let players = Vec::from_iter(std::iter::once(&self.counts).chain(&self.versus));
+        let bar_width = 48 / players.len();
+        let content = html! {
+            @for (player, (counts, (name, colour))) in players.iter().zip(PLAYERS).enumerate() {
+                @for (place, (from, count, part)) in self.bars(counts).enumerate() {
+                    @let x = 20 + 50 * place + bar_width * player;
+                    @let height = (200.0 * part).round();
+                    rect x=(x) y=(240.0 - height) width=(bar_width) height=(height) fill=(colour) {}
+                    text x=(x + bar_width / 2) y=(235.0 - height) { (count) }
+                    @if player == 0 { text x=(x) y="256" { (from) } }
+                }
+                @if players.len() > 1 {
+                    text x={ (35 + 30 * player) "%" } y="16" fill=(colour) { (name) " player" }
+                }
             }
-            let (name, x) = (["First", "Second"][player], 35 + 30 * player);
-            parts.extend(
-                (players.len() > 1).then(|| {
-                    format!(r#"<text x="{x}%" y="16" fill="{colour}">{name} player</text>"#)
-                }),
-            );
-        }
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 290" width="{width}" font-family="sans-serif" font-size="12" text-anchor="middle">
-<title>Games by score</title><rect width="100%" height="100%" fill="white"/>
-{}
-<text x="50%" y="280">Score, in thousands</text></svg>
-"#,
-            parts.join("\n")
-        )
+            text x="50%" y="280" { "Score, in thousands" }
+        };
+        drop7_svg::document("Games by score", [40 + 50 * self.counts.len().max(6), 290], content)
     }
 }
 

@@ -1,5 +1,7 @@
 //! A solution as a picture to follow.
 
+use maud::{Markup, html};
+
 use super::bricks::NAMED;
 use crate::tiles::{Board, Move};
 
@@ -9,57 +11,47 @@ const ACROSS: usize = 4;
 /// An SVG with the board before each of `moves`, the group to pop outlined and the tap ringed.
 pub fn picture(board: &Board, moves: &[Move]) -> String {
     let (columns, rows) = board.size();
-    let (panel_width, panel_height) = (CELL * columns.max(8) + 20, CELL * rows + 40);
-    let (width, height) =
-        (ACROSS * panel_width, moves.len().div_ceil(ACROSS).max(1) * panel_height);
-    let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" font-family="sans-serif" font-size="11" text-anchor="middle"><rect width="100%" height="100%" fill="white"/>"#
-    );
+    let panel_width = CELL * columns.max(8) + 20;
+    let panel_height = CELL * rows + 40;
     let mut board = board.clone();
-    for (step, &tap) in moves.iter().enumerate() {
-        let (left, top) = (step % ACROSS * panel_width + 10, step / ACROSS * panel_height + 28);
-        svg += &format!(
-            "\n<g transform=\"translate({left} {top})\">{}</g>",
-            panel(&board, step + 1, tap)
-        );
-        if board.play(tap).is_err() {
-            break;
+    let panels = (1..).zip(moves).map_while(|(step, &tap)| {
+        let panel = panel(&board, step, tap);
+        board.play(tap).ok().and(Some(panel))
+    });
+    let content = html! {
+        @for (at, panel) in panels.enumerate() {
+            @let x = at % ACROSS * panel_width + 10;
+            @let y = at / ACROSS * panel_height + 28;
+            g transform={ "translate(" (x) " " (y) ")" } { (panel) }
         }
-    }
-    svg + "\n</svg>\n"
+    };
+    let height = moves.len().div_ceil(ACROSS).max(1) * panel_height;
+    drop7_svg::document("Steps", [ACROSS * panel_width, height], content)
 }
 
-fn panel(board: &Board, step: usize, tap: Move) -> String {
-    let ((columns, rows), group) = (board.size(), board.group(tap));
+fn fill(sign: char) -> String {
+    match NAMED.into_iter().find(|(letter, _)| letter.eq_ignore_ascii_case(&sign)) {
+        Some((_, [r, g, b])) => format!("rgb({r},{g},{b})"),
+        // Steps of the golden angle keep hues apart.
+        None => format!("hsl({} 60% 60%)", sign as u32 * 137 % 360),
+    }
+}
+
+fn panel(board: &Board, step: usize, tap: Move) -> Markup {
+    let (columns, rows) = board.size();
+    let group = board.group(tap);
+    let cells = (1..=rows).flat_map(|row| (1..=columns).map(move |column| Move { row, column }));
     let corner = |cell: Move| (CELL * (cell.column - 1), CELL * (cell.row - 1));
-    let tile = |cell: Move| {
-        let (sign, (x, y)) = (board.sign(cell)?, corner(cell));
-        let named = NAMED.into_iter().find(|(letter, _)| letter.eq_ignore_ascii_case(&sign));
-        let fill = named
-            .map_or(format!("hsl({} 60% 60%)", sign as u32 * 137 % 360), |(_, [r, g, b])| {
-                format!("rgb({r},{g},{b})")
-            });
-        let look = if group.contains(&cell) {
-            r#"stroke="black" stroke-width="1.5""#
-        } else {
-            r#"opacity=".4""#
-        };
-        Some(format!(
-            r#"<rect x="{x}" y="{y}" width="16" height="16" rx="3" fill="{fill}" {look}/><text x="{}" y="{}">{sign}</text>"#,
-            x + 8,
-            y + 12
-        ))
-    };
-    let tiles: String = (1..=rows)
-        .flat_map(|row| (1..=columns).map(move |column| Move { row, column }))
-        .filter_map(tile)
-        .collect();
-    let (x, y) = corner(tap);
-    format!(
-        r#"<text y="-8" text-anchor="start" font-size="13">{step}. row {}, column {}</text>{tiles}<circle cx="{}" cy="{}" r="12" fill="none" stroke="black" stroke-width="3"/>"#,
-        tap.row,
-        tap.column,
-        x + 8,
-        y + 8
-    )
+    html! {
+        text y="-8" text-anchor="start" { (step) ". row " (tap.row) ", column " (tap.column) }
+        @for (cell, sign) in cells.filter_map(|cell| Some((cell, board.sign(cell)?))) {
+            @let (x, y) = corner(cell);
+            @let pops = group.contains(&cell);
+            rect x=(x) y=(y) width="16" height="16" rx="3" fill=(fill(sign))
+                stroke=[pops.then_some("black")] opacity=[(!pops).then_some(".4")] {}
+            text x=(x + 8) y=(y + 12) { (sign) }
+        }
+        @let (x, y) = corner(tap);
+        circle cx=(x + 8) cy=(y + 8) r="12" fill="none" stroke="black" stroke-width="3" {}
+    }
 }

@@ -1,5 +1,7 @@
 //! Puzzles with their solutions, as a picture.
 
+use maud::{Markup, html};
+
 use super::{Hex, Puzzle};
 
 const ACROSS: usize = 3;
@@ -12,50 +14,50 @@ fn centre(hex: Hex) -> (usize, usize) {
 /// An SVG of each puzzle's grid, with its solution drawn on it.
 pub fn picture(puzzles: &[Puzzle]) -> String {
     let rows = puzzles.first().map(|puzzle| puzzle.grid.rows()).unwrap_or_default();
-    let (panel_width, panel_height) =
-        (36 * rows.first().map_or(0, String::len).max(5) + 40, 42 * rows.len() + 66);
-    let (width, height) =
-        (panel_width * puzzles.len().min(ACROSS), panel_height * puzzles.len().div_ceil(ACROSS));
-    let panels = puzzles.iter().enumerate().map(|(at, puzzle)| {
-        format!(
-            "<g transform=\"translate({} {})\">{}</g>\n",
-            at % ACROSS * panel_width,
-            at / ACROSS * panel_height,
-            panel(puzzle)
-        )
-    });
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" font-family=\"sans-serif\" font-size=\"15\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{}</svg>\n",
-        panels.collect::<String>()
-    )
+    let panel_width = 36 * rows.first().map_or(0, String::len).max(5) + 40;
+    let panel_height = 42 * rows.len() + 66;
+    let content = html! {
+        @for (at, puzzle) in puzzles.iter().enumerate() {
+            @let x = at % ACROSS * panel_width;
+            @let y = at / ACROSS * panel_height;
+            g transform={ "translate(" (x) " " (y) ")" } font-size="15" { (panel(puzzle)) }
+        }
+    };
+    let width = panel_width * puzzles.len().min(ACROSS);
+    let height = panel_height * puzzles.len().div_ceil(ACROSS);
+    drop7_svg::document("Puzzles", [width, height], content)
 }
 
-fn panel(puzzle: &Puzzle) -> String {
-    let (mut hexes, mut letters) = (String::new(), String::new());
-    for (at, &sign) in puzzle.grid.signs.iter().enumerate() {
-        let fill = match sign {
-            'r' => "#f08a8a",
-            'g' => "#86d08f",
-            'b' => "#8fb4f5",
-            'y' => "#f5d76b",
-            'P' => "#cfd2da",
-            _ => continue,
-        };
-        let (x, y) = centre(puzzle.grid.hex(at));
-        hexes += &format!(
-            r#"<path d="M{x} {y}m-24 0l12-21h24l12 21l-12 21h-24z" fill="{fill}" stroke="white" stroke-width="2"/>"#
-        );
-        letters += &format!(
-            r#"<text x="{x}" y="{}" text-anchor="middle" stroke="{fill}" stroke-width="9" stroke-linejoin="round" paint-order="stroke">{sign}</text>"#,
-            y + 5
-        );
+fn fill(sign: char) -> Option<&'static str> {
+    match sign {
+        'r' => Some("#f08a8a"),
+        'g' => Some("#86d08f"),
+        'b' => Some("#8fb4f5"),
+        'y' => Some("#f5d76b"),
+        'P' => Some("#cfd2da"),
+        _ => None,
     }
-    let path: Vec<String> =
-        puzzle.solution.iter().map(|&hex| centre(hex)).map(|(x, y)| format!("{x},{y}")).collect();
-    format!(
-        r#"<text x="12" y="22">{}: cost {:.1}</text>{hexes}<polyline points="{}" fill="none" stroke="black" stroke-width="4" stroke-linejoin="round"/>{letters}"#,
-        puzzle.sequence,
-        puzzle.cost.cost.unwrap_or(f64::INFINITY),
-        path.join(" ")
-    )
+}
+
+fn panel(puzzle: &Puzzle) -> Markup {
+    let hexes = puzzle
+        .grid
+        .signs
+        .iter()
+        .enumerate()
+        .filter_map(|(at, &sign)| Some((centre(puzzle.grid.hex(at)), sign, fill(sign)?)));
+    let path = puzzle.solution.iter().map(|&hex| centre(hex)).map(|(x, y)| [x as f64, y as f64]);
+    let cost = puzzle.cost.cost.unwrap_or(f64::INFINITY);
+    html! {
+        text x="12" y="22" text-anchor="start" { (puzzle.sequence) (format!(": cost {cost:.1}")) }
+        @for ((x, y), _, fill) in hexes.clone() {
+            path d={ "M" (x) " " (y) "m-24 0l12-21h24l12 21l-12 21h-24z" } fill=(fill)
+                stroke="white" stroke-width="2" {}
+        }
+        (drop7_svg::polyline(path, "black", 4))
+        @for ((x, y), sign, fill) in hexes {
+            text x=(x) y=(y + 5) stroke=(fill) stroke-width="9" stroke-linejoin="round"
+                paint-order="stroke" { (sign) }
+        }
+    }
 }
