@@ -10,6 +10,7 @@ mod interrupt;
 mod library;
 mod logs;
 mod output;
+mod table;
 mod terminal;
 
 use std::io::Write;

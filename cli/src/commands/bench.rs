@@ -11,6 +11,7 @@ use drop7_core::{Kernel, Mode};
 
 use crate::flags::{MachineFlags, kernel};
 use crate::output::print;
+use crate::table::table;
 
 const TIME: Duration = Duration::from_millis(300);
 
@@ -31,12 +32,17 @@ impl Bench {
         if self.signature {
             return print(format!("{:016x}", benchmark::signature(kernel)));
         }
-        print("Million moves a second, one thread\nkernel   mid-game  whole games")?;
-        for kernel in Kernel::available() {
-            let [mid_game, whole] = [benchmark::moves_per_second, benchmark::game_moves_per_second]
-                .map(|rate| rate(kernel, TIME) / 1e6);
-            print(format!("{kernel:<8} {mid_game:>8.1} {whole:>12.1}"))?;
-        }
+        let rates = Kernel::available().into_iter().map(|kernel| {
+            let millions = |rate: f64| format!("{:.1}", rate / 1e6);
+            [
+                kernel.to_string(),
+                millions(benchmark::moves_per_second(kernel, TIME)),
+                millions(benchmark::game_moves_per_second(kernel, TIME)),
+            ]
+        });
+        let rates = table(&["kernel", "mid-game", "whole games"], &[0], rates);
+        print(format!("Million moves a second, one thread\n{rates}"))?;
+
         print(format!(
             "\nSeconds for each built-in position; kernel {kernel}, threads: {threads}"
         ))?;
@@ -46,12 +52,13 @@ impl Bench {
             self.machine.table_bytes(),
             DiscoveryOptions::default(),
         )?;
+        let mut rows = Vec::new();
         for (objective, depth) in
             [(Objective::Average, Some(5)), (Objective::Points, Some(4)), (Objective::Game, None)]
         {
             let mut settings = Settings::new(objective);
             settings.depth = depth;
-            let mut line = format!("{:<30}", search_flags(&settings));
+            let mut row = vec![search_flags(&settings)];
             for position in benchmark::positions(Mode::Hardcore.into()) {
                 let answer = Adviser::new(&cluster).solve(
                     &position,
@@ -59,10 +66,11 @@ impl Bench {
                     &Stop::default(),
                     &mut |_| {},
                 )?;
-                line += &format!(" {:>6.3}", answer.seconds);
+                row.push(format!("{:.3}", answer.seconds));
             }
-            print(line)?;
+            rows.push(row);
         }
+        print(table(&[], &[0], rows))?;
         print(format!("\nSignature: {:016x}", benchmark::signature(kernel)))
     }
 }

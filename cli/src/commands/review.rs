@@ -18,6 +18,7 @@ use crate::interrupt;
 use crate::library::SavedGame;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
+use crate::table::table;
 
 const WORST: usize = 10;
 
@@ -130,11 +131,19 @@ fn describe(review: &Review) -> String {
         );
     }
     if !mistakes.is_empty() {
-        text += "\n\nMove  Disc  Played  Best  Given away";
-    }
-    for (number, ReviewedMove { own, loss, advice, .. }) in mistakes.into_iter().take(WORST) {
-        let (disc, best, loss) = (own.disc.to_string(), advice.best_column, grouped(*loss, 0));
-        text += &format!("\n{number:>4}  {disc:>4}  {:>6}  {best:>4}  {loss:>10}", own.played);
+        let row = |&(number, reviewed): &(u32, &ReviewedMove)| {
+            let ReviewedMove { own, loss, advice, .. } = reviewed;
+            [
+                number.to_string(),
+                own.disc.to_string(),
+                own.played.to_string(),
+                advice.best_column.to_string(),
+                grouped(*loss, 0),
+            ]
+        };
+        let headings = ["Move", "Disc", "Played", "Best", "Given away"];
+        text += "\n\n";
+        text += &table(&headings, &[], mistakes.iter().take(WORST).map(row));
     }
     text
 }

@@ -7,6 +7,7 @@ use drop7_coordinator::{Cluster, WorkerStatus};
 
 use crate::flags::{DiscoveryFlags, kernel};
 use crate::output::{print, print_json};
+use crate::table::table;
 
 /// An mDNS responder answers at most once a second, and the second query goes out after one.
 const DISCOVERY: Duration = Duration::from_millis(1500);
@@ -42,12 +43,12 @@ impl Status {
         match &workers[..] {
             _ if self.json => print_json(&serde_json::json!({ "workers": workers })),
             [] => print(if cluster.is_networked() { NONE_FOUND } else { NOT_PAIRED }),
-            _ => print(workers.iter().map(line).collect::<Vec<_>>().join("\n")),
+            _ => print(table(&[], &[0, 1], workers.iter().map(row))),
         }
     }
 }
 
-fn line(worker: &WorkerStatus) -> String {
+fn row(worker: &WorkerStatus) -> [String; 2] {
     let profile = worker.profile.as_ref().map(|profile| {
         format!(
             "{}, threads: {}, kernel: {}, {:.0} million moves/s a thread, version {}, round trip {:.1} ms",
@@ -61,5 +62,5 @@ fn line(worker: &WorkerStatus) -> String {
     });
     let error = worker.trouble.map(|error| format!("cannot be used: {error}; {}", error.remedy()));
     let parts: Vec<String> = profile.into_iter().chain(error).collect();
-    format!("{:<22} {}", worker.address, parts.join(&format!("\n{:<23}", "")))
+    [worker.address.to_string(), parts.join("\n")]
 }

@@ -15,6 +15,7 @@ use crate::flags::{ClusterFlags, kernel, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
+use crate::table::table;
 
 /// Learn a network from self-play
 #[derive(Args)]
@@ -157,19 +158,9 @@ fn curve(points: &[CurvePoint]) -> String {
     let best = points.iter().map(|point| point.mean_score).fold(1.0, f64::max);
     let shown =
         points.rchunks(points.len().div_ceil(20).max(1)).rev().filter_map(<[CurvePoint]>::last);
-    let bar = |point: &CurvePoint| {
-        let (moves, score) = (grouped(point.moves as f64, 0), grouped(point.mean_score, 0));
-        format!(
-            "{moves:>14} {:>7} {score:>10} {}\n",
-            point.games,
-            "#".repeat((40.0 * point.mean_score / best) as usize)
-        )
+    let row = |point: &CurvePoint| {
+        let bar = "#".repeat((40.0 * point.mean_score / best) as usize);
+        [grouped(point.moves as f64, 0), point.games.to_string(), grouped(point.mean_score, 0), bar]
     };
-    format!(
-        "{:>14} {:>7} {:>10}\n{}",
-        "Moves",
-        "Games",
-        "Mean score",
-        shown.map(bar).collect::<String>()
-    )
+    table(&["Moves", "Games", "Mean score"], &[3], shown.map(row))
 }

@@ -10,6 +10,7 @@ use drop7_text::printable;
 use serde::Serialize;
 
 use crate::output::grouped;
+use crate::table::table;
 
 #[derive(Serialize)]
 pub(super) struct Report {
@@ -56,15 +57,18 @@ impl Report {
         shows_calibration: bool,
     ) -> anyhow::Result<String> {
         let mut text = String::new();
-        for (script, (score, moves)) in scripts.iter().zip(results.games()) {
-            writeln!(text, "{:>11} in {:>4} moves  {script:?}", grouped(score as f64, 0), moves)?;
+        if !scripts.is_empty() {
+            let rows = scripts.iter().zip(results.games()).map(|(script, (score, moves))| {
+                [grouped(score as f64, 0), format!("in {moves} moves"), format!("{script:?}")]
+            });
+            text += &table(&[], &[2], rows);
         }
-        write!(text, "{}\n{}", figures(&self.first.summary)?, Histogram::of(results))?;
+        write!(text, "{}\n{}", figures(&self.first.summary), Histogram::of(results))?;
         if shows_calibration {
             text += &calibration(&self.first.summary);
         }
         if let (Some(versus), Some(comparison)) = (&self.versus, self.comparison) {
-            write!(text, "\n{}", figures(&versus.summary)?)?;
+            write!(text, "\n{}", figures(&versus.summary))?;
             writeln!(
                 text,
                 "\nFirst minus second: {}; {} wins, {} losses",
@@ -98,36 +102,27 @@ fn calibration(summary: &Summary) -> String {
 }
 
 fn bands(bands: &[Calibration], [forecast, outcome]: [&str; 2], show: fn(f64) -> String) -> String {
-    let row = |share: &str, forecast: &str, outcome: &str| {
-        format!("{share:>14}  {forecast:>11}  {outcome:>20}\n")
-    };
-    let rows = bands.iter().map(|band| {
-        row(&format!("{:.1}%", 100.0 * band.share), &show(band.forecast), &show(band.outcome))
-    });
-    match rows.collect::<String>() {
-        rows if rows.is_empty() => rows,
-        rows => format!("\n{}{rows}", row("Share of moves", forecast, outcome)),
+    if bands.is_empty() {
+        return String::new();
     }
+    let rows = bands.iter().map(|band| {
+        [format!("{:.1}%", 100.0 * band.share), show(band.forecast), show(band.outcome)]
+    });
+    format!("\n{}", table(&["Share of moves", forecast, outcome], &[], rows))
 }
 
-fn figures(summary: &Summary) -> Result<String, std::fmt::Error> {
-    let mut text = format!(
-        "Player:       {}\nGames:        {}\n",
-        printable(&summary.player, 200),
-        summary.games
-    );
-    writeln!(text, "Mean:         {} (standard error)", with_error(summary.score))?;
-    if let Some(adjusted) = summary.luck_adjusted {
-        writeln!(text, "Without luck: {}", with_error(adjusted))?;
-    }
-    writeln!(
-        text,
-        "Median:       {}\nMean moves:   {:.1}",
-        grouped(summary.median, 0),
-        summary.mean_moves
-    )?;
-    writeln!(text, "CPU a move:   {:.3} ms", summary.cpu_ms_per_move)?;
-    Ok(text)
+fn figures(summary: &Summary) -> String {
+    let figures = [
+        ("Player:", Some(printable(&summary.player, 200))),
+        ("Games:", Some(summary.games.to_string())),
+        ("Mean:", Some(with_error(summary.score) + " (standard error)")),
+        ("Without luck:", summary.luck_adjusted.map(with_error)),
+        ("Median:", Some(grouped(summary.median, 0))),
+        ("Mean moves:", Some(grouped(summary.mean_moves, 1))),
+        ("CPU a move:", Some(format!("{:.3} ms", summary.cpu_ms_per_move))),
+    ];
+    let rows = figures.into_iter().filter_map(|(name, figure)| Some([name.into(), figure?]));
+    table(&[], &[0, 1], rows)
 }
 
 fn with_error(estimate: Estimate) -> String {

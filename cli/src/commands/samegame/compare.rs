@@ -15,6 +15,7 @@ use crate::input::read_puzzle;
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::print;
+use crate::table::table;
 
 /// Compare ways of playing over many boards
 #[derive(Args)]
@@ -78,16 +79,14 @@ impl Compare {
         };
         let standings = [contest.standings(), standings_of_games(&games)?].concat();
         drop(bar);
-        let line = |Standing { player, games, mean, std_error, .. }: &Standing| match self.csv {
-            true => format!("{player},{games},{mean:.1},{std_error:.1}\n"),
-            false => format!("{player:<28} {games:>6} {mean:>9.1} {std_error:>10.1}\n"),
-        };
-        let heading = if self.csv {
-            "player,games,mean,std_error"
-        } else {
-            "Player                        Games      Mean  Std error"
-        };
-        print(format!("{heading}\n{}", standings.iter().map(line).collect::<String>()))
+        let rows = standings.iter().map(|Standing { player, games, mean, std_error, .. }| {
+            [player.clone(), games.to_string(), format!("{mean:.1}"), format!("{std_error:.1}")]
+        });
+        if self.csv {
+            let lines = String::from_iter(rows.map(|row| row.join(",") + "\n"));
+            return print(format!("player,games,mean,std_error\n{lines}"));
+        }
+        print(table(&["Player", "Games", "Mean", "Std error"], &[0], rows))
     }
 
     /// Scored as the table is, whatever it was played under.

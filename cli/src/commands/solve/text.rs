@@ -1,6 +1,6 @@
 //! A position and its answer, in words.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use drop7_coordinator::Answer;
 use drop7_core::search::{Advice, ColumnAdvice, Objective};
@@ -8,6 +8,7 @@ use drop7_core::{Column, Position};
 
 use super::clocks::{ClockAdvice, column_depends};
 use crate::output::grouped;
+use crate::table::table;
 
 /// A risk under this prints as 0.00%.
 const LEAST_RISK: f64 = 0.000_05;
@@ -42,7 +43,7 @@ impl fmt::Display for Verdict<'_> {
         if let Some(drops) = self.assumed_drops {
             write!(f, "\nWith a full level of {drops} drops left:")?;
         }
-        writeln!(f, "\n{}", table(advice)?)?;
+        writeln!(f, "\n{}", column_table(advice))?;
         writeln!(f, "{}", self.method())?;
         if let Some(margin) = advice.margin {
             let error = advice.columns[advice.best_column.index()].std_error;
@@ -124,43 +125,31 @@ impl Verdict<'_> {
     }
 }
 
-fn table(advice: &Advice) -> Result<String, fmt::Error> {
+fn column_table(advice: &Advice) -> String {
     let is_game = advice.objective == Objective::Game;
     let shows_risk = !is_game || advice.columns.iter().any(|own| own.game_over >= Some(LEAST_RISK));
-    let mut text =
-        format!("Column  {:>15}", if is_game { "Points to come" } else { "Expected points" });
-    if is_game {
-        write!(text, "  {:>18}", "Behind the best")?;
-    }
-    text += if shows_risk { "  Game over" } else { "" };
-    text += if is_game { "  Levels left\n" } else { "\n" };
-    for &ColumnAdvice { column, value, std_error, game_over, levels_left, .. } in &advice.columns {
-        let Some(value) = value else {
-            writeln!(text, "{column:>6}  {:>15}", "full")?;
-            continue;
-        };
-        let is_best = column == advice.best_column;
-        write!(text, "{column:>6}  {:>15}", with_error(advice, value, None))?;
-        if is_game {
-            let gap = with_error(advice, advice.best_value() - value, std_error);
-            write!(text, "  {:>18}", if is_best { "" } else { &gap })?;
-        }
-        if let Some(risk) = game_over.filter(|_| shows_risk) {
-            write!(text, "  {:>8.2}%", 100.0 * risk)?;
-        }
-        if let Some(levels) = levels_left {
-            write!(text, "  {levels:>11.1}")?;
-        }
-        text += if is_best { "  <- best\n" } else { "\n" };
-    }
-    Ok(text)
+    let mut headings = vec!["Column", if is_game { "Points to come" } else { "Expected points" }];
+    headings.extend(is_game.then_some("Behind the best"));
+    headings.extend(shows_risk.then_some("Game over"));
+    headings.extend(is_game.then_some("Levels left"));
+    let row = |own: &ColumnAdvice| {
+        let Some(value) = own.value else { return vec![own.column.to_string(), "full".into()] };
+        let is_best = own.column == advice.best_column;
+        let gap = with_error(advice, advice.best_value() - value, own.std_error);
+        let mut row = vec![own.column.to_string(), with_error(advice, value, None)];
+        row.extend(is_game.then_some(if is_best { String::new() } else { gap }));
+        row.extend(
+            own.game_over.filter(|_| shows_risk).map(|risk| format!("{:.2}%", 100.0 * risk)),
+        );
+        row.extend(own.levels_left.map(|levels| grouped(levels, 1)));
+        row.extend(is_best.then(|| "<- best".into()));
+        row
+    };
+    table(&headings, &[], advice.columns.iter().map(row))
 }
 
 /// The best column for each number of drops left, and what playing `usual` instead would cost.
 fn clock_table(clocks: &[ClockAdvice], usual: Column) -> String {
-    let row = |drops: &str, best: &str, cost: &str| {
-        format!("{drops:>18}  {best:>11}  {cost:>22}").trim_end().to_owned() + "\n"
-    };
     let rows = clocks.iter().map(|ClockAdvice { drops_left, from, to, advice }| {
         let drops = match from == to {
             true => drops_left.to_string(),
@@ -169,10 +158,9 @@ fn clock_table(clocks: &[ClockAdvice], usual: Column) -> String {
         let own = advice.columns[usual.index()];
         let cost = own.value.filter(|_| usual != advice.best_column);
         let cost = cost.map(|value| with_error(advice, advice.best_value() - value, own.std_error));
-        row(&drops, &advice.best_column.to_string(), &cost.unwrap_or_default())
+        [drops, advice.best_column.to_string(), cost.unwrap_or_default()]
     });
-    row("Drops left", "Best column", &format!("Column {usual} gives away"))
-        + &rows.collect::<String>()
+    table(&["Drops left", "Best column", &format!("Column {usual} gives away")], &[], rows)
 }
 
 /// Such as "4,100 ± 900".
