@@ -133,7 +133,8 @@ struct Peak {
 fn peaks_in(raster: &Raster, least_pitch: usize) -> Vec<Lattice> {
     /// No two boards have their corners within a square of this side.
     const TILE: usize = 64;
-    let Raster { width, height, pixels } = raster;
+    let Raster { width, height, .. } = raster;
+    let pixels = raster.pixels();
     let upright = Edges::new(*width, *height, |x, y| pixels[y * width + x]);
     let level = Edges::new(*height, *width, |y, x| pixels[y * width + x]);
     let tiles_across = upright.breadth.div_ceil(TILE);
@@ -244,7 +245,7 @@ pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
 pub(crate) fn candidates(picture: &Pyramid) -> impl Iterator<Item = Vec<Lattice>> {
     let sizes = &picture.0;
     let most = if sizes[0].width > sizes[0].height { MOST_DESKTOP_PIXELS } else { MOST_PIXELS };
-    let finest = sizes.iter().take_while(|raster| raster.pixels.len() > most).count();
+    let finest = sizes.iter().take_while(|raster| raster.pixels().len() > most).count();
     (finest..sizes.len()).rev().map(move |level| {
         let is_last_shrunk = level == finest && level > 0;
         let least_pitch = if is_last_shrunk { LEAST_SHRUNK_PITCH } else { LEAST_PITCH };

@@ -110,8 +110,7 @@ impl Reading {
         let restored = Filter::of(&image).map(|filter| filter.removed_from(&image));
         let mut best = None;
         for image in restored.into_iter().chain([image]) {
-            let picture = Pyramid::new(&image);
-            drop(image);
+            let picture = Pyramid::new(image);
             best = Self::better(best, Self::search(&Reader { picture: &picture, examples })?);
             if !Self::is_whole(best.as_ref())
                 && let Some(tilt) = Tilt::of(&picture)

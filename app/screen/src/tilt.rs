@@ -1,5 +1,7 @@
 //! Straightens a picture that leans by a few degrees.
 
+use image::{Rgb, RgbImage};
+
 use crate::raster::{Pyramid, Raster};
 
 /// The angles tried, in fifths of a degree to each side.
@@ -20,8 +22,9 @@ pub(crate) struct Tilt {
 impl Tilt {
     /// The angle along which the picture's edges line up best, if it is not upright.
     pub(crate) fn of(picture: &Pyramid) -> Option<Self> {
-        let Raster { width, height, pixels } =
-            picture.0.iter().find(|raster| raster.pixels.len() <= MOST_PIXELS)?;
+        let raster = picture.0.iter().find(|raster| raster.pixels().len() <= MOST_PIXELS)?;
+        let Raster { width, height, .. } = raster;
+        let pixels = raster.pixels();
         // Each edge's place across its own direction, its place along it, and its signed strength.
         let mut edges: [Vec<[f32; 3]>; 2] = Default::default();
         let brightness = |at: usize| pixels[at].iter().map(|&level| f32::from(level)).sum::<f32>();
@@ -61,11 +64,11 @@ impl Tilt {
     }
 
     pub(crate) fn straightened(self, picture: &Pyramid) -> Pyramid {
-        let leaning @ &Raster { width, height, .. } = &picture.0[0];
-        let pixel = |at: usize| {
-            let [x, y] = self.source([at % width, at / width].map(|place| place as f32 + 0.5));
-            leaning.at(x, y).map(|channel| (channel + 0.5) as u8)
+        let leaning = &picture.0[0];
+        let pixel = |x: u32, y: u32| {
+            let [x, y] = self.source([x, y].map(|place| place as f32 + 0.5));
+            Rgb(leaning.at(x, y))
         };
-        Pyramid::over(Raster { width, height, pixels: (0..width * height).map(pixel).collect() })
+        Pyramid::new(RgbImage::from_fn(leaning.width as u32, leaning.height as u32, pixel))
     }
 }

@@ -8,7 +8,7 @@ mod format;
 use std::io::Cursor;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, RgbaImage, imageops};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -74,22 +74,8 @@ fn is_progressive(jpeg: &[u8]) -> bool {
 }
 
 /// The mean of each square of `scale` pixels a side, made with no full-size copy.
-fn shrunk(image: &DynamicImage, scale: u32) -> RgbImage {
-    let (bytes, colour, width) = (image.as_bytes(), image.color(), image.width() as usize);
-    let pixel_bytes = usize::from(colour.bytes_per_pixel());
-    let sample_bytes = pixel_bytes / usize::from(colour.channel_count());
-    // The high byte of each channel. A gray picture has one for all three.
-    let step = if colour.has_color() { sample_bytes } else { 0 };
-    let places = [0, 1, 2].map(|channel| channel * step + sample_bytes - 1);
-    let square = |at: u32, len: u32| (at * scale) as usize..((at + 1) * scale).min(len) as usize;
-    let (across, down) = (image.width(), image.height());
-    RgbImage::from_fn(across.div_ceil(scale), down.div_ceil(scale), |x, y| {
-        let (mut sums, columns, rows) = ([0; 3], square(x, across), square(y, down));
-        for pixel in rows.clone().flat_map(|y| columns.clone().map(move |x| y * width + x)) {
-            for (sum, place) in sums.iter_mut().zip(places) {
-                *sum += usize::from(bytes[pixel * pixel_bytes + place]);
-            }
-        }
-        Rgb(sums.map(|sum| (sum / (rows.len() * columns.len())) as u8))
-    })
+fn shrunk(image: &DynamicImage, scale: u32) -> RgbaImage {
+    let [width, height] = [image.width(), image.height()].map(|side| (side / scale).max(1));
+    let squares = imageops::crop_imm(image, 0, 0, width * scale, height * scale);
+    imageops::thumbnail(&*squares, width, height)
 }
