@@ -26,7 +26,7 @@ fn wrappers_and_labels_change_nothing() {
         ])
         .unwrap(),
         "int[][] board = {{0,0,5,5,0,0,0},\n{0,1,9,2,6,6,0},\n{9,8,8,8,9,9,9},\n{8,8,8,8,8,8,8}};",
-        "Level 12, score 153,000\n0,,5,5,,,\n.1*266.\n*XXX***\nXXXXXXX",
+        "Level 12, score 153,000\n..55...\n.1*266.\n*XXX***\nXXXXXXX",
         "Problem\n```..55...\n.1*266.\n*XXX***\nXXXXXXX```",
         "..55... .1*266. *XXX*** XXXXXXX",
         "“..55…/.1*266./*XXX***/XXXXXXX”",
@@ -55,7 +55,7 @@ fn a_slip_names_its_row_and_column() {
             "000000000000000000000000000000000000000008888888",
             "row 7, column 7: this row has 6 cells",
         ),
-        ("..5\u{1b}.../XXXXXXX", "row 1, column 4: unknown sign \"\\u{1b}\""),
+        ("..5\u{202e}.../XXXXXXX", "row 1, column 4: unknown sign \"\\u{202e}\""),
     ] {
         let error = text.parse::<Board>().unwrap_err().to_string();
         assert!(error.starts_with(message), "{text}: {error}");

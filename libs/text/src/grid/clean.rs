@@ -1,29 +1,21 @@
-//! Strips what only dresses a line: colour codes, quotes and frames.
+//! Strips what only dresses a line: colour codes, quotes, box drawing and captions.
 
-use super::Line;
-use super::colours::plain_signs;
+use super::TextLine;
 
 const QUOTES: [char; 7] = ['"', '\'', '`', '‘', '’', '“', '”'];
 const UPRIGHTS: [char; 6] = ['│', '┃', '║', '┆', '┊', '¦'];
 
-pub(super) fn lines(text: &str) -> Vec<Line> {
-    let text = text.replace("\r\n", "\n");
-    let lines = text.split(['\n', '\r']).zip(1..).filter(|(line, _)| !is_markup(line));
-    lines.map(|(line, number)| Line { number, text: without_caption(tidied(line)) }).collect()
-}
-
-/// A Markdown fence, or a spreadsheet's note of its separator.
-fn is_markup(line: &str) -> bool {
-    let line = line.trim();
-    let is_language =
-        |word: &str| word.chars().all(|sign| sign.is_ascii_lowercase()) && !word.starts_with("xx");
-    let is_fence = |mark: &str| line.strip_prefix(mark).is_some_and(is_language);
-    is_fence("```") || is_fence("~~~") || line.starts_with("sep=")
+pub(super) fn lines(text: &str) -> Vec<TextLine> {
+    // A Markdown fence, or a spreadsheet's note of its separator.
+    let markup = pattern!(r"^\s*((```|~~~)([a-wyz][a-z]*)?|sep=.*)\s*$");
+    let text = anstream::adapter::strip_str(text).to_string().replace("\r\n", "\n");
+    let lines = text.split(['\n', '\r']).zip(1..).filter(|(line, _)| !markup.is_match(line));
+    lines.map(|(line, number)| TextLine { number, text: without_caption(tidied(line)) }).collect()
 }
 
 fn tidied(line: &str) -> String {
     let mut text = String::new();
-    for (sign, _) in plain_signs(line) {
+    for sign in line.chars() {
         match sign {
             // Word processors turn three dots into one character.
             '…' => text += "...",
@@ -42,30 +34,8 @@ fn tidied(line: &str) -> String {
 }
 
 /// Cuts off a side panel such as `   Next: 4`.
-fn without_caption(mut line: String) -> String {
-    let row_before = |(colon, _): (usize, &str)| {
-        let (row, label) = line[..colon].rsplit_once("  ")?;
-        let is_label =
-            label.len() > 2 && label.chars().all(|sign| sign.is_alphabetic() || sign == ' ');
-        (is_label && !row.trim().is_empty()).then_some(row.len())
-    };
-    // The first colon may be a row number's.
-    if let Some(end) = line.match_indices(':').take(2).find_map(row_before) {
-        line.truncate(end);
-    }
-    line
-}
-
-/// What stands between a line's only two bars, if it opens with one. What follows them is a caption.
-pub(super) fn inside_frame(line: &str) -> Option<&str> {
-    match line.trim_start().split('|').collect::<Vec<_>>()[..] {
-        ["", inside, after]
-            if after.trim().is_empty() || after.starts_with("  ") && inside.len() > 2 =>
-        {
-            Some(inside)
-        }
-        _ => None,
-    }
+fn without_caption(line: String) -> String {
+    pattern!(r"^(.*?\S.*?)  [A-Za-z]{3,}( [A-Za-z]+)* ?:.*$").replace(&line, "$1").into()
 }
 
 /// Whether the line is only ruled, as a frame's edge or a table's divider is.

@@ -2,26 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Block, Unclear};
+use anstream::adapter::WinconBytes;
 
-/// Each sign that shows, with the escape sequences that last set its colour.
-pub(super) fn plain_signs(mut line: &str) -> impl Iterator<Item = (char, &str)> {
-    let mut colour = "";
-    std::iter::from_fn(move || {
-        let mut sequences = line;
-        while let Some(rest) = line.strip_prefix("\u{1b}[") {
-            let end = rest.find(|sign: char| !matches!(sign, '0'..='?'))?;
-            line = rest.get(end + 1..).unwrap_or(&rest[end..]);
-            if matches!(&rest[..end], "" | "0" | "00" | "39") {
-                sequences = line;
-            }
-            colour = &sequences[..sequences.len() - line.len()];
-        }
-        let sign = line.chars().next()?;
-        line = &line[sign.len_utf8()..];
-        Some((sign, colour))
-    })
-}
+use super::{Block, Unclear};
 
 /// Stripping colour is safe only if it told no two cells of one sign apart.
 pub(super) fn check(text: &str, block: &Block) -> Result<(), Unclear> {
@@ -30,10 +13,10 @@ pub(super) fn check(text: &str, block: &Block) -> Result<(), Unclear> {
 
     let cells = block.rows.iter().flatten().filter(|cell| !super::is_empty_sign(cell));
     let signs: BTreeSet<char> = cells.flat_map(|cell| cell.chars()).collect();
-    let mut counts: BTreeMap<(char, &str), usize> = BTreeMap::new();
-    for (sign, colour) in text.lines().flat_map(plain_signs) {
-        if signs.contains(&sign) && !colour.is_empty() {
-            *counts.entry((sign, colour)).or_default() += 1;
+    let mut counts = BTreeMap::new();
+    for (style, run) in WinconBytes::new().extract_next(text.as_bytes()) {
+        for sign in run.chars().filter(|sign| signs.contains(sign) && !style.is_plain()) {
+            *counts.entry((sign, style)).or_insert(0) += 1;
         }
     }
     // With one sign for every tile, any second colour counts.

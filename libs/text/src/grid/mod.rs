@@ -1,20 +1,34 @@
 //! Finds the one rectangle of cells in text, however a person or a program laid it out.
 //!
-//! Decoration is stripped, each line is split into cells, and the lines that cannot be rows are set
-//! aside. A line that might be a mistyped row stays one, for the game to refuse by its own signs.
+//! Once decoration is stripped, a text must be a [page](page): titles, rows and footers. Its rows must
+//! all be written in one [grammar](grammar). Each grammar gives a reading, and the text is accepted
+//! if those that fit it best agree. A line that might be a mistyped row stays one, for the game to
+//! refuse by its own signs.
 
-mod block;
-mod cells;
+/// A regular expression, compiled on first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("it is valid"));
+        &*PATTERN
+    }};
+}
+
 mod clean;
 mod colours;
-mod labels;
-mod layout;
+mod grammar;
+mod index;
 mod lists;
+mod page;
+mod places;
 mod prose;
-mod spacing;
+#[cfg(test)]
+mod tests;
 
-pub use cells::is_empty_sign;
-use layout::Layout;
+use std::cmp::Reverse;
+
+use grammar::Grammar;
+pub use grammar::is_empty_sign;
 
 /// What a game's boards are like.
 #[derive(Clone, Copy)]
@@ -81,6 +95,14 @@ pub enum Unclear {
         "the sign {0:?} is printed in several colours, which may mean different things; give each its own sign"
     )]
     Colours(char),
+    /// A line is split in another way than the rows are.
+    #[error(
+        "line {0} is written in another way than the other rows; write it as they are, or delete it if it is a title or a caption"
+    )]
+    Mixed(usize),
+    /// Two grammars give two boards.
+    #[error("the text can be split into cells in two ways; put a comma between them")]
+    Cells,
     /// Nothing shows where the columns are.
     #[error("the spaces do not show which column is which; use . for an empty cell")]
     Spaces,
@@ -88,9 +110,47 @@ pub enum Unclear {
 
 /// A line, or a part of one that a bracket or a slash sets apart.
 #[derive(Clone, Debug)]
-struct Line {
+struct TextLine {
     number: usize,
     text: String,
+}
+
+/// What one grammar makes of a text.
+#[derive(Default)]
+struct Reading {
+    block: Block,
+    /// The place of each row among the text's lines.
+    places: Vec<usize>,
+    /// The rows that the grammar does not give as many sound cells as the others.
+    faults: usize,
+    /// Why the text cannot be accepted, even if this reading fits it best.
+    doubt: Option<Unclear>,
+}
+
+impl Reading {
+    fn fit(&self) -> (usize, Reverse<usize>) {
+        (self.places.len() - self.faults, Reverse(self.faults))
+    }
+
+    fn is_sound(&self) -> bool {
+        self.faults == 0 && !self.places.is_empty()
+    }
+
+    /// The reading by the grammars that fit best.
+    fn of(lines: &[TextLine], format: Format) -> Self {
+        let mut readings = Vec::from_iter(
+            Grammar::ALL.into_iter().filter_map(|grammar| page::read(lines, grammar, format)),
+        );
+        readings.sort_by_key(|reading| Reverse(reading.fit()));
+        let mut readings = readings.into_iter();
+        let mut best = readings.next().unwrap_or_default();
+        for rival in readings.filter(Self::is_sound) {
+            if rival.fit() == best.fit() && rival.block.rows != best.block.rows {
+                best.doubt.get_or_insert(Unclear::Cells);
+            }
+        }
+        best
+    }
 }
 
 /// Reads the rows of a board. There may be none.
@@ -98,10 +158,9 @@ pub fn read(text: &str, format: Format) -> Result<Block, Unclear> {
     if text.contains('\0') {
         return Err(Unclear::NotText);
     }
-    let mut lines = lists::split(clean::lines(text), format);
-    labels::strip_index(&mut lines, format)?;
-    let Some(layout) = Layout::of(&lines, format) else { return Ok(Block::default()) };
-    let block = block::find(&lines, &layout)?;
-    colours::check(text, &block)?;
-    Ok(block)
+    let lines = lists::split(clean::lines(text), format);
+    let reading = index::read(&lines, &index::Side::BOTH, format);
+    reading.doubt.map_or(Ok(()), Err)?;
+    colours::check(text, &reading.block)?;
+    Ok(reading.block)
 }

@@ -2,114 +2,65 @@
 
 use std::collections::BTreeSet;
 
-use super::cells::{CLOSERS, Cells, DELIMITERS, OPENERS, Style};
-use super::layout::Layout;
+use super::grammar::{DELIMITERS, signs};
 
-/// Whether the line cannot be a row.
-pub(super) fn is_prose(line: &str, cells: &Cells, layout: &Layout) -> bool {
-    let own = usize::from(cells.style == layout.style && cells.cells.len() == layout.width);
-    let is_sign = |cell: &str| layout.is_sign(cell, own);
-    let fields: Vec<&str> = match cells.style {
-        Style::Packed => line.split_whitespace().collect(),
-        _ => cells.cells.iter().map(String::as_str).collect(),
+/// The names of figures that games print beside a board.
+const FIGURES: &str = "score|points|best|total|time|moves?|level|next|seed|date";
+
+fn names_a_figure(line: &str) -> bool {
+    pattern!(&format!(r"(?i)\b({FIGURES})\b")).is_match(line)
+}
+
+/// Where the first word starts: three letters or more, of which one is no sign.
+pub(super) fn first_word(line: &str, is_sign: &dyn Fn(&str) -> bool) -> Option<usize> {
+    let is_word = |word: &&str| {
+        word.chars().count() > 2
+            && !is_sign(word)
+            && !signs(word).iter().all(|letter| is_sign(letter))
     };
-    let words: Vec<&str> = fields
-        .iter()
-        .copied()
-        .filter(|field| longest_word(field) >= 3 && !is_sign(field))
-        .collect();
-    if fields.len() > 2 && fields.len().abs_diff(layout.width) <= 1 {
-        // Fields as many as a row's: words for cells recur, or stand among signs.
-        let could_be_cell = |field: &str| {
-            is_sign(field) || layout.format.side().is_none() && field.chars().count() == 1
-        };
-        let signs = fields.iter().filter(|field| !field.is_empty() && could_be_cell(field)).count();
-        let is_led_by_words =
-            words.first() == fields.first() || cells.style == Style::Packed && words.len() > 1;
-        return is_led_by_words
-            && (2 * signs < layout.width || words.len() >= 3)
-            && BTreeSet::from_iter(&words).len() == words.len();
-    }
-    let marks: Vec<char> = line.chars().filter(|&mark| !is_gap(mark)).collect();
-    let is_sign = |mark: &char| is_sign(mark.encode_utf8(&mut [0; 4]));
-    // Signs, a wide gap and then words are a row with a caption.
-    let lead = line
-        .trim_start()
-        .split("  ")
-        .take_while(|part| !part.contains(|mark: char| mark.is_alphabetic() && !is_sign(&mark)));
-    if lead.flat_map(str::chars).any(|mark| is_sign(&mark)) {
+    let word = line.split(|sign: char| !sign.is_alphabetic()).find(is_word)?;
+    line.find(word)
+}
+
+/// Whether a line is a title or a footer, beside rows of `width` cells.
+pub(super) fn is_prose(line: &str, width: usize, is_sign: &dyn Fn(&str) -> bool) -> bool {
+    let Some(word) = first_word(line, is_sign) else { return false };
+    // Only bullets, short words, and a number or a date may come first.
+    let lead = pattern!(
+        r"^[\s|,;]*([#>*=/-]{1,4} |[#/\[(]+)?(\d[\d:/-]*[a-z]{0,2}[.)]? )?([A-Za-z]{1,2}\d*[ .-]+)*[\[(]?$"
+    );
+    // A figure with its name, or a date, is no row, however long.
+    let rest = pattern!(&format!(r"(?i)\b({FIGURES})[ :=]*[\d,]+( |$)|\d+-\d\d-\d\d"))
+        .replace_all(line, " ");
+    let is_row = |token: &str| {
+        token.chars().count() + 1 >= width.max(4) && signs(token).iter().all(|sign| is_sign(sign))
+    };
+    let mut tokens = rest.split(|sign: char| " :=".contains(sign) || DELIMITERS.contains(&sign));
+    let cells = tokens.clone().filter(|token| token.chars().count() == 1).count();
+    if !lead.is_match(&line[..word]) || tokens.any(is_row) || cells + 1 >= width.max(3) {
         return false;
     }
-    let letters = Vec::from_iter(marks.iter().filter(|mark| mark.is_alphabetic()));
-    let foreign = Vec::from_iter(letters.iter().filter(|letter| !is_sign(letter)));
-    let kinds = BTreeSet::from_iter(foreign.iter().map(|letter| letter.to_ascii_lowercase())).len();
-    let is_row_sized = marks.len().abs_diff(layout.width) <= 1;
-    if layout.format.side().is_none() {
-        let is_unlike_rows = layout.style != Style::Packed || line.trim().contains([' ', ':']);
-        let is_mostly_foreign = 2 * foreign.len() >= letters.len();
-        return longest_word(line) >= 3
-            && match (is_unlike_rows, is_row_sized) {
-                (true, false) => kinds >= 1,
-                (true, true) => is_mostly_foreign || kinds >= 2 && marks.len() != layout.width,
-                (false, false) => kinds >= 2,
-                (false, true) => false,
-            };
-    }
-    let names_a_row =
-        ["board", "row", "grid"].iter().any(|word| line.to_lowercase().contains(word));
-    let could_be_row = |signs: &[char]| {
-        // Rather than a score or a date.
-        let others = signs.iter().filter(|sign| !sign.is_ascii_digit() && **sign != '-').count();
-        let is_named = names_a_row && signs.len().is_multiple_of(layout.width);
-        signs.len() + 1 >= layout.width && (others >= 3 || signs[0] == '0' || is_named)
-    };
-    if kinds < 2 || marks.split(|mark| !is_sign(mark)).any(could_be_row) {
-        return false;
-    }
-    let is_labelled = line.split_once(':').is_some_and(|(label, _)| longest_word(label) >= 3);
-    match is_row_sized {
-        _ if is_labelled => true,
-        true => {
-            2 * foreign.len() > marks.len()
-                && kinds >= 3
-                && longest_word(line) >= 3
-                && !line.contains("..")
-        }
-        false => longest_word(line) >= 3 || foreign.len() == marks.len() || line.contains(':'),
+    let marks = signs(line);
+    let foreign = Vec::from_iter(
+        marks.iter().filter(|mark| mark.starts_with(char::is_alphabetic) && !is_sign(mark)),
+    );
+    let kinds = BTreeSet::from_iter(foreign.iter().map(|letter| letter.to_lowercase())).len();
+    if line.contains(':') || line.contains(DELIMITERS) {
+        true
+    } else if marks.len() > width + 1 || line.trim().contains(' ') && names_a_figure(line) {
+        kinds >= 2
+    } else {
+        kinds >= 3 && (2 * foreign.len() > marks.len() || line.trim().contains(' '))
     }
 }
 
-/// The row in a line that has a caption to its right.
-pub(super) fn before_caption(line: &str, layout: &Layout) -> Option<Vec<String>> {
-    /// No board with a caption is wider.
-    const WIDEST: usize = 400;
-
-    let gaps = line
-        .char_indices()
-        .take(WIDEST)
-        .filter(|&(_, sign)| sign == ' ' || DELIMITERS.contains(&sign));
-    gaps.map(|(at, _)| (&line[..at], &line[at + 1..])).find_map(|(row, caption)| {
-        let word: String = caption
-            .trim_start_matches(['<', '-', '#', '/', '(', ' '])
-            .chars()
-            .take_while(|sign| sign.is_alphabetic())
-            .collect();
-        let is_word = word.len() >= 3
-            && !layout.is_sign(&word, 0)
-            && word.chars().any(|letter| !layout.is_sign(&letter.to_string(), 0));
-        let row = is_word.then(|| layout.split(row))?;
-        (row.cells.len() == layout.width && row.cells.iter().all(|cell| layout.is_sign(cell, 0)))
-            .then_some(row.cells)
-    })
-}
-
-pub(super) fn longest_word(text: &str) -> usize {
-    text.split(|sign: char| !sign.is_alphabetic())
-        .map(|word| word.chars().count())
-        .max()
-        .unwrap_or(0)
-}
-
-fn is_gap(mark: char) -> bool {
-    mark.is_whitespace() || [DELIMITERS, OPENERS, CLOSERS].as_flattened().contains(&mark)
+/// Whether `line` may be the figures that the `title` above it names, as under `Score:` or
+/// `Level,Next`. If so, whether the title surely names a figure.
+pub(super) fn holds_figures_of(line: &str, title: &str) -> Option<bool> {
+    let is_bare = !pattern!(r"(?i)\d|board|grid|position|state|puzzle|rows|layout").is_match(title);
+    let is_sure = names_a_figure(title);
+    let names = pattern!(r"[^\s,;|:]+").find_iter(title).count();
+    let figures = pattern!(r"\d+(,\d{3})*").find_iter(line).count();
+    let fits = pattern!(r"^[\d\s,;|]+$").is_match(line) && (1..=names).contains(&figures);
+    (is_bare && fits && (is_sure || title.trim_end().ends_with(':'))).then_some(is_sure)
 }

@@ -1,0 +1,156 @@
+//! Lines of figures or letters that describe a board instead of filling it.
+
+use std::collections::BTreeSet;
+
+use super::{Kind, Page, PageLine};
+use crate::grid::grammar::{Grammar, is_empty_sign, signs};
+use crate::grid::index::SUSPICIOUS;
+use crate::grid::{Unclear, prose};
+
+impl Page<'_> {
+    /// Skips the figures under a title like `Score:`. If they could be the top row, nobody can tell.
+    pub(super) fn skip_named_figures(&mut self) {
+        let rows = self.filled_rows();
+        for &at in &rows {
+            let title = self.lines[..at]
+                .iter()
+                .rfind(|own| own.kind != Kind::Gap)
+                .filter(|own| own.kind == Kind::Skipped);
+            let own = &self.lines[at];
+            let Some(is_sure) =
+                title.and_then(|title| prose::holds_figures_of(&own.line.text, &title.line.text))
+            else {
+                continue;
+            };
+            let has_room = self.format.side().is_none_or(|side| rows.len() <= side);
+            let is_over_rows = self.lines[at + 1..]
+                .iter()
+                .find(|next| next.kind != Kind::Gap)
+                .is_some_and(PageLine::is_filled_row);
+            if own.kind == Kind::Row && has_room && (is_over_rows || rows.len() == 1) {
+                // An empty row is harmless either way.
+                if self.format.side().is_none()
+                    || own.line.text.contains(|digit| ('1'..='9').contains(&digit))
+                {
+                    self.object(at, Unclear::Title);
+                }
+            } else if is_sure || own.kind == Kind::Row || !own.is_as_long_as(self.width) {
+                self.lines[at].kind = Kind::Skipped;
+            }
+        }
+    }
+
+    /// Looks at the outermost rows, which may be a size, a ruler or a title.
+    pub(super) fn skip_labels(&mut self) {
+        let rows = self.filled_rows();
+        let size =
+            (1..rows.len().min(3)).find(|&count| self.gives_size(&rows[..count], rows[count]));
+        let (size, rows) = rows.split_at(size.unwrap_or(0));
+        for &at in size {
+            if self.lines[at].kind == Kind::Row && self.foreign(at) == 0 {
+                self.object(at, Unclear::Size);
+            }
+            self.lines[at].kind = Kind::Skipped;
+        }
+        let [first, .., last] = *rows else { return };
+        for at in [first, last] {
+            if self.is_ruler(at) {
+                self.lines[at].kind = Kind::Skipped;
+            } else if self.is_like_a_title(at) {
+                self.object(at, Unclear::Title);
+            }
+        }
+    }
+
+    /// Whether the `heads` are like `15 15`, `10,10,5` or `15x15`, and give the size of the rest.
+    fn gives_size(&self, heads: &[usize], first_row: usize) -> bool {
+        let text =
+            String::from_iter(heads.iter().map(|&at| format!("{} ", self.lines[at].line.text)));
+        if self.format.side().is_some() || !pattern!(r"^\s*(\d\d?[\s,;x×]+){1,3}$").is_match(&text)
+        {
+            return false;
+        }
+        let figures = Vec::from_iter(
+            pattern!(r"\d+")
+                .find_iter(&text)
+                .filter_map(|figure| figure.as_str().parse::<usize>().ok()),
+        );
+        let rows = self.lines[first_row..].iter().filter(|own| own.is_row()).count();
+        figures.starts_with(&[rows, self.width])
+            || figures.starts_with(&[self.width, rows])
+            || rows == self.width && figures[0] == rows
+    }
+
+    /// Whether the line numbers the columns, or letters them.
+    fn is_ruler(&mut self, at: usize) -> bool {
+        let tokens = pattern!(r"[^\s,;|\[\](){}]+").find_iter(&self.lines[at].line.text);
+        let mut labels = Vec::from_iter(tokens.map(|token| token.as_str().to_lowercase()));
+        if let [packed] = &labels[..] {
+            labels = signs(packed);
+        } else if labels.len() == self.width + 1 && labels[0].starts_with(char::is_alphabetic) {
+            // A corner may hold a word, over the row numbers.
+            labels.remove(0);
+        }
+        let counts_from = |first: usize| {
+            labels.iter().zip(first..).all(|(label, count)| {
+                let number =
+                    label.trim_start_matches(|sign: char| sign.is_alphabetic() || sign == '_');
+                number.parse().is_ok_and(|number: usize| number == count || number == count % 10)
+            })
+        };
+        let spells = labels.iter().zip('a'..).all(|(label, letter)| *label == letter.to_string());
+        if labels.len() != self.width
+            || self.width < 2
+            || !(counts_from(0) || counts_from(1) || spells)
+        {
+            return false;
+        }
+        // No such row of Drop7 discs is at rest: its last would burst.
+        if self.format.side().is_some() || self.lines[at].kind == Kind::Fault {
+            return true;
+        }
+        let foreign = self.foreign(at);
+        if self.width < SUSPICIOUS || spells && foreign < 2 {
+            return false;
+        }
+        if foreign < 2 || spells && foreign < self.width {
+            self.object(at, Unclear::Ruler);
+        }
+        true
+    }
+
+    /// Where any sign can be a tile, a title as long as a row shows itself by a space, by digits
+    /// beside letters, or by letters that a board of few colours has nowhere else.
+    fn is_like_a_title(&self, at: usize) -> bool {
+        let text = self.lines[at].line.text.trim();
+        let others = || {
+            self.lines
+                .iter()
+                .enumerate()
+                .filter(|&(other, own)| other != at && own.kind == Kind::Row)
+                .map(|(_, own)| own)
+        };
+        let tiles = Vec::from_iter(
+            others().flat_map(|own| own.cells.iter().flatten()).filter(|cell| !is_empty_sign(cell)),
+        );
+        let has_few_colours = tiles.len() > 3 * BTreeSet::from_iter(&tiles).len();
+        let is_only_one_spaced = text.contains(' ')
+            && self.grammar == Grammar::Signs
+            && !others().any(|own| own.line.text.trim().contains(' '));
+        let foreign = self.foreign(at);
+        let is_strange = match text.contains(char::is_alphabetic) {
+            true => {
+                is_only_one_spaced
+                    || foreign >= 3 && has_few_colours && !text.contains([' ', ',', ';', '|', '\t'])
+            }
+            false => {
+                tiles.iter().all(|tile| tile.starts_with(char::is_alphabetic))
+                    || foreign >= 3 && has_few_colours
+            }
+        };
+        self.format.side().is_none()
+            && self.lines[at].kind == Kind::Row
+            && foreign > 0
+            && is_strange
+    }
+}
