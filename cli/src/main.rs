@@ -5,6 +5,7 @@ mod commands;
 mod config;
 mod failure;
 mod flags;
+mod help;
 mod input;
 mod interrupt;
 mod library;
@@ -16,7 +17,7 @@ mod terminal;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// The fastest and strongest Drop7 adviser.
 #[derive(Parser)]
@@ -32,7 +33,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.logs.start(&cli.command);
     let Err(error) = cli.command.run() else { return ExitCode::SUCCESS };
     if cli.logs.is_json() {

@@ -4,12 +4,8 @@ use crate::harness::Home;
 fn assert_examples(home: &Home, command: &str) -> usize {
     let help = home.run(&format!("{command} --help")).out;
     assert!(help.contains("Example"), "{command}");
-    let listed = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap_or_default()
-        .lines()
-        .take_while(|line| !line.is_empty());
+    let groups = help.split("\n\n").filter(|group| group.starts_with("Commands"));
+    let listed = groups.flat_map(|group| group.lines().skip(1));
     let names = listed
         .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next());
