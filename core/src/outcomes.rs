@@ -67,8 +67,8 @@ pub fn outcomes(
     while let Some((_, at)) = queue.pop().filter(|_| found.len() < most) {
         let mut outcome = branches[at].take().expect("each is queued once");
         match outcome.play_on(bonus, target) {
-            Progress::Over => found.push(outcome),
-            Progress::Fork(gray, bursting) if branches.len() < MOST_BRANCHES => {
+            Resolution::Over => found.push(outcome),
+            Resolution::Fork(gray, bursting) if branches.len() < MOST_BRANCHES => {
                 for side in [bursting, !bursting] {
                     let mut branch = outcome.clone();
                     branch.opened[gray] &= side;
@@ -79,13 +79,13 @@ pub fn outcomes(
                     branches.push(Some(branch));
                 }
             }
-            Progress::Fork(..) | Progress::OffTarget => {}
+            Resolution::Fork(..) | Resolution::OffTarget => {}
         }
     }
     found
 }
 
-enum Progress {
+enum Resolution {
     Over,
     /// This opened gray bursts if it is one of these numbers, and it may be another.
     Fork(usize, Numbers),
@@ -135,7 +135,7 @@ impl Outcome {
         bit(run) | bit(right[0].len())
     }
 
-    fn play_on(&mut self, level_bonus: u32, target: Option<&Grid>) -> Progress {
+    fn play_on(&mut self, level_bonus: u32, target: Option<&Grid>) -> Resolution {
         while target.is_none_or(|target| self.may_reach(target)) {
             let mut bursts = Vec::new();
             for (cell, piece) in Cell::all().filter_map(|cell| Some((cell, self.piece(cell)?))) {
@@ -143,7 +143,7 @@ impl Outcome {
                 match piece.face {
                     _ if numbers & bursting == 0 => {}
                     Face::Opened(gray) if numbers & !bursting != 0 => {
-                        return Progress::Fork(gray, bursting);
+                        return Resolution::Fork(gray, bursting);
                     }
                     _ => bursts.push(cell),
                 }
@@ -158,10 +158,10 @@ impl Outcome {
                 self.is_fatal =
                     self.rise_is_due || self.columns.iter().all(|column| column.len() == SIZE);
                 let is_wanted = target.is_none_or(|target| self.numbers_for(target).is_some());
-                return if is_wanted { Progress::Over } else { Progress::OffTarget };
+                return if is_wanted { Resolution::Over } else { Resolution::OffTarget };
             }
         }
-        Progress::OffTarget
+        Resolution::OffTarget
     }
 
     fn burst(&mut self, bursts: &[Cell]) {

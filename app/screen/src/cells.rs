@@ -2,7 +2,7 @@
 
 use drop7_core::{Column, Disc, SIZE};
 
-use crate::classifier::{PATCH, Verdict, classify};
+use crate::classifier::{Guess, PATCH, classify};
 use crate::lattice::Lattice;
 use crate::look::{Example, Views};
 use crate::raster::{Pyramid, difference};
@@ -19,12 +19,12 @@ const BLANK_CONTRAST: u8 = 28;
 
 /// One cell, as it was seen.
 pub(crate) struct Sight {
-    verdict: Verdict,
+    verdict: Guess,
     pub(crate) views: Views,
     is_taught: bool,
 }
 
-impl Verdict {
+impl Guess {
     fn is_disc(self) -> bool {
         self.content.flatten().is_some() && self.chance >= SURE
     }
@@ -79,7 +79,7 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn verdict(&self, lattice: &Lattice, right: f32, down: f32) -> Verdict {
+    fn verdict(&self, lattice: &Lattice, right: f32, down: f32) -> Guess {
         let (corner, step) = (lattice.point(right, down), lattice.pitch / PATCH as f32);
         classify(&self.picture.cut(corner, step, [PATCH, PATCH]))
     }
@@ -93,7 +93,7 @@ impl Reader<'_> {
             .filter_map(|own| Some((views.distance(&own.thumbnail)?, own.digit)));
         let taught = alike.min_by(|a, b| a.0.total_cmp(&b.0));
         let verdict = match taught {
-            Some((_, digit)) => Verdict { content: Some(Disc::from_digit(digit)), chance: 1.0 },
+            Some((_, digit)) => Guess { content: Some(Disc::from_digit(digit)), chance: 1.0 },
             None => self.verdict(lattice, right, down),
         };
         Sight { verdict, views, is_taught: taught.is_some() }
@@ -104,7 +104,7 @@ impl Reader<'_> {
         let look = |at: usize| self.look(lattice, (at % SIZE) as f32, (at / SIZE) as f32);
         let mut cells = Vec::from_iter((0..SIZE * SIZE).map(look));
         for at in sockets(&cells) {
-            cells[at].verdict = Verdict { content: Some(None), chance: 1.0 };
+            cells[at].verdict = Guess { content: Some(None), chance: 1.0 };
         }
         cells
     }

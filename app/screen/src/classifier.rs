@@ -14,7 +14,7 @@ const CLASSES: usize = 11;
 
 /// What a patch shows.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Verdict {
+pub(crate) struct Guess {
     /// `None` if it is no cell of a board, and `Some(None)` if it is an empty one.
     pub(crate) content: Option<Option<Disc>>,
     pub(crate) chance: f32,
@@ -85,7 +85,7 @@ fn normalised(patch: &[Colour]) -> Map {
     Map { side: PATCH, channels: 3, numbers }
 }
 
-pub(crate) fn classify(patch: &[Colour]) -> Verdict {
+pub(crate) fn classify(patch: &[Colour]) -> Guess {
     let weights = &mut &WEIGHTS[..];
     let map = normalised(patch).convolved::<16>(weights, 4, 2).rectified();
     let map =
@@ -94,5 +94,5 @@ pub(crate) fn classify(patch: &[Colour]) -> Verdict {
         map.convolved::<64>(weights, 4, 4).rectified().convolved::<CLASSES>(weights, 1, 1).numbers;
     let class = (0..CLASSES).max_by(|&a, &b| logits[a].total_cmp(&logits[b])).unwrap_or_default();
     let chance = 1.0 / logits.iter().map(|logit| (logit - logits[class]).exp()).sum::<f32>();
-    Verdict { content: (class + 1 < CLASSES).then(|| Disc::from_digit(class as u32)), chance }
+    Guess { content: (class + 1 < CLASSES).then(|| Disc::from_digit(class as u32)), chance }
 }

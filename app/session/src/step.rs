@@ -27,7 +27,7 @@ pub struct StepRequest {
     text: Option<String>,
     /// The board that the drop under way left.
     settled: Option<Grid>,
-    seen: Option<Seen>,
+    seen: Option<WatchedScreen>,
     /// The watched game has left the screen, most likely after a drop in this column. If a drop can
     /// end the game, it is entered.
     vanished: Option<Column>,
@@ -38,7 +38,7 @@ pub struct StepRequest {
 
 /// What a watched screen shows.
 #[derive(Deserialize)]
-struct Seen {
+struct WatchedScreen {
     grid: Board,
     disc: Disc,
     level: Option<u32>,
@@ -50,7 +50,7 @@ struct Seen {
     insist: bool,
 }
 
-impl Seen {
+impl WatchedScreen {
     fn apply(&self, session: &mut Session) -> Result<Observation, InputError> {
         let clock = self
             .drops_left

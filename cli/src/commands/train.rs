@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use drop7_coordinator::Share;
 use drop7_coordinator::dispatch::Dispatcher;
 use drop7_core::Mode;
-use drop7_trainer::{CurvePoint, Plan, Progress, Run, Start, curve_svg};
+use drop7_trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
 use serde::Serialize;
 
 use crate::failure::bad_input;
@@ -46,10 +46,10 @@ pub(crate) struct Train {
     #[arg(long, value_name = "S", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 24))]
     seed: u64,
     /// Average each label over this many draws of the next disc; 7 or more is every disc
-    #[arg(long, value_name = "N", default_value_t = Plan::EVERY_DISC, value_parser = value_parser!(u32).range(1..=i64::from(Plan::MAX_DRAWS)))]
+    #[arg(long, value_name = "N", default_value_t = Recipe::EVERY_DISC, value_parser = value_parser!(u32).range(1..=i64::from(Recipe::MAX_DRAWS)))]
     draws: u32,
     /// Label each board by a search with this budget instead. It keeps a large cluster busy: 16 suits about 16 cores for each of --threads
-    #[arg(long, value_name = "N", conflicts_with = "draws", value_parser = value_parser!(u32).range(8..=i64::from(Plan::MAX_BUDGET)))]
+    #[arg(long, value_name = "N", conflicts_with = "draws", value_parser = value_parser!(u32).range(8..=i64::from(Recipe::MAX_BUDGET)))]
     budget: Option<u32>,
     /// Units for each column: 64, 128, 192 or 256 [default: as in --from, or 64]
     #[arg(long, value_name = "N")]
@@ -103,9 +103,10 @@ impl Train {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let Self { mode, moves, round_games, seed, draws, budget, width, hidden, ceiling, .. } =
             *self;
-        let plan = Plan { mode, moves, rate: self.rate as f32, round_games, seed, draws, budget };
+        let recipe =
+            Recipe { mode, moves, rate: self.rate as f32, round_games, seed, draws, budget };
         let start = Start { from: self.from.as_deref(), width, hidden, ceiling };
-        let mut run = Run::open(plan, &self.out, start, kernel()?).map_err(bad_input)?;
+        let mut run = Run::open(recipe, &self.out, start, kernel()?).map_err(bad_input)?;
         let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
         (run.gain, run.save_every) = (self.gain.unwrap_or(run.gain), self.save_every);
         run.threads = match cluster.local_threads() {

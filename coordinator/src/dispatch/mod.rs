@@ -2,9 +2,9 @@
 
 mod feed;
 mod outbox;
-mod parcel;
 mod shares;
 mod streams;
+mod transfer;
 mod watchdog;
 mod worker_pool;
 
@@ -20,9 +20,9 @@ pub use crate::stop::Limits;
 use crate::window::Window;
 use crate::{Cluster, Progress, RunError};
 pub use feed::{Feed, Flow};
-use parcel::Parcel;
 pub use shares::{Author, Share};
 use streams::StreamEvent;
+use transfer::JobMessage;
 use watchdog::Watchdog;
 use worker_pool::WorkerPool;
 
@@ -47,7 +47,7 @@ pub struct Dispatcher<J: Job> {
     /// The job of the latest run. Workers are told of it once.
     job: Option<Arc<J>>,
     /// Its message, once a worker has needed it.
-    parcel: Option<Arc<Parcel>>,
+    job_message: Option<Arc<JobMessage>>,
     /// This run's tasks, from the oldest that is still needed.
     tasks: Window<J::Task>,
     born: Instant,
@@ -74,7 +74,7 @@ impl<J: Job> Dispatcher<J> {
             ),
             watchdog: Watchdog::new(cluster.is_networked()),
             job: None,
-            parcel: None,
+            job_message: None,
             tasks: Window::default(),
             born: Instant::now(),
             ticked: Instant::now(),
@@ -136,7 +136,7 @@ impl<J: Job> Dispatcher<J> {
     /// Starts a run. Returns how to compare two outputs of a task, if they should be equal.
     fn begin(&mut self, job: &Arc<J>, tasks: Window<J::Task>) -> Option<Agrees<J::Output>> {
         if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
-            self.parcel = None;
+            self.job_message = None;
         }
         // The caller may have been frozen since the last run, and its workers gone for a while.
         self.watchdog.stalled(self.ticked.elapsed(), |_| false);
@@ -244,9 +244,10 @@ impl<J: Job> Dispatcher<J> {
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {
                     if let Some(outbox) = self.workers.outbox(worker) {
-                        let parcel =
-                            self.parcel.get_or_insert_with(|| Arc::new(Parcel::new(job.encode())));
-                        outbox.assign(id_of(task), J::encode_task(&self.tasks[task]), parcel);
+                        let job_message = self
+                            .job_message
+                            .get_or_insert_with(|| Arc::new(JobMessage::new(job.encode())));
+                        outbox.assign(id_of(task), J::encode_task(&self.tasks[task]), job_message);
                     }
                 }
                 Command::Cancel(worker, task) => {

@@ -7,12 +7,12 @@ use drop7_proto::v1::{self, Order};
 use prost::Message;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::parcel::Parcel;
+use super::transfer::JobMessage;
 
 /// An order, and the job that it starts if it starts one.
 #[derive(Default)]
 pub(super) struct Outgoing {
-    pub(super) parcel: Option<Arc<Parcel>>,
+    pub(super) job_message: Option<Arc<JobMessage>>,
     pub(super) order: Order,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct Outbox {
     draft: Outgoing,
     draft_bytes: usize,
     /// The job that the worker knows.
-    told: Option<Arc<Parcel>>,
+    told: Option<Arc<JobMessage>>,
 }
 
 impl Outbox {
@@ -29,9 +29,9 @@ impl Outbox {
         Self { orders, draft: Outgoing::default(), draft_bytes: 0, told: None }
     }
 
-    pub(super) fn assign(&mut self, id: u64, task: v1::task::Kind, job: &Arc<Parcel>) {
+    pub(super) fn assign(&mut self, id: u64, task: v1::task::Kind, job: &Arc<JobMessage>) {
         if !self.told.replace(Arc::clone(job)).is_some_and(|told| Arc::ptr_eq(&told, job)) {
-            self.draft.parcel = Some(Arc::clone(job));
+            self.draft.job_message = Some(Arc::clone(job));
         }
         let task = v1::Task { id, kind: Some(task) };
         self.draft_bytes += task.encoded_len();

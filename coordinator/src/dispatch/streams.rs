@@ -11,7 +11,7 @@ use tokio::task::JoinSet;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
 use super::outbox::Outgoing;
-use super::parcel::Courier;
+use super::transfer::NetworkSender;
 use crate::fleet::{Directory, Peer};
 use crate::scheduler::WorkerId;
 
@@ -74,7 +74,7 @@ async fn stream(
     let hung_up = orders.downgrade();
     let mut client = peer.client.clone();
     let on_progress = &|| events(worker, StreamEvent::Progress(Vec::new()));
-    let courier = Courier::new(client.clone(), on_progress);
+    let networks = NetworkSender::new(client.clone(), on_progress);
     let (wire, to_send) = mpsc::unbounded_channel();
     let mut opened = Some(StreamEvent::Opened(Box::new(peer), orders));
     let mut announce = || opened.take().map(|opened| events(worker, opened));
@@ -99,7 +99,7 @@ async fn stream(
     };
     let ended = tokio::select! {
         ended = listen => ended,
-        Err(refusal) = forward(outbox, courier, wire) => Err(refusal),
+        Err(refusal) = forward(outbox, networks, wire) => Err(refusal),
     };
     match ended {
         Ok(()) => ("it hung up".into(), PAUSE),
@@ -113,17 +113,17 @@ async fn stream(
 /// Passes orders on, each after the network that it needs.
 async fn forward(
     mut outbox: mpsc::UnboundedReceiver<Outgoing>,
-    mut courier: Courier<'_>,
+    mut networks: NetworkSender<'_>,
     wire: mpsc::UnboundedSender<Order>,
 ) -> Result<(), tonic::Status> {
     let mut waiting = Vec::new();
     while outbox.recv_many(&mut waiting, usize::MAX).await > 0 {
         // A job drops every task before it, so on a slow link earlier jobs need not be sent at all.
-        let newest = waiting.iter().rposition(|outgoing| outgoing.parcel.is_some());
-        for Outgoing { parcel, mut order } in waiting.drain(..).skip(newest.unwrap_or(0)) {
-            if let Some(parcel) = parcel {
-                courier.deliver(&parcel).await?;
-                order.job = Some(parcel.job.clone());
+        let newest = waiting.iter().rposition(|outgoing| outgoing.job_message.is_some());
+        for Outgoing { job_message, mut order } in waiting.drain(..).skip(newest.unwrap_or(0)) {
+            if let Some(job_message) = job_message {
+                networks.deliver(&job_message).await?;
+                order.job = Some(job_message.job.clone());
             }
             let _ = wire.send(order);
         }

@@ -37,7 +37,7 @@ pub(super) struct Branch<L> {
 }
 
 /// What became of the branches that did not burst, as masks.
-pub(super) struct Progress<L> {
+pub(super) struct Settling<L> {
     /// The move is finished.
     pub(super) finished: L,
     /// The move needs another wave.
@@ -54,7 +54,7 @@ impl<L: Lanes> Branch<L> {
         &mut self,
         live: L,
         level_bonus: u64,
-        rest: impl FnOnce(&Self, Progress<L>),
+        rest: impl FnOnce(&Self, Settling<L>),
     ) -> L {
         let filled = filled(&self.planes);
         let matches = matches(filled);
@@ -76,7 +76,7 @@ impl<L: Lanes> Branch<L> {
         if resting.is_likely() {
             let quiet = resting & (may_burst ^ cell).is_zero();
             let finished = twin.come_to_rest(quiet, filled, level_bonus);
-            rest(&twin, Progress { finished, moving: resting ^ finished });
+            rest(&twin, Settling { finished, moving: resting ^ finished });
         }
         if bursting.is_likely() {
             self.burst(may_burst & (doubtful ^ cell).is_zero(), filled);

@@ -99,8 +99,8 @@ impl Kernel {
 #[inline(always)]
 fn align_stack() {
     #[repr(align(64))]
-    struct Line(#[expect(dead_code)] u8);
-    std::hint::black_box(&mut Line(0));
+    struct Aligned(#[expect(dead_code)] u8);
+    std::hint::black_box(&mut Aligned(0));
 }
 
 #[inline(never)]

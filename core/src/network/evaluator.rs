@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::cache::Cache;
 use super::features::RowGroups;
 use super::inference::Weights;
-use super::shape::{Line, Shape};
+use super::shape::{CacheLine, Shape};
 use super::views::{BATCH, Views};
 use super::{Afterstate, Network};
 use crate::SIZE;
@@ -35,20 +35,20 @@ struct Memory {
     /// The boards that are not remembered, and their places.
     missing: Vec<Afterstate>,
     missing_places: Vec<usize>,
-    batch: Batch,
+    batch: EvaluatorBatch,
 }
 
 /// Working memory for [`BATCH`] boards, and the columns of those before.
-struct Batch {
+struct EvaluatorBatch {
     columns: Cache<CACHED_COLUMNS, { SIZE * BATCH }>,
     /// A hidden layer's worth for each place.
-    contributions: Vec<Line>,
+    contributions: Vec<CacheLine>,
     views: Views,
     groups: RowGroups,
     /// Each board's place for each column.
     places: [[usize; SIZE]; BATCH],
     /// One layer's units for each board.
-    units: [Line; BATCH * Shape::MAX_UNITS / SHORTS],
+    units: [CacheLine; BATCH * Shape::MAX_UNITS / SHORTS],
 }
 
 impl Evaluator {
@@ -84,9 +84,9 @@ impl Memory {
             places: Vec::new(),
             missing: Vec::new(),
             missing_places: Vec::new(),
-            batch: Batch {
+            batch: EvaluatorBatch {
                 columns: Cache::new(),
-                contributions: vec![Line::zeroed(); contributions],
+                contributions: vec![CacheLine::zeroed(); contributions],
                 views: Views::EMPTY,
                 groups: RowGroups::EMPTY,
                 places: [[0; SIZE]; BATCH],
@@ -157,7 +157,7 @@ impl Routine for Inference<'_> {
     }
 }
 
-impl Batch {
+impl EvaluatorBatch {
     /// The outputs for `boards`, whose views it has.
     #[inline(always)]
     fn outputs<L: Lanes>(

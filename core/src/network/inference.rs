@@ -2,7 +2,7 @@
 
 use super::Network;
 use super::features::{Features, RowGroups};
-use super::shape::{ACTIVATION_BITS, Layers, Line, WEIGHT_BITS};
+use super::shape::{ACTIVATION_BITS, CacheLine, Layers, WEIGHT_BITS};
 use crate::SIZE;
 use crate::kernel::{SHORTS, Shorts};
 
@@ -12,7 +12,7 @@ const LINES_A_MASK: usize = 4;
 /// A network, taken apart once for many boards. Sizes are in lines.
 #[derive(Clone, Copy)]
 pub(super) struct Weights<'a> {
-    pub(super) layers: Layers<&'a [Line]>,
+    pub(super) layers: Layers<&'a [CacheLine]>,
     pub(super) features: Features,
     pub(super) width: usize,
     pub(super) hidden: usize,
@@ -37,7 +37,12 @@ impl<'a> Weights<'a> {
 
     /// Sums each listed column's embedding rows in `columns`, and rectifies them.
     #[inline(always)]
-    pub(super) fn embed<V: Shorts>(&self, simd: V::Simd, groups: &RowGroups, columns: &mut [Line]) {
+    pub(super) fn embed<V: Shorts>(
+        &self,
+        simd: V::Simd,
+        groups: &RowGroups,
+        columns: &mut [CacheLine],
+    ) {
         // Four lines at a time is as many as AVX2's registers hold.
         match self.width % 4 {
             0 => self.add_rows::<V, 4>(simd, groups, columns),
@@ -53,7 +58,7 @@ impl<'a> Weights<'a> {
         &self,
         simd: V::Simd,
         groups: &RowGroups,
-        columns: &mut [Line],
+        columns: &mut [CacheLine],
     ) {
         bytemuck::fill_zeroes(columns);
         let (columns, table) =
@@ -86,8 +91,8 @@ impl<'a> Weights<'a> {
         &self,
         simd: V::Simd,
         x: usize,
-        column: &[Line],
-        contribution: &mut [Line],
+        column: &[CacheLine],
+        contribution: &mut [CacheLine],
     ) {
         let lines = self.width * SHORTS * self.hidden;
         let matrix = &self.layers.hidden[x * lines..][..lines];
@@ -105,8 +110,8 @@ impl<'a> Weights<'a> {
         simd: V::Simd,
         [drops, level]: [usize; 2],
         places: &[usize; SIZE],
-        contributions: &[Line],
-        hidden: &mut [Line],
+        contributions: &[CacheLine],
+        hidden: &mut [CacheLine],
     ) {
         let (clock, lines) = (self.layers.clock, self.hidden);
         for (at, line) in hidden.iter_mut().enumerate() {
@@ -121,7 +126,7 @@ impl<'a> Weights<'a> {
 
     /// The output, a logit in fixed point.
     #[inline(always)]
-    pub(super) fn output<V: Shorts>(&self, simd: V::Simd, hidden: &[Line]) -> i32 {
+    pub(super) fn output<V: Shorts>(&self, simd: V::Simd, hidden: &[CacheLine]) -> i32 {
         let Layers { narrow, narrow_bias, output, output_bias, .. } = self.layers;
         let one = V::load(simd, &[1 << WEIGHT_BITS; SHORTS]);
         let mut total = one.add_products(V::load(simd, &output_bias[0].0), V::fill_sums(simd, 0));
@@ -148,8 +153,8 @@ impl<'a> Weights<'a> {
 #[inline(always)]
 fn dense<V: Shorts, const N: usize>(
     simd: V::Simd,
-    inputs: &[Line],
-    weights: &[Line],
+    inputs: &[CacheLine],
+    weights: &[CacheLine],
     stride: usize,
 ) -> [V::Sums; N] {
     const PAIRS: usize = SHORTS / 2;

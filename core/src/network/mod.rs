@@ -21,7 +21,7 @@ use crate::Mode;
 pub use afterstate::{Afterstate, CLOCK_ROWS};
 pub use evaluator::Evaluator;
 pub use features::{Features, ROW_GROUP, for_each_row_group};
-use shape::Line;
+use shape::CacheLine;
 pub use shape::{ACTIVATION_BITS, Layers, Shape, WEIGHT_BITS};
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
@@ -67,8 +67,8 @@ pub struct Network {
 
 #[derive(Clone)]
 enum File {
-    Embedded(&'static [Line]),
-    Loaded(Arc<[Line]>),
+    Embedded(&'static [CacheLine]),
+    Loaded(Arc<[CacheLine]>),
 }
 
 /// Why bytes are not a network.
@@ -111,7 +111,7 @@ impl Network {
     /// The network that ships for `mode`.
     pub fn embedded(mode: Mode) -> Self {
         let bytes = if mode == Mode::Hardcore { &HARDCORE.0 } else { &NORMAL.0 };
-        let lines: &[Line] = bytemuck::cast_slice(bytes);
+        let lines: &[CacheLine] = bytemuck::cast_slice(bytes);
         let shape = bytemuck::cast::<_, Header>(lines[0]).shape();
         Self { file: File::Embedded(lines), shape: shape.expect("a test opens both") }
     }
@@ -140,8 +140,8 @@ impl Network {
     }
 
     fn sealed(header: Header, shape: Shape, fill: impl FnOnce(&mut [u8])) -> Self {
-        let lines = 1 + shape.weights() * size_of::<i16>() / size_of::<Line>();
-        let mut file: Arc<[Line]> = bytemuck::allocation::zeroed_arc_slice(lines);
+        let lines = 1 + shape.weights() * size_of::<i16>() / size_of::<CacheLine>();
+        let mut file: Arc<[CacheLine]> = bytemuck::allocation::zeroed_arc_slice(lines);
         let lines = Arc::get_mut(&mut file).expect("nobody else has seen it");
         lines[0] = bytemuck::cast(header);
         fill(bytemuck::cast_slice_mut(&mut lines[1..]));
@@ -209,7 +209,7 @@ impl Network {
         (self.shape, bytemuck::cast_slice(&self.lines()[1..]))
     }
 
-    fn lines(&self) -> &[Line] {
+    fn lines(&self) -> &[CacheLine] {
         match &self.file {
             File::Embedded(lines) => lines,
             File::Loaded(lines) => lines,

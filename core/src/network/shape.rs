@@ -20,7 +20,7 @@ pub const WEIGHT_BITS: u32 = 12;
 /// A cache line of weights or activations.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Line(pub(super) [i16; SHORTS]);
+pub(super) struct CacheLine(pub(super) [i16; SHORTS]);
 
 /// What a network sees, and how wide its layers are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

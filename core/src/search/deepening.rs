@@ -2,7 +2,7 @@
 
 use super::levels::levels_left;
 use super::root::Root;
-use super::schedule::{RaceLimits, Schedule, Step};
+use super::schedule::{RaceLimits, RoundEffort, Schedule};
 use super::standings::Standings;
 use super::{Advice, BadSettings, ColumnAdvice, Goal, Node, Objective, Settings, Value};
 use crate::{Clock, Column, Mode, Position, SIZE};
@@ -23,7 +23,7 @@ pub struct Round {
     /// Whether the search may end with it.
     pub may_be_last: bool,
     columns: Vec<Column>,
-    step: Step,
+    step: RoundEffort,
 }
 
 /// Hands out rounds and takes their values. It keeps no clock: whoever runs it stops asking.
@@ -32,7 +32,7 @@ pub struct Deepening {
     goal: Goal,
     clock: Clock,
     /// The rounds to come, last first.
-    steps: Vec<Step>,
+    steps: Vec<RoundEffort>,
     /// Those of the race that follows the rounds, if one may.
     pub(super) race_limits: Option<RaceLimits>,
     pub(super) root: Root,

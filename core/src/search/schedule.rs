@@ -16,7 +16,7 @@ const TOO_SHORT_TO_RACE: Duration = Duration::from_millis(100);
 
 /// The effort of one round.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
+pub(super) struct RoundEffort {
     pub(super) depth: u32,
     /// Under `game`, the best column's.
     pub(super) budget: Budget,
@@ -24,7 +24,7 @@ pub(super) struct Step {
     pub(super) may_be_last: bool,
 }
 
-impl Step {
+impl RoundEffort {
     fn new(depth: u32, budget: Budget) -> Self {
         Self { depth, budget, may_be_last: false }
     }
@@ -42,7 +42,7 @@ pub(super) struct RaceLimits {
 
 /// What a search does, in order.
 pub(super) struct Schedule {
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<RoundEffort>,
     pub(super) race_limits: Option<RaceLimits>,
 }
 
@@ -69,9 +69,12 @@ impl Schedule {
         let is_hurried = settings.time.is_some_and(|time| time <= TOO_SHORT_TO_RACE);
         let last = if races && !is_hurried { BEFORE_RACE } else { effort.min(TOO_LITTLE_TO_RACE) };
 
-        let first = Step { may_be_last: settings.time.is_some(), ..Step::new(1, Budget::LEAST) };
-        let deeper =
-            (1..=last.doublings()).map(|at| Step::new(depth, Budget::doublings_of(at as u8)));
+        let first = RoundEffort {
+            may_be_last: settings.time.is_some(),
+            ..RoundEffort::new(1, Budget::LEAST)
+        };
+        let deeper = (1..=last.doublings())
+            .map(|at| RoundEffort::new(depth, Budget::doublings_of(at as u8)));
         let race_limits = RaceLimits {
             effort: effort.weight(),
             ends_when_settled: !settings.is_limited(),
@@ -85,7 +88,7 @@ impl Schedule {
 }
 
 /// One depth after another.
-fn full_width_steps(position: &Position, settings: &Settings) -> Vec<Step> {
+fn full_width_steps(position: &Position, settings: &Settings) -> Vec<RoundEffort> {
     let is_timed = settings.time.is_some();
     let last = settings.depth.unwrap_or(match settings.objective {
         _ if is_timed => MAX_DEPTH,
@@ -101,7 +104,7 @@ fn full_width_steps(position: &Position, settings: &Settings) -> Vec<Step> {
         if depth == last { budget(last) } else { budget(last).min(Budget::doublings_of(14)) }
     };
     depths
-        .map(|depth| Step::new(depth, if is_timed { budget(depth) } else { cheap(depth) }))
+        .map(|depth| RoundEffort::new(depth, if is_timed { budget(depth) } else { cheap(depth) }))
         .collect()
 }
 

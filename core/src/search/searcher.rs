@@ -49,7 +49,7 @@ struct Children {
     waiting: Vec<(usize, usize)>,
 }
 
-struct Context<'a, 'b> {
+struct SearchScope<'a, 'b> {
     goal: &'a Goal,
     table: &'a Table,
     check_stop: &'a mut StopCheck<'b>,
@@ -77,7 +77,7 @@ impl Searcher {
         let (key, mut values) = ([node.key(goal)], Vec::new());
         table.look_up(&key, |_, found| values.extend(found));
         if values.is_empty() {
-            self.solve(&mut Context { goal, table, check_stop }, &[*node], &mut values)?;
+            self.solve(&mut SearchScope { goal, table, check_stop }, &[*node], &mut values)?;
             table.store(&key, &values);
         }
         Ok(values[0])
@@ -116,7 +116,7 @@ impl Searcher {
     /// Appends the value of each node, without asking the table about them.
     fn solve(
         &mut self,
-        context: &mut Context<'_, '_>,
+        context: &mut SearchScope<'_, '_>,
         nodes: &[Node],
         values: &mut Vec<Value>,
     ) -> Result<(), Stopped> {
@@ -158,7 +158,7 @@ impl Searcher {
     /// Adds each edge's value to the sum table, searching the children that the table lacks.
     fn add_children(
         &mut self,
-        context: &mut Context<'_, '_>,
+        context: &mut SearchScope<'_, '_>,
         edges: &[Edge],
         sums: &mut SumTable,
         children: &mut Children,
@@ -187,7 +187,7 @@ impl Searcher {
 
 impl Children {
     /// Adds the values that the table has, and lists the rest.
-    fn look_up(&mut self, context: &Context<'_, '_>, edges: &[Edge], sums: &mut SumTable) {
+    fn look_up(&mut self, context: &SearchScope<'_, '_>, edges: &[Edge], sums: &mut SumTable) {
         let Self { keys, missing, missing_keys, values, place_of_key, waiting } = self;
         keys.clear();
         keys.extend(edges.iter().map(|edge| edge.child.key(context.goal)));

@@ -23,14 +23,14 @@ const SPARE_PARTS: usize = 1 << 15;
 /// It is unfolded and added up by the search's own code, so where it is cut changes no digit.
 pub struct Split {
     goal: Goal,
-    parts: Vec<Part>,
+    parts: Vec<TreeNode>,
     roots: Vec<usize>,
     leaves: Vec<usize>,
     /// Cheap leaves are joined into tasks of about this cost.
     task_cost: f64,
 }
 
-struct Part {
+struct TreeNode {
     node: Node,
     /// The node's own sums, and its edges with the part that each leads to.
     unfolded: Option<(SumTable, Vec<(Edge, usize)>)>,
@@ -114,7 +114,7 @@ impl Split {
         if let Some(value) = values[part] {
             return value;
         }
-        let Part { node, unfolded } = &self.parts[part];
+        let TreeNode { node, unfolded } = &self.parts[part];
         let (sums, edges) = unfolded.as_ref().expect("every leaf has a value");
         let mut sums = sums.clone();
         for (edge, child) in edges {
@@ -125,7 +125,7 @@ impl Split {
 }
 
 /// The parts that are not unfolded, each once, depth first.
-fn leaves(parts: &[Part], roots: &[usize]) -> Vec<usize> {
+fn leaves(parts: &[TreeNode], roots: &[usize]) -> Vec<usize> {
     let (mut pending, mut seen, mut leaves) =
         (roots.to_vec(), vec![false; parts.len()], Vec::new());
     while let Some(part) = pending.pop() {
@@ -140,7 +140,7 @@ fn leaves(parts: &[Part], roots: &[usize]) -> Vec<usize> {
 
 struct Builder<'a> {
     goal: &'a Goal,
-    parts: Vec<Part>,
+    parts: Vec<TreeNode>,
     known: FxHashMap<u64, usize>,
     /// The parts not yet unfolded, by cost. Positive floats sort as their bits do.
     whole: BinaryHeap<(u64, usize)>,
@@ -153,7 +153,7 @@ impl Builder<'_> {
             let cost = node.cost(self.goal);
             self.cost += cost;
             self.whole.push((cost.to_bits(), self.parts.len()));
-            self.parts.push(Part { node: *node, unfolded: None });
+            self.parts.push(TreeNode { node: *node, unfolded: None });
             self.parts.len() - 1
         })
     }

@@ -14,7 +14,7 @@ pub(super) struct Gap {
 
 /// A column was last compared with `rival`, and was then this far behind it.
 #[derive(Clone, Copy, Debug)]
-struct Comparison {
+struct Link {
     rival: Column,
     rival_points: f64,
     gap: Gap,
@@ -27,7 +27,7 @@ struct Comparison {
 pub(super) struct Standings {
     pub(super) leader: Column,
     pub(super) leader_points: f64,
-    comparisons: [Option<Comparison>; SIZE],
+    comparisons: [Option<Link>; SIZE],
 }
 
 impl Standings {
@@ -54,7 +54,7 @@ impl Standings {
     /// Notes that `column` is that far behind `rival`.
     pub(super) fn compare(&mut self, column: Column, rival: Column, gap: Gap) {
         let rival_points = self.leader_points - self.gap(rival).points;
-        self.comparisons[column.index()] = Some(Comparison { rival, rival_points, gap });
+        self.comparisons[column.index()] = Some(Link { rival, rival_points, gap });
     }
 
     /// Makes `column` the leader. The last one must then be [compared](Self::compare) with it.
@@ -77,7 +77,7 @@ impl Standings {
 
     /// How far an open column is behind the leader.
     pub(super) fn gap(&self, column: Column) -> Gap {
-        let Some(Comparison { rival, rival_points, gap }) = self.comparisons[column.index()] else {
+        let Some(Link { rival, rival_points, gap }) = self.comparisons[column.index()] else {
             return Gap::default();
         };
         let rest = self.gap(rival);

@@ -15,7 +15,7 @@ pub const TRACE: FileKind =
     FileKind { name: "trace of an arena", magic: br#"{"player":"#, is_private: false };
 
 #[derive(Serialize)]
-struct Line {
+struct TracedMove {
     player: usize,
     game: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ pub fn write_trace(
                 let (position, column, turn) = played.ok_or_else(|| {
                     io::Error::other(format!("game {number} has an illegal move"))
                 })?;
-                let line = Line {
+                let line = TracedMove {
                     player,
                     game: number,
                     seed,

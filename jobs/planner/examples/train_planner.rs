@@ -1,11 +1,11 @@
 //! Trains the planner's network from nothing, and writes it over `data/network.i16`.
 
-use drop7_planner::{Course, train};
+use drop7_planner::{TrainingOptions, train};
 
 fn main() -> std::io::Result<()> {
     let mut scores = Vec::new();
-    let course = Course { batches: 250_000, rate: 0.001, width: 256, seed: 1 };
-    let network = train(course, |score| {
+    let options = TrainingOptions { batches: 250_000, rate: 0.001, width: 256, seed: 1 };
+    let network = train(options, |score| {
         scores.push(u64::from(score));
         if scores.len() == 50 {
             println!("{} on average", scores.drain(..).sum::<u64>() / 50);

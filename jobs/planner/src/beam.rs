@@ -170,8 +170,8 @@ impl Beam {
 
     /// Each drop of the last [`advance`](Self::advance). One that ended the game counts only if
     /// it was the deal's last.
-    pub(crate) fn outcomes(&self, is_last: bool) -> Vec<Outcome> {
-        let outcome = |board, points, estimate, kept| Outcome { board, points, estimate, kept };
+    pub(crate) fn outcomes(&self, is_last: bool) -> Vec<Transition> {
+        let outcome = |board, points, estimate, kept| Transition { board, points, estimate, kept };
         if is_last {
             let drops = self.drops.iter().flatten();
             return drops
@@ -190,7 +190,7 @@ impl Beam {
 }
 
 /// One drop, for training to learn from.
-pub(crate) struct Outcome {
+pub(crate) struct Transition {
     /// The place of the board before it.
     pub(crate) board: usize,
     pub(crate) points: u32,

@@ -34,7 +34,7 @@ struct State {
 /// A plan, walked from its start to later and later drops.
 pub(crate) struct Route {
     columns: Vec<Column>,
-    course: Vec<(KnownBoard, u32)>,
+    trajectory: Vec<(KnownBoard, u32)>,
     /// The drops walked, and their trail.
     walked: usize,
     trail: Option<Rc<Trail>>,
@@ -44,7 +44,7 @@ impl Route {
     pub(crate) fn new(deal: &Sequence, columns: &[Column], player: &mut KnownPlayer) -> Self {
         Self {
             columns: columns.to_vec(),
-            course: course(deal, columns, player),
+            trajectory: trajectory(deal, columns, player),
             walked: 0,
             trail: None,
         }
@@ -52,7 +52,7 @@ impl Route {
 
     /// The state before `drop`, unless the game has ended by then.
     fn state_at(&mut self, drop: usize) -> Option<State> {
-        let &(board, score) = self.course.get(drop)?;
+        let &(board, score) = self.trajectory.get(drop)?;
         for columns in self.columns[self.walked..drop].chunks(Path::MOST) {
             let path = columns.iter().fold(Path::EMPTY, |path, &column| path.then(column));
             self.trail = Some(Rc::new(Trail { before: self.trail.take(), path }));
@@ -63,14 +63,14 @@ impl Route {
 }
 
 /// A game that ended. Listing its columns takes as long as the game is, so that waits until asked.
-pub(crate) struct Ending {
+pub(crate) struct FinishedGame {
     /// What its island says that it scores.
     pub(crate) claimed: u32,
     before: State,
     path: Path,
 }
 
-impl Ending {
+impl FinishedGame {
     pub(crate) fn columns(&self) -> Vec<Column> {
         self.before.columns_then(self.path)
     }
@@ -87,7 +87,7 @@ impl State {
 }
 
 /// The board and the score before each drop of `columns`, and after the last, while the game lasts.
-pub(crate) fn course(
+pub(crate) fn trajectory(
     deal: &Sequence,
     columns: &[Column],
     player: &mut KnownPlayer,
@@ -155,12 +155,12 @@ impl Frontier {
     }
 
     /// The best game that ended in this epoch.
-    pub(crate) fn best_ending(&self, found: &[Survivors]) -> Option<Ending> {
+    pub(crate) fn best_ending(&self, found: &[Survivors]) -> Option<FinishedGame> {
         let endings =
             found.iter().enumerate().filter_map(|(island, own)| Some((island, own.ended?)));
         let (island, (claimed, line)) = endings.max_by_key(|&(_, (score, _))| score)?;
         let state = &self.states[island + found.len() * line.origin as usize];
-        Some(Ending { claimed, before: state.clone(), path: line.path })
+        Some(FinishedGame { claimed, before: state.clone(), path: line.path })
     }
 
     /// Replays what the islands found. A line that is not legal is left out.

@@ -23,7 +23,7 @@ pub enum GuideError {
     Illegal(#[from] IllegalDrop),
     /// The search did not finish.
     #[error(transparent)]
-    Halt(#[from] RunError),
+    Run(#[from] RunError),
 }
 
 impl Guide {

@@ -12,11 +12,11 @@ mod job;
 mod learner;
 mod network;
 mod notation;
-mod pace;
 mod plan;
 mod planner;
 pub mod saved;
 mod selection;
+mod timer;
 mod training;
 
 pub use guide::{Guide, GuideError};
@@ -24,7 +24,7 @@ pub use job::{Island, PlanJob};
 pub use notation::{BadColumns, MAX_PLAN_BYTES, read_columns, write_columns};
 pub use plan::{IllegalDrop, Plan};
 pub use planner::{Effort, Planned, Request, Status, plan};
-pub use training::{Course, train};
+pub use training::{TrainingOptions, train};
 
 /// The widest beam. It takes under a quarter of a gigabyte.
 pub const MAX_EFFORT: usize = 1 << 20;

@@ -6,7 +6,7 @@ use drop7_core::kernel::KnownPlayer;
 use drop7_core::{Column, Deal, Game, IllegalMove, Mode, Sequence};
 use serde::Serialize;
 
-use crate::frontier::course;
+use crate::frontier::trajectory;
 use crate::notation::read_columns;
 
 /// Legal drops from the start of a deal. The only way to make one is to replay them.
@@ -61,17 +61,18 @@ impl Plan {
         player: &mut KnownPlayer,
     ) -> Vec<Column> {
         let plans = [self, other];
-        let courses = plans.map(|plan| course(deal, &plan.columns, player));
-        let shared = fixed..courses[0].len().min(courses[1].len());
-        let joints =
-            Vec::from_iter(shared.filter(|&drop| courses[0][drop].0 == courses[1][drop].0));
+        let trajectories = plans.map(|plan| trajectory(deal, &plan.columns, player));
+        let shared = fixed..trajectories[0].len().min(trajectories[1].len());
+        let joints = Vec::from_iter(
+            shared.filter(|&drop| trajectories[0][drop].0 == trajectories[1][drop].0),
+        );
         let mut columns =
             self.columns[..joints.first().copied().unwrap_or(self.columns.len())].to_vec();
         for (at, &start) in joints.iter().enumerate() {
             let end = joints.get(at + 1).copied();
             let gain = |own: usize| {
-                let after = end.map_or(plans[own].score, |end| courses[own][end].1.into());
-                after.saturating_sub(courses[own][start].1.into())
+                let after = end.map_or(plans[own].score, |end| trajectories[own][end].1.into());
+                after.saturating_sub(trajectories[own][start].1.into())
             };
             let better = &plans[usize::from(gain(1) > gain(0))].columns;
             columns.extend(&better[start..end.unwrap_or(better.len())]);

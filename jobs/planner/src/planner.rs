@@ -10,9 +10,9 @@ use drop7_core::kernel::KnownPlayer;
 use serde::Serialize;
 
 use crate::beam::Beam;
-use crate::frontier::{Ending, Frontier, Route};
+use crate::frontier::{FinishedGame, Frontier, Route};
 use crate::job::{PlanJob, Survivors};
-use crate::pace::Pace;
+use crate::timer::EpochTimer;
 use crate::{MAX_EFFORT, Plan};
 
 /// The width of the beam that turns an unfinished pass into a whole plan.
@@ -88,7 +88,7 @@ pub fn plan(
         dispatcher: Dispatcher::new(cluster),
         beam: Beam::new(cluster.kernel()),
         player: KnownPlayer::new(cluster.kernel()),
-        pace: Pace::new(),
+        timer: EpochTimer::new(),
         best: from.clone().unwrap_or_else(|| request.played.clone()),
         ending: None,
         epochs: 0,
@@ -113,10 +113,10 @@ struct Search<'a, 'b> {
     dispatcher: Dispatcher<PlanJob>,
     beam: Beam,
     player: KnownPlayer,
-    pace: Pace,
+    timer: EpochTimer,
     best: Plan,
     /// The best game that has ended since `best` was last brought up to date.
-    ending: Option<Ending>,
+    ending: Option<FinishedGame>,
     /// How many the cluster has finished.
     epochs: usize,
     started: Instant,
@@ -175,7 +175,7 @@ impl Search<'_, '_> {
             (width, islands) = match (*effort, own_deadline) {
                 (Effort::Width(width), _) => (width, frontier.islands(deal, width, 0)),
                 (_, end) => {
-                    let width = self.pace.width(left, end.unwrap_or(began));
+                    let width = self.timer.width(left, end.unwrap_or(began));
                     (width, frontier.islands(deal, width, self.dispatcher.threads()))
                 }
             };
@@ -196,7 +196,7 @@ impl Search<'_, '_> {
             };
             frontier = self.advance(&frontier, islands[0].drops, &found, improves);
             self.epochs += 1;
-            self.pace.record(width, islands[0].drops, began.elapsed());
+            self.timer.record(width, islands[0].drops, began.elapsed());
             unreported += width * islands[0].drops;
             if unreported > QUICK_ONE_IN * QUICK_WIDTH * left {
                 unreported = 0;
@@ -243,7 +243,7 @@ impl Search<'_, '_> {
         let Request { deal, played, .. } = self.request;
         let next = frontier.next(deal, drops, found, &mut self.player);
         let ending = frontier.best_ending(found);
-        let beats = |ending: &Ending, score| u64::from(ending.claimed) > score;
+        let beats = |ending: &FinishedGame, score| u64::from(ending.claimed) > score;
         if next.is_over() {
             self.take_ending();
             let is_wanted_anyway = splices || self.best == *played;

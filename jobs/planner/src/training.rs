@@ -9,7 +9,7 @@ use drop7_core::kernel::KnownBoard;
 use drop7_core::{Kernel, Sequence};
 use fastrand::Rng;
 
-use crate::beam::{Beam, Layer, Outcome, Path};
+use crate::beam::{Beam, Layer, Path, Transition};
 use crate::features::Outlook;
 use crate::learner::{Group, Learner, soft_mean};
 use crate::network::Network;
@@ -29,7 +29,7 @@ const FIRST_SEED: u64 = 1 << 32;
 
 /// How to train.
 #[derive(Clone, Copy, Debug)]
-pub struct Course {
+pub struct TrainingOptions {
     /// Batches to learn from. The learning rate falls in a line to their end.
     pub batches: u32,
     /// The first learning rate.
@@ -84,7 +84,7 @@ impl Search {
 }
 
 /// The labels of some `boards`, given those of the boards that the beam kept after them.
-fn back_up(outcomes: &[Outcome], boards: usize, later: &[f32]) -> Vec<f32> {
+fn back_up(outcomes: &[Transition], boards: usize, later: &[f32]) -> Vec<f32> {
     let mut labels = vec![-1e6_f32; boards];
     // The labels' level is arbitrary, so it is moved to that of the estimates that they join.
     let kept = || outcomes.iter().filter_map(|drop| Some(later.get(drop.kept?)? - drop.estimate));
@@ -99,17 +99,17 @@ fn back_up(outcomes: &[Outcome], boards: usize, later: &[f32]) -> Vec<f32> {
 }
 
 /// Returns the network's file. `report` hears the score of each game searched from its start.
-pub fn train(course: Course, mut report: impl FnMut(u32)) -> Vec<u8> {
-    let (kernel, mut random) = (Kernel::best(), Rng::with_seed(course.seed));
+pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
+    let (kernel, mut random) = (Kernel::best(), Rng::with_seed(options.seed));
     let (mut learner, mut beam) = (Learner::new(&mut random), Beam::new(kernel));
     // The first games start at different levels, so that they stay out of step.
     let mut searches =
         Vec::from_iter((0..GAMES).map(|at| (at == 0, Search::new(&mut random, at * at / 9))));
     let (mut replay, mut made) = (Vec::new(), 0);
-    for batch in 0..course.batches {
+    for batch in 0..options.batches {
         while made < (batch as usize + 8) * GROUPS_A_BATCH / REUSE {
             let (is_whole, search) = &mut searches[random.usize(..GAMES)];
-            for group in search.advance(&mut beam, &learner.network, course.width) {
+            for group in search.advance(&mut beam, &learner.network, options.width) {
                 match replay.get_mut(made % REPLAY_GROUPS) {
                     Some(oldest) => *oldest = group,
                     None => replay.push(group),
@@ -123,7 +123,7 @@ pub fn train(course: Course, mut report: impl FnMut(u32)) -> Vec<u8> {
         }
         let groups = [(); GROUPS_A_BATCH].map(|()| &replay[random.usize(..replay.len())]);
         let warm_up = (batch as f32 / 200.0).min(1.0);
-        let rate = course.rate * warm_up * (1.0 - batch as f32 / course.batches as f32);
+        let rate = options.rate * warm_up * (1.0 - batch as f32 / options.batches as f32);
         learner.step(&groups, rate);
     }
     learner.network.encode()

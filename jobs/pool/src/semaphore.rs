@@ -12,11 +12,11 @@ const SLICE: Duration = Duration::from_millis(10);
 
 /// Hands out permits in the order that they were asked for.
 pub(super) struct FairSemaphore {
-    queue: Mutex<Queue>,
+    queue: Mutex<WaitingThreads>,
     has_waiters: AtomicBool,
 }
 
-struct Queue {
+struct WaitingThreads {
     free_permits: usize,
     waiting: VecDeque<Thread>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Permit<'a> {
 
 impl FairSemaphore {
     pub(super) fn new(permits: usize) -> Self {
-        let queue = Queue { free_permits: permits, waiting: VecDeque::new() };
+        let queue = WaitingThreads { free_permits: permits, waiting: VecDeque::new() };
         Self { queue: Mutex::new(queue), has_waiters: AtomicBool::new(false) }
     }
 

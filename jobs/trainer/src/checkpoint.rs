@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::learner::Learner;
 use crate::model::Model;
 use crate::unfinished::{Unfinished, UnfinishedHeader};
-use crate::{Plan, Progress};
+use crate::{Progress, Recipe};
 
 pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 
@@ -17,7 +17,7 @@ pub(crate) const MAX_CHECKPOINT_BYTES: usize = 2_000_000_000;
 
 /// All that a checkpoint holds.
 pub(crate) struct Checkpoint {
-    pub(crate) plan: Plan,
+    pub(crate) recipe: Recipe,
     pub(crate) progress: Progress,
     pub(crate) learner: Learner,
     pub(crate) unfinished: Unfinished,
@@ -40,7 +40,8 @@ pub enum BadCheckpoint {
 
 #[derive(Serialize, Deserialize)]
 struct Header {
-    plan: Plan,
+    #[serde(rename = "plan")]
+    recipe: Recipe,
     progress: Progress,
     /// Format 1 has none.
     network: Option<NetworkHeader>,
@@ -57,7 +58,7 @@ struct NetworkHeader {
 }
 
 pub(crate) fn encode(
-    plan: Plan,
+    recipe: Recipe,
     progress: &Progress,
     learner: &mut Learner,
     unfinished: &Unfinished,
@@ -66,7 +67,7 @@ pub(crate) fn encode(
     let units = [shape.width(), shape.hidden(), shape.narrow()];
     let network = Some(NetworkHeader { features: shape.features() as u32, units, ceiling });
     let header = serde_json::json!(Header {
-        plan,
+        recipe,
         progress: progress.clone(),
         network,
         unfinished: unfinished.header()
@@ -98,7 +99,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
     };
     let start = header.unfinished.bytes().and_then(|bytes| floats.len().checked_sub(bytes));
     let (floats, unfinished) = floats.split_at(start.ok_or(BadCheckpoint::Damaged)?);
-    let unfinished = Unfinished::read(&header.unfinished, unfinished, header.plan.mode);
+    let unfinished = Unfinished::read(&header.unfinished, unfinished, header.recipe.mode);
     let unfinished = unfinished.ok_or(BadCheckpoint::Damaged)?;
     let floats: Vec<f32> = floats.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
     let learner = match header.network {
@@ -109,7 +110,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
     if !has_average {
         learner.average = learner.model.clone();
     }
-    Ok(Checkpoint { plan: header.plan, progress: header.progress, learner, unfinished })
+    Ok(Checkpoint { recipe: header.recipe, progress: header.progress, learner, unfinished })
 }
 
 fn read_arrays(network: &NetworkHeader, mut floats: &[f32], has_average: bool) -> Option<Learner> {

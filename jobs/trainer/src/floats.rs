@@ -11,11 +11,11 @@ pub(crate) const LINE: usize = 16;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([f32; LINE]);
+struct CacheLine([f32; LINE]);
 
 /// Floats that start on a cache line.
 #[derive(Clone)]
-pub(crate) struct Floats(Vec<Line>);
+pub(crate) struct Floats(Vec<CacheLine>);
 
 impl Floats {
     /// `len` must be a multiple of [`LINE`].

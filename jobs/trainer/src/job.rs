@@ -9,7 +9,7 @@ use drop7_proto::v1::{self, job, result, task};
 use drop7_work::wire::{self, BadMessage, MAX_SCORE, bad};
 use drop7_work::{Context, Job};
 
-use crate::Plan;
+use crate::Recipe;
 use crate::self_play::{Episode, SelfPlay, TrainingSample};
 
 /// One version of the network, playing.
@@ -58,12 +58,12 @@ impl Job for SelfPlayJob {
         let Some(job::Kind::SelfPlay(v1::SelfPlay { draws, budget })) = message.kind else {
             return Ok(None);
         };
-        if draws > Plan::MAX_DRAWS {
-            return Err(bad(format!("a label has at most {} draws", Plan::MAX_DRAWS)));
+        if draws > Recipe::MAX_DRAWS {
+            return Err(bad(format!("a label has at most {} draws", Recipe::MAX_DRAWS)));
         }
         let budget = budget.map(wire::decode_budget).transpose()?;
-        if budget.is_some_and(|budget| budget.doublings() > Plan::MAX_BUDGET.ilog2()) {
-            return Err(bad(format!("a label's budget is at most {}", Plan::MAX_BUDGET)));
+        if budget.is_some_and(|budget| budget.doublings() > Recipe::MAX_BUDGET.ilog2()) {
+            return Err(bad(format!("a label's budget is at most {}", Recipe::MAX_BUDGET)));
         }
         let (rules, network) = (wire::decode_rules(message.rules)?, wire::decode_network(message)?);
         let network = network.unwrap_or_else(|| Network::embedded(rules.mode()));

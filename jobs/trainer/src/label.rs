@@ -5,7 +5,7 @@ use drop7_core::search::engine::{Draws, Drops, Goal, Lookahead, Node, Searcher, 
 use drop7_core::{Clock, Disc, Kernel};
 use drop7_work::Context;
 
-use crate::{Plan, SelfPlayJob};
+use crate::{Recipe, SelfPlayJob};
 
 /// The most successors weighed for each drop. With fewer, the best column is too often the one
 /// with the luckiest sample.
@@ -43,7 +43,7 @@ impl Labeller {
         let drawn = |index| (draws.get(index, planes, rules).1, 1.0 / f64::from(draws.count));
         let (discs, chances): (Vec<Disc>, Vec<f64>) = match draws.count {
             _ if job.budget.is_some() => [drawn(0)].into_iter().unzip(),
-            count @ ..Plan::EVERY_DISC => (0..count).map(drawn).unzip(),
+            count @ ..Recipe::EVERY_DISC => (0..count).map(drawn).unzip(),
             _ => rules.discs().iter().map(|&disc| (disc, rules.chance_of(disc))).unzip(),
         };
         // A disc that was drawn twice is tried once.

@@ -16,7 +16,7 @@ use crate::learner::Learner;
 use crate::model::Model;
 use crate::rollback::Snapshots;
 use crate::training::Training;
-use crate::{Plan, Progress, SelfPlayJob};
+use crate::{Progress, Recipe, SelfPlayJob};
 
 const NETWORK: FileKind = FileKind { name: "drop7 network", magic: b"drop7net", is_private: false };
 const CHECKPOINT: FileKind =
@@ -61,7 +61,7 @@ pub enum BadRun {
     Checkpoint(PathBuf, BadCheckpoint),
     /// The checkpoint is another run's.
     #[error("{0:?} is a run with {1}; give those to resume it, or another --out")]
-    OtherPlan(PathBuf, String),
+    OtherRecipe(PathBuf, String),
     /// No network has that shape, or the one to start from would have to shrink.
     #[error("--width and --hidden are 64, 128, 192 or 256, and here at least {0} and {1}")]
     Shape(usize, usize),
@@ -96,11 +96,16 @@ pub struct Run {
 
 impl Run {
     /// Resumes the run that writes `out`. If there is none, starts one.
-    pub fn open(plan: Plan, out: &Path, start: Start<'_>, kernel: Kernel) -> Result<Self, BadRun> {
+    pub fn open(
+        recipe: Recipe,
+        out: &Path,
+        start: Start<'_>,
+        kernel: Kernel,
+    ) -> Result<Self, BadRun> {
         let checkpoint = out.with_added_extension("checkpoint");
         let claims = [Claim::take(out, false)?, Claim::take(&checkpoint, false)?];
         let fresh = |learner| Checkpoint {
-            plan,
+            recipe,
             progress: Progress::default(),
             learner,
             unfinished: Default::default(),
@@ -109,11 +114,13 @@ impl Run {
             let saved = load_checkpoint(&checkpoint)?;
             let Model { shape, ceiling, .. } = saved.learner.model;
             let is_same_ceiling = start.ceiling.is_none_or(|given| given == ceiling);
-            if saved.plan != plan || start.shape(shape)? != shape || !is_same_ceiling {
+            if saved.recipe != recipe || start.shape(shape)? != shape || !is_same_ceiling {
                 let (width, hidden) = (shape.width(), shape.hidden());
-                let flags =
-                    format!("{} --width {width} --hidden {hidden} --ceiling {ceiling}", saved.plan);
-                return Err(BadRun::OtherPlan(checkpoint, flags));
+                let flags = format!(
+                    "{} --width {width} --hidden {hidden} --ceiling {ceiling}",
+                    saved.recipe
+                );
+                return Err(BadRun::OtherRecipe(checkpoint, flags));
             }
             info!(moves = saved.progress.moves, "resuming");
             (saved, load_weights(out).map_or(1.0, |(_, gain)| gain))
@@ -122,10 +129,10 @@ impl Run {
         } else if let Some(from) = start.from {
             let (learner, gain) = load_weights(from)?;
             let shape = start.shape(learner.model.shape)?;
-            (fresh(learner.restarted(shape, start.ceiling, plan.seed)), gain)
+            (fresh(learner.restarted(shape, start.ceiling, recipe.seed)), gain)
         } else {
             let shape = start.shape(Shape::VERSION_1)?;
-            let model = Model::random(shape, start.ceiling.unwrap_or(CEILING), plan.seed);
+            let model = Model::random(shape, start.ceiling.unwrap_or(CEILING), recipe.seed);
             (fresh(Learner::new(model)), 1.0)
         };
         NETWORK.check(out)?;
@@ -146,10 +153,10 @@ impl Run {
 
     /// Whether all the planned moves have been played.
     pub fn is_finished(&self) -> bool {
-        self.progress().moves >= self.training.plan().moves
+        self.progress().moves >= self.training.recipe().moves
     }
 
-    /// Trains until the plan is done, `time` has passed or `stop` is raised, and saves.
+    /// Trains until the recipe is done, `time` has passed or `stop` is raised, and saves.
     /// `watch` hears of each round.
     pub fn train(
         &mut self,

@@ -67,7 +67,7 @@ impl Variation {
 }
 
 /// A sample whose label has yet to take on the surprises that followed it.
-struct Step {
+struct PendingSample {
     afterstate: Afterstate,
     label: f64,
     estimate: f64,
@@ -139,14 +139,14 @@ impl SelfPlay {
         clock: Clock,
         label: f64,
         lambda: f64,
-    ) -> Step {
+    ) -> PendingSample {
         let estimate = self.0.lookahead.estimate(goal.network(), planes, clock);
-        Step { afterstate: Afterstate::new(planes, clock), label, estimate, lambda }
+        PendingSample { afterstate: Afterstate::new(planes, clock), label, estimate, lambda }
     }
 }
 
 /// TD(λ) returns. A surprise is a mean over what could come, so the game's luck stays out of them.
-fn returns(steps: &[Step]) -> Vec<TrainingSample> {
+fn returns(steps: &[PendingSample]) -> Vec<TrainingSample> {
     let mut surprise = 0.0;
     let mut samples = Vec::from_iter(steps.iter().rev().map(|step| {
         let points = step.label + step.lambda * surprise;
@@ -178,7 +178,7 @@ mod tests {
         let afterstate =
             Afterstate::new(&Planes::from(&Board::opening()), Clock::start(Mode::Hardcore));
         let steps = [(110.0, 0.5), (120.0, 1.0), (140.0, 0.0), (900.0, 0.5)]
-            .map(|(label, lambda)| Step { afterstate, label, estimate: 100.0, lambda });
+            .map(|(label, lambda)| PendingSample { afterstate, label, estimate: 100.0, lambda });
         let points = Vec::from_iter(returns(&steps).iter().map(|sample| sample.points));
         assert_eq!(points, [140.0, 160.0, 140.0, 900.0]);
     }

@@ -13,7 +13,7 @@ use crate::checkpoint::{self, Checkpoint};
 use crate::learner::Learner;
 use crate::self_play::{Episode, Variation};
 use crate::unfinished::{Interval, Unfinished};
-use crate::{CurvePoint, Plan, Progress, SelfPlayJob};
+use crate::{CurvePoint, Progress, Recipe, SelfPlayJob};
 
 const BATCH: usize = 2048;
 /// The average of the weights spans about one part in this many of the steps so far.
@@ -22,17 +22,17 @@ const AVERAGED_PART: u64 = 16;
 /// A run in progress.
 #[derive(Clone)]
 pub(crate) struct Training {
-    plan: Plan,
+    recipe: Recipe,
     progress: Progress,
     learner: Learner,
     unfinished: Unfinished,
-    pace: Pace,
+    throughput: Throughput,
     kernel: Kernel,
 }
 
 /// Totals since this process began.
 #[derive(Clone, Default)]
-struct Pace {
+struct Throughput {
     moves: usize,
     samples: usize,
     learned: usize,
@@ -41,20 +41,20 @@ struct Pace {
 
 impl Training {
     pub(crate) fn new(start: Checkpoint, kernel: Kernel) -> Self {
-        let Checkpoint { plan, progress, learner, unfinished } = start;
-        Self { plan, progress, learner, unfinished, pace: Pace::default(), kernel }
+        let Checkpoint { recipe, progress, learner, unfinished } = start;
+        Self { recipe, progress, learner, unfinished, throughput: Throughput::default(), kernel }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
     pub(crate) fn capacity(&self) -> f64 {
-        let Pace { moves, samples, learned, learning } = self.pace;
+        let Throughput { moves, samples, learned, learning } = self.throughput;
         let moves_a_sample = moves as f64 / samples.max(1) as f64;
         learned as f64 * moves_a_sample / learning.as_secs_f64().max(1e-9)
     }
 
     /// The run's settings.
-    pub(crate) fn plan(&self) -> Plan {
-        self.plan
+    pub(crate) fn recipe(&self) -> Recipe {
+        self.recipe
     }
 
     /// How far it has got.
@@ -64,17 +64,17 @@ impl Training {
 
     /// The network as it stands.
     pub(crate) fn network(&self) -> Network {
-        self.learner.average.quantise(self.plan.mode, self.kernel)
+        self.learner.average.quantise(self.recipe.mode, self.kernel)
     }
 
     /// All that is needed to resume.
     pub(crate) fn checkpoint(&mut self) -> Vec<u8> {
-        checkpoint::encode(self.plan, &self.progress, &mut self.learner, &self.unfinished)
+        checkpoint::encode(self.recipe, &self.progress, &mut self.learner, &self.unfinished)
     }
 
     fn seeds(&self) -> Vec<u64> {
-        let first = (self.plan.seed << 40).wrapping_add(self.progress.games);
-        (0..self.plan.round_games).map(|game| first.wrapping_add(game.into())).collect()
+        let first = (self.recipe.seed << 40).wrapping_add(self.progress.games);
+        (0..self.recipe.round_games).map(|game| first.wrapping_add(game.into())).collect()
     }
 
     /// Learns on `threads` while the cluster plays a round of games. Who plays them changes nothing.
@@ -86,7 +86,7 @@ impl Training {
     ) -> Result<Vec<(Author, Episode)>, RunError> {
         let network = self.unfinished.playing.take().unwrap_or_else(|| self.network());
         self.unfinished.playing = Some(network.clone());
-        let job = Arc::new(self.plan.job(network));
+        let job = Arc::new(self.recipe.job(network));
         let seeds = self.seeds();
         std::thread::scope(|scope| {
             scope.spawn(|| self.learn(threads));
@@ -105,21 +105,21 @@ impl Training {
 
     fn learn(&mut self, threads: usize) {
         let (started, first_step) = (Instant::now(), self.progress.steps);
-        let mut random = fastrand::Rng::with_seed(self.plan.seed ^ self.progress.games);
+        let mut random = fastrand::Rng::with_seed(self.recipe.seed ^ self.progress.games);
         while let Some(batch) =
             self.unfinished.waiting.take(BATCH, self.progress.moves, &mut random)
         {
-            let rate = self.plan.rate_at(&self.progress);
+            let rate = self.recipe.rate_at(&self.progress);
             let error = self.learner.learn(&batch, rate, threads, self.kernel);
             self.unfinished.interval.squared_error += error;
             self.unfinished.interval.steps += 1;
             self.progress.steps += 1;
-            self.pace.learned += BATCH;
+            self.throughput.learned += BATCH;
         }
         let span = (self.progress.steps / AVERAGED_PART).max(1);
         let share = (self.progress.steps - first_step).min(span) as f32 / span as f32;
         self.learner.average.move_towards(&self.learner.model, share);
-        self.pace.learning += started.elapsed();
+        self.throughput.learning += started.elapsed();
     }
 
     fn absorb(&mut self, episode: Episode, seed: u64) {
@@ -129,13 +129,13 @@ impl Training {
             self.unfinished.interval.games += 1;
             self.unfinished.interval.score += episode.score;
         }
-        self.pace.moves += episode.moves();
-        self.pace.samples += episode.samples.len();
+        self.throughput.moves += episode.moves();
+        self.throughput.samples += episode.samples.len();
         self.unfinished.waiting.extend(episode.samples);
     }
 
     fn extend_curve(&mut self) {
-        let hundredth = |moves: u64| u128::from(moves) * 100 / u128::from(self.plan.moves.max(1));
+        let hundredth = |moves: u64| u128::from(moves) * 100 / u128::from(self.recipe.moves.max(1));
         let last = self.progress.curve.last().map_or(0, |point| point.moves);
         if hundredth(self.progress.moves) > hundredth(last) {
             let Interval { games, score, steps, squared_error } =
@@ -148,7 +148,7 @@ impl Training {
             };
             info!(
                 moves = point.moves,
-                of = self.plan.moves,
+                of = self.recipe.moves,
                 games,
                 mean_score = point.mean_score.round(),
                 error = point.error.round(),

@@ -10,7 +10,7 @@ use super::seen::Seen;
 use super::{Board, Move, Scoring};
 
 /// The most points by which a pass's seed changes a rank.
-const WHIM: f32 = 10.0;
+const RANK_NOISE: f32 = 10.0;
 /// The most memory for boards in the layers that wait.
 const WAITING_BYTES: usize = 128 << 20;
 
@@ -23,7 +23,7 @@ pub(super) struct Pass<'a> {
     /// Passes with different seeds find different lines.
     pub(super) seed: u64,
     /// How many more times to charge for disorder, which gives up points for a chance to clear.
-    pub(super) zeal: f32,
+    pub(super) caution: f32,
     /// Drops lines that leave one tile of a colour.
     pub(super) must_clear: bool,
     /// How many boards to keep, given their count of tiles and how many boards came before.
@@ -101,7 +101,7 @@ struct Child<B> {
 struct Beam<'a, S: Simd, const VECTORS: usize, const PLANES: usize> {
     simd: S,
     pass: Pass<'a>,
-    whim: f32,
+    rank_noise: f32,
     /// By count of tiles. The one being searched has been taken off the end.
     layers: Vec<Layer<Packed<S, VECTORS, PLANES>>>,
     seen: Seen,
@@ -126,7 +126,7 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
             .push(Candidate { board, score: 0, rank: 0.0, link: (0, 0), traits: [0; 5] }, 1);
         Self {
             simd,
-            whim: WHIM * unit,
+            rank_noise: RANK_NOISE * unit,
             layers,
             seen: Seen::new((pass.width)(tiles, 0)),
             trail: Vec::new(),
@@ -186,7 +186,8 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
                 let (hash, score) =
                     (board.hash(self.pass.seed), parent.score + self.pass.scoring.group(size));
                 if self.seen.is_news(hash, score) && !(self.pass.must_clear && count - size == 1) {
-                    let rank = score as f32 + self.whim * f32::from((hash >> 48) as u16) / 65536.0;
+                    let rank =
+                        score as f32 + self.rank_noise * f32::from((hash >> 48) as u16) / 65536.0;
                     let link = (self.trail.len() as u32 - 1, place as u16);
                     let candidate = Candidate { board, score, rank, link, traits: [0; 5] };
                     self.children.push(Child { candidate, colour, size });
@@ -222,7 +223,7 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     fn offer_children(&mut self, width: usize) {
         for (child, features) in self.children.iter_mut().zip(&self.features) {
             child.candidate.rank += self.pass.network.forward(self.simd, features).points
-                - self.pass.zeal * features.disorder;
+                - self.pass.caution * features.disorder;
         }
         let tiles = self.layers.len();
         for Child { candidate, size, .. } in &mut self.children {

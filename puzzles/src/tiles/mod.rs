@@ -9,11 +9,11 @@ mod layer;
 mod learner;
 mod network;
 mod notation;
-mod pace;
 mod packed;
 mod scoring;
 mod seen;
 mod solve;
+mod timer;
 mod training;
 
 pub use board::{Board, IllegalMove, Move};

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::beam::Pass;
 use super::network::Network;
-use super::pace::Pace;
+use super::timer::LayerTimer;
 use super::{Board, Move, Scoring};
 
 /// The first pass's time. Each later one gets [`GROWTH`] times the last, so there is soon a good line.
@@ -18,8 +18,8 @@ const FIRST_PASS: Duration = Duration::from_millis(2);
 const GROWTH: u32 = 8;
 /// The part of the time left that one pass may take.
 const LONGEST_PASS: f32 = 0.7;
-/// For passes that try again to clear the board: see [`Pass::zeal`].
-const MOST_ZEAL: f32 = 3.0;
+/// For passes that try again to clear the board: see [`Pass::caution`].
+const MOST_CAUTION: f32 = 3.0;
 
 /// How hard to try.
 #[derive(Clone, Copy)]
@@ -139,20 +139,20 @@ impl Search<'_> {
         let Self { scoring, must_clear, ref network, .. } = *self;
         let (_, board) =
             &scoring.replay(self.board, &opening).expect("it is the start of a checked line");
-        let mut pace = Pace::new(time, Pass::widest(board));
+        let mut timer = LayerTimer::new(time, Pass::widest(board));
         let width = &mut |tiles, boards| {
-            if self.time_left().is_zero() { 1 } else { pace.width(tiles, boards) }
+            if self.time_left().is_zero() { 1 } else { timer.width(tiles, boards) }
         };
         let is_retry =
             scoring == Scoring::Standard && !opening.is_empty() && !self.best.lock().cleared;
-        let zeal = if is_retry { MOST_ZEAL * random.f32() } else { 0.0 };
+        let caution = if is_retry { MOST_CAUTION * random.f32() } else { 0.0 };
         let found = Pass {
             board,
             scoring,
             network,
             level: self.effort.level,
             seed: random.u64(..),
-            zeal,
+            caution,
             must_clear,
             width,
             visits: None,

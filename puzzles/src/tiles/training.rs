@@ -72,7 +72,7 @@ fn play(
         network,
         level: Level::new(),
         seed,
-        zeal: 0.0,
+        caution: 0.0,
         must_clear,
         width,
         visits: Some(&mut visits),

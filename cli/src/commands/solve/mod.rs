@@ -22,7 +22,7 @@ use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
 use clocks::ClockAdvice;
-use text::Verdict;
+use text::Summary;
 
 /// Say which column to play
 #[derive(Args)]
@@ -119,7 +119,7 @@ impl Solve {
             (answer, Some(clocks))
         };
         let why = explain(&position, &answer.advice);
-        let verdict = Verdict {
+        let verdict = Summary {
             answer: &answer,
             why: why.as_deref(),
             assumed_drops: (!knows_drops).then(|| position.clock().drops_left()),
@@ -134,7 +134,7 @@ impl Solve {
 }
 
 impl<'a> Report<'a> {
-    fn new(position: &'a Position, verdict: &Verdict<'a>) -> Self {
+    fn new(position: &'a Position, verdict: &Summary<'a>) -> Self {
         Self {
             answer: verdict.answer,
             board: position.board(),

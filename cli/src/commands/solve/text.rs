@@ -27,7 +27,7 @@ pub(super) fn drawing_with(position: &Position, drops_left: &str) -> String {
 }
 
 /// All that is said about one position.
-pub(super) struct Verdict<'a> {
+pub(super) struct Summary<'a> {
     pub(super) answer: &'a Answer,
     pub(super) why: Option<&'a str>,
     /// The drops left that the answer assumes, if they were neither given nor read.
@@ -37,7 +37,7 @@ pub(super) struct Verdict<'a> {
     pub(super) has_workers: bool,
 }
 
-impl fmt::Display for Verdict<'_> {
+impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let advice = &self.answer.advice;
         if let Some(drops) = self.assumed_drops {
@@ -82,7 +82,7 @@ impl fmt::Display for Verdict<'_> {
     }
 }
 
-impl Verdict<'_> {
+impl Summary<'_> {
     fn method(&self) -> String {
         let Answer { advice, seconds, interrupted, .. } = self.answer;
         let method = match advice.rollouts {

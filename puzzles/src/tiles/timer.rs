@@ -10,7 +10,7 @@ const GUESS: (f64, f64) = (40e-9, 2000.0);
 /// How much of the measured past is left after each layer.
 const MEMORY: f64 = 0.9;
 
-pub(super) struct Pace {
+pub(super) struct LayerTimer {
     deadline: Instant,
     widest: usize,
     /// When the last layer began, and how many boards came before it.
@@ -19,7 +19,7 @@ pub(super) struct Pace {
     tiles: f64,
 }
 
-impl Pace {
+impl LayerTimer {
     pub(super) fn new(time: Duration, widest: usize) -> Self {
         let now = Instant::now();
         Self {

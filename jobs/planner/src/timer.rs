@@ -8,14 +8,14 @@ use crate::MAX_EFFORT;
 const PLANNED: f64 = 0.94;
 const FIRST_WIDTH: usize = 256;
 
-pub(crate) struct Pace {
+pub(crate) struct EpochTimer {
     /// Boards times drops, and the seconds that they took. Older epochs count for less.
     work: f64,
     seconds: f64,
     last_width: usize,
 }
 
-impl Pace {
+impl EpochTimer {
     pub(crate) fn new() -> Self {
         Self { work: 0.0, seconds: 0.0, last_width: FIRST_WIDTH / 8 }
     }

@@ -11,7 +11,7 @@ use crate::SelfPlayJob;
 
 /// The settings of a run. A checkpoint keeps them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct Recipe {
     /// The mode to learn.
     pub mode: Mode,
     /// Moves of self-play in all.
@@ -30,7 +30,7 @@ pub struct Plan {
 }
 
 fn every_disc() -> u32 {
-    Plan::EVERY_DISC
+    Recipe::EVERY_DISC
 }
 
 /// The counts that a run resumes from.
@@ -59,7 +59,7 @@ pub struct CurvePoint {
     pub error: f64,
 }
 
-impl Plan {
+impl Recipe {
     /// The most draws for a label.
     pub const MAX_DRAWS: u32 = 64;
     /// With this many draws or more, a label weighs every disc by its chance.
@@ -79,8 +79,8 @@ impl Plan {
     }
 }
 
-/// The flags that give this plan.
-impl fmt::Display for Plan {
+/// The flags that give this recipe.
+impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { mode, moves, rate, round_games, seed, draws, budget } = self;
         write!(

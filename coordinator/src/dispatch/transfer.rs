@@ -18,7 +18,7 @@ const MOST_PART_BYTES: usize = 2 << 20;
 
 type Patch = Arc<[u8]>;
 
-pub(super) struct Parcel {
+pub(super) struct JobMessage {
     /// It names its network by hash.
     pub(super) job: v1::Job,
     network: Arc<[u8]>,
@@ -26,7 +26,7 @@ pub(super) struct Parcel {
     patches: Mutex<HashMap<Vec<u8>, Option<Patch>>>,
 }
 
-impl Parcel {
+impl JobMessage {
     pub(super) fn new(mut job: v1::Job) -> Self {
         let network: Arc<[u8]> = std::mem::take(&mut job.network).into();
         if !network.is_empty() {
@@ -45,36 +45,36 @@ impl Parcel {
 }
 
 /// Sends networks to one worker.
-pub(super) struct Courier<'a> {
+pub(super) struct NetworkSender<'a> {
     client: WorkerClient<Channel>,
     /// The last that it was sent.
-    delivered: Option<Arc<Parcel>>,
+    delivered: Option<Arc<JobMessage>>,
     /// Called for each part that the worker takes.
     on_progress: &'a (dyn Fn() + Sync),
 }
 
-impl<'a> Courier<'a> {
+impl<'a> NetworkSender<'a> {
     pub(super) fn new(client: WorkerClient<Channel>, on_progress: &'a (dyn Fn() + Sync)) -> Self {
         Self { client, delivered: None, on_progress }
     }
 
-    /// Returns once the worker has the parcel's network.
-    pub(super) async fn deliver(&mut self, parcel: &Arc<Parcel>) -> Result<(), Status> {
-        if parcel.network.is_empty() {
+    /// Returns once the worker has the job's network.
+    pub(super) async fn deliver(&mut self, job_message: &Arc<JobMessage>) -> Result<(), Status> {
+        if job_message.network.is_empty() {
             return Ok(());
         }
-        let hash = &parcel.job.network_hash;
-        let base = self.delivered.replace(Arc::clone(parcel));
+        let hash = &job_message.job.network_hash;
+        let base = self.delivered.replace(Arc::clone(job_message));
         if let Some(base) = base.filter(|base| base.job.network_hash != *hash) {
-            let (base_hash, parcel) = (base.job.network_hash.clone(), Arc::clone(parcel));
-            let patch = tokio::task::spawn_blocking(move || parcel.patch_from(&base)).await;
+            let (base_hash, job_message) = (base.job.network_hash.clone(), Arc::clone(job_message));
+            let patch = tokio::task::spawn_blocking(move || job_message.patch_from(&base)).await;
             if let Ok(Some(patch)) = patch
                 && self.send(hash, &base_hash, &patch).await?
             {
                 return Ok(());
             }
         }
-        self.send(hash, &[], &parcel.network).await.map(drop)
+        self.send(hash, &[], &job_message.network).await.map(drop)
     }
 
     /// Returns false if the worker lacks the base.
