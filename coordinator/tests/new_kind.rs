@@ -58,8 +58,9 @@ impl Job for Divide {
 #[test]
 fn a_panic_in_a_task_is_an_error_and_the_threads_go_on() {
     let cluster = Cluster::start(1, Kernel::best(), 0, DiscoveryOptions::default()).unwrap();
-    let (mut dispatcher, job, stop) =
-        (Dispatcher::new(&cluster), Arc::new(Divide(12)), Stop::default());
+    let mut dispatcher = Dispatcher::new(&cluster);
+    let job = Arc::new(Divide(12));
+    let stop = Stop::default();
     let mut run = |tasks: &[u64]| {
         dispatcher.run(&job, tasks, Limits { stop: &stop, deadline: None }, &mut |_| {})
     };

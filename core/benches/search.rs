@@ -10,7 +10,8 @@ fn main() {
 
 fn settings(objective: Objective, depth: Option<u32>, budget: Option<Budget>) -> Settings {
     let mut settings = Settings::new(objective);
-    (settings.depth, settings.budget) = (depth, budget);
+    settings.depth = depth;
+    settings.budget = budget;
     settings
 }
 
@@ -56,7 +57,8 @@ fn mid_game_game(kernel: Kernel) -> f64 {
 /// Default `points` at depth 5, whole and cut for 64 threads, with one table.
 #[divan::bench(args = [0, 64 * 32], sample_count = 5)]
 fn points_in_pieces(pieces: usize) {
-    let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(Table::DEFAULT_BYTES));
+    let mut searcher = Searcher::new(Kernel::best());
+    let table = Table::new(Table::DEFAULT_BYTES);
     let mut deepening =
         Deepening::new(&mid_game(), &settings(Objective::Points, Some(5), None)).unwrap();
     while let Some(round) = deepening.next_round() {

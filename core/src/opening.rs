@@ -33,9 +33,12 @@ impl Opening {
             state = state.wrapping_add(GOLDEN);
             below(mix(state), count)
         };
-        let (mut board, discs, mut placed) = (Board(Grid::EMPTY), 8 + draw(9), 0);
+        let mut board = Board(Grid::EMPTY);
+        let discs = 8 + draw(9);
+        let mut placed = 0;
         for attempt in 1.. {
-            let (column, number) = (Column::ALL[draw(7)], Number::ALL[draw(7)]);
+            let column = Column::ALL[draw(7)];
+            let number = Number::ALL[draw(7)];
             let mut grid = board.0;
             if let Some(cell) = grid.landing(column).filter(|cell| cell.floor() < TALLEST) {
                 grid[cell] = Some(Disc::Numbered(number));
@@ -47,7 +50,8 @@ impl Opening {
             }
             // On some boards every further drop sets off a burst.
             if attempt % 1000 == 0 {
-                (board, placed) = (Board(Grid::EMPTY), 0);
+                board = Board(Grid::EMPTY);
+                placed = 0;
             }
         }
         board

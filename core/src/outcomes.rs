@@ -60,7 +60,8 @@ pub fn outcomes(
     target: Option<&Grid>,
     most: usize,
 ) -> Vec<Outcome> {
-    let (bonus, mut found) = (position.rules().mode().level_bonus(), Vec::new());
+    let bonus = position.rules().mode().level_bonus();
+    let mut found = Vec::new();
     let mut branches = Vec::from_iter(Outcome::landed(position, column).map(Some));
     // Positive floats sort as their bits do.
     let mut queue = BinaryHeap::from_iter((0..branches.len()).map(|at| (0, at)));
@@ -139,7 +140,8 @@ impl Outcome {
         while target.is_none_or(|target| self.may_reach(target)) {
             let mut bursts = Vec::new();
             for (cell, piece) in Cell::all().filter_map(|cell| Some((cell, self.piece(cell)?))) {
-                let (numbers, bursting) = (self.numbers(piece.face), self.bursting(cell));
+                let numbers = self.numbers(piece.face);
+                let bursting = self.bursting(cell);
                 match piece.face {
                     _ if numbers & bursting == 0 => {}
                     Face::Opened(gray) if numbers & !bursting != 0 => {
@@ -153,7 +155,8 @@ impl Outcome {
             } else if self.rise_is_due && self.columns.iter().all(|column| column.len() < SIZE) {
                 let gray = Piece { face: Face::Known(Disc::Solid), origin: None };
                 self.columns.iter_mut().for_each(|column| column.insert(0, gray));
-                (self.points, self.rise_is_due) = (self.points + level_bonus, false);
+                self.points = self.points + level_bonus;
+                self.rise_is_due = false;
             } else {
                 self.is_fatal =
                     self.rise_is_due || self.columns.iter().all(|column| column.len() == SIZE);
@@ -165,7 +168,8 @@ impl Outcome {
     }
 
     fn burst(&mut self, bursts: &[Cell]) {
-        (self.wave, self.cleared) = (self.wave + 1, self.cleared + bursts.len() as u32);
+        self.wave = self.wave + 1;
+        self.cleared = self.cleared + bursts.len() as u32;
         self.points += bursts.len() as u32 * WAVE_POINTS[self.wave];
         for cell in Cell::all() {
             let Some(piece) = self.columns[cell.column().index()].get_mut(cell.floor()) else {

@@ -219,7 +219,8 @@ impl Play<'_> {
     }
 
     fn shift(&mut self, from: Cell, to: Cell) {
-        let (disc, hidden) = (self.grid[from].take(), self.hidden.board[from.index()].take());
+        let disc = self.grid[from].take();
+        let hidden = self.hidden.board[from.index()].take();
         self.put(to, disc, hidden);
     }
 

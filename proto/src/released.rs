@@ -11,7 +11,8 @@ fn promises() -> Vec<String> {
         let package = file.package();
         for message in &file.message_type {
             lines.extend(message.field.iter().map(|field| {
-                let (label, kind) = (field.label(), field.r#type());
+                let label = field.label();
+                let kind = field.r#type();
                 let line = format!(
                     "{package}.{}.{} = {} {label:?} {kind:?} {}",
                     message.name(),
@@ -47,7 +48,8 @@ fn promises() -> Vec<String> {
 
 #[test]
 fn the_protocol_is_what_was_released_and_additions_are_listed() {
-    let (promises, released) = (promises(), include_str!("../released.txt").lines());
+    let promises = promises();
+    let released = include_str!("../released.txt").lines();
     let broken: Vec<&str> =
         released.clone().filter(|&line| !promises.contains(&line.into())).collect();
     assert!(broken.is_empty(), "released, and now changed or gone: {broken:#?}");

@@ -48,7 +48,8 @@ pub(crate) fn rectangle(
         return Err(BadText::TooLarge);
     }
     let block = grid::read(text, format).map_err(|why| BadText::Unclear(why.to_string()))?;
-    let (mut rows, skipped) = (block.rows, block.skipped);
+    let mut rows = block.rows;
+    let skipped = block.skipped;
     let width = rows.last().ok_or(BadText::NoRows)?.len();
     // A cell may be a word or a number, but not one among single signs.
     let is_word = |cell: &String| {

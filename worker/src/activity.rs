@@ -36,7 +36,8 @@ impl Activity {
 
 impl Drop for Activity {
     fn drop(&mut self) {
-        let (tasks, seconds) = (self.total.1, tenths(self.total.0.elapsed().as_secs_f64()));
+        let tasks = self.total.1;
+        let seconds = tenths(self.total.0.elapsed().as_secs_f64());
         info!(coordinator = %self.coordinator, kind = %self.kind, tasks, seconds, "job ended");
     }
 }

@@ -77,7 +77,8 @@ mod tests {
     use super::*;
 
     fn part(file: &[u8], from: usize, to: usize) -> NetworkPart {
-        let (size, offset) = (file.len() as u64, from as u64);
+        let size = file.len() as u64;
+        let offset = from as u64;
         NetworkPart {
             hash: patch::hash(file),
             size,
@@ -89,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_second_sender_goes_on_where_the_first_stopped_and_a_third_sends_nothing() {
-        let (mut networks, file) = (Networks::default(), b"a network!");
+        let mut networks = Networks::default();
+        let file = b"a network!";
         assert_eq!(networks.store(part(file, 0, 6)).unwrap().offset, 6);
         assert_eq!(networks.store(part(file, 0, 2)).unwrap().offset, 6);
         assert!(networks.store(part(file, 6, 10)).unwrap().is_whole);
@@ -99,7 +101,9 @@ mod tests {
 
     #[test]
     fn a_patch_needs_its_base_and_a_wrong_file_is_not_kept() {
-        let (mut networks, old, new) = (Networks::default(), b"an old one", b"a new one!");
+        let mut networks = Networks::default();
+        let old = b"an old one";
+        let new = b"a new one!";
         let bytes = patch::between(old, new).unwrap();
         let size = bytes.len() as u64;
         let patched = NetworkPart { base_hash: patch::hash(old), size, bytes, ..part(new, 0, 0) };

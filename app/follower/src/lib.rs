@@ -145,7 +145,8 @@ impl Screen<'_> {
     ) -> Result<Waited<T>, FollowError> {
         let (mut file, began) = self.capture()?;
         let mut look = self.read(&file);
-        let (mut changed, mut taken_at) = (began, began);
+        let mut changed = began;
+        let mut taken_at = began;
         while changed.elapsed() < PATIENCE && began.elapsed() < LONGEST_CHAIN {
             std::thread::sleep(BETWEEN_LOOKS);
             let next;
@@ -155,7 +156,8 @@ impl Screen<'_> {
                 let before = std::mem::replace(&mut look, self.read(&next));
                 is_steady = matches!((&before, &look), (Ok(before), Ok(now)) if agree(before, now));
                 // A clock or a background may move while the game does not.
-                (file, changed) = (next, if is_steady { changed } else { Instant::now() });
+                file = next;
+                changed = if is_steady { changed } else { Instant::now() };
             }
             if let (Ok(reading), true) = (&look, is_steady)
                 && let Some(taken) = take(reading, taken_at)?

@@ -51,7 +51,8 @@ impl Sight {
     /// Whether both are blank, with one shade and roughly one outline. A thin ring's thumbnail
     /// varies much with where the pixels fall.
     fn is_blank_like(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.views.thumbnail(), other.views.thumbnail());
+        let own = self.views.thumbnail();
+        let theirs = other.views.thumbnail();
         self.is_blank()
             && difference(own.middle_colour(), theirs.middle_colour()) < SHADE_GAP
             && self.views.distance_within(theirs, 0.8).is_some()
@@ -80,7 +81,8 @@ pub(crate) struct Reader<'a> {
 
 impl Reader<'_> {
     fn verdict(&self, lattice: &Lattice, right: f32, down: f32) -> Guess {
-        let (corner, step) = (lattice.point(right, down), lattice.pitch / PATCH as f32);
+        let corner = lattice.point(right, down);
+        let step = lattice.pitch / PATCH as f32;
         classify(&self.picture.cut(corner, step, [PATCH, PATCH]))
     }
 

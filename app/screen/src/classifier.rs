@@ -48,7 +48,8 @@ impl Map {
         let count = (1 + kernel * kernel * self.channels) * OUT;
         let rows =
             weights.split_off(..count).expect("the file has every layer").as_chunks::<OUT>().0;
-        let (side, padding) = (self.side / stride, (kernel - stride) / 2);
+        let side = self.side / stride;
+        let padding = (kernel - stride) / 2;
         let mut numbers = Vec::with_capacity(side * side * OUT);
         for place in 0..side * side {
             let mut sums = rows[0];

@@ -44,7 +44,8 @@ impl Lattice {
 
     /// Whether the two share more than their rims.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.point(3.5, 3.5), other.point(3.5, 3.5));
+        let own = self.point(3.5, 3.5);
+        let theirs = other.point(3.5, 3.5);
         (0..2).all(|axis| (own[axis] - theirs[axis]).abs() < 3.2 * (self.pitch + other.pitch))
     }
 }
@@ -63,7 +64,8 @@ impl Edges {
         const NEAR: usize = 6;
         let padded = breadth + 2 * MARGIN;
         let mut sums = vec![0.0; padded * (length + 2 * MARGIN + 1)];
-        let (mut strengths, mut thick) = (vec![0.0_f32; padded + 2], vec![0.0; padded + 2 * NEAR]);
+        let mut strengths = vec![0.0_f32; padded + 2];
+        let mut thick = vec![0.0; padded + 2 * NEAR];
         let change = |a: [u8; 3], b: [u8; 3]| {
             a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
         };
@@ -71,7 +73,8 @@ impl Edges {
             strengths.fill(0.0);
             if let Some(along) = row.checked_sub(MARGIN).filter(|&along| along + 1 < length) {
                 for across in 1..breadth {
-                    let (before, own) = (pixel(across - 1, along), pixel(across, along));
+                    let before = pixel(across - 1, along);
+                    let own = pixel(across, along);
                     let slant = change(own, pixel(across, along + 1))
                         .max(change(before, pixel(across - 1, along + 1)));
                     let contrast = f32::from(change(before, own).saturating_sub(slant)) - 1.0;
@@ -140,13 +143,14 @@ fn peaks_in(raster: &Raster, least_pitch: usize) -> Vec<Lattice> {
     let tiles_across = upright.breadth.div_ceil(TILE);
     let no_peak = Peak { score: LEAST_SCORE, ..Peak::default() };
     let mut peaks = vec![no_peak; tiles_across * level.breadth.div_ceil(TILE)];
-    let (mut across, mut down) = (Vec::new(), Vec::new());
+    let mut across = Vec::new();
+    let mut down = Vec::new();
     for pitch in (3 * least_pitch..=6 * LEAST_PITCH).map(|thirds| thirds as f32 / 3.0) {
         let lines: [usize; SIZE + 1] =
             std::array::from_fn(|at| (at as f32 * pitch).round() as usize);
         let side = lines[SIZE];
-        let (columns, rows) =
-            (upright.breadth.saturating_sub(side), level.breadth.saturating_sub(side));
+        let columns = upright.breadth.saturating_sub(side);
+        let rows = level.breadth.saturating_sub(side);
         if columns == 0 || rows == 0 {
             break;
         }

@@ -88,7 +88,8 @@ impl Views {
             first.iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
                 as f32
         };
-        let (theirs, count) = (other.0.as_flattened(), SIDE * SIDE);
+        let theirs = other.0.as_flattened();
+        let count = SIDE * SIDE;
         (other.0.len() == count).then_some(())?;
         let mean = [0, 1, 2].map(|at| {
             (other.0.iter().map(|pixel| usize::from(pixel[at])).sum::<usize>() / count) as u8

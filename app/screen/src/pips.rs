@@ -50,8 +50,8 @@ impl Band {
             .step_by(BLOCK)
             .flat_map(|x| (0..height).step_by(BLOCK / 2).map(move |y| (x, y)))
         {
-            let (columns, rows) =
-                (left..(left + BLOCK).min(WIDTH), top..(top + BLOCK / 2).min(height));
+            let columns = left..(left + BLOCK).min(WIDTH);
+            let rows = top..(top + BLOCK / 2).min(height);
             let around = rows.start.saturating_sub(BLOCK / 2)..(rows.end + BLOCK / 2).min(height);
             let sample = around
                 .step_by(3)
@@ -77,7 +77,8 @@ impl Band {
             let mut pending = Vec::from_iter(std::mem::take(&mut is_new[first]).then_some(first));
             let mut bounds = [usize::MAX, usize::MAX, 0, 0];
             while let Some(at) = pending.pop() {
-                let (x, y) = (at % WIDTH, at / WIDTH);
+                let x = at % WIDTH;
+                let y = at / WIDTH;
                 bounds = [
                     bounds[0].min(x),
                     bounds[1].min(y),
@@ -113,7 +114,9 @@ impl Band {
         let span = |middle: f32, reach: f32, len: usize| {
             (middle - reach).round() as usize..((middle + reach).round() as usize).min(len)
         };
-        let (mut samples, mut core, mut cores) = (Vec::new(), [0.0; 3], 0.0_f32);
+        let mut samples = Vec::new();
+        let mut core = [0.0; 3];
+        let mut cores = 0.0_f32;
         for y in span(middle[1], 1.3 * radius, self.height) {
             for x in span(middle[0], spacing / 2.0, WIDTH) {
                 let away = (x as f32 + 0.5 - middle[0]).hypot(y as f32 + 0.5 - middle[1]) / radius;
@@ -135,7 +138,8 @@ impl Band {
 
     /// The pips, if the strip is `count` of them, and how well the worst fits.
     fn read(&self, [left, top, right, bottom]: Bounds, count: usize) -> Option<(f32, Pips)> {
-        let (width, height) = ((right - left) as f32, (bottom - top) as f32);
+        let width = (right - left) as f32;
+        let height = (bottom - top) as f32;
         let spacing = (width - height) / (count - 1) as f32;
         (0.85 * height..2.0 * height).contains(&spacing).then_some(())?;
         let middle = |at: usize| {
@@ -146,7 +150,8 @@ impl Band {
         let fit = pips.iter().map(|([spot, ring], _)| spot.max(*ring)).fold(1.0, f32::min);
         // A plain bar, or a row with another count, fits as well half a pip along.
         let stands_out = |at: usize| {
-            let ([x, y], [spot, ring]) = (middle(at), pips[at].0);
+            let [x, y] = middle(at);
+            let [spot, ring] = pips[at].0;
             let along = if at == 0 { spacing } else { -spacing } / 2.0;
             let (between, _) = self.pip([x + along, y], height / 2.0, spacing);
             spot.max(ring) - between[usize::from(ring > spot)] > LEAST_RELIEF
@@ -172,7 +177,8 @@ impl Band {
     /// bare, or another of the `strips` on its line ends in a pip.
     fn is_cut_short(&self, row: Bounds, count: usize, strips: &[Bounds]) -> bool {
         let [left, top, right, bottom] = row.map(|at| at as f32);
-        let (radius, level) = ((bottom - top) / 2.0, (top + bottom) / 2.0);
+        let radius = (bottom - top) / 2.0;
+        let level = (top + bottom) / 2.0;
         let spacing = (right - left - 2.0 * radius) / (count - 1) as f32;
         let colour = |x: f32, y: f32| self.colours[y as usize * WIDTH + x as usize];
         let board = SPARE * FINE as f32 + radius..WIDTH as f32 - SPARE * FINE as f32 - radius;

@@ -189,7 +189,8 @@ impl Reading {
         for at in grays_in_doubt(&cells) {
             contents[at] = None;
         }
-        let (mut grid, mut doubts) = (Grid::EMPTY, Vec::new());
+        let mut grid = Grid::EMPTY;
+        let mut doubts = Vec::new();
         for (cell, content) in Cell::all().zip(contents) {
             match content {
                 Some(disc) => grid[cell] = disc,

@@ -30,7 +30,8 @@ impl Tilt {
         let brightness = |at: usize| pixels[at].iter().map(|&level| f32::from(level)).sum::<f32>();
         for (x, y) in (1..*height).flat_map(|y| (1..*width).map(move |x| (x, y))) {
             let at = y * width + x;
-            let (x, y) = (x as f32, y as f32);
+            let x = x as f32;
+            let y = y as f32;
             for (edges, (before, place)) in edges.iter_mut().zip([(1, [x, y]), (*width, [y, -x])]) {
                 let step = (brightness(at) - brightness(at - before)).clamp(-60.0, 60.0);
                 edges.extend((step.abs() > 6.0).then_some([place[0], place[1], step]));

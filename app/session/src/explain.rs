@@ -21,8 +21,8 @@ pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
     let distance = |value: Option<f64>| value.map_or(f64::MAX, |value| (value - wanted).abs());
     let rival = others.min_by(|a, b| distance(a.value).total_cmp(&distance(b.value)))?;
     let columns = [&advice.columns[advice.best_column.index()], rival];
-    let (own, other) =
-        (Preview::new(position, columns[0].column)?, Preview::new(position, rival.column)?);
+    let own = Preview::new(position, columns[0].column)?;
+    let other = Preview::new(position, rival.column)?;
     if own.endings == other.endings {
         return Some(format!(
             "Columns {} and {} leave the same board.",

@@ -45,7 +45,8 @@ fn numbers_for(position: &Position, column: Column, grid: &Grid) -> Option<(f64,
 
 impl Session {
     fn enter_all(&mut self, inputs: &[Input]) -> Result<Vec<Step>, InputError> {
-        let (mut changed, mut steps) = (self.clone(), Vec::new());
+        let mut changed = self.clone();
+        let mut steps = Vec::new();
         let mut view = changed.view()?;
         for &input in inputs {
             steps.extend(view.take(input)?);
@@ -121,7 +122,8 @@ impl Session {
 
     /// Corrects a followed game to `seen`.
     pub fn adopt(&mut self, seen: &Sighting) -> Result<(), InputError> {
-        let (view, mode) = (self.view()?, self.mode);
+        let view = self.view()?;
+        let mode = self.mode;
         let clock = seen.clock.and_then(|clock| {
             // Levels of one length look alike, and the count so far tells them apart.
             let is_alike = mode.drops_in(clock.level()) == mode.drops_in(view.clock.level());
@@ -167,7 +169,8 @@ fn followed_drop(
     seen: &Sighting,
     columns: &[Column],
 ) -> Option<(Column, Vec<Input>)> {
-    let (clock, rules) = (position.clock(), position.rules());
+    let clock = position.clock();
+    let rules = position.rules();
     // Where the screen shows no clock, ours may be out, and a rise sets it right.
     let other = seen.clock.is_none().then_some(if clock.drops_left() == 1 { 2 } else { 1 });
     [None].into_iter().chain(other.map(Some)).find_map(|drops_left| {

@@ -49,8 +49,8 @@ fn pattern(outcome: &Outcome) -> String {
 impl Preview {
     /// `None` if the column is full.
     pub fn new(position: &Position, column: Column) -> Option<Self> {
-        let (outcomes, mut endings) =
-            (outcomes(position, column, None, MOST_OUTCOMES), Vec::<Ending>::new());
+        let outcomes = outcomes(position, column, None, MOST_OUTCOMES);
+        let mut endings = Vec::<Ending>::new();
         for outcome in &outcomes {
             let grid = pattern(outcome);
             match endings.iter_mut().find(|ending| ending.grid == grid) {

@@ -65,7 +65,9 @@ pub struct Review {
 impl Session {
     /// Each move whose chain has ended.
     pub fn moves(&self) -> Result<Vec<Move>, InputError> {
-        let (mut moves, mut begun, mut entry) = (Vec::new(), None::<(Move, u64)>, 0);
+        let mut moves = Vec::new();
+        let mut begun = None::<(Move, u64)>;
+        let mut entry = 0;
         let mut note = |view: &View, input: Option<Input>| {
             if let Some((own, score)) = begun.take_if(|_| view.pending().is_none()) {
                 moves.push(Move {
@@ -77,7 +79,8 @@ impl Session {
             if let (Some(played), Some(position)) = (input.and_then(Input::column), view.position())
             {
                 let uncertain = matches!(input, Some(Input::LikelyColumn(_)));
-                let (grid, disc) = (*position.board(), position.disc());
+                let grid = *position.board();
+                let disc = position.disc();
                 begun = Some((
                     Move {
                         position,

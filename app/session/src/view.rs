@@ -152,7 +152,8 @@ impl View {
             self.prompt = Prompt::Number { cell };
             self.pending = Some(PendingMove { steps_seen: turn.steps.len(), ..pending });
         } else {
-            (self.score, self.moves) = (self.score + u64::from(turn.points()), self.moves + 1);
+            self.score = self.score + u64::from(turn.points());
+            self.moves = self.moves + 1;
             self.prompt = Prompt::Nothing;
         }
         if let Ending::Settled(_) = turn.ending {

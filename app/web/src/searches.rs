@@ -66,7 +66,9 @@ impl Searches {
     ) -> Result<UnboundedReceiverStream<T>, Busy> {
         let permit = Arc::clone(&self.permits).try_acquire_owned().map_err(|_| Busy)?;
         let (replies, stream) = mpsc::unbounded_channel();
-        let (searches, stop, client) = (Arc::clone(self), Stop::default(), replies.clone());
+        let searches = Arc::clone(self);
+        let stop = Stop::default();
+        let client = replies.clone();
         let stopper = stop.clone();
         let working = tokio::task::spawn_blocking(move || {
             work(&mut Search { adviser: Adviser::new(&searches.cluster), searches, stop, replies });
@@ -159,7 +161,9 @@ impl<T> Search<T> {
         time: &mut TimeManager,
         reply: impl Fn(&Advice, bool) -> T,
     ) -> Result<(), SolveError> {
-        let (searches, replies, mut depth) = (&self.searches, &self.replies, 0);
+        let searches = &self.searches;
+        let replies = &self.replies;
+        let mut depth = 0;
         let answer =
             self.adviser.solve_in_game(position, settings, time, &self.stop, &mut |update| {
                 if let Update::Advice(advice) = update {

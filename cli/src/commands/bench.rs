@@ -28,7 +28,8 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let (kernel, threads) = (kernel()?, self.machine.threads.at_least_one()?);
+        let kernel = kernel()?;
+        let threads = self.machine.threads.at_least_one()?;
         if self.signature {
             return print(format!("{:016x}", benchmark::signature(kernel)));
         }

@@ -108,7 +108,9 @@ impl Cost {
         };
         let paths =
             cost.paths.map_or("not counted in a simulation".into(), |paths| paths.to_string());
-        let (rows, chance, cells) = (grid.rows().join("\n"), cost.success_chance, cost.mean_cells);
+        let rows = grid.rows().join("\n");
+        let chance = cost.success_chance;
+        let cells = cost.mean_cells;
         print(format!(
             "{rows}\n\nCost:             {price}\nSuccess chance:   {chance:.6}\nCells an attempt: {cells:.3}\nPaths:            {paths}"
         ))
@@ -146,8 +148,8 @@ impl Generate {
             };
             let path: Vec<String> =
                 puzzle.solution.iter().map(|hex| format!("{},{}", hex.row, hex.column)).collect();
-            let (cost, paths) =
-                (puzzle.cost.cost.unwrap_or(f64::INFINITY), puzzle.cost.paths.unwrap_or(0));
+            let cost = puzzle.cost.cost.unwrap_or(f64::INFINITY);
+            let paths = puzzle.cost.paths.unwrap_or(0);
             format!(
                 "{grid}{}  cost {cost:.1}  paths {paths}  solution (row,column) {}\n",
                 puzzle.sequence,

@@ -24,7 +24,8 @@ impl D7p {
         let mut settings = self.search.settings(Some(Mode::Hardcore))?;
         settings.skips_risk = true;
         let mut adviser = Adviser::new(&self.cluster.start()?);
-        let (mut time, stop) = (TimeManager::for_game(), Stop::default());
+        let mut time = TimeManager::for_game();
+        let stop = Stop::default();
         let choose = |position: &Position| {
             let answer =
                 adviser.solve_in_game(position, &settings, &mut time, &stop, &mut |_| {})?;

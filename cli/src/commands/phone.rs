@@ -73,9 +73,11 @@ impl PhoneCommand {
         let path = self.save.clone().map_or_else(|| config::path("phone.json"), Ok)?;
         let claim = Claim::take(&path, SavedGame::IS_PRIVATE)?;
         SavedGame::check_replaceable(&path)?;
-        let (phone, stop) = (self.device.connect()?, interrupt::stop_flag()?);
+        let phone = self.device.connect()?;
+        let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
-        let (plan, is_stopped) = (Plan::best(), || stop.is_raised());
+        let plan = Plan::best();
+        let is_stopped = || stop.is_raised();
         loop {
             let saved =
                 path.is_file().then(|| SavedGame::load(&path).ok()).flatten().map(|saved| saved.0);
@@ -131,10 +133,13 @@ impl PhoneCommand {
         stop: &Stop,
     ) -> anyhow::Result<News> {
         let settings = self.search.settings(Some(follower.session().mode()))?;
-        let (mut adviser, mut guide) = (Adviser::new(cluster), Guide::default());
-        let (mut time, mut news) = (TimeManager::for_game(), News::Jumped);
+        let mut adviser = Adviser::new(cluster);
+        let mut guide = Guide::default();
+        let mut time = TimeManager::for_game();
+        let mut news = News::Jumped;
         loop {
-            let (session, view) = (follower.session(), follower.session().view()?);
+            let session = follower.session();
+            let view = follower.session().view()?;
             SavedGame(session.clone()).save_claimed(claim)?;
             let is_followed = !matches!(news, News::AnotherGame | News::Gone);
             let Some(position) = view.position().filter(|_| is_followed) else { return Ok(news) };
@@ -153,8 +158,8 @@ impl PhoneCommand {
             if stop.is_raised() {
                 return Err(FollowError::Stopped.into());
             }
-            let (verb, score) =
-                (if self.play { "playing" } else { "play" }, grouped(view.score as f64, 0));
+            let verb = if self.play { "playing" } else { "play" };
+            let score = grouped(view.score as f64, 0);
             print(format!(
                 "Move {}, score {score}, disc {}: {verb} column {column}",
                 view.moves + 1,

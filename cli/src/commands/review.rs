@@ -61,9 +61,11 @@ impl ReviewCommand {
             ));
         }
         ReviewedMove::prepare(&mut settings);
-        let (stop, bar) = (interrupt::stop_flag()?, Bar::new());
-        let (mut adviser, mut reviewed, mut workers) =
-            (Adviser::new(&self.cluster.start()?), Vec::new(), Vec::<Share>::new());
+        let stop = interrupt::stop_flag()?;
+        let bar = Bar::new();
+        let mut adviser = Adviser::new(&self.cluster.start()?);
+        let mut reviewed = Vec::new();
+        let mut workers = Vec::<Share>::new();
         let advise = |position: &_| {
             let answer = adviser.solve(position, &settings, &stop, &mut |_| {})?;
             answer.workers.into_iter().for_each(|share| share.add_to(&mut workers));
@@ -85,7 +87,8 @@ impl ReviewCommand {
         if self.json {
             print_json(&Report { review, workers, interrupted })?;
         } else if interrupted {
-            let (done, all) = (review.moves.len(), moves.len());
+            let done = review.moves.len();
+            let all = moves.len();
             print(format!("Stopped after {done} of {all} moves.\n{}", describe(review)))?;
         } else {
             print(describe(review))?;

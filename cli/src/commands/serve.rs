@@ -48,8 +48,8 @@ impl Serve {
         let ip = if self.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
         let address = self.listen.unwrap_or((ip, PAGE_PORT).into());
         let token = self.lan.then(Token::generate).transpose()?;
-        let (code, cluster) =
-            (config::code(self.cluster.discovery.code.as_deref())?, self.cluster.start()?);
+        let code = config::code(self.cluster.discovery.code.as_deref())?;
+        let cluster = self.cluster.start()?;
         interrupt::serve(async |signal| {
             let server =
                 Server::bind(address, token.clone()).await.map_err(|error| match error {

@@ -36,8 +36,10 @@ impl SolveFlags {
         board: &'a Board,
         scoring: Scoring,
     ) -> anyhow::Result<Solved<'a>> {
-        let (threads, stop) = (self.threads.at_least_one()?, interrupt::stop_flag()?);
-        let (bar, started) = (Bar::new(), std::time::Instant::now());
+        let threads = self.threads.at_least_one()?;
+        let stop = interrupt::stop_flag()?;
+        let bar = Bar::new();
+        let started = std::time::Instant::now();
         let is_stopped = &|| {
             bar.show(
                 started.elapsed().as_millis() as u64,
@@ -49,7 +51,9 @@ impl SolveFlags {
         let on_better =
             &|line: &Solution| info!(score = line.score, cleared = line.cleared, "better line");
         let mut effort = Effort::new(self.time);
-        (effort.threads, effort.is_stopped, effort.on_better) = (threads, is_stopped, on_better);
+        effort.threads = threads;
+        effort.is_stopped = is_stopped;
+        effort.on_better = on_better;
         effort.level = kernel()?.level();
         Ok(Solved { board, solution: solve(board, scoring, effort) })
     }
@@ -58,7 +62,8 @@ impl SolveFlags {
 impl Solved<'_> {
     /// The board as read, and a line for each move that ends with `more` about it.
     pub(super) fn steps(&self, more: impl Fn(usize) -> String) -> anyhow::Result<String> {
-        let (mut text, mut board) = (self.board.rows().join("\n") + "\n\n", self.board.clone());
+        let mut text = self.board.rows().join("\n") + "\n\n";
+        let mut board = self.board.clone();
         for (at, &cell) in self.solution.moves.iter().enumerate() {
             let sign = board.sign(cell).unwrap_or('.');
             let size = board.play(cell)?;

@@ -107,13 +107,17 @@ impl Train {
             Recipe { mode, moves, rate: self.rate as f32, round_games, seed, draws, budget };
         let start = Start { from: self.from.as_deref(), width, hidden, ceiling };
         let mut run = Run::open(recipe, &self.out, start, kernel()?).map_err(bad_input)?;
-        let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
-        (run.gain, run.save_every) = (self.gain.unwrap_or(run.gain), self.save_every);
+        let stop = interrupt::stop_flag()?;
+        let cluster = self.cluster.start()?;
+        run.gain = self.gain.unwrap_or(run.gain);
+        run.save_every = self.save_every;
         run.threads = match cluster.local_threads() {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             threads => threads,
         };
-        let (bar, started, first_move) = (Bar::new(), Instant::now(), run.progress().moves);
+        let bar = Bar::new();
+        let started = Instant::now();
+        let first_move = run.progress().moves;
         let rate = |progress: &Progress| {
             (progress.moves - first_move) as f64 / started.elapsed().as_secs_f64()
         };

@@ -58,7 +58,8 @@ impl Worker {
         if let Some(status) = drop7_worker::run_apart()? {
             std::process::exit(status.code().unwrap_or(1));
         }
-        let (threads, kernel) = (self.machine.threads.at_least_one()?, kernel()?);
+        let threads = self.machine.threads.at_least_one()?;
+        let kernel = kernel()?;
         let code = config::code(self.code.as_deref())?;
         if let Some(code) = code.as_ref().filter(|_| self.code.is_some()) {
             config::store_code(code)?;

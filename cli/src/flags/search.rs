@@ -38,7 +38,8 @@ impl SearchFlags {
     /// Without a `mode`, a network for any mode is accepted.
     pub(crate) fn settings(&self, mode: Option<Mode>) -> anyhow::Result<Settings> {
         let mut settings = Settings::new(self.objective);
-        (settings.depth, settings.time) = (self.depth, self.time);
+        settings.depth = self.depth;
+        settings.time = self.time;
         settings.budget = self.exact.then_some(Budget::EXACT).or(self.budget);
         settings.check(Mode::default()).map_err(bad_input)?;
         if let Some(path) = &self.network {

@@ -10,7 +10,8 @@ const TILES: &str = "a..b.\nbc.ca\nccbab\nabacc";
 
 /// The rows, with colours named in the order that they appear and no empty rows on top.
 fn pattern(board: &tiles::Board) -> String {
-    let (text, mut seen) = (board.rows().join("\n"), Vec::new());
+    let text = board.rows().join("\n");
+    let mut seen = Vec::new();
     let rows = text.lines().skip_while(|row| row.chars().all(|sign| sign == '.'));
     let rename = |sign: char| match sign {
         '.' | '/' => sign,
@@ -163,14 +164,14 @@ fn the_command_says_which_lines_it_skipped() {
 fn print(rows: &[Vec<String>], empties: &[&str], random: &mut Rng) -> String {
     let mut pick = |choices: &[&'static str]| *random.choice(choices).unwrap();
     let gap = pick(&["", "", " ", " ", "  ", ",", ", ", ";", "\t", "|", " | ", "│"]);
-    let (open, close) = (pick(&["", "", "", "[", "|", "("]), pick(&["", "", "", "   Next: 4"]));
-    let (title, footer) = (
-        pick(&["", "", "My board\n", "Level: 12\n\n", "```\n"]),
-        pick(&["", "", "Score: 1200\n", "\n\n"]),
-    );
-    let (label, line_end) = (pick(&["", "", "", " ", ": ", " | "]), pick(&["\n", "\r\n", "\n\n"]));
-    let (colour, fraction) =
-        (random.u8(..5) == 0, if random.u8(..5) == 0 && !gap.is_empty() { ".0" } else { "" });
+    let open = pick(&["", "", "", "[", "|", "("]);
+    let close = pick(&["", "", "", "   Next: 4"]);
+    let title = pick(&["", "", "My board\n", "Level: 12\n\n", "```\n"]);
+    let footer = pick(&["", "", "Score: 1200\n", "\n\n"]);
+    let label = pick(&["", "", "", " ", ": ", " | "]);
+    let line_end = pick(&["\n", "\r\n", "\n\n"]);
+    let colour = random.u8(..5) == 0;
+    let fraction = if random.u8(..5) == 0 && !gap.is_empty() { ".0" } else { "" };
     let empty = *random
         .choice(
             empties.iter().filter(|sign| sign.len() == 1 || !gap.is_empty()).collect::<Vec<_>>(),
@@ -217,7 +218,9 @@ const CASES: usize = 4000;
 
 #[test]
 fn a_drop7_board_in_any_style_reads_back_the_same_or_is_refused() {
-    let (mut random, mut read, mut misread) = (Rng::with_seed(1), 0, Vec::new());
+    let mut random = Rng::with_seed(1);
+    let mut read = 0;
+    let mut misread = Vec::new();
     for seed in 0..CASES {
         let opening = ["grays", "scattered"][seed % 2].parse().unwrap();
         let mut game = Game::with_opening(Mode::Hardcore.into(), seed as u64, opening);
@@ -243,7 +246,9 @@ fn a_drop7_board_in_any_style_reads_back_the_same_or_is_refused() {
 
 #[test]
 fn a_tile_board_in_any_style_reads_back_the_same_or_is_refused() {
-    let (mut random, mut read, mut misread) = (Rng::with_seed(1), 0, Vec::new());
+    let mut random = Rng::with_seed(1);
+    let mut read = 0;
+    let mut misread = Vec::new();
     for seed in 0..CASES {
         let mut board = tiles::Board::random(
             random.usize(5..10),

@@ -60,8 +60,8 @@ fn a_frozen_worker_changes_nothing() {
 
 #[test]
 fn an_unreachable_worker_is_a_warning_unless_nobody_else_can_work() {
-    let (home, closed) =
-        (Home::new(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let home = Home::new();
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let ran = home.run(&format!("solve BOARD --disc 4 --depth 3 --worker {closed}"));
     assert!(
         ran.code == Some(0) && ran.err.contains("WARN") && ran.err.contains("unreachable"),
@@ -100,9 +100,10 @@ fn a_short_search_is_served_while_an_endless_one_holds_the_only_thread() {
 
 #[test]
 fn a_worker_that_lies_or_sends_nonsense_is_dropped_and_changes_nothing() {
-    let (home, line) =
-        (Home::new(), "solve BOARD --disc 4 --objective points --depth 4 --budget 16");
-    let (truth, honest) = (home.json(line), home.worker(""));
+    let home = Home::new();
+    let line = "solve BOARD --disc 4 --objective points --depth 4 --budget 16";
+    let truth = home.json(line);
+    let honest = home.worker("");
     for (vice, warning) in [(Vice::Lies, "failed a spot check"), (Vice::SendsNan, "malformed")] {
         let (_runtime, address) = impostor(vice);
         let ran = home.run(&format!(
@@ -140,7 +141,8 @@ fn a_worker_that_dies_or_freezes_in_a_race_changes_no_digit() {
 #[test]
 fn a_liars_sums_are_taken_out_of_a_race() {
     let home = Home::new();
-    let (alone, puppet) = (home.run(RACE).json(), home.worker(""));
+    let alone = home.run(RACE).json();
+    let puppet = home.worker("");
     let (_runtime, blatant) = impostor(Vice::Lies);
     let ran = home.run(&format!("{RACE} --threads 1 --worker {blatant}"));
     assert!(ran.err.contains("failed a spot check"), "{}", ran.err);
@@ -172,7 +174,8 @@ fn the_answer_ends_with_who_helped_or_says_that_nobody_was_needed() {
 
 #[test]
 fn a_worker_with_another_signature_is_not_used() {
-    let (home, (_runtime, address)) = (Home::new(), impostor(Vice::IsOutdated));
+    let home = Home::new();
+    let (_runtime, address) = impostor(Vice::IsOutdated);
     assert_eq!(
         home.json(&format!("status --worker {address}"))["workers"][0]["trouble"],
         "other_version"

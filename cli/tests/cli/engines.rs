@@ -10,8 +10,8 @@ fn arena(home: &Home, flags: &str, more: &[&str]) -> Ran {
 
 #[test]
 fn an_engine_scores_what_the_same_search_does_built_in() {
-    let (home, engine) =
-        (Home::new(), format!("'{}' d7p --local --depth 1", env!("CARGO_BIN_EXE_drop7")));
+    let home = Home::new();
+    let engine = format!("'{}' d7p --local --depth 1", env!("CARGO_BIN_EXE_drop7"));
     let alone = arena(&home, "", &["--engine", &engine]).json();
     let rival = format!("--engine \"{}\"", engine.replace('\\', "/"));
     let both = arena(

@@ -52,7 +52,8 @@ fn shards_that_share_a_file_keep_each_others_games() {
 
 #[test]
 fn a_run_has_its_files_to_itself_and_clears_what_a_killed_one_left() {
-    let (home, line) = (Home::new(), "train --moves 1000000000 --round-games 4 --save-every 0s");
+    let home = Home::new();
+    let line = "train --moves 1000000000 --round-games 4 --save-every 0s";
     let first = home.spawn(&format!("{line} -v"));
     first.log("saved");
     home.run(line).assert_fails(2, "in use by another drop7");
@@ -108,7 +109,8 @@ fn files_are_written_even_if_the_result_cannot_be_printed() {
 
 #[test]
 fn a_solved_line_does_not_replace_a_played_game() {
-    let (home, played) = (Home::new(), include_str!("../formats/samegame.json"));
+    let home = Home::new();
+    let played = include_str!("../formats/samegame.json");
     std::fs::write(home.path("mine.json"), played).unwrap();
     std::fs::write(home.path("tiles.txt"), "aabb").unwrap();
     home.run("samegame solve tiles.txt --save mine.json").assert_fails(2, "was played");

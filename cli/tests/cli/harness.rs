@@ -132,8 +132,8 @@ impl Running {
 
     /// Reads standard output to the end of the first line that holds `text`.
     pub(crate) fn output_until(&mut self, text: &str) -> String {
-        let (mut out, mut read) =
-            (BufReader::new(self.child.stdout.as_mut().unwrap()), String::new());
+        let mut out = BufReader::new(self.child.stdout.as_mut().unwrap());
+        let mut read = String::new();
         while !read.contains(text) {
             assert!(out.read_line(&mut read).unwrap() > 0);
         }
@@ -188,7 +188,8 @@ impl Worker {
 }
 
 pub(crate) fn http(address: &str, request: &str) -> String {
-    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), Vec::new());
+    let mut stream = TcpStream::connect(address).unwrap();
+    let mut response = Vec::new();
     // A server may answer and hang up before it has read a request that it refuses.
     let _ = stream.write_all(request.as_bytes());
     let _ = stream.read_to_end(&mut response);

@@ -22,7 +22,8 @@ fn pair_shows_the_same_code_until_it_is_replaced() {
 
 #[test]
 fn a_worker_remembers_its_code_and_nobody_logs_it() {
-    let (asker, lender) = (Home::new(), Home::new());
+    let asker = Home::new();
+    let lender = Home::new();
     let code = pair(&asker, "");
     drop(lender.worker(&format!("--code {}", code.to_lowercase())));
     let worker = lender.worker("--name attic");
@@ -43,9 +44,13 @@ fn a_worker_remembers_its_code_and_nobody_logs_it() {
 
 #[test]
 fn if_either_side_has_a_code_both_need_the_same_one() {
-    let (asker, neighbour, plain) = (Home::new(), Home::new(), Home::new());
-    let (_, theirs) = (pair(&asker, ""), pair(&neighbour, ""));
-    let (locked, open) = (neighbour.worker(""), plain.worker(""));
+    let asker = Home::new();
+    let neighbour = Home::new();
+    let plain = Home::new();
+    let _ = pair(&asker, "");
+    let theirs = pair(&neighbour, "");
+    let locked = neighbour.worker("");
+    let open = plain.worker("");
     for (home, worker, trouble) in [
         (&asker, &locked, "wrong_code"),
         (&asker, &open, "wrong_code"),

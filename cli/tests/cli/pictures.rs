@@ -13,10 +13,8 @@ fn home_with(picture: &[u8]) -> Home {
 #[test]
 fn a_picture_gives_the_advice_that_its_typed_position_does() {
     let home = home_with(PICTURE);
-    let (read, typed) = (
-        home.json("solve picture --depth 2"),
-        home.json("solve BOARD --disc 4 --drops-left 2 --depth 2"),
-    );
+    let read = home.json("solve picture --depth 2");
+    let typed = home.json("solve BOARD --disc 4 --drops-left 2 --depth 2");
     for field in ["board", "disc", "drops_left", "mode", "columns"] {
         assert_eq!(read[field], typed[field], "{field}");
     }

@@ -1,7 +1,8 @@
 use crate::harness::{Home, tasks_by};
 
 fn home_with_game() -> Home {
-    let (home, inputs) = (Home::new(), [r#"{"column": 1}"#; 4].join(","));
+    let home = Home::new();
+    let inputs = [r#"{"column": 1}"#; 4].join(",");
     let game = format!(r#"{{"version": 1, "mode": "hardcore", "seed": 3, "inputs": [{inputs}]}}"#);
     std::fs::write(home.path("game.json"), game).unwrap();
     home
@@ -20,8 +21,8 @@ fn a_review_is_the_same_on_a_worker_and_is_drawn() {
 
 #[test]
 fn a_game_that_the_rules_forbid_is_refused() {
-    let (home, game) =
-        (Home::new(), r#"{"version": 1, "mode": "hardcore", "inputs": [{"column": 1}]}"#);
+    let home = Home::new();
+    let game = r#"{"version": 1, "mode": "hardcore", "inputs": [{"column": 1}]}"#;
     std::fs::write(home.path("game.json"), game).unwrap();
     home.run("review game.json").assert_fails(2, "is no legal game");
 }

@@ -4,7 +4,8 @@ use crate::harness::Home;
 
 #[test]
 fn a_stopped_run_resumes_and_learns_to_beat_an_untrained_network() {
-    let (home, line) = (Home::new(), "train --moves 300000 --round-games 64 --draws 1");
+    let home = Home::new();
+    let line = "train --moves 300000 --round-games 64 --draws 1";
     assert!(home.run(&format!("{line} --time 0s")).out.contains("Stopped"));
     let mean =
         || home.json("arena --games 40 --depth 1 --network network.d7n")["mean"].as_f64().unwrap();
@@ -20,8 +21,8 @@ fn a_stopped_run_resumes_and_learns_to_beat_an_untrained_network() {
 
 #[test]
 fn a_run_killed_without_warning_resumes_from_its_last_save() {
-    let (home, line) =
-        (Home::new(), "train --moves 1000000000 --round-games 16 --save-every 50ms -v");
+    let home = Home::new();
+    let line = "train --moves 1000000000 --round-games 16 --save-every 50ms -v";
     let run = home.spawn(line);
     let saved = loop {
         match run.log("saved")["moves"].as_u64().unwrap() {
@@ -89,7 +90,8 @@ fn a_network_grows_without_changing_its_advice() {
 #[test]
 #[cfg(unix)]
 fn a_run_that_is_stopped_between_rounds_and_within_one_ends_on_the_same_network() {
-    let (home, line) = (Home::new(), "train --moves 40000 --round-games 128 --draws 1");
+    let home = Home::new();
+    let line = "train --moves 40000 --round-games 128 --draws 1";
     let unbroken = home.json(&format!("{line} --out whole"));
     assert_eq!(home.json(&format!("{line} --out parts --time 1ms"))["finished"], false);
     let running = home.spawn(&format!("{line} --out parts --json"));

@@ -84,7 +84,8 @@ impl Adviser {
     pub fn new(cluster: &Cluster) -> Self {
         let least_pieces = if cluster.is_networked() { LEAST_SHARED_PIECES } else { 0 };
         let searcher = Searcher::new(cluster.kernel());
-        let (dispatcher, table) = (Dispatcher::new(cluster), Table::new(SLIGHT_TABLE_BYTES));
+        let dispatcher = Dispatcher::new(cluster);
+        let table = Table::new(SLIGHT_TABLE_BYTES);
         Self { dispatcher, searcher, table, cluster: cluster.clone(), least_pieces }
     }
 

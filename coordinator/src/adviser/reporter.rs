@@ -88,7 +88,8 @@ impl<'a, 'b> Reporter<'a, 'b> {
     /// Logs a turn of the race: its start, a column's leaving, or its end.
     pub(super) fn race_event(&mut self, event: &str, race: &Race) {
         let advice = race.advice();
-        let (rollouts, seconds) = (advice.rollouts, self.seconds());
+        let rollouts = advice.rollouts;
+        let seconds = self.seconds();
         info!(rollouts, seconds, "{event}: {}", standings(&advice, race.runners()));
     }
 

@@ -192,7 +192,8 @@ impl<J: Job> Dispatcher<J> {
     }
 
     fn handle(&mut self, job: &J, event: Event<J::Output>) -> Result<(), RunError> {
-        let (now, first_id) = (self.born.elapsed(), self.first_id);
+        let now = self.born.elapsed();
+        let first_id = self.first_id;
         let task_of = |id: u64| id.checked_sub(first_id).map(|task| task as usize);
         match event {
             Event::Local(id, result) => {

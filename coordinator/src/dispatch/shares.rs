@@ -98,7 +98,8 @@ impl Shares {
         recent.sort_by_key(|&(results, _)| Reverse(results));
         let total: u64 = recent.iter().map(|(results, _)| results).sum();
         let describe = |&(results, name): &(u64, &String)| {
-            let (rate, share) = (results as f64 / elapsed.as_secs_f64(), 100 * results / total);
+            let rate = results as f64 / elapsed.as_secs_f64();
+            let share = 100 * results / total;
             format!(
                 "{name} {rate:.decimals$} tasks/s ({share}%)",
                 decimals = usize::from(rate < 10.0)

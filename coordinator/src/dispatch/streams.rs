@@ -42,8 +42,9 @@ pub(super) async fn keep_streams_open(
     loop {
         for peer in directory.borrow_and_update().usable() {
             engaged.entry(peer.id).or_insert_with(|| {
-                let (worker, peer, events) =
-                    (ids.next().expect("ids never run out"), peer.clone(), Arc::clone(&events));
+                let worker = ids.next().expect("ids never run out");
+                let peer = peer.clone();
+                let events = Arc::clone(&events);
                 let is_first = tried.insert(peer.id);
                 let stream = streams.spawn(async move {
                     let (reason, pause) = stream(worker, peer, is_first, &events).await;

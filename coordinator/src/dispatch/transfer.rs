@@ -66,7 +66,8 @@ impl<'a> NetworkSender<'a> {
         let hash = &job_message.job.network_hash;
         let base = self.delivered.replace(Arc::clone(job_message));
         if let Some(base) = base.filter(|base| base.job.network_hash != *hash) {
-            let (base_hash, job_message) = (base.job.network_hash.clone(), Arc::clone(job_message));
+            let base_hash = base.job.network_hash.clone();
+            let job_message = Arc::clone(job_message);
             let patch = tokio::task::spawn_blocking(move || job_message.patch_from(&base)).await;
             if let Ok(Some(patch)) = patch
                 && self.send(hash, &base_hash, &patch).await?

@@ -46,7 +46,9 @@ impl Watchdog {
 
     /// Starts a run.
     pub(super) fn restart(&mut self) {
-        (self.stalls, self.losses, self.unstaffed) = (0, 0, Duration::ZERO);
+        self.stalls = 0;
+        self.losses = 0;
+        self.unstaffed = Duration::ZERO;
     }
 
     pub(super) fn watch(&mut self, worker: WorkerId) {
@@ -114,7 +116,8 @@ mod tests {
 
     #[test]
     fn time_spent_frozen_counts_against_nobody() {
-        let (mut watchdog, worker) = (Watchdog::new(true), WorkerId(1));
+        let mut watchdog = Watchdog::new(true);
+        let worker = WorkerId(1);
         watchdog.watch(worker);
         assert!(watchdog.stalled(Duration::from_hours(1), |_| true).is_empty());
         let ticks_to_stall = (1..).find(|_| !watchdog.stalled(TICK, |_| true).is_empty());

@@ -34,7 +34,8 @@ impl WorkerPool {
         let connector = cluster.fleet.as_ref().map(|fleet| {
             fleet.handle().spawn(keep_streams_open(fleet.directory(), events)).abort_handle()
         });
-        let (outboxes, shares) = (BTreeMap::new(), Shares::new());
+        let outboxes = BTreeMap::new();
+        let shares = Shares::new();
         Self {
             cluster: cluster.clone(),
             outboxes,
@@ -47,7 +48,8 @@ impl WorkerPool {
     }
 
     pub(super) fn add(&mut self, worker: WorkerId, peer: &Peer, orders: UnboundedSender<Outgoing>) {
-        let (name, profile) = (peer.label(), &peer.profile);
+        let name = peer.label();
+        let profile = &peer.profile;
         if self.cluster.fleet.as_ref().is_some_and(|fleet| fleet.mark_present(peer.id, true)) {
             info!(worker = %name, threads = profile.threads, kernel = %profile.kernel, "worker joined");
         }
@@ -116,7 +118,8 @@ impl WorkerPool {
                 info!("machines: {rates}");
             }
             // A long job is reported less often.
-            (self.logged, self.log_every) = (Instant::now(), (2 * self.log_every).min(RAREST_LOG));
+            self.logged = Instant::now();
+            self.log_every = (2 * self.log_every).min(RAREST_LOG);
         }
     }
 
@@ -134,7 +137,8 @@ impl WorkerPool {
     }
 
     pub(super) fn take_shares(&mut self) -> Vec<Share> {
-        (self.logged, self.log_every) = (Instant::now(), FIRST_LOG);
+        self.logged = Instant::now();
+        self.log_every = FIRST_LOG;
         let mut shares = self.shares.take(|worker| self.outboxes.contains_key(&worker));
         shares.retain(|share| !share.is_local() || self.cluster.local_threads > 0);
         shares

@@ -94,7 +94,8 @@ impl Discovery {
     fn add_address(self: &Arc<Self>, address: SocketAddr, origin: Origin) {
         let is_new = self.directory.send_if_modified(|directory| {
             if let Some(entry) = directory.entries.get_mut(&address) {
-                (entry.origin, entry.seen) = (origin, Instant::now());
+                entry.origin = origin;
+                entry.seen = Instant::now();
                 return false;
             }
             let entry = Entry { origin, seen: Instant::now(), reached: None };
@@ -131,7 +132,8 @@ impl Discovery {
 
     /// Returns whether the address is still worth trying.
     fn note(&self, address: SocketAddr, reached: Result<Peer, WorkerError>) -> bool {
-        let (mut is_kept, mut is_news) = (false, false);
+        let mut is_kept = false;
+        let mut is_news = false;
         self.directory.send_if_modified(|directory| {
             let Some(entry) = directory.entries.get_mut(&address) else { return false };
             if reached.is_ok() {

@@ -129,8 +129,11 @@ impl<R> Scheduler<R> {
         self.queue = Queue::new(tasks);
         self.running.clear();
         self.checks.clear();
-        (self.missing, self.unchecked, self.first_checks_left) = (tasks, 0, FIRST_CHECKS);
-        (self.agrees, self.last_news) = (agrees, now);
+        self.missing = tasks;
+        self.unchecked = 0;
+        self.first_checks_left = FIRST_CHECKS;
+        self.agrees = agrees;
+        self.last_news = now;
         self.wake_all();
     }
 
@@ -169,8 +172,8 @@ impl<R> Scheduler<R> {
         *if self.missing == 0 { &mut self.delayed } else { &mut self.worked } += waited;
         self.may_take_more.insert(worker);
         if let Some((author, claimed)) = &self.slots[task].result {
-            let (author, is_right) =
-                (*author, self.agrees.is_none_or(|agrees| agrees(claimed, &result)));
+            let author = *author;
+            let is_right = self.agrees.is_none_or(|agrees| agrees(claimed, &result));
             self.end_check(task);
             if is_right {
                 self.slots[task].holders.clear();
@@ -280,7 +283,8 @@ impl<R> Scheduler<R> {
                 None
             };
         }
-        let (held, threads) = (state.held(), state.threads);
+        let held = state.held();
+        let threads = state.threads;
         let credit = state.credit(now, self.task_time);
         if self.is_stream {
             let task = (held < credit).then(|| self.next_in_stream(worker, make_task))?;

@@ -44,7 +44,8 @@ impl TimedRace {
         let mut settings = Settings::default();
         settings.budget = Budget::from_doublings(40);
         let mut search = Deepening::new(&position.unwrap(), &settings).unwrap();
-        let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(1 << 26));
+        let mut searcher = Searcher::new(Kernel::best());
+        let table = Table::new(1 << 26);
         let started = Instant::now();
         while let Some(round) = search.next_round() {
             let evaluate = |node| searcher.evaluate(search.goal(), node, &table, &mut || Ok(()));

@@ -187,7 +187,8 @@ pub(super) fn simulate_work(
         world.after(worker.joins, Event::Join(index));
     }
     world.after(0.0, Event::Tick);
-    let (mut scheduler, mut banned) = (Scheduler::new(local_threads, seed), Vec::new());
+    let mut scheduler = Scheduler::new(local_threads, seed);
+    let mut banned = Vec::new();
     world.work.begin(&mut scheduler);
     loop {
         let ((time, _), event) = world.events.pop_first().unwrap();

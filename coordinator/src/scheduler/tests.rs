@@ -92,7 +92,8 @@ fn a_faster_worker_takes_more() {
 
 #[test]
 fn a_round_waits_for_its_spot_check_and_counts_a_result_once() {
-    let (mut scheduler, worker) = (Scheduler::new(0, 0), WorkerId(1));
+    let mut scheduler = Scheduler::new(0, 0);
+    let worker = WorkerId(1);
     scheduler.join(worker, 1, MS);
     scheduler.begin(1, Some(u8::eq), MS);
     assert_eq!(scheduler.commands(MS), [Command::Assign(worker, 0)]);
@@ -109,7 +110,8 @@ fn a_round_waits_for_its_spot_check_and_counts_a_result_once() {
 
 #[test]
 fn a_task_that_does_not_repeat_is_never_raced() {
-    let (mut scheduler, worker) = (Scheduler::<u8>::new(1, 0), WorkerId(1));
+    let mut scheduler = Scheduler::<u8>::new(1, 0);
+    let worker = WorkerId(1);
     scheduler.join(worker, 4, MS);
     scheduler.begin(1, None, MS);
     assert_eq!(scheduler.commands(MS), [Command::Assign(LOCAL, 0)]);
@@ -120,8 +122,10 @@ fn a_task_that_does_not_repeat_is_never_raced() {
 /// Each round is one long task, and its check takes as long again.
 #[test]
 fn slow_checks_delay_a_long_job_by_about_a_twentieth() {
-    let (mut scheduler, worker) = (Scheduler::new(0, 0), WorkerId(1));
-    let (mut now, mut checks) = (Duration::ZERO, 0);
+    let mut scheduler = Scheduler::new(0, 0);
+    let worker = WorkerId(1);
+    let mut now = Duration::ZERO;
+    let mut checks = 0;
     scheduler.join(worker, 1, MS);
     for _ in 0..200 {
         scheduler.begin(1, Some(u8::eq), now);
@@ -129,7 +133,8 @@ fn slow_checks_delay_a_long_job_by_about_a_twentieth() {
             let [Command::Assign(runner, 0)] = scheduler.commands(now)[..] else {
                 panic!("one runs it")
             };
-            (now, checks) = (now + 1000 * MS, checks + u32::from(runner == LOCAL));
+            now = now + 1000 * MS;
+            checks = checks + u32::from(runner == LOCAL);
             scheduler.finish(runner, 0, 7, now);
         }
     }
@@ -138,7 +143,8 @@ fn slow_checks_delay_a_long_job_by_about_a_twentieth() {
 
 #[test]
 fn an_endless_stream_gets_past_the_tasks_of_a_frozen_worker() {
-    let (mut scheduler, frozen) = (Scheduler::new(1, 0), WorkerId(1));
+    let mut scheduler = Scheduler::new(1, 0);
+    let frozen = WorkerId(1);
     scheduler.join(frozen, 2, MS);
     scheduler.begin_stream(Some(usize::eq), MS);
     let mut taken = Vec::new();
@@ -155,7 +161,8 @@ fn an_endless_stream_gets_past_the_tasks_of_a_frozen_worker() {
 
 #[test]
 fn a_stream_skips_withdrawn_tasks_and_takes_nothing_from_a_worker_not_yet_checked() {
-    let (mut scheduler, worker) = (Scheduler::new(0, 0), WorkerId(1));
+    let mut scheduler = Scheduler::new(0, 0);
+    let worker = WorkerId(1);
     scheduler.join(worker, 2, MS);
     scheduler.begin_stream(Some(u8::eq), MS);
     assert_eq!(scheduler.stream_commands(MS, &mut || true).len(), 4);

@@ -69,7 +69,8 @@ impl Lanes for Zmm {
     #[inline(always)]
     fn ones(self) -> Self {
         const COUNTS: [[u8; 16]; 4] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 4];
-        let (bytes, half) = (self.0.avx512bw, self.constant(u64::MAX / 255 * 15));
+        let bytes = self.0.avx512bw;
+        let half = self.constant(u64::MAX / 255 * 15);
         let low = bytes._mm512_shuffle_epi8(cast(COUNTS), (self & half).1);
         let high = bytes._mm512_shuffle_epi8(cast(COUNTS), (self.right(4) & half).1);
         self.with(bytes._mm512_sad_epu8(bytes._mm512_add_epi8(low, high), self.constant(0).1))
@@ -115,7 +116,8 @@ impl Shorts for Zmm {
     fn narrowed([low, high]: [Self; 2], bits: u32) -> Self {
         // Packing interleaves its two sources, four numbers at a time.
         const IN_ORDER: [u64; 8] = [0, 2, 4, 6, 1, 3, 5, 7];
-        let (simd, bits) = (low.0, Self::fill_pairs(low.0, bits as i32).1);
+        let simd = low.0;
+        let bits = Self::fill_pairs(low.0, bits as i32).1;
         let packed = simd.avx512bw._mm512_packs_epi32(simd.avx512f._mm512_srav_epi32(low.1, bits), simd.avx512f._mm512_srav_epi32(high.1, bits));
         low.with(simd.avx512f._mm512_permutexvar_epi64(cast(IN_ORDER), packed))
     }

@@ -59,14 +59,16 @@ impl<L: Lanes> Branch<L> {
         let filled = filled(&self.planes);
         let matches = matches(filled);
         let zero = filled.constant(0);
-        let (mut may_burst, mut may_stay) = (zero, zero);
+        let mut may_burst = zero;
+        let mut may_stay = zero;
         for number in 0..GRAY {
             may_burst = may_burst | (self.planes[number] & matches[number]);
             may_stay = may_stay | (self.planes[number] & !matches[number]);
         }
         let doubtful = may_burst & may_stay & live;
         let cell = doubtful & zero.minus(doubtful);
-        let (mut bursting, mut resting) = (live & may_burst.is_set(), live & may_burst.is_zero());
+        let mut bursting = live & may_burst.is_set();
+        let mut resting = live & may_burst.is_zero();
         let mut twin = *self;
         if cell.is_set().is_likely() {
             self.split(&mut twin, cell, &matches);
@@ -89,7 +91,8 @@ impl<L: Lanes> Branch<L> {
     fn split(&mut self, twin: &mut Self, cell: L, matches: &[L; 7]) {
         let zero = cell.constant(0);
         // Sums of one bit, so each is `cell` times a count of numbers.
-        let (mut candidates, mut bursting) = (zero, zero);
+        let mut candidates = zero;
+        let mut bursting = zero;
         for (number, &matched) in matches.iter().enumerate() {
             let candidate = self.planes[number] & cell;
             candidates = candidates.plus(candidate);
@@ -116,7 +119,8 @@ impl<L: Lanes> Branch<L> {
     /// gets that much or nothing, by a draw that keeps its mean.
     #[inline(always)]
     fn share_weight(&mut self, twin: &mut Self, chance: L, lanes: L) {
-        let (weight, one) = (self.weight, chance.constant(1.0_f64.to_bits()));
+        let weight = self.weight;
+        let one = chance.constant(1.0_f64.to_bits());
         let mut bursts = weight.float_times(chance);
         let mut stays = weight.float_minus(bursts);
         // No chance is under an eighth. Asking of the weight alone does not wait for the division.
@@ -147,7 +151,8 @@ impl<L: Lanes> Branch<L> {
         self.status = status.plus(each.times(bursts.ones()));
 
         let (once, twice) = hits(bursts);
-        let (gray, cracked) = (self.planes[GRAY], self.planes[CRACKED]);
+        let gray = self.planes[GRAY];
+        let cracked = self.planes[CRACKED];
         let opened = gray & (twice | (once & cracked));
         for plane in &mut self.planes[..GRAY] {
             *plane = (*plane & !bursts) | opened;

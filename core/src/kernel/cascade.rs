@@ -126,10 +126,13 @@ impl Cascade {
 
     /// Forgets everything under way.
     pub(crate) fn restart(&mut self, mode: Mode, keep: Keep) {
-        (self.level_bonus, self.keep) = (mode.level_bonus().into(), keep);
+        self.level_bonus = mode.level_bonus().into();
+        self.keep = keep;
         self.requests.clear();
         self.waiting.clear();
-        (self.started, self.moving.len, self.finished.len) = (0, 0, 0);
+        self.started = 0;
+        self.moving.len = 0;
+        self.finished.len = 0;
     }
 
     #[inline]
@@ -214,8 +217,9 @@ impl Cascade {
             live.split_at_mut(MAX_LANES).0.copy_from_slice(&[u64::MAX; MAX_LANES]);
             live
         };
-        let (moving, advanced, finished) =
-            (&*self.moving, &mut *self.advanced, &mut *self.finished);
+        let moving = &*self.moving;
+        let advanced = &mut *self.advanced;
+        let finished = &mut *self.finished;
         advanced.len = 0;
         for at in (0..moving.len).step_by(L::COUNT) {
             let live = L::load(simd, &LIVE[MAX_LANES - (moving.len - at).min(MAX_LANES)..]);

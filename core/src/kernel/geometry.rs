@@ -28,14 +28,17 @@ pub(crate) fn mirror(plane: u64) -> u64 {
 #[inline(always)]
 pub(super) fn runs_over<L: Lanes>(filled: L) -> [L; 7] {
     // `second_of_n` marks the second of every n discs side by side.
-    let (left, right) = (filled.left(8), filled.right(8));
+    let left = filled.left(8);
+    let right = filled.right(8);
     let second_of_3 = filled & left & right;
     let second_of_4 = second_of_3 & second_of_3.right(8);
     let second_of_5 = second_of_4 & second_of_4.right(8);
     let middle_of_4 = second_of_4 | second_of_4.left(8);
     let over_3 = middle_of_4.left(8) | middle_of_4.right(8);
     // A row has room for one run that long, and for three fives in it. Counting them sizes it.
-    let (a, b, c) = (second_of_5.spread(1), second_of_5.spread(2), second_of_5.spread(3));
+    let a = second_of_5.spread(1);
+    let b = second_of_5.spread(2);
+    let c = second_of_5.spread(3);
     [
         filled,
         filled & (left | right),
@@ -62,9 +65,12 @@ pub(crate) fn matches<L: Lanes>(filled: L) -> [L; 7] {
 /// The cells next to at least one of `bursts`, and those next to at least two.
 #[inline(always)]
 pub(crate) fn hits<L: Lanes>(bursts: L) -> (L, L) {
-    let (up, down) = (bursts.plus(bursts), bursts.right(1));
-    let (right, left) = (bursts.left(8), bursts.right(8));
-    let (vertical, horizontal) = (up | down, left | right);
+    let up = bursts.plus(bursts);
+    let down = bursts.right(1);
+    let right = bursts.left(8);
+    let left = bursts.right(8);
+    let vertical = up | down;
+    let horizontal = left | right;
     (vertical | horizontal, (up & down) | (left & right) | (vertical & horizontal))
 }
 

@@ -28,7 +28,8 @@ impl KnownBoard {
 
     /// Accepts planes from elsewhere if they are a board at rest.
     pub fn checked(planes: [u64; PLANES]) -> Option<Self> {
-        let ([ones, twos, fours, gray, solid], filled) = (planes, Self(planes).filled());
+        let [ones, twos, fours, gray, solid] = planes;
+        let filled = Self(planes).filled();
         let is_sound = filled & !CELLS == 0
             && filled & (filled + FLOOR) == 0
             && (gray & !filled) | (solid & !gray) == 0
@@ -133,7 +134,8 @@ impl KnownPlayer {
 
     /// A player that runs on `kernel`.
     pub fn new(kernel: Kernel) -> Self {
-        let (under_way, finished) = (Box::new([[0; QUEUE]; WORDS]), Box::new([[0; QUEUE]; WORDS]));
+        let under_way = Box::new([[0; QUEUE]; WORDS]);
+        let finished = Box::new([[0; QUEUE]; WORDS]);
         Self { kernel, boards: [[0; CHUNK]; PLANES], columns: [0; CHUNK], under_way, finished }
     }
 
@@ -195,8 +197,10 @@ impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
     /// Each pass moves every drop on by one step, and packs those that are not over.
     #[inline(always)]
     fn run<L: Lanes>(mut self, simd: L::Simd) -> usize {
-        let (mut live, mut done) = (self.land::<L>(simd), 0);
-        let (zero, KnownPlayer { under_way, finished, .. }) = (L::fill(simd, 0), self.player);
+        let mut live = self.land::<L>(simd);
+        let mut done = 0;
+        let zero = L::fill(simd, 0);
+        let KnownPlayer { under_way, finished, .. } = self.player;
         let rising = self.drop.rise.map_or([0; PLANES], |row| KnownBoard::row(row).0);
         while live > 0 {
             let count = std::mem::take(&mut live);
@@ -207,7 +211,8 @@ impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
                 }
                 let is_real = is_below(places::<L>(simd, at), count);
                 let is_over = step(&mut words, &rising);
-                let (goes_on, ends) = (is_real & !is_over, is_real & is_over);
+                let goes_on = is_real & !is_over;
+                let ends = is_real & is_over;
                 for word in 0..WORDS {
                     words[word].store_kept(goes_on, &mut under_way[word][live..]);
                 }
@@ -216,7 +221,8 @@ impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
                 for word in if KEEPS_BOARDS { 0 } else { PLANES }..WORDS {
                     words[word].store_kept(ends, &mut finished[word][done..]);
                 }
-                (live, done) = (live + goes_on.count_kept(), done + ends.count_kept());
+                live = live + goes_on.count_kept();
+                done = done + ends.count_kept();
             }
         }
         done
@@ -236,7 +242,8 @@ impl<const KEEPS_BOARDS: bool> Drops<'_, KEEPS_BOARDS> {
                 [ones, twos, fours, is_gray, is_gray].map(|is_set| CELLS * u64::from(is_set))
             }
         };
-        let (due, mut count) = (RISE_DUE * u64::from(self.drop.rise.is_some()), 0);
+        let due = RISE_DUE * u64::from(self.drop.rise.is_some());
+        let mut count = 0;
         for at in (0..CHUNK).step_by(L::COUNT) {
             let mut planes = [L::fill(simd, 0); PLANES];
             for plane in 0..PLANES {
@@ -283,7 +290,8 @@ fn step<L: Lanes>(words: &mut [L; WORDS], rising: &[u64; PLANES]) -> L {
     // A lane in which discs have further to fall waits, which is cheaper than a loop for it.
     let is_at_rest = (filled & filled.plus(constant(FLOOR))).is_zero();
     let bursts = Digits([ones, twos, fours, gray]).bursts(filled) & is_at_rest;
-    let (no_wave, left) = (bursts.is_zero(), filled ^ bursts);
+    let no_wave = bursts.is_zero();
+    let left = filled ^ bursts;
     let (once, twice) = hits(bursts);
     let opened = twice | (once & !solid);
     let mut planes = [ones & left, twos & left, fours & left, gray & !opened, solid & !once];

@@ -60,7 +60,8 @@ impl Planes {
     /// The discs that could still be more than one number.
     #[inline(always)]
     pub(crate) fn unknown(&self) -> u64 {
-        let (mut once, mut twice) = (0, 0);
+        let mut once = 0;
+        let mut twice = 0;
         for plane in &self.0[..GRAY] {
             twice |= once & plane;
             once |= plane;

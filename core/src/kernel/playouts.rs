@@ -67,7 +67,8 @@ impl Routine for &Playouts {
 
     #[inline(always)]
     fn run<L: Lanes>(self, simd: L::Simd) -> Totals {
-        let (mut clock, mut rises) = (self.clock, 0);
+        let mut clock = self.clock;
+        let mut rises = 0;
         for drop in 1..=self.depth {
             rises |= u64::from(clock.rise_is_due()) << drop;
             clock = clock.tick(self.rules.mode());
@@ -76,7 +77,8 @@ impl Routine for &Playouts {
         for (stream, seed) in seeds.iter_mut().enumerate() {
             *seed = mix(self.seed.wrapping_add(GOLDEN.wrapping_mul(stream as u64))) | 1;
         }
-        let (zero, [a, b, c, d]) = (L::fill(simd, 0), self.planes.digits());
+        let zero = L::fill(simd, 0);
+        let [a, b, c, d] = self.planes.digits();
         let start = [L::fill(simd, a), L::fill(simd, b), L::fill(simd, c), L::fill(simd, d)];
         let mut totals = Totals::default();
         for seeds in seeds.chunks(L::COUNT) {
@@ -125,7 +127,9 @@ impl<L: Lanes> Streams<L> {
         // A lane with no games left rests on the first board, where nothing is due or bursts.
         let bursts = self.board.bursts(filled);
         let quiet = bursts.is_zero();
-        let (rising, ended, landing) = (rising & quiet, ended & quiet, landing & quiet);
+        let rising = rising & quiet;
+        let ended = ended & quiet;
+        let landing = landing & quiet;
         let opened = self.board.burst(bursts);
         let left = filled ^ bursts;
         for (plane, &start) in self.board.0.iter_mut().zip(start) {

@@ -21,7 +21,8 @@ impl Reveals {
     }
 
     fn show(&mut self, cell: u64, mut planes: Planes, weight: f64, seed: u64) {
-        let (mut candidates, mut count) = ([0; GRAY], 0);
+        let mut candidates = [0; GRAY];
+        let mut count = 0;
         for number in 0..GRAY {
             candidates[count] = number;
             count += usize::from(planes.0[number] & cell != 0);

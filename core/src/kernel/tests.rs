@@ -15,7 +15,8 @@ use crate::{Number, Position, Rules, Turn};
 
 /// Every move of seeded random games in all three modes, with what the plain rules made of it.
 fn moves(games: u64) -> Vec<(Position, Column, Turn)> {
-    let (mut random, mut moves) = (Rng::with_seed(7), Vec::new());
+    let mut random = Rng::with_seed(7);
+    let mut moves = Vec::new();
     for seed in 0..games {
         let mode =
             [Mode::Hardcore, Mode::Hardcore, Mode::Normal, Mode::Sequence][seed as usize % 4];
@@ -93,7 +94,8 @@ fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
         for grid in resting_grids(&turn) {
             assert!(!advance(&mut branch, bonus));
             // Show each opened disc the number that it had in the plain game.
-            let (shown, unknown) = (planes_of(grid), Planes(branch.planes).unknown());
+            let shown = planes_of(grid);
+            let unknown = Planes(branch.planes).unknown();
             for number in 0..GRAY {
                 branch.planes[number] &= shown.0[number] | !unknown;
             }
@@ -158,8 +160,9 @@ fn plain_chances(
 }
 
 fn kernel_chances(kernel: Kernel, position: &Position, column: Column, budget: f64) -> Chances {
-    let (mut cascade, mut reveals, mut chances) =
-        (Cascade::new(kernel), Reveals::default(), Chances::new());
+    let mut cascade = Cascade::new(kernel);
+    let mut reveals = Reveals::default();
+    let mut chances = Chances::new();
     cascade.restart(position.rules().mode(), Keep::Boards);
     cascade.submit(DropRequest {
         planes: Planes::from(position.board()),
@@ -217,7 +220,8 @@ fn playouts_score_what_plain_random_games_do_and_agree_across_kernels() {
         (".1*1.../61**..6/63XX*XX/XXXXXXX/XXXXXXX/XXXXXXX", Mode::Normal),
         ("..3....", Mode::Hardcore),
     ] {
-        let (board, rules): (Board, Rules) = (board.parse().unwrap(), mode.into());
+        let board: Board = board.parse().unwrap();
+        let rules = Rules::from(mode);
         let clock = Clock::new(mode, 30, Some(2)).unwrap();
         let plain: Vec<(f64, bool)> =
             (0..GAMES).map(|_| plain_playout(board, clock, rules, &mut random)).collect();
@@ -265,7 +269,8 @@ fn plain_playout(
             Turn::play(&Position::new(board, disc, clock, rules).unwrap(), column, &shown).unwrap();
         points += f64::from(turn.points());
         let Ending::Settled(next) = turn.ending else { return (points, true) };
-        (board, clock) = (next, clock.tick(rules.mode()));
+        board = next;
+        clock = clock.tick(rules.mode());
     }
     (points, false)
 }

@@ -42,8 +42,10 @@ mod tests {
 
     #[test]
     fn a_place_holds_its_key_until_the_batch_is_over() {
-        let (mut cache, mut stored) = (Cache::<64, 16>::new(), [None; 64]);
-        let (mut random, mut hits) = (fastrand::Rng::with_seed(1), 0);
+        let mut cache = Cache::<64, 16>::new();
+        let mut stored = [None; 64];
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut hits = 0;
         for _ in 0..1000 {
             let batch = [(); 16].map(|()| mix(random.u64(..100))).map(|key| (key, cache.find(key)));
             for (key, (place, is_new)) in batch {

@@ -99,7 +99,8 @@ impl Memory {
     fn look_up(&mut self, checksum: u64, boards: &[Afterstate]) {
         self.keys.clear();
         self.keys.extend(boards.iter().map(|board| {
-            let ([a, b, c, d], [drops, level]) = (board.digits(), board.clock_rows());
+            let [a, b, c, d] = board.digits();
+            let [drops, level] = board.clock_rows();
             hash_words([a, b, c, d, checksum << 32 | (drops << 16 | level) as u64])
         }));
         self.keys.iter().for_each(|&key| self.boards.touch(key));
@@ -169,9 +170,11 @@ impl EvaluatorBatch {
         for x in 0..SIZE {
             self.find_columns::<L>(simd, weights, x, boards.len());
         }
-        let (hidden, mut outputs) = (&mut self.units[..boards.len() * weights.hidden], [0; BATCH]);
+        let hidden = &mut self.units[..boards.len() * weights.hidden];
+        let mut outputs = [0; BATCH];
         for (at, hidden) in hidden.chunks_exact_mut(weights.hidden).enumerate() {
-            let (clock, places) = (boards[at].clock_rows(), &self.places[at]);
+            let clock = boards[at].clock_rows();
+            let places = &self.places[at];
             weights.join::<L::Shorts>(simd, clock, places, &self.contributions, hidden);
         }
         for (output, hidden) in outputs.iter_mut().zip(hidden.chunks_exact(weights.hidden)) {
@@ -194,10 +197,12 @@ impl EvaluatorBatch {
             *key = hash_words(self.views.get(x, board).0) ^ weights.checksum;
             self.columns.touch(*key);
         }
-        let (mut missing, mut count) = ([0; BATCH], 0);
+        let mut missing = [0; BATCH];
+        let mut count = 0;
         for (board, &key) in keys[..boards].iter().enumerate() {
             let (place, is_new) = self.columns.find(key);
-            (self.places[board][x], missing[count]) = (place, board as u8);
+            self.places[board][x] = place;
+            missing[count] = board as u8;
             count += usize::from(is_new);
         }
         let missing = &missing[..count];

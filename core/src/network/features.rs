@@ -71,7 +71,8 @@ impl RowGroups {
         for (column, view) in views.enumerate() {
             // Every cell is written, and the next column overwrites the empty ones: a loop to
             // the column's height would be mispredicted.
-            let (own, discs) = (column_rows(&view), disc_rows(&view));
+            let own = column_rows(&view);
+            let discs = disc_rows(&view);
             for family in 0..ROW_GROUP {
                 self.rows[family][len] = own[family];
                 self.rows[family][len + 1..][..COLUMN_GROUPS].copy_from_slice(&discs[family]);
@@ -108,17 +109,26 @@ fn column_rows(view: &ColumnView) -> [u32; ROW_GROUP] {
 fn disc_rows(view: &ColumnView) -> [[u32; COLUMN_GROUPS]; ROW_GROUP] {
     let [own, left, right, left_reach, right_reach, _] = view.0;
     let cells = |word: u64| word.to_le_bytes();
-    let (under, own, left, right) = (cells(own << 8), cells(own), cells(left), cells(right));
-    let (left_reach, right_reach) = (cells(left_reach), cells(right_reach));
+    let under = cells(own << 8);
+    let own = cells(own);
+    let left = cells(left);
+    let right = cells(right);
+    let left_reach = cells(left_reach);
+    let right_reach = cells(right_reach);
     let height = view.height() as u16;
     let top = height.saturating_sub(1);
     let grayness = |digit: u16| if digit >> 1 == 4 { 1 + (digit & 1) } else { 0 };
     let mut rows = [[0; COLUMN_GROUPS]; ROW_GROUP];
     for at in 0..COLUMN_GROUPS {
-        let (y, own, under) = (at as u16, u16::from(own[at]), u16::from(under[at] & 15));
-        let (kind, triggers) = ((own & 15).saturating_sub(1), own >> 4);
-        let (left, right) = (u16::from(left[at]), u16::from(right[at]));
-        let (left_reach, right_reach) = (u16::from(left_reach[at]), u16::from(right_reach[at]));
+        let y = at as u16;
+        let own = u16::from(own[at]);
+        let under = u16::from(under[at] & 15);
+        let kind = (own & 15).saturating_sub(1);
+        let triggers = own >> 4;
+        let left = u16::from(left[at]);
+        let right = u16::from(right[at]);
+        let left_reach = u16::from(left_reach[at]);
+        let right_reach = u16::from(right_reach[at]);
         let run = left_reach / 3 + right_reach / 3;
         let grays = [grayness(left), grayness(right), grayness(under)];
         let nearby = grays[0].max(grays[1]).max(grays[2]);
@@ -156,7 +166,8 @@ fn list_every_column(kernel: Kernel, boards: &[Afterstate]) -> [RowGroups; SIZE]
 
         #[inline(always)]
         fn run<L: Lanes>(self, simd: L::Simd) -> Self::Output {
-            let (mut views, mut columns) = (Views::EMPTY, [RowGroups::EMPTY; SIZE]);
+            let mut views = Views::EMPTY;
+            let mut columns = [RowGroups::EMPTY; SIZE];
             views.look_at::<L>(simd, Features::Triggers, self.0);
             for (x, groups) in columns.iter_mut().enumerate() {
                 groups.list((0..self.0.len()).map(|board| views.get(x, board)));

@@ -23,7 +23,8 @@ pub(super) struct Weights<'a> {
 
 impl<'a> Weights<'a> {
     pub(super) fn of(network: &'a Network) -> Self {
-        let (shape, lines) = (network.shape, &network.lines()[1..]);
+        let shape = network.shape;
+        let lines = &network.lines()[1..];
         Self {
             layers: shape.layers().map(|layer| &lines[layer.start / SHORTS..layer.end / SHORTS]),
             features: shape.features(),
@@ -61,8 +62,8 @@ impl<'a> Weights<'a> {
         columns: &mut [CacheLine],
     ) {
         bytemuck::fill_zeroes(columns);
-        let (columns, table) =
-            (columns.as_chunks_mut::<N>().0, self.layers.embedding.as_chunks::<N>().0);
+        let columns = columns.as_chunks_mut::<N>().0;
+        let table = self.layers.embedding.as_chunks::<N>().0;
         let tiles = self.width / N;
         for (column, rows) in groups.iter() {
             for tile in 0..tiles {
@@ -113,7 +114,8 @@ impl<'a> Weights<'a> {
         contributions: &[CacheLine],
         hidden: &mut [CacheLine],
     ) {
-        let (clock, lines) = (self.layers.clock, self.hidden);
+        let clock = self.layers.clock;
+        let lines = self.hidden;
         for (at, line) in hidden.iter_mut().enumerate() {
             let mut sum = V::load(simd, &clock[drops * lines + at].0)
                 .saturating_plus(V::load(simd, &clock[level * lines + at].0));
@@ -160,7 +162,8 @@ fn dense<V: Shorts, const N: usize>(
     const PAIRS: usize = SHORTS / 2;
     let mut sums = [V::fill_sums(simd, 1 << (WEIGHT_BITS - 1)); N];
     for (chunk, lines) in inputs.chunks(LINES_A_MASK).enumerate() {
-        let (pairs, mut live): (&[i32], u64) = (bytemuck::cast_slice(lines), 0);
+        let pairs: &[i32] = bytemuck::cast_slice(lines);
+        let mut live = 0;
         for (at, line) in lines.iter().enumerate() {
             live |= u64::from(V::load(simd, &line.0).live_pairs()) << (at * PAIRS);
         }
@@ -168,7 +171,8 @@ fn dense<V: Shorts, const N: usize>(
         while live != 0 {
             let pair = live.trailing_zeros() as usize;
             live &= live - 1;
-            let (both, row) = (V::fill_pairs(simd, pairs[pair]), &weights[pair * stride..][..N]);
+            let both = V::fill_pairs(simd, pairs[pair]);
+            let row = &weights[pair * stride..][..N];
             for at in 0..N {
                 sums[at] = both.add_products(V::load(simd, &row[at].0), sums[at]);
             }

@@ -16,8 +16,10 @@ impl<L: Lanes> Triggers<L> {
     /// Those of a drop, whatever its number, and those in other columns of a fall by one row.
     #[inline(always)]
     pub(super) fn of(board: &Digits<L>) -> [Self; 2] {
-        let (filled, grays) = (board.filled(), board.0[3] & !board.0[1]);
-        let (zero, above) = (filled.constant(0), filled.plus(filled.constant(FLOOR)));
+        let filled = board.filled();
+        let grays = board.0[3] & !board.0[1];
+        let zero = filled.constant(0);
+        let above = filled.plus(filled.constant(FLOOR));
         let [mut drop, mut fall] = [Self { affected: zero, classes: [zero; SIZE] }; 2];
         for x in 0..SIZE {
             let column = filled.constant(0x7f << (8 * x));

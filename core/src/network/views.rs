@@ -62,7 +62,8 @@ impl Views {
         features: Features,
         boards: &[Afterstate],
     ) {
-        let (mut planes, mut bands) = ([[0; BATCH]; 4], [0; BATCH]);
+        let mut planes = [[0; BATCH]; 4];
+        let mut bands = [0; BATCH];
         for (at, board) in boards.iter().enumerate() {
             [planes[0][at], planes[1][at], planes[2][at], planes[3][at]] = board.digits();
             bands[at] = band(board.clock().drops_left());
@@ -113,10 +114,12 @@ impl<L: Lanes> Columns<L> {
     #[inline(always)]
     fn of(board: &Digits<L>) -> Self {
         let filled = board.filled();
-        let (zero, ones) = (filled.constant(0), filled.constant(ONES));
-        let (mut digits, mut heights) =
-            ([ones.constant(ONES * WALL); SIZE + 2], [ones.constant(8); SIZE + 2]);
-        let (mut present, mut gaps) = ([zero; SIZE], [zero; SIZE]);
+        let zero = filled.constant(0);
+        let ones = filled.constant(ONES);
+        let mut digits = [ones.constant(ONES * WALL); SIZE + 2];
+        let mut heights = [ones.constant(8); SIZE + 2];
+        let mut present = [zero; SIZE];
+        let mut gaps = [zero; SIZE];
         for x in 0..SIZE {
             present[x] = cells(filled, x, 0x7f);
             let stack = present[x] & ones;
@@ -126,7 +129,8 @@ impl<L: Lanes> Columns<L> {
             let [a, b, c, d] = board.0;
             digits[x + 1] = cells(a, x, 1) | cells(b, x, 2) | cells(c, x, 4) | cells(d, x, 8);
         }
-        let (mut left_reach, mut right_reach) = ([zero; SIZE], [zero; SIZE]);
+        let mut left_reach = [zero; SIZE];
+        let mut right_reach = [zero; SIZE];
         let disc = ones.constant(3 * ONES);
         for x in 1..SIZE {
             left_reach[x] = left_reach[x - 1].plus(disc) & present[x - 1] | gaps[x - 1];
@@ -139,15 +143,20 @@ impl<L: Lanes> Columns<L> {
     /// The words of a [`ColumnView`]. Without `triggers`, the last three indices of its outline are 0.
     #[inline(always)]
     fn view(&self, x: usize, triggers: Option<&[Triggers<L>; 2]>, band: L) -> [L; WORDS] {
-        let (left, mut own, right) = (self.digits[x], self.digits[x + 1], self.digits[x + 2]);
-        let (left_reach, right_reach) = (self.left_reach[x], self.right_reach[x]);
-        let (height, present) = (self.heights[x + 1], self.present[x]);
+        let left = self.digits[x];
+        let mut own = self.digits[x + 1];
+        let right = self.digits[x + 2];
+        let left_reach = self.left_reach[x];
+        let right_reach = self.right_reach[x];
+        let height = self.heights[x + 1];
+        let present = self.present[x];
         let place = index(band.plus(band.constant((x * DROP_BANDS) as u64)), 8, height);
         let skyline = index(index(height, 9, self.heights[x]), 9, self.heights[x + 2]);
         let mut outline = place | skyline.left(INDEX_BITS);
         if let Some([drop, fall]) = triggers {
             let run = third(byte(left_reach, height)).plus(third(byte(right_reach, height)));
-            let (landing, top) = (index(height, 7, run), byte(own.left(8), height));
+            let landing = index(height, 7, run);
+            let top = byte(own.left(8), height);
             let beside = grayness(byte(left, height)).plus(grayness(byte(right, height)));
             outline = outline
                 | index(landing, 16, drop.classes[x]).left(2 * INDEX_BITS)

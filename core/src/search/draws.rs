@@ -22,7 +22,8 @@ pub struct Draws {
 impl Draws {
     /// Draw number `index`: the board with every number showing, and the disc in hand.
     pub fn get(self, index: u32, unseen: &Planes, rules: Rules) -> (Planes, Disc) {
-        let (index, mut cell) = (u64::from(index), 0);
+        let index = u64::from(index);
+        let mut cell = 0;
         let planes = unseen.revealed(|numbers| {
             cell += 1;
             let step = STEPS[(cell - 1) % STEPS.len()];

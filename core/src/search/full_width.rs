@@ -137,7 +137,8 @@ impl FullWidth {
                 shares_samples: goal.objective != Objective::Average,
             });
         };
-        let (budget, gray) = (node.budget.weight(), goal.rules.gray_chance());
+        let budget = node.budget.weight();
+        let gray = goal.rules.gray_chance();
         let is_average = goal.objective == Objective::Average;
         let budget = if is_average && !is_last { budget / PLAYOUTS_A_BRANCH } else { budget };
         if let Some((disc, _)) = node.first_drop {

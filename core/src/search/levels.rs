@@ -6,14 +6,16 @@ use crate::{Clock, Mode};
 /// at what a drop scores on average when advice is followed.
 pub(super) fn levels_left(points: f64, mode: Mode, clock: Clock) -> f64 {
     let a_drop = if mode == Mode::Hardcore { HARDCORE_DROP_POINTS } else { NORMAL_DROP_POINTS };
-    let (mut unpaid, mut levels) = (points - a_drop * f64::from(clock.drops_left()), 0);
+    let mut unpaid = points - a_drop * f64::from(clock.drops_left());
+    let mut levels = 0;
     loop {
         let drops = mode.drops_in(clock.level() + levels + 1);
         let level = f64::from(mode.level_bonus()) + a_drop * f64::from(drops);
         if unpaid < level {
             return f64::from(levels) + unpaid.max(0.0) / level;
         }
-        (unpaid, levels) = (unpaid - level, levels + 1);
+        unpaid = unpaid - level;
+        levels = levels + 1;
     }
 }
 

@@ -88,7 +88,8 @@ impl Lookahead {
         }
         self.successors.clear();
         self.afterstates.clear();
-        (self.sums, self.is_sampled) = ([Sum::ZERO; 64], false);
+        self.sums = [Sum::ZERO; 64];
+        self.is_sampled = false;
         let next = clock.tick(mode).earliest_alike(mode);
         while self.cascade.run() {
             self.kernel.compiled_for(
@@ -171,7 +172,8 @@ impl Lookahead {
     /// the ways that each successor's unknown discs can turn out.
     pub fn value_once_revealed(&mut self, network: &Network, next: Clock, boards: f64) -> f64 {
         // Kernels list successors in different orders, so these are sums in fixed point.
-        let (mut hidden, mut revealed) = (Sum::ZERO, Sum::ZERO);
+        let mut hidden = Sum::ZERO;
+        let mut revealed = Sum::ZERO;
         for at in 0..self.successors.len() {
             let Successor { planes, chance, estimate, .. } = self.successors[at];
             hidden += Sum::of_points(estimate, chance);

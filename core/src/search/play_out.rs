@@ -11,7 +11,9 @@ const GAMES_A_BOARD: f64 = 64.0;
 pub(super) fn play_out(kernel: Kernel, goal: &Goal, node: &Node, reveals: &mut Reveals) -> Value {
     let budget = node.budget.weight();
     let boards = (budget / GAMES_A_BOARD).max(1.0);
-    let (mut points, mut game_over, mut seed) = (0.0, 0.0, node.hash);
+    let mut points = 0.0;
+    let mut game_over = 0.0;
+    let mut seed = node.hash;
     reveals.start(node.planes, boards, seed);
     for (planes, weight) in reveals {
         let chance = weight / boards;

@@ -90,7 +90,8 @@ mod tests {
     fn the_sampling_error_is_the_real_scatter_of_a_gap_across_stages() {
         let [first, second, ..] = Column::ALL;
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut squared_errors, mut claimed) = (0.0, 0.0);
+        let mut squared_errors = 0.0;
+        let mut claimed = 0.0;
         for _ in 0..2000 {
             let mut samples = Samples::default();
             for pass in [0, 1, 40, 5000].map(|number| Pass::new(number, None)) {

@@ -74,7 +74,8 @@ impl Searcher {
         table: &Table,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Value, Stopped> {
-        let (key, mut values) = ([node.key(goal)], Vec::new());
+        let key = [node.key(goal)];
+        let mut values = Vec::new();
         table.look_up(&key, |_, found| values.extend(found));
         if values.is_empty() {
             self.solve(&mut SearchScope { goal, table, check_stop }, &[*node], &mut values)?;
@@ -91,7 +92,9 @@ impl Searcher {
         node: &Node,
         most: usize,
     ) -> Result<(SumTable, Vec<Edge>), Stopped> {
-        let (mut sums, mut all, mut flushes) = (SumTable::default(), Vec::new(), 0);
+        let mut sums = SumTable::default();
+        let mut all = Vec::new();
+        let mut flushes = 0;
         sums.reset(goal, &[*node]);
         let flush = &mut |edges: &[Edge], _: &mut SumTable| {
             all.extend_from_slice(edges);

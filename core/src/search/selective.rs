@@ -87,7 +87,8 @@ impl Selective {
             let clock = node.clock.tick(mode).earliest_alike(mode);
             for index in 0..self.lookahead.successors.len() {
                 let Successor { slot, chance, planes, estimate } = self.lookahead.successors[index];
-                let (share, sum) = (budgets[slot] * chance, sums.place(0, slot));
+                let share = budgets[slot] * chance;
+                let sum = sums.place(0, slot);
                 if let Some(boards) = boards_to_estimate(&planes, share) {
                     let mean =
                         self.lookahead.mean_once_revealed(&goal.network, &planes, clock, boards);
@@ -166,15 +167,19 @@ mod tests {
     use crate::{Clock, Column, Position};
 
     fn value(goal: &Goal, node: &Node) -> f64 {
-        let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(0));
+        let mut searcher = Searcher::new(Kernel::best());
+        let table = Table::new(0);
         searcher.evaluate(goal, node, &table, &mut || Ok(())).unwrap().points()
     }
 
     #[test]
     fn a_successor_too_unlikely_to_search_is_still_valued_with_its_numbers_showing() {
         // The 1 bursts and opens the gray under it, which stays unless it is a 1 or a 7.
-        let (mode, disc, column) = (Mode::Hardcore, "1".parse().unwrap(), Column::ALL[0]);
-        let (board, clock) = ("*XXXXXX".parse().unwrap(), Clock::start(mode));
+        let mode = Mode::Hardcore;
+        let disc = "1".parse().unwrap();
+        let column = Column::ALL[0];
+        let board = "*XXXXXX".parse().unwrap();
+        let clock = Clock::start(mode);
         let position = Position::new(board, disc, clock, mode.into()).unwrap();
         let goal = Goal::new(Objective::Game, mode.into(), None);
         let shown = |board: String| {
@@ -190,7 +195,8 @@ mod tests {
     #[test]
     fn a_later_drop_has_more_successors_as_its_budget_grows() {
         let board = "..*.*../*******/*******".parse().unwrap();
-        let (planes, mode) = (Planes::from(&board), Mode::Hardcore);
+        let planes = Planes::from(&board);
+        let mode = Mode::Hardcore;
         let goal = Goal::new(Objective::Game, mode.into(), None);
         let [few, more, most] = [0, 2, 5].map(|doublings| {
             let budget = Budget::doublings_of(doublings);

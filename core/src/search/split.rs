@@ -59,7 +59,8 @@ impl Split {
         let roots: Vec<usize> = roots.iter().map(|root| builder.part_for(root)).collect();
         while let Some((cost, part)) = builder.whole.pop() {
             check_stop()?;
-            let (cost, node) = (f64::from_bits(cost), builder.parts[part].node);
+            let cost = f64::from_bits(cost);
+            let node = builder.parts[part].node;
             let room = (16 * pieces).max(SPARE_PARTS);
             let is_dear = node.depth > 1
                 && node.method(goal) == Method::FullWidth
@@ -79,7 +80,8 @@ impl Split {
 
     /// The nodes to evaluate, in the order of the tree, so that neighbours have much in common.
     pub fn tasks(&self) -> Vec<Vec<Node>> {
-        let (mut tasks, mut room) = (Vec::<Vec<Node>>::new(), 0.0);
+        let mut tasks = Vec::<Vec<Node>>::new();
+        let mut room = 0.0;
         for node in self.leaves.iter().map(|&part| self.parts[part].node) {
             // A first column is never joined with another.
             let cost = if node.first_drop.is_some() { f64::MAX } else { node.cost(&self.goal) };
@@ -126,8 +128,9 @@ impl Split {
 
 /// The parts that are not unfolded, each once, depth first.
 fn leaves(parts: &[TreeNode], roots: &[usize]) -> Vec<usize> {
-    let (mut pending, mut seen, mut leaves) =
-        (roots.to_vec(), vec![false; parts.len()], Vec::new());
+    let mut pending = roots.to_vec();
+    let mut seen = vec![false; parts.len()];
+    let mut leaves = Vec::new();
     while let Some(part) = pending.pop() {
         match &parts[part].unfolded {
             _ if std::mem::replace(&mut seen[part], true) => {}

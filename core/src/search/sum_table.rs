@@ -100,7 +100,8 @@ impl SumTable {
             let sum = Sum { points: self.points[index], game_over };
             return Value::rounded(sum.points(), sum.game_over(), self.sampled[index]);
         }
-        let (mut points, mut game_over) = (0.0, 0.0);
+        let mut points = 0.0;
+        let mut game_over = 0.0;
         for (best, disc) in self.best_sums(index, node).into_iter().zip(Disc::DROPPABLE) {
             points += goal.rules.chance_of(disc) * best.points();
             game_over += goal.rules.chance_of(disc) * best.game_over();
@@ -111,7 +112,8 @@ impl SumTable {
     /// For each disc, the sum of the column with the most points, and then the least risk.
     #[inline(always)]
     fn best_sums(&self, index: usize, node: &Node) -> [Sum; DISCS] {
-        let (mut points, mut game_overs) = ([i64::MIN; DISCS], [0; DISCS]);
+        let mut points = [i64::MIN; DISCS];
+        let mut game_overs = [0; DISCS];
         let open = Column::ALL.into_iter().filter(|&column| node.planes.is_open(column));
         for column in open {
             let first = self.place(index, slot(Disc::DROPPABLE[0], column.index()));

@@ -88,8 +88,8 @@ impl Sequence {
                 items.swap(last, crate::hash::below(draw, last + 1));
             }
         }
-        let (mut other, mut rows) =
-            (self.clone(), Vec::from_iter(self.levels.iter().map(|&(_, row)| row)));
+        let mut other = self.clone();
+        let mut rows = Vec::from_iter(self.levels.iter().map(|&(_, row)| row));
         shuffle(&mut other.discs, crate::hash::mix(seed));
         shuffle(rows.as_flattened_mut(), crate::hash::mix(!seed));
         other.levels.iter_mut().zip(rows).for_each(|(level, row)| level.1 = row);

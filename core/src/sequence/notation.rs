@@ -86,7 +86,8 @@ impl FromStr for Sequence {
         if text.len() > Self::MAX_BYTES {
             return Err(BadSequence::TooLarge);
         }
-        let (mut deal, mut last) = (Self { discs: Vec::new(), levels: Vec::new() }, None);
+        let mut deal = Self { discs: Vec::new(), levels: Vec::new() };
+        let mut last = None;
         let lines = text.lines().flat_map(|line| line.split('\r'));
         for (line, words) in (1..).zip(lines.map(words)) {
             let place =

@@ -36,7 +36,8 @@ fn a_seed_deals_the_discs_that_it_always_has() {
             "0000000000000000000000000680800065544059819688988",
         ),
     ] {
-        let (mut game, mut dealt) = (Game::new(mode.into(), seed), String::new());
+        let mut game = Game::new(mode.into(), seed);
+        let mut dealt = String::new();
         for column in Column::ALL.into_iter().cycle().take(20) {
             dealt.push(game.position().unwrap().disc().sign());
             game.drop_disc(column).unwrap();

@@ -33,7 +33,8 @@ fn position_in(row: &Row<'_>) -> Position {
 
 fn settings(objective: Objective, depth: u32, budget: Option<Budget>) -> Settings {
     let mut settings = Settings::new(objective);
-    (settings.depth, settings.budget) = (Some(depth), budget);
+    settings.depth = Some(depth);
+    settings.budget = budget;
     settings
 }
 

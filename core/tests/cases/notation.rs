@@ -91,7 +91,8 @@ fn text_that_is_no_board_is_refused() {
 #[test]
 fn mangled_text_never_panics_and_what_is_read_prints_back() {
     let signs: Vec<char> = "..XX*0589/\n,;|\t []{}'`é…-".chars().collect();
-    let (mut random, mut read) = (fastrand::Rng::with_seed(2), 0);
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut read = 0;
     for _ in 0..20_000 {
         let mut text: Vec<char> = CLEAN.chars().collect();
         for _ in 0..random.usize(1..4) {

@@ -3,12 +3,14 @@ use drop7_core::{Column, Ending, Game, Mode, Turn};
 
 #[test]
 fn every_played_move_is_found_from_its_board_and_replays_to_it() {
-    let (mut random, mut most_opened) = (fastrand::Rng::with_seed(3), 0);
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut most_opened = 0;
     for seed in 0..60 {
         let mut game = Game::new([Mode::Hardcore, Mode::Normal][seed as usize % 2].into(), seed);
         while let Some(&position) = game.position() {
             let column = random.choice(Vec::from_iter(position.board().open_columns())).unwrap();
-            let (turn, grid) = (game.drop_disc(column).unwrap(), game.board().grid());
+            let turn = game.drop_disc(column).unwrap();
+            let grid = game.board().grid();
             let found = outcomes(&position, column, Some(grid), usize::MAX);
             assert!(found.iter().any(|outcome| outcome.points == turn.points()), "{grid}");
             for outcome in found {

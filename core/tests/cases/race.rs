@@ -24,7 +24,8 @@ fn roll_out(position: &Position, column: Column, horizon: u32, kernel: Kernel) -
     let goal = Goal::new(Objective::Game, position.rules(), None);
     let node =
         Node::root(&Decision::from(position), column, horizon, Budget::from_doublings(0).unwrap());
-    let (mut searcher, table) = (Searcher::new(kernel), Table::new(0));
+    let mut searcher = Searcher::new(kernel);
+    let table = Table::new(0);
     let mut means = [0.0; 2];
     for slice in 0..Block::SLICES {
         let parts = BlockParts { seed: 1, slice, rollouts: ROLLOUTS, plays_to_rise: false };
@@ -45,7 +46,8 @@ fn rollouts_of_two_drops_give_the_exact_search_of_two() {
         let position = position(board, disc, drops_left, mode);
         let [shallow, exact] = [1, 2]
             .map(|depth| advise(&position, &settings(Objective::Game, depth, Some(Budget::EXACT))));
-        let (mut error, mut correction) = (0.0, 0.0);
+        let mut error = 0.0;
+        let mut correction = 0.0;
         for (column, shallow) in exact.columns.iter().zip(shallow.columns) {
             let [points, risk] = roll_out(&position, column.column, 2, Kernel::best());
             error += (points - column.value.unwrap()).abs();
@@ -65,8 +67,10 @@ fn every_kernel_gives_the_same_sums() {
 
 #[test]
 fn neither_the_blocks_under_way_nor_their_order_changes_a_digit() {
-    let (position, settings) = (close_call(), with_budget(13));
-    let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(1000));
+    let position = close_call();
+    let settings = with_budget(13);
+    let mut searcher = Searcher::new(Kernel::best());
+    let table = Table::new(1000);
     let mut search = Deepening::new(&position, &settings).unwrap();
     let goal = search.goal().clone();
     while let Some(round) = search.next_round() {
@@ -75,7 +79,8 @@ fn neither_the_blocks_under_way_nor_their_order_changes_a_digit() {
     }
     let mut race = Race::new(&search).unwrap();
     let entrants = race.runners().len();
-    let (mut under_way, mut random) = (Vec::new(), fastrand::Rng::with_seed(1));
+    let mut under_way = Vec::new();
+    let mut random = fastrand::Rng::with_seed(1);
     while !race.is_over() {
         under_way.extend(std::iter::from_fn(|| race.next_block()));
         let (id, block) = under_way.swap_remove(random.usize(..under_way.len()));
@@ -122,7 +127,8 @@ fn a_race_leaves_a_fatal_column_next_to_nothing() {
 /// The rows that chose nothing are the second half.
 #[test]
 fn the_errors_of_a_quick_answer_cover_the_reference() {
-    let (mut covered, mut gaps) = (0, 0);
+    let mut covered = 0;
+    let mut gaps = 0;
     for row in rows(include_str!("../data/close-calls.tsv")).iter().skip(150).step_by(2) {
         let advice = advise(&position_in(row), &with_budget(6));
         let reference = |column: Column| {

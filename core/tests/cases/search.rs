@@ -37,7 +37,8 @@ fn exact_values_match_an_independent_solver() {
 fn default_averages_are_within_the_noise_of_two_million_playouts() {
     for row in rows(include_str!("../data/averages.tsv")) {
         let advice = advise(&position_in(&row), &Settings::new(Objective::Average));
-        let (expected, noise) = (expected(&row), 3.0 * row["std_error"].parse::<f64>().unwrap());
+        let expected = expected(&row);
+        let noise = 3.0 * row["std_error"].parse::<f64>().unwrap();
         let best = expected.into_iter().flatten().fold(0.0, f64::max);
         assert_eq!(advice.depth, 5);
         assert!(largest_error(&advice, expected) < 25.0 + noise, "{row:?}");
@@ -67,8 +68,8 @@ fn values_near_the_exact_ones_as_the_budget_grows() {
 fn estimate(board: &Board, before: &Position) -> f64 {
     thread_local!(static LOOKAHEAD: RefCell<Lookahead> = Lookahead::new(Kernel::best()).into());
     let mode = before.rules().mode();
-    let (network, clock) =
-        (Network::embedded(mode), before.clock().tick(mode).earliest_alike(mode));
+    let network = Network::embedded(mode);
+    let clock = before.clock().tick(mode).earliest_alike(mode);
     LOOKAHEAD.with_borrow_mut(|lookahead| lookahead.estimate(&network, &Planes::from(board), clock))
 }
 
@@ -84,7 +85,8 @@ fn by_definition(
         [0, 1].map(|at| parts.iter().map(|(chance, part)| chance * part[at]).sum::<f64>())
     };
     let turn = Turn::play(position, column, shown).unwrap();
-    let (points, rules) = (f64::from(turn.points()), position.rules());
+    let points = f64::from(turn.points());
+    let rules = position.rules();
     let board = match turn.ending {
         Ending::GameOver(_) => return [points, 1.0],
         Ending::Settled(board) if depth == 1 && objective == Objective::Game => {
@@ -202,7 +204,8 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
     let mut searcher = Searcher::new(Kernel::best());
     for (position, settings) in mid_game().iter().zip(searches()) {
         let mut deepening = Deepening::new(position, &settings).unwrap();
-        let (tiny, mut most_tasks) = (Table::new(1000), 0);
+        let tiny = Table::new(1000);
+        let mut most_tasks = 0;
         while let Some(round) = deepening.next_round() {
             let split =
                 Split::new(&mut searcher, deepening.goal(), &round.nodes, 500, &mut || Ok(()))
@@ -259,8 +262,10 @@ fn ties_go_nearest_the_centre_and_then_left() {
 
 #[test]
 fn a_stopped_search_leaves_nothing_wrong_in_the_table() {
-    let (position, settings) = (mid_game()[0], &searches()[1]);
-    let (mut searcher, table) = (Searcher::new(Kernel::best()), Table::new(8 << 20));
+    let position = mid_game()[0];
+    let settings = &searches()[1];
+    let mut searcher = Searcher::new(Kernel::best());
+    let table = Table::new(8 << 20);
     let mut deepening = Deepening::new(&position, settings).unwrap();
     for node in std::iter::from_fn(|| deepening.next_round()).last().unwrap().nodes {
         let mut checks = 0..40;

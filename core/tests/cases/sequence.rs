@@ -57,15 +57,16 @@ fn a_row_rises_after_each_level_but_the_last() {
 /// Plays many games at once, so that lanes finish at different times.
 #[test]
 fn every_kernel_plays_known_boards_as_the_array_rules_do() {
-    let (mut longest, mut deaths) = (0, 0);
+    let mut longest = 0;
+    let mut deaths = 0;
     for (seed, kernel) in (0..).zip(Kernel::available()) {
-        let (deal, mut random) =
-            (Arc::new(Sequence::real().shuffled(seed)), fastrand::Rng::with_seed(seed));
+        let deal = Arc::new(Sequence::real().shuffled(seed));
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut games = vec![(game(&deal), KnownBoard::row(deal.row(0).unwrap()))];
         for (at, &disc) in deal.discs().iter().enumerate().take(150) {
             let boards = Vec::from_iter(games.iter().map(|own| own.1));
-            let (drop, mut next) =
-                (KnownDrop { disc: Some(disc), rise: deal.rise_after(at) }, Vec::new());
+            let drop = KnownDrop { disc: Some(disc), rise: deal.rise_after(at) };
+            let mut next = Vec::new();
             let mut open: usize =
                 games.iter().map(|own| own.0.board().open_columns().count()).sum();
             KnownPlayer::new(kernel).play(
@@ -79,11 +80,9 @@ fn every_kernel_plays_known_boards_as_the_array_rules_do() {
                     assert_eq!((tally.points(), tally.discs()), (points, discs), "{kernel}");
                     assert_eq!(tally.is_fatal(), game.position().is_none());
                     assert_eq!(KnownBoard::checked(board.planes()), Some(board));
-                    (longest, deaths, open) = (
-                        longest.max(tally.waves()),
-                        deaths + u32::from(tally.is_fatal()),
-                        open - 1,
-                    );
+                    longest = longest.max(tally.waves());
+                    deaths = deaths + u32::from(tally.is_fatal());
+                    open = open - 1;
                     next.extend((!tally.is_fatal()).then_some((game, board)));
                 },
             );
@@ -98,7 +97,8 @@ fn every_kernel_plays_known_boards_as_the_array_rules_do() {
 #[test]
 fn a_probe_with_no_disc_drops_the_number_of_its_height() {
     let row = [Number::ALL[0]; 7];
-    let (mut player, mut tallies) = (KnownPlayer::new(Kernel::best()), [Vec::new(), Vec::new()]);
+    let mut player = KnownPlayer::new(Kernel::best());
+    let mut tallies = [Vec::new(), Vec::new()];
     let two = DealtDisc { number: Number::ALL[1], is_gray: false };
     for (disc, tallies) in [None, Some(two)].into_iter().zip(&mut tallies) {
         player.probe(&[KnownBoard::row(row)], KnownDrop { disc, rise: None }, |tally| {
@@ -111,7 +111,8 @@ fn a_probe_with_no_disc_drops_the_number_of_its_height() {
 #[test]
 #[ignore = "reads other people's data"]
 fn the_real_deal_pays_what_the_app_paid_a_robot() {
-    let (table, mut game) = (crate::outside("drop7/sequence-game.tsv"), game(&Sequence::real()));
+    let table = crate::outside("drop7/sequence-game.tsv");
+    let mut game = game(&Sequence::real());
     for row in crate::rows(&table) {
         let column = Column::try_from(row["column"].parse::<u32>().unwrap()).unwrap();
         assert_eq!(game.drop_disc(column).unwrap().points().to_string(), row["points"]);

@@ -19,7 +19,8 @@ fn greedy(position: &Position) -> Column {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (rules, seeds) = (Mode::Hardcore.into(), 1..51);
+    let rules = Mode::Hardcore.into();
+    let seeds = 1..51;
     let mut settings = Settings::default();
     settings.depth = Some(1);
 

@@ -66,8 +66,10 @@ pub(crate) fn play_game(
     mut game: Game,
     mut meter: Option<LuckMeter>,
 ) -> Result<Record, GameError> {
-    let (mut cpu_seconds, mut forecasts) = (0.0, Vec::new());
-    let (mut rises, mut columns) = (0_u16, String::new());
+    let mut cpu_seconds = 0.0;
+    let mut forecasts = Vec::new();
+    let mut rises = 0_u16;
+    let mut columns = String::new();
     player.start_game();
     while let Some(&position) = game.position() {
         let started = thinking_time();

@@ -18,13 +18,17 @@ pub(crate) struct LuckMeter {
 
 impl LuckMeter {
     pub(crate) fn new(kernel: Kernel, mode: Mode) -> Self {
-        let (network, lookahead) = (Network::embedded(mode), Lookahead::new(kernel));
+        let network = Network::embedded(mode);
+        let lookahead = Lookahead::new(kernel);
         Self { network, lookahead, luck: 0.0 }
     }
 
     pub(crate) fn observe(&mut self, position: &Position, column: Column, turn: &Turn) {
-        let (rules, clock, disc) = (position.rules(), position.clock(), position.disc());
-        let (planes, mode) = (&Planes::from(position.board()), rules.mode());
+        let rules = position.rules();
+        let clock = position.clock();
+        let disc = position.disc();
+        let planes = &Planes::from(position.board());
+        let mode = rules.mode();
         let drops =
             Drops { planes, clock, mode, discs: rules.discs(), column: None, budget: SUCCESSORS };
         self.lookahead.evaluate_drops(&self.network, &drops);

@@ -123,7 +123,9 @@ impl Schedule<'_> {
         watch: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<(), PlayError> {
         let games = results.player(player).unplayed(self.shard);
-        let (mut done, total, mut games_a_thread) = (0, games.len(), 2);
+        let mut done = 0;
+        let total = games.len();
+        let mut games_a_thread = 2;
         info!(player = %runner.name(), games = total, "playing");
         while done < total {
             let started = Instant::now();

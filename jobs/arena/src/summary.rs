@@ -28,7 +28,8 @@ impl Estimate {
         let slope = covariance(scores, lucks) / covariance(lucks, lucks).max(1.0);
         let rests: Vec<f64> =
             scores.iter().zip(lucks).map(|(score, luck)| score - slope * luck).collect();
-        let (plain, games) = (Self::of(&rests), rests.len() as f64);
+        let plain = Self::of(&rests);
+        let games = rests.len() as f64;
         (games > 2.0).then(|| Self {
             std_error: plain.std_error * ((games - 1.0) / (games - 2.0)).sqrt(),
             ..plain
@@ -41,7 +42,8 @@ fn mean(samples: &[f64]) -> f64 {
 }
 
 fn covariance(a: &[f64], b: &[f64]) -> f64 {
-    let (mean_a, mean_b) = (mean(a), mean(b));
+    let mean_a = mean(a);
+    let mean_b = mean(b);
     a.iter().zip(b).map(|(a, b)| (a - mean_a) * (b - mean_b)).sum::<f64>()
         / (a.len().max(2) - 1) as f64
 }

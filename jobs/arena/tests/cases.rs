@@ -67,7 +67,8 @@ fn the_player_sees_no_hidden_number_and_no_future_disc() {
 
 #[test]
 fn a_library_player_plays_the_same_games_as_the_built_in_one() {
-    let (rules, search) = (Mode::Hardcore.into(), settings(Objective::Game, 1));
+    let rules = Mode::Hardcore.into();
+    let search = settings(Objective::Game, 1);
     let results = drop7_arena::play(&mut Solver::new(search.clone()), rules, 3..6).unwrap();
     let job = ArenaJob::new(Mode::Hardcore.into(), Some(search)).unwrap();
     let built_in = (3..6).map(|seed| play(&job, Deal::Seeded(seed)));

@@ -44,8 +44,10 @@ pub fn game_moves_per_second(kernel: Kernel, time: Duration) -> f64 {
 }
 
 fn rate(kernel: Kernel, starts: &[(Board, Clock)], depth: u32, time: Duration) -> f64 {
-    let (started, rules) = (Instant::now(), Mode::Hardcore.into());
-    let (mut moves, mut seed) = (0, 0);
+    let started = Instant::now();
+    let rules = Mode::Hardcore.into();
+    let mut moves = 0;
+    let mut seed = 0;
     while moves == 0 || started.elapsed() < time {
         for (board, clock) in starts {
             seed += 1;

@@ -35,7 +35,8 @@ fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
     let mut figures = Vec::new();
     for (objective, depth, budget) in searches {
         let mut settings = Settings::new(objective);
-        (settings.depth, settings.budget) = (Some(depth), budget);
+        settings.depth = Some(depth);
+        settings.budget = budget;
         let mut solver = Solver::with_resources(settings, kernel, 8 << 20);
         for position in positions(mode.into()) {
             let advice = solver.advise(&position).expect("they are in range");

@@ -108,9 +108,11 @@ impl Beam {
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Layer, Stopped> {
         let ended = self.expand(deal, drop, layer);
-        let (boards, arrivals) = (&self.children.boards, &mut self.arrivals);
+        let boards = &self.children.boards;
+        let arrivals = &mut self.arrivals;
         if !boards.is_empty() {
-            let (outlook, mut lines) = (Outlook::new(deal, drop + 1), arrivals.iter_mut());
+            let outlook = Outlook::new(deal, drop + 1);
+            let mut lines = arrivals.iter_mut();
             for boards in boards.chunks(BETWEEN_CHECKS) {
                 check_stop()?;
                 self.evaluator.evaluate(network, &outlook, boards, |_, estimate| {

@@ -58,9 +58,11 @@ fn bucket(block: usize, count: usize) -> usize {
 impl Outlook {
     /// Before `drop`, which the deal must have.
     pub(crate) fn new(deal: &Sequence, drop: usize) -> Self {
-        let (level, to_come) = (deal.level_of(drop), &deal.discs()[drop..]);
+        let level = deal.level_of(drop);
+        let to_come = &deal.discs()[drop..];
         let left = deal.drops_of(level).map_or(1, |drops| drops.end - drop);
-        let (last, row) = (to_come[left - 1], deal.row(level + 1));
+        let last = to_come[left - 1];
+        let row = deal.row(level + 1);
         let next_level = deal.drops_of(level + 1).map_or(0, |drops| drops.len());
         let mut rows = vec![
             CLOCK + bucket(0, left.min(30)),
@@ -79,7 +81,8 @@ impl Outlook {
 
 /// Moves bit n of the index to byte n.
 const SPREAD: [u64; 128] = {
-    let (mut table, mut index) = ([0; 128], 1_usize);
+    let mut table = [0; 128];
+    let mut index = 1_usize;
     while index < table.len() {
         table[index] = table[index & (index - 1)] | 1 << (8 * index.trailing_zeros());
         index += 1;
@@ -105,11 +108,14 @@ impl Features {
         let mut waves = [0; SIZE];
         for (kind, tallies) in probed.iter().enumerate() {
             // Points above discs left, so that one comparison carries both.
-            let (mut best, mut second, mut fatal) = (0, 0, 0);
+            let mut best = 0;
+            let mut second = 0;
+            let mut fatal = 0;
             for (tally, waves) in tallies.iter().zip(&mut waves) {
                 let lives = u32::from(!tally.is_fatal());
                 let result = lives * (tally.points() << 6 | tally.discs() as u32);
-                (best, second) = (best.max(result), second.max(best.min(result)));
+                second = second.max(best.min(result));
+                best = best.max(result);
                 *waves = (lives as usize * tally.waves()).max(*waves);
                 fatal += usize::from(tally.is_fatal());
             }

@@ -144,8 +144,8 @@ impl Frontier {
         let width = width.div_ceil(count).min(Island::MAX_WIDTH);
         // A few boards first need a few drops to become enough for every island.
         let drops = if self.states.len() < count { 3 } else { EPOCH };
-        let (drops, count) =
-            (drops.min(deal.discs().len() - self.drop), count.min(self.states.len()));
+        let drops = drops.min(deal.discs().len() - self.drop);
+        let count = count.min(self.states.len());
         let island = |first| {
             let states = self.states.iter().skip(first).step_by(count).take(width);
             let starts = states.map(|state: &State| (state.board, state.score)).collect();
@@ -173,7 +173,8 @@ impl Frontier {
     ) -> Self {
         let origin =
             |island: usize, line: &Line| &self.states[island + found.len() * line.origin as usize];
-        let (mut set, mut arrivals) = (BoardSet::default(), Vec::<(u32, &State, Line)>::new());
+        let mut set = BoardSet::default();
+        let mut arrivals = Vec::<(u32, &State, Line)>::new();
         set.reset(found.iter().map(|own| own.lines.len()).sum());
         for (island, own) in found.iter().enumerate() {
             // The worse lines would hardly outlast the next drop.
@@ -183,8 +184,8 @@ impl Frontier {
             let mut totals =
                 Vec::from_iter(lines.iter().map(|line| (origin(island, line).score, 0)));
             for at in 0..drops {
-                let (before, column) =
-                    (boards.clone(), |line: usize| Some(lines[line].path.column(at)));
+                let before = boards.clone();
+                let column = |line: usize| Some(lines[line].path.column(at));
                 player.play(&before, column, drop_at(deal, self.drop + at), |tally, board| {
                     let (score, survived) = &mut totals[tally.board()];
                     *score = score.saturating_add(tally.points());

@@ -47,7 +47,8 @@ impl Guide {
         if let Some(known) = self.known(played) {
             return Ok(known);
         }
-        let (deal, effort) = (Sequence::real(), Effort::Time(time.unwrap_or(Self::TIME)));
+        let deal = Sequence::real();
+        let effort = Effort::Time(time.unwrap_or(Self::TIME));
         let request =
             Request { played: Plan::replay(&deal, played.to_vec())?, deal, from: None, effort };
         let planned = plan(&request, cluster, stop, &mut |_| {})?;

@@ -60,7 +60,8 @@ impl Learner {
     fn add_group<S: Simd>(&mut self, simd: S, group: &Group) {
         let shared = self.network.embed(Wide::zero(simd), &group.outlook.rows);
         let count = group.boards.len();
-        let (mut seen, mut errors) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut seen = Vec::with_capacity(count);
+        let mut errors = Vec::with_capacity(count);
         for (features, label) in &group.boards {
             let activations = self.network.forward(shared, features);
             errors.push((label - activations.head.points) / RISK);

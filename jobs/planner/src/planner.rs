@@ -102,8 +102,8 @@ pub fn plan(
         Err(RunError::NoWorkers) if search.epochs > 0 => true,
         Err(error) => return Err(error),
     };
-    let (seconds, workers) =
-        (search.started.elapsed().as_secs_f64(), search.dispatcher.take_shares());
+    let seconds = search.started.elapsed().as_secs_f64();
+    let workers = search.dispatcher.take_shares();
     Ok(Planned { plan: search.best, seconds, workers, interrupted })
 }
 
@@ -127,11 +127,13 @@ struct Search<'a, 'b> {
 impl Search<'_, '_> {
     fn run(&mut self, mut improves: bool) -> Result<(), RunError> {
         let Request { deal, played, effort, .. } = self.request;
-        let (first, drops) = (played.columns().len(), deal.discs().len());
+        let first = played.columns().len();
+        let drops = deal.discs().len();
         let start = Frontier::after(deal, played.columns(), &mut self.player);
         self.finish_quickly(&start);
         while !start.is_over() {
-            let (began, parts) = (Instant::now(), if improves { &WINDOWS[..] } else { &[1] });
+            let began = Instant::now();
+            let parts = if improves { &WINDOWS[..] } else { &[1] };
             let mut widest = 0;
             for (at, part) in parts.iter().enumerate() {
                 let kept = (drops - (drops - first).div_ceil(*part)).min(self.best.columns().len());
@@ -159,18 +161,21 @@ impl Search<'_, '_> {
         (at, passes): (usize, usize),
     ) -> Result<usize, RunError> {
         let Request { deal, effort, .. } = self.request;
-        let (first, drops) = (frontier.drop, deal.discs().len());
+        let first = frontier.drop;
+        let drops = deal.discs().len();
         let mut route = Route::new(deal, self.best.columns(), &mut self.player);
         let deadline = self.deadline();
         let own_deadline = deadline.map(|end| {
             Instant::now() + end.saturating_duration_since(Instant::now()) / (passes - at) as u32
         });
-        let (mut width, mut unreported) = (0, 0);
+        let mut width = 0;
+        let mut unreported = 0;
         while !frontier.is_over() {
             if improves && frontier.drop > first {
                 frontier.admit(&mut route);
             }
-            let (began, left) = (Instant::now(), drops - frontier.drop);
+            let began = Instant::now();
+            let left = drops - frontier.drop;
             let islands;
             (width, islands) = match (*effort, own_deadline) {
                 (Effort::Width(width), _) => (width, frontier.islands(deal, width, 0)),

@@ -57,7 +57,8 @@ pub fn save<E: From<StorageError>>(
         Some(kept) if kept.score() > plan.score() => return Ok(false),
         _ => {}
     }
-    let (score, columns) = (plan.score(), plan.columns().to_vec());
+    let score = plan.score();
+    let columns = plan.columns().to_vec();
     SavedPlan { deal: fingerprint(deal), score, columns }.save_claimed(&claim)?;
     Ok(true)
 }

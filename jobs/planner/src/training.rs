@@ -59,15 +59,17 @@ impl Search {
         while steps.len() < WINDOW && !self.layer.boards.is_empty() {
             let next =
                 beam.advance(network, (&self.deal, self.drop), &self.layer, width, &mut || Ok(()));
-            let (outlook, mut features) =
-                (Arc::new(Outlook::new(&self.deal, self.drop)), Vec::new());
+            let outlook = Arc::new(Outlook::new(&self.deal, self.drop));
+            let mut features = Vec::new();
             beam.evaluator
                 .evaluate(network, &outlook, &self.layer.boards, |own, _| features.push(*own));
-            (self.layer, self.drop) = (next.expect("nothing stops it"), self.drop + 1);
+            self.layer = next.expect("nothing stops it");
+            self.drop = self.drop + 1;
             self.layer.lines.iter_mut().for_each(|line| line.path = Path::EMPTY);
             steps.push((outlook, features, beam.outcomes(self.drop == self.deal.discs().len())));
         }
-        let (mut groups, mut labels) = (Vec::new(), Vec::new());
+        let mut groups = Vec::new();
+        let mut labels = Vec::new();
         for (outlook, features, outcomes) in steps.into_iter().rev() {
             labels = back_up(&outcomes, features.len(), &labels);
             let count = features.len() / GROUP;
@@ -100,12 +102,15 @@ fn back_up(outcomes: &[Transition], boards: usize, later: &[f32]) -> Vec<f32> {
 
 /// Returns the network's file. `report` hears the score of each game searched from its start.
 pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
-    let (kernel, mut random) = (Kernel::best(), Rng::with_seed(options.seed));
-    let (mut learner, mut beam) = (Learner::new(&mut random), Beam::new(kernel));
+    let kernel = Kernel::best();
+    let mut random = Rng::with_seed(options.seed);
+    let mut learner = Learner::new(&mut random);
+    let mut beam = Beam::new(kernel);
     // The first games start at different levels, so that they stay out of step.
     let mut searches =
         Vec::from_iter((0..GAMES).map(|at| (at == 0, Search::new(&mut random, at * at / 9))));
-    let (mut replay, mut made) = (Vec::new(), 0);
+    let mut replay = Vec::new();
+    let mut made = 0;
     for batch in 0..options.batches {
         while made < (batch as usize + 8) * GROUPS_A_BATCH / REUSE {
             let (is_whole, search) = &mut searches[random.usize(..GAMES)];
@@ -118,7 +123,8 @@ pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
             }
             if search.layer.boards.is_empty() {
                 search.layer.ended.iter().filter(|_| *is_whole).for_each(|ended| report(ended.0));
-                (*is_whole, *search) = (true, Search::new(&mut random, 0));
+                *is_whole = true;
+                *search = Search::new(&mut random, 0);
             }
         }
         let groups = [(); GROUPS_A_BATCH].map(|()| &replay[random.usize(..replay.len())]);

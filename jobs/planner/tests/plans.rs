@@ -66,7 +66,8 @@ fn a_plan_begins_with_what_was_played_and_never_loses_to_the_one_it_improves() {
             Request { played: played.clone(), from: Some(first.clone()), ..request(&deal, width) };
         run(&request, 2, Kernel::best())
     };
-    let (narrow, wide) = (improve(1), improve(3000));
+    let narrow = improve(1);
+    let wide = improve(3000);
     assert!(narrow.score() >= first.score() && wide.score() > first.score());
     assert!(wide.columns().starts_with(played.columns()));
 }
@@ -109,9 +110,11 @@ fn columns_read_the_same_however_they_were_saved() {
 
 #[test]
 fn a_saved_plan_is_replaced_only_by_a_better_one_for_its_deal() {
-    let (folder, deal) = (tempfile::TempDir::new().unwrap(), opening_levels(1));
-    let (path, worse, better) =
-        (folder.path().join("plan.json"), replay(&deal, ""), replay(&deal, "1"));
+    let folder = tempfile::TempDir::new().unwrap();
+    let deal = opening_levels(1);
+    let path = folder.path().join("plan.json");
+    let worse = replay(&deal, "");
+    let better = replay(&deal, "1");
     let save = |deal, plan| {
         saved::save::<drop7_storage::StorageError>(&path, deal, plan, &worse, |_| Ok(()))
     };

@@ -114,7 +114,9 @@ impl<R> Drop for ThreadPool<R> {
 impl<R> Shared<R> {
     fn work(&self) {
         (self.machine.prepare_thread)();
-        let (mut scratch, mut permit, mut checks): (Box<dyn Any>, _, u64) = (Box::new(()), None, 0);
+        let mut scratch: Box<dyn Any> = Box::new(());
+        let mut permit = None;
+        let mut checks = 0_u64;
         let mut state = self.state.lock();
         while !state.is_closed {
             let Some((id, task)) = state.queue.pop_front() else {

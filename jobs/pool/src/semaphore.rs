@@ -39,7 +39,8 @@ impl FairSemaphore {
     }
 
     fn wait(&self) {
-        let (me, mut queue) = (thread::current(), self.queue.lock());
+        let me = thread::current();
+        let mut queue = self.queue.lock();
         if queue.free_permits > 0 {
             queue.free_permits -= 1;
             return;

@@ -80,7 +80,9 @@ impl Part {
 
     #[inline(always)]
     fn forward(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
-        let (shape, layers, hidden) = (self.shape, &dense.layers, &mut *self.hidden[0]);
+        let shape = self.shape;
+        let layers = &dense.layers;
+        let hidden = &mut *self.hidden[0];
         for (units, sample) in hidden.chunks_exact_mut(shape.hidden()).zip(samples) {
             units.fill(0.0);
             for row in sample.afterstate.clock_rows() {
@@ -107,7 +109,8 @@ impl Part {
 
     #[inline(always)]
     fn backward(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
-        let (shape, layers) = (self.shape, &dense.layers);
+        let shape = self.shape;
+        let layers = &dense.layers;
         self.gradient.fill(0.0);
         let mut rest = &mut *self.gradient;
         let gradient = shape.layers().map(|layer| {
@@ -157,7 +160,8 @@ impl Part {
             }
         }
 
-        let ([column, column_errors], len) = (&mut self.column, shape.width() * shape.hidden());
+        let [column, column_errors] = &mut self.column;
+        let len = shape.width() * shape.hidden();
         let matrices =
             gradient.hidden.chunks_exact_mut(len).zip(dense.hidden_back.chunks_exact(len));
         for (x, (gradient, back)) in matrices.enumerate() {
@@ -194,7 +198,8 @@ fn rectify(units: &mut [f32]) {
 /// Puts the slices of column `x` side by side, rectified.
 #[inline(always)]
 fn gather(sums: &[f32], x: usize, column: &mut [f32]) {
-    let (slices, column) = (sums.len() / PART_SLICE, column.as_chunks_mut::<LINE>().0);
+    let slices = sums.len() / PART_SLICE;
+    let column = column.as_chunks_mut::<LINE>().0;
     for (slice, sums) in sums.chunks_exact(PART_SLICE).enumerate() {
         for (sample, sum) in sums.as_chunks::<LINE>().0[x * PART..][..PART].iter().enumerate() {
             let mut line = *sum;
@@ -207,7 +212,8 @@ fn gather(sums: &[f32], x: usize, column: &mut [f32]) {
 /// Replaces the sums of column `x` with the errors that their rectifiers let through.
 #[inline(always)]
 fn scatter(errors: &[f32], x: usize, sums: &mut [f32]) {
-    let (slices, errors) = (sums.len() / PART_SLICE, errors.as_chunks::<LINE>().0);
+    let slices = sums.len() / PART_SLICE;
+    let errors = errors.as_chunks::<LINE>().0;
     for (slice, sums) in sums.chunks_exact_mut(PART_SLICE).enumerate() {
         for (sample, sum) in
             sums.as_chunks_mut::<LINE>().0[x * PART..][..PART].iter_mut().enumerate()

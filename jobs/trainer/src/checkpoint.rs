@@ -130,7 +130,8 @@ fn read_version_1(floats: &[f32]) -> Option<Learner> {
 
     let [model, means, squares] = <&[_; 3]>::try_from(floats.as_chunks::<FLOATS>().0).ok()?;
     let [model, means, squares] = [model, means, squares].map(|floats| Model::of_version_1(floats));
-    let (mut learner, dense) = (Learner::new(model), means.shape.layers().embedding.end);
+    let mut learner = Learner::new(model);
+    let dense = means.shape.layers().embedding.end;
     let [_, row_squares, dense_means, dense_squares, _] = learner.arrays();
     row_squares.copy_from_slice(&squares.weights[..dense]);
     dense_means.copy_from_slice(&means.weights[dense..]);

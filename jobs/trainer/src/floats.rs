@@ -100,7 +100,8 @@ impl WithSimd for Product<'_> {
 impl Product<'_> {
     #[inline(always)]
     fn tiled<S: Simd, const ROWS: usize>(self, simd: S) {
-        let (rows, inner) = (self.sum.len() / self.columns, self.right.len() / self.columns);
+        let rows = self.sum.len() / self.columns;
+        let inner = self.right.len() / self.columns;
         let pairs = self.columns / (2 * S::F32_LANES);
         let sum: &mut [[S::f32s; 2]] = S::as_mut_simd_f32s(self.sum).0.as_chunks_mut().0;
         let right: &[[S::f32s; 2]] = S::as_simd_f32s(self.right).0.as_chunks().0;
@@ -131,7 +132,8 @@ impl Product<'_> {
                         add!(step, row, lines[row][step])
                     }
                     Left::Transposed(left) => {
-                        let (groups, stride) = (left.as_chunks::<ROWS>().0, rows / ROWS);
+                        let groups = left.as_chunks::<ROWS>().0;
+                        let stride = rows / ROWS;
                         add!(step, row, groups[step * stride + first / ROWS][row])
                     }
                 }

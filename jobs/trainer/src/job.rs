@@ -65,7 +65,8 @@ impl Job for SelfPlayJob {
         if budget.is_some_and(|budget| budget.doublings() > Recipe::MAX_BUDGET.ilog2()) {
             return Err(bad(format!("a label's budget is at most {}", Recipe::MAX_BUDGET)));
         }
-        let (rules, network) = (wire::decode_rules(message.rules)?, wire::decode_network(message)?);
+        let rules = wire::decode_rules(message.rules)?;
+        let network = wire::decode_network(message)?;
         let network = network.unwrap_or_else(|| Network::embedded(rules.mode()));
         Ok(Some(Self::new(network, rules, draws.max(1), budget)))
     }

@@ -39,7 +39,8 @@ impl Labeller {
         draws: Draws,
         context: &mut Context<'_, '_>,
     ) -> Result<f64, Stopped> {
-        let (goal, rules) = (&job.goal, job.goal.rules());
+        let goal = &job.goal;
+        let rules = job.goal.rules();
         let drawn = |index| (draws.get(index, planes, rules).1, 1.0 / f64::from(draws.count));
         let (discs, chances): (Vec<Disc>, Vec<f64>) = match draws.count {
             _ if job.budget.is_some() => [drawn(0)].into_iter().unzip(),

@@ -84,7 +84,8 @@ impl Learner {
         threads: usize,
         kernel: Kernel,
     ) -> f64 {
-        let (shape, arch) = (self.model.shape, arch_of(kernel));
+        let shape = self.model.shape;
+        let arch = arch_of(kernel);
         self.parts.resize_with(batch.len() / PART, || Part::new(shape));
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
         drop7_threads::map(threads, parts, |(part, samples)| part.list_rows(kernel, samples));
@@ -114,8 +115,8 @@ impl Learner {
     fn backpropagate(&mut self, batch: &[TrainingSample], threads: usize, arch: Arch) {
         let shape = self.model.shape;
         let layers = shape.layers().map(|layer| &self.model.weights[layer]);
-        let (mut hidden_back, mut narrow_back) =
-            (Floats::zeros(layers.hidden.len()), Floats::zeros(layers.narrow.len()));
+        let mut hidden_back = Floats::zeros(layers.hidden.len());
+        let mut narrow_back = Floats::zeros(layers.narrow.len());
         let len = layers.hidden.len() / SIZE;
         drop7_threads::map(
             threads,
@@ -131,7 +132,8 @@ impl Learner {
     }
 
     fn update(&mut self, rate: f32, threads: usize, arch: Arch) {
-        let (rows, parts) = (self.model.shape.features().rows(), &self.parts);
+        let rows = self.model.shape.features().rows();
+        let parts = &self.parts;
         let mut is_used = vec![false; rows];
         for row in parts.iter().flat_map(|part| &part.groups).flat_map(|group| group.rows) {
             is_used[row as usize] = true;
@@ -139,7 +141,8 @@ impl Learner {
         let used: Vec<usize> = (0..rows).filter(|&row| is_used[row]).collect();
         let (embedding, dense) = self.model.weights.split_at_mut(self.squares.len());
         let slices = embedding.chunks_mut(rows * LINE).zip(self.squares.chunks_mut(rows * LINE));
-        let (optimiser, spare) = (&mut self.dense, &self.spare_gradients);
+        let optimiser = &mut self.dense;
+        let spare = &self.spare_gradients;
         let mut steps: Vec<Box<dyn FnOnce() + Send>> = vec![Box::new(move || {
             optimiser.update(arch, dense, parts.iter().map(|part| &*part.gradient), rate)
         })];
@@ -152,7 +155,8 @@ impl Learner {
                     let errors = part.sums[slice * PART_SLICE..].as_chunks().0;
                     spread_errors(arch, errors, &part.groups, gradient.as_chunks_mut().0);
                 }
-                let (weights, squares) = (weights.as_chunks_mut().0, squares.as_chunks_mut().0);
+                let weights = weights.as_chunks_mut().0;
+                let squares = squares.as_chunks_mut().0;
                 let rows = gradient.as_chunks_mut().0;
                 arch.dispatch(
                     #[inline(always)]
@@ -226,15 +230,16 @@ mod tests {
     }
 
     fn estimates(network: &Network, samples: &[TrainingSample]) -> Vec<f64> {
-        let (boards, mut points) =
-            (Vec::from_iter(samples.iter().map(|sample| sample.afterstate)), Vec::new());
+        let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
+        let mut points = Vec::new();
         Evaluator::new(Kernel::best()).evaluate(network, &boards, &mut points);
         points
     }
 
     #[test]
     fn floats_and_integers_are_the_same_network() {
-        let (network, mut samples) = (Network::embedded(Mode::Hardcore), samples());
+        let network = Network::embedded(Mode::Hardcore);
+        let mut samples = samples();
         let integers = estimates(&network, &samples);
         for (sample, points) in samples.iter_mut().zip(integers) {
             sample.points = points as f32;
@@ -247,7 +252,8 @@ mod tests {
 
     #[test]
     fn a_network_grown_to_any_shape_gives_the_same_values_on_every_kernel() {
-        let (network, samples) = (Network::embedded(Mode::Normal), samples());
+        let network = Network::embedded(Mode::Normal);
+        let samples = samples();
         let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
         let shape = Shape::new(Features::Triggers, 192, 256, 64).unwrap();
         let grown = Model::of(&network).grown(shape, 1).quantise(Mode::Normal, Kernel::best());
@@ -260,7 +266,8 @@ mod tests {
 
     #[test]
     fn a_higher_ceiling_leaves_typical_values_alone() {
-        let (network, samples) = (Network::embedded(Mode::Hardcore), first_samples(2000));
+        let network = Network::embedded(Mode::Hardcore);
+        let samples = first_samples(2000);
         let mut model = Model::of(&network);
         model.set_ceiling(1 << 22);
         let raised = estimates(&model.quantise(Mode::Hardcore, Kernel::best()), &samples);
@@ -273,7 +280,8 @@ mod tests {
 
     #[test]
     fn steps_fit_a_batch_and_are_the_same_on_any_number_of_threads() {
-        let (shape, samples) = (Shape::new(Features::Triggers, 128, 64, 32).unwrap(), samples());
+        let shape = Shape::new(Features::Triggers, 128, 64, 32).unwrap();
+        let samples = samples();
         let [alone, together] = [1, 3].map(|threads| {
             let mut learner = Learner::new(Model::random(shape, 1 << 20, 1));
             let errors = Vec::from_iter(

@@ -28,7 +28,8 @@ impl Model {
         /// About what untrained play scores.
         const FIRST_GUESS: f32 = 120_000.0;
 
-        let (mut model, mut random) = (Self::zeros(shape, ceiling), fastrand::Rng::with_seed(seed));
+        let mut model = Self::zeros(shape, ceiling);
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut scatter = |layer: Range<usize>, deviation: f32| {
             model.weights[layer].fill_with(|| (random.f32() - 0.5) * deviation * 12_f32.sqrt());
         };
@@ -61,10 +62,11 @@ impl Model {
 
     /// The floats of a format 1 checkpoint, whose embedding is row by row, with later features' rows zero.
     pub(crate) fn of_version_1(floats: &[f32]) -> Self {
-        let (old, mut model) =
-            (Shape::VERSION_1, Self::zeros(Shape::VERSION_1.with_every_feature(), 1 << 20));
+        let old = Shape::VERSION_1;
+        let mut model = Self::zeros(Shape::VERSION_1.with_every_feature(), 1 << 20);
         let (embedding, dense) = floats.split_at(old.layers().embedding.end);
-        let (rows, slices) = (model.shape.features().rows(), old.width() / LINE);
+        let rows = model.shape.features().rows();
+        let slices = old.width() / LINE;
         for (at, line) in embedding.chunks(LINE).enumerate() {
             model.weights[(at % slices * rows + at / slices) * LINE..][..LINE]
                 .copy_from_slice(line);
@@ -113,13 +115,15 @@ impl Model {
         let layers = self.shape.layers();
         self.weights[layers.output].iter_mut().for_each(|weight| *weight *= slope);
         let bias = &mut self.weights[layers.output_bias.start];
-        (*bias, self.ceiling) = (slope * (*bias - old_logit) + new_logit, ceiling);
+        *bias = slope * (*bias - old_logit) + new_logit;
+        self.ceiling = ceiling;
     }
 
     /// The same function in a `shape` that is nowhere smaller. New units take random inputs, and
     /// count for nothing until they have learned something.
     pub(crate) fn grown(&self, shape: Shape, seed: u64) -> Self {
-        let (old, mut grown) = (self.shape, Self::random(shape, self.ceiling, seed));
+        let old = self.shape;
+        let mut grown = Self::random(shape, self.ceiling, seed);
         let from: Layers<&[f32]> = old.layers().map(|layer| &self.weights[layer]);
         let to = shape.layers();
         // Each old matrix becomes the top left corner of a new one, with zeros under it.
@@ -156,7 +160,8 @@ impl Model {
 /// and their bits after the point.
 #[inline(always)]
 fn for_each_run(shape: Shape, mut visit: impl FnMut(usize, usize, usize, u32)) {
-    let (layers, rows) = (shape.layers(), shape.features().rows());
+    let layers = shape.layers();
+    let rows = shape.features().rows();
     for row in 0..rows {
         for slice in 0..shape.width() / LINE {
             visit(
@@ -169,7 +174,8 @@ fn for_each_run(shape: Shape, mut visit: impl FnMut(usize, usize, usize, u32)) {
     }
     for (layer, outputs) in [(layers.hidden, shape.hidden()), (layers.narrow, shape.narrow())] {
         for at in (0..layer.len()).step_by(LINE) {
-            let (input, output) = (at / outputs, at % outputs);
+            let input = at / outputs;
+            let output = at % outputs;
             let paired = (input / 2 * outputs + output) * 2 + input % 2;
             visit(layer.start + at, layer.start + paired, 2, WEIGHT_BITS);
         }

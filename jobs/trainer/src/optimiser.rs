@@ -37,12 +37,15 @@ pub(crate) fn update_row(
     gradients: &mut [f32; LINE],
     rate: f32,
 ) {
-    let (mut new, mut square, gradient) = (*weights, *squares, std::mem::take(gradients));
+    let mut new = *weights;
+    let mut square = *squares;
+    let gradient = std::mem::take(gradients);
     for at in 0..LINE {
         let step = gradient[at] * normaliser(&mut square[at], gradient[at]);
         new[at] -= rate * (step.clamp(-LONGEST_STEP, LONGEST_STEP) + WEIGHT_DECAY * new[at]);
     }
-    (*weights, *squares) = (new, square);
+    *weights = new;
+    *squares = square;
 }
 
 /// Running averages of the gradient, and of its square, for each weight after the embedding.
@@ -67,7 +70,8 @@ impl DenseOptimiser {
         gradients: impl Iterator<Item = &'a [f32]>,
         rate: f32,
     ) {
-        let (layers, mut steps) = (self.shape.layers(), Floats::zeros(weights.len()));
+        let layers = self.shape.layers();
+        let mut steps = Floats::zeros(weights.len());
         arch.dispatch(
             #[inline(always)]
             || {

@@ -39,8 +39,8 @@ pub struct Start<'a> {
 
 impl Start<'_> {
     fn shape(&self, least: Shape) -> Result<Shape, BadRun> {
-        let (width, hidden) =
-            (self.width.unwrap_or(least.width()), self.hidden.unwrap_or(least.hidden()));
+        let width = self.width.unwrap_or(least.width());
+        let hidden = self.hidden.unwrap_or(least.hidden());
         Shape::new(Features::Triggers, width, hidden, least.narrow())
             .filter(|_| width >= least.width() && hidden >= least.hidden())
             .ok_or(BadRun::Shape(least.width(), least.hidden()))
@@ -115,7 +115,8 @@ impl Run {
             let Model { shape, ceiling, .. } = saved.learner.model;
             let is_same_ceiling = start.ceiling.is_none_or(|given| given == ceiling);
             if saved.recipe != recipe || start.shape(shape)? != shape || !is_same_ceiling {
-                let (width, hidden) = (shape.width(), shape.hidden());
+                let width = shape.width();
+                let hidden = shape.hidden();
                 let flags = format!(
                     "{} --width {width} --hidden {hidden} --ceiling {ceiling}",
                     saved.recipe
@@ -167,7 +168,9 @@ impl Run {
     ) -> Result<(), TrainError> {
         // An unwritable folder should show now, not after hours.
         self.save()?;
-        let (started, mut saved, mut played) = (Instant::now(), Instant::now(), Ok(()));
+        let started = Instant::now();
+        let mut saved = Instant::now();
+        let mut played = Ok(());
         let mut snapshots = Snapshots::default();
         let has_time = || time.is_none_or(|time| started.elapsed() < time);
         while played.is_ok() && !self.is_finished() && has_time() {

@@ -90,15 +90,18 @@ impl SelfPlay {
         seed: u64,
         context: &mut Context<'_, '_>,
     ) -> Result<Episode, Stopped> {
-        let (goal, variation, mut state) = (&job.goal, Variation::of(seed), mix(seed));
+        let goal = &job.goal;
+        let variation = Variation::of(seed);
+        let mut state = mix(seed);
         let mut random = move || {
             state = state.wrapping_add(GOLDEN);
             mix(state)
         };
         let mode = goal.rules().mode();
-        let (mut unseen, mut clock) =
-            (Planes::from(&variation.opening.board(seed)), Clock::start(mode));
-        let (mut score, mut steps) = (0, Vec::new());
+        let mut unseen = Planes::from(&variation.opening.board(seed));
+        let mut clock = Clock::start(mode);
+        let mut score = 0;
+        let mut steps = Vec::new();
         for played in 0..MOST_MOVES {
             (context.check_stop)()?;
             let draws = Draws { count: job.draws, seed: random() };
@@ -108,8 +111,8 @@ impl SelfPlay {
                 steps.push(self.step(goal, &unseen, clock, label, 1.0));
             }
             let label = self.0.shown(job, &planes, clock, draws, context)?;
-            let (best, any) =
-                (self.0.lookahead.best(&planes, disc).0, Column::ALL[below(random(), 7)]);
+            let best = self.0.lookahead.best(&planes, disc).0;
+            let any = Column::ALL[below(random(), 7)];
             let explores = fraction(random()) < EXPLORATION || variation.blunders.contains(&played);
             let column = if explores && planes.is_open(any) { any } else { best };
             let lambda = if column == best { lambda(mode) } else { 0.0 };
@@ -127,7 +130,8 @@ impl SelfPlay {
             let (points, next) = self.0.lookahead.sample(&drop, random());
             score += u64::from(points);
             let Some(next) = next else { break };
-            (unseen, clock) = (next, clock.tick(mode).earliest_alike(mode));
+            unseen = next;
+            clock = clock.tick(mode).earliest_alike(mode);
         }
         Ok(Episode { score, samples: returns(&steps) })
     }
@@ -160,7 +164,8 @@ fn returns(steps: &[PendingSample]) -> Vec<TrainingSample> {
 #[cfg(test)]
 impl Episode {
     pub(crate) fn of(job: &SelfPlayJob, seed: u64) -> Self {
-        let (kernel, table) = (Kernel::best(), &drop7_core::search::Table::new(0));
+        let kernel = Kernel::best();
+        let table = &drop7_core::search::Table::new(0);
         let context = &mut Context { kernel, table, check_stop: &mut || Ok(()) };
         SelfPlay::new(kernel).play(job, seed, context).unwrap()
     }

@@ -104,7 +104,8 @@ impl Training {
     }
 
     fn learn(&mut self, threads: usize) {
-        let (started, first_step) = (Instant::now(), self.progress.steps);
+        let started = Instant::now();
+        let first_step = self.progress.steps;
         let mut random = fastrand::Rng::with_seed(self.recipe.seed ^ self.progress.games);
         while let Some(batch) =
             self.unfinished.waiting.take(BATCH, self.progress.moves, &mut random)

@@ -22,7 +22,8 @@ const MAX_CONNECTIONS: usize = 128;
 /// Serves `routes` until this is dropped. A handler must answer quickly, if only with a stream.
 pub async fn serve_http(listener: TcpListener, routes: Router) {
     let service = TowerToHyperService::new(routes.layer(from_fn(with_deadline)));
-    let (mut connections, mut by_age) = (JoinSet::new(), VecDeque::<AbortHandle>::new());
+    let mut connections = JoinSet::new();
+    let mut by_age = VecDeque::<AbortHandle>::new();
     loop {
         let mut stream = TimeoutStream::new(accept(&listener).await);
         stream.set_write_timeout(Some(CLIENT_PATIENCE));

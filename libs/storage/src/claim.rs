@@ -76,7 +76,8 @@ impl Claim {
     }
 
     fn within(patience: Duration, path: &Path, is_private: bool) -> Result<Self, StorageError> {
-        let (failed, started) = (|error| StorageError::Write(path.into(), error), Instant::now());
+        let failed = |error| StorageError::Write(path.into(), error);
+        let started = Instant::now();
         if let Some(folder) = path.parent().filter(|_| is_private) {
             fs::create_dir_all(folder).map_err(failed)?;
         }
@@ -119,7 +120,8 @@ impl Claim {
             if self.lock.is_none() {
                 return fill(&mut File::create(&self.path)?);
             }
-            let (partial, mut options) = (self.beside("partial"), File::options());
+            let partial = self.beside("partial");
+            let mut options = File::options();
             let _ = fs::remove_file(&partial);
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(

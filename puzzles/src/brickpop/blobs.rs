@@ -44,13 +44,17 @@ fn around(x: u32, y: u32, step: u32) -> [(u32, u32); 4] {
 
 fn grow(image: &RgbImage, x: u32, y: u32, taken: &mut [bool]) -> Option<Blob> {
     let colour = image[(x, y)];
-    let (mut pending, mut area, mut low, mut high) = (vec![(x, y)], 0, [x, y], [x, y]);
+    let mut pending = vec![(x, y)];
+    let mut area = 0;
+    let mut low = [x, y];
+    let mut high = [x, y];
     while let Some((x, y)) = pending.pop() {
         let is_alike =
             image.get_pixel_checked(x, y).is_some_and(|&near| distance(near, colour) < TOLERANCE);
         if is_alike && !std::mem::replace(&mut taken[(y * image.width() + x) as usize], true) {
-            (area, low, high) =
-                (area + 1, [low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
+            area = area + 1;
+            low = [low[0].min(x), low[1].min(y)];
+            high = [high[0].max(x), high[1].max(y)];
             pending.extend(around(x, y, 1));
         }
     }

@@ -45,7 +45,8 @@ impl Lattice {
         let lattice = Self::through(largest)?;
 
         // A pointer on the bottom row can cut a board in two, and the origin is in the left part.
-        let ([x, y], side) = (lattice.pixel(-2.0, 0.0), largest[0].0.side);
+        let [x, y] = lattice.pixel(-2.0, 0.0);
+        let side = largest[0].0.side;
         let is_beyond_gap = |(blob, _): &&Placed| {
             is_like_sized(blob.side, side)
                 && (blob.centre[0] - x).hypot(blob.centre[1] - y) < 0.3 * side
@@ -120,7 +121,8 @@ fn corner(chain: &[Placed]) -> [i32; 2] {
 
 /// Moves to the chain every blob that can be reached from `first` a step at a time.
 fn chain(first: Blob, free: &mut Vec<Blob>) -> Vec<Placed> {
-    let (mut chain, mut next) = (vec![(first, [0, 0])], 0);
+    let mut chain = vec![(first, [0, 0])];
+    let mut next = 0;
     while let Some(&(blob, [column, row])) = chain.get(next) {
         free.retain(|other| {
             let side = blob.side.max(other.side);
@@ -147,7 +149,8 @@ fn fit(chain: &[Placed], axis: usize) -> (f32, f32, Option<f32>) {
         chain.iter().map(|(blob, cell)| of(cell[axis] as f32, blob.centre[axis])).sum::<f32>()
             / chain.len() as f32
     };
-    let (step, pixel) = (mean(&|step, _| step), mean(&|_, pixel| pixel));
+    let step = mean(&|step, _| step);
+    let pixel = mean(&|_, pixel| pixel);
     let spread = mean(&|own, _| (own - step).powi(2));
     (step, pixel, (spread > 0.0).then(|| mean(&|own, at| (own - step) * (at - pixel)) / spread))
 }

@@ -134,7 +134,8 @@ impl Screenshot {
 fn find_board(image: &RgbImage) -> Result<(Board, Lattice), BadScreenshot> {
     let blobs = blobs::find(image);
     let lattices = Lattice::all(&blobs).into_iter();
-    let (mut found, mut plain): (Option<(Board, Lattice)>, _) = (None, None);
+    let mut found: Option<(Board, Lattice)> = None;
+    let mut plain = None;
     for lattice in lattices.filter(|lattice| lattice.span <= SIDE as i32) {
         match (read_cells(image, &lattice), &found) {
             (Ok(board), _) if is_plain_grid(&board) => plain = plain.or(Some((board, lattice))),

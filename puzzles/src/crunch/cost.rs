@@ -63,15 +63,18 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// A cell reached with some chance adds that much to the mean cells touched.
     fn reach(&mut self, at: usize, chance: f64, rest: &[u8]) -> Result<(), TooHard> {
-        (self.cells, self.steps) = (self.cells + chance, self.steps + 1);
+        self.cells = self.cells + chance;
+        self.steps = self.steps + 1;
         let Some((&colour, rest)) = rest.split_first() else {
-            (self.success, self.paths) = (self.success + chance, self.paths + 1);
+            self.success = self.success + chance;
+            self.paths = self.paths + 1;
             return Ok(());
         };
         if self.steps > MAX_STEPS {
             return Err(TooHard);
         }
-        let (mut nexts, mut count) = ([0; 6], 0);
+        let mut nexts = [0; 6];
+        let mut count = 0;
         for next in choices(self.grid, at, colour, &self.visited) {
             nexts[count] = next;
             count += 1;
@@ -104,9 +107,12 @@ pub fn cost(grid: &Grid, sequence: &Sequence) -> Result<Cost, TooHard> {
 
 /// An estimate of the same cost, from random attempts.
 pub fn simulate(grid: &Grid, sequence: &Sequence, attempts: u32, seed: u64) -> Cost {
-    let (pams, mut random) = (grid.pams(), fastrand::Rng::with_seed(seed));
-    let (mut visited, mut path, mut cells, mut successes) =
-        (vec![false; grid.signs.len()], Vec::new(), 0, 0_u32);
+    let pams = grid.pams();
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut visited = vec![false; grid.signs.len()];
+    let mut path = Vec::new();
+    let mut cells = 0;
+    let mut successes = 0_u32;
     for _ in 0..attempts {
         path.extend(random.choice(&pams));
         while let Some((&at, &colour)) =

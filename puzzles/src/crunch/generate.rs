@@ -102,8 +102,9 @@ pub struct Generator {
 impl Generator {
     /// Sequences of `length` colours, which `seed` fixes.
     pub fn new(grid: Grid, length: usize, difficulty: Difficulty, seed: u64) -> Self {
-        let (costs, used, random) =
-            (FxHashMap::default(), FxHashSet::default(), Rng::with_seed(seed));
+        let costs = FxHashMap::default();
+        let used = FxHashSet::default();
+        let random = Rng::with_seed(seed);
         Self {
             grid,
             length,
@@ -137,11 +138,13 @@ impl Generator {
     fn search(&mut self, most_tries: usize) -> Result<Puzzle, NoPuzzle> {
         let range = self.range.clone().map_or_else(|| self.choose_range(), Ok)?;
         self.range = Some(range.clone());
-        let (mut least, mut most) = (f64::INFINITY, 0_f64);
+        let mut least = f64::INFINITY;
+        let mut most = 0_f64;
         for tries in 0..most_tries {
             let Some((path, sequence, cost)) = self.walk()? else { continue };
             let price = cost.cost.unwrap_or(f64::INFINITY);
-            (least, most) = (least.min(price), most.max(price));
+            least = least.min(price);
+            most = most.max(price);
             self.has_fresh &= tries < FRESH_TRIES;
             if range.contains(&price) && (!self.has_fresh || self.used.insert(sequence.clone())) {
                 let solution = path.iter().map(|&at| self.grid.hex(at)).collect();
@@ -155,7 +158,8 @@ impl Generator {
     fn refill(&mut self) {
         if !self.last_path.is_empty() {
             self.grid.refill(&self.last_path, &mut self.random);
-            (self.range, self.has_fresh) = (None, true);
+            self.range = None;
+            self.has_fresh = true;
             self.costs.clear();
             self.used.clear();
         }
@@ -175,7 +179,9 @@ impl Generator {
         prices.sort_by(f64::total_cmp);
         prices.dedup_by(|a, b| *a - *b < 1e-9);
         let last = prices.len().checked_sub(1).ok_or(NoPuzzle::NoPath)?;
-        let (easy, hard, middle) = (last / 3, last - last / 3, last / 2);
+        let easy = last / 3;
+        let hard = last - last / 3;
+        let middle = last / 2;
         let medium = prices[(easy + 1).min(middle)]..=prices[hard.saturating_sub(1).max(middle)];
         Ok([0.0..=prices[easy], medium, prices[hard]..=f64::INFINITY][third].clone())
     }

@@ -52,7 +52,8 @@ pub struct Grid {
 impl Grid {
     fn new(width: usize, signs: Vec<char>) -> Self {
         let around = |at: usize| {
-            let (y, x) = ((at / width) as isize, (at % width) as isize);
+            let y = (at / width) as isize;
+            let x = (at % width) as isize;
             let lean = if x % 2 == 1 { 1 } else { -1 };
             let cells = [
                 (y - 1, x),
@@ -74,8 +75,8 @@ impl Grid {
 
     /// Random colours, with a PAM for about every nine cells.
     pub fn random(shape: Shape, seed: u64) -> Self {
-        let (outline, mut random) =
-            (shape.0.parse::<Self>().expect("the outlines are valid"), Rng::with_seed(seed));
+        let outline = shape.0.parse::<Self>().expect("the outlines are valid");
+        let mut random = Rng::with_seed(seed);
         let mut cells: Vec<usize> =
             (0..outline.signs.len()).filter(|&at| outline.signs[at] != NO_CELL).collect();
         random.shuffle(&mut cells);

@@ -105,7 +105,8 @@ impl Contest<'_> {
     }
 
     fn play(&self, player: Player, at: usize) -> i32 {
-        let (start, mut random) = (&self.boards[at], fastrand::Rng::with_seed(at as u64));
+        let start = &self.boards[at];
+        let mut random = fastrand::Rng::with_seed(at as u64);
         let mut choose = |board: &Board| match player {
             _ if (self.is_stopped)() => None,
             Player::Random => random.choice(board.groups()).map(|group| group[0]),

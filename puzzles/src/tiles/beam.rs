@@ -119,9 +119,10 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     #[inline(always)]
     fn new(simd: S, pass: Pass<'a>) -> Self {
         let (signs, counts): (Vec<char>, Vec<usize>) = pass.board.colours().into_iter().unzip();
-        let (tiles, unit) = (counts.iter().sum::<usize>(), unit(pass.board));
-        let (board, mut layers) =
-            (Packed::new(simd, pass.board, &signs), vec![Layer::new(unit); tiles + 1]);
+        let tiles = counts.iter().sum::<usize>();
+        let unit = unit(pass.board);
+        let board = Packed::new(simd, pass.board, &signs);
+        let mut layers = vec![Layer::new(unit); tiles + 1];
         layers[tiles]
             .push(Candidate { board, score: 0, rank: 0.0, link: (0, 0), traits: [0; 5] }, 1);
         Self {
@@ -182,9 +183,10 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
             while let Some(place) = grouped.first() {
                 let group = grouped.group_at(place);
                 grouped = grouped.without(group);
-                let (board, size) = (parent.board.without(group), group.count());
-                let (hash, score) =
-                    (board.hash(self.pass.seed), parent.score + self.pass.scoring.group(size));
+                let board = parent.board.without(group);
+                let size = group.count();
+                let hash = board.hash(self.pass.seed);
+                let score = parent.score + self.pass.scoring.group(size);
                 if self.seen.is_news(hash, score) && !(self.pass.must_clear && count - size == 1) {
                     let rank =
                         score as f32 + self.rank_noise * f32::from((hash >> 48) as u16) / 65536.0;
@@ -202,8 +204,9 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     fn describe_children(&mut self) {
         self.features.clear();
         while let Some(child) = self.children.get_mut(self.features.len()) {
-            let (colour, size, Candidate { score, link, .. }) =
-                (child.colour, child.size, child.candidate);
+            let colour = child.colour;
+            let size = child.size;
+            let Candidate { score, link, .. } = child.candidate;
             self.counts[colour] -= size;
             child.candidate.traits[0] = self.counts.iter().copied().fold(0, usize::max) as u16;
             match Features::of(&child.candidate.board, &self.counts, self.pass.scoring) {

@@ -98,7 +98,8 @@ impl Board {
             seen[column] |= 1 << row;
             before != seen[column]
         };
-        let (mut group, mut next) = (Vec::from_iter(is_new(cell).then_some(cell)), 0);
+        let mut group = Vec::from_iter(is_new(cell).then_some(cell));
+        let mut next = 0;
         while let Some(&Move { row, column }) = group.get(next) {
             let around =
                 [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
@@ -137,7 +138,8 @@ impl Board {
     }
 
     pub(crate) fn from_signs(rows: &[Vec<char>]) -> Result<Self, BadText> {
-        let (width, height) = (rows[0].len(), rows.len());
+        let width = rows[0].len();
+        let height = rows.len();
         // Letter case does not make another colour. Each keeps its first spelling.
         let spelling = |sign: char| {
             rows.iter()
@@ -178,7 +180,8 @@ impl Board {
 impl Board {
     /// Whether it is `other`, apart from what the colours are called.
     pub(crate) fn has_pattern_of(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.rows().concat(), other.rows().concat());
+        let own = self.rows().concat();
+        let theirs = other.rows().concat();
         let first_alike = |signs: &str| {
             Vec::from_iter(signs.chars().map(|sign| signs.find(sign).filter(|_| sign != '.')))
         };

@@ -41,10 +41,13 @@ struct Census {
 impl Census {
     #[inline(always)]
     fn of(counts: &[usize]) -> Self {
-        let (mut census, mut first, mut second) = (Self::default(), 0, 0);
+        let mut census = Self::default();
+        let mut first = 0;
+        let mut second = 0;
         for (colour, &count) in (1..).zip(counts) {
             let key = count << 8 | (255 - colour);
-            (first, second) = (key.max(first), key.min(first).max(second));
+            second = key.min(first).max(second);
+            first = key.max(first);
             census.tiles += count;
             census.squares += count * count;
             census.lone += usize::from(count == 1);
@@ -74,11 +77,14 @@ struct Likenesses<C> {
 impl<S: Simd, const VECTORS: usize> Likenesses<Cells<S, VECTORS>> {
     #[inline(always)]
     fn of<const PLANES: usize>(board: &Packed<S, VECTORS, PLANES>) -> Self {
-        let (above, beside, two_above) =
-            (board.matched(false, 1), board.matched(true, 0), board.matched(false, 2));
-        let (rising, sinking) = (board.matched(true, 1), board.matched(true, -1));
-        let (steep, deep, three_above) =
-            (board.matched(true, 2), board.matched(true, -2), board.matched(false, 3));
+        let above = board.matched(false, 1);
+        let beside = board.matched(true, 0);
+        let two_above = board.matched(false, 2);
+        let rising = board.matched(true, 1);
+        let sinking = board.matched(true, -1);
+        let steep = board.matched(true, 2);
+        let deep = board.matched(true, -2);
+        let three_above = board.matched(false, 3);
         let grouped = above | above.up(1) | beside | beside.right();
         let near = rising
             | sinking
@@ -88,8 +94,9 @@ impl<S: Simd, const VECTORS: usize> Likenesses<Cells<S, VECTORS>> {
         let far =
             steep | deep | (steep.up(2) | deep.down(2)).right() | three_above | three_above.up(3);
         let single = board.filled().without(grouped);
-        let (block, aslant, lonely) =
-            (above & beside & rising, rising | sinking, single.without(near));
+        let block = above & beside & rising;
+        let aslant = rising | sinking;
+        let lonely = single.without(near);
         Self {
             above,
             beside,
@@ -119,20 +126,25 @@ impl Features {
         counts: &[usize],
         scoring: Scoring,
     ) -> Option<Self> {
-        let (filled, like, census) = (board.filled(), Likenesses::of(board), Census::of(counts));
+        let filled = board.filled();
+        let like = Likenesses::of(board);
+        let census = Census::of(counts);
         let Likenesses { above, beside, two_above, aslant, grouped, single, lonely, .. } = like;
         if grouped.is_empty() {
             return None;
         }
-        let (most, rest) = (census.first.0, census.tiles - census.first.0);
-        let (saved, next) = (board.colour(census.first.1), board.colour(census.second.1));
+        let most = census.first.0;
+        let rest = census.tiles - census.first.0;
+        let saved = board.colour(census.first.1);
+        let next = board.colour(census.second.1);
         let others = filled.without(saved);
         let buried = others & saved.up_to_highest();
         // Nothing that can be played now moves these.
         let frozen = others & (grouped & others).under_lowest();
         let unstacked = others.without(above | above.up(1));
         // A row for each colour, which marks the columns that have it, and those that have it twice.
-        let (mut present, mut repeated) = (filled.emptied(), filled.emptied());
+        let mut present = filled.emptied();
+        let mut repeated = filled.emptied();
         for colour in 1..=counts.len() {
             let own = board.colour(colour);
             present = present.down(1) | own.columns();

@@ -52,7 +52,8 @@ impl Learner {
     fn study<S: Simd>(&mut self, simd: S, sample: &TrainingSample, gradient: &mut Network) {
         let spread = &mut self.spreads[(sample.tiles / 16).min(15)];
         let sharpness = (-*spread).exp() / sample.unit;
-        let (mut seen, mut logits) = (Vec::new(), Vec::new());
+        let mut seen = Vec::new();
+        let mut logits = Vec::new();
         for (features, score) in &sample.boards {
             let activations = self.network.forward(simd, features);
             logits.push((activations.points + score) * sharpness);

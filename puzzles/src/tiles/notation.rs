@@ -24,11 +24,13 @@ impl Board {
 /// On a board with no empty cell, a sign that never has a tile over it is no colour. A real colour
 /// lies that way by chance only on a small board.
 fn sign_for_empty(rows: &[Vec<String>]) -> Result<Option<String>, BadText> {
-    let (signs, width) = (BTreeSet::from_iter(rows.iter().flatten()), rows[0].len());
+    let signs = BTreeSet::from_iter(rows.iter().flatten());
+    let width = rows[0].len();
     if signs.iter().any(|sign| sign.is_empty()) || signs.len() < 2 || rows.len() < 2 {
         return Ok(None);
     }
-    let (cells, mut found) = (rows.len() * width, None);
+    let cells = rows.len() * width;
+    let mut found = None;
     for sign in signs {
         let count = rows.iter().flatten().filter(|&cell| cell == sign).count();
         let always_leads = |(first, second): (&String, &String)| second != sign || first == sign;
@@ -67,7 +69,8 @@ fn signs(rows: &[Vec<String>]) -> Result<Vec<Vec<char>>, BadText> {
     let mut taken: BTreeSet<char> =
         own.flat_map(|cell| cell.chars()).map(|sign| sign.to_ascii_uppercase()).collect();
     let has_plain_signs = !taken.is_empty();
-    let (mut named, mut signs) = (Vec::<(&str, char)>::new(), vec![Vec::new(); rows.len()]);
+    let mut named = Vec::<(&str, char)>::new();
+    let mut signs = vec![Vec::new(); rows.len()];
     for (y, row) in rows.iter().enumerate() {
         for (x, cell) in row.iter().enumerate() {
             let known = named.iter().find(|(name, _)| name.eq_ignore_ascii_case(cell));

@@ -115,7 +115,8 @@ impl<S: Simd, const VECTORS: usize, const PLANES: usize> Packed<S, VECTORS, PLAN
 
     #[inline(always)]
     pub(super) fn hash(&self, seed: u64) -> u64 {
-        let (mut hash, mut salt) = (0_u64, 0x243f_6a88_85a3_08d3_u64);
+        let mut hash = 0_u64;
+        let mut salt = 0x243f_6a88_85a3_08d3_u64;
         for plane in self.0 {
             for pair in plane.words().as_flattened().chunks_exact(2) {
                 salt = salt.wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -45,7 +45,8 @@ impl Scoring {
 
     /// Plays `moves` by the plain rules. The score includes the ending only if no move is left.
     pub fn replay(self, board: &Board, moves: &[Move]) -> Result<(i32, Board), IllegalMove> {
-        let (mut board, mut score) = (board.clone(), 0);
+        let mut board = board.clone();
+        let mut score = 0;
         for &cell in moves {
             score += self.group(board.play(cell)?);
         }

@@ -16,7 +16,8 @@ impl Seen {
     #[inline(always)]
     pub(super) fn is_news(&mut self, hash: u64, score: i32) -> bool {
         let at = hash as usize & (self.0.len() - 1);
-        let (old, new) = (self.0[at], hash & !SCORE | score as u64);
+        let old = self.0[at];
+        let new = hash & !SCORE | score as u64;
         let is_news = (old ^ new > SCORE) | (old < new);
         self.0[at] = if is_news { new } else { old };
         is_news

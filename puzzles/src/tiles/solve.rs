@@ -73,7 +73,8 @@ pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
     // A year is as good as for ever, and cannot overflow the clock.
     let effort = Effort { time: effort.time.min(Duration::from_hours(24 * 365)), ..effort };
     let can_clear = board.colours().iter().all(|&(_, count)| count > 1);
-    let (started, must_clear) = (Instant::now(), scoring == Scoring::BrickPop && can_clear);
+    let started = Instant::now();
+    let must_clear = scoring == Scoring::BrickPop && can_clear;
     let solution = search(board, scoring, effort, must_clear);
     if !must_clear || solution.cleared || !solution.exhausted {
         return solution;
@@ -117,7 +118,8 @@ impl Search<'_> {
     }
 
     fn work(&self, seed: u64) {
-        let (mut random, mut time) = (Rng::with_seed(seed), FIRST_PASS);
+        let mut random = Rng::with_seed(seed);
+        let mut time = FIRST_PASS;
         // Width is worth more than passes, so the last of these takes most of the time.
         while GROWTH * time < self.time_left() {
             self.pass(Vec::new(), time, &mut random);

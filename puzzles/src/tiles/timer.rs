@@ -33,7 +33,8 @@ impl LayerTimer {
 
     /// The width for boards of `tiles`, after `boards` others. A late pass ends on a width of 1.
     pub(super) fn width(&mut self, tiles: usize, boards: usize) -> usize {
-        let (now, size) = (Instant::now(), (tiles + OVERHEAD_TILES) as f64);
+        let now = Instant::now();
+        let size = (tiles + OVERHEAD_TILES) as f64;
         let (then, before) = std::mem::replace(&mut self.last, (now, boards));
         if boards > before {
             self.seconds = MEMORY * self.seconds + (now - then).as_secs_f64();

@@ -20,7 +20,8 @@ const RATE: f32 = 1e-3;
 /// of each game on the scoring's usual board.
 pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec<u8> {
     let mut random = Rng::with_seed(1);
-    let (mut learner, mut replay) = (Learner::new(&mut random), Vec::new());
+    let mut learner = Learner::new(&mut random);
+    let mut replay = Vec::new();
     for game in 0..games {
         let is_usual = random.u32(..5) < 3;
         let board = exercise(scoring, is_usual, &mut random);
@@ -64,7 +65,8 @@ fn play(
     network: &Network,
     seed: u64,
 ) -> (i32, Vec<TrainingSample>) {
-    let (mut visits, must_clear) = (Vec::new(), scoring == Scoring::BrickPop);
+    let mut visits = Vec::new();
+    let must_clear = scoring == Scoring::BrickPop;
     let width = &mut |_, _| WIDTH;
     let pass = Pass {
         board,

@@ -15,7 +15,8 @@ fn png(image: &RgbImage) -> Vec<u8> {
 }
 
 fn jpeg(image: &RgbImage, width: u32, quality: u8) -> Vec<u8> {
-    let (mut bytes, height) = (Vec::new(), image.height() * width / image.width());
+    let mut bytes = Vec::new();
+    let height = image.height() * width / image.width();
     JpegEncoder::new_with_quality(&mut bytes, quality)
         .encode_image(&resize(image, width, height, FilterType::Triangle))
         .unwrap();
@@ -32,7 +33,8 @@ fn drawn() -> (Board, RgbImage) {
     let board: Board =
         format!("{}a.........\nab..c.....\nbbacca....", "..........\n".repeat(7)).parse().unwrap();
     let image = RgbImage::from_fn(700, 900, |x, y| {
-        let (across, down) = ((f64::from(x) - 83.0) / 47.0, (f64::from(y) - 211.0) / 47.0);
+        let across = (f64::from(x) - 83.0) / 47.0;
+        let down = (f64::from(y) - 211.0) / 47.0;
         let is_face = (across.rem_euclid(1.0) - 0.5).hypot(down.rem_euclid(1.0) - 0.5) < 0.38;
         let cell = Move { row: (down + 1.0) as usize, column: (across + 1.0) as usize };
         Rgb(match board.sign(cell).filter(|_| is_face) {

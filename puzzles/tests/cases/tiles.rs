@@ -80,7 +80,8 @@ fn the_largest_board_gets_a_whole_line_in_any_time() {
 #[test]
 fn a_stop_still_gives_a_whole_line() {
     let board = Board::random(15, 15, 5, 1).unwrap();
-    let (asked, mut effort) = (AtomicUsize::new(0), Effort::new(Duration::MAX));
+    let asked = AtomicUsize::new(0);
+    let mut effort = Effort::new(Duration::MAX);
     let is_stopped = || asked.fetch_add(1, Relaxed) > 300;
     effort.is_stopped = &is_stopped;
     let moves = solve(&board, Scoring::Standard, effort).moves;
@@ -130,7 +131,7 @@ fn boards_read_the_same_however_they_are_saved() {
     for (text, message) in [
         ("ab\nabc\nabc", "row 1, column 3: this row has 2"),
         ("ab abca\nabcab\nabcab", "row 1, column 6: this row has 6"),
-        ("about 1,2,2\n0,1,1", "row 1, column 1: a cell holds one sign"),
+        ("1,about,2\n2,1,1\n1,2,2", "row 1, column 2: a cell holds one sign"),
         ("a?c\nabc", "row 1, column 2: unknown sign"),
         ("a.c\nab.", "row 1, column 3: this tile has nothing"),
         ("a.c", "row 1, column 3: an empty column"),

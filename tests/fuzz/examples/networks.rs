@@ -15,7 +15,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut file =
         drop7_fuzz::disturbed(Network::embedded(Mode::Hardcore).as_bytes().into(), noise);
     if !weights.is_empty() {
-        let (pattern, end) = (weights.repeat(file.len() / weights.len() + 1), file.len());
+        let pattern = weights.repeat(file.len() / weights.len() + 1);
+        let end = file.len();
         file[HEADER_BYTES..].copy_from_slice(&pattern[HEADER_BYTES..end]);
     }
     let checksum = crc32fast::hash(&file[CHECKSUM.end..]);

@@ -9,7 +9,8 @@ use image::{GrayImage, ImageFormat, Luma};
 /// Few mutations of a file survive its checksums, so the bytes also choose tiles to draw.
 fn tiled(bytes: &[u8]) -> Option<Vec<u8>> {
     let ([width, height, pitch, line], shades) = bytes.split_first_chunk()?;
-    let (pitch, mut file) = (u32::from(pitch % 48) + 1, Cursor::new(Vec::new()));
+    let pitch = u32::from(pitch % 48) + 1;
+    let mut file = Cursor::new(Vec::new());
     let shade = |x: u32, y: u32| match shades.get((y / pitch * 9 + x / pitch) as usize) {
         Some(&shade) if (x % pitch).min(y % pitch) > 0 => Luma([shade]),
         _ => Luma([*line]),

@@ -46,7 +46,9 @@ fn try_messages<J: Job<Task: PartialEq + Debug, Output: Clone>>(job: &J, bytes: 
         && let Ok(Some(task)) = job.decode_task(&kind)
     {
         assert_eq!(job.decode_task(&J::encode_task(&task)), Ok(Some(task.clone())));
-        let (kernel, table, mut checks) = (Kernel::best(), &Table::new(1 << 20), 0..50);
+        let kernel = Kernel::best();
+        let table = &Table::new(1 << 20);
+        let mut checks = 0..50;
         let check_stop = &mut || checks.next().map(drop).ok_or(Stopped);
         let _ = job.run(&task, &mut J::scratch(kernel), Context { kernel, table, check_stop });
     }

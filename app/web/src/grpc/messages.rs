@@ -15,7 +15,8 @@ pub fn decode_request(
     let rules = decode_rules(request.rules)?;
     let clock =
         Clock::new(rules.mode(), request.level.unwrap_or(1), request.drops_left).map_err(bad)?;
-    let (board, disc) = (request.board.parse().map_err(bad)?, request.disc.parse().map_err(bad)?);
+    let board = request.board.parse().map_err(bad)?;
+    let disc = request.disc.parse().map_err(bad)?;
     let mut settings = defaults.clone();
     settings.objective = decode_objective(request.objective)?.unwrap_or(defaults.objective);
     settings.depth = request.depth.or(defaults.depth);

@@ -130,7 +130,8 @@ impl Arena {
             self.script.iter().map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
         let scripts: Vec<Arc<Script>> = scripts.collect::<Result<_, _>>().map_err(bad_input)?;
         let games = self.games.unwrap_or(scripts.len() as u64);
-        let (shard, save) = (self.shard.unwrap_or(Shard::WHOLE), self.save.as_deref());
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let save = self.save.as_deref();
         let schedule = Schedule { seed: self.seed, games, scripts, shard, save };
 
         let rival = self.versus.as_deref().map(PlayerFlags::of_rival).transpose()?;
@@ -139,7 +140,8 @@ impl Arena {
         if has_only_engines && !self.cluster.discovery.workers.is_empty() {
             return Err(bad_input("an engine runs only on this machine; leave out --worker"));
         }
-        let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
+        let stop = interrupt::stop_flag()?;
+        let cluster = self.cluster.start()?;
         let players = [Some(&self.player), rival.as_ref()].into_iter().flatten();
         let mut runners = players
             .map(|player| player.runner(conditions, &cluster))

@@ -72,7 +72,8 @@ impl Solve {
             }
         };
         let solved = flags.solve(&board, Scoring::BrickPop)?;
-        let (moves, verdict) = (&solved.solution.moves, Verdict::of(&board, &solved.solution));
+        let moves = &solved.solution.moves;
+        let verdict = Verdict::of(&board, &solved.solution);
         let taps = &screenshot
             .map(|screenshot| moves.iter().map(|&cell| screenshot.tap(cell)).collect::<Vec<_>>());
         let drawn = write_svg(svg.as_deref(), || picture(&board, moves));

@@ -59,7 +59,8 @@ impl PlayOnPhone {
                 "no way to clear the board was found, so nothing was tapped; try a longer --time"
             );
         }
-        let (mut board, moves) = (first.board().clone(), &solved.solution.moves);
+        let mut board = first.board().clone();
+        let moves = &solved.solution.moves;
         for (number, &cell) in (1..).zip(moves) {
             if interrupt::has_come() {
                 bail!("stopped before tap {number}");

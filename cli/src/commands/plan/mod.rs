@@ -122,10 +122,12 @@ impl PlanCommand {
     }
 
     fn search(&self, request: &Request, checkpoint: &mut Checkpoint) -> anyhow::Result<Planned> {
-        let (stop, cluster) = (interrupt::stop_flag()?, self.cluster.start()?);
+        let stop = interrupt::stop_flag()?;
+        let cluster = self.cluster.start()?;
         let drops = request.deal.discs().len();
         info!(drops, threads = cluster.local_threads(), kernel = %cluster.kernel(), "planning");
-        let (bar, mut logged) = (Bar::new(), Instant::now());
+        let bar = Bar::new();
+        let mut logged = Instant::now();
         let watch = &mut |Status { best, drop, width, done }: Status<'_>| {
             let score = grouped(best.score() as f64, 0);
             bar.show(
@@ -159,7 +161,8 @@ fn read_plan(flag: &str, argument: &str, deal: &Arc<Sequence>) -> anyhow::Result
 }
 
 fn describe(request: &Request, planned: &Planned) -> String {
-    let (columns, played) = (planned.plan.columns(), request.played.columns().len());
+    let columns = planned.plan.columns();
+    let played = request.played.columns().len();
     let mut text = write_columns(&request.deal, columns) + "\n";
     if planned.workers.iter().any(|share| !share.is_local()) {
         let shares = Vec::from_iter(planned.workers.iter().map(ToString::to_string));

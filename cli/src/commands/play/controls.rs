@@ -81,7 +81,8 @@ impl Controls {
     }
 
     fn sign(&mut self, sign: char, view: &View) -> Option<Input> {
-        let (level, drops_left) = (view.clock.level(), view.clock.drops_left());
+        let level = view.clock.level();
+        let drops_left = view.clock.drops_left();
         let digit = match sign {
             '+' | '=' => return Some(Input::Clock { level, drops_left: Some(drops_left + 1) }),
             '-' => return Some(Input::Clock { level, drops_left: Some(drops_left - 1) }),

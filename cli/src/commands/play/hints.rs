@@ -30,11 +30,13 @@ pub(super) struct Hints {
 
 impl Hints {
     pub(super) fn new(cluster: &Cluster, settings: Settings) -> Self {
-        let ((questions, asked), (answer, answers)) =
-            (channel::<(Position, Session, Stop)>(), channel());
-        let (mut adviser, cluster) = (Adviser::new(cluster), cluster.clone());
+        let (questions, asked) = channel::<(Position, Session, Stop)>();
+        let (answer, answers) = channel();
+        let mut adviser = Adviser::new(cluster);
+        let cluster = cluster.clone();
         std::thread::spawn(move || {
-            let (mut time, mut guide) = (TimeManager::for_game(), Guide::default());
+            let mut time = TimeManager::for_game();
+            let mut guide = Guide::default();
             for (position, mut session, stop) in asked {
                 let send = |hint| drop(answer.send((position, Ok(hint))));
                 let mut think = || {
@@ -74,7 +76,8 @@ impl Hints {
     pub(super) fn ask(&mut self, position: Option<Position>, session: &Session) {
         if position != self.asked {
             std::mem::take(&mut self.stop).raise();
-            (self.asked, self.latest) = (position, None);
+            self.asked = position;
+            self.latest = None;
             if let Some(position) = position {
                 let _ = self.questions.send((position, session.clone(), self.stop.clone()));
             }

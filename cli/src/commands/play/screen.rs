@@ -90,8 +90,9 @@ fn heading(session: &Session, view: &View) -> String {
         Some(seed) => format!("seed {seed}"),
         None => "following".into(),
     };
-    let (score, level, left) =
-        (grouped(view.score as f64, 0), view.clock.level(), view.clock.drops_left());
+    let score = grouped(view.score as f64, 0);
+    let level = view.clock.level();
+    let left = view.clock.drops_left();
     format!(" drop7, {}, {game}\n Score {score}   Level {level}   Rise in {left}", session.mode())
 }
 

@@ -66,7 +66,8 @@ impl Compare {
             .iter()
             .map(|path| self.finished_game(path))
             .collect::<anyhow::Result<Vec<_>>>()?;
-        let (stop, bar) = (interrupt::stop_flag()?, Bar::new());
+        let stop = interrupt::stop_flag()?;
+        let bar = Bar::new();
         let contest = Contest {
             boards: &boards,
             scoring: self.rules.scoring(),

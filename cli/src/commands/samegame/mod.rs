@@ -79,7 +79,8 @@ impl ShapeFlags {
     }
 
     fn board(&self, seed: u64) -> anyhow::Result<Board> {
-        let (width, height) = (self.width.unwrap_or(10), self.height.unwrap_or(10));
+        let width = self.width.unwrap_or(10);
+        let height = self.height.unwrap_or(10);
         Board::random(width, height, self.colours.unwrap_or(4), seed).ok_or_else(|| {
             bad_input(format!("a board is 1 to {MAX_SIDE} tiles a side, in 1 to 26 colours"))
         })
@@ -176,7 +177,8 @@ pub(crate) struct Hint {
 impl Hint {
     fn run(&self) -> anyhow::Result<()> {
         let board: Board = read_puzzle(&self.file, Board::read)?;
-        let (stop, started) = (interrupt::stop_flag()?, Instant::now());
+        let stop = interrupt::stop_flag()?;
+        let started = Instant::now();
         let time = self.time.or(self.depth.is_none().then_some(Duration::from_secs(1)));
         let is_stopped = &|| stop.is_raised() || time.is_some_and(|time| started.elapsed() > time);
         let hint = samegame::hint(

@@ -42,7 +42,8 @@ impl Play {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let claim = self.save.as_deref().map(|path| Claim::take(path, false)).transpose()?;
         let mut saved = self.open()?;
-        let ((width, height), mut notice) = (saved.game.board.size(), String::new());
+        let (width, height) = saved.game.board.size();
+        let mut notice = String::new();
         let mut cursor = Move { row: height, column: 1 };
         let mut terminal = Terminal::open()?;
         let score = loop {
@@ -114,8 +115,9 @@ impl Play {
 }
 
 fn screen(game: &Game, board: &Board, score: i32, cursor: Move, notice: &str) -> String {
-    let ((width, height), group, colours) =
-        (board.size(), board.group(cursor), game.board.colours());
+    let (width, height) = board.size();
+    let group = board.group(cursor);
+    let colours = game.board.colours();
     let tile = |cell: Move| {
         let tint = |sign: char| {
             tinted(

@@ -80,7 +80,9 @@ impl Solve {
     fn position(&self) -> anyhow::Result<(Position, bool)> {
         let (board, reading) = read_board(&self.board)?;
         let rules = self.rules.rules_or(reading.as_ref().and_then(Reading::mode))?;
-        let (mut disc, mut drops_left, mut level) = (self.disc, self.drops_left, self.level);
+        let mut disc = self.disc;
+        let mut drops_left = self.drops_left;
+        let mut level = self.level;
         if let Some(reading) = &reading {
             disc = disc.or(reading.disc);
             drops_left = drops_left.or(reading.pips.map(|pips| pips.left));

@@ -20,7 +20,8 @@ pub(crate) fn drawing(position: &Position) -> String {
 pub(super) fn drawing_with(position: &Position, drops_left: &str) -> String {
     let grid = position.board().grid().to_string();
     let rows: String = grid.lines().map(|row| format!("  {row}\n")).collect();
-    let (disc, mode) = (position.disc(), position.rules().mode());
+    let disc = position.disc();
+    let mode = position.rules().mode();
     format!(
         "{rows}  -------------\n  1 2 3 4 5 6 7\n\nDisc {disc} in hand, {mode} mode, drops left: {drops_left}"
     )

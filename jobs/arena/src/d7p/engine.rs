@@ -185,8 +185,9 @@ fn write_all(mut input: ChildStdin, commands: Receiver<String>) -> io::Result<()
 
 impl Player for Engine {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
-        let (board, disc, rise) =
-            (position.board(), position.disc(), position.clock().drops_left());
+        let board = position.board();
+        let disc = position.disc();
+        let rise = position.clock().drops_left();
         let question = format!("position board {} next {disc} rise {rise}", board.grid().digits());
         let fault = match self.ask(&question)? {
             Ok(column) if board.open_columns().any(|open| open == column) => return Ok(column),

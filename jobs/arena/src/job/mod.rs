@@ -60,7 +60,8 @@ impl Job for ArenaJob {
     fn scratch(_: Kernel) {}
 
     fn run(&self, deal: &Deal, (): &mut (), context: Context<'_, '_>) -> Result<Record, Stopped> {
-        let (game, meter) = (self.conditions.game(deal), self.conditions.meter(context.kernel));
+        let game = self.conditions.game(deal);
+        let meter = self.conditions.meter(context.kernel);
         let player: &mut dyn Player = match &self.search {
             Some(settings) => &mut SearchPlayer::new(settings.clone(), context),
             None => &mut RandomPlayer::new(game.clone(), context),
@@ -99,7 +100,9 @@ impl Job for ArenaJob {
         let network = wire::decode_network(message)?;
         let search = wire::decode_objective(player.objective)?.map(|objective| {
             let mut settings = Settings::new(objective);
-            (settings.depth, settings.budget, settings.network) = (player.depth, budget, network);
+            settings.depth = player.depth;
+            settings.budget = budget;
+            settings.network = network;
             settings.time = player.microseconds.map(Duration::from_micros);
             settings
         });
@@ -119,7 +122,8 @@ impl Job for ArenaJob {
 
     fn encode_output(record: Record) -> result::Kind {
         let Record { score, moves, cpu_seconds, luck, forecasts, survival, columns } = record;
-        let (forecasts, survival) = (forecasts.concat(), survival.concat());
+        let forecasts = forecasts.concat();
+        let survival = survival.concat();
         result::Kind::Game(v1::GameRecord {
             score,
             moves,

@@ -52,7 +52,8 @@ impl<'a, 'b> RandomPlayer<'a, 'b> {
 impl Player for RandomPlayer<'_, '_> {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
         (self.context.check_stop)()?;
-        let (board, disc) = (Planes::from(position.board()).hash(), position.disc().digit());
+        let board = Planes::from(position.board()).hash();
+        let disc = position.disc().digit();
         let seen = hash_words([board, disc.into(), self.game.moves().into(), self.game.score()]);
         let open: Vec<_> = position.board().open_columns().collect();
         let column = open[below(mix(seen), open.len())];
