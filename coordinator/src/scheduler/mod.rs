@@ -27,6 +27,9 @@ const CHECK_ONE_IN: u32 = 64;
 /// are checked until that is no longer so.
 const MOST_DELAY_ONE_IN: u32 = 20;
 
+/// One more worker may race for a task after each such silence, which is longer than a Wi-Fi stall.
+const SILENCE_A_RIVAL: Duration = Duration::from_millis(250);
+
 /// One worker, for as long as it stays connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct WorkerId(pub(crate) u64);
@@ -302,7 +305,7 @@ impl<R> Scheduler<R> {
         }
         // An idle thread races whoever holds an unfinished task, since that one may be slow or
         // gone. A third joins only if it is local, or after a silence.
-        let silence = now.saturating_sub(self.last_news).as_millis() as usize / 250;
+        let silence = now.saturating_sub(self.last_news).div_duration_f64(SILENCE_A_RIVAL) as usize;
         let rivals = if worker == LOCAL { usize::MAX } else { 1 + silence };
         // A holder works from the front, so the race starts at the back.
         let races = self.running.iter().take_while(|&&(holders, _)| holders <= rivals);

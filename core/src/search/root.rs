@@ -4,6 +4,11 @@ use super::selective::{depth_for, interest, typical_error};
 use super::{Budget, Decision, Node, Value};
 use crate::{Column, Mode, SIZE};
 
+/// The tolerance of the first round, in a one-ply gap's errors, and the doublings of the budget that
+/// halve it. Both were tuned in arenas at 10 ms a move.
+const FIRST_TOLERANCE: f64 = 4.0;
+const HALVING_DOUBLINGS: f64 = 4.0;
+
 /// Each column's latest search. It serves the player's own move, and the first moves of a rollout.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Root {
@@ -80,7 +85,8 @@ impl Root {
     /// How many points behind the best a column has a quarter of its interest. It narrows as the
     /// values' errors do, and starts wide because the rare large ones cost the most.
     fn tolerance(&self, budget: Budget) -> f64 {
-        16.0 * typical_error(self.mode) / f64::from(4 + budget.doublings())
+        FIRST_TOLERANCE * typical_error(self.mode) * HALVING_DOUBLINGS
+            / (HALVING_DOUBLINGS + f64::from(budget.doublings()))
     }
 }
 

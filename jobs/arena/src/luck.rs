@@ -8,6 +8,7 @@ use drop7_core::network::Network;
 use drop7_core::search::engine::{Drops, Lookahead};
 use drop7_core::{Column, Ending, Kernel, Mode, Position, Turn};
 
+/// The ways of ending that are weighed for each drop. Fewer add noise, and no bias.
 const SUCCESSORS: f64 = 32.0;
 
 pub(crate) struct LuckMeter {

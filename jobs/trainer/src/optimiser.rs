@@ -18,13 +18,16 @@ const DENSE_RATE: f32 = 0.25;
 const MATRIX_STEP: f32 = 0.6;
 /// The longest step of an embedding weight, in rates. A row's first gradient has no history.
 const LONGEST_STEP: f32 = 4.0;
+/// The weights of the past and of a new gradient in its mean square, which spans 200 steps.
+const SQUARE_KEPT: f32 = 0.995;
+const SQUARE_TAKEN: f32 = 0.005;
 /// Keeps idle averages from decaying into subnormal floats, which are very slow.
 const TINY: f32 = 1e-12;
 
 /// Updates the mean `square` of a gradient, and returns about 1 over its root.
 #[inline(always)]
 fn normaliser(square: &mut f32, gradient: f32) -> f32 {
-    *square = *square * 0.995 + (gradient * gradient + TINY) * 0.005;
+    *square = *square * SQUARE_KEPT + (gradient * gradient + TINY) * SQUARE_TAKEN;
     // Halving a float's bits halves its exponent. This is within 4% of 1/√x.
     f32::from_bits(0x5f37_642f - ((*square + 1e-9).to_bits() >> 1))
 }
