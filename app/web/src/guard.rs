@@ -101,3 +101,40 @@ pub(crate) async fn admit(
     response.headers_mut().extend(cookie.map(|cookie: HeaderValue| (header::SET_COOKIE, cookie)));
     response
 }
+
+#[cfg(test)]
+mod tests {
+    use axum::body::Body;
+
+    use super::*;
+
+    #[test]
+    fn only_names_that_no_other_site_can_take_are_ours() {
+        for (host, at_home, on_lan) in [
+            ("localhost:7700", true, true),
+            ("[::1]:7700", true, true),
+            ("192.168.1.5:7700", false, true),
+            ("attic.local", false, true),
+            ("localhost.example.com", false, false),
+            ("", false, false),
+        ] {
+            assert_eq!(
+                [false, true].map(|lan| is_our_host(host, lan)),
+                [at_home, on_lan],
+                "{host}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_token_is_taken_from_the_link_or_a_cookie_and_only_whole() {
+        let token = Token("abcd".into());
+        let admits = |link: &str, cookie: &str| {
+            token.is_in(
+                &Request::get(link).header(header::COOKIE, cookie).body(Body::empty()).unwrap(),
+            )
+        };
+        assert!(admits("/?token=abcd", "") && admits("/", "theme=dark; drop7_token=abcd"));
+        assert!(!admits("/?token=abc", "drop7_token=abcde") && !admits("/", ""));
+    }
+}

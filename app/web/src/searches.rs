@@ -183,3 +183,28 @@ impl<T> Search<T> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use drop7_coordinator::DiscoveryOptions;
+    use drop7_core::Kernel;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_search_holds_its_place_until_its_client_leaves() {
+        let cluster = Cluster::start(1, Kernel::best(), 0, DiscoveryOptions::default()).unwrap();
+        let searches = Arc::new(Searches::new(cluster, Settings::default()));
+        let endless = |search: &mut Search<()>| {
+            while !search.stop.is_raised() {
+                std::thread::yield_now()
+            }
+        };
+        let mut clients =
+            Vec::from_iter((0..MAX_SEARCHES).map(|_| searches.start(endless).unwrap()));
+        assert!(searches.start(endless).is_err());
+        clients.pop();
+        let freed = tokio::time::timeout(MAX_TIME / 2, searches.permits.acquire()).await;
+        assert!(freed.is_ok());
+    }
+}

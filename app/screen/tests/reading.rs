@@ -1,0 +1,51 @@
+//! One screenshot of the game in `tests/trials/game`, as cameras and screens change it.
+
+use std::io::Cursor;
+
+use drop7_core::{Board, Mode};
+use drop7_screen::{Reading, Unreadable};
+use image::imageops::{FilterType, replace, resize};
+use image::{ImageFormat, Rgb, RgbImage};
+
+const BOARD: &str = "..55.../.1*266./*XXX***/XXXXXXX";
+
+fn screenshot() -> RgbImage {
+    image::load_from_memory(include_bytes!("pictures/day.jpg")).unwrap().into_rgb8()
+}
+
+fn read(image: &RgbImage) -> Result<Reading, Unreadable> {
+    let mut file = Cursor::new(Vec::new());
+    image.write_to(&mut file, ImageFormat::Png).unwrap();
+    Reading::new(file.get_ref(), &[])
+}
+
+fn board_of(image: &RgbImage) -> Board {
+    read(image).unwrap().board().unwrap()
+}
+
+#[test]
+fn the_board_the_disc_and_the_clock_are_read() {
+    let reading = read(&screenshot()).unwrap();
+    assert_eq!(reading.board().unwrap(), BOARD.parse().unwrap());
+    assert_eq!(reading.disc, "4".parse().ok());
+    assert_eq!(reading.clock(Mode::Hardcore).unwrap().drops_left(), 2);
+}
+
+#[test]
+fn a_larger_picture_and_a_tinted_one_show_the_same_board() {
+    let mut image = screenshot();
+    let larger = resize(&image, 3 * image.width(), 3 * image.height(), FilterType::Triangle);
+    assert_eq!(board_of(&larger), BOARD.parse().unwrap());
+    image.pixels_mut().for_each(|Rgb([_, _, blue])| *blue /= 2);
+    assert_eq!(board_of(&image), BOARD.parse().unwrap());
+}
+
+#[test]
+fn two_boards_and_none_are_both_refused() {
+    let one = screenshot();
+    let mut image = RgbImage::new(2 * one.width(), one.height());
+    assert!(read(&image).unwrap_err().to_string().contains("no Drop7 board"));
+    replace(&mut image, &one, 0, 0);
+    replace(&mut image, &one, one.width().into(), 0);
+    assert!(read(&image).unwrap_err().to_string().contains("two boards"));
+}

@@ -1,0 +1,69 @@
+//! A worker in this process, with a client on loopback.
+
+use std::net::TcpListener;
+use std::time::Duration;
+
+use drop7_core::search::Objective;
+use drop7_core::search::engine::Goal;
+use drop7_core::{Kernel, Mode};
+use drop7_pool::Machine;
+use drop7_proto::v1::{self, worker_client::WorkerClient};
+use drop7_work::{Job, Registry, SearchJob};
+use drop7_worker::Options;
+use tonic::Code;
+use tonic::transport::Channel;
+
+async fn start(registry: Registry) -> WorkerClient<Channel> {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let options = Options {
+        listen: Some(address),
+        code: None,
+        is_insecure: false,
+        advertises: false,
+        metrics: None,
+        name: Some("attic".into()),
+        machine: Machine::new(1, Kernel::best(), 1 << 20, || {}),
+        moves_per_second: 1.0,
+        registry,
+    };
+    let serving = tokio::spawn(drop7_worker::run(options, std::future::pending()));
+    loop {
+        assert!(!serving.is_finished());
+        match WorkerClient::connect(format!("http://{address}")).await {
+            Ok(client) => return client,
+            Err(_) => tokio::time::sleep(Duration::from_millis(5)).await,
+        }
+    }
+}
+
+/// The points of one drop on a row of grays.
+async fn work(client: &mut WorkerClient<Channel>) -> Result<f64, Code> {
+    let job = SearchJob(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
+    let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
+    let node = v1::Node { planes, level: 1, drops_left: 5, depth: 1, budget: 255, opening: None };
+    let kind = Some(v1::task::Kind::Nodes(v1::Nodes { nodes: vec![node] }));
+    let order = v1::Order { job: Some(job), cancel: vec![], tasks: vec![v1::Task { id: 7, kind }] };
+    let mut reports = client.work(tokio_stream::once(order)).await.unwrap().into_inner();
+    let report = reports.message().await.map_err(|status| status.code())?.unwrap();
+    match &report.results[..] {
+        [v1::Result { id: 7, kind: Some(v1::result::Kind::Values(found)) }] => {
+            Ok(found.values[0].points)
+        }
+        other => panic!("{other:?}"),
+    }
+}
+
+#[tokio::test]
+async fn a_worker_runs_the_kinds_in_its_registry() {
+    // A 1 or a 2 bursts for 7 points; the other five discs score nothing.
+    let mut client = start(Registry::default().with::<SearchJob>()).await;
+    assert_eq!(work(&mut client).await, Ok(2.0));
+}
+
+#[tokio::test]
+async fn a_worker_refuses_another_kind_and_goes_on_serving() {
+    let mut client = start(Registry::default()).await;
+    assert_eq!(work(&mut client).await, Err(Code::InvalidArgument));
+    let description = client.describe(v1::DescribeRequest {}).await.unwrap().into_inner();
+    assert_eq!(description.name, "attic");
+}
