@@ -64,10 +64,17 @@ pub(crate) struct Phone {
 /// Returns what `adb` printed. Old devices report a failure with a status of success.
 fn adb(arguments: &[&str]) -> Result<Vec<u8>, PhoneError> {
     let failed = |why: &str| {
-        PhoneError::Failed(printable(&arguments.join(" "), 200), printable(why.trim(), 300))
+        PhoneError::Failed(
+            printable(&arguments.join(" "), 200),
+            printable(why.trim(), 300),
+        )
     };
     let mut command = Command::new("adb");
-    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => PhoneError::NoAdb,
         _ => failed(&error.to_string()),
@@ -83,7 +90,10 @@ fn adb(arguments: &[&str]) -> Result<Vec<u8>, PhoneError> {
     };
     let output = drain(child.stdout.take().map(|pipe| Box::new(pipe) as _));
     let errors = drain(child.stderr.take().map(|pipe| Box::new(pipe) as _));
-    let output = output.recv_timeout(PATIENCE).ok().filter(|output| output.len() < MAX_FILE_BYTES);
+    let output = output
+        .recv_timeout(PATIENCE)
+        .ok()
+        .filter(|output| output.len() < MAX_FILE_BYTES);
     if output.is_none() {
         let _ = child.kill();
     }
@@ -97,21 +107,30 @@ fn adb(arguments: &[&str]) -> Result<Vec<u8>, PhoneError> {
     if arguments.contains(&"tap") && said.contains("SecurityException") {
         return Err(PhoneError::TapsForbidden);
     }
-    if status.success() { Ok(output) } else { Err(failed(&said)) }
+    if status.success() {
+        Ok(output)
+    } else {
+        Err(failed(&said))
+    }
 }
 
 impl Phone {
     /// The device with that serial number, or else the only one that is not offline.
     pub(crate) fn connect(serial: Option<&str>) -> Result<Self, PhoneError> {
         let listing = String::from_utf8_lossy(&adb(&["devices"])?).into_owned();
-        let mut devices =
-            Vec::from_iter(listing.lines().filter_map(|line| line.trim().split_once('\t')));
+        let mut devices = Vec::from_iter(
+            listing
+                .lines()
+                .filter_map(|line| line.trim().split_once('\t')),
+        );
         // An emulator or a wireless connection that has gone stays in the list.
         if serial.is_none() && devices.iter().any(|&(_, state)| state != "offline") {
             devices.retain(|&(_, state)| state != "offline");
         }
-        let all =
-            printable(&Vec::from_iter(devices.iter().map(|&(serial, _)| serial)).join(", "), 300);
+        let all = printable(
+            &Vec::from_iter(devices.iter().map(|&(serial, _)| serial)).join(", "),
+            300,
+        );
         let &(serial, state) = match (serial, &devices[..]) {
             (_, []) => return Err(PhoneError::NoDevice),
             (None, [only]) => only,
@@ -120,12 +139,18 @@ impl Phone {
                 .ok_or_else(|| PhoneError::NoSuchDevice(printable(wanted, 100), all))?,
         };
         match state {
-            "device" => Ok(Self { serial: serial.into(), display: RefCell::default() }),
+            "device" => Ok(Self {
+                serial: serial.into(),
+                display: RefCell::default(),
+            }),
             "unauthorized" => Err(PhoneError::Unauthorised(printable(serial, 100))),
             _ if state.starts_with("no permissions") => {
                 Err(PhoneError::NoPermission(printable(serial, 100)))
             }
-            _ => Err(PhoneError::NotReady(printable(serial, 100), printable(state, 200))),
+            _ => Err(PhoneError::NotReady(
+                printable(serial, 100),
+                printable(state, 200),
+            )),
         }
     }
 
@@ -133,24 +158,38 @@ impl Phone {
     fn capture_lit_display(&self) -> Result<Vec<u8>, PhoneError> {
         let known = self.display.take();
         let (picture, has_warning) = self.capture(known.as_ref().map(|(id, _)| &**id))?;
-        let is_lit = known.as_ref().map_or(!has_warning, |(_, size)| picture.len() > size / 4);
+        let is_lit = known
+            .as_ref()
+            .map_or(!has_warning, |(_, size)| picture.len() > size / 4);
         if is_lit {
             self.display.replace(known);
             return Ok(picture);
         }
-        let listing =
-            adb(&["-s", &self.serial, "shell", "dumpsys", "SurfaceFlinger", "--display-id"]);
+        let listing = adb(&[
+            "-s",
+            &self.serial,
+            "shell",
+            "dumpsys",
+            "SurfaceFlinger",
+            "--display-id",
+        ]);
         let listing = String::from_utf8_lossy(&listing.unwrap_or_default()).into_owned();
-        let ids =
-            listing.lines().filter_map(|line| line.strip_prefix("Display ")?.split(' ').next());
+        let ids = listing
+            .lines()
+            .filter_map(|line| line.strip_prefix("Display ")?.split(' ').next());
         let ids = ids.filter(|id| id.parse::<u64>().is_ok()).take(8);
         let mut pictures =
             Vec::from_iter(ids.filter_map(|id| Some((id, self.capture(Some(id)).ok()?.0))));
         pictures.sort_by_key(|(_, own)| own.len());
-        let Some((id, lit)) = pictures.pop() else { return Ok(picture) };
+        let Some((id, lit)) = pictures.pop() else {
+            return Ok(picture);
+        };
         // While all are dark, as when the phone is locked, none is chosen for good.
-        let stands_out = pictures.last().is_none_or(|(_, next)| 2 * next.len() < lit.len());
-        self.display.replace(stands_out.then(|| (id.into(), lit.len())));
+        let stands_out = pictures
+            .last()
+            .is_none_or(|(_, next)| 2 * next.len() < lit.len());
+        self.display
+            .replace(stands_out.then(|| (id.into(), lit.len())));
         Ok(lit)
     }
 
@@ -187,7 +226,15 @@ impl Device for Phone {
     }
 
     fn tap(&self, [x, y]: [u32; 2]) -> Result<(), DeviceError> {
-        adb(&["-s", &self.serial, "shell", "input", "tap", &x.to_string(), &y.to_string()])?;
+        adb(&[
+            "-s",
+            &self.serial,
+            "shell",
+            "input",
+            "tap",
+            &x.to_string(),
+            &y.to_string(),
+        ])?;
         Ok(())
     }
 }

@@ -31,17 +31,23 @@ pub(crate) fn path(name: &str) -> anyhow::Result<PathBuf> {
     let folder = variable("DROP7_CONFIG_DIR")
         .map(PathBuf::from)
         .or_else(|| Some(dirs::config_dir()?.join("drop7")));
-    Ok(folder.context("this account has no settings folder; set DROP7_CONFIG_DIR")?.join(name))
+    Ok(folder
+        .context("this account has no settings folder; set DROP7_CONFIG_DIR")?
+        .join(name))
 }
 
 /// The code in `DROP7_CODE`, if that is set.
 pub(crate) fn code_from_environment() -> anyhow::Result<Option<JoinCode>> {
     let parsed = variable("DROP7_CODE").map(|code| code.to_string_lossy().parse());
-    parsed.transpose().map_err(|error| bad_input(format!("DROP7_CODE: {error}")))
+    parsed
+        .transpose()
+        .map_err(|error| bad_input(format!("DROP7_CODE: {error}")))
 }
 
 pub(crate) fn stored_code() -> anyhow::Result<Option<JoinCode>> {
-    let Ok(path) = path(CODE_FILE) else { return Ok(None) };
+    let Ok(path) = path(CODE_FILE) else {
+        return Ok(None);
+    };
     CodeFile::load_if_present(&path)
         .map(|file| file.map(|CodeFile(code)| code))
         .map_err(|error| bad_input(format!("{error}; `drop7 pair --replace` makes a new code")))
@@ -60,7 +66,9 @@ const UNWRITABLE: &str = "cannot store the join code; set DROP7_CONFIG_DIR to a 
 /// Replaces whatever is stored, since that is the way out of a damaged file.
 pub(crate) fn store_code(code: &JoinCode) -> anyhow::Result<()> {
     let claim = Claim::wait(&path(CODE_FILE)?, CodeFile::IS_PRIVATE);
-    claim.and_then(|claim| CodeFile(code.clone()).save_claimed(&claim)).context(UNWRITABLE)
+    claim
+        .and_then(|claim| CodeFile(code.clone()).save_claimed(&claim))
+        .context(UNWRITABLE)
 }
 
 /// Makes and stores a code, unless another process has just done so.

@@ -16,8 +16,10 @@ struct BadInput(String);
 pub(crate) struct Terminated;
 
 pub(crate) fn exit_code(error: &anyhow::Error) -> u8 {
-    let is_taken =
-        matches!(error.downcast_ref(), Some(StorageError::Foreign(..) | StorageError::InUse(_)));
+    let is_taken = matches!(
+        error.downcast_ref(),
+        Some(StorageError::Foreign(..) | StorageError::InUse(_))
+    );
     match () {
         () if error.is::<BadInput>() || is_taken => 2,
         () if error.is::<Terminated>() => 143,

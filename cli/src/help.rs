@@ -5,10 +5,19 @@ use std::fmt::Write;
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
-    ("Commands for a player", &["solve", "serve", "play", "phone", "review", "plan"]),
+    (
+        "Commands for a player",
+        &["solve", "serve", "play", "phone", "review", "plan"],
+    ),
     ("Commands for more machines", &["pair", "worker", "status"]),
-    ("Commands for other puzzles", &["samegame", "brickpop", "crunch"]),
-    ("Commands for measuring and training", &["arena", "d7p", "train", "bench"]),
+    (
+        "Commands for other puzzles",
+        &["samegame", "brickpop", "crunch"],
+    ),
+    (
+        "Commands for measuring and training",
+        &["arena", "d7p", "train", "bench"],
+    ),
     ("Commands for help", &["help", "completions", "man"]),
 ];
 
@@ -18,7 +27,10 @@ pub(crate) fn grouped(program: Command) -> Command {
     let mut template = String::from("{about-with-newline}\n{usage-heading} {usage}\n\n");
     for (heading, names) in GROUPS {
         let summary = |(order, &name): (usize, &&'static str)| {
-            let about = program.find_subcommand(name).and_then(Command::get_about).cloned();
+            let about = program
+                .find_subcommand(name)
+                .and_then(Command::get_about)
+                .cloned();
             Command::new(name)
                 .display_order(order)
                 .about(about.unwrap_or("Print the help of a command".into()))
@@ -27,9 +39,16 @@ pub(crate) fn grouped(program: Command) -> Command {
             .disable_help_subcommand(true)
             .help_template("{subcommands}")
             .subcommands(names.iter().enumerate().map(summary));
-        let _ = writeln!(template, "{header}{heading}:{header:#}\n{}", group.render_help().ansi());
+        let _ = writeln!(
+            template,
+            "{header}{heading}:{header:#}\n{}",
+            group.render_help().ansi()
+        );
     }
-    let _ = write!(template, "{header}Options:{header:#}\n{{options}}{{after-help}}");
+    let _ = write!(
+        template,
+        "{header}Options:{header:#}\n{{options}}{{after-help}}"
+    );
     program.help_template(template)
 }
 

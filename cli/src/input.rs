@@ -21,7 +21,10 @@ pub(crate) fn read_board(argument: &str) -> anyhow::Result<(Board, Option<Readin
         let reading = Reading::new(&bytes, &[]).map_err(bad_input)?;
         Ok((reading.board().map_err(bad_input)?, Some(reading)))
     } else if bytes.len() > MAX_BOARD_BYTES {
-        Err(bad_input(storage::StorageError::TooLarge(path.into(), MAX_BOARD_BYTES)))
+        Err(bad_input(storage::StorageError::TooLarge(
+            path.into(),
+            MAX_BOARD_BYTES,
+        )))
     } else {
         Ok((accept(Board::read(&drop7_text::decode(&bytes)))?, None))
     }
@@ -47,7 +50,9 @@ pub(crate) fn read_puzzle<T>(
     path: &Path,
     read: impl FnOnce(&str) -> Result<(T, Vec<usize>), BadText>,
 ) -> anyhow::Result<T> {
-    accept(read(&storage::read_text(path, MAX_TEXT_BYTES).map_err(bad_input)?))
+    accept(read(
+        &storage::read_text(path, MAX_TEXT_BYTES).map_err(bad_input)?,
+    ))
 }
 
 /// Says which lines a reader skipped.

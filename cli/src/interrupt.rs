@@ -47,7 +47,11 @@ pub(crate) fn has_come() -> bool {
 
 /// For unfinished work. A person's Ctrl-C is no failure, but a scheduler's SIGTERM must be one.
 pub(crate) fn fail_if_terminated() -> anyhow::Result<()> {
-    if IS_TERMINATED.load(Relaxed) { Err(Terminated.into()) } else { Ok(()) }
+    if IS_TERMINATED.load(Relaxed) {
+        Err(Terminated.into())
+    } else {
+        Ok(())
+    }
 }
 
 /// A flag that a signal raises.
@@ -64,7 +68,9 @@ pub(crate) fn serve<F: Future>(
 ) -> anyhow::Result<F::Output> {
     let (signal, signalled) = tokio::sync::oneshot::channel();
     on_signal(move || signal.send(()).unwrap_or_default())?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     let output = runtime.block_on(server(signalled));
     runtime.shutdown_background();
     Ok(output)

@@ -25,11 +25,17 @@ impl Document for SavedGame {
 /// A game with no move is not worth it. A file that cannot be read as a game is kept as it is.
 pub(crate) fn shelve(path: &Path) -> anyhow::Result<Option<PathBuf>> {
     let is_empty = || SavedGame::load(path).is_ok_and(|game| game.0.columns().is_empty());
-    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) || is_empty() {
+    if !path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0)
+        || is_empty()
+    {
         return Ok(None);
     }
     let folder = config::path("games")?;
-    let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string().replace(':', "-");
+    let time = humantime::format_rfc3339_micros(SystemTime::now())
+        .to_string()
+        .replace(':', "-");
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let kept = folder.join(format!("{time}-{name}.json"));
     let copied = std::fs::create_dir_all(&folder).and_then(|()| std::fs::copy(path, &kept));

@@ -45,20 +45,32 @@ impl LogFlags {
         if matches!(command, Command::Status(_)) {
             targets = targets.with_target(UNUSABLE_WORKER_LOG, LevelFilter::OFF);
         }
-        let lines = tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false);
+        let lines = tracing_subscriber::fmt::layer()
+            .with_target(false)
+            .log_internal_errors(false);
         let events = filter_fn(|metadata| metadata.is_event());
         let registry = tracing_subscriber::registry();
         if self.log_json {
             let lines = lines.json().flatten_event(true).with_writer(stderr);
-            registry.with(targets).with(lines.with_filter(events)).init();
+            registry
+                .with(targets)
+                .with(lines.with_filter(events))
+                .init();
         } else if stderr().is_terminal() {
             let bars = IndicatifLayer::new();
             let lines = lines.without_time().with_writer(bars.get_stderr_writer());
             let targets = targets.with_target(PROGRESS_LOG, LevelFilter::OFF);
-            registry.with(targets).with(lines.with_filter(events)).with(bars).init();
+            registry
+                .with(targets)
+                .with(lines.with_filter(events))
+                .with(bars)
+                .init();
         } else {
             let lines = lines.with_ansi(false).with_writer(stderr);
-            registry.with(targets).with(lines.with_filter(events)).init();
+            registry
+                .with(targets)
+                .with(lines.with_filter(events))
+                .init();
         }
     }
 }
@@ -77,7 +89,11 @@ impl Bar {
     }
 
     pub(crate) fn count(&self, done: usize, total: usize, things: &str) {
-        self.show(done as u64, total as u64, &format!("{done}/{total} {things}"));
+        self.show(
+            done as u64,
+            total as u64,
+            &format!("{done}/{total} {things}"),
+        );
     }
 
     pub(crate) fn show(&self, done: u64, total: u64, message: &str) {

@@ -36,7 +36,9 @@ fn main() -> ExitCode {
     let matches = help::grouped(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.logs.start(&cli.command);
-    let Err(error) = cli.command.run() else { return ExitCode::SUCCESS };
+    let Err(error) = cli.command.run() else {
+        return ExitCode::SUCCESS;
+    };
     if cli.logs.is_json() {
         tracing::error!("{error:#}");
     } else {

@@ -28,5 +28,7 @@ pub(crate) fn write_svg(
     path: Option<&Path>,
     draw: impl FnOnce() -> String,
 ) -> Result<(), StorageError> {
-    path.map_or(Ok(()), |path| drop7_storage::write(path, FileKind::SVG, draw().as_bytes()))
+    path.map_or(Ok(()), |path| {
+        drop7_storage::write(path, FileKind::SVG, draw().as_bytes())
+    })
 }

@@ -30,7 +30,10 @@ impl Terminal {
         if !stdout().is_terminal() {
             return Err(bad_input("this game needs a terminal"));
         }
-        let opened = Self { signalled: crate::interrupt::stop_flag()?, shown: String::new() };
+        let opened = Self {
+            signalled: crate::interrupt::stop_flag()?,
+            shown: String::new(),
+        };
         // Restoring first keeps a panic's message on the screen that stays.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -70,21 +73,26 @@ impl Terminal {
         if self.signalled.is_raised() {
             return Ok(Key::Quit);
         }
-        Ok(match event::poll(Duration::from_millis(50))?.then(event::read).transpose()? {
-            Some(Event::Key(key)) if key.kind != KeyEventKind::Release => match key.code {
-                KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                    Key::Quit
+        Ok(
+            match event::poll(Duration::from_millis(50))?
+                .then(event::read)
+                .transpose()?
+            {
+                Some(Event::Key(key)) if key.kind != KeyEventKind::Release => match key.code {
+                    KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                        Key::Quit
+                    }
+                    KeyCode::Char('q' | 'Q') => Key::Quit,
+                    KeyCode::Char(sign) => Key::Pressed(KeyCode::Char(sign.to_ascii_lowercase())),
+                    code => Key::Pressed(code),
+                },
+                Some(Event::Resize(..)) => {
+                    self.shown.clear();
+                    Key::Nothing
                 }
-                KeyCode::Char('q' | 'Q') => Key::Quit,
-                KeyCode::Char(sign) => Key::Pressed(KeyCode::Char(sign.to_ascii_lowercase())),
-                code => Key::Pressed(code),
+                _ => Key::Nothing,
             },
-            Some(Event::Resize(..)) => {
-                self.shown.clear();
-                Key::Nothing
-            }
-            _ => Key::Nothing,
-        })
+        )
     }
 }
 

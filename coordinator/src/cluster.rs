@@ -67,7 +67,10 @@ impl Cluster {
 
     /// Every worker known now.
     pub fn workers(&self) -> Vec<WorkerStatus> {
-        self.fleet.as_ref().map(|fleet| fleet.statuses()).unwrap_or_default()
+        self.fleet
+            .as_ref()
+            .map(|fleet| fleet.statuses())
+            .unwrap_or_default()
     }
 
     /// Listens for workers for `time`, waits for the last of them to answer or fail, and lists them.

@@ -33,13 +33,17 @@ pub struct Limits<'a> {
 
 impl Limits<'_> {
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     pub(crate) fn check(&self) -> Result<(), RunError> {
         if self.stop.is_raised() {
             Err(RunError::Stopped)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             Err(RunError::Deadline)
         } else {
             Ok(())

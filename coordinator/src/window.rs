@@ -41,13 +41,19 @@ impl<T> Window<T> {
 
 impl<T> Default for Window<T> {
     fn default() -> Self {
-        Self { first: 0, items: VecDeque::new() }
+        Self {
+            first: 0,
+            items: VecDeque::new(),
+        }
     }
 }
 
 impl<T> FromIterator<T> for Window<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self { first: 0, items: items.into_iter().collect() }
+        Self {
+            first: 0,
+            items: items.into_iter().collect(),
+        }
     }
 }
 

@@ -62,11 +62,24 @@ fn a_panic_in_a_task_is_an_error_and_the_threads_go_on() {
     let job = Arc::new(Divide(12));
     let stop = Stop::default();
     let mut run = |tasks: &[u64]| {
-        dispatcher.run(&job, tasks, Limits { stop: &stop, deadline: None }, &mut |_| {})
+        dispatcher.run(
+            &job,
+            tasks,
+            Limits {
+                stop: &stop,
+                deadline: None,
+            },
+            &mut |_| {},
+        )
     };
     assert!(matches!(run(&[3, 0]), Err(RunError::Panicked(why)) if why.contains("divide by zero")));
     assert_eq!(
-        Vec::from_iter(run(&[3, 4, 6]).unwrap().into_iter().map(|(_, quotient)| quotient)),
+        Vec::from_iter(
+            run(&[3, 4, 6])
+                .unwrap()
+                .into_iter()
+                .map(|(_, quotient)| quotient)
+        ),
         [4, 3, 2]
     );
 }

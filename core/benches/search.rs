@@ -23,7 +23,13 @@ fn solve(kernel: Kernel, position: &Position, settings: &Settings) -> f64 {
 fn position(board: &str, drops_left: u32) -> Position {
     let mode = Mode::Hardcore;
     let clock = Clock::new(mode, 1, Some(drops_left)).unwrap();
-    Position::new(board.parse().unwrap(), "3".parse().unwrap(), clock, mode.into()).unwrap()
+    Position::new(
+        board.parse().unwrap(),
+        "3".parse().unwrap(),
+        clock,
+        mode.into(),
+    )
+    .unwrap()
 }
 
 fn opening() -> Position {
@@ -36,17 +42,29 @@ fn mid_game() -> Position {
 
 #[divan::bench(args = Kernel::available(), sample_count = 5)]
 fn opening_exact_average(kernel: Kernel) -> f64 {
-    solve(kernel, &opening(), &settings(Objective::Average, Some(5), Some(Budget::EXACT)))
+    solve(
+        kernel,
+        &opening(),
+        &settings(Objective::Average, Some(5), Some(Budget::EXACT)),
+    )
 }
 
 #[divan::bench(args = Kernel::available(), sample_count = 3)]
 fn opening_exact_points(kernel: Kernel) -> f64 {
-    solve(kernel, &opening(), &settings(Objective::Points, Some(5), Some(Budget::EXACT)))
+    solve(
+        kernel,
+        &opening(),
+        &settings(Objective::Points, Some(5), Some(Budget::EXACT)),
+    )
 }
 
 #[divan::bench(args = Kernel::available(), sample_count = 3)]
 fn mid_game_average(kernel: Kernel) -> f64 {
-    solve(kernel, &mid_game(), &settings(Objective::Average, Some(5), None))
+    solve(
+        kernel,
+        &mid_game(),
+        &settings(Objective::Average, Some(5), None),
+    )
 }
 
 #[divan::bench(args = Kernel::available(), sample_count = 3)]
@@ -62,11 +80,18 @@ fn points_in_pieces(pieces: usize) {
     let mut deepening =
         Deepening::new(&mid_game(), &settings(Objective::Points, Some(5), None)).unwrap();
     while let Some(round) = deepening.next_round() {
-        let split =
-            Split::new(&mut searcher, deepening.goal(), &round.nodes, pieces, &mut || Ok(()))
-                .unwrap();
+        let split = Split::new(
+            &mut searcher,
+            deepening.goal(),
+            &round.nodes,
+            pieces,
+            &mut || Ok(()),
+        )
+        .unwrap();
         let values = split.tasks().into_iter().flatten().map(|task| {
-            searcher.evaluate(deepening.goal(), &task, &table, &mut || Ok(())).unwrap()
+            searcher
+                .evaluate(deepening.goal(), &task, &table, &mut || Ok(()))
+                .unwrap()
         });
         let values = split.combine(&values.collect::<Vec<_>>());
         deepening.record(&round, &values);

@@ -14,11 +14,23 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     while let Some(position) = game.position() {
         let column = solver.advise(position)?.best_column;
         let turn = game.drop_disc(column)?;
-        let waves = turn.events().filter(|event| matches!(event, Event::Wave { .. })).count();
+        let waves = turn
+            .events()
+            .filter(|event| matches!(event, Event::Wave { .. }))
+            .count();
         if waves >= 6 {
-            println!("Move {}: a chain of {waves}, for {} points", game.moves(), turn.points());
+            println!(
+                "Move {}: a chain of {waves}, for {} points",
+                game.moves(),
+                turn.points()
+            );
         }
     }
-    println!("{}Score {} after {} moves", game.board().grid(), game.score(), game.moves());
+    println!(
+        "{}Score {} after {} moves",
+        game.board().grid(),
+        game.score(),
+        game.moves()
+    );
     Ok(())
 }

@@ -33,8 +33,10 @@ fn solver(doublings: u32) -> Solver {
 /// The columns that are not hopeless, each with its gap to the best, and best first. Of those that
 /// leave the same boards, and so have the same value, only one is given.
 fn candidates(advice: &Advice) -> Vec<(Column, f64)> {
-    let gaps =
-        advice.columns.iter().filter_map(|c| Some((c.column, advice.best_value() - c.value?)));
+    let gaps = advice
+        .columns
+        .iter()
+        .filter_map(|c| Some((c.column, advice.best_value() - c.value?)));
     let mut gaps = Vec::from_iter(gaps.filter(|&(_, gap)| gap < HOPELESS));
     gaps.sort_by(|a, b| a.1.total_cmp(&b.1));
     gaps.dedup_by_key(|&mut (_, gap)| gap);
@@ -52,9 +54,14 @@ fn close_calls() -> impl Iterator<Item = (Position, Advice)> {
             if game.moves() % 13 == 7 {
                 calls.push((position, judge.advise(&position).unwrap()));
             }
-            game.drop_disc(player.advise(&position).unwrap().best_column).unwrap();
+            game.drop_disc(player.advise(&position).unwrap().best_column)
+                .unwrap();
         }
-        calls.retain(|(_, advice)| candidates(advice).get(1).is_some_and(|&(_, gap)| gap < CLOSE));
+        calls.retain(|(_, advice)| {
+            candidates(advice)
+                .get(1)
+                .is_some_and(|&(_, gap)| gap < CLOSE)
+        });
         calls
     })
 }
@@ -93,15 +100,24 @@ fn value_columns(position: &Position, columns: &[Column]) -> Vec<Samples> {
             let node = Node::root(&Decision::from(position), columns[at], HORIZON, budget);
             for (slice, means) in (0..).zip(&mut samples[at].0) {
                 let seed = FIRST_SEED + pass;
-                let parts =
-                    BlockParts { seed, slice, rollouts: ROLLOUTS_A_BLOCK, plays_to_rise: false };
+                let parts = BlockParts {
+                    seed,
+                    slice,
+                    rollouts: ROLLOUTS_A_BLOCK,
+                    plays_to_rise: false,
+                };
                 let block = Block::new(node, parts).unwrap();
-                let sums = searcher.roll_out(&goal, &block, &table, &mut || Ok(())).unwrap();
+                let sums = searcher
+                    .roll_out(&goal, &block, &table, &mut || Ok(()))
+                    .unwrap();
                 means.push(sums.points * goal.network().gain() / f64::from(ROLLOUTS_A_BLOCK));
             }
         }
         if pass > 0 {
-            let best = samples.iter().max_by(|a, b| a.mean().total_cmp(&b.mean())).unwrap();
+            let best = samples
+                .iter()
+                .max_by(|a, b| a.mean().total_cmp(&b.mean()))
+                .unwrap();
             let error = |own: &Samples| own.std_error().hypot(best.std_error());
             open.retain(|&at| best.mean() - samples[at].mean() <= DECISIVE * error(&samples[at]));
         }
@@ -123,12 +139,23 @@ fn row(position: &Position, advice: &Advice) -> String {
         }
     });
     let board = position.board().grid().digits();
-    format!("{board}\t{}\t{}\t{}", position.disc(), position.clock().drops_left(), cells.join("\t"))
+    format!(
+        "{board}\t{}\t{}\t{}",
+        position.disc(),
+        position.clock().drops_left(),
+        cells.join("\t")
+    )
 }
 
 fn main() {
-    let numbers = Vec::from_iter(std::env::args().skip(1).filter_map(|word| word.parse().ok()));
-    let [first, count] = numbers[..] else { return eprintln!("usage: reference FIRST COUNT") };
+    let numbers = Vec::from_iter(
+        std::env::args()
+            .skip(1)
+            .filter_map(|word| word.parse().ok()),
+    );
+    let [first, count] = numbers[..] else {
+        return eprintln!("usage: reference FIRST COUNT");
+    };
     if first == 0 {
         let columns = Column::ALL.map(|column| format!("c{column}\te{column}"));
         println!("board\tdisc\tdrops_left\t{}", columns.join("\t"));

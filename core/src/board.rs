@@ -30,7 +30,9 @@ impl Grid {
 
     /// How many discs `column` holds.
     pub fn height(&self, column: Column) -> usize {
-        (0..SIZE).filter(|row| self.0[row * SIZE + column.index()].is_some()).count()
+        (0..SIZE)
+            .filter(|row| self.0[row * SIZE + column.index()].is_some())
+            .count()
     }
 
     /// Where a disc dropped in `column` lands, unless the column is full.
@@ -40,8 +42,11 @@ impl Grid {
 
     /// The length of the unbroken run of discs through `cell` in its row.
     fn run(&self, cell: Cell) -> usize {
-        let reach =
-            |side: isize| (1..).map_while(|steps| self[cell.step(side * steps, 0)?]).count();
+        let reach = |side: isize| {
+            (1..)
+                .map_while(|steps| self[cell.step(side * steps, 0)?])
+                .count()
+        };
         reach(-1) + 1 + reach(1)
     }
 
@@ -106,7 +111,9 @@ pub struct Board(pub(crate) Grid);
 impl Board {
     /// One row of solid grays, on which simulated games open.
     pub fn opening() -> Self {
-        Self(Grid(std::array::from_fn(|index| (index >= SIZE * (SIZE - 1)).then_some(Disc::Solid))))
+        Self(Grid(std::array::from_fn(|index| {
+            (index >= SIZE * (SIZE - 1)).then_some(Disc::Solid)
+        })))
     }
 
     /// The discs.
@@ -116,7 +123,9 @@ impl Board {
 
     /// The columns that are not full, left to right.
     pub fn open_columns(&self) -> impl Iterator<Item = Column> {
-        Column::ALL.into_iter().filter(|&column| self.0.landing(column).is_some())
+        Column::ALL
+            .into_iter()
+            .filter(|&column| self.0.landing(column).is_some())
     }
 }
 
@@ -151,10 +160,16 @@ impl TryFrom<Grid> for Board {
             grid[cell].is_some() && cell.step(0, -1).is_some_and(|under| grid[under].is_none())
         };
         if let Some(cell) = Cell::all().find(|&cell| floats(cell)) {
-            return Err(Unsettled { cell, unrest: Unrest::Floating });
+            return Err(Unsettled {
+                cell,
+                unrest: Unrest::Floating,
+            });
         }
         match Cell::all().find(|&cell| grid.bursts(cell)) {
-            Some(cell) => Err(Unsettled { cell, unrest: Unrest::Bursting }),
+            Some(cell) => Err(Unsettled {
+                cell,
+                unrest: Unrest::Bursting,
+            }),
             None => Ok(Self(grid)),
         }
     }

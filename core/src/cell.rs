@@ -14,11 +14,26 @@ pub struct Column(u8);
 
 impl Column {
     /// Left to right.
-    pub const ALL: [Self; SIZE] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6)];
+    pub const ALL: [Self; SIZE] = [
+        Self(0),
+        Self(1),
+        Self(2),
+        Self(3),
+        Self(4),
+        Self(5),
+        Self(6),
+    ];
 
     /// The order in which ties are settled: nearest the centre, then left.
-    pub const CENTRE_FIRST: [Self; SIZE] =
-        [Self(3), Self(2), Self(4), Self(1), Self(5), Self(0), Self(6)];
+    pub const CENTRE_FIRST: [Self; SIZE] = [
+        Self(3),
+        Self(2),
+        Self(4),
+        Self(1),
+        Self(5),
+        Self(0),
+        Self(6),
+    ];
 
     /// The column's place in an array, from 0.
     pub const fn index(self) -> usize {
@@ -39,7 +54,10 @@ impl TryFrom<u32> for Column {
     type Error = BadColumn;
 
     fn try_from(number: u32) -> Result<Self, BadColumn> {
-        Self::ALL.get((number as usize).wrapping_sub(1)).copied().ok_or(BadColumn)
+        Self::ALL
+            .get((number as usize).wrapping_sub(1))
+            .copied()
+            .ok_or(BadColumn)
     }
 }
 

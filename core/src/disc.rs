@@ -12,7 +12,15 @@ pub struct Number(u8);
 
 impl Number {
     /// The seven numbers, lowest first.
-    pub const ALL: [Self; 7] = [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+    pub const ALL: [Self; 7] = [
+        Self(1),
+        Self(2),
+        Self(3),
+        Self(4),
+        Self(5),
+        Self(6),
+        Self(7),
+    ];
 
     /// The number as printed on the disc.
     pub const fn get(self) -> usize {
@@ -24,7 +32,10 @@ impl TryFrom<u8> for Number {
     type Error = BadDisc;
 
     fn try_from(number: u8) -> Result<Self, BadDisc> {
-        (1..=7).contains(&number).then_some(Self(number)).ok_or(BadDisc)
+        (1..=7)
+            .contains(&number)
+            .then_some(Self(number))
+            .ok_or(BadDisc)
     }
 }
 

@@ -47,16 +47,26 @@ impl Deal {
             Self::Seeded(seed) => {
                 let number = Number::ALL[below(draw(*seed, 0, index), 7)];
                 let is_gray = fraction(draw(*seed, 1, index)) < rules.gray_chance();
-                Some((if is_gray { Disc::Solid } else { Disc::Numbered(number) }, number))
+                Some((
+                    if is_gray {
+                        Disc::Solid
+                    } else {
+                        Disc::Numbered(number)
+                    },
+                    number,
+                ))
             }
             Self::Scripted(script) => {
-                let number =
-                    script.discs.get(index as usize).filter(|_| index < script.maximum_moves);
+                let number = script
+                    .discs
+                    .get(index as usize)
+                    .filter(|_| index < script.maximum_moves);
                 number.map(|&number| (Disc::Numbered(number), number))
             }
-            Self::Known(deal) => {
-                deal.discs().get(index as usize).map(|&disc| (disc.into(), disc.number))
-            }
+            Self::Known(deal) => deal
+                .discs()
+                .get(index as usize)
+                .map(|&disc| (disc.into(), disc.number)),
         }
     }
 
@@ -77,12 +87,20 @@ impl Deal {
         let level = deal.level_of(index as usize);
         let left = deal.drops_of(level)?.end as u32 - index;
         let level = level as u32 + 1;
-        Clock::new(rules.mode(), level, Some(left.min(rules.mode().drops_in(level)))).ok()
+        Clock::new(
+            rules.mode(),
+            level,
+            Some(left.min(rules.mode().drops_in(level))),
+        )
+        .ok()
     }
 }
 
 fn draw(seed: u64, stream: u64, index: u32) -> u64 {
-    mix(hash_words([mix(seed), mix(stream << 32 | u64::from(index))]))
+    mix(hash_words([
+        mix(seed),
+        mix(stream << 32 | u64::from(index)),
+    ]))
 }
 
 /// Why a column cannot be played.
@@ -139,14 +157,23 @@ impl Game {
         for (cell, number) in grays.zip(deal.row(0).into_iter().flatten()) {
             hidden.board[cell.index()] = Some(number);
         }
-        let mut game = Self { deal, board, position: None, hidden, score: 0, moves: 0 };
+        let mut game = Self {
+            deal,
+            board,
+            position: None,
+            hidden,
+            score: 0,
+            moves: 0,
+        };
         game.position = game.deal_next(Clock::start(rules.mode()), rules);
         game
     }
 
     fn deal_next(&mut self, clock: Clock, rules: Rules) -> Option<Position> {
-        let (disc, number) =
-            self.deal.disc(self.moves, rules).filter(|_| self.moves < Self::MAX_MOVES)?;
+        let (disc, number) = self
+            .deal
+            .disc(self.moves, rules)
+            .filter(|_| self.moves < Self::MAX_MOVES)?;
         self.hidden.in_hand = (disc == Disc::Solid).then_some(number);
         let clock = self.deal.clock(self.moves, rules).unwrap_or(clock);
         self.hidden.rising = self.deal.row(clock.level())?.map(Some);
@@ -177,7 +204,11 @@ impl Game {
     pub fn drop_disc(&mut self, column: Column) -> Result<Turn, IllegalMove> {
         let position = self.position.ok_or(IllegalMove::GameOver)?;
         let is_last = matches!(&self.deal, Deal::Known(deal) if deal.discs().len() == self.moves as usize + 1);
-        let played = if is_last { position.without_rise() } else { position };
+        let played = if is_last {
+            position.without_rise()
+        } else {
+            position
+        };
         let turn = self.hidden.play(&played, column, &[])?;
         self.score += u64::from(turn.points());
         self.moves += 1;

@@ -63,8 +63,9 @@ fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
     if text.len() > MAX_BOARD_BYTES {
         return Err(ReadError::TooLarge);
     }
-    let format =
-        Format::Square(SIZE, |sign| read_sign(sign).is_some() || matches!(sign, "-1" | "-2"));
+    let format = Format::Square(SIZE, |sign| {
+        read_sign(sign).is_some() || matches!(sign, "-1" | "-2")
+    });
     let block = grid::read(text, format).map_err(|why| ReadError::Unclear(why.to_string()))?;
     let rows = &block.rows;
     // Programs write 0 and -1 for an empty cell or for a gray. The other signs must settle which.
@@ -83,8 +84,16 @@ fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
     let first_cell = (SIZE * SIZE).checked_sub(rows.len() * SIZE);
     let mut grid = Grid::EMPTY;
     for (y, row) in rows.iter().enumerate() {
-        let cell = |x: usize| Cell::all().nth(first_cell? + y * SIZE + x).filter(|_| x < SIZE);
-        let slip = |x: usize, slip| ReadError::Slip { row: y + 1, column: x + 1, slip };
+        let cell = |x: usize| {
+            Cell::all()
+                .nth(first_cell? + y * SIZE + x)
+                .filter(|_| x < SIZE)
+        };
+        let slip = |x: usize, slip| ReadError::Slip {
+            row: y + 1,
+            column: x + 1,
+            slip,
+        };
         for (x, sign) in row.iter().enumerate().take(SIZE) {
             let quoted = || Slip::Sign(sign.chars().take(12).collect());
             let disc = read_sign(sign).ok_or_else(|| slip(x, quoted()))?;

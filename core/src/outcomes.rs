@@ -98,9 +98,17 @@ impl Outcome {
         let mut grid = *position.board().grid();
         let landing = grid.landing(column)?;
         grid[landing] = Some(position.disc());
-        let piece = |cell: Cell| Some(Piece { face: Face::Known(grid[cell]?), origin: Some(cell) });
-        let stack =
-            |column| (0..SIZE).map_while(|floor| piece(Cell::new(column, floor)?)).collect();
+        let piece = |cell: Cell| {
+            Some(Piece {
+                face: Face::Known(grid[cell]?),
+                origin: Some(cell),
+            })
+        };
+        let stack = |column| {
+            (0..SIZE)
+                .map_while(|floor| piece(Cell::new(column, floor)?))
+                .collect()
+        };
         Some(Self {
             chance: 1.0,
             points: 0,
@@ -116,7 +124,9 @@ impl Outcome {
     }
 
     fn piece(&self, cell: Cell) -> Option<Piece> {
-        self.columns[cell.column().index()].get(cell.floor()).copied()
+        self.columns[cell.column().index()]
+            .get(cell.floor())
+            .copied()
     }
 
     fn numbers(&self, face: Face) -> Numbers {
@@ -153,15 +163,24 @@ impl Outcome {
             if !bursts.is_empty() {
                 self.burst(&bursts);
             } else if self.rise_is_due && self.columns.iter().all(|column| column.len() < SIZE) {
-                let gray = Piece { face: Face::Known(Disc::Solid), origin: None };
-                self.columns.iter_mut().for_each(|column| column.insert(0, gray));
+                let gray = Piece {
+                    face: Face::Known(Disc::Solid),
+                    origin: None,
+                };
+                self.columns
+                    .iter_mut()
+                    .for_each(|column| column.insert(0, gray));
                 self.points = self.points + level_bonus;
                 self.rise_is_due = false;
             } else {
                 self.is_fatal =
                     self.rise_is_due || self.columns.iter().all(|column| column.len() == SIZE);
                 let is_wanted = target.is_none_or(|target| self.numbers_for(target).is_some());
-                return if is_wanted { Resolution::Over } else { Resolution::OffTarget };
+                return if is_wanted {
+                    Resolution::Over
+                } else {
+                    Resolution::OffTarget
+                };
             }
         }
         Resolution::OffTarget
@@ -176,7 +195,11 @@ impl Outcome {
                 continue;
             };
             let neighbours = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, y)| cell.step(x, y));
-            let hits = neighbours.iter().flatten().filter(|cell| bursts.contains(cell)).count();
+            let hits = neighbours
+                .iter()
+                .flatten()
+                .filter(|cell| bursts.contains(cell))
+                .count();
             piece.face = match (piece.face, hits) {
                 (Face::Known(Disc::Solid), 1) => Face::Known(Disc::Cracked),
                 (Face::Known(Disc::Solid | Disc::Cracked), 1..) => {
@@ -185,11 +208,16 @@ impl Outcome {
                 }
                 _ => continue,
             };
-            self.hits.extend(piece.origin.filter(|origin| !self.hits.contains(origin)));
+            self.hits
+                .extend(piece.origin.filter(|origin| !self.hits.contains(origin)));
         }
         // Reading order is top first, so no removal moves a later one.
         for cell in bursts {
-            self.bursts.extend(self.columns[cell.column().index()].remove(cell.floor()).origin);
+            self.bursts.extend(
+                self.columns[cell.column().index()]
+                    .remove(cell.floor())
+                    .origin,
+            );
         }
         self.points += CLEAR_BONUS * u32::from(self.columns.iter().all(Vec::is_empty));
     }
@@ -197,20 +225,28 @@ impl Outcome {
     /// Discs only leave a column or lose their cover, so each of the target's columns must be
     /// found, in order, in the present one.
     fn may_reach(&self, target: &Grid) -> bool {
-        Column::ALL.into_iter().zip(&self.columns).all(|(column, pieces)| {
-            let rising = self.rise_is_due.then_some(Face::Known(Disc::Solid));
-            let mut faces = rising.into_iter().chain(pieces.iter().map(|piece| piece.face));
-            (0..SIZE).filter_map(|floor| target[Cell::new(column, floor)?]).all(|wanted| {
-                faces.any(|face| match (face, wanted) {
-                    (Face::Known(Disc::Solid), _) | (Face::Known(Disc::Cracked), Disc::Cracked) => {
-                        true
-                    }
-                    (Face::Known(Disc::Cracked), Disc::Numbered(_)) => true,
-                    (_, Disc::Numbered(number)) => self.numbers(face) & bit(number.get()) != 0,
-                    _ => false,
-                })
+        Column::ALL
+            .into_iter()
+            .zip(&self.columns)
+            .all(|(column, pieces)| {
+                let rising = self.rise_is_due.then_some(Face::Known(Disc::Solid));
+                let mut faces = rising
+                    .into_iter()
+                    .chain(pieces.iter().map(|piece| piece.face));
+                (0..SIZE)
+                    .filter_map(|floor| target[Cell::new(column, floor)?])
+                    .all(|wanted| {
+                        faces.any(|face| match (face, wanted) {
+                            (Face::Known(Disc::Solid), _)
+                            | (Face::Known(Disc::Cracked), Disc::Cracked) => true,
+                            (Face::Known(Disc::Cracked), Disc::Numbered(_)) => true,
+                            (_, Disc::Numbered(number)) => {
+                                self.numbers(face) & bit(number.get()) != 0
+                            }
+                            _ => false,
+                        })
+                    })
             })
-        })
     }
 
     /// How many grays open.
@@ -230,7 +266,11 @@ impl Outcome {
             Some(Face::Known(disc)) => vec![disc],
             Some(face) => {
                 let may_be = |number: &Number| self.numbers(face) & bit(number.get()) != 0;
-                Number::ALL.into_iter().filter(may_be).map(Disc::Numbered).collect()
+                Number::ALL
+                    .into_iter()
+                    .filter(may_be)
+                    .map(Disc::Numbered)
+                    .collect()
             }
         }
     }
@@ -255,6 +295,9 @@ impl Outcome {
                 _ => return None,
             }
         }
-        opened.iter().map(|numbers| Number::try_from(numbers.trailing_zeros() as u8).ok()).collect()
+        opened
+            .iter()
+            .map(|numbers| Number::try_from(numbers.trailing_zeros() as u8).ok())
+            .collect()
     }
 }

@@ -15,7 +15,10 @@ impl Clock {
 
     /// The first drop of a game.
     pub fn start(mode: Mode) -> Self {
-        Self { level: 1, drops_left: mode.drops_in(1) as u8 }
+        Self {
+            level: 1,
+            drops_left: mode.drops_in(1) as u8,
+        }
     }
 
     /// `drops_left` counts the disc in hand; `None` is a full level.
@@ -25,9 +28,10 @@ impl Clock {
         }
         let most = mode.drops_in(level);
         match drops_left.unwrap_or(most) {
-            left if (1..=most).contains(&left) => {
-                Ok(Self { level: level as u16, drops_left: left as u8 })
-            }
+            left if (1..=most).contains(&left) => Ok(Self {
+                level: level as u16,
+                drops_left: left as u8,
+            }),
             _ => Err(BadPosition::DropsLeft { most }),
         }
     }
@@ -50,16 +54,29 @@ impl Clock {
     /// The clock one drop later.
     pub fn tick(self, mode: Mode) -> Self {
         if !self.rise_is_due() {
-            return Self { drops_left: self.drops_left - 1, ..self };
+            return Self {
+                drops_left: self.drops_left - 1,
+                ..self
+            };
         }
         let level = (self.level() + 1).min(Self::MAX_LEVEL);
-        Self { level: level as u16, drops_left: mode.drops_in(level) as u8 }
+        Self {
+            level: level as u16,
+            drops_left: mode.drops_in(level) as u8,
+        }
     }
 
     /// The lowest level that plays like this one, so that equal futures compare equal.
     pub fn earliest_alike(self, mode: Mode) -> Self {
-        let last = if mode == Mode::Hardcore { 1 } else { Mode::LAST_LEVEL_TO_DIFFER };
-        Self { level: self.level.min(last as u16), ..self }
+        let last = if mode == Mode::Hardcore {
+            1
+        } else {
+            Mode::LAST_LEVEL_TO_DIFFER
+        };
+        Self {
+            level: self.level.min(last as u16),
+            ..self
+        }
     }
 }
 
@@ -103,12 +120,23 @@ impl Position {
         if board.open_columns().next().is_none() {
             return Err(BadPosition::GameOver);
         }
-        Ok(Self { board, disc, clock, rules })
+        Ok(Self {
+            board,
+            disc,
+            clock,
+            rules,
+        })
     }
 
     /// The same, with no rise due after the disc in hand.
     pub(crate) fn without_rise(self) -> Self {
-        Self { clock: Clock { drops_left: 2, ..self.clock }, ..self }
+        Self {
+            clock: Clock {
+                drops_left: 2,
+                ..self.clock
+            },
+            ..self
+        }
     }
 
     /// The board.

@@ -108,7 +108,14 @@ impl Rules {
         if !(0.0..=1.0).contains(&gray_chance) {
             return Err(BadRules::GrayChance);
         }
-        Ok(Self { mode, gray_chance: if mode == Mode::Hardcore { 0.0 } else { gray_chance } })
+        Ok(Self {
+            mode,
+            gray_chance: if mode == Mode::Hardcore {
+                0.0
+            } else {
+                gray_chance
+            },
+        })
     }
 
     /// The mode.
@@ -124,7 +131,11 @@ impl Rules {
     /// The chance that the next disc is `disc`.
     #[inline]
     pub fn chance_of(self, disc: Disc) -> f64 {
-        if disc == Disc::Solid { self.gray_chance } else { (1.0 - self.gray_chance) * (1.0 / 7.0) }
+        if disc == Disc::Solid {
+            self.gray_chance
+        } else {
+            (1.0 - self.gray_chance) * (1.0 / 7.0)
+        }
     }
 
     /// Whether the mode ever puts `disc` in hand.

@@ -18,8 +18,11 @@ pub struct Hidden {
 
 impl Hidden {
     /// Nothing is known, as when following a game on a phone.
-    pub const UNKNOWN: Self =
-        Self { board: [None; SIZE * SIZE], in_hand: None, rising: [None; SIZE] };
+    pub const UNKNOWN: Self = Self {
+        board: [None; SIZE * SIZE],
+        in_hand: None,
+        rising: [None; SIZE],
+    };
 
     /// Like [`Turn::play`], but a gray whose number is known shows that. Follows the discs.
     pub fn play(
@@ -30,9 +33,18 @@ impl Hidden {
     ) -> Result<Turn, FullColumn> {
         let grid = *position.board().grid();
         let cell = grid.landing(column).ok_or(FullColumn(column))?;
-        let mut play = Play { grid, hidden: self, shown: shown.iter(), steps: Vec::new(), wave: 0 };
+        let mut play = Play {
+            grid,
+            hidden: self,
+            shown: shown.iter(),
+            steps: Vec::new(),
+            wave: 0,
+        };
         let ending = play.drop(position, cell).unwrap_or_else(Ending::Waiting);
-        Ok(Turn { steps: play.steps, ending })
+        Ok(Turn {
+            steps: play.steps,
+            ending,
+        })
     }
 }
 
@@ -142,7 +154,10 @@ impl Play<'_> {
         self.record(Event::Drop { cell }, 0);
         self.cascade()?;
         if position.clock().rise_is_due() {
-            if Column::ALL.iter().any(|&column| self.grid.landing(column).is_none()) {
+            if Column::ALL
+                .iter()
+                .any(|&column| self.grid.landing(column).is_none())
+            {
                 return Ok(Ending::GameOver(Board(self.grid)));
             }
             self.rise();
@@ -151,7 +166,11 @@ impl Play<'_> {
         }
         let board = Board(self.grid);
         let has_room = board.open_columns().next().is_some();
-        Ok(if has_room { Ending::Settled(board) } else { Ending::GameOver(board) })
+        Ok(if has_room {
+            Ending::Settled(board)
+        } else {
+            Ending::GameOver(board)
+        })
     }
 
     fn cascade(&mut self) -> Result<(), Cell> {
@@ -163,7 +182,13 @@ impl Play<'_> {
             self.wave += 1;
             let opened = self.burst(&bursts);
             let points = bursts.len() as u32 * WAVE_POINTS[self.wave];
-            self.record(Event::Wave { wave: self.wave, bursts }, points);
+            self.record(
+                Event::Wave {
+                    wave: self.wave,
+                    bursts,
+                },
+                points,
+            );
             opened?;
             self.fall();
         }
@@ -180,7 +205,11 @@ impl Play<'_> {
         let mut opened = Vec::new();
         for cell in Cell::all() {
             let neighbours = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, y)| cell.step(x, y));
-            let hits = neighbours.iter().flatten().filter(|cell| bursts.contains(cell)).count();
+            let hits = neighbours
+                .iter()
+                .flatten()
+                .filter(|cell| bursts.contains(cell))
+                .count();
             match (self.grid[cell], hits) {
                 (Some(Disc::Solid), 2..) | (Some(Disc::Cracked), 1..) => opened.push(cell),
                 (Some(Disc::Solid), 1) => self.grid[cell] = Some(Disc::Cracked),
@@ -198,7 +227,10 @@ impl Play<'_> {
         let before = self.grid;
         for column in Column::ALL {
             let cells = (0..SIZE).filter_map(|floor| Cell::new(column, floor));
-            for (to, from) in cells.clone().zip(cells.filter(|&cell| before[cell].is_some())) {
+            for (to, from) in cells
+                .clone()
+                .zip(cells.filter(|&cell| before[cell].is_some()))
+            {
                 self.shift(from, to);
             }
         }
@@ -211,9 +243,11 @@ impl Play<'_> {
         for cell in Cell::all() {
             match cell.step(0, -1) {
                 Some(under) => self.shift(under, cell),
-                None => {
-                    self.put(cell, Some(Disc::Solid), self.hidden.rising[cell.column().index()])
-                }
+                None => self.put(
+                    cell,
+                    Some(Disc::Solid),
+                    self.hidden.rising[cell.column().index()],
+                ),
             }
         }
     }
@@ -230,6 +264,10 @@ impl Play<'_> {
     }
 
     fn record(&mut self, event: Event, points: u32) {
-        self.steps.push(Step { event, points, grid: self.grid });
+        self.steps.push(Step {
+            event,
+            points,
+            grid: self.grid,
+        });
     }
 }

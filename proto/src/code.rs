@@ -44,7 +44,10 @@ impl JoinCode {
     /// The code as people type it: six groups of four signs.
     pub fn reveal(&self) -> String {
         let signs = BASE32.encode(&self.with_check());
-        let groups: Vec<&str> = (0..signs.len()).step_by(4).map(|at| &signs[at..at + 4]).collect();
+        let groups: Vec<&str> = (0..signs.len())
+            .step_by(4)
+            .map(|at| &signs[at..at + 4])
+            .collect();
         groups.join("-")
     }
 
@@ -59,7 +62,9 @@ impl FromStr for JoinCode {
     fn from_str(text: &str) -> Result<Self, BadJoinCode> {
         let bytes = BASE32.decode(text.as_bytes()).map_err(|_| BadJoinCode)?;
         let code = Self(*bytes.first_chunk().ok_or(BadJoinCode)?);
-        (code.with_check() == bytes).then_some(code).ok_or(BadJoinCode)
+        (code.with_check() == bytes)
+            .then_some(code)
+            .ok_or(BadJoinCode)
     }
 }
 
@@ -84,7 +89,9 @@ impl TryFrom<Stored> for JoinCode {
 
 impl From<JoinCode> for Stored {
     fn from(code: JoinCode) -> Self {
-        Self { code: code.reveal() }
+        Self {
+            code: code.reveal(),
+        }
     }
 }
 
@@ -95,15 +102,22 @@ mod tests {
     #[test]
     fn a_code_survives_careless_typing() {
         let code = JoinCode::generate().unwrap();
-        let typed =
-            code.reveal().to_lowercase().replace('-', " ").replace('0', "o").replace('1', "l");
+        let typed = code
+            .reveal()
+            .to_lowercase()
+            .replace('-', " ")
+            .replace('0', "o")
+            .replace('1', "l");
         assert_eq!(typed.parse(), Ok(code));
     }
 
     #[test]
     fn a_slip_or_a_chosen_password_is_refused() {
         let text = JoinCode([7; SECRET_BYTES]).reveal();
-        assert_eq!(text.replacen('0', "2", 1).parse::<JoinCode>(), Err(BadJoinCode));
+        assert_eq!(
+            text.replacen('0', "2", 1).parse::<JoinCode>(),
+            Err(BadJoinCode)
+        );
         assert_eq!(text[..19].parse::<JoinCode>(), Err(BadJoinCode));
         assert_eq!("hunter2".parse::<JoinCode>(), Err(BadJoinCode));
     }

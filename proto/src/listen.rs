@@ -66,7 +66,11 @@ impl GrpcListener {
         let refused = |error| ListenError::Bind(address, error);
         let listener = listen(address).map_err(refused)?;
         let listener = TcpListener::from_std(listener).map_err(refused)?;
-        Ok(Self { address: listener.local_addr().map_err(refused)?, listener, code })
+        Ok(Self {
+            address: listener.local_addr().map_err(refused)?,
+            listener,
+            code,
+        })
     }
 
     /// The address bound, with the port that the system chose if that was 0.
@@ -82,7 +86,9 @@ impl GrpcListener {
         stop: impl Future<Output = ()>,
     ) -> Result<(), ListenError> {
         let (health, health_service) = tonic_health::server::health_reporter();
-        health.set_service_status(service, tonic_health::ServingStatus::Serving).await;
+        health
+            .set_service_status(service, tonic_health::ServingStatus::Serving)
+            .await;
         let reflection = || {
             tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(DESCRIPTORS)
@@ -93,7 +99,11 @@ impl GrpcListener {
         let routes = routes
             .add_service(health_service)
             .add_service(reflection().build_v1().expect("the descriptors are valid"))
-            .add_service(reflection().build_v1alpha().expect("the descriptors are valid"));
+            .add_service(
+                reflection()
+                    .build_v1alpha()
+                    .expect("the descriptors are valid"),
+            );
         let mut server = Server::builder()
             .initial_stream_window_size(STREAM_WINDOW_BYTES)
             .http2_keepalive_interval(Some(PING_EVERY))
@@ -106,9 +116,11 @@ impl GrpcListener {
             let connection = GrpcConnection::accept(listener).await;
             Some((Ok::<_, Infallible>(connection), listener))
         });
-        let serving = server.add_routes(routes).serve_with_incoming_shutdown(incoming, async {
-            let _ = shutdown.await;
-        });
+        let serving = server
+            .add_routes(routes)
+            .serve_with_incoming_shutdown(incoming, async {
+                let _ = shutdown.await;
+            });
         let deadline = async {
             stop.await;
             let _ = begin_shutdown.send(());

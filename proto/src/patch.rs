@@ -7,7 +7,9 @@ use flate2::read::{DeflateDecoder, DeflateEncoder};
 
 /// The name under which a worker keeps a network.
 pub fn hash(network: &[u8]) -> Vec<u8> {
-    ring::digest::digest(&ring::digest::SHA256, network).as_ref().to_vec()
+    ring::digest::digest(&ring::digest::SHA256, network)
+        .as_ref()
+        .to_vec()
 }
 
 /// The patch that turns `old` into `new`, if they are networks of one size.
@@ -23,7 +25,9 @@ pub fn between(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
         [*low, *high] = (change << 1 ^ change >> 15).to_le_bytes();
     }
     let mut patch = Vec::new();
-    DeflateEncoder::new(&planes[..], Compression::fast()).read_to_end(&mut patch).ok()?;
+    DeflateEncoder::new(&planes[..], Compression::fast())
+        .read_to_end(&mut patch)
+        .ok()?;
     Some(patch)
 }
 
@@ -32,10 +36,13 @@ pub fn apply(old: &[u8], patch: &[u8]) -> Option<Vec<u8>> {
     let mut planes = vec![0; old.len()];
     DeflateDecoder::new(patch).read_exact(&mut planes).ok()?;
     let (lows, highs) = planes.split_at(old.len() / 2);
-    let new = words(old).zip(lows.iter().zip(highs)).flat_map(|(old, (&low, &high))| {
-        let zigzag = u16::from_le_bytes([low, high]);
-        old.wrapping_add((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16)).to_le_bytes()
-    });
+    let new = words(old)
+        .zip(lows.iter().zip(highs))
+        .flat_map(|(old, (&low, &high))| {
+            let zigzag = u16::from_le_bytes([low, high]);
+            old.wrapping_add((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16))
+                .to_le_bytes()
+        });
     (!old.is_empty()).then(|| new.collect())
 }
 
@@ -49,15 +56,20 @@ mod tests {
 
     #[test]
     fn a_patch_is_small_and_restores_every_word() {
-        let old: Vec<u8> =
-            (0..=u16::MAX).flat_map(|word| word.wrapping_mul(40_503).to_le_bytes()).collect();
+        let old: Vec<u8> = (0..=u16::MAX)
+            .flat_map(|word| word.wrapping_mul(40_503).to_le_bytes())
+            .collect();
         let mut new = old.clone();
         new[..6].copy_from_slice(&[0xff, 0x7f, 0, 0x80, 1, 0]);
         let patch = between(&old, &new).unwrap();
         assert!(patch.len() < old.len() / 50);
         assert_eq!(apply(&old, &patch), Some(new));
         assert_eq!(
-            (apply(&old, &patch[..9]), apply(&[], &patch), between(&old, &[0; 2])),
+            (
+                apply(&old, &patch[..9]),
+                apply(&[], &patch),
+                between(&old, &[0; 2])
+            ),
             (None, None, None)
         );
     }

@@ -7,7 +7,10 @@ use prost_types::FileDescriptorSet;
 fn promises() -> Vec<String> {
     let mut lines = Vec::new();
     let files = FileDescriptorSet::decode(crate::DESCRIPTORS).unwrap().file;
-    for file in files.iter().filter(|file| !file.name().ends_with("worker.proto")) {
+    for file in files
+        .iter()
+        .filter(|file| !file.name().ends_with("worker.proto"))
+    {
         let package = file.package();
         for message in &file.message_type {
             lines.extend(message.field.iter().map(|field| {
@@ -25,7 +28,12 @@ fn promises() -> Vec<String> {
         }
         for choice in &file.enum_type {
             lines.extend(choice.value.iter().map(|value| {
-                format!("{package}.{}.{} = {}", choice.name(), value.name(), value.number())
+                format!(
+                    "{package}.{}.{} = {}",
+                    choice.name(),
+                    value.name(),
+                    value.number()
+                )
             }));
         }
         for service in &file.service {
@@ -50,10 +58,17 @@ fn promises() -> Vec<String> {
 fn the_protocol_is_what_was_released_and_additions_are_listed() {
     let promises = promises();
     let released = include_str!("../released.txt").lines();
-    let broken: Vec<&str> =
-        released.clone().filter(|&line| !promises.contains(&line.into())).collect();
-    assert!(broken.is_empty(), "released, and now changed or gone: {broken:#?}");
-    let new = promises.iter().filter(|&line| !released.clone().any(|known| known == line));
+    let broken: Vec<&str> = released
+        .clone()
+        .filter(|&line| !promises.contains(&line.into()))
+        .collect();
+    assert!(
+        broken.is_empty(),
+        "released, and now changed or gone: {broken:#?}"
+    );
+    let new = promises
+        .iter()
+        .filter(|&line| !released.clone().any(|known| known == line));
     let new: String = new.map(|line| format!("{line}\n")).collect();
     assert!(new.is_empty(), "add these to proto/released.txt:\n{new}");
 }

@@ -12,8 +12,9 @@ use crate::JoinCode;
 const HOST: &str = "drop7";
 const AUTHORITY: &str = "drop7 household";
 /// What comes before the 32-byte seed in a PKCS #8 Ed25519 key (RFC 8410).
-const KEY_PREFIX: [u8; 16] =
-    [0x30, 0x2e, 2, 1, 0, 0x30, 5, 6, 3, 0x2b, 0x65, 0x70, 4, 0x22, 4, 0x20];
+const KEY_PREFIX: [u8; 16] = [
+    0x30, 0x2e, 2, 1, 0, 0x30, 5, 6, 3, 0x2b, 0x65, 0x70, 4, 0x22, 4, 0x20,
+];
 
 impl JoinCode {
     /// Lets in only clients that hold this code.
@@ -28,7 +29,10 @@ impl JoinCode {
     /// Trusts only servers that hold this code.
     pub fn client_tls(&self) -> ClientTlsConfig {
         let (authority, identity) = self.credentials();
-        ClientTlsConfig::new().identity(identity).ca_certificate(authority).domain_name(HOST)
+        ClientTlsConfig::new()
+            .identity(identity)
+            .ca_certificate(authority)
+            .domain_name(HOST)
     }
 
     /// The authority's certificate, and a new certificate and key that it signed, as PEM.
@@ -38,19 +42,25 @@ impl JoinCode {
 
     /// Whether `pem` is the authority's certificate of some join code.
     pub fn is_authority(pem: &str) -> bool {
-        der(pem).windows(AUTHORITY.len()).any(|name| name == AUTHORITY.as_bytes())
+        der(pem)
+            .windows(AUTHORITY.len())
+            .any(|name| name == AUTHORITY.as_bytes())
     }
 
     fn credentials(&self) -> (Certificate, Identity) {
         let [authority, certificate, key] = self.pem();
-        (Certificate::from_pem(authority), Identity::from_pem(certificate, key))
+        (
+            Certificate::from_pem(authority),
+            Identity::from_pem(certificate, key),
+        )
     }
 
     fn issue(&self) -> Result<[String; 3], rcgen::Error> {
         let mut seed = [0; 32];
         let secret = Salt::new(HKDF_SHA256, b"drop7 join code").extract(&self.0);
-        let derived =
-            secret.expand(&[b"authority v1"], HKDF_SHA256).and_then(|key| key.fill(&mut seed));
+        let derived = secret
+            .expand(&[b"authority v1"], HKDF_SHA256)
+            .and_then(|key| key.fill(&mut seed));
         derived.map_err(|_| rcgen::Error::RingUnspecified)?;
 
         let mut params = certificate_for(AUTHORITY, &[])?;
@@ -63,13 +73,19 @@ impl JoinCode {
         let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
         let mut params = certificate_for(HOST, &[HOST.to_owned()])?;
         params.use_authority_key_identifier_extension = true;
-        Ok([authority.pem(), params.signed_by(&key, &authority)?.pem(), key.serialize_pem()])
+        Ok([
+            authority.pem(),
+            params.signed_by(&key, &authority)?.pem(),
+            key.serialize_pem(),
+        ])
     }
 }
 
 fn der(pem: &str) -> Vec<u8> {
     let base64: String = pem.lines().filter(|line| !line.starts_with('-')).collect();
-    data_encoding::BASE64.decode(base64.as_bytes()).unwrap_or_default()
+    data_encoding::BASE64
+        .decode(base64.as_bytes())
+        .unwrap_or_default()
 }
 
 fn certificate_for(name: &str, hosts: &[String]) -> Result<CertificateParams, rcgen::Error> {

@@ -36,7 +36,11 @@ pub enum BadText {
 
 /// Takes places that count from 0.
 pub(crate) fn slip(row: usize, column: usize, why: impl Into<String>) -> BadText {
-    BadText::Slip { row: row + 1, column: column + 1, why: why.into() }
+    BadText::Slip {
+        row: row + 1,
+        column: column + 1,
+        why: why.into(),
+    }
 }
 
 /// Rows of equal length, top first, and the lines that were skipped. An empty cell is an empty string.
@@ -55,8 +59,10 @@ pub(crate) fn rectangle(
     let is_word = |cell: &String| {
         cell.chars().count() > 1 && cell.parse::<i8>().is_err() && !is_empty_sign(cell)
     };
-    let has_signs =
-        rows.iter().flatten().any(|cell| !is_word(cell) && !is_empty_sign(cell) && cell != "-1");
+    let has_signs = rows
+        .iter()
+        .flatten()
+        .any(|cell| !is_word(cell) && !is_empty_sign(cell) && cell != "-1");
     for (y, row) in rows.iter().enumerate() {
         if let Some(x) = row.iter().position(is_word).filter(|_| has_signs) {
             return Err(slip(y, x, "a cell holds one sign"));

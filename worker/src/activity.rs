@@ -20,7 +20,12 @@ impl Activity {
     pub(crate) fn begin(coordinator: &str, kind: &'static str) -> Self {
         info!(%coordinator, %kind, "job began");
         let none = (Instant::now(), 0);
-        Self { coordinator: coordinator.into(), kind, total: none, recent: none }
+        Self {
+            coordinator: coordinator.into(),
+            kind,
+            total: none,
+            recent: none,
+        }
     }
 
     pub(crate) fn count(&mut self, tasks: u64) {

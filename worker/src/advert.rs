@@ -20,7 +20,14 @@ impl Advert {
         let host = format!("{label}.local.");
         let no_properties: &[(&str, &str)] = &[];
         let record = |addresses: &[IpAddr]| {
-            ServiceInfo::new(MDNS_SERVICE, &label, &host, addresses, address.port(), no_properties)
+            ServiceInfo::new(
+                MDNS_SERVICE,
+                &label,
+                &host,
+                addresses,
+                address.port(),
+                no_properties,
+            )
         };
         let mut record = if address.ip().is_unspecified() {
             daemon.disable_interface(vec![IfKind::IPv6, IfKind::LoopbackV4])?;

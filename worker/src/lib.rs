@@ -53,7 +53,14 @@ pub struct Options {
 
 /// Serves coordinators until `stop` completes.
 pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(), ListenError> {
-    let Options { listen, code, is_insecure, machine, moves_per_second, .. } = options;
+    let Options {
+        listen,
+        code,
+        is_insecure,
+        machine,
+        moves_per_second,
+        ..
+    } = options;
     let kernel = machine.kernel();
     let has_code = code.is_some();
     let bind = |address| GrpcListener::bind(address, code.clone(), is_insecure);
@@ -68,7 +75,9 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
 
     let description = Description {
         id: fastrand::u64(..),
-        name: options.name.unwrap_or_else(|| gethostname::gethostname().to_string_lossy().into()),
+        name: options
+            .name
+            .unwrap_or_else(|| gethostname::gethostname().to_string_lossy().into()),
         version: env!("CARGO_PKG_VERSION").into(),
         protocol: PROTOCOL,
         signature: SIGNATURE,
@@ -94,7 +103,9 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         metrics,
     ));
     let service = service.max_decoding_message_size(MAX_ORDER_BYTES);
-    listener.serve(Routes::new(service), worker_server::SERVICE_NAME, stop).await?;
+    listener
+        .serve(Routes::new(service), worker_server::SERVICE_NAME, stop)
+        .await?;
     info!("worker stopped");
     Ok(())
 }

@@ -24,12 +24,26 @@ pub(crate) struct Metrics {
 
 impl Metrics {
     pub(crate) fn new(threads: usize) -> Self {
-        let mut metrics =
-            Self { registry: Registry::with_prefix("drop7_worker"), ..Self::default() };
+        let mut metrics = Self {
+            registry: Registry::with_prefix("drop7_worker"),
+            ..Self::default()
+        };
         let registry = &mut metrics.registry;
-        registry.register("threads", "Tasks that run at once", ConstGauge::new(threads as i64));
-        registry.register("sessions", "Coordinators being served", metrics.sessions.clone());
-        registry.register("backlog", "Tasks queued or under way", metrics.backlog.clone());
+        registry.register(
+            "threads",
+            "Tasks that run at once",
+            ConstGauge::new(threads as i64),
+        );
+        registry.register(
+            "sessions",
+            "Coordinators being served",
+            metrics.sessions.clone(),
+        );
+        registry.register(
+            "backlog",
+            "Tasks queued or under way",
+            metrics.backlog.clone(),
+        );
         registry.register("tasks", "Tasks finished", metrics.finished.clone());
         registry.register(
             "refusals",

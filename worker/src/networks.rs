@@ -29,10 +29,16 @@ impl Networks {
     /// Takes a part if it is the next, and says what is needed then.
     pub(crate) fn store(&mut self, part: NetworkPart) -> Result<Stored, BadMessage> {
         if self.get(&part.hash).is_some() {
-            return Ok(Stored { is_whole: true, ..Stored::default() });
+            return Ok(Stored {
+                is_whole: true,
+                ..Stored::default()
+            });
         }
         if !part.base_hash.is_empty() && self.get(&part.base_hash).is_none() {
-            return Ok(Stored { lacks_base: true, ..Stored::default() });
+            return Ok(Stored {
+                lacks_base: true,
+                ..Stored::default()
+            });
         }
         if part.size > MAX_ORDER_BYTES as u64 || part.hash.len() != patch::hash(&[]).len() {
             return Err(bad(format!(
@@ -42,8 +48,15 @@ impl Networks {
         let is_same = |own: &NetworkPart| {
             own.hash == part.hash && own.base_hash == part.base_hash && own.size == part.size
         };
-        let begun = self.arriving.iter().position(is_same).and_then(|at| self.arriving.remove(at));
-        let mut so_far = begun.unwrap_or_else(|| NetworkPart { bytes: Vec::new(), ..part.clone() });
+        let begun = self
+            .arriving
+            .iter()
+            .position(is_same)
+            .and_then(|at| self.arriving.remove(at));
+        let mut so_far = begun.unwrap_or_else(|| NetworkPart {
+            bytes: Vec::new(),
+            ..part.clone()
+        });
         if part.offset == so_far.bytes.len() as u64 {
             so_far.bytes.extend(part.bytes);
         }
@@ -53,22 +66,35 @@ impl Networks {
         }
         self.arriving.push_front(so_far);
         self.arriving.truncate(MOST_KEPT);
-        Ok(Stored { offset, ..Stored::default() })
+        Ok(Stored {
+            offset,
+            ..Stored::default()
+        })
     }
 
     fn finish(
         &mut self,
-        NetworkPart { hash, base_hash, bytes, .. }: NetworkPart,
+        NetworkPart {
+            hash,
+            base_hash,
+            bytes,
+            ..
+        }: NetworkPart,
     ) -> Result<Stored, BadMessage> {
         let network = match self.get(&base_hash) {
             Some(base) => patch::apply(base, &bytes),
             None => Some(bytes),
         };
         let network = network.filter(|network| patch::hash(network) == hash);
-        self.whole
-            .push_front((hash, network.ok_or_else(|| bad("the network does not have its hash"))?));
+        self.whole.push_front((
+            hash,
+            network.ok_or_else(|| bad("the network does not have its hash"))?,
+        ));
         self.whole.truncate(MOST_KEPT);
-        Ok(Stored { is_whole: true, ..Stored::default() })
+        Ok(Stored {
+            is_whole: true,
+            ..Stored::default()
+        })
     }
 }
 
@@ -106,9 +132,21 @@ mod tests {
         let new = b"a new one!";
         let bytes = patch::between(old, new).unwrap();
         let size = bytes.len() as u64;
-        let patched = NetworkPart { base_hash: patch::hash(old), size, bytes, ..part(new, 0, 0) };
+        let patched = NetworkPart {
+            base_hash: patch::hash(old),
+            size,
+            bytes,
+            ..part(new, 0, 0)
+        };
         assert!(networks.store(patched.clone()).unwrap().lacks_base);
-        assert!(networks.store(NetworkPart { bytes: old.into(), ..part(new, 0, 0) }).is_err());
+        assert!(
+            networks
+                .store(NetworkPart {
+                    bytes: old.into(),
+                    ..part(new, 0, 0)
+                })
+                .is_err()
+        );
         networks.store(part(old, 0, 10)).unwrap();
         assert!(networks.store(patched).unwrap().is_whole);
         assert_eq!(networks.get(&patch::hash(new)), Some(&new[..]));

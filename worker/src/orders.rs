@@ -95,11 +95,17 @@ impl OrderStream {
                     activity.count(finished.len() as u64);
                 }
                 let results = finished.drain(..).map(|(id, result)| match result {
-                    Ok(kind) => Ok(v1::Result { id, kind: Some(kind) }),
+                    Ok(kind) => Ok(v1::Result {
+                        id,
+                        kind: Some(kind),
+                    }),
                     Err(panic) => Err(Status::internal(format!("a task panicked: {panic}"))),
                 });
                 let results = results.collect::<Result<_, _>>()?;
-                let report = Report { results, beats: self.pool.heartbeats() };
+                let report = Report {
+                    results,
+                    beats: self.pool.heartbeats(),
+                };
                 let _ = reports.send(Ok(report)).await;
             }
         }
@@ -114,13 +120,18 @@ impl OrderStream {
                 ));
             }
             if !job.network_hash.is_empty() {
-                let stored = self.networks.lock().get(&job.network_hash).map(<[u8]>::to_vec);
+                let stored = self
+                    .networks
+                    .lock()
+                    .get(&job.network_hash)
+                    .map(<[u8]>::to_vec);
                 job.network =
                     stored.ok_or_else(|| Status::not_found("that network is not stored"))?;
             }
             let kind = self.job.insert(self.registry.decode(&job)?).kind();
             self.activity.take_if(|activity| activity.kind != kind);
-            self.activity.get_or_insert_with(|| Activity::begin(&self.coordinator, kind));
+            self.activity
+                .get_or_insert_with(|| Activity::begin(&self.coordinator, kind));
             self.pool.cancel(|_| true);
         }
         if !order.cancel.is_empty() {
@@ -137,15 +148,19 @@ impl OrderStream {
                 .job
                 .as_ref()
                 .ok_or_else(|| Status::invalid_argument("a task came before any job"))?;
-            self.pool.submit(task.id, job.prepare(task)?).map_err(|error| {
-                Status::resource_exhausted(format!("cannot start a thread: {error}"))
-            })?;
+            self.pool
+                .submit(task.id, job.prepare(task)?)
+                .map_err(|error| {
+                    Status::resource_exhausted(format!("cannot start a thread: {error}"))
+                })?;
         }
         Ok(())
     }
 
     fn set_backlog(&mut self, backlog: i64) {
-        self.metrics.backlog.inc_by(backlog - std::mem::replace(&mut self.backlog, backlog));
+        self.metrics
+            .backlog
+            .inc_by(backlog - std::mem::replace(&mut self.backlog, backlog));
     }
 }
 

@@ -60,7 +60,11 @@ impl Worker for Service {
         // Applying a patch takes long enough to hold up a ping.
         let stored =
             tokio::task::spawn_blocking(move || networks.lock().store(request.into_inner()));
-        Ok(Response::new(stored.await.map_err(|error| Status::internal(error.to_string()))??))
+        Ok(Response::new(
+            stored
+                .await
+                .map_err(|error| Status::internal(error.to_string()))??,
+        ))
     }
 
     async fn work(

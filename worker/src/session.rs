@@ -17,13 +17,21 @@ use tracing::debug;
 
 /// Tells the child that it is one, and whose.
 const PARENT: &str = "DROP7_WORKER_PARENT";
-const SCOPE: [&str; 6] =
-    ["systemd-run", "--user", "--scope", "--quiet", "--property=CPUWeight=1", "--"];
+const SCOPE: [&str; 6] = [
+    "systemd-run",
+    "--user",
+    "--scope",
+    "--quiet",
+    "--property=CPUWeight=1",
+    "--",
+];
 
 /// In the command that the user started, runs the child to its end and returns how it ended.
 /// Returns `None` in the process that is to do the work.
 pub fn run_apart() -> io::Result<Option<ExitStatus>> {
-    let parent = std::env::var(PARENT).ok().and_then(|pid| Pid::from_raw(pid.parse().ok()?));
+    let parent = std::env::var(PARENT)
+        .ok()
+        .and_then(|pid| Pid::from_raw(pid.parse().ok()?));
     if let Some(parent) = parent {
         return leave_session(parent).map(|()| None);
     }
@@ -34,7 +42,10 @@ pub fn run_apart() -> io::Result<Option<ExitStatus>> {
     if (scope.is_empty() && !has_session_groups) || getpid().is_init() {
         return Ok(None);
     }
-    let mut words = scope.iter().map(Into::into).chain([std::env::current_exe()?.into_os_string()]);
+    let mut words = scope
+        .iter()
+        .map(Into::into)
+        .chain([std::env::current_exe()?.into_os_string()]);
     let mut child = Command::new(words.next().expect("there is a program"));
     child.args(words).args(std::env::args_os().skip(1));
     supervise(child.env(PARENT, std::process::id().to_string())).map(Some)
@@ -44,7 +55,11 @@ pub fn run_apart() -> io::Result<Option<ExitStatus>> {
 fn can_make_scope() -> bool {
     let folder = std::env::var_os("XDG_RUNTIME_DIR");
     let mut probe = Command::new(SCOPE[0]);
-    probe.args(&SCOPE[1..]).arg("true").stdout(Stdio::null()).stderr(Stdio::null());
+    probe
+        .args(&SCOPE[1..])
+        .arg("true")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     folder.is_some_and(|folder| Path::new(&folder).join("systemd").exists())
         && probe.status().is_ok_and(|status| status.success())
 }
@@ -76,7 +91,9 @@ fn supervise(command: &mut Command) -> io::Result<ExitStatus> {
 fn leave_session(parent: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     if getppid() != Some(parent) {
-        return Err(io::Error::other("the command that started this worker has ended"));
+        return Err(io::Error::other(
+            "the command that started this worker has ended",
+        ));
     }
     setsid()?;
     // The kernel takes one change every 100 ms, from all users together.

@@ -14,7 +14,10 @@ use tonic::Code;
 use tonic::transport::Channel;
 
 async fn start(registry: Registry) -> WorkerClient<Channel> {
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
     let options = Options {
         listen: Some(address),
         code: None,
@@ -40,15 +43,37 @@ async fn start(registry: Registry) -> WorkerClient<Channel> {
 async fn work(client: &mut WorkerClient<Channel>) -> Result<f64, Code> {
     let job = SearchJob(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
     let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
-    let node = v1::Node { planes, level: 1, drops_left: 5, depth: 1, budget: 255, opening: None };
+    let node = v1::Node {
+        planes,
+        level: 1,
+        drops_left: 5,
+        depth: 1,
+        budget: 255,
+        opening: None,
+    };
     let kind = Some(v1::task::Kind::Nodes(v1::Nodes { nodes: vec![node] }));
-    let order = v1::Order { job: Some(job), cancel: vec![], tasks: vec![v1::Task { id: 7, kind }] };
-    let mut reports = client.work(tokio_stream::once(order)).await.unwrap().into_inner();
-    let report = reports.message().await.map_err(|status| status.code())?.unwrap();
+    let order = v1::Order {
+        job: Some(job),
+        cancel: vec![],
+        tasks: vec![v1::Task { id: 7, kind }],
+    };
+    let mut reports = client
+        .work(tokio_stream::once(order))
+        .await
+        .unwrap()
+        .into_inner();
+    let report = reports
+        .message()
+        .await
+        .map_err(|status| status.code())?
+        .unwrap();
     match &report.results[..] {
-        [v1::Result { id: 7, kind: Some(v1::result::Kind::Values(found)) }] => {
-            Ok(found.values[0].points)
-        }
+        [
+            v1::Result {
+                id: 7,
+                kind: Some(v1::result::Kind::Values(found)),
+            },
+        ] => Ok(found.values[0].points),
         other => panic!("{other:?}"),
     }
 }
@@ -64,6 +89,10 @@ async fn a_worker_runs_the_kinds_in_its_registry() {
 async fn a_worker_refuses_another_kind_and_goes_on_serving() {
     let mut client = start(Registry::default()).await;
     assert_eq!(work(&mut client).await, Err(Code::InvalidArgument));
-    let description = client.describe(v1::DescribeRequest {}).await.unwrap().into_inner();
+    let description = client
+        .describe(v1::DescribeRequest {})
+        .await
+        .unwrap()
+        .into_inner();
     assert_eq!(description.name, "attic");
 }

@@ -127,14 +127,23 @@ fn agree(first: &Reading, second: &Reading) -> bool {
 impl Screen<'_> {
     fn capture(&self) -> Result<(Vec<u8>, Instant), FollowError> {
         let captured = self.phone.screenshot(self.is_stopped);
-        if (self.is_stopped)() { Err(FollowError::Stopped) } else { Ok(captured?) }
+        if (self.is_stopped)() {
+            Err(FollowError::Stopped)
+        } else {
+            Ok(captured?)
+        }
     }
 
     fn read(&self, file: &[u8]) -> Result<Reading, Unreadable> {
         let whole = |reading: Reading| {
-            reading.board().and(reading.disc.ok_or(Unreadable::NoDisc)).map(|_| reading)
+            reading
+                .board()
+                .and(reading.disc.ok_or(Unreadable::NoDisc))
+                .map(|_| reading)
         };
-        Reading::new(file, &[]).and_then(whole).inspect_err(|_| self.was_away.set(true))
+        Reading::new(file, &[])
+            .and_then(whole)
+            .inspect_err(|_| self.was_away.set(true))
     }
 
     /// Offers `take` each position that two looks in a row show, with the time of the second, until
@@ -165,14 +174,22 @@ impl Screen<'_> {
                 return Ok(Waited::Taken(taken));
             }
         }
-        Ok(look.map_or_else(Waited::Away, |reading| Waited::Rested(reading.into(), taken_at)))
+        Ok(look.map_or_else(Waited::Away, |reading| {
+            Waited::Rested(reading.into(), taken_at)
+        }))
     }
 }
 
 fn sighting(reading: &Reading, mode: Mode) -> Result<Sighting, FollowError> {
     let board = reading.board().map_err(FollowError::NotAGame)?;
-    let disc = reading.disc.ok_or(FollowError::NotAGame(Unreadable::NoDisc))?;
-    Ok(Sighting { board, disc, clock: reading.clock(mode) })
+    let disc = reading
+        .disc
+        .ok_or(FollowError::NotAGame(Unreadable::NoDisc))?;
+    Ok(Sighting {
+        board,
+        disc,
+        clock: reading.clock(mode),
+    })
 }
 
 /// The real Sequence game, played along `plan` to where it looks like `seen`.
@@ -180,14 +197,16 @@ fn along_plan(seen: &Sighting, plan: &[Column]) -> Result<Session, FollowError> 
     let mut game = Game::new(Mode::Sequence.into(), Deal::Known(Sequence::real()));
     for (played, &column) in plan.iter().enumerate() {
         let is_seen = game.position().is_some_and(|own| {
-            let is_on_time =
-                seen.clock.is_none_or(|clock| clock.drops_left() == own.clock().drops_left());
+            let is_on_time = seen
+                .clock
+                .is_none_or(|clock| clock.drops_left() == own.clock().drops_left());
             (*own.board(), own.disc()) == (seen.board, seen.disc) && is_on_time
         });
         if is_seen {
             let mut session = Session::real_sequence();
-            session
-                .enter_again(&Vec::from_iter(plan[..played].iter().copied().map(Input::Column)))?;
+            session.enter_again(&Vec::from_iter(
+                plan[..played].iter().copied().map(Input::Column),
+            ))?;
             return Ok(session);
         }
         game.drop_disc(column).map_err(InputError::from)?;
@@ -202,7 +221,10 @@ fn begin(reading: &Reading, start: &Start<'_>) -> Result<Session, FollowError> {
     if mode == Mode::Sequence {
         return along_plan(&seen, start.plan);
     }
-    let rules = Rules::new(mode, start.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE))?;
+    let rules = Rules::new(
+        mode,
+        start.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE),
+    )?;
     let mut session = Session::new(rules, None, Opening::Grays);
     session.adopt(&seen)?;
     Ok(session)
@@ -215,7 +237,11 @@ impl<'a> Follower<'a> {
         start: &Start<'_>,
         is_stopped: &'a dyn Fn() -> bool,
     ) -> Result<Self, FollowError> {
-        let screen = Screen { phone, is_stopped, was_away: Cell::new(false) };
+        let screen = Screen {
+            phone,
+            is_stopped,
+            was_away: Cell::new(false),
+        };
         let (reading, taken_at) =
             match screen.wait(|reading, at| Ok(Some((reading.clone(), at))))? {
                 Waited::Taken(look) => look,
@@ -224,14 +250,21 @@ impl<'a> Follower<'a> {
             };
         let saved = start.saved.filter(|saved| {
             start.mode.is_none_or(|mode| mode == saved.mode())
-                && start.gray_chance.is_none_or(|chance| chance == saved.gray_chance())
+                && start
+                    .gray_chance
+                    .is_none_or(|chance| chance == saved.gray_chance())
                 && !saved.columns().is_empty()
         });
         let resumed =
             saved.and_then(|saved| saved.resumed(&sighting(&reading, saved.mode()).ok()?));
         let is_resumed = resumed.is_some();
         let session = resumed.map_or_else(|| begin(&reading, start), Ok)?;
-        Ok(Self { screen, session, latest: (reading, taken_at), is_resumed })
+        Ok(Self {
+            screen,
+            session,
+            latest: (reading, taken_at),
+            is_resumed,
+        })
     }
 
     /// Whether it goes on with the saved game.
@@ -268,7 +301,11 @@ impl<'a> Follower<'a> {
                     return self.after_no_change(column, &last);
                 }
                 Waited::Rested(last, _) => {
-                    let chance = if self.session.is_left_by(&last.grid)? { 0.0 } else { CERTAIN };
+                    let chance = if self.session.is_left_by(&last.grid)? {
+                        0.0
+                    } else {
+                        CERTAIN
+                    };
                     let error = FollowError::AgainstTheRules(
                         self.session.view()?.grid.into(),
                         last.grid.into(),
@@ -282,7 +319,9 @@ impl<'a> Follower<'a> {
                 Waited::Away(_) if tapped.elapsed() < LONGEST_ABSENCE_AFTER_TAP => {}
                 Waited::Away(why) => {
                     let has_lost = self.session.lose(&[column], 0.0)?;
-                    return has_lost.then_some(News::GameOver).ok_or(FollowError::NotAGame(why));
+                    return has_lost
+                        .then_some(News::GameOver)
+                        .ok_or(FollowError::NotAGame(why));
                 }
             }
         }
@@ -293,12 +332,19 @@ impl<'a> Follower<'a> {
         // With no pips, a disc that bursts alone and is followed by its twin leaves no trace.
         let mode = self.session.mode();
         let clock = Some(self.session.view()?.clock.tick(mode));
-        let seen = Sighting { clock, ..sighting(last, mode)? };
+        let seen = Sighting {
+            clock,
+            ..sighting(last, mode)?
+        };
         if !self.sees_clock() && self.session.observe(&seen, &[column])? != Observation::Unexplained
         {
             return Ok(News::Moved(column));
         }
-        self.screen.was_away.get().then_some(News::Unchanged).ok_or(FollowError::TapIgnored(column))
+        self.screen
+            .was_away
+            .get()
+            .then_some(News::Unchanged)
+            .ok_or(FollowError::TapIgnored(column))
     }
 
     /// Waits for the player's drop, which is most likely in `advised`.
@@ -329,7 +375,9 @@ impl<'a> Follower<'a> {
                     });
                     if since.elapsed() > LONGEST_ABSENCE {
                         let may_be_over = self.session.clone().lose(&columns, 0.0)?;
-                        return may_be_over.then_some(News::Gone).ok_or(FollowError::NotAGame(why));
+                        return may_be_over
+                            .then_some(News::Gone)
+                            .ok_or(FollowError::NotAGame(why));
                     }
                 }
             }
@@ -337,7 +385,12 @@ impl<'a> Follower<'a> {
     }
 
     fn next_move(&mut self, columns: &[Column]) -> Result<Waited<News>, FollowError> {
-        let Self { screen, session, latest, .. } = self;
+        let Self {
+            screen,
+            session,
+            latest,
+            ..
+        } = self;
         screen.wait(|reading, taken_at| {
             if agree(reading, &latest.0) {
                 return Ok(None);
@@ -365,7 +418,8 @@ impl<'a> Follower<'a> {
                 reading.grid.into(),
             ));
         }
-        self.session.adopt(&sighting(&reading, self.session.mode())?)?;
+        self.session
+            .adopt(&sighting(&reading, self.session.mode())?)?;
         self.latest = (reading, taken_at);
         Ok(News::Jumped)
     }

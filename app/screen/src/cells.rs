@@ -65,9 +65,14 @@ impl Sight {
         if self.is_empty() {
             return Some(None);
         }
-        let sure = cells.iter().chain([self]).filter(|other| other.verdict.chance >= SURE);
+        let sure = cells
+            .iter()
+            .chain([self])
+            .filter(|other| other.verdict.chance >= SURE);
         let alike = sure.filter(|other| {
-            self.views.distance(other.views.thumbnail()).is_some_and(|far| far < 0.15)
+            self.views
+                .distance(other.views.thumbnail())
+                .is_some_and(|far| far < 0.15)
         });
         let contents = Vec::from_iter(alike.map(|other| other.verdict.content));
         (!contents.is_empty() && contents.iter().all(|&other| other == Some(own))).then_some(own)
@@ -95,10 +100,17 @@ impl Reader<'_> {
             .filter_map(|own| Some((views.distance(&own.thumbnail)?, own.digit)));
         let taught = alike.min_by(|a, b| a.0.total_cmp(&b.0));
         let verdict = match taught {
-            Some((_, digit)) => Guess { content: Some(Disc::from_digit(digit)), chance: 1.0 },
+            Some((_, digit)) => Guess {
+                content: Some(Disc::from_digit(digit)),
+                chance: 1.0,
+            },
             None => self.verdict(lattice, right, down),
         };
-        Sight { verdict, views, is_taught: taught.is_some() }
+        Sight {
+            verdict,
+            views,
+            is_taught: taught.is_some(),
+        }
     }
 
     /// In reading order.
@@ -106,7 +118,10 @@ impl Reader<'_> {
         let look = |at: usize| self.look(lattice, (at % SIZE) as f32, (at / SIZE) as f32);
         let mut cells = Vec::from_iter((0..SIZE * SIZE).map(look));
         for at in sockets(&cells) {
-            cells[at].verdict = Guess { content: Some(None), chance: 1.0 };
+            cells[at].verdict = Guess {
+                content: Some(None),
+                chance: 1.0,
+            };
         }
         cells
     }
@@ -120,8 +135,14 @@ impl Reader<'_> {
 
     pub(crate) fn hand(&self, lattice: &Lattice, cells: &[Sight]) -> Option<Disc> {
         HAND_LIFTS.into_iter().find_map(|lift| {
-            let mut sights = Column::CENTRE_FIRST.map(|column| column.index() as f32).into_iter();
-            sights.find_map(|right| self.look(lattice, right, -1.0 - lift).content(cells).flatten())
+            let mut sights = Column::CENTRE_FIRST
+                .map(|column| column.index() as f32)
+                .into_iter();
+            sights.find_map(|right| {
+                self.look(lattice, right, -1.0 - lift)
+                    .content(cells)
+                    .flatten()
+            })
         })
     }
 
@@ -149,23 +170,39 @@ fn sockets(cells: &[Sight]) -> Vec<usize> {
                 found.push(at);
             }
         }
-        let mut others = (0..cells.len()).filter(|at| !found.contains(at)).map(|at| &cells[at]);
+        let mut others = (0..cells.len())
+            .filter(|at| !found.contains(at))
+            .map(|at| &cells[at]);
         let is_alone = others.all(|other| !other.is_empty() && !other.is_blank_like(model));
         (found.len() >= 3 && is_alone).then_some(found)
     };
-    let models = cells[..SIZE].iter().filter(|sight| sight.is_blank() && !sight.is_taught);
-    models.filter_map(hanging).max_by_key(Vec::len).unwrap_or_default()
+    let models = cells[..SIZE]
+        .iter()
+        .filter(|sight| sight.is_blank() && !sight.is_taught);
+    models
+        .filter_map(hanging)
+        .max_by_key(Vec::len)
+        .unwrap_or_default()
 }
 
 /// The solid grays that may be cracked. Where none is cracked by its shape and they come in two
 /// shades, the shade tells them apart, and only the player knows which is which.
 pub(crate) fn grays_in_doubt(cells: &[Sight]) -> Vec<usize> {
     let solid = Vec::from_iter((0..cells.len()).filter(|&at| cells[at].seems(Disc::Solid)));
-    let Some(&first) = solid.first() else { return Vec::new() };
+    let Some(&first) = solid.first() else {
+        return Vec::new();
+    };
     let shade = |at: usize| cells[at].views.thumbnail().middle_colour();
     let mut distances = Vec::from_iter(solid.iter().map(|&at| difference(shade(at), shade(first))));
     distances.sort_by(f32::total_cmp);
-    let has_two_shades = distances.windows(2).any(|pair| pair[1] - pair[0] > SHADE_GAP);
-    let has_cracks = cells.iter().any(|sight| sight.is_disc() && sight.seems(Disc::Cracked));
-    solid.into_iter().filter(|&at| has_two_shades && !has_cracks && !cells[at].is_taught).collect()
+    let has_two_shades = distances
+        .windows(2)
+        .any(|pair| pair[1] - pair[0] > SHADE_GAP);
+    let has_cracks = cells
+        .iter()
+        .any(|sight| sight.is_disc() && sight.seems(Disc::Cracked));
+    solid
+        .into_iter()
+        .filter(|&at| has_two_shades && !has_cracks && !cells[at].is_taught)
+        .collect()
 }

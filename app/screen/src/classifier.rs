@@ -46,8 +46,11 @@ impl Map {
         stride: usize,
     ) -> Self {
         let count = (1 + kernel * kernel * self.channels) * OUT;
-        let rows =
-            weights.split_off(..count).expect("the file has every layer").as_chunks::<OUT>().0;
+        let rows = weights
+            .split_off(..count)
+            .expect("the file has every layer")
+            .as_chunks::<OUT>()
+            .0;
         let side = self.side / stride;
         let padding = (kernel - stride) / 2;
         let mut numbers = Vec::with_capacity(side * side * OUT);
@@ -59,17 +62,25 @@ impl Map {
                 if x < self.side && y < self.side {
                     let inputs = &self.numbers[(y * self.side + x) * self.channels..];
                     for (row, input) in rows.iter().zip(inputs) {
-                        sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * input);
+                        sums.iter_mut()
+                            .zip(row)
+                            .for_each(|(sum, weight)| *sum += weight * input);
                     }
                 }
             }
             numbers.extend(sums);
         }
-        Self { side, channels: OUT, numbers }
+        Self {
+            side,
+            channels: OUT,
+            numbers,
+        }
     }
 
     fn rectified(mut self) -> Self {
-        self.numbers.iter_mut().for_each(|number| *number = number.max(0.0));
+        self.numbers
+            .iter_mut()
+            .for_each(|number| *number = number.max(0.0));
         self
     }
 }
@@ -77,23 +88,47 @@ impl Map {
 fn normalised(patch: &[Colour]) -> Map {
     let means =
         [0, 1, 2].map(|at| patch.iter().map(|colour| colour[at]).sum::<f32>() / patch.len() as f32);
-    let mut numbers =
-        Vec::from_iter(patch.iter().flat_map(|colour| [0, 1, 2].map(|at| colour[at] - means[at])));
+    let mut numbers = Vec::from_iter(
+        patch
+            .iter()
+            .flat_map(|colour| [0, 1, 2].map(|at| colour[at] - means[at])),
+    );
     let spread =
         (numbers.iter().map(|number| number * number).sum::<f32>() / numbers.len() as f32).sqrt();
     // The constant keeps an empty cell's noise small.
-    numbers.iter_mut().for_each(|number| *number /= spread + 12.0);
-    Map { side: PATCH, channels: 3, numbers }
+    numbers
+        .iter_mut()
+        .for_each(|number| *number /= spread + 12.0);
+    Map {
+        side: PATCH,
+        channels: 3,
+        numbers,
+    }
 }
 
 pub(crate) fn classify(patch: &[Colour]) -> Guess {
     let weights = &mut &WEIGHTS[..];
     let map = normalised(patch).convolved::<16>(weights, 4, 2).rectified();
-    let map =
-        map.convolved::<32>(weights, 4, 2).rectified().convolved::<48>(weights, 4, 2).rectified();
-    let logits =
-        map.convolved::<64>(weights, 4, 4).rectified().convolved::<CLASSES>(weights, 1, 1).numbers;
-    let class = (0..CLASSES).max_by(|&a, &b| logits[a].total_cmp(&logits[b])).unwrap_or_default();
-    let chance = 1.0 / logits.iter().map(|logit| (logit - logits[class]).exp()).sum::<f32>();
-    Guess { content: (class + 1 < CLASSES).then(|| Disc::from_digit(class as u32)), chance }
+    let map = map
+        .convolved::<32>(weights, 4, 2)
+        .rectified()
+        .convolved::<48>(weights, 4, 2)
+        .rectified();
+    let logits = map
+        .convolved::<64>(weights, 4, 4)
+        .rectified()
+        .convolved::<CLASSES>(weights, 1, 1)
+        .numbers;
+    let class = (0..CLASSES)
+        .max_by(|&a, &b| logits[a].total_cmp(&logits[b]))
+        .unwrap_or_default();
+    let chance = 1.0
+        / logits
+            .iter()
+            .map(|logit| (logit - logits[class]).exp())
+            .sum::<f32>();
+    Guess {
+        content: (class + 1 < CLASSES).then(|| Disc::from_digit(class as u32)),
+        chance,
+    }
 }

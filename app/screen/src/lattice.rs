@@ -39,7 +39,10 @@ pub(crate) struct Lattice {
 impl Lattice {
     /// The point that many cells right of the corner, and down from it.
     pub(crate) fn point(&self, right: f32, down: f32) -> [f32; 2] {
-        [self.corner[0] + right * self.pitch, self.corner[1] + down * self.pitch]
+        [
+            self.corner[0] + right * self.pitch,
+            self.corner[1] + down * self.pitch,
+        ]
     }
 
     /// Whether the two share more than their rims.
@@ -67,7 +70,9 @@ impl Edges {
         let mut strengths = vec![0.0_f32; padded + 2];
         let mut thick = vec![0.0; padded + 2 * NEAR];
         let change = |a: [u8; 3], b: [u8; 3]| {
-            a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+            a[0].abs_diff(b[0])
+                .max(a[1].abs_diff(b[1]))
+                .max(a[2].abs_diff(b[2]))
         };
         for row in 0..length + 2 * MARGIN {
             strengths.fill(0.0);
@@ -93,7 +98,10 @@ impl Edges {
                 near -= thick[across];
             }
         }
-        Self { sums, breadth: padded }
+        Self {
+            sums,
+            breadth: padded,
+        }
     }
 
     fn row(&self, along: usize) -> &[f32] {
@@ -105,7 +113,10 @@ impl Edges {
         scores.fill(0.0);
         for &line in lines {
             let spans = self.row(end)[line..].iter().zip(&self.row(start)[line..]);
-            scores.iter_mut().zip(spans).for_each(|(score, (end, start))| *score += end - start);
+            scores
+                .iter_mut()
+                .zip(spans)
+                .for_each(|(score, (end, start))| *score += end - start);
         }
     }
 
@@ -141,7 +152,10 @@ fn peaks_in(raster: &Raster, least_pitch: usize) -> Vec<Lattice> {
     let upright = Edges::new(*width, *height, |x, y| pixels[y * width + x]);
     let level = Edges::new(*height, *width, |y, x| pixels[y * width + x]);
     let tiles_across = upright.breadth.div_ceil(TILE);
-    let no_peak = Peak { score: LEAST_SCORE, ..Peak::default() };
+    let no_peak = Peak {
+        score: LEAST_SCORE,
+        ..Peak::default()
+    };
     let mut peaks = vec![no_peak; tiles_across * level.breadth.div_ceil(TILE)];
     let mut across = Vec::new();
     let mut down = Vec::new();
@@ -162,7 +176,9 @@ fn peaks_in(raster: &Raster, least_pitch: usize) -> Vec<Lattice> {
         let whole = (lines.len() * side) as f32;
         for y in 0..rows {
             upright.comb(&lines, y, y + side, &mut across);
-            let tiles = across.chunks(TILE).zip(&mut peaks[y / TILE * tiles_across..]);
+            let tiles = across
+                .chunks(TILE)
+                .zip(&mut peaks[y / TILE * tiles_across..]);
             for (tile, (scores, peak)) in tiles.enumerate() {
                 let mut bar = whole * peak.score;
                 for (x, &own) in (tile * TILE..).zip(scores) {
@@ -172,7 +188,12 @@ fn peaks_in(raster: &Raster, least_pitch: usize) -> Vec<Lattice> {
                         let score = 0.75 * own.min(other) + 0.25 * own.max(other);
                         if score > bar && 4.0 * own.min(other) > own.max(other) {
                             bar = score;
-                            *peak = Peak { score: score / whole, pitch, lines, corner: [x, y] };
+                            *peak = Peak {
+                                score: score / whole,
+                                pitch,
+                                lines,
+                                corner: [x, y],
+                            };
                         }
                     }
                 }
@@ -182,7 +203,13 @@ fn peaks_in(raster: &Raster, least_pitch: usize) -> Vec<Lattice> {
     peaks.retain(|peak| peak.score > LEAST_SCORE);
     peaks.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut apart: Vec<Lattice> = Vec::new();
-    for Peak { score, pitch, lines, corner: [x, y] } in peaks {
+    for Peak {
+        score,
+        pitch,
+        lines,
+        corner: [x, y],
+    } in peaks
+    {
         let lattice = Lattice {
             corner: [x, y].map(|at| at as f32 - MARGIN as f32),
             pitch,
@@ -205,7 +232,11 @@ pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
     const SIDE: usize = SIZE * FINE + 2 * SPARE;
 
     let step = rough.pitch / FINE as f32;
-    let colours = picture.cut(rough.corner.map(|at| at - SPARE as f32 * step), step, [SIDE, SIDE]);
+    let colours = picture.cut(
+        rough.corner.map(|at| at - SPARE as f32 * step),
+        step,
+        [SIDE, SIDE],
+    );
     let profiles = [(1, SIDE), (SIDE, 1)].map(|(across, along)| {
         let strength = |line: usize, at: usize| {
             let own = line * across + at * along;
@@ -213,8 +244,13 @@ pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
             (difference(colours[own], colours[own - across]) - slant)
                 .clamp(0.0, 2.0 * FULL_CONTRAST)
         };
-        let line =
-            |line| if line == 0 { 0.0 } else { (1..SIDE).map(|at| strength(line, at)).sum() };
+        let line = |line| {
+            if line == 0 {
+                0.0
+            } else {
+                (1..SIDE).map(|at| strength(line, at)).sum()
+            }
+        };
         Vec::<f32>::from_iter((0..SIDE).map(line))
     });
     // The best middle for the board on one axis. A wide window finds the middle of a thick line.
@@ -222,10 +258,14 @@ pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
         let near = |line: f32| {
             let weight =
                 |at: usize| profile[at] * (1.0 - ((at as f32 - line) / 4.0).powi(2)).max(0.0);
-            (line as usize - 4..=line as usize + 4).map(weight).sum::<f32>()
+            (line as usize - 4..=line as usize + 4)
+                .map(weight)
+                .sum::<f32>()
         };
         let score = |middle: f32| {
-            (0..6).map(|line| near(middle + (line as f32 - 2.5) * pitch)).sum::<f32>()
+            (0..6)
+                .map(|line| near(middle + (line as f32 - 2.5) * pitch))
+                .sum::<f32>()
         };
         let middles = (-8..=8).map(|halves| (SIDE as f32 + halves as f32) / 2.0);
         middles
@@ -234,7 +274,12 @@ pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
             .unwrap_or_default()
     };
     let pitches = (-8..=8).map(|eighths| FINE as f32 + eighths as f32 / 8.0);
-    let fits = pitches.map(|pitch| (pitch, profiles.each_ref().map(|profile| fit(profile, pitch))));
+    let fits = pitches.map(|pitch| {
+        (
+            pitch,
+            profiles.each_ref().map(|profile| fit(profile, pitch)),
+        )
+    });
     let Some((pitch, fits)) =
         fits.max_by(|(_, a), (_, b)| (a[0].0 + a[1].0).total_cmp(&(b[0].0 + b[1].0)))
     else {
@@ -242,23 +287,41 @@ pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
     };
     let corner =
         [0, 1].map(|axis| rough.corner[axis] + (fits[axis].1 - 3.5 * pitch - SPARE as f32) * step);
-    Lattice { corner, pitch: pitch * step, ..rough }
+    Lattice {
+        corner,
+        pitch: pitch * step,
+        ..rough
+    }
 }
 
 /// For each size of the picture, its likeliest lattices, best first. Large lattices come first.
 pub(crate) fn candidates(picture: &Pyramid) -> impl Iterator<Item = Vec<Lattice>> {
     let sizes = &picture.0;
-    let most = if sizes[0].width > sizes[0].height { MOST_DESKTOP_PIXELS } else { MOST_PIXELS };
-    let finest = sizes.iter().take_while(|raster| raster.pixels().len() > most).count();
+    let most = if sizes[0].width > sizes[0].height {
+        MOST_DESKTOP_PIXELS
+    } else {
+        MOST_PIXELS
+    };
+    let finest = sizes
+        .iter()
+        .take_while(|raster| raster.pixels().len() > most)
+        .count();
     (finest..sizes.len()).rev().map(move |level| {
         let is_last_shrunk = level == finest && level > 0;
-        let least_pitch = if is_last_shrunk { LEAST_SHRUNK_PITCH } else { LEAST_PITCH };
+        let least_pitch = if is_last_shrunk {
+            LEAST_SHRUNK_PITCH
+        } else {
+            LEAST_PITCH
+        };
         let scale = (1 << level) as f32;
         let enlarged = |found: Lattice| Lattice {
             corner: found.corner.map(|at| at * scale),
             pitch: found.pitch * scale,
             ..found
         };
-        peaks_in(&sizes[level], least_pitch).into_iter().map(enlarged).collect()
+        peaks_in(&sizes[level], least_pitch)
+            .into_iter()
+            .map(enlarged)
+            .collect()
     })
 }

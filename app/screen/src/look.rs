@@ -30,11 +30,14 @@ impl Thumbnail {
 
     /// A median, which a pointer does not move.
     pub(crate) fn middle_colour(&self) -> Colour {
-        self.middle().map(|levels| f32::from(levels[levels.len() / 2]))
+        self.middle()
+            .map(|levels| f32::from(levels[levels.len() / 2]))
     }
 
     pub(crate) fn middle_contrast(&self) -> u8 {
-        let ranges = self.middle().map(|levels| levels[levels.len() - 1] - levels[0]);
+        let ranges = self
+            .middle()
+            .map(|levels| levels[levels.len() - 1] - levels[0]);
         ranges.into_iter().max().unwrap_or_default()
     }
 }
@@ -70,7 +73,12 @@ impl Views {
             )
         };
         let shifts = [0.0, -0.025, 0.025];
-        Self(shifts.iter().flat_map(|&x| shifts.map(|y| view([x, y]))).collect())
+        Self(
+            shifts
+                .iter()
+                .flat_map(|&x| shifts.map(|y| view([x, y])))
+                .collect(),
+        )
     }
 
     pub(crate) fn thumbnail(&self) -> &Thumbnail {
@@ -85,19 +93,29 @@ impl Views {
     /// How unlike `other` it is, as a part of that one's contrast, if that is under `limit`.
     pub(crate) fn distance_within(&self, other: &Thumbnail, limit: f32) -> Option<f32> {
         let squares = |first: &[u8], second: &mut dyn Iterator<Item = u8>| {
-            first.iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
-                as f32
+            first
+                .iter()
+                .zip(second)
+                .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
+                .sum::<u32>() as f32
         };
         let theirs = other.0.as_flattened();
         let count = SIDE * SIDE;
         (other.0.len() == count).then_some(())?;
         let mean = [0, 1, 2].map(|at| {
-            (other.0.iter().map(|pixel| usize::from(pixel[at])).sum::<usize>() / count) as u8
+            (other
+                .0
+                .iter()
+                .map(|pixel| usize::from(pixel[at]))
+                .sum::<usize>()
+                / count) as u8
         });
         let contrast =
             squares(theirs, &mut mean.into_iter().cycle()) + (3 * count * 20 * 20) as f32;
-        let unlike =
-            self.0.iter().map(|own| squares(own.0.as_flattened(), &mut theirs.iter().copied()));
+        let unlike = self
+            .0
+            .iter()
+            .map(|own| squares(own.0.as_flattened(), &mut theirs.iter().copied()));
         Some((unlike.fold(f32::MAX, f32::min) / contrast).sqrt())
             .filter(|&distance| distance < limit)
     }

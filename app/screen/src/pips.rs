@@ -43,8 +43,11 @@ impl Band {
         /// The background is the median of blocks this large, which follows a gradient.
         const BLOCK: usize = 46;
         let height = ((bottom - top) * FINE as f32) as usize;
-        let colours =
-            picture.cut(lattice.point(-SPARE, top), lattice.pitch / FINE as f32, [WIDTH, height]);
+        let colours = picture.cut(
+            lattice.point(-SPARE, top),
+            lattice.pitch / FINE as f32,
+            [WIDTH, height],
+        );
         let mut ink = vec![0.0; colours.len()];
         for (left, top) in (0..WIDTH)
             .step_by(BLOCK)
@@ -59,13 +62,19 @@ impl Band {
             let mut sample = Vec::from_iter(sample.map(|at| colours[at]));
             let middle = sample.len() / 2;
             let background = [0, 1, 2].map(|at| {
-                sample.select_nth_unstable_by(middle, |a, b| a[at].total_cmp(&b[at])).1[at]
+                sample
+                    .select_nth_unstable_by(middle, |a, b| a[at].total_cmp(&b[at]))
+                    .1[at]
             });
             for at in rows.flat_map(|y| columns.clone().map(move |x| y * WIDTH + x)) {
                 ink[at] = difference(colours[at], background);
             }
         }
-        Self { colours, ink, height }
+        Self {
+            colours,
+            ink,
+            height,
+        }
     }
 
     /// The bounds of each patch of ink. Marks side by side are one patch.
@@ -104,7 +113,9 @@ impl Band {
     fn top_line(&self, [left, top, right, bottom]: Bounds, threshold: f32) -> Option<Bounds> {
         let inked = |y: usize| (left..right).filter(move |x| self.ink[y * WIDTH + x] > threshold);
         let rows = top + HEIGHTS.start()..bottom.saturating_sub(*HEIGHTS.start());
-        let bottom = rows.take(*HEIGHTS.end()).min_by_key(|&y| inked(y).count())?;
+        let bottom = rows
+            .take(*HEIGHTS.end())
+            .min_by_key(|&y| inked(y).count())?;
         let columns = || (top..bottom).flat_map(inked);
         Some([columns().min()?, top, columns().max()? + 1, bottom])
     }
@@ -141,13 +152,21 @@ impl Band {
         let width = (right - left) as f32;
         let height = (bottom - top) as f32;
         let spacing = (width - height) / (count - 1) as f32;
-        (0.85 * height..2.0 * height).contains(&spacing).then_some(())?;
+        (0.85 * height..2.0 * height)
+            .contains(&spacing)
+            .then_some(())?;
         let middle = |at: usize| {
-            [left as f32 + height / 2.0 + at as f32 * spacing, top as f32 + height / 2.0]
+            [
+                left as f32 + height / 2.0 + at as f32 * spacing,
+                top as f32 + height / 2.0,
+            ]
         };
         let mut pips =
             Vec::from_iter((0..count).map(|at| self.pip(middle(at), height / 2.0, spacing)));
-        let fit = pips.iter().map(|([spot, ring], _)| spot.max(*ring)).fold(1.0, f32::min);
+        let fit = pips
+            .iter()
+            .map(|([spot, ring], _)| spot.max(*ring))
+            .fold(1.0, f32::min);
         // A plain bar, or a row with another count, fits as well half a pip along.
         let stands_out = |at: usize| {
             let [x, y] = middle(at);
@@ -168,9 +187,16 @@ impl Band {
         let left = (0..count).find(is_spent).unwrap_or(count);
         let is_sound = (left..count).all(|at| is_spent(&at)) && !pips[..left].iter().any(is_hollow);
         // A pip of a third colour has something over it.
-        let is_uniform =
-            pips[left..].iter().all(|pip| difference(pip.1, pips[count - 1].1) < most / 2.0);
-        (is_sound && is_uniform).then_some((fit, Pips { left: left as u32, all: count as u32 }))
+        let is_uniform = pips[left..]
+            .iter()
+            .all(|pip| difference(pip.1, pips[count - 1].1) < most / 2.0);
+        (is_sound && is_uniform).then_some((
+            fit,
+            Pips {
+                left: left as u32,
+                all: count as u32,
+            },
+        ))
     }
 
     /// Whether the row of `count` pips may go on under something: the place of a next pip is not
@@ -198,7 +224,9 @@ impl Band {
                 && other[1].abs_diff(row[1]) + other[3].abs_diff(row[3]) <= 2
                 && spot.max(ring) > 0.7
         };
-        [(left + radius, -spacing), (right - radius, spacing)].into_iter().any(is_covered)
+        [(left + radius, -spacing), (right - radius, spacing)]
+            .into_iter()
+            .any(is_covered)
             || strips.iter().any(goes_on)
     }
 }
@@ -209,13 +237,18 @@ fn correlation(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
         std::array::from_fn(|at| sums[at] + terms[at])
     };
     let [count, a, b, aa, bb, ab] = pairs.fold([0.0; 6], add);
-    (count * ab - a * b) / ((count * aa - a * a) * (count * bb - b * b)).sqrt().max(1e-3)
+    (count * ab - a * b)
+        / ((count * aa - a * a) * (count * bb - b * b))
+            .sqrt()
+            .max(1e-3)
 }
 
 pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
     let mut found = Vec::new();
     for band in BANDS.map(|band| Band::new(picture, lattice, band)) {
-        let strips = [1.0, 2.0].map(|times| band.strips(times * LEAST_CONTRAST)).concat();
+        let strips = [1.0, 2.0]
+            .map(|times| band.strips(times * LEAST_CONTRAST))
+            .concat();
         for &strip in &strips {
             // Pips start at the board's left edge, or are centred on it.
             let is_placed =
@@ -223,7 +256,11 @@ pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
             if is_placed && HEIGHTS.contains(&(strip[3] - strip[1])) {
                 let rows = COUNTS.filter_map(|count| band.read(strip, count));
                 found.extend(rows.map(|(fit, pips)| {
-                    (fit, pips, band.is_cut_short(strip, pips.all as usize, &strips))
+                    (
+                        fit,
+                        pips,
+                        band.is_cut_short(strip, pips.all as usize, &strips),
+                    )
                 }));
             }
         }

@@ -13,7 +13,11 @@ pub(crate) struct Raster {
 
 impl Raster {
     fn new(image: RgbImage) -> Self {
-        Self { width: image.width() as usize, height: image.height() as usize, image }
+        Self {
+            width: image.width() as usize,
+            height: image.height() as usize,
+            image,
+        }
     }
 
     /// Row by row.
@@ -60,7 +64,10 @@ impl Pyramid {
             |start: f32, at: usize| (start + (at as f32 + 0.5) * step) / (1 << level) as f32;
         let colour = |at: usize| {
             self.0[level]
-                .at(place(corner[0], at % columns), place(corner[1], at / columns))
+                .at(
+                    place(corner[0], at % columns),
+                    place(corner[1], at / columns),
+                )
                 .map(f32::from)
         };
         (0..columns * rows).map(colour).collect()
@@ -69,5 +76,8 @@ impl Pyramid {
 
 /// The largest difference in any channel.
 pub(crate) fn difference(first: Colour, second: Colour) -> f32 {
-    (first[0] - second[0]).abs().max((first[1] - second[1]).abs()).max((first[2] - second[2]).abs())
+    (first[0] - second[0])
+        .abs()
+        .max((first[1] - second[1]).abs())
+        .max((first[2] - second[2]).abs())
 }

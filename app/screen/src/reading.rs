@@ -44,8 +44,11 @@ pub enum Unreadable {
 }
 
 fn named(cells: &[Cell]) -> String {
-    let more =
-        cells.len().checked_sub(3).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    let more = cells
+        .len()
+        .checked_sub(3)
+        .filter(|&more| more > 0)
+        .map(|more| format!("{more} more"));
     Vec::from_iter(cells.iter().take(3).map(Cell::to_string).chain(more)).join(" and ")
 }
 
@@ -111,19 +114,34 @@ impl Reading {
         let mut best = None;
         for image in restored.into_iter().chain([image]) {
             let picture = Pyramid::new(image);
-            best = Self::better(best, Self::search(&Reader { picture: &picture, examples })?);
+            best = Self::better(
+                best,
+                Self::search(&Reader {
+                    picture: &picture,
+                    examples,
+                })?,
+            );
             if !Self::is_whole(best.as_ref())
                 && let Some(tilt) = Tilt::of(&picture)
             {
-                let found =
-                    Self::search(&Reader { picture: &tilt.straightened(&picture), examples })?;
-                best = Self::better(best, found.map(|found| Self { tilt: Some(tilt), ..found }));
+                let found = Self::search(&Reader {
+                    picture: &tilt.straightened(&picture),
+                    examples,
+                })?;
+                best = Self::better(
+                    best,
+                    found.map(|found| Self {
+                        tilt: Some(tilt),
+                        ..found
+                    }),
+                );
             }
             if Self::is_whole(best.as_ref()) {
                 break;
             }
         }
-        best.map(|reading| Self { scale, ..reading }).ok_or(Unreadable::NoBoard)
+        best.map(|reading| Self { scale, ..reading })
+            .ok_or(Unreadable::NoBoard)
     }
 
     fn is_whole(reading: Option<&Self>) -> bool {
@@ -133,7 +151,11 @@ impl Reading {
     /// The one with a board, then with a disc in hand, then with the clearer lattice.
     fn better(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         let merit = |reading: &Self| {
-            (reading.board().is_ok(), Self::is_whole(Some(reading)), reading.lattice.score)
+            (
+                reading.board().is_ok(),
+                Self::is_whole(Some(reading)),
+                reading.lattice.score,
+            )
         };
         match (first, second) {
             (Some(first), Some(second)) if merit(&second) > merit(&first) => Some(second),
@@ -168,7 +190,11 @@ impl Reading {
                 && Board::try_from(other.grid).is_ok()
                 && (other.grid, other.disc, other.pips) != (best.grid, best.disc, best.pips)
         };
-        if readings.iter().any(is_another) { Err(Unreadable::TwoBoards) } else { Ok(Some(best)) }
+        if readings.iter().any(is_another) {
+            Err(Unreadable::TwoBoards)
+        } else {
+            Ok(Some(best))
+        }
     }
 
     fn at(mut lattice: Lattice, reader: &Reader) -> Option<Self> {
@@ -202,7 +228,10 @@ impl Reading {
             doubts,
             disc,
             pips: pips::read(reader.picture, &lattice),
-            thumbnails: cells.iter().map(|sight| sight.views.thumbnail().clone()).collect(),
+            thumbnails: cells
+                .iter()
+                .map(|sight| sight.views.thumbnail().clone())
+                .collect(),
             lattice,
             scale: 1.0,
             tilt: None,
@@ -230,12 +259,19 @@ impl Reading {
     /// The drops left, in the first level of `mode` that has as many drops as there are pips.
     pub fn clock(&self, mode: Mode) -> Option<Clock> {
         let Pips { left, all } = self.pips?;
-        Clock::new(mode, (1..=30).find(|&level| mode.drops_in(level) == all)?, Some(left)).ok()
+        Clock::new(
+            mode,
+            (1..=30).find(|&level| mode.drops_in(level) == all)?,
+            Some(left),
+        )
+        .ok()
     }
 
     /// The middle of `column`, in the picture's pixels.
     pub fn middle_of(&self, column: Column) -> [u32; 2] {
         let middle = self.lattice.point(column.index() as f32 + 0.5, 3.5);
-        self.tilt.map_or(middle, |tilt| tilt.source(middle)).map(|at| (at * self.scale) as u32)
+        self.tilt
+            .map_or(middle, |tilt| tilt.source(middle))
+            .map(|at| (at * self.scale) as u32)
     }
 }

@@ -22,12 +22,20 @@ pub(crate) struct Tilt {
 impl Tilt {
     /// The angle along which the picture's edges line up best, if it is not upright.
     pub(crate) fn of(picture: &Pyramid) -> Option<Self> {
-        let raster = picture.0.iter().find(|raster| raster.pixels().len() <= MOST_PIXELS)?;
+        let raster = picture
+            .0
+            .iter()
+            .find(|raster| raster.pixels().len() <= MOST_PIXELS)?;
         let Raster { width, height, .. } = raster;
         let pixels = raster.pixels();
         // Each edge's place across its own direction, its place along it, and its signed strength.
         let mut edges: [Vec<[f32; 3]>; 2] = Default::default();
-        let brightness = |at: usize| pixels[at].iter().map(|&level| f32::from(level)).sum::<f32>();
+        let brightness = |at: usize| {
+            pixels[at]
+                .iter()
+                .map(|&level| f32::from(level))
+                .sum::<f32>()
+        };
         for (x, y) in (1..*height).flat_map(|y| (1..*width).map(move |x| (x, y))) {
             let at = y * width + x;
             let x = x as f32;
@@ -47,12 +55,22 @@ impl Tilt {
         };
         let angle = |steps: i32| (steps as f32 / 5.0).to_radians();
         let scores = (-STEPS..=STEPS).map(|steps| {
-            (steps, edges.iter().map(|edges| sharpness(angle(steps).tan(), edges)).sum::<f32>())
+            (
+                steps,
+                edges
+                    .iter()
+                    .map(|edges| sharpness(angle(steps).tan(), edges))
+                    .sum::<f32>(),
+            )
         });
         let (steps, score) = scores.max_by(|a, b| a.1.total_cmp(&b.1))?;
         let (sine, cosine) = angle(steps).sin_cos();
         let middle = [picture.0[0].width, picture.0[0].height].map(|side| side as f32 / 2.0);
-        (steps.abs() >= LEAST_STEPS && score > 0.0).then_some(Self { sine, cosine, middle })
+        (steps.abs() >= LEAST_STEPS && score > 0.0).then_some(Self {
+            sine,
+            cosine,
+            middle,
+        })
     }
 
     /// Where a point of the straightened picture is in the leaning one.
@@ -70,6 +88,10 @@ impl Tilt {
             let [x, y] = self.source([x, y].map(|place| place as f32 + 0.5));
             Rgb(leaning.at(x, y))
         };
-        Pyramid::new(RgbImage::from_fn(leaning.width as u32, leaning.height as u32, pixel))
+        Pyramid::new(RgbImage::from_fn(
+            leaning.width as u32,
+            leaning.height as u32,
+            pixel,
+        ))
     }
 }

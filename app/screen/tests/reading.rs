@@ -10,7 +10,9 @@ use image::{ImageFormat, Rgb, RgbImage};
 const BOARD: &str = "..55.../.1*266./*XXX***/XXXXXXX";
 
 fn screenshot() -> RgbImage {
-    image::load_from_memory(include_bytes!("pictures/day.jpg")).unwrap().into_rgb8()
+    image::load_from_memory(include_bytes!("pictures/day.jpg"))
+        .unwrap()
+        .into_rgb8()
 }
 
 fn read(image: &RgbImage) -> Result<Reading, Unreadable> {
@@ -34,7 +36,12 @@ fn the_board_the_disc_and_the_clock_are_read() {
 #[test]
 fn a_larger_picture_and_a_tinted_one_show_the_same_board() {
     let mut image = screenshot();
-    let larger = resize(&image, 3 * image.width(), 3 * image.height(), FilterType::Triangle);
+    let larger = resize(
+        &image,
+        3 * image.width(),
+        3 * image.height(),
+        FilterType::Triangle,
+    );
     assert_eq!(board_of(&larger), BOARD.parse().unwrap());
     image.pixels_mut().for_each(|Rgb([_, _, blue])| *blue /= 2);
     assert_eq!(board_of(&image), BOARD.parse().unwrap());
@@ -44,7 +51,12 @@ fn a_larger_picture_and_a_tinted_one_show_the_same_board() {
 fn two_boards_and_none_are_both_refused() {
     let one = screenshot();
     let mut image = RgbImage::new(2 * one.width(), one.height());
-    assert!(read(&image).unwrap_err().to_string().contains("no Drop7 board"));
+    assert!(
+        read(&image)
+            .unwrap_err()
+            .to_string()
+            .contains("no Drop7 board")
+    );
     replace(&mut image, &one, 0, 0);
     replace(&mut image, &one, one.width().into(), 0);
     assert!(read(&image).unwrap_err().to_string().contains("two boards"));

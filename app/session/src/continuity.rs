@@ -38,18 +38,34 @@ impl Session {
 /// A column from the floor up. Grays count as alike, since a missed drop may crack one.
 fn stack(grid: &Grid, column: Column) -> Vec<Disc> {
     let discs = (0..SIZE).filter_map(|floor| grid[Cell::new(column, floor)?]);
-    discs.map(|disc| if disc == Disc::Cracked { Disc::Solid } else { disc }).collect()
+    discs
+        .map(|disc| {
+            if disc == Disc::Cracked {
+                Disc::Solid
+            } else {
+                disc
+            }
+        })
+        .collect()
 }
 
 /// Whether `later` is `earlier` with one column corrected, or with a few drops and a rise missed.
 fn grew_from(later: &Grid, earlier: &Grid) -> bool {
     let pairs = Column::ALL.map(|column| (stack(later, column), stack(earlier, column)));
-    let is_correction = pairs.iter().filter(|(later, earlier)| later != earlier).count() <= 1;
+    let is_correction = pairs
+        .iter()
+        .filter(|(later, earlier)| later != earlier)
+        .count()
+        <= 1;
     let stands_after = |rises: usize| {
         let kept = pairs.iter().filter(|(later, earlier)| {
-            later.get(rises..).is_some_and(|own| own.starts_with(earlier))
+            later
+                .get(rises..)
+                .is_some_and(|own| own.starts_with(earlier))
         });
-        let numbers = kept.flat_map(|(_, earlier)| earlier).filter(|&&disc| disc != Disc::Solid);
+        let numbers = kept
+            .flat_map(|(_, earlier)| earlier)
+            .filter(|&&disc| disc != Disc::Solid);
         numbers.count() >= TELLING_NUMBERS
     };
     later != Board::opening().grid() && (is_correction || stands_after(0) || stands_after(1))

@@ -17,7 +17,10 @@ fn figure(mean: f64) -> String {
 /// `None` if there is no other move.
 pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
     let wanted = advice.best_value() - advice.margin?;
-    let others = advice.columns.iter().filter(|other| other.column != advice.best_column);
+    let others = advice
+        .columns
+        .iter()
+        .filter(|other| other.column != advice.best_column);
     let distance = |value: Option<f64>| value.map_or(f64::MAX, |value| (value - wanted).abs());
     let rival = others.min_by(|a, b| distance(a.value).total_cmp(&distance(b.value)))?;
     let columns = [&advice.columns[advice.best_column.index()], rival];
@@ -40,7 +43,12 @@ pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
         gain("opens more grays", own.opened, other.opened, 0.3),
         gain("clears more discs", own.cleared, other.cleared, 0.3),
         gain("scores more now", own.points, other.points, 20.0),
-        gain("hits more grays", own.hits.len() as f64, other.hits.len() as f64, 1.0),
+        gain(
+            "hits more grays",
+            own.hits.len() as f64,
+            other.hits.len() as f64,
+            1.0,
+        ),
     ];
     let reasons = Vec::from_iter(reasons.into_iter().flatten().take(3));
     let why = match reasons.split_last() {
@@ -53,5 +61,8 @@ pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
             figure(other.cleared)
         ),
     };
-    Some(format!("Against column {}, column {} {why}.", rival.column, advice.best_column))
+    Some(format!(
+        "Against column {}, column {} {why}.",
+        rival.column, advice.best_column
+    ))
 }

@@ -40,7 +40,14 @@ pub fn likeliest_first(advised: Option<Column>) -> Vec<Column> {
 /// The chance of the likeliest way for the drop to leave `grid`, and the numbers that it shows.
 fn numbers_for(position: &Position, column: Column, grid: &Grid) -> Option<(f64, Vec<Input>)> {
     let outcome = outcomes(position, column, Some(grid), 1).pop()?;
-    Some((outcome.chance, outcome.numbers_for(grid)?.into_iter().map(Input::Number).collect()))
+    Some((
+        outcome.chance,
+        outcome
+            .numbers_for(grid)?
+            .into_iter()
+            .map(Input::Number)
+            .collect(),
+    ))
 }
 
 impl Session {
@@ -52,7 +59,9 @@ impl Session {
             steps.extend(view.take(input)?);
         }
         changed.inputs.extend(inputs);
-        (changed.inputs.len() <= crate::MAX_INPUTS).then_some(()).ok_or(InputError::TooLong)?;
+        (changed.inputs.len() <= crate::MAX_INPUTS)
+            .then_some(())
+            .ok_or(InputError::TooLong)?;
         *self = changed;
         Ok(steps)
     }
@@ -74,9 +83,12 @@ impl Session {
         columns: &[Column],
     ) -> Result<Observation, InputError> {
         let view = self.view()?;
-        let Some(position) = view.position() else { return Ok(Observation::Unexplained) };
-        let has_ticked =
-            seen.clock.is_some_and(|clock| clock.drops_left() != view.clock.drops_left());
+        let Some(position) = view.position() else {
+            return Ok(Observation::Unexplained);
+        };
+        let has_ticked = seen
+            .clock
+            .is_some_and(|clock| clock.drops_left() != view.clock.drops_left());
         if (*position.board(), position.disc()) == (seen.board, seen.disc) && !has_ticked {
             return Ok(Observation::Unchanged);
         }
@@ -84,7 +96,9 @@ impl Session {
             Some(_) => dealt_drop(&view, seen, columns),
             None => followed_drop(&position, seen, columns),
         };
-        let Some((column, inputs)) = found else { return Ok(Observation::Unexplained) };
+        let Some((column, inputs)) = found else {
+            return Ok(Observation::Unexplained);
+        };
         self.enter_all(&inputs)?;
         if self.seed.is_none() {
             self.adopt(seen)?;
@@ -94,7 +108,9 @@ impl Session {
 
     /// Enters a drop that ends the game, if one of `columns` has more than `chance` of doing so.
     pub fn lose(&mut self, columns: &[Column], chance: f64) -> Result<bool, InputError> {
-        let Some(position) = self.view()?.position() else { return Ok(false) };
+        let Some(position) = self.view()?.position() else {
+            return Ok(false);
+        };
         let numbers_to_lose = |column| {
             let mut fatal = outcomes(&position, column, None, MOST_OUTCOMES);
             fatal.retain(Outcome::is_fatal);
@@ -106,7 +122,9 @@ impl Session {
                 Vec::from_iter(numbers.filter(|_| self.seed.is_none()).map(Input::Number)),
             ))
         };
-        let Some((_, inputs)) = likeliest_drop(columns, numbers_to_lose) else { return Ok(false) };
+        let Some((_, inputs)) = likeliest_drop(columns, numbers_to_lose) else {
+            return Ok(false);
+        };
         self.enter_all(&inputs).map(|_| true)
     }
 
@@ -117,7 +135,11 @@ impl Session {
             self.inputs.clear();
         }
         self.adopt(seen)?;
-        Ok(if is_new { Observation::NewGame } else { Observation::Unexplained })
+        Ok(if is_new {
+            Observation::NewGame
+        } else {
+            Observation::Unexplained
+        })
     }
 
     /// Corrects a followed game to `seen`.
@@ -127,13 +149,21 @@ impl Session {
         let clock = seen.clock.and_then(|clock| {
             // Levels of one length look alike, and the count so far tells them apart.
             let is_alike = mode.drops_in(clock.level()) == mode.drops_in(view.clock.level());
-            let level = if is_alike { view.clock.level() } else { clock.level() };
+            let level = if is_alike {
+                view.clock.level()
+            } else {
+                clock.level()
+            };
             ((level, clock.drops_left()) != (view.clock.level(), view.clock.drops_left()))
-                .then_some(Input::Clock { level, drops_left: Some(clock.drops_left()) })
+                .then_some(Input::Clock {
+                    level,
+                    drops_left: Some(clock.drops_left()),
+                })
         });
         let board = (view.grid != *seen.board.grid()).then_some(Input::Board(*seen.board.grid()));
         let disc = (view.disc != Some(seen.disc)).then_some(Input::Disc(seen.disc));
-        self.enter_all(&Vec::from_iter([board, clock, disc].into_iter().flatten())).map(drop)
+        self.enter_all(&Vec::from_iter([board, clock, disc].into_iter().flatten()))
+            .map(drop)
     }
 }
 
@@ -146,12 +176,27 @@ fn likeliest_drop(
     columns: &[Column],
     explain: impl Fn(Column) -> Option<(f64, Vec<Input>)>,
 ) -> Option<(Column, Vec<Input>)> {
-    let tried = Column::CENTRE_FIRST.into_iter().rev().filter(|column| columns.contains(column));
+    let tried = Column::CENTRE_FIRST
+        .into_iter()
+        .rev()
+        .filter(|column| columns.contains(column));
     let ways = Vec::from_iter(tried.filter_map(|column| {
         let (chance, numbers) = explain(column)?;
-        Some((if column == columns[0] { ADVICE_ODDS * chance } else { chance }, column, numbers))
+        Some((
+            if column == columns[0] {
+                ADVICE_ODDS * chance
+            } else {
+                chance
+            },
+            column,
+            numbers,
+        ))
     }));
-    let drop = if ways.len() > 1 { Input::LikelyColumn } else { Input::Column };
+    let drop = if ways.len() > 1 {
+        Input::LikelyColumn
+    } else {
+        Input::Column
+    };
     let (_, column, numbers) = ways.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some((column, [drop(column)].into_iter().chain(numbers).collect()))
 }
@@ -172,15 +217,22 @@ fn followed_drop(
     let clock = position.clock();
     let rules = position.rules();
     // Where the screen shows no clock, ours may be out, and a rise sets it right.
-    let other = seen.clock.is_none().then_some(if clock.drops_left() == 1 { 2 } else { 1 });
-    [None].into_iter().chain(other.map(Some)).find_map(|drops_left| {
-        let level = clock.level();
-        let clock =
-            Clock::new(rules.mode(), level, drops_left.or(Some(clock.drops_left()))).ok()?;
-        let position = Position::new(*position.board(), position.disc(), clock, rules).ok()?;
-        let (column, drop) =
-            likeliest_drop(columns, |own| numbers_for(&position, own, seen.board.grid()))?;
-        let correction = drops_left.map(|_| Input::Clock { level, drops_left });
-        Some((column, correction.into_iter().chain(drop).collect()))
-    })
+    let other = seen
+        .clock
+        .is_none()
+        .then_some(if clock.drops_left() == 1 { 2 } else { 1 });
+    [None]
+        .into_iter()
+        .chain(other.map(Some))
+        .find_map(|drops_left| {
+            let level = clock.level();
+            let clock =
+                Clock::new(rules.mode(), level, drops_left.or(Some(clock.drops_left()))).ok()?;
+            let position = Position::new(*position.board(), position.disc(), clock, rules).ok()?;
+            let (column, drop) = likeliest_drop(columns, |own| {
+                numbers_for(&position, own, seen.board.grid())
+            })?;
+            let correction = drops_left.map(|_| Input::Clock { level, drops_left });
+            Some((column, correction.into_iter().chain(drop).collect()))
+        })
 }

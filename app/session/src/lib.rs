@@ -125,7 +125,10 @@ impl Session {
 
     /// The app's Sequence game, before its first move.
     pub fn real_sequence() -> Self {
-        Self { real_deal: true, ..Self::new(Mode::Sequence.into(), Some(0), Opening::Grays) }
+        Self {
+            real_deal: true,
+            ..Self::new(Mode::Sequence.into(), Some(0), Opening::Grays)
+        }
     }
 
     /// Whether it is the app's Sequence game.
@@ -135,7 +138,10 @@ impl Session {
 
     /// The columns played.
     pub fn columns(&self) -> Vec<Column> {
-        self.inputs.iter().filter_map(|input| input.column()).collect()
+        self.inputs
+            .iter()
+            .filter_map(|input| input.column())
+            .collect()
     }
 
     /// The seed of a game that is dealt here.
@@ -161,7 +167,13 @@ impl Session {
     /// Whether this is `start`, with any number of later inputs.
     pub fn continues(&self, start: &Self) -> bool {
         let deal = |session: &Self| {
-            (session.mode, session.gray_chance, session.seed, session.opening, session.real_deal)
+            (
+                session.mode,
+                session.gray_chance,
+                session.seed,
+                session.opening,
+                session.real_deal,
+            )
         };
         deal(self) == deal(start) && self.inputs.starts_with(&start.inputs)
     }
@@ -208,8 +220,9 @@ impl Session {
     /// that are no longer asked for are skipped. Returns those that are left.
     pub fn enter_again<'a>(&mut self, mut inputs: &'a [Input]) -> Result<&'a [Input], InputError> {
         let mut view = self.view()?;
-        while let Some((&input, rest)) =
-            inputs.split_first().filter(|_| self.inputs.len() < MAX_INPUTS)
+        while let Some((&input, rest)) = inputs
+            .split_first()
+            .filter(|_| self.inputs.len() < MAX_INPUTS)
         {
             match view.take(input) {
                 Ok(_) => self.inputs.push(input),
@@ -230,7 +243,10 @@ impl Session {
 
     /// Returns whether the last inputs were numbers.
     fn forget_numbers(&mut self) -> bool {
-        let kept = self.inputs.iter().rposition(|input| !matches!(input, Input::Number(_)));
+        let kept = self
+            .inputs
+            .iter()
+            .rposition(|input| !matches!(input, Input::Number(_)));
         self.inputs.drain(kept.map_or(0, |last| last + 1)..).count() > 0
     }
 }

@@ -65,7 +65,9 @@ impl Preview {
         }
         endings.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let first = endings.first()?;
-        let likeliest = outcomes.iter().find(|outcome| pattern(outcome) == first.grid)?;
+        let likeliest = outcomes
+            .iter()
+            .find(|outcome| pattern(outcome) == first.grid)?;
         let seen: f64 = outcomes.iter().map(|outcome| outcome.chance).sum();
         let mean = |of: fn(&Outcome) -> f64| {
             outcomes.iter().map(|own| own.chance * of(own)).sum::<f64>() / seen

@@ -121,16 +121,34 @@ impl ReviewedMove {
         mut advise: impl FnMut(&Position) -> Result<Advice, E>,
         mut take: impl FnMut(Self),
     ) -> Result<(), E> {
-        let mut next = moves.first().map(|first| advise(&first.position)).transpose()?;
+        let mut next = moves
+            .first()
+            .map(|first| advise(&first.position))
+            .transpose()?;
         for (at, &own) in moves.iter().enumerate() {
-            let later = moves.get(at + 1).map(|later| advise(&later.position)).transpose()?;
+            let later = moves
+                .get(at + 1)
+                .map(|later| advise(&later.position))
+                .transpose()?;
             let advice = std::mem::replace(&mut next, later).expect("each move has advice");
-            let graded = if own.uncertain { advice.best_column } else { own.played };
+            let graded = if own.uncertain {
+                advice.best_column
+            } else {
+                own.played
+            };
             let value = advice.columns[graded.index()].value.unwrap_or_default();
-            let to_come =
-                if own.is_last { Some(0.0) } else { next.as_ref().map(Advice::best_value) };
+            let to_come = if own.is_last {
+                Some(0.0)
+            } else {
+                next.as_ref().map(Advice::best_value)
+            };
             let luck = to_come.map(|to_come| own.points as f64 + to_come - value);
-            take(Self { own, loss: advice.best_value() - value, luck, advice });
+            take(Self {
+                own,
+                loss: advice.best_value() - value,
+                luck,
+                advice,
+            });
         }
         Ok(())
     }
@@ -145,8 +163,15 @@ impl From<Vec<ReviewedMove>> for Review {
             expected: moves.first().map_or(0.0, |first| first.advice.best_value()),
             loss,
             loss_per_move: loss
-                / moves.iter().filter(|reviewed| !reviewed.own.uncertain).count().max(1) as f64,
-            luck: moves.iter().filter_map(|own| own.luck).fold(0.0, |sum, luck| sum + luck),
+                / moves
+                    .iter()
+                    .filter(|reviewed| !reviewed.own.uncertain)
+                    .count()
+                    .max(1) as f64,
+            luck: moves
+                .iter()
+                .filter_map(|own| own.luck)
+                .fold(0.0, |sum, luck| sum + luck),
             moves,
         }
     }

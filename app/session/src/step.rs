@@ -55,7 +55,11 @@ impl WatchedScreen {
         let clock = self
             .drops_left
             .and_then(|left| Clock::new(session.mode(), self.level.unwrap_or(1), Some(left)).ok());
-        let sighting = Sighting { board: self.grid, disc: self.disc, clock };
+        let sighting = Sighting {
+            board: self.grid,
+            disc: self.disc,
+            clock,
+        };
         let observation = session.observe(&sighting, &likeliest_first(self.advised))?;
         if self.insist && observation == Observation::Unexplained {
             return session.jump_to(&sighting);
@@ -65,9 +69,12 @@ impl WatchedScreen {
 }
 
 fn show(session: &Session, view: &View) -> Value {
-    let previews =
-        view.position().map(|position| Column::ALL.map(|column| Preview::new(&position, column)));
-    let pending = view.pending().and_then(|(position, column)| Preview::new(&position, column));
+    let previews = view
+        .position()
+        .map(|position| Column::ALL.map(|column| Preview::new(&position, column)));
+    let pending = view
+        .pending()
+        .and_then(|(position, column)| Preview::new(&position, column));
     json!({
         "grid": view.grid,
         "disc": view.disc,
@@ -86,7 +93,15 @@ fn show(session: &Session, view: &View) -> Value {
 impl StepRequest {
     /// The game afterwards, and all that the page shows of it.
     pub fn answer(self) -> Result<Value, BadStep> {
-        let Self { mut session, input, text, settled, seen, vanished, replay } = self;
+        let Self {
+            mut session,
+            input,
+            text,
+            settled,
+            seen,
+            vanished,
+            replay,
+        } = self;
         let (pasted, skipped) = text.as_deref().map(Grid::read).transpose()?.unzip();
         let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose()?;
         let mut steps = Vec::new();

@@ -77,7 +77,10 @@ struct PendingMove {
 impl View {
     pub(super) fn start(rules: Rules, dealt: Option<Game>) -> Self {
         let disc = dealt.as_ref().and_then(Game::position).map(Position::disc);
-        let grid = *dealt.as_ref().map_or(Board::opening(), |game| *game.board()).grid();
+        let grid = *dealt
+            .as_ref()
+            .map_or(Board::opening(), |game| *game.board())
+            .grid();
         let clock = Clock::start(rules.mode());
         let mut view = Self {
             grid,
@@ -96,13 +99,17 @@ impl View {
 
     /// The position, while a column is what is needed.
     pub fn position(&self) -> Option<Position> {
-        let board = Board::try_from(self.grid).ok().filter(|_| self.prompt == Prompt::Column)?;
+        let board = Board::try_from(self.grid)
+            .ok()
+            .filter(|_| self.prompt == Prompt::Column)?;
         Position::new(board, self.disc?, self.clock, self.rules).ok()
     }
 
     /// The drop whose grays are opening, while numbers are what is needed.
     pub fn pending(&self) -> Option<(Position, Column)> {
-        self.pending.as_ref().map(|pending| (pending.position, pending.column))
+        self.pending
+            .as_ref()
+            .map(|pending| (pending.position, pending.column))
     }
 
     pub(super) fn take(&mut self, input: Input) -> Result<Vec<Step>, InputError> {
@@ -121,7 +128,10 @@ impl View {
                 return self.play(pending);
             }
             (Input::Disc(disc), ..) if can_correct && self.prompt != Prompt::Nothing => {
-                self.rules.can_deal(disc).then_some(()).ok_or(BadPosition::Disc)?;
+                self.rules
+                    .can_deal(disc)
+                    .then_some(())
+                    .ok_or(BadPosition::Disc)?;
                 self.disc = Some(disc);
             }
             (Input::Board(grid), ..) if can_correct => self.grid = grid,
@@ -145,12 +155,19 @@ impl View {
                 .map_err(IllegalMove::from)?,
         };
         self.grid = turn.steps.last().map_or(self.grid, |step| step.grid);
-        self.disc = self.dealt.as_ref().and_then(Game::position).map(Position::disc);
+        self.disc = self
+            .dealt
+            .as_ref()
+            .and_then(Game::position)
+            .map(Position::disc);
         self.pending = None;
         let steps_seen = pending.steps_seen;
         if let Ending::Waiting(cell) = turn.ending {
             self.prompt = Prompt::Number { cell };
-            self.pending = Some(PendingMove { steps_seen: turn.steps.len(), ..pending });
+            self.pending = Some(PendingMove {
+                steps_seen: turn.steps.len(),
+                ..pending
+            });
         } else {
             self.score = self.score + u64::from(turn.points());
             self.moves = self.moves + 1;
@@ -168,7 +185,10 @@ impl View {
 
     fn ask(&mut self) {
         self.prompt = match Board::try_from(self.grid) {
-            Err(fault) => Prompt::Correction { cell: fault.cell, unrest: fault.unrest },
+            Err(fault) => Prompt::Correction {
+                cell: fault.cell,
+                unrest: fault.unrest,
+            },
             Ok(board) if board.open_columns().next().is_none() => Prompt::Nothing,
             Ok(_) if self.disc.is_none() => Prompt::Disc,
             Ok(_) => Prompt::Column,

@@ -44,7 +44,9 @@ impl Token {
             token: String,
         }
         let query = Query::<Given>::try_from_uri(request.uri()).ok();
-        let cookies = text(request.headers(), header::COOKIE).unwrap_or_default().split(';');
+        let cookies = text(request.headers(), header::COOKIE)
+            .unwrap_or_default()
+            .split(';');
         let cookies = cookies.filter_map(|cookie| cookie.trim().strip_prefix(COOKIE));
         query
             .iter()
@@ -55,14 +57,18 @@ impl Token {
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+    headers
+        .get(name)
+        .map(|value| value.to_str().unwrap_or_default())
 }
 
 /// Another site can point its own name at this machine, but not an address or `localhost`.
 fn is_our_host(host: &str, is_on_lan: bool) -> bool {
     host.parse::<Authority>().is_ok_and(|authority| {
         let name = authority.host().trim_matches(['[', ']']);
-        let is_address = name.parse::<IpAddr>().is_ok_and(|ip| is_on_lan || ip.is_loopback());
+        let is_address = name
+            .parse::<IpAddr>()
+            .is_ok_and(|ip| is_on_lan || ip.is_loopback());
         is_address
             || name.eq_ignore_ascii_case("localhost")
             || (is_on_lan && name.ends_with(".local"))
@@ -85,10 +91,17 @@ pub(crate) async fn admit(
     if text(request.headers(), header::ORIGIN)
         .is_some_and(|origin| origin != format!("http://{host}"))
     {
-        return (StatusCode::FORBIDDEN, "Other sites may not use this adviser.").into_response();
+        return (
+            StatusCode::FORBIDDEN,
+            "Other sites may not use this adviser.",
+        )
+            .into_response();
     }
     if token.as_ref().is_some_and(|token| !token.is_in(&request)) {
-        return (StatusCode::UNAUTHORIZED, "Scan the QR code that `drop7 serve --lan` printed.")
+        return (
+            StatusCode::UNAUTHORIZED,
+            "Scan the QR code that `drop7 serve --lan` printed.",
+        )
             .into_response();
     }
     let mut response = next.run(request).await;
@@ -96,9 +109,13 @@ pub(crate) async fn admit(
         .headers_mut()
         .extend(POLICY.map(|(name, value)| (name, HeaderValue::from_static(value))));
     let cookie = token.and_then(|token| {
-        format!("{COOKIE}{}; HttpOnly; SameSite=Lax; Path=/", token.0).parse().ok()
+        format!("{COOKIE}{}; HttpOnly; SameSite=Lax; Path=/", token.0)
+            .parse()
+            .ok()
     });
-    response.headers_mut().extend(cookie.map(|cookie: HeaderValue| (header::SET_COOKIE, cookie)));
+    response
+        .headers_mut()
+        .extend(cookie.map(|cookie: HeaderValue| (header::SET_COOKIE, cookie)));
     response
 }
 
@@ -131,7 +148,10 @@ mod tests {
         let token = Token("abcd".into());
         let admits = |link: &str, cookie: &str| {
             token.is_in(
-                &Request::get(link).header(header::COOKIE, cookie).body(Body::empty()).unwrap(),
+                &Request::get(link)
+                    .header(header::COOKIE, cookie)
+                    .body(Body::empty())
+                    .unwrap(),
             )
         };
         assert!(admits("/?token=abcd", "") && admits("/", "theme=dark; drop7_token=abcd"));

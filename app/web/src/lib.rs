@@ -54,7 +54,11 @@ impl Server {
         }
         let refused = |error| ListenError::Bind(address, error);
         let listener = TcpListener::bind(address).await.map_err(refused)?;
-        Ok(Self { address: listener.local_addr().map_err(refused)?, listener, token })
+        Ok(Self {
+            address: listener.local_addr().map_err(refused)?,
+            listener,
+            token,
+        })
     }
 
     /// The address bound, with the port that the system chose if that was 0.
@@ -74,13 +78,18 @@ impl Server {
         let routes = page::routes()
             .merge(api::routes(Arc::clone(&searches)))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-            .layer(axum::middleware::from_fn_with_state(self.token, guard::admit));
+            .layer(axum::middleware::from_fn_with_state(
+                self.token,
+                guard::admit,
+            ));
         let http = tokio::spawn(serve_http(self.listener, routes));
         let served = match grpc {
             Some(listener) => {
                 let service = adviser_server::AdviserServer::new(grpc::Service(searches))
                     .max_decoding_message_size(MAX_REQUEST_BYTES);
-                listener.serve(Routes::new(service), adviser_server::SERVICE_NAME, stop).await
+                listener
+                    .serve(Routes::new(service), adviser_server::SERVICE_NAME, stop)
+                    .await
             }
             None => {
                 stop.await;

@@ -11,9 +11,21 @@ macro_rules! scripts {
 }
 
 const FILES: [(&str, &str, &str); 3] = [
-    ("/", "text/html; charset=utf-8", include_str!("../page/index.html")),
-    ("/icon.svg", "image/svg+xml", include_str!("../page/icon.svg")),
-    ("/style.css", "text/css; charset=utf-8", include_str!("../page/style.css")),
+    (
+        "/",
+        "text/html; charset=utf-8",
+        include_str!("../page/index.html"),
+    ),
+    (
+        "/icon.svg",
+        "image/svg+xml",
+        include_str!("../page/icon.svg"),
+    ),
+    (
+        "/style.css",
+        "text/css; charset=utf-8",
+        include_str!("../page/style.css"),
+    ),
 ];
 
 pub(crate) fn routes() -> Router {
@@ -22,7 +34,13 @@ pub(crate) fn routes() -> Router {
         "game", "library", "link", "main", "moves", "picture", "preview", "review", "storage",
         "store", "table", "ticker", "watch"
     ];
-    FILES.into_iter().chain(scripts).fold(Router::new(), |routes, (path, kind, text)| {
-        routes.route(path, get(move || std::future::ready(([(CONTENT_TYPE, kind)], text))))
-    })
+    FILES
+        .into_iter()
+        .chain(scripts)
+        .fold(Router::new(), |routes, (path, kind, text)| {
+            routes.route(
+                path,
+                get(move || std::future::ready(([(CONTENT_TYPE, kind)], text))),
+            )
+        })
 }

@@ -64,14 +64,21 @@ impl Searches {
         self: &Arc<Self>,
         work: impl FnOnce(&mut Search<T>) + Send + 'static,
     ) -> Result<UnboundedReceiverStream<T>, Busy> {
-        let permit = Arc::clone(&self.permits).try_acquire_owned().map_err(|_| Busy)?;
+        let permit = Arc::clone(&self.permits)
+            .try_acquire_owned()
+            .map_err(|_| Busy)?;
         let (replies, stream) = mpsc::unbounded_channel();
         let searches = Arc::clone(self);
         let stop = Stop::default();
         let client = replies.clone();
         let stopper = stop.clone();
         let working = tokio::task::spawn_blocking(move || {
-            work(&mut Search { adviser: Adviser::new(&searches.cluster), searches, stop, replies });
+            work(&mut Search {
+                adviser: Adviser::new(&searches.cluster),
+                searches,
+                stop,
+                replies,
+            });
             drop(permit);
         });
         tokio::spawn(async move {
@@ -88,8 +95,10 @@ impl Searches {
     }
 
     fn note(&self, text: String) {
-        let time =
-            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+        let time = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_millis() as u64;
         let mut log = self.log.lock();
         log.push_front(LogLine { time, text });
         log.truncate(LOG_LINES);
@@ -114,7 +123,12 @@ impl<T> Search<T> {
         played: &[Column],
         waiting: impl FnOnce() -> T,
     ) -> Result<Plan, GuideError> {
-        let Searches { guide, settings, cluster, .. } = &*self.searches;
+        let Searches {
+            guide,
+            settings,
+            cluster,
+            ..
+        } = &*self.searches;
         let mut own = guide.lock().clone();
         if let Some(plan) = own.known(played) {
             return Ok(plan);
@@ -137,7 +151,8 @@ impl<T> Search<T> {
         position: &Position,
         settings: &Settings,
     ) -> Result<Answer, SolveError> {
-        self.adviser.solve(position, settings, &self.stop, &mut |_| {})
+        self.adviser
+            .solve(position, settings, &self.stop, &mut |_| {})
     }
 
     /// [Advises](Self::advise) on a move of the page's game, with the server's settings.
@@ -165,20 +180,29 @@ impl<T> Search<T> {
         let replies = &self.replies;
         let mut depth = 0;
         let answer =
-            self.adviser.solve_in_game(position, settings, time, &self.stop, &mut |update| {
-                if let Update::Advice(advice) = update {
-                    if std::mem::replace(&mut depth, advice.depth) < advice.depth {
-                        searches.note(format!(
-                            "Depth {depth} done; column {} leads",
-                            advice.best_column
-                        ));
+            self.adviser
+                .solve_in_game(position, settings, time, &self.stop, &mut |update| {
+                    if let Update::Advice(advice) = update {
+                        if std::mem::replace(&mut depth, advice.depth) < advice.depth {
+                            searches.note(format!(
+                                "Depth {depth} done; column {} leads",
+                                advice.best_column
+                            ));
+                        }
+                        let _ = replies.send(reply(advice, false));
                     }
-                    let _ = replies.send(reply(advice, false));
-                }
-            })?;
+                })?;
         let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
-        let ending = if answer.interrupted { "Stopped" } else { "Solved" };
-        searches.note(format!("{ending} in {:.2} s; tasks: {}", answer.seconds, shares.join(", ")));
+        let ending = if answer.interrupted {
+            "Stopped"
+        } else {
+            "Solved"
+        };
+        searches.note(format!(
+            "{ending} in {:.2} s; tasks: {}",
+            answer.seconds,
+            shares.join(", ")
+        ));
         self.send(reply(&answer.advice, true));
         Ok(())
     }

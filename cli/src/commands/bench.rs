@@ -54,9 +54,11 @@ impl Bench {
             DiscoveryOptions::default(),
         )?;
         let mut rows = Vec::new();
-        for (objective, depth) in
-            [(Objective::Average, Some(5)), (Objective::Points, Some(4)), (Objective::Game, None)]
-        {
+        for (objective, depth) in [
+            (Objective::Average, Some(5)),
+            (Objective::Points, Some(4)),
+            (Objective::Game, None),
+        ] {
             let mut settings = Settings::new(objective);
             settings.depth = depth;
             let mut row = vec![search_flags(&settings)];
@@ -72,6 +74,9 @@ impl Bench {
             rows.push(row);
         }
         print(table(&[], &[0], rows))?;
-        print(format!("\nSignature: {:016x}", benchmark::signature(kernel)))
+        print(format!(
+            "\nSignature: {:016x}",
+            benchmark::signature(kernel)
+        ))
     }
 }

@@ -79,7 +79,10 @@ pub(crate) struct Generate {
 }
 
 fn parse_shape(text: &str) -> Result<Shape, &'static str> {
-    text.parse().ok().and_then(Shape::with_cells).ok_or("the shapes have 7, 19 and 45 cells")
+    text.parse()
+        .ok()
+        .and_then(Shape::with_cells)
+        .ok_or("the shapes have 7, 19 and 45 cells")
 }
 
 impl Crunch {
@@ -106,8 +109,11 @@ impl Cost {
             None if cost.mean_cells == 0.0 => "none: the grid has no PAM to start from".into(),
             None => "none: no attempt succeeds".into(),
         };
-        let paths =
-            cost.paths.map_or("not counted in a simulation".into(), |paths| paths.to_string());
+        let paths = cost
+            .paths
+            .map_or("not counted in a simulation".into(), |paths| {
+                paths.to_string()
+            });
         let rows = grid.rows().join("\n");
         let chance = cost.success_chance;
         let cells = cost.mean_cells;
@@ -123,17 +129,27 @@ impl Generate {
             || Ok(Grid::random(self.shape, self.seed)),
             |path| read_puzzle(path, Grid::read),
         )?;
-        let mut generator =
-            Generator::new(grid, self.length as usize, self.difficulty.clone(), self.seed);
+        let mut generator = Generator::new(
+            grid,
+            self.length as usize,
+            self.difficulty.clone(),
+            self.seed,
+        );
         if self.svg.is_some() && self.count > MAX_DRAWN {
-            return Err(bad_input(format!("--svg draws at most {MAX_DRAWN} puzzles")));
+            return Err(bad_input(format!(
+                "--svg draws at most {MAX_DRAWN} puzzles"
+            )));
         }
         let mut puzzles: Vec<Puzzle> = Vec::new();
         for _ in 0..self.count {
             let is_refilled = self.refill && !puzzles.is_empty();
             puzzles.push(
-                if is_refilled { generator.puzzle_after_refill() } else { generator.puzzle() }
-                    .map_err(bad_input)?,
+                if is_refilled {
+                    generator.puzzle_after_refill()
+                } else {
+                    generator.puzzle()
+                }
+                .map_err(bad_input)?,
             );
         }
         write_svg(self.svg.as_deref(), || crunch::picture(&puzzles))?;
@@ -146,8 +162,11 @@ impl Generate {
             } else {
                 String::new()
             };
-            let path: Vec<String> =
-                puzzle.solution.iter().map(|hex| format!("{},{}", hex.row, hex.column)).collect();
+            let path: Vec<String> = puzzle
+                .solution
+                .iter()
+                .map(|hex| format!("{},{}", hex.row, hex.column))
+                .collect();
             let cost = puzzle.cost.cost.unwrap_or(f64::INFINITY);
             let paths = puzzle.cost.paths.unwrap_or(0);
             format!(

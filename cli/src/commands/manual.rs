@@ -37,8 +37,10 @@ impl Man {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let mut root = Cli::command();
         root.build();
-        let command =
-            self.command.iter().try_fold(&root, |command, name| command.find_subcommand(name));
+        let command = self
+            .command
+            .iter()
+            .try_fold(&root, |command, name| command.find_subcommand(name));
         let command = command.ok_or_else(|| {
             crate::failure::bad_input("there is no such command; see `drop7 --help`")
         })?;

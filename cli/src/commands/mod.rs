@@ -77,6 +77,9 @@ impl Command {
 
     /// These run many searches, whose logs nobody wants unasked.
     pub(crate) fn is_quiet_by_default(&self) -> bool {
-        matches!(self, Self::D7p(_) | Self::Bench(_) | Self::Phone(_) | Self::Review(_))
+        matches!(
+            self,
+            Self::D7p(_) | Self::Bench(_) | Self::Phone(_) | Self::Review(_)
+        )
     }
 }

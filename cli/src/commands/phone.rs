@@ -22,13 +22,15 @@ use crate::{config, interrupt, library};
 
 /// Advise on the game on an Android phone or emulator, or play it
 #[derive(Args)]
-#[command(after_help = "It needs adb, and USB debugging on the phone. Start a game there first.
+#[command(
+    after_help = "It needs adb, and USB debugging on the phone. Start a game there first.
 Run again in the middle of a game, it resumes. Earlier games go to `games` in the settings folder.
 
 Examples:
   drop7 phone
   drop7 phone --play --time 2s
-  drop7 phone --play --mode sequence")]
+  drop7 phone --play --mode sequence"
+)]
 pub(crate) struct PhoneCommand {
     /// Tap the columns, instead of only naming them
     #[arg(long)]
@@ -55,7 +57,9 @@ pub(crate) struct DeviceFlags {
 
 impl DeviceFlags {
     pub(super) fn connect(&self) -> anyhow::Result<Phone> {
-        Ok(Phone::connect(self.serial.as_deref().filter(|serial| !serial.is_empty()))?)
+        Ok(Phone::connect(
+            self.serial.as_deref().filter(|serial| !serial.is_empty()),
+        )?)
     }
 }
 
@@ -67,10 +71,15 @@ impl PhoneCommand {
         if self.rules.mode == Some(Mode::Sequence) {
             self.search.refuse_all_but_time()?;
             if self.rules.gray_chance.is_some() {
-                return Err(bad_input("the app's Sequence deal is fixed; leave out --gray-chance"));
+                return Err(bad_input(
+                    "the app's Sequence deal is fixed; leave out --gray-chance",
+                ));
             }
         }
-        let path = self.save.clone().map_or_else(|| config::path("phone.json"), Ok)?;
+        let path = self
+            .save
+            .clone()
+            .map_or_else(|| config::path("phone.json"), Ok)?;
         let claim = Claim::take(&path, SavedGame::IS_PRIVATE)?;
         SavedGame::check_replaceable(&path)?;
         let phone = self.device.connect()?;
@@ -79,10 +88,18 @@ impl PhoneCommand {
         let plan = Plan::best();
         let is_stopped = || stop.is_raised();
         loop {
-            let saved =
-                path.is_file().then(|| SavedGame::load(&path).ok()).flatten().map(|saved| saved.0);
+            let saved = path
+                .is_file()
+                .then(|| SavedGame::load(&path).ok())
+                .flatten()
+                .map(|saved| saved.0);
             let RulesFlags { mode, gray_chance } = self.rules;
-            let start = Start { mode, gray_chance, saved: saved.as_ref(), plan: plan.columns() };
+            let start = Start {
+                mode,
+                gray_chance,
+                saved: saved.as_ref(),
+                plan: plan.columns(),
+            };
             let mut follower = Follower::new(&phone, &start, &is_stopped)?;
             self.rules.rules_or(Some(follower.session().mode()))?;
             self.make_room(&follower, saved.as_ref(), &claim)?;
@@ -95,10 +112,19 @@ impl PhoneCommand {
                 Err(_) => "Stopped",
             };
             let score = grouped(view.score as f64, 0);
-            print(format!("{ending}: {score} points in {} moves. Saved in {path:?}.", view.moves))?;
+            print(format!(
+                "{ending}: {score} points in {} moves. Saved in {path:?}.",
+                view.moves
+            ))?;
             match ended {
                 Ok(News::AnotherGame) if self.save.is_none() && !self.play => {}
-                ended => return if stop.is_raised() { Ok(()) } else { ended.map(drop) },
+                ended => {
+                    return if stop.is_raised() {
+                        Ok(())
+                    } else {
+                        ended.map(drop)
+                    };
+                }
             }
         }
     }
@@ -118,10 +144,13 @@ impl PhoneCommand {
             return print(format!("Resuming the game in {path:?}."));
         }
         if self.save.is_some() && saved.is_some_and(|saved| !saved.columns().is_empty()) {
-            return Err(bad_input(format!("{path:?} holds another game; choose another name")));
+            return Err(bad_input(format!(
+                "{path:?} holds another game; choose another name"
+            )));
         }
-        library::shelve(path)?
-            .map_or(Ok(()), |kept| print(format!("The last game is now in {kept:?}.")))
+        library::shelve(path)?.map_or(Ok(()), |kept| {
+            print(format!("The last game is now in {kept:?}."))
+        })
     }
 
     /// Returns the news that ended the game, or its record.
@@ -142,7 +171,9 @@ impl PhoneCommand {
             let view = follower.session().view()?;
             SavedGame(session.clone()).save_claimed(claim)?;
             let is_followed = !matches!(news, News::AnotherGame | News::Gone);
-            let Some(position) = view.position().filter(|_| is_followed) else { return Ok(news) };
+            let Some(position) = view.position().filter(|_| is_followed) else {
+                return Ok(news);
+            };
             if news == News::Jumped {
                 print(drawing(&position))?;
             }
@@ -165,7 +196,11 @@ impl PhoneCommand {
                 view.moves + 1,
                 position.disc()
             ))?;
-            news = if self.play { follower.play(column)? } else { follower.watch(column)? };
+            news = if self.play {
+                follower.play(column)?
+            } else {
+                follower.watch(column)?
+            };
         }
     }
 }

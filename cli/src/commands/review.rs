@@ -68,7 +68,10 @@ impl ReviewCommand {
         let mut workers = Vec::<Share>::new();
         let advise = |position: &_| {
             let answer = adviser.solve(position, &settings, &stop, &mut |_| {})?;
-            answer.workers.into_iter().for_each(|share| share.add_to(&mut workers));
+            answer
+                .workers
+                .into_iter()
+                .for_each(|share| share.add_to(&mut workers));
             if answer.interrupted {
                 Err(SolveError::Halt(RunError::Stopped))
             } else {
@@ -85,11 +88,18 @@ impl ReviewCommand {
         let review = &Review::from(reviewed);
         let drawn = write_svg(self.svg.as_deref(), || picture(review));
         if self.json {
-            print_json(&Report { review, workers, interrupted })?;
+            print_json(&Report {
+                review,
+                workers,
+                interrupted,
+            })?;
         } else if interrupted {
             let done = review.moves.len();
             let all = moves.len();
-            print(format!("Stopped after {done} of {all} moves.\n{}", describe(review)))?;
+            print(format!(
+                "Stopped after {done} of {all} moves.\n{}",
+                describe(review)
+            ))?;
         } else {
             print(describe(review))?;
         }
@@ -127,7 +137,11 @@ fn describe(review: &Review) -> String {
     let mut mistakes = Vec::from_iter((1..).zip(&review.moves).filter(|(_, own)| own.loss >= 1.0));
     mistakes.sort_by_key(|(_, own)| Reverse(own.loss as u64));
     let mut text = summary(review).join("\n");
-    let uncertain = review.moves.iter().filter(|reviewed| reviewed.own.uncertain).count();
+    let uncertain = review
+        .moves
+        .iter()
+        .filter(|reviewed| reviewed.own.uncertain)
+        .count();
     if uncertain > 0 {
         text += &format!(
             "\nNot graded, since the screen did not show which column was played: {uncertain}."
@@ -135,7 +149,9 @@ fn describe(review: &Review) -> String {
     }
     if !mistakes.is_empty() {
         let row = |&(number, reviewed): &(u32, &ReviewedMove)| {
-            let ReviewedMove { own, loss, advice, .. } = reviewed;
+            let ReviewedMove {
+                own, loss, advice, ..
+            } = reviewed;
             [
                 number.to_string(),
                 own.disc.to_string(),
@@ -159,7 +175,10 @@ fn picture(review: &Review) -> String {
         *sum += own.luck?;
         Some(*sum)
     }));
-    let most_luck = lucks.iter().map(|luck: &f64| luck.abs()).fold(1.0, f64::max);
+    let most_luck = lucks
+        .iter()
+        .map(|luck: &f64| luck.abs())
+        .fold(1.0, f64::max);
     let so_far = (0..).zip([0.0].iter().chain(&lucks));
     let line = so_far.map(|(at, luck)| [step * f64::from(at), 340.0 - 70.0 * luck / most_luck]);
     let [score, skill, luck] = summary(review);

@@ -43,25 +43,35 @@ impl Serve {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let settings = self.search.settings(None)?;
         if settings.time > Some(MAX_TIME) {
-            return Err(bad_input(format!("a served search may take at most {MAX_TIME:?}")));
+            return Err(bad_input(format!(
+                "a served search may take at most {MAX_TIME:?}"
+            )));
         }
-        let ip = if self.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
+        let ip = if self.lan {
+            Ipv4Addr::UNSPECIFIED
+        } else {
+            Ipv4Addr::LOCALHOST
+        };
         let address = self.listen.unwrap_or((ip, PAGE_PORT).into());
         let token = self.lan.then(Token::generate).transpose()?;
         let code = config::code(self.cluster.discovery.code.as_deref())?;
         let cluster = self.cluster.start()?;
         interrupt::serve(async |signal| {
             let server =
-                Server::bind(address, token.clone()).await.map_err(|error| match error {
-                    PageError::NoToken(_) => bad_input(error),
-                    PageError::Listen(error) => listen_failure(error),
-                })?;
+                Server::bind(address, token.clone())
+                    .await
+                    .map_err(|error| match error {
+                        PageError::NoToken(_) => bad_input(error),
+                        PageError::Listen(error) => listen_failure(error),
+                    })?;
             let grpc = self.bind_grpc(code).map_err(listen_failure)?;
             let grpc_address = grpc.as_ref().map(|grpc| grpc.address().to_string());
             info!(page = %server.address(), grpc = grpc_address, "serving");
             print(invitation(server.address(), token.as_ref())?)?;
             server
-                .serve(grpc, cluster, settings, async { signal.await.unwrap_or_default() })
+                .serve(grpc, cluster, settings, async {
+                    signal.await.unwrap_or_default()
+                })
                 .await
                 .map_err(listen_failure)
         })?
@@ -69,7 +79,9 @@ impl Serve {
 
     /// The page is still of use when a gRPC port that nobody asked for is taken.
     fn bind_grpc(&self, code: Option<JoinCode>) -> Result<Option<GrpcListener>, ListenError> {
-        let address = self.grpc_listen.unwrap_or((Ipv4Addr::LOCALHOST, GRPC_PORT).into());
+        let address = self
+            .grpc_listen
+            .unwrap_or((Ipv4Addr::LOCALHOST, GRPC_PORT).into());
         match GrpcListener::bind(address, code, self.insecure) {
             Err(error) if self.grpc_listen.is_none() => {
                 warn!("serving no gRPC: {error} with --grpc-listen");
@@ -81,11 +93,23 @@ impl Serve {
 }
 
 fn invitation(address: SocketAddr, token: Option<&Token>) -> anyhow::Result<String> {
-    let Some(token) = token else { return Ok(format!("Open http://{address}/")) };
-    let ips = if address.ip().is_unspecified() { own_addresses()? } else { vec![address.ip()] };
+    let Some(token) = token else {
+        return Ok(format!("Open http://{address}/"));
+    };
+    let ips = if address.ip().is_unspecified() {
+        own_addresses()?
+    } else {
+        vec![address.ip()]
+    };
     let links: Vec<String> = ips
         .iter()
-        .map(|&ip| format!("http://{}/{}", SocketAddr::new(ip, address.port()), token.query()))
+        .map(|&ip| {
+            format!(
+                "http://{}/{}",
+                SocketAddr::new(ip, address.port()),
+                token.query()
+            )
+        })
         .collect();
     // Most terminals draw light on dark.
     let code = QrCode::new(&links[0])?
@@ -93,16 +117,24 @@ fn invitation(address: SocketAddr, token: Option<&Token>) -> anyhow::Result<Stri
         .dark_color(Dense1x2::Light)
         .light_color(Dense1x2::Dark)
         .build();
-    Ok(format!("{code}\nScan this, or open {}", links.join("\n          or ")))
+    Ok(format!(
+        "{code}\nScan this, or open {}",
+        links.join("\n          or ")
+    ))
 }
 
 /// The likeliest to be on the home network first, and loopback last.
 fn own_addresses() -> std::io::Result<Vec<IpAddr>> {
-    let up = if_addrs::get_if_addrs()?.into_iter().filter(if_addrs::Interface::is_oper_up);
+    let up = if_addrs::get_if_addrs()?
+        .into_iter()
+        .filter(if_addrs::Interface::is_oper_up);
     let mut ips: Vec<IpAddr> = up.map(|interface| interface.ip()).collect();
     ips.retain(|ip| ip.is_ipv4() && !ip.is_loopback());
     ips.sort_by_key(|ip| {
-        ["192.168.", "10."].iter().position(|home| ip.to_string().starts_with(home)).unwrap_or(2)
+        ["192.168.", "10."]
+            .iter()
+            .position(|home| ip.to_string().starts_with(home))
+            .unwrap_or(2)
     });
     ips.push(Ipv4Addr::LOCALHOST.into());
     Ok(ips)

@@ -42,7 +42,11 @@ impl Status {
         });
         match &workers[..] {
             _ if self.json => print_json(&serde_json::json!({ "workers": workers })),
-            [] => print(if cluster.is_networked() { NONE_FOUND } else { NOT_PAIRED }),
+            [] => print(if cluster.is_networked() {
+                NONE_FOUND
+            } else {
+                NOT_PAIRED
+            }),
             _ => print(table(&[], &[0, 1], workers.iter().map(row))),
         }
     }
@@ -60,7 +64,9 @@ fn row(worker: &WorkerStatus) -> [String; 2] {
             profile.round_trip_ms
         )
     });
-    let error = worker.trouble.map(|error| format!("cannot be used: {error}; {}", error.remedy()));
+    let error = worker
+        .trouble
+        .map(|error| format!("cannot be used: {error}; {}", error.remedy()));
     let parts: Vec<String> = profile.into_iter().chain(error).collect();
     [worker.address.to_string(), parts.join("\n")]
 }

@@ -55,7 +55,10 @@ impl SolveFlags {
         effort.is_stopped = is_stopped;
         effort.on_better = on_better;
         effort.level = kernel()?.level();
-        Ok(Solved { board, solution: solve(board, scoring, effort) })
+        Ok(Solved {
+            board,
+            solution: solve(board, scoring, effort),
+        })
     }
 }
 

@@ -94,18 +94,43 @@ struct Report<'a> {
 
 fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        let number = text
+            .parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| format!("give a number from {least} to {most}"))
     }
 }
 
 impl Train {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let Self { mode, moves, round_games, seed, draws, budget, width, hidden, ceiling, .. } =
-            *self;
-        let recipe =
-            Recipe { mode, moves, rate: self.rate as f32, round_games, seed, draws, budget };
-        let start = Start { from: self.from.as_deref(), width, hidden, ceiling };
+        let Self {
+            mode,
+            moves,
+            round_games,
+            seed,
+            draws,
+            budget,
+            width,
+            hidden,
+            ceiling,
+            ..
+        } = *self;
+        let recipe = Recipe {
+            mode,
+            moves,
+            rate: self.rate as f32,
+            round_games,
+            seed,
+            draws,
+            budget,
+        };
+        let start = Start {
+            from: self.from.as_deref(),
+            width,
+            hidden,
+            ceiling,
+        };
         let mut run = Run::open(recipe, &self.out, start, kernel()?).map_err(bad_input)?;
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
@@ -140,16 +165,27 @@ impl Train {
             workers: dispatcher.take_shares(),
         };
         let drawn = write_svg(self.svg.as_deref(), || curve_svg(&report.progress.curve));
-        if self.json { print_json(&report) } else { print(self.text(&report)) }?;
+        if self.json {
+            print_json(&report)
+        } else {
+            print(self.text(&report))
+        }?;
         drawn?;
-        if report.finished { Ok(()) } else { interrupt::fail_if_terminated() }
+        if report.finished {
+            Ok(())
+        } else {
+            interrupt::fail_if_terminated()
+        }
     }
 
     fn text(&self, report: &Report<'_>) -> String {
         let [played, most] =
             [report.moves_per_second, report.learner_moves_per_second].map(|rate| grouped(rate, 0));
-        let state =
-            if report.finished { "Finished" } else { "Stopped; run the same command to resume" };
+        let state = if report.finished {
+            "Finished"
+        } else {
+            "Stopped; run the same command to resume"
+        };
         format!(
             "{}\n{played} moves a second, of the {most} that the learner could take.\n{state}. The network is in {:?}.",
             curve(&report.progress.curve),
@@ -160,12 +196,22 @@ impl Train {
 
 /// The learning curve, in at most twenty bars.
 fn curve(points: &[CurvePoint]) -> String {
-    let best = points.iter().map(|point| point.mean_score).fold(1.0, f64::max);
-    let shown =
-        points.rchunks(points.len().div_ceil(20).max(1)).rev().filter_map(<[CurvePoint]>::last);
+    let best = points
+        .iter()
+        .map(|point| point.mean_score)
+        .fold(1.0, f64::max);
+    let shown = points
+        .rchunks(points.len().div_ceil(20).max(1))
+        .rev()
+        .filter_map(<[CurvePoint]>::last);
     let row = |point: &CurvePoint| {
         let bar = "#".repeat((40.0 * point.mean_score / best) as usize);
-        [grouped(point.moves as f64, 0), point.games.to_string(), grouped(point.mean_score, 0), bar]
+        [
+            grouped(point.moves as f64, 0),
+            point.games.to_string(),
+            grouped(point.mean_score, 0),
+            bar,
+        ]
     };
     table(&["Moves", "Games", "Mean score"], &[3], shown.map(row))
 }

@@ -21,6 +21,9 @@ pub(super) fn parse_zoned(
     let (ip, zone) = host.split_once('%')?;
     ip.parse::<Ipv6Addr>().ok()?;
     // The system turns the name into a number, and asks no server.
-    let address = (host, port).to_socket_addrs().ok().and_then(|mut found| found.next());
+    let address = (host, port)
+        .to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next());
     Some(address.ok_or_else(|| format!("this machine has no interface {zone:?} for that address")))
 }

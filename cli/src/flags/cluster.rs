@@ -33,19 +33,27 @@ impl DiscoveryFlags {
 fn parse_worker(text: &str) -> Result<String, String> {
     let is_host = |host: &str| {
         (1..=255).contains(&host.len())
-            && host.chars().all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign))
+            && host
+                .chars()
+                .all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign))
     };
     if let Some(address) = parse_zoned(text, Some(WORKER_PORT)) {
         return address.map(|address| address.to_string());
     }
-    if let Ok(ip) = text.trim_start_matches('[').trim_end_matches(']').parse::<std::net::IpAddr>() {
+    if let Ok(ip) = text
+        .trim_start_matches('[')
+        .trim_end_matches(']')
+        .parse::<std::net::IpAddr>()
+    {
         return Ok(std::net::SocketAddr::new(ip, WORKER_PORT).to_string());
     }
     match text.rsplit_once(':') {
         _ if text.parse::<std::net::SocketAddr>().is_ok() => Ok(text.into()),
         Some((host, port)) if is_host(host) && port.parse::<u16>().is_ok() => Ok(text.into()),
         None if is_host(text) => Ok(format!("{text}:{WORKER_PORT}")),
-        _ => Err(format!("a worker is HOST:PORT, such as laptop.local:{WORKER_PORT}")),
+        _ => Err(format!(
+            "a worker is HOST:PORT, such as laptop.local:{WORKER_PORT}"
+        )),
     }
 }
 
@@ -63,8 +71,11 @@ pub(crate) struct ClusterFlags {
 
 impl ClusterFlags {
     pub(crate) fn start(&self) -> anyhow::Result<Cluster> {
-        let discovery =
-            if self.local { DiscoveryOptions::default() } else { self.discovery.options()? };
+        let discovery = if self.local {
+            DiscoveryOptions::default()
+        } else {
+            self.discovery.options()?
+        };
         Cluster::start(
             self.machine.threads.count(),
             kernel()?,

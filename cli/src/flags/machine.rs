@@ -48,9 +48,9 @@ impl MachineFlags {
 /// The kernel that `DROP7_SIMD` names, or else the fastest.
 pub(crate) fn kernel() -> anyhow::Result<Kernel> {
     match std::env::var("DROP7_SIMD") {
-        Ok(name) if !name.is_empty() => {
-            name.parse().map_err(|error| bad_input(format!("DROP7_SIMD: {error}")))
-        }
+        Ok(name) if !name.is_empty() => name
+            .parse()
+            .map_err(|error| bad_input(format!("DROP7_SIMD: {error}"))),
         _ => Ok(Kernel::best()),
     }
 }

@@ -25,7 +25,10 @@ impl RulesFlags {
         let mode = self.mode.or(read).unwrap_or_default();
         let chance = self.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE);
         let rules = Rules::new(mode, chance).map_err(bad_input)?;
-        if self.gray_chance.is_some_and(|given| given != rules.gray_chance()) {
+        if self
+            .gray_chance
+            .is_some_and(|given| given != rules.gray_chance())
+        {
             return Err(bad_input(
                 "Hardcore deals no grays, so --gray-chance needs --mode normal or sequence",
             ));

@@ -44,7 +44,9 @@ impl SearchFlags {
         settings.check(Mode::default()).map_err(bad_input)?;
         if let Some(path) = &self.network {
             if self.objective != Objective::Game {
-                return Err(bad_input("only --objective game uses a network; leave out --network"));
+                return Err(bad_input(
+                    "only --objective game uses a network; leave out --network",
+                ));
             }
             // Room for a later format, so that its version is what gets reported.
             let bytes = storage::read(path, 2 * Network::MAX_BYTES).map_err(bad_input)?;
@@ -52,7 +54,9 @@ impl SearchFlags {
                 .map_err(|error| bad_input(format!("{path:?}: {error}")))?;
             settings.network = Some(network);
         }
-        mode.map(|mode| settings.check(mode)).transpose().map_err(bad_input)?;
+        mode.map(|mode| settings.check(mode))
+            .transpose()
+            .map_err(bad_input)?;
         Ok(settings)
     }
 
@@ -70,7 +74,10 @@ impl SearchFlags {
 
 /// A bare number is seconds.
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let time = seconds.or_else(|| humantime::parse_duration(text).ok());
     time.filter(|&time| time <= Settings::MAX_TIME)
         .ok_or_else(|| "give a time such as 250ms, 2s or 5m, up to 24h".into())

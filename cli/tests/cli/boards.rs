@@ -12,7 +12,9 @@ const TILES: &str = "a..b.\nbc.ca\nccbab\nabacc";
 fn pattern(board: &tiles::Board) -> String {
     let text = board.rows().join("\n");
     let mut seen = Vec::new();
-    let rows = text.lines().skip_while(|row| row.chars().all(|sign| sign == '.'));
+    let rows = text
+        .lines()
+        .skip_while(|row| row.chars().all(|sign| sign == '.'));
     let rename = |sign: char| match sign {
         '.' | '/' => sign,
         _ => {
@@ -42,12 +44,18 @@ fn drop7_boards_are_read_as_other_programs_print_them() {
             "-1 -1  5  5 -1 -1 -1\n-1  1  9  2  6  6 -1\n 9  8  8  8  9  9  9\n 8  8  8  8  8  8  8",
             &[],
         ),
-        ("..55...   Next: 4\n.1*266.   Level: 12\n*XXX***\nXXXXXXX\nScore: 1234567", &[5]),
+        (
+            "..55...   Next: 4\n.1*266.   Level: 12\n*XXX***\nXXXXXXX\nScore: 1234567",
+            &[5],
+        ),
         (
             "( ) ( ) (5) (5) ( ) ( ) ( )\n( ) (1) (*) (2) (6) (6) ( )\n(*) (X) (X) (X) (*) (*) (*)\n(X) (X) (X) (X) (X) (X) (X)",
             &[],
         ),
-        ("Level 3 drops 5 next 4 chain 2\n..55...\n.1*266.\n*XXX***\nXXXXXXX", &[1]),
+        (
+            "Level 3 drops 5 next 4 chain 2\n..55...\n.1*266.\n*XXX***\nXXXXXXX",
+            &[1],
+        ),
         (
             ",,,,,,\n,,,,,,\n,,,,,,\n,,５,５,,,\n,1,*,2,6,6,\n,,,,,,\n*,X,X,X,*,*,*\nX,X,X,X,X,X,X",
             &[],
@@ -57,14 +65,26 @@ fn drop7_boards_are_read_as_other_programs_print_them() {
             "|    5 5      |\n|  1 * 2 6 6  |\n|* X X X * * *|\n|X X X X X X X|\n+-------------+",
             &[],
         ),
-        (" | |5|5| | | |\n |1|*|2|6|6| |\n*|X|X|X|*|*|*|\nX|X|X|X|X|X|X|", &[]),
-        ("..\u{1b}[35m55\u{1b}[0m...\n.1*266.\n*XXX***\n\u{1b}[90mXXXXXXX\u{1b}[0m", &[]),
+        (
+            " | |5|5| | | |\n |1|*|2|6|6| |\n*|X|X|X|*|*|*|\nX|X|X|X|X|X|X|",
+            &[],
+        ),
+        (
+            "..\u{1b}[35m55\u{1b}[0m...\n.1*266.\n*XXX***\n\u{1b}[90mXXXXXXX\u{1b}[0m",
+            &[],
+        ),
         (
             "┌─┬─┬─┬─┬─┬─┬─┐\n│ │ │5│5│ │ │ │\n│ │1│*│2│6│6│ │\n│*│X│X│X│*│*│*│\n│X│X│X│X│X│X│X│\n└─┴─┴─┴─┴─┴─┴─┘",
             &[],
         ),
-        ("0 1 2 3 4 5 6\n. . 5 5 . . .\n. 1 * 2 6 6 .\n* X X X * * *\nX X X X X X X", &[1]),
-        ("4 | ..55...\n3 | .1*266.\n2 | *XXX***\n1 | XXXXXXX\n    ABCDEFG", &[5]),
+        (
+            "0 1 2 3 4 5 6\n. . 5 5 . . .\n. 1 * 2 6 6 .\n* X X X * * *\nX X X X X X X",
+            &[1],
+        ),
+        (
+            "4 | ..55...\n3 | .1*266.\n2 | *XXX***\n1 | XXXXXXX\n    ABCDEFG",
+            &[5],
+        ),
         (
             "Level,17,,,,,\nNext disc,4,,,,,\n,,5,5,,,\n,1,*,2,6,6,\n*,X,X,X,*,*,*\nX,X,X,X,X,X,X",
             &[1, 2],
@@ -74,7 +94,11 @@ fn drop7_boards_are_read_as_other_programs_print_them() {
             &[1, 2],
         ),
     ] {
-        assert_eq!(Board::read(text), Ok((BOARD.parse().unwrap(), skipped.into())), "{text}");
+        assert_eq!(
+            Board::read(text),
+            Ok((BOARD.parse().unwrap(), skipped.into())),
+            "{text}"
+        );
     }
 }
 
@@ -97,7 +121,11 @@ fn tile_boards_are_read_as_other_programs_print_them() {
         "red - - blue -\nblue green - green red\ngreen green blue red blue\nred blue red green green",
         "🟥⬛⬛🟦⬛\n🟦🟩⬛🟩🟥\n🟩🟩🟦🟥🟦\n🟥🟦🟥🟩🟩",
     ] {
-        assert_eq!(text.parse().map(|board| pattern(&board)), Ok(expected.clone()), "{text}");
+        assert_eq!(
+            text.parse().map(|board| pattern(&board)),
+            Ok(expected.clone()),
+            "{text}"
+        );
     }
 }
 
@@ -106,10 +134,15 @@ fn cells_that_happen_to_count_are_not_taken_for_row_numbers() {
     let discs = "1;6;;;;;;\n2;6;6;;;;;\n3;6;6;6;;;;\n4;X;X;X;X;;;\nX;X;X;X;X;X;X;";
     assert_eq!(
         discs.parse(),
-        Ok("16...../266..../3666.../4XXXX../XXXXXXX".parse::<Board>().unwrap())
+        Ok("16...../266..../3666.../4XXXX../XXXXXXX"
+            .parse::<Board>()
+            .unwrap())
     );
     assert_eq!(
-        "1 223\n2 331\n31122\n12213".parse::<tiles::Board>().unwrap().rows()[..2],
+        "1 223\n2 331\n31122\n12213"
+            .parse::<tiles::Board>()
+            .unwrap()
+            .rows()[..2],
         ["1.223", "2.331"]
     );
 }
@@ -125,8 +158,14 @@ fn text_with_two_readings_is_refused_with_its_cause() {
         ("..5....    ...5...\nXXXXXXX    XXXXXXX", "side by side"),
         (",,5,5,,,\n.1*266.\n*XXX***\nXXXXXXX", "another way"),
         ("  5\n XX X", "which column"),
-        ("\u{1b}[37mX\u{1b}[90mX\u{1b}[37mX\u{1b}[90mX\u{1b}[37mX\u{1b}[90mXX", "several colours"),
-        ("None None None None None None None\n0 0 0 0 0 0 0", "sign \"0\""),
+        (
+            "\u{1b}[37mX\u{1b}[90mX\u{1b}[37mX\u{1b}[90mX\u{1b}[37mX\u{1b}[90mXX",
+            "several colours",
+        ),
+        (
+            "None None None None None None None\n0 0 0 0 0 0 0",
+            "sign \"0\"",
+        ),
         ("-1 -1 -1 -1 -1 -1 -1", "sign \"-1\""),
         ("\u{89}PNG\r\n\u{1a}\n\0\0\0", "picture"),
     ] {
@@ -144,8 +183,14 @@ fn text_with_two_readings_is_refused_with_its_cause() {
         ("1 4 4\n2 4 5\n3 5 5", "row numbers"),
         ("3 4 6\nRGBRGB\nGGBRRB\nRRBGGB\nBGGRRB", "title"),
         ("RGBRG\nGGBRR\nRRBGG\n\n10250", "caption"),
-        ("\u{1b}[31m\u{1b}[1mO\u{1b}[32m\u{1b}[1mOO", "several colours"),
-        (&(" a\n".repeat(10_000) + &"a".repeat(32_000)), "has 1 cells"),
+        (
+            "\u{1b}[31m\u{1b}[1mO\u{1b}[32m\u{1b}[1mOO",
+            "several colours",
+        ),
+        (
+            &(" a\n".repeat(10_000) + &"a".repeat(32_000)),
+            "has 1 cells",
+        ),
         (&"ab".repeat(50), "own line"),
     ] {
         let error = text.parse::<tiles::Board>().expect_err(text).to_string();
@@ -156,14 +201,23 @@ fn text_with_two_readings_is_refused_with_its_cause() {
 #[test]
 fn the_command_says_which_lines_it_skipped() {
     let text = format!("My game\n{}\nScore: 9", BOARD.replace('/', "\n"));
-    let ran = feed(&mut Home::new().command("solve - --disc 4 --depth 1"), &text);
-    assert!(ran.code == Some(0) && ran.err.contains("lines=[1, 6]"), "{}", ran.err);
+    let ran = feed(
+        &mut Home::new().command("solve - --disc 4 --depth 1"),
+        &text,
+    );
+    assert!(
+        ran.code == Some(0) && ran.err.contains("lines=[1, 6]"),
+        "{}",
+        ran.err
+    );
 }
 
 /// Prints rows of signs, with `.` for empty, in a style drawn at random.
 fn print(rows: &[Vec<String>], empties: &[&str], random: &mut Rng) -> String {
     let mut pick = |choices: &[&'static str]| *random.choice(choices).unwrap();
-    let gap = pick(&["", "", " ", " ", "  ", ",", ", ", ";", "\t", "|", " | ", "│"]);
+    let gap = pick(&[
+        "", "", " ", " ", "  ", ",", ", ", ";", "\t", "|", " | ", "│",
+    ]);
     let open = pick(&["", "", "", "[", "|", "("]);
     let close = pick(&["", "", "", "   Next: 4"]);
     let title = pick(&["", "", "My board\n", "Level: 12\n\n", "```\n"]);
@@ -171,10 +225,17 @@ fn print(rows: &[Vec<String>], empties: &[&str], random: &mut Rng) -> String {
     let label = pick(&["", "", "", " ", ": ", " | "]);
     let line_end = pick(&["\n", "\r\n", "\n\n"]);
     let colour = random.u8(..5) == 0;
-    let fraction = if random.u8(..5) == 0 && !gap.is_empty() { ".0" } else { "" };
+    let fraction = if random.u8(..5) == 0 && !gap.is_empty() {
+        ".0"
+    } else {
+        ""
+    };
     let empty = *random
         .choice(
-            empties.iter().filter(|sign| sign.len() == 1 || !gap.is_empty()).collect::<Vec<_>>(),
+            empties
+                .iter()
+                .filter(|sign| sign.len() == 1 || !gap.is_empty())
+                .collect::<Vec<_>>(),
         )
         .unwrap();
     let line = |label: String, cells: Vec<String>| {
@@ -193,14 +254,20 @@ fn print(rows: &[Vec<String>], empties: &[&str], random: &mut Rng) -> String {
             b'0'..=b'9' if empty != " " => format!("{sign}{fraction}"),
             _ => sign.clone(),
         };
-        let label =
-            if label.is_empty() { String::new() } else { format!("{}{label}", rows.len() - y) };
+        let label = if label.is_empty() {
+            String::new()
+        } else {
+            format!("{}{label}", rows.len() - y)
+        };
         lines.push(line(label, row.iter().map(cell).collect()) + if y == 0 { close } else { "" });
     }
     let first = random.usize(..2);
     let ruler = line(
         " ".repeat(label.len() + label.len().min(1)),
-        (first..).take(rows[0].len()).map(|x| x.to_string()).collect(),
+        (first..)
+            .take(rows[0].len())
+            .map(|x| x.to_string())
+            .collect(),
     );
     match random.u8(..6) {
         0 => lines.insert(0, ruler),
@@ -211,7 +278,13 @@ fn print(rows: &[Vec<String>], empties: &[&str], random: &mut Rng) -> String {
 }
 
 fn signs(rows: impl Iterator<Item = String>) -> Vec<Vec<String>> {
-    rows.map(|row| row.chars().filter(|&sign| sign != ' ').map(String::from).collect()).collect()
+    rows.map(|row| {
+        row.chars()
+            .filter(|&sign| sign != ' ')
+            .map(String::from)
+            .collect()
+    })
+    .collect()
 }
 
 const CASES: usize = 4000;
@@ -225,15 +298,28 @@ fn a_drop7_board_in_any_style_reads_back_the_same_or_is_refused() {
         let opening = ["grays", "scattered"][seed % 2].parse().unwrap();
         let mut game = Game::with_opening(Mode::Hardcore.into(), seed as u64, opening);
         for _ in 0..random.usize(..16) {
-            game.drop_disc(random.choice(Vec::from_iter(game.board().open_columns())).unwrap())
-                .ok();
+            game.drop_disc(
+                random
+                    .choice(Vec::from_iter(game.board().open_columns()))
+                    .unwrap(),
+            )
+            .ok();
         }
         let grid = game.board().grid().to_string();
-        let grid = if random.bool() { grid.replace('X', "8").replace('*', "9") } else { grid };
+        let grid = if random.bool() {
+            grid.replace('X', "8").replace('*', "9")
+        } else {
+            grid
+        };
         let is_cut = random.bool() && grid.contains(char::is_alphanumeric);
-        let rows = grid.lines().skip_while(|row| is_cut && *row == ". . . . . . .");
-        let text =
-            print(&signs(rows.map(String::from)), &[".", "0", " ", "_", "None", "-1"], &mut random);
+        let rows = grid
+            .lines()
+            .skip_while(|row| is_cut && *row == ". . . . . . .");
+        let text = print(
+            &signs(rows.map(String::from)),
+            &[".", "0", " ", "_", "None", "-1"],
+            &mut random,
+        );
         match text.parse::<Board>() {
             Ok(board) if board == *game.board() => read += 1,
             Ok(_) => misread.push(text),
@@ -258,13 +344,27 @@ fn a_tile_board_in_any_style_reads_back_the_same_or_is_refused() {
         )
         .unwrap();
         for _ in 0..random.usize(..3) {
-            random.choice(board.groups()).map(|group| board.play(group[0]));
+            random
+                .choice(board.groups())
+                .map(|group| board.play(group[0]));
         }
         let alphabet = *random.choice(&[b"12345", b"rgbyp", b"ABCDE"]).unwrap();
-        let spell =
-            |sign: char| if sign == '.' { sign } else { alphabet[sign as usize - 65].into() };
-        let rows = board.rows().into_iter().map(|row| row.chars().map(spell).collect());
-        let text = print(&signs(rows), &[".", "0", " ", "-", "null", "-1"], &mut random);
+        let spell = |sign: char| {
+            if sign == '.' {
+                sign
+            } else {
+                alphabet[sign as usize - 65].into()
+            }
+        };
+        let rows = board
+            .rows()
+            .into_iter()
+            .map(|row| row.chars().map(spell).collect());
+        let text = print(
+            &signs(rows),
+            &[".", "0", " ", "-", "null", "-1"],
+            &mut random,
+        );
         match text.parse::<tiles::Board>().map(|found| pattern(&found)) {
             Ok(found) if trimmed(&found) == trimmed(&pattern(&board)) => read += 1,
             Ok(_) => misread.push(text),
@@ -287,5 +387,8 @@ fn assert_none_misread(misread: &[String]) {
 
 /// Empty columns at the right change no game, and spaces cannot show them.
 fn trimmed(pattern: &str) -> Vec<&str> {
-    pattern.split('/').map(|row| row.trim_end_matches('.')).collect()
+    pattern
+        .split('/')
+        .map(|row| row.trim_end_matches('.'))
+        .collect()
 }

@@ -52,7 +52,10 @@ fn a_worker_killed_mid_search_changes_nothing_and_rejoins_when_it_restarts() {
 fn a_frozen_worker_changes_nothing() {
     let home = Home::new();
     let frozen = home.worker("");
-    let solve = home.spawn(&format!("{LONG} --json --threads 1 --worker {}", frozen.address));
+    let solve = home.spawn(&format!(
+        "{LONG} --json --threads 1 --worker {}",
+        frozen.address
+    ));
     wait_until(|| frozen.metric("backlog") > 0);
     frozen.signal("STOP");
     assert_eq!(solve.finish().json()["columns"], home.json(LONG)["columns"]);
@@ -61,23 +64,32 @@ fn a_frozen_worker_changes_nothing() {
 #[test]
 fn an_unreachable_worker_is_a_warning_unless_nobody_else_can_work() {
     let home = Home::new();
-    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let closed = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
     let ran = home.run(&format!("solve BOARD --disc 4 --depth 3 --worker {closed}"));
     assert!(
         ran.code == Some(0) && ran.err.contains("WARN") && ran.err.contains("unreachable"),
         "{}",
         ran.err
     );
-    home.run(&format!("solve BOARD --disc 4 --threads 0 --worker {closed}"))
+    home.run(&format!(
+        "solve BOARD --disc 4 --threads 0 --worker {closed}"
+    ))
+    .assert_fails(1, "no worker can be used");
+    home.run("solve BOARD --disc 4 --threads 0 --local")
         .assert_fails(1, "no worker can be used");
-    home.run("solve BOARD --disc 4 --threads 0 --local").assert_fails(1, "no worker can be used");
 }
 
 #[test]
 fn workers_stop_computing_when_the_coordinator_dies() {
     let home = Home::new();
     let worker = home.worker("");
-    let solve = home.spawn(&format!("{ENDLESS} --threads 0 --worker {}", worker.address));
+    let solve = home.spawn(&format!(
+        "{ENDLESS} --threads 0 --worker {}",
+        worker.address
+    ));
     wait_until(|| worker.metric("tasks_total") > 0 && worker.metric("backlog") > 0);
     drop(solve);
     wait_until(|| worker.metric("sessions") + worker.metric("backlog") == 0);
@@ -87,7 +99,10 @@ fn workers_stop_computing_when_the_coordinator_dies() {
 fn a_short_search_is_served_while_an_endless_one_holds_the_only_thread() {
     let home = Home::new();
     let worker = home.worker("");
-    let _hog = home.spawn(&format!("{ENDLESS} --exact --threads 0 --worker {}", worker.address));
+    let _hog = home.spawn(&format!(
+        "{ENDLESS} --exact --threads 0 --worker {}",
+        worker.address
+    ));
     wait_until(|| worker.metric("backlog") > 0);
     assert_eq!(
         home.json(&format!(
@@ -104,7 +119,10 @@ fn a_worker_that_lies_or_sends_nonsense_is_dropped_and_changes_nothing() {
     let line = "solve BOARD --disc 4 --objective points --depth 4 --budget 16";
     let truth = home.json(line);
     let honest = home.worker("");
-    for (vice, warning) in [(Vice::Lies, "failed a spot check"), (Vice::SendsNan, "malformed")] {
+    for (vice, warning) in [
+        (Vice::Lies, "failed a spot check"),
+        (Vice::SendsNan, "malformed"),
+    ] {
         let (_runtime, address) = impostor(vice);
         let ran = home.run(&format!(
             "{line} --json --threads 0 --worker {address} --worker {}",
@@ -134,7 +152,11 @@ fn a_worker_that_dies_or_freezes_in_a_race_changes_no_digit() {
         let solve = home.spawn(&format!("{RACE} --threads 1 --worker {}", worker.address));
         wait_until(|| worker.metric("backlog") > 0);
         worker.signal(signal);
-        assert_eq!(solve.finish().json()["columns"], alone["columns"], "{signal}");
+        assert_eq!(
+            solve.finish().json()["columns"],
+            alone["columns"],
+            "{signal}"
+        );
     }
 }
 
@@ -152,8 +174,10 @@ fn a_liars_sums_are_taken_out_of_a_race() {
     let (_runtime, sly) = impostor(OccasionalLiar(puppet.address.clone()));
     let endless = RACE.replace("--budget 8192", "--time 1h");
     let honest = home.worker("");
-    let solve =
-        home.spawn(&format!("{endless} --threads 0 --worker {sly} --worker {}", honest.address));
+    let solve = home.spawn(&format!(
+        "{endless} --threads 0 --worker {sly} --worker {}",
+        honest.address
+    ));
     solve.log("failed a spot check");
     assert_eq!(solve.log("race began")["rollouts"], 0);
 }
@@ -163,7 +187,9 @@ fn the_answer_ends_with_who_helped_or_says_that_nobody_was_needed() {
     let home = Home::new();
     let worker = home.worker("--name attic");
     let last_line = |line: &str| {
-        let out = home.run(&format!("{line} --threads 1 --worker {}", worker.address)).out;
+        let out = home
+            .run(&format!("{line} --threads 1 --worker {}", worker.address))
+            .out;
         out.lines().last().unwrap().to_owned()
     };
     assert!(last_line(&RACE.replace("--json", "")).contains(" by attic"));
@@ -180,14 +206,18 @@ fn a_worker_with_another_signature_is_not_used() {
         home.json(&format!("status --worker {address}"))["workers"][0]["trouble"],
         "other_version"
     );
-    home.run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"))
-        .assert_fails(1, "other version");
+    home.run(&format!(
+        "solve BOARD --disc 4 --threads 0 --worker {address}"
+    ))
+    .assert_fails(1, "other version");
 }
 
 #[test]
 fn a_sole_worker_that_answers_pings_but_computes_nothing_is_an_error() {
     let (_runtime, address) = impostor(Vice::Idles);
-    let ran = Home::new().run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"));
+    let ran = Home::new().run(&format!(
+        "solve BOARD --disc 4 --threads 0 --worker {address}"
+    ));
     ran.assert_fails(1, "no worker can be used");
     assert!(ran.err.contains("no progress"));
 }
@@ -195,7 +225,9 @@ fn a_sole_worker_that_answers_pings_but_computes_nothing_is_an_error() {
 #[test]
 fn a_job_that_the_only_worker_refuses_is_an_error() {
     let (_runtime, address) = impostor(Vice::Refuses);
-    let ran = Home::new().run(&format!("solve BOARD --disc 4 --threads 0 --worker {address}"));
+    let ran = Home::new().run(&format!(
+        "solve BOARD --disc 4 --threads 0 --worker {address}"
+    ));
     ran.assert_fails(1, "no worker can be used");
     assert!(ran.err.contains("it takes no such job"));
 }
@@ -210,7 +242,12 @@ fn a_timed_search_that_loses_its_only_worker_gives_the_answer_so_far() {
     ));
     solve.log("race began");
     assert!(solve.log("searching")["seconds_left"].as_f64() > Some(3500.0));
-    assert!(solve.log("tasks/s")["message"].as_str().unwrap().contains(&worker.address));
+    assert!(
+        solve.log("tasks/s")["message"]
+            .as_str()
+            .unwrap()
+            .contains(&worker.address)
+    );
     assert_eq!(worker.process.log("job began")["kind"], "search");
     drop(worker);
     assert!(solve.finish().json()["depth"].as_u64() > Some(1));
@@ -229,8 +266,14 @@ fn an_arena_and_a_training_run_keep_nothing_from_a_worker_that_lies_now_and_then
     };
     let arena = "arena --games 8000 --random";
     let truth = home.json(arena);
-    assert_eq!(caught(&format!("{arena} --save games.json"))["scores"], truth["scores"]);
-    assert_eq!(home.json("arena --merge games.json")["scores"], truth["scores"]);
+    assert_eq!(
+        caught(&format!("{arena} --save games.json"))["scores"],
+        truth["scores"]
+    );
+    assert_eq!(
+        home.json("arena --merge games.json")["scores"],
+        truth["scores"]
+    );
 
     let train = "train --moves 150000 --round-games 128";
     home.json(&format!("{train} --out here"));

@@ -5,7 +5,11 @@ use serde_json::Value;
 use crate::harness::{Home, Ran, feed};
 
 fn arena(home: &Home, flags: &str, more: &[&str]) -> Ran {
-    feed(home.command(&format!("arena --games 3 --json {flags}")).args(more), "")
+    feed(
+        home.command(&format!("arena --games 3 --json {flags}"))
+            .args(more),
+        "",
+    )
 }
 
 #[test]
@@ -25,13 +29,26 @@ fn an_engine_scores_what_the_same_search_does_built_in() {
         arena(&home, "--depth 1 --save both.json --versus --random", &[]).json()["versus"]["scores"],
         alone["scores"]
     );
-    assert_eq!(home.json("arena --merge both.json")["versus"]["scores"], alone["scores"]);
-    assert!(std::fs::read_to_string(home.path("both.svg")).unwrap().contains("Second player"));
+    assert_eq!(
+        home.json("arena --merge both.json")["versus"]["scores"],
+        alone["scores"]
+    );
+    assert!(
+        std::fs::read_to_string(home.path("both.svg"))
+            .unwrap()
+            .contains("Second player")
+    );
 
     let trace = std::fs::read_to_string(home.path("moves.jsonl")).unwrap();
-    let moves: Vec<Value> = trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let moves: Vec<Value> = trace
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     let last = &moves[moves.len() - 1];
-    assert_eq!(moves.len() as f64, (6.0 * both["mean_moves"].as_f64().unwrap()).round());
+    assert_eq!(
+        moves.len() as f64,
+        (6.0 * both["mean_moves"].as_f64().unwrap()).round()
+    );
     assert!(last["player"] == 2 && last["seed"] == 3 && last["score"] == alone["scores"][2]);
 }
 
@@ -49,8 +66,12 @@ fn an_engine_that_fails_is_named_with_its_fault() {
         (answering("0"), "which is full"),
         (answering("seven"), "answered \"seven\""),
     ] {
-        arena(&home, "--engine-timeout 3s --threads 1", &["--engine", &engine])
-            .assert_fails(1, fault);
+        arena(
+            &home,
+            "--engine-timeout 3s --threads 1",
+            &["--engine", &engine],
+        )
+        .assert_fails(1, fault);
     }
     let mistyped = home.run("arena --games 1 --versus=--dept");
     assert!(
@@ -91,7 +112,10 @@ fn what_a_wrapper_script_starts_ends_with_the_arena() {
     let engine = script(&home, "bot.sh", "echo bestmove ${#full}");
     // Left alive, the sleeper would hold the arena's standard error open for an hour.
     std::fs::write(home.path("wrapper.sh"), format!("sleep 3600 & {engine}")).unwrap();
-    assert_eq!(arena(&home, "", &["--engine", "sh wrapper.sh"]).json()["games"], 3);
+    assert_eq!(
+        arena(&home, "", &["--engine", "sh wrapper.sh"]).json()["games"],
+        3
+    );
 }
 
 #[test]
@@ -104,7 +128,10 @@ fn saved_games_are_not_reported_for_an_engine_that_has_changed() {
         arena(&home, "--save games.json", &["--engine", &engine])
     };
     let first = with_choice("echo bestmove ${#full}").json();
-    assert_eq!(with_choice("echo bestmove ${#full}").json()["scores"], first["scores"]);
+    assert_eq!(
+        with_choice("echo bestmove ${#full}").json()["scores"],
+        first["scores"]
+    );
     with_choice("last=${top%0*}; echo bestmove ${#last}").assert_fails(2, "no longer plays");
     script(&home, "bot.sh", ": edited; . ./choice.sh");
     with_choice("echo bestmove ${#full}").assert_fails(2, "from another arena");
@@ -114,9 +141,18 @@ fn saved_games_are_not_reported_for_an_engine_that_has_changed() {
 fn a_second_rival_is_kept_beside_the_first() {
     let home = Home::new();
     arena(&home, "--depth 1 --save games.json --versus --random", &[]).json();
-    let second = arena(&home, "--depth 1 --save games.json", &["--versus", "--depth 2"]).json();
-    let names = std::fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().file_name());
-    let beside = names.map(|name| name.into_string().unwrap()).find(|name| name.contains("versus"));
+    let second = arena(
+        &home,
+        "--depth 1 --save games.json",
+        &["--versus", "--depth 2"],
+    )
+    .json();
+    let names = std::fs::read_dir(home.path(""))
+        .unwrap()
+        .map(|file| file.unwrap().file_name());
+    let beside = names
+        .map(|name| name.into_string().unwrap())
+        .find(|name| name.contains("versus"));
     let kept = home.json(&format!("arena --merge {}", beside.unwrap()));
     assert_eq!(kept["scores"], second["versus"]["scores"]);
 }

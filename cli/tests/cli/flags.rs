@@ -5,21 +5,41 @@ use crate::harness::Home;
 #[test]
 fn a_flag_that_could_not_be_obeyed_is_refused() {
     let home = Home::new();
-    std::fs::write(home.path("game.json"), include_str!("../formats/session-2.json")).unwrap();
-    std::fs::write(home.path("tiles.json"), include_str!("../formats/samegame.json")).unwrap();
+    std::fs::write(
+        home.path("game.json"),
+        include_str!("../formats/session-2.json"),
+    )
+    .unwrap();
+    std::fs::write(
+        home.path("tiles.json"),
+        include_str!("../formats/samegame.json"),
+    )
+    .unwrap();
     for (line, named) in [
-        ("review game.json --objective points --depth 2", "--objective"),
+        (
+            "review game.json --objective points --depth 2",
+            "--objective",
+        ),
         ("solve BOARD --disc 4 --gray-chance 0.2", "--gray-chance"),
-        ("solve BOARD --disc 4 --objective points --network mine.d7n", "--network"),
+        (
+            "solve BOARD --disc 4 --objective points --network mine.d7n",
+            "--network",
+        ),
         ("arena --games 1 --engine-timeout 1s", "--engine"),
-        ("arena --games 1 --engine true --worker 127.0.0.1:9", "--worker"),
+        (
+            "arena --games 1 --engine true --worker 127.0.0.1:9",
+            "--worker",
+        ),
         ("arena --script a.json --seed 4", "--seed"),
         ("arena --merge a.json --depth 2", "--depth"),
         ("play --save game.json --mode normal", "another game"),
         ("play --mode sequence --depth 3", "--time"),
         ("samegame compare tiles.txt --width 5", "--width"),
         ("samegame play tiles.txt --colours 5", "--colours"),
-        ("samegame play --save tiles.json --width 30", "another board"),
+        (
+            "samegame play --save tiles.json --width 30",
+            "another board",
+        ),
     ] {
         home.run(line).assert_fails(2, named);
     }

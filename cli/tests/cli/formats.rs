@@ -10,7 +10,11 @@ fn home_with_samples() -> Home {
         .unwrap()
         .map(Result::unwrap)
     {
-        std::fs::copy(sample.path(), home.path(sample.file_name().to_str().unwrap())).unwrap();
+        std::fs::copy(
+            sample.path(),
+            home.path(sample.file_name().to_str().unwrap()),
+        )
+        .unwrap();
     }
     home
 }
@@ -29,7 +33,10 @@ fn version_1_settings_open() {
 fn version_1_games_open() {
     let home = home_with_samples();
     let view = load_session(&home, "sitting.json").view().unwrap();
-    assert_eq!((view.score, view.clock.level(), view.disc), (7007, 4, "gray".parse().ok()));
+    assert_eq!(
+        (view.score, view.clock.level(), view.disc),
+        (7007, 4, "gray".parse().ok())
+    );
     assert!(
         home.run("samegame compare --boards 1 --depth 1 --csv --saved samegame.json")
             .out
@@ -72,11 +79,18 @@ fn a_version_4_game_opens_with_its_uncertain_move() {
 fn a_later_version_is_refused_by_name() {
     let home = Home::new();
     std::fs::write(home.path("arena.json"), r#"{"version": 3}"#).unwrap();
-    home.run("arena --merge arena.json").assert_fails(2, "format version 3");
+    home.run("arena --merge arena.json")
+        .assert_fails(2, "format version 3");
 }
 
 fn network_file(version: u32, body: &[u8]) -> Vec<u8> {
-    [b"drop7net", &version.to_le_bytes()[..], &crc32fast::hash(body).to_le_bytes(), body].concat()
+    [
+        b"drop7net",
+        &version.to_le_bytes()[..],
+        &crc32fast::hash(body).to_le_bytes(),
+        body,
+    ]
+    .concat()
 }
 
 /// With every weight zero, a network expects half its ceiling of every board.
@@ -99,7 +113,11 @@ fn a_version_1_network_and_checkpoint_open() {
     checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
     std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
     let ran = home.run("train --moves 5");
-    assert!(ran.out.contains(" 77 ") && ran.out.contains("Finished"), "{}", ran.err);
+    assert!(
+        ran.out.contains(" 77 ") && ran.out.contains("Finished"),
+        "{}",
+        ran.err
+    );
 }
 
 /// The weights of feature set 2, with layers of 128, 64 and 32.
@@ -110,13 +128,18 @@ const DENSE: usize = 56 * 64 + 7 * 128 * 64 + 64 * 32 + 3 * 32;
 #[test]
 fn a_version_2_network_and_checkpoint_open() {
     let home = Home::new();
-    let mut body = [0_u32, 2000, 1000, 2, 128, 64, 32].map(u32::to_le_bytes).concat();
+    let mut body = [0_u32, 2000, 1000, 2, 128, 64, 32]
+        .map(u32::to_le_bytes)
+        .concat();
     body.resize(48 + 2 * (EMBEDDING + DENSE) - 2, 0);
     body.extend((-512_i16).to_le_bytes());
     std::fs::write(home.path("old.d7n"), network_file(2, &body)).unwrap();
     let value =
         &home.json("solve XXXXXXX --disc 4 --depth 1 --network old.d7n")["columns"][0]["value"];
-    assert_eq!(value.as_f64().unwrap().round(), (2000.0 / (1.0 + std::f64::consts::E)).round());
+    assert_eq!(
+        value.as_f64().unwrap().round(),
+        (2000.0 / (1.0 + std::f64::consts::E)).round()
+    );
 
     let plan = r#"{"mode":"hardcore","moves":5,"rate":0.006,"round_games":128,"seed":1,"draws":3}"#;
     let header = format!(
@@ -142,7 +165,11 @@ fn a_network_of_each_version_gives_the_values_that_it_always_has() {
             .collect::<Vec<u8>>();
         let scrambled =
             |at: u32| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 23) as i16 - 256;
-        body.extend((0..weights as u32).map(scrambled).flat_map(i16::to_le_bytes));
+        body.extend(
+            (0..weights as u32)
+                .map(scrambled)
+                .flat_map(i16::to_le_bytes),
+        );
         std::fs::write(home.path("old.d7n"), network_file(version, &body)).unwrap();
         let advice =
             home.json("solve ..1*1../.61**../563XX*X/XXXXXXX --disc 3 --depth 1 --network old.d7n");
@@ -150,11 +177,15 @@ fn a_network_of_each_version_gives_the_values_that_it_always_has() {
     };
     assert_eq!(
         values(1, [0; 4], 1_799_264),
-        [798_611, 799_759, 798_027, 798_275, 799_122, 799_006, 797_717]
+        [
+            798_611, 799_759, 798_027, 798_275, 799_122, 799_006, 797_717
+        ]
     );
     assert_eq!(
         values(2, [2, 128, 64, 32], EMBEDDING + DENSE),
-        [427_718, 421_927, 434_579, 424_504, 432_992, 423_244, 426_177]
+        [
+            427_718, 421_927, 434_579, 424_504, 432_992, 423_244, 426_177
+        ]
     );
 }
 
@@ -175,9 +206,14 @@ fn a_version_3_checkpoint_opens() {
     home.run("train --moves 5").assert_fails(2, "--budget 16");
     home.json("train --time 0s --from network.d7n.checkpoint --out next.d7n");
     for network in ["network.d7n", "next.d7n"] {
-        let advice = home.json(&format!("solve XXXXXXX --disc 4 --depth 1 --network {network}"));
+        let advice = home.json(&format!(
+            "solve XXXXXXX --disc 4 --depth 1 --network {network}"
+        ));
         let value = advice["columns"][0]["value"].as_f64().unwrap();
-        assert_eq!(value.round(), (2000.0 / (1.0 + std::f64::consts::E)).round());
+        assert_eq!(
+            value.round(),
+            (2000.0 / (1.0 + std::f64::consts::E)).round()
+        );
     }
 }
 
@@ -192,7 +228,11 @@ fn a_version_4_checkpoint_opens_with_its_waiting_sample() {
     let mut checkpoint = format!("drop7 checkpoint 4\n{header}\n").into_bytes();
     checkpoint.resize(checkpoint.len() + 4 * (3 * EMBEDDING + 4 * DENSE), 0);
     let one_gray = [0_u64, 0, 0, 1].map(u64::to_le_bytes).concat();
-    let sample = [one_gray, [1, 5, 900_f32.to_bits()].map(u32::to_le_bytes).concat()].concat();
+    let sample = [
+        one_gray,
+        [1, 5, 900_f32.to_bits()].map(u32::to_le_bytes).concat(),
+    ]
+    .concat();
     checkpoint.extend(&sample);
     checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
     std::fs::write(home.path("network.d7n.checkpoint"), checkpoint).unwrap();
@@ -207,12 +247,15 @@ fn a_damaged_file_cannot_control_the_terminal() {
     let save = r#"{"version": 1, "mode": "\u001b[2J", "seed": 1, "inputs": []}"#;
     std::fs::write(home.path("game.json"), save).unwrap();
     home.run("play --save game.json").assert_fails(2, "`?[2J`");
-    home.run("play --save game.json --log-json").assert_fails(2, "`?[2J`");
+    home.run("play --save game.json --log-json")
+        .assert_fails(2, "`?[2J`");
 }
 
 #[test]
 fn a_named_save_is_not_replaced_by_another_game() {
-    home_with_samples().run("play --save sitting.json --seed 5").assert_fails(2, "--new");
+    home_with_samples()
+        .run("play --save sitting.json --seed 5")
+        .assert_fails(2, "--new");
 }
 
 #[test]
@@ -222,7 +265,11 @@ fn a_file_is_written_through_a_link() {
     std::fs::write(home.path("old.svg"), "<svg xmlns").unwrap();
     std::os::unix::fs::symlink("old.svg", home.path("link")).unwrap();
     home.json("solve BOARD --disc 4 --depth 1 --svg link");
-    assert!(std::fs::read_to_string(home.path("old.svg")).unwrap().ends_with("</svg>\n"));
+    assert!(
+        std::fs::read_to_string(home.path("old.svg"))
+            .unwrap()
+            .ends_with("</svg>\n")
+    );
 }
 
 fn load_session(home: &Home, name: &str) -> Session {

@@ -40,11 +40,17 @@ impl Home {
         let mut command = Command::new(words.next().unwrap());
         command.args(words);
         command.args(
-            line.split_whitespace().map(|word| word.replace("BOARD", BOARD).replace('~', " ")),
+            line.split_whitespace()
+                .map(|word| word.replace("BOARD", BOARD).replace('~', " ")),
         );
-        command.current_dir(self.0.path()).env("DROP7_CONFIG_DIR", self.0.path());
+        command
+            .current_dir(self.0.path())
+            .env("DROP7_CONFIG_DIR", self.0.path());
         command.env_remove("DROP7_CODE").env_remove("DROP7_SIMD");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -63,23 +69,38 @@ impl Home {
 
     /// The same, through a program such as `nohup`.
     pub(crate) fn spawn_by(&self, launcher: Option<&str>, line: &str) -> Running {
-        let mut child = self.command_by(launcher, &format!("{line} --log-json")).spawn().unwrap();
+        let mut child = self
+            .command_by(launcher, &format!("{line} --log-json"))
+            .spawn()
+            .unwrap();
         let (sender, logs) = channel();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
         std::thread::spawn(move || {
-            lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
+            lines
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Running { child, logs }
     }
 
     pub(crate) fn worker(&self, flags: &str) -> Worker {
-        let listen = if flags.contains("--listen") { "" } else { "--listen 127.0.0.1:0" };
-        let process = self
-            .spawn(&format!("worker --threads 1 --no-mdns --metrics 127.0.0.1:0 {listen} {flags}"));
+        let listen = if flags.contains("--listen") {
+            ""
+        } else {
+            "--listen 127.0.0.1:0"
+        };
+        let process = self.spawn(&format!(
+            "worker --threads 1 --no-mdns --metrics 127.0.0.1:0 {listen} {flags}"
+        ));
         let metrics = process.log("/metrics")["metrics"].as_str().unwrap().into();
         let listening = process.log("listening");
         let address = listening["address"].as_str().unwrap().into();
-        Worker { process, address, metrics, pid: listening["pid"].as_u64().unwrap() }
+        Worker {
+            process,
+            address,
+            metrics,
+            pid: listening["pid"].as_u64().unwrap(),
+        }
     }
 }
 
@@ -88,7 +109,11 @@ pub(crate) fn feed(command: &mut Command, input: &str) -> Ran {
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    Ran {
+        code: output.status.code(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 impl Ran {
@@ -122,8 +147,10 @@ impl Running {
         let started = Instant::now();
         loop {
             let left = PATIENCE.saturating_sub(started.elapsed());
-            let line =
-                self.logs.recv_timeout(left).unwrap_or_else(|_| panic!("no log of {text:?}"));
+            let line = self
+                .logs
+                .recv_timeout(left)
+                .unwrap_or_else(|_| panic!("no log of {text:?}"));
             if line.contains(text) {
                 return serde_json::from_str(&line).unwrap();
             }
@@ -147,8 +174,17 @@ impl Running {
 
     pub(crate) fn finish(mut self) -> Ran {
         let mut out = String::new();
-        self.child.stdout.take().unwrap().read_to_string(&mut out).unwrap();
-        Ran { code: self.child.wait().unwrap().code(), out, err: self.logs.iter().collect() }
+        self.child
+            .stdout
+            .take()
+            .unwrap()
+            .read_to_string(&mut out)
+            .unwrap();
+        Ran {
+            code: self.child.wait().unwrap().code(),
+            out,
+            err: self.logs.iter().collect(),
+        }
     }
 }
 
@@ -170,7 +206,13 @@ pub(crate) struct Worker {
 #[cfg(unix)]
 fn signal(pid: u64, name: &str) {
     let kill = format!("kill -{name} {pid}");
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 impl Worker {
@@ -182,7 +224,11 @@ impl Worker {
     pub(crate) fn metric(&self, name: &str) -> u64 {
         let text = http(&self.metrics, "GET /metrics HTTP/1.0\r\n\r\n");
         text.lines()
-            .find_map(|line| line.strip_prefix(&format!("drop7_worker_{name} "))?.parse().ok())
+            .find_map(|line| {
+                line.strip_prefix(&format!("drop7_worker_{name} "))?
+                    .parse()
+                    .ok()
+            })
             .unwrap()
     }
 }

@@ -59,7 +59,10 @@ impl worker_server::Worker for Vice {
     }
 
     async fn store(&self, _: Request<v1::NetworkPart>) -> Result<Response<v1::Stored>, Status> {
-        Ok(Response::new(v1::Stored { is_whole: true, ..Default::default() }))
+        Ok(Response::new(v1::Stored {
+            is_whole: true,
+            ..Default::default()
+        }))
     }
 
     async fn work(
@@ -71,15 +74,22 @@ impl worker_server::Worker for Vice {
             return Ok(Response::new(Box::pin(orders.into_inner().map(refuse))));
         }
         let points = if *self == Self::Lies { 123.0 } else { f64::NAN };
-        let value = v1::Value { points, game_over: 0.0, exact: true };
+        let value = v1::Value {
+            points,
+            game_over: 0.0,
+            exact: true,
+        };
         let kind = move |task: &v1::Task| match &task.kind {
-            Some(v1::task::Kind::Nodes(task)) => {
-                v1::result::Kind::Values(v1::Values { values: vec![value; task.nodes.len()] })
-            }
-            Some(v1::task::Kind::Block(_)) => {
-                v1::result::Kind::Sums(v1::BlockSums { points, losses: 0.0 })
-            }
-            _ => v1::result::Kind::Values(v1::Values { values: vec![value] }),
+            Some(v1::task::Kind::Nodes(task)) => v1::result::Kind::Values(v1::Values {
+                values: vec![value; task.nodes.len()],
+            }),
+            Some(v1::task::Kind::Block(_)) => v1::result::Kind::Sums(v1::BlockSums {
+                points,
+                losses: 0.0,
+            }),
+            _ => v1::result::Kind::Values(v1::Values {
+                values: vec![value],
+            }),
         };
         let answers = if *self == Self::Idles { 0 } else { usize::MAX };
         let answer = move |order: v1::Order| v1::Report {
@@ -87,11 +97,16 @@ impl worker_server::Worker for Vice {
                 .tasks
                 .iter()
                 .take(answers)
-                .map(|task| v1::Result { id: task.id, kind: Some(kind(task)) })
+                .map(|task| v1::Result {
+                    id: task.id,
+                    kind: Some(kind(task)),
+                })
                 .collect(),
             beats: 0,
         };
-        Ok(Response::new(Box::pin(orders.into_inner().map(move |order| order.map(&answer)))))
+        Ok(Response::new(Box::pin(
+            orders.into_inner().map(move |order| order.map(&answer)),
+        )))
     }
 }
 
@@ -111,7 +126,9 @@ impl worker_server::Worker for OccasionalLiar {
     }
 
     async fn store(&self, part: Request<v1::NetworkPart>) -> Result<Response<v1::Stored>, Status> {
-        let mut client = WorkerClient::connect(format!("http://{}", self.0)).await.unwrap();
+        let mut client = WorkerClient::connect(format!("http://{}", self.0))
+            .await
+            .unwrap();
         client.store(part.into_inner()).await
     }
 
@@ -119,8 +136,13 @@ impl worker_server::Worker for OccasionalLiar {
         &self,
         orders: Request<Streaming<v1::Order>>,
     ) -> Result<Response<Self::WorkStream>, Status> {
-        let mut client = WorkerClient::connect(format!("http://{}", self.0)).await.unwrap();
-        let reports = client.work(orders.into_inner().map_while(Result::ok)).await?.into_inner();
+        let mut client = WorkerClient::connect(format!("http://{}", self.0))
+            .await
+            .unwrap();
+        let reports = client
+            .work(orders.into_inner().map_while(Result::ok))
+            .await?
+            .into_inner();
         let mut lies = (0..).map(|count| count >= 20 && count % 2 == 0);
         let falsify = move |report: Result<v1::Report, Status>| {
             let mut report = report?;

@@ -4,7 +4,9 @@ use crate::harness::Home;
 fn assert_examples(home: &Home, command: &str) -> usize {
     let help = home.run(&format!("{command} --help")).out;
     assert!(help.contains("Example"), "{command}");
-    let groups = help.split("\n\n").filter(|group| group.starts_with("Commands"));
+    let groups = help
+        .split("\n\n")
+        .filter(|group| group.starts_with("Commands"));
     let listed = groups.flat_map(|group| group.lines().skip(1));
     let names = listed
         .filter(|line| !line.starts_with("   "))
@@ -32,9 +34,12 @@ fn the_readmes_solve_commands_run() {
     let readme =
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../README.md")).unwrap();
     let commands = readme.lines().filter_map(|line| {
-        line.strip_prefix("cargo run --release -- ").or(line.strip_prefix("drop7 "))
+        line.strip_prefix("cargo run --release -- ")
+            .or(line.strip_prefix("drop7 "))
     });
-    let solves: Vec<&str> = commands.filter(|line| line.starts_with("solve '")).collect();
+    let solves: Vec<&str> = commands
+        .filter(|line| line.starts_with("solve '"))
+        .collect();
     assert!(!solves.is_empty());
     for line in solves {
         assert!(

@@ -27,7 +27,11 @@ fn losses(sample: &Value, output: Option<&Value>, path: &str) -> Vec<String> {
 fn assert_keeps(name: &str, output: &Value) {
     let path = format!("{}/tests/outputs/{name}.json", env!("CARGO_MANIFEST_DIR"));
     let sample = std::fs::read(&path).unwrap_or_else(|_| panic!("write {path}:\n{output}\n"));
-    let losses = losses(&serde_json::from_slice(&sample).unwrap(), Some(output), name);
+    let losses = losses(
+        &serde_json::from_slice(&sample).unwrap(),
+        Some(output),
+        name,
+    );
     assert!(losses.is_empty(), "{losses:?} in {output}");
 }
 
@@ -35,7 +39,10 @@ fn assert_keeps(name: &str, output: &Value) {
 fn a_lost_field_and_a_changed_kind_are_both_noticed() {
     let sample = serde_json::json!({"kept": 1, "lost": 1, "list": [{"changed": 1}]});
     let output = serde_json::json!({"kept": 2, "new": 1, "list": [{"changed": "1"}]});
-    assert_eq!(losses(&sample, Some(&output), ""), [".list[0].changed", ".lost"]);
+    assert_eq!(
+        losses(&sample, Some(&output), ""),
+        [".list[0].changed", ".lost"]
+    );
 }
 
 #[test]
@@ -45,18 +52,33 @@ fn every_command_keeps_its_json_fields() {
     for (name, line, input) in [
         ("solve", "solve BOARD --disc 4 --depth 2", ""),
         ("status", &format!("status --worker {}", worker.address), ""),
-        ("arena", "arena --games 3 --depth 1 --luck --versus --random", ""),
+        (
+            "arena",
+            "arena --games 3 --depth 1 --luck --versus --random",
+            "",
+        ),
         ("samegame-solve", "samegame solve -", "aabb"),
         ("samegame-hint", "samegame hint -", "aabb"),
         ("brickpop-solve", "brickpop solve -", "RRGG"),
         ("crunch-cost", "crunch cost - --sequence rg", "Prg"),
-        ("crunch-generate", "crunch generate --shape 7 --length 2", ""),
+        (
+            "crunch-generate",
+            "crunch generate --shape 7 --length 2",
+            "",
+        ),
         ("train", "train --moves 1 --round-games 2", ""),
         ("pair", "pair", ""),
         ("plan", "plan --effort 1", ""),
-        ("review", "review - --depth 1", include_str!("../formats/session-3.json")),
+        (
+            "review",
+            "review - --depth 1",
+            include_str!("../formats/session-3.json"),
+        ),
     ] {
-        assert_keeps(name, &feed(&mut home.command(&format!("{line} --json")), input).json());
+        assert_keeps(
+            name,
+            &feed(&mut home.command(&format!("{line} --json")), input).json(),
+        );
     }
 }
 
@@ -76,9 +98,15 @@ fn every_route_keeps_its_json_fields() {
         ("api-moves", post("moves", "Host: localhost", &played)),
         ("api-plan", post("plan", "Host: localhost", real)),
         ("api-read", post("read", "Host: localhost", &picture)),
-        ("api-cluster", "GET /api/cluster HTTP/1.0\r\nHost: localhost\r\n\r\n".into()),
+        (
+            "api-cluster",
+            "GET /api/cluster HTTP/1.0\r\nHost: localhost\r\n\r\n".into(),
+        ),
     ] {
         let response = crate::harness::http(&address, &request);
-        assert_keeps(name, &serde_json::from_str(response.lines().last().unwrap()).unwrap());
+        assert_keeps(
+            name,
+            &serde_json::from_str(response.lines().last().unwrap()).unwrap(),
+        );
     }
 }

@@ -3,7 +3,10 @@
 use crate::harness::{Home, feed, tasks_by};
 
 fn pair(home: &Home, flags: &str) -> String {
-    home.json(&format!("pair {flags}"))["code"].as_str().unwrap().into()
+    home.json(&format!("pair {flags}"))["code"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -32,12 +35,25 @@ fn a_worker_remembers_its_code_and_nobody_logs_it() {
         worker.address
     ));
     assert!(tasks_by(&ran.json(), "attic") > 0 && !ran.err.contains(&code));
-    assert!(std::fs::read_to_string(asker.path("workers.json")).unwrap().contains(&worker.address));
-    let status = asker.run(&format!("status --worker {}", worker.address)).out;
     assert!(
-        ["attic", "threads: 1", "kernel", "moves/s", "version", "round trip"]
-            .iter()
-            .all(|fact| status.contains(fact)),
+        std::fs::read_to_string(asker.path("workers.json"))
+            .unwrap()
+            .contains(&worker.address)
+    );
+    let status = asker
+        .run(&format!("status --worker {}", worker.address))
+        .out;
+    assert!(
+        [
+            "attic",
+            "threads: 1",
+            "kernel",
+            "moves/s",
+            "version",
+            "round trip"
+        ]
+        .iter()
+        .all(|fact| status.contains(fact)),
         "{status}"
     );
 }
@@ -83,7 +99,11 @@ fn a_mistyped_code_and_an_unwritable_folder_are_named() {
     ran.assert_fails(2, "mistyped");
     assert!(!ran.err.contains("AAAA"));
     std::fs::write(home.path("file"), "").unwrap();
-    feed(home.command("pair").env("DROP7_CONFIG_DIR", home.path("file/inside")), "")
-        .assert_fails(1, "cannot store the join code");
+    feed(
+        home.command("pair")
+            .env("DROP7_CONFIG_DIR", home.path("file/inside")),
+        "",
+    )
+    .assert_fails(1, "cannot store the join code");
     assert!(home.run("status").out.contains("drop7 pair"));
 }

@@ -22,11 +22,16 @@ fn a_lying_worker_cannot_make_a_plan_claim_more_than_it_scores() {
     let home = Home::new();
     let puppet = home.worker("");
     let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
-    let ran = home.run(&format!("plan --effort 128 --json --threads 0 --worker {liar}"));
+    let ran = home.run(&format!(
+        "plan --effort 128 --json --threads 0 --worker {liar}"
+    ));
     ran.assert_fails(1, "no worker was left");
     let plan: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     std::fs::write(home.path("plan.json"), plan.to_string()).unwrap();
-    assert_eq!(home.json("plan --after plan.json --effort 1")["score"], plan["score"]);
+    assert_eq!(
+        home.json("plan --after plan.json --effort 1")["score"],
+        plan["score"]
+    );
 }
 
 #[test]
@@ -46,29 +51,39 @@ fn ctrl_c_prints_the_best_plan_yet_which_the_saved_file_holds_too() {
 fn the_printed_best_plan_can_be_read_back() {
     let home = Home::new();
     std::fs::write(home.path("best.txt"), home.run("plan --best").out).unwrap();
-    assert_eq!(home.json("plan --after best.txt")["columns"], home.json("plan --best")["columns"]);
+    assert_eq!(
+        home.json("plan --after best.txt")["columns"],
+        home.json("plan --best")["columns"]
+    );
 }
 
 #[test]
 fn a_bad_deal_or_an_illegal_drop_is_named() {
     let home = Home::new();
     std::fs::write(home.path("deal.tsv"), "1 1234567 g1 g1\n2 1234567 9").unwrap();
-    home.run("plan --deal deal.tsv").assert_fails(2, "line 2: `9` is not a disc");
+    home.run("plan --deal deal.tsv")
+        .assert_fails(2, "line 2: `9` is not a disc");
     std::fs::write(home.path("errors.tsv"), "1 1234567 4 #N/A 5 # a note").unwrap();
-    home.run("plan --deal errors.tsv").assert_fails(2, "line 1: `#N/A` is not a disc");
+    home.run("plan --deal errors.tsv")
+        .assert_fails(2, "line 1: `#N/A` is not a disc");
     std::fs::write(home.path("empty.txt"), "").unwrap();
-    home.run("plan --from empty.txt").assert_fails(2, "is empty");
-    home.run(&format!("plan --after {}", "1".repeat(30))).assert_fails(2, "column 1 is full");
-    home.run("plan --after 18").assert_fails(2, "`8` is not a column");
+    home.run("plan --from empty.txt")
+        .assert_fails(2, "is empty");
+    home.run(&format!("plan --after {}", "1".repeat(30)))
+        .assert_fails(2, "column 1 is full");
+    home.run("plan --after 18")
+        .assert_fails(2, "`8` is not a column");
     home.run("plan --effort 1048577").assert_fails(2, "1048576");
-    home.run("plan --best --save deal.tsv").assert_fails(2, "is no saved plan");
+    home.run("plan --best --save deal.tsv")
+        .assert_fails(2, "is no saved plan");
 }
 
 #[test]
 fn a_save_that_cannot_be_written_is_a_failure() {
     let home = Home::new();
     std::fs::write(home.path("file"), "").unwrap();
-    home.run("plan --effort 1 --save file/mine.json").assert_fails(1, "cannot write");
+    home.run("plan --effort 1 --save file/mine.json")
+        .assert_fails(1, "cannot write");
 }
 
 #[test]
@@ -83,11 +98,16 @@ fn a_saved_plan_is_improved_in_place_and_set_aside_for_one_that_begins_otherwise
     assert_eq!(saved("mine.json")["columns"], improved["columns"]);
 
     let other = if improved["columns"][0] == 1 { 2 } else { 1 };
-    home.run(&format!("plan --after {other} --from mine.json")).assert_fails(2, "does not begin");
+    home.run(&format!("plan --after {other} --from mine.json"))
+        .assert_fails(2, "does not begin");
     let after = home.json(&format!("plan --after {other} --effort 1 --save mine.json"));
     assert_eq!(saved("mine.json")["columns"], after["columns"]);
-    let names = std::fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().file_name());
-    let aside = names.map(|name| name.into_string().unwrap()).find(|name| name.contains("after"));
+    let names = std::fs::read_dir(home.path(""))
+        .unwrap()
+        .map(|file| file.unwrap().file_name());
+    let aside = names
+        .map(|name| name.into_string().unwrap())
+        .find(|name| name.contains("after"));
     assert_eq!(saved(&aside.unwrap())["columns"], improved["columns"]);
 }
 

@@ -4,11 +4,17 @@ use crate::harness::{Home, feed};
 
 #[test]
 fn samegame_counts_moves_in_the_inputs_frame() {
-    let answer =
-        feed(&mut Home::new().command("samegame solve - --json"), "...\nab.\nba.\nabb\n").json();
+    let answer = feed(
+        &mut Home::new().command("samegame solve - --json"),
+        "...\nab.\nba.\nabb\n",
+    )
+    .json();
     assert_eq!(
         (&answer["board"], &answer["moves"][0]),
-        (&json!(["...", "ab.", "ba.", "abb"]), &json!({"row": 4, "column": 2}))
+        (
+            &json!(["...", "ab.", "ba.", "abb"]),
+            &json!({"row": 4, "column": 2})
+        )
     );
     assert_eq!(answer["exhausted"], true);
 }
@@ -17,11 +23,17 @@ fn samegame_counts_moves_in_the_inputs_frame() {
 fn compare_lists_every_player_and_the_saved_games() {
     let home = Home::new();
     std::fs::write(home.path("board.txt"), "aab\nabb\n").unwrap();
-    assert_eq!(home.json("samegame solve board.txt --save game.json")["score"], 18);
+    assert_eq!(
+        home.json("samegame solve board.txt --save game.json")["score"],
+        18
+    );
     let table = home
         .run("samegame compare --boards 4 --width 6 --height 6 --time 20ms --csv --saved game.json")
         .out;
-    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split(',').collect()).collect();
+    let rows: Vec<Vec<&str>> = table
+        .lines()
+        .map(|line| line.split(',').collect())
+        .collect();
     assert_eq!(
         (rows.len(), &rows[10][..]),
         (11, &["saved: computer-only", "1", "18.0", "0.0"][..])
@@ -38,11 +50,19 @@ fn compare_lists_every_player_and_the_saved_games() {
 #[test]
 fn brickpop_says_unsolvable_and_exits_with_0() {
     let home = Home::new();
-    let ran = feed(&mut home.command("brickpop solve - --svg steps.svg"), "RRG\n");
+    let ran = feed(
+        &mut home.command("brickpop solve - --svg steps.svg"),
+        "RRG\n",
+    );
     assert_eq!(ran.code, Some(0));
-    assert!(ran.out.contains("Score 2. The board is unsolvable: colour G has a lone brick."));
     assert!(
-        std::fs::read_to_string(home.path("steps.svg")).unwrap().contains("1. row 1, column 1")
+        ran.out
+            .contains("Score 2. The board is unsolvable: colour G has a lone brick.")
+    );
+    assert!(
+        std::fs::read_to_string(home.path("steps.svg"))
+            .unwrap()
+            .contains("1. row 1, column 1")
     );
     feed(&mut home.command("brickpop solve -"), "R.\n.R\n").assert_fails(2, "row 1, column 1");
 }
@@ -50,7 +70,11 @@ fn brickpop_says_unsolvable_and_exits_with_0() {
 #[test]
 fn crunch_gives_a_null_cost_to_a_sequence_with_no_path() {
     let home = Home::new();
-    let answer = feed(&mut home.command("crunch cost - --sequence rg --json"), "Pr\nbb\n").json();
+    let answer = feed(
+        &mut home.command("crunch cost - --sequence rg --json"),
+        "Pr\nbb\n",
+    )
+    .json();
     assert_eq!(
         (&answer["cost"], &answer["success_chance"], &answer["paths"]),
         (&json!(null), &json!(0.0), &json!(0))
@@ -65,8 +89,12 @@ fn crunch_gives_a_null_cost_to_a_sequence_with_no_path() {
         5
     );
     assert_eq!(
-        std::fs::read_to_string(home.path("puzzles.svg")).unwrap().matches("<polyline").count(),
+        std::fs::read_to_string(home.path("puzzles.svg"))
+            .unwrap()
+            .matches("<polyline")
+            .count(),
         5
     );
-    home.run("crunch generate --shape 7 --length 7").assert_fails(2, "no path of that length");
+    home.run("crunch generate --shape 7 --length 7")
+        .assert_fails(2, "no path of that length");
 }

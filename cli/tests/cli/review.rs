@@ -13,10 +13,17 @@ fn a_review_is_the_same_on_a_worker_and_is_drawn() {
     let home = home_with_game();
     let worker = home.worker("");
     let alone = home.json("review game.json --svg review.svg");
-    let spread = home.json(&format!("review game.json --threads 0 --worker {}", worker.address));
+    let spread = home.json(&format!(
+        "review game.json --threads 0 --worker {}",
+        worker.address
+    ));
     assert!(tasks_by(&spread, &worker.address) > 0 && alone["loss"].as_f64() > Some(0.0));
     assert_eq!(spread["moves"], alone["moves"]);
-    assert!(std::fs::read_to_string(home.path("review.svg")).unwrap().ends_with("</svg>\n"));
+    assert!(
+        std::fs::read_to_string(home.path("review.svg"))
+            .unwrap()
+            .ends_with("</svg>\n")
+    );
 }
 
 #[test]
@@ -24,7 +31,8 @@ fn a_game_that_the_rules_forbid_is_refused() {
     let home = Home::new();
     let game = r#"{"version": 1, "mode": "hardcore", "inputs": [{"column": 1}]}"#;
     std::fs::write(home.path("game.json"), game).unwrap();
-    home.run("review game.json").assert_fails(2, "is no legal game");
+    home.run("review game.json")
+        .assert_fails(2, "is no legal game");
 }
 
 #[test]

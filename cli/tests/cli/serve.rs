@@ -6,8 +6,9 @@ use crate::harness::{Home, Running, http, wait_until};
 pub(crate) const SESSION: &str = r#"{"mode": "hardcore", "seed": 1, "inputs": []}"#;
 
 pub(crate) fn serve(home: &Home, flags: &str) -> (Running, String) {
-    let server = home
-        .spawn(&format!("serve --local --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 {flags}"));
+    let server = home.spawn(&format!(
+        "serve --local --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 {flags}"
+    ));
     let address = server.log("serving")["page"].as_str().unwrap().to_owned();
     (server, address)
 }
@@ -34,16 +35,27 @@ fn other_hosts_other_origins_and_large_requests_are_refused() {
         ("Host: localhost:1\r\nOrigin: http://example.test", "403"),
         ("Host: localhost:1\r\nOrigin: null", "403"),
     ] {
-        assert_eq!(status(&address, &post("solve", headers, SESSION)), expected, "{headers}");
+        assert_eq!(
+            status(&address, &post("solve", headers, SESSION)),
+            expected,
+            "{headers}"
+        );
     }
     assert_eq!(
-        status(&address, &post("solve", "Host: localhost", &" ".repeat((1 << 20) + 1))),
+        status(
+            &address,
+            &post("solve", "Host: localhost", &" ".repeat((1 << 20) + 1))
+        ),
         "413"
     );
     assert_eq!(
         status(
             &address,
-            &post("solve", "Host: localhost", &SESSION.replace("[]", r#"[{"number": 3}]"#))
+            &post(
+                "solve",
+                "Host: localhost",
+                &SESSION.replace("[]", r#"[{"number": 3}]"#)
+            )
         ),
         "422"
     );
@@ -52,18 +64,27 @@ fn other_hosts_other_origins_and_large_requests_are_refused() {
 #[test]
 fn lan_needs_the_token_that_it_prints_with_a_qr_code() {
     let home = Home::new();
-    home.run("serve --listen 0.0.0.0:0").assert_fails(2, "--lan");
-    home.run("serve --listen 127.0.0.1:0 --grpc-listen 0.0.0.0:0").assert_fails(2, "--insecure");
+    home.run("serve --listen 0.0.0.0:0")
+        .assert_fails(2, "--lan");
+    home.run("serve --listen 127.0.0.1:0 --grpc-listen 0.0.0.0:0")
+        .assert_fails(2, "--insecure");
     home.run("serve --time 31s").assert_fails(2, "at most 30s");
     let (mut server, address) = serve(&home, "--lan");
     let invitation = server.output_until("token=");
     let token = invitation.trim().rsplit('=').next().unwrap();
     assert!(invitation.contains('▄'));
     let get = |path: &str, header: &str| {
-        status(&address, &format!("GET {path} HTTP/1.0\r\nHost: {address}\r\n{header}\r\n\r\n"))
+        status(
+            &address,
+            &format!("GET {path} HTTP/1.0\r\nHost: {address}\r\n{header}\r\n\r\n"),
+        )
     };
     assert_eq!(
-        [get("/", "A: b"), get("/?token=0", "A: b"), get("/api/cluster", "Cookie: drop7_token=")],
+        [
+            get("/", "A: b"),
+            get("/?token=0", "A: b"),
+            get("/api/cluster", "Cookie: drop7_token=")
+        ],
         ["401"; 3]
     );
     assert_eq!(
@@ -83,12 +104,21 @@ fn searches_are_capped_and_stop_when_their_clients_leave() {
         let mut client = TcpStream::connect(&address).unwrap();
         client.write_all(request.as_bytes()).unwrap();
         // A search that is stopped before its first advice is not logged.
-        assert!(BufReader::new(&client).lines().any(|line| line.unwrap().contains("advice")));
+        assert!(
+            BufReader::new(&client)
+                .lines()
+                .any(|line| line.unwrap().contains("advice"))
+        );
         client
     });
     assert_eq!(status(&address, &request), "429");
     drop(clients);
-    let log = || http(&address, "GET /api/cluster HTTP/1.0\r\nHost: localhost\r\n\r\n");
+    let log = || {
+        http(
+            &address,
+            "GET /api/cluster HTTP/1.0\r\nHost: localhost\r\n\r\n",
+        )
+    };
     wait_until(|| log().contains("Stopped in"));
     // The server's own time limit would have stopped it at 30 s.
     assert!(!log().contains("Stopped in 30."), "{}", log());
@@ -110,18 +140,32 @@ fn solve_draws_the_board_and_its_values() {
 #[test]
 fn clients_that_stall_are_dropped_and_block_nobody() {
     let (_server, address) = serve(&Home::new(), "--depth 1");
-    let request = post("step", "Host: localhost", &format!(r#"{{"sitting": {SESSION}}}"#));
+    let request = post(
+        "step",
+        "Host: localhost",
+        &format!(r#"{{"sitting": {SESSION}}}"#),
+    );
     let stall = |sent: usize| {
         let mut stream = TcpStream::connect(&address).unwrap();
         stream.write_all(&request.as_bytes()[..sent]).unwrap();
-        stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+        stream
+            .set_read_timeout(Some(std::time::Duration::from_secs(60)))
+            .unwrap();
         stream
     };
-    let stalled =
-        Vec::from_iter([0, 20, request.len() - 1].into_iter().cycle().take(150).map(stall));
+    let stalled = Vec::from_iter(
+        [0, 20, request.len() - 1]
+            .into_iter()
+            .cycle()
+            .take(150)
+            .map(stall),
+    );
     assert_eq!(status(&address, &request), "200");
     for mut stream in stalled {
         let end = std::io::copy(&mut stream, &mut std::io::sink()).map_err(|error| error.kind());
-        assert!(matches!(end, Ok(_) | Err(std::io::ErrorKind::ConnectionReset)), "{end:?}");
+        assert!(
+            matches!(end, Ok(_) | Err(std::io::ErrorKind::ConnectionReset)),
+            "{end:?}"
+        );
     }
 }

@@ -14,11 +14,15 @@ fn the_answer_draws_the_board_lists_the_columns_and_names_the_best() {
 
 #[test]
 fn game_shows_each_gap_with_its_error_and_no_risk_where_there_is_none() {
-    let out = Home::new().run("solve BOARD --disc 4 --drops-left 5 --depth 3").out;
+    let out = Home::new()
+        .run("solve BOARD --disc 4 --drops-left 5 --depth 3")
+        .out;
     assert_eq!(out.matches(" ± ").count(), 7, "{out}");
     assert!(!out.contains('%') && !out.contains("Game over") && !out.contains("drops left are"));
     let doomed = "X....../X....../X....../X....../XX.4.../XXXXXXX";
-    let out = Home::new().run(&format!("solve {doomed} --disc 5 --drops-left 1 --depth 1")).out;
+    let out = Home::new()
+        .run(&format!("solve {doomed} --disc 5 --drops-left 1 --depth 1"))
+        .out;
     assert!(out.contains("100.00%"), "{out}");
 }
 
@@ -35,13 +39,26 @@ fn without_the_drops_left_each_value_is_advised_on() {
         assert!(told["by_drops_left"].is_null() && told["drops_left_assumed"] == false);
     }
     assert_eq!(unsure["columns"], each[4]["columns"]);
-    let depends = each.iter().any(|advice| advice["best_column"] != unsure["best_column"]);
+    let depends = each
+        .iter()
+        .any(|advice| advice["best_column"] != unsure["best_column"]);
     assert!(depends && unsure["depends_on_drops_left"] == true);
-    assert!(home.run(line).out.contains("The best column depends on the drops left"));
+    assert!(
+        home.run(line)
+            .out
+            .contains("The best column depends on the drops left")
+    );
 
     let forced = format!("solve {} --disc 3 --depth 1", "XXXXXX./".repeat(7));
-    assert!(home.run(&forced).out.contains("does not depend on the drops left"));
-    assert_eq!(home.json(&format!("{forced} --mode normal"))["by_drops_left"][7]["to"], 30);
+    assert!(
+        home.run(&forced)
+            .out
+            .contains("does not depend on the drops left")
+    );
+    assert_eq!(
+        home.json(&format!("{forced} --mode normal"))["by_drops_left"][7]["to"],
+        30
+    );
 }
 
 #[test]
@@ -62,9 +79,16 @@ fn a_file_standard_input_and_the_argument_give_one_answer() {
     std::fs::write(home.path("board.txt"), BOARD.replace('/', "\r\n")).unwrap();
     let inline = home.json("solve BOARD --disc 4 --depth 2");
     assert_eq!(inline["objective"], "game");
-    assert_eq!(home.json("solve board.txt --disc 4 --depth 2")["columns"], inline["columns"]);
     assert_eq!(
-        feed(&mut home.command("solve - --disc 4 --depth 2 --json"), BOARD).json()["columns"],
+        home.json("solve board.txt --disc 4 --depth 2")["columns"],
+        inline["columns"]
+    );
+    assert_eq!(
+        feed(
+            &mut home.command("solve - --disc 4 --depth 2 --json"),
+            BOARD
+        )
+        .json()["columns"],
         inline["columns"]
     );
 }
@@ -72,23 +96,37 @@ fn a_file_standard_input_and_the_argument_give_one_answer() {
 #[test]
 fn threads_and_kernels_change_no_digit() {
     let home = Home::new();
-    for search in
-        ["--objective average --budget 65536", "--objective points --depth 3", "--depth 3"]
-    {
+    for search in [
+        "--objective average --budget 65536",
+        "--objective points --depth 3",
+        "--depth 3",
+    ] {
         let line = format!("solve BOARD --disc 4 --json {search} --threads");
-        let scalar =
-            feed(home.command(&format!("{line} 1")).env("DROP7_SIMD", "scalar"), "").json();
-        assert_eq!(home.run(&format!("{line} 2")).json()["columns"], scalar["columns"], "{search}");
+        let scalar = feed(
+            home.command(&format!("{line} 1"))
+                .env("DROP7_SIMD", "scalar"),
+            "",
+        )
+        .json();
+        assert_eq!(
+            home.run(&format!("{line} 2")).json()["columns"],
+            scalar["columns"],
+            "{search}"
+        );
     }
 }
 
 #[test]
 fn a_full_column_has_no_value_and_the_depth_defaults_to_the_drops_left() {
     let board = "X....../".repeat(7);
-    let answer =
-        Home::new().json(&format!("solve {board} --disc 3 --drops-left 2 --objective points"));
+    let answer = Home::new().json(&format!(
+        "solve {board} --disc 3 --drops-left 2 --objective points"
+    ));
     assert!(answer["columns"][0]["value"].is_null() && answer["columns"][0]["game_over"].is_null());
-    assert_eq!((&answer["depth"], &answer["columns"][1]["game_over"]), (&2.into(), &1.0.into()));
+    assert_eq!(
+        (&answer["depth"], &answer["columns"][1]["game_over"]),
+        (&2.into(), &1.0.into())
+    );
 }
 
 #[test]
@@ -96,7 +134,10 @@ fn bad_input_exits_with_2_and_names_the_cause() {
     let home = Home::new();
     std::fs::write(home.path("huge.txt"), vec![b'.'; 65_537]).unwrap();
     for (arguments, message) in [
-        ("..55.../.1*2q6./*XXX***/XXXXXXX --disc 4", "row 2, column 5"),
+        (
+            "..55.../.1*2q6./*XXX***/XXXXXXX --disc 4",
+            "row 2, column 5",
+        ),
         (&format!("{} --disc 4", "8".repeat(49)), "the game is over"),
         ("missing.txt --disc 4", "there is no file"),
         ("huge.txt --disc 4", "too large"),
@@ -105,14 +146,22 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         ("BOARD --disc 4 --drops-left 6", "from 1 to 5"),
         ("BOARD --disc 4 --depth 13", "from 1 to 12"),
         ("BOARD --disc 4 --time 25h", "up to 24h"),
-        ("BOARD --disc 4 --mode normal --gray-chance NaN", "from 0 to 1"),
+        (
+            "BOARD --disc 4 --mode normal --gray-chance NaN",
+            "from 0 to 1",
+        ),
         ("BOARD --disc 4 --network huge.txt", "not a drop7 network"),
         ("BOARD --disc 4 --worker a/b", "HOST:PORT"),
     ] {
-        home.run(&format!("solve {arguments}")).assert_fails(2, message);
+        home.run(&format!("solve {arguments}"))
+            .assert_fails(2, message);
     }
-    feed(home.command("solve BOARD --disc 4").env("DROP7_SIMD", "mmx"), "")
-        .assert_fails(2, "choose from scalar");
+    feed(
+        home.command("solve BOARD --disc 4")
+            .env("DROP7_SIMD", "mmx"),
+        "",
+    )
+    .assert_fails(2, "choose from scalar");
 }
 
 #[test]
@@ -133,7 +182,9 @@ fn quiet_logs_nothing_and_json_logs_are_json() {
     let logs = home.run("solve BOARD --disc 4 --depth 2 -v --log-json").err;
     assert!(
         logs.lines().count() > 3
-            && logs.lines().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok())
+            && logs
+                .lines()
+                .all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok())
     );
 }
 
@@ -151,8 +202,13 @@ fn ctrl_c_prints_the_last_completed_depth() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_a_message_and_no_panic() {
     let full = std::fs::File::create("/dev/full").unwrap();
-    feed(Home::new().command("solve BOARD --disc 4 --depth 1").stdout(full), "")
-        .assert_fails(1, "cannot write the result");
+    feed(
+        Home::new()
+            .command("solve BOARD --disc 4 --depth 1")
+            .stdout(full),
+        "",
+    )
+    .assert_fails(1, "cannot write the result");
 }
 
 #[test]
@@ -165,7 +221,13 @@ fn d7p_serves_the_line_after_a_bad_one_and_counts_columns_from_0() {
     let out = feed(&mut Home::new().command("d7p --depth 2"), &lines).out;
     let first_words: Vec<&str> = out
         .lines()
-        .map(|line| if line.starts_with('b') { line } else { line.split(' ').next().unwrap() })
+        .map(|line| {
+            if line.starts_with('b') {
+                line
+            } else {
+                line.split(' ').next().unwrap()
+            }
+        })
         .collect();
     assert_eq!(
         first_words,

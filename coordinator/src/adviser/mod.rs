@@ -47,7 +47,10 @@ impl Answer {
     pub fn add_work(&mut self, other: &Self) {
         self.seconds += other.seconds;
         self.interrupted |= other.interrupted;
-        other.workers.iter().for_each(|share| share.clone().add_to(&mut self.workers));
+        other
+            .workers
+            .iter()
+            .for_each(|share| share.clone().add_to(&mut self.workers));
     }
 }
 
@@ -82,11 +85,21 @@ pub struct Adviser {
 impl Adviser {
     /// An adviser that works on `cluster`.
     pub fn new(cluster: &Cluster) -> Self {
-        let least_pieces = if cluster.is_networked() { LEAST_SHARED_PIECES } else { 0 };
+        let least_pieces = if cluster.is_networked() {
+            LEAST_SHARED_PIECES
+        } else {
+            0
+        };
         let searcher = Searcher::new(cluster.kernel());
         let dispatcher = Dispatcher::new(cluster);
         let table = Table::new(SLIGHT_TABLE_BYTES);
-        Self { dispatcher, searcher, table, cluster: cluster.clone(), least_pieces }
+        Self {
+            dispatcher,
+            searcher,
+            table,
+            cluster: cluster.clone(),
+            least_pieces,
+        }
     }
 
     /// Searches until the settings are met or `stop` is raised. The first round ignores the time.
@@ -97,7 +110,13 @@ impl Adviser {
         stop: &Stop,
         watch: &mut dyn FnMut(Update<'_>),
     ) -> Result<Answer, SolveError> {
-        self.solve_in_game(position, settings, &mut TimeManager::for_one_move(), stop, watch)
+        self.solve_in_game(
+            position,
+            settings,
+            &mut TimeManager::for_one_move(),
+            stop,
+            watch,
+        )
     }
 
     /// Like [`solve`](Self::solve), for one of a game's moves, which share their `time`.
@@ -140,11 +159,17 @@ struct ClusterSearch<'a, 'b> {
 
 impl<'a> ClusterSearch<'a, '_> {
     fn job(&mut self, goal: &Goal) -> Arc<SearchJob> {
-        Arc::clone(self.job.get_or_insert_with(|| Arc::new(SearchJob(goal.clone()))))
+        Arc::clone(
+            self.job
+                .get_or_insert_with(|| Arc::new(SearchJob(goal.clone()))),
+        )
     }
 
     fn limits(&self, deadline: Option<Duration>) -> Limits<'a> {
-        Limits { stop: self.stop, deadline: deadline.map(|time| self.reporter.started + time) }
+        Limits {
+            stop: self.stop,
+            deadline: deadline.map(|time| self.reporter.started + time),
+        }
     }
 
     fn evaluate(
@@ -155,13 +180,23 @@ impl<'a> ClusterSearch<'a, '_> {
         latest: Option<&Advice>,
     ) -> Result<Vec<Value>, RunError> {
         let job = self.job(goal);
-        let Adviser { dispatcher, searcher, table, cluster, least_pieces } = self.adviser;
+        let Adviser {
+            dispatcher,
+            searcher,
+            table,
+            cluster,
+            least_pieces,
+        } = self.adviser;
         let check_stop = &mut || limits.check().map_err(|_| Stopped);
         let why_stopped = |Stopped| limits.check().expect_err("only that stops it");
         // With no local threads, a round that may give the answer is the workers' however slight.
         if round.is_slight && (cluster.local_threads() > 0 || !round.may_be_last) {
             let evaluate = |node| searcher.evaluate(goal, node, table, check_stop);
-            let values = round.nodes.iter().map(evaluate).collect::<Result<Vec<_>, _>>();
+            let values = round
+                .nodes
+                .iter()
+                .map(evaluate)
+                .collect::<Result<Vec<_>, _>>();
             let values = values.map_err(why_stopped)?;
             dispatcher.count_local(values.len());
             self.reporter.count(values.len());
@@ -174,7 +209,9 @@ impl<'a> ClusterSearch<'a, '_> {
         let report = &mut |progress| self.reporter.round_running(round.depth, progress, latest);
         let mut values = Vec::new();
         for (author, output) in dispatcher.run(&job, &tasks, limits, report)? {
-            let SearchOutput::Values(own) = output else { unreachable!("an output fits its task") };
+            let SearchOutput::Values(own) = output else {
+                unreachable!("an output fits its task")
+            };
             values.extend(own);
             self.authors.insert(author);
         }
@@ -189,7 +226,11 @@ impl<'a> ClusterSearch<'a, '_> {
         has_advice: bool,
         deadline: Option<Duration>,
     ) -> Result<End<T>, SolveError> {
-        if self.authors.iter().any(|&author| self.adviser.dispatcher.is_banned(author)) {
+        if self
+            .authors
+            .iter()
+            .any(|&author| self.adviser.dispatcher.is_banned(author))
+        {
             self.authors.clear();
             return Ok(End::Restart);
         }
@@ -217,7 +258,9 @@ impl Executor for ClusterSearch<'_, '_> {
     }
 
     fn searcher(&mut self) -> (&mut Searcher, impl Fn() -> Duration) {
-        (&mut self.adviser.searcher, || self.reporter.started.elapsed())
+        (&mut self.adviser.searcher, || {
+            self.reporter.started.elapsed()
+        })
     }
 
     fn run_round(
@@ -240,8 +283,15 @@ impl Executor for ClusterSearch<'_, '_> {
         let job = self.job(goal);
         let limits = self.limits(deadline);
         self.reporter.race_event("race began", race);
-        let Self { reporter, authors, .. } = self;
-        let feed = &mut RaceFeed { race, reporter, authors, limits };
+        let Self {
+            reporter, authors, ..
+        } = self;
+        let feed = &mut RaceFeed {
+            race,
+            reporter,
+            authors,
+            limits,
+        };
         let ended = self.adviser.dispatcher.stream(&job, feed, limits);
         let end = self.end(ended, true, deadline)?;
         if !matches!(end, End::Restart) {

@@ -21,11 +21,15 @@ impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
     type Id = BlockId;
 
     fn next_task(&mut self) -> Option<(BlockId, SearchTask)> {
-        self.race.next_block().map(|(id, block)| (id, SearchTask::Block(block)))
+        self.race
+            .next_block()
+            .map(|(id, block)| (id, SearchTask::Block(block)))
     }
 
     fn take(&mut self, id: BlockId, author: Author, output: SearchOutput) -> Flow {
-        let SearchOutput::Sums(sums) = output else { unreachable!("an output fits its task") };
+        let SearchOutput::Sums(sums) = output else {
+            unreachable!("an output fits its task")
+        };
         self.authors.insert(author);
         self.reporter.count(1);
         let runners = self.race.runners().len();
@@ -48,6 +52,7 @@ impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
     }
 
     fn tick(&mut self) {
-        self.reporter.race_running(self.race, self.limits.time_left());
+        self.reporter
+            .race_running(self.race, self.limits.time_left());
     }
 }

@@ -51,7 +51,11 @@ impl<'a, 'b> Reporter<'a, 'b> {
     pub(super) fn round_running(&mut self, depth: u32, round: Progress, latest: Option<&Advice>) {
         let progress = self.overall(round.done, round.total, round.time_left);
         let leading = latest.map(|advice| advice.best_column);
-        (self.watch)(Update::Running { depth, progress, leading });
+        (self.watch)(Update::Running {
+            depth,
+            progress,
+            leading,
+        });
         if self.is_time_to_log() {
             info!(
                 target: PROGRESS_LOG,
@@ -74,13 +78,21 @@ impl<'a, 'b> Reporter<'a, 'b> {
         let leading = u32::from(advice.best_column);
         let value = advice.best_value() as u64;
         let margin = advice.margin.map(|margin| margin as u64);
-        let error = advice.columns[advice.best_column.index()].std_error.map(|error| error as u64);
+        let error = advice.columns[advice.best_column.index()]
+            .std_error
+            .map(|error| error as u64);
         let seconds = self.seconds();
         if depth > self.depth {
             self.depth = depth;
-            info!(depth, tasks, leading, value, margin, error, seconds, "depth done");
+            info!(
+                depth,
+                tasks, leading, value, margin, error, seconds, "depth done"
+            );
         } else {
-            debug!(depth, tasks, leading, value, margin, error, seconds, "round done");
+            debug!(
+                depth,
+                tasks, leading, value, margin, error, seconds, "round done"
+            );
         }
         (self.watch)(Update::Advice(advice));
     }
@@ -90,7 +102,12 @@ impl<'a, 'b> Reporter<'a, 'b> {
         let advice = race.advice();
         let rollouts = advice.rollouts;
         let seconds = self.seconds();
-        info!(rollouts, seconds, "{event}: {}", standings(&advice, race.runners()));
+        info!(
+            rollouts,
+            seconds,
+            "{event}: {}",
+            standings(&advice, race.runners())
+        );
     }
 
     pub(super) fn race_ended(&mut self, race: &Race) {
@@ -109,7 +126,11 @@ impl<'a, 'b> Reporter<'a, 'b> {
         let advice = race.advice();
         let progress = self.overall(0, race.blocks_left(time_left.is_some()), time_left);
         let leading = Some(advice.best_column);
-        (self.watch)(Update::Running { depth: advice.depth, progress, leading });
+        (self.watch)(Update::Running {
+            depth: advice.depth,
+            progress,
+            leading,
+        });
         if self.is_time_to_log() {
             info!(
                 target: PROGRESS_LOG,
@@ -125,7 +146,12 @@ impl<'a, 'b> Reporter<'a, 'b> {
         let done = self.shown.0.max(self.earlier_tasks + done);
         let total = self.shown.1.max(self.earlier_tasks + total);
         self.shown = (done, total);
-        Progress { done, total, elapsed: self.started.elapsed(), time_left }
+        Progress {
+            done,
+            total,
+            elapsed: self.started.elapsed(),
+            time_left,
+        }
     }
 
     fn is_time_to_log(&mut self) -> bool {
@@ -144,7 +170,9 @@ impl<'a, 'b> Reporter<'a, 'b> {
 
 /// Such as "column 6 leads 3 by 1,200 ± 900 and 2 by 4,000 ± 1,100".
 fn standings(advice: &Advice, runners: &[Column]) -> String {
-    let rivals = runners.iter().filter(|&&column| column != advice.best_column);
+    let rivals = runners
+        .iter()
+        .filter(|&&column| column != advice.best_column);
     let mut rivals = Vec::from_iter(rivals.filter_map(|column| {
         let rival = advice.columns[column.index()];
         Some((column, advice.best_value() - rival.value?, rival.std_error?))

@@ -64,7 +64,11 @@ impl<J: Job> Dispatcher<J> {
         let mut ids = Window::default();
         let mut authors = BTreeSet::new();
         loop {
-            if self.take_news(job)?.iter().any(|banned| authors.contains(banned)) {
+            if self
+                .take_news(job)?
+                .iter()
+                .any(|banned| authors.contains(banned))
+            {
                 return Ok(());
             }
             while let Some((task, worker, output)) = self.scheduler.take_next() {
@@ -90,9 +94,12 @@ impl<J: Job> Dispatcher<J> {
             }
             let make_task = &mut || {
                 let made = feed.next_task();
-                made.map(|(id, task)| (ids.push(id), self.tasks.push(task))).is_some()
+                made.map(|(id, task)| (ids.push(id), self.tasks.push(task)))
+                    .is_some()
             };
-            let commands = self.scheduler.stream_commands(self.born.elapsed(), make_task);
+            let commands = self
+                .scheduler
+                .stream_commands(self.born.elapsed(), make_task);
             self.carry_out(job, commands)?;
             if self.wait(job, limits)? {
                 feed.tick();

@@ -91,13 +91,16 @@ impl<J: Job> Dispatcher<J> {
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<(Author, J::Output)>, RunError> {
         let agrees = self.begin(job, tasks.iter().cloned().collect());
-        self.scheduler.begin(tasks.len(), agrees, self.born.elapsed());
+        self.scheduler
+            .begin(tasks.len(), agrees, self.born.elapsed());
         let work: Option<Duration> = tasks.iter().map(|task| job.duration(task)).sum();
-        self.scheduler.expect(work.and_then(|work| work.checked_div(tasks.len() as u32)));
+        self.scheduler
+            .expect(work.and_then(|work| work.checked_div(tasks.len() as u32)));
         let results = self.supervise(job, limits, report);
         self.end(job)?;
         let results = results?;
-        self.workers.credit(&Vec::from_iter(results.iter().map(|&(worker, _)| worker)));
+        self.workers
+            .credit(&Vec::from_iter(results.iter().map(|&(worker, _)| worker)));
         Ok(results
             .into_iter()
             .map(|(worker, output)| (self.workers.author(worker), output))
@@ -135,7 +138,11 @@ impl<J: Job> Dispatcher<J> {
 
     /// Starts a run. Returns how to compare two outputs of a task, if they should be equal.
     fn begin(&mut self, job: &Arc<J>, tasks: Window<J::Task>) -> Option<Agrees<J::Output>> {
-        if !self.job.replace(Arc::clone(job)).is_some_and(|last| Arc::ptr_eq(&last, job)) {
+        if !self
+            .job
+            .replace(Arc::clone(job))
+            .is_some_and(|last| Arc::ptr_eq(&last, job))
+        {
             self.job_message = None;
         }
         // The caller may have been frozen since the last run, and its workers gone for a while.
@@ -158,7 +165,9 @@ impl<J: Job> Dispatcher<J> {
     /// Handles the events that have come. Returns the streams of newly banned workers.
     fn take_news(&mut self, job: &J) -> Result<Vec<WorkerId>, RunError> {
         for _ in 0..MOST_EVENTS_AT_ONCE {
-            let Ok(event) = self.events.try_recv() else { break };
+            let Ok(event) = self.events.try_recv() else {
+                break;
+            };
             self.handle(job, event)?;
         }
         // Any dispatcher of this process may have banned a worker.
@@ -173,7 +182,8 @@ impl<J: Job> Dispatcher<J> {
     /// Waits for an event, or for the next tick. Returns whether it is time for one.
     fn wait(&mut self, job: &J, limits: Limits<'_>) -> Result<bool, RunError> {
         limits.check()?;
-        self.watchdog.check_staffing(self.threads() > 0 || self.scheduler.missing() == 0)?;
+        self.watchdog
+            .check_staffing(self.threads() > 0 || self.scheduler.missing() == 0)?;
         let elapsed = self.ticked.elapsed();
         if elapsed < TICK {
             let patience = limits.time_left().unwrap_or(TICK).min(TICK - elapsed);
@@ -183,7 +193,10 @@ impl<J: Job> Dispatcher<J> {
             return Ok(false);
         }
         self.ticked = Instant::now();
-        for worker in self.watchdog.stalled(elapsed, |worker| self.scheduler.is_busy(worker)) {
+        for worker in self
+            .watchdog
+            .stalled(elapsed, |worker| self.scheduler.is_busy(worker))
+        {
             self.remove(worker, "it made no progress");
         }
         self.scheduler.wake_all();
@@ -205,7 +218,8 @@ impl<J: Job> Dispatcher<J> {
             }
             Event::Remote(worker, StreamEvent::Opened(peer, orders)) => {
                 let round_trip = Duration::from_secs_f64(peer.profile.round_trip_ms / 1e3);
-                self.scheduler.join(worker, peer.profile.threads, round_trip);
+                self.scheduler
+                    .join(worker, peer.profile.threads, round_trip);
                 self.watchdog.watch(worker);
                 self.workers.add(worker, &peer, orders);
             }
@@ -213,11 +227,17 @@ impl<J: Job> Dispatcher<J> {
                 self.watchdog.hear(worker, !results.is_empty());
                 self.workers.count_results(worker, results.len());
                 for result in results {
-                    let Some(task) = task_of(result.id) else { continue };
+                    let Some(task) = task_of(result.id) else {
+                        continue;
+                    };
                     let task_of_result = self.tasks.get(task);
                     let fits =
                         |output: &_| task_of_result.is_none_or(|task| job.fits(task, output));
-                    match result.kind.and_then(|kind| job.decode_output(kind)).filter(fits) {
+                    match result
+                        .kind
+                        .and_then(|kind| job.decode_output(kind))
+                        .filter(fits)
+                    {
                         Some(output) => self.scheduler.finish(worker, task, output, now),
                         None => self.workers.ban(worker, "sent a malformed result"),
                     }
@@ -240,7 +260,9 @@ impl<J: Job> Dispatcher<J> {
             match command {
                 Command::Assign(LOCAL, task) => {
                     let ready = ReadyTask::new(job, self.tasks[task].clone(), |output| output);
-                    self.threads.submit(id_of(task), ready).map_err(RunError::Thread)?;
+                    self.threads
+                        .submit(id_of(task), ready)
+                        .map_err(RunError::Thread)?;
                 }
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {

@@ -26,14 +26,26 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub(super) fn new(orders: UnboundedSender<Outgoing>) -> Self {
-        Self { orders, draft: Outgoing::default(), draft_bytes: 0, told: None }
+        Self {
+            orders,
+            draft: Outgoing::default(),
+            draft_bytes: 0,
+            told: None,
+        }
     }
 
     pub(super) fn assign(&mut self, id: u64, task: v1::task::Kind, job: &Arc<JobMessage>) {
-        if !self.told.replace(Arc::clone(job)).is_some_and(|told| Arc::ptr_eq(&told, job)) {
+        if !self
+            .told
+            .replace(Arc::clone(job))
+            .is_some_and(|told| Arc::ptr_eq(&told, job))
+        {
             self.draft.job_message = Some(Arc::clone(job));
         }
-        let task = v1::Task { id, kind: Some(task) };
+        let task = v1::Task {
+            id,
+            kind: Some(task),
+        };
         self.draft_bytes += task.encoded_len();
         self.draft.order.tasks.push(task);
         // On a slow link, a worker starts on the first tasks while the rest arrive.

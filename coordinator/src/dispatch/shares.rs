@@ -65,7 +65,14 @@ impl Shares {
     }
 
     pub(super) fn add(&mut self, worker: WorkerId, id: Option<u64>, name: String) {
-        self.0.insert(worker, Member { id, share: Share { name, tasks: 0 }, recent: 0 });
+        self.0.insert(
+            worker,
+            Member {
+                id,
+                share: Share { name, tasks: 0 },
+                recent: 0,
+            },
+        );
     }
 
     pub(super) fn name(&self, worker: WorkerId) -> Option<&str> {
@@ -78,12 +85,16 @@ impl Shares {
 
     /// Forgets the streams of the workers whose ids are picked, and returns them.
     pub(super) fn remove_where(&mut self, is_picked: impl Fn(u64) -> bool) -> Vec<WorkerId> {
-        let removed = self.0.extract_if(.., |_, member| member.id.is_some_and(&is_picked));
+        let removed = self
+            .0
+            .extract_if(.., |_, member| member.id.is_some_and(&is_picked));
         removed.map(|(worker, _)| worker).collect()
     }
 
     pub(super) fn count_results(&mut self, worker: WorkerId, results: u64) {
-        self.0.entry(worker).and_modify(|member| member.recent += results);
+        self.0
+            .entry(worker)
+            .and_modify(|member| member.recent += results);
     }
 
     /// The busiest machines' rates and shares since the last call, which was `elapsed` ago.
@@ -107,7 +118,11 @@ impl Shares {
         };
         let mut parts = Vec::from_iter(recent.iter().take(SHOWN).map(describe));
         parts.extend((recent.len() > SHOWN).then(|| format!("and {} more", recent.len() - SHOWN)));
-        if parts.is_empty() { "all are in long tasks".into() } else { parts.join(", ") }
+        if parts.is_empty() {
+            "all are in long tasks".into()
+        } else {
+            parts.join(", ")
+        }
     }
 
     /// Counts a task for each of `authors`, here and in the cluster's totals.
@@ -131,9 +146,14 @@ impl Shares {
         for member in self.0.values_mut() {
             member.recent = 0;
             let tasks = std::mem::take(&mut member.share.tasks);
-            Share { tasks, ..member.share.clone() }.add_to(&mut shares);
+            Share {
+                tasks,
+                ..member.share.clone()
+            }
+            .add_to(&mut shares);
         }
-        self.0.retain(|&worker, _| worker == LOCAL || is_present(worker));
+        self.0
+            .retain(|&worker, _| worker == LOCAL || is_present(worker));
         shares
     }
 }

@@ -84,7 +84,10 @@ async fn stream(
         announce();
     }
     let listen = async {
-        let mut reports = client.work(UnboundedReceiverStream::new(to_send)).await?.into_inner();
+        let mut reports = client
+            .work(UnboundedReceiverStream::new(to_send))
+            .await?
+            .into_inner();
         announce();
         let mut heartbeats = 0;
         while let Some(report) = reports.message().await? {
@@ -120,8 +123,14 @@ async fn forward(
     let mut waiting = Vec::new();
     while outbox.recv_many(&mut waiting, usize::MAX).await > 0 {
         // A job drops every task before it, so on a slow link earlier jobs need not be sent at all.
-        let newest = waiting.iter().rposition(|outgoing| outgoing.job_message.is_some());
-        for Outgoing { job_message, mut order } in waiting.drain(..).skip(newest.unwrap_or(0)) {
+        let newest = waiting
+            .iter()
+            .rposition(|outgoing| outgoing.job_message.is_some());
+        for Outgoing {
+            job_message,
+            mut order,
+        } in waiting.drain(..).skip(newest.unwrap_or(0))
+        {
             if let Some(job_message) = job_message {
                 networks.deliver(&job_message).await?;
                 order.job = Some(job_message.job.clone());

@@ -32,7 +32,11 @@ impl JobMessage {
         if !network.is_empty() {
             job.network_hash = patch::hash(&network);
         }
-        Self { job, network, patches: Mutex::default() }
+        Self {
+            job,
+            network,
+            patches: Mutex::default(),
+        }
     }
 
     fn patch_from(&self, base: &Self) -> Option<Arc<[u8]>> {
@@ -55,7 +59,11 @@ pub(super) struct NetworkSender<'a> {
 
 impl<'a> NetworkSender<'a> {
     pub(super) fn new(client: WorkerClient<Channel>, on_progress: &'a (dyn Fn() + Sync)) -> Self {
-        Self { client, delivered: None, on_progress }
+        Self {
+            client,
+            delivered: None,
+            on_progress,
+        }
     }
 
     /// Returns once the worker has the job's network.
@@ -97,7 +105,11 @@ impl<'a> NetworkSender<'a> {
             let stored = self.client.store(message).await?.into_inner();
             sent += part.len();
             if stored.is_whole || stored.lacks_base {
-                debug!(bytes = sent, is_patch = !base_hash.is_empty(), "network sent");
+                debug!(
+                    bytes = sent,
+                    is_patch = !base_hash.is_empty(),
+                    "network sent"
+                );
                 return Ok(stored.is_whole);
             }
             // A worker that keeps starting again would never have it all.

@@ -63,7 +63,9 @@ impl Watchdog {
     pub(super) fn hear(&mut self, worker: WorkerId, has_results: bool) {
         self.stalls = 0;
         self.losses *= usize::from(!has_results);
-        self.silences.entry(worker).and_modify(|silence| *silence = Duration::ZERO);
+        self.silences
+            .entry(worker)
+            .and_modify(|silence| *silence = Duration::ZERO);
     }
 
     /// Notes a stream that closed while it owed results, as one does whose job is refused.
@@ -79,13 +81,19 @@ impl Watchdog {
     ) -> Vec<WorkerId> {
         if elapsed > LONGEST_TICK {
             self.patience = PATIENCE_AFTER_SLEEP;
-            self.silences.values_mut().for_each(|silence| *silence = Duration::ZERO);
+            self.silences
+                .values_mut()
+                .for_each(|silence| *silence = Duration::ZERO);
             self.restart();
             return Vec::new();
         }
         self.unstaffed += elapsed;
         let mut stalled = Vec::new();
-        for (&worker, silence) in self.silences.iter_mut().filter(|&(&worker, _)| is_busy(worker)) {
+        for (&worker, silence) in self
+            .silences
+            .iter_mut()
+            .filter(|&(&worker, _)| is_busy(worker))
+        {
             *silence += elapsed;
             stalled.extend((*silence > STALL).then_some(worker));
         }
@@ -119,7 +127,11 @@ mod tests {
         let mut watchdog = Watchdog::new(true);
         let worker = WorkerId(1);
         watchdog.watch(worker);
-        assert!(watchdog.stalled(Duration::from_hours(1), |_| true).is_empty());
+        assert!(
+            watchdog
+                .stalled(Duration::from_hours(1), |_| true)
+                .is_empty()
+        );
         let ticks_to_stall = (1..).find(|_| !watchdog.stalled(TICK, |_| true).is_empty());
         assert_eq!(ticks_to_stall, Some(101));
         assert!(watchdog.check_staffing(false).is_ok());

@@ -32,7 +32,10 @@ pub(super) struct WorkerPool {
 impl WorkerPool {
     pub(super) fn new(cluster: &Cluster, events: EventSink) -> Self {
         let connector = cluster.fleet.as_ref().map(|fleet| {
-            fleet.handle().spawn(keep_streams_open(fleet.directory(), events)).abort_handle()
+            fleet
+                .handle()
+                .spawn(keep_streams_open(fleet.directory(), events))
+                .abort_handle()
         });
         let outboxes = BTreeMap::new();
         let shares = Shares::new();
@@ -50,7 +53,12 @@ impl WorkerPool {
     pub(super) fn add(&mut self, worker: WorkerId, peer: &Peer, orders: UnboundedSender<Outgoing>) {
         let name = peer.label();
         let profile = &peer.profile;
-        if self.cluster.fleet.as_ref().is_some_and(|fleet| fleet.mark_present(peer.id, true)) {
+        if self
+            .cluster
+            .fleet
+            .as_ref()
+            .is_some_and(|fleet| fleet.mark_present(peer.id, true))
+        {
             info!(worker = %name, threads = profile.threads, kernel = %profile.kernel, "worker joined");
         }
         self.outboxes.insert(worker, Outbox::new(orders));
@@ -82,7 +90,10 @@ impl WorkerPool {
     }
 
     pub(super) fn has_new_ban(&self) -> bool {
-        self.cluster.fleet.as_ref().is_some_and(|fleet| fleet.bans() != self.bans)
+        self.cluster
+            .fleet
+            .as_ref()
+            .is_some_and(|fleet| fleet.bans() != self.bans)
     }
 
     /// Hangs up on machines that were banned since the last call, and returns every stream that
@@ -102,7 +113,11 @@ impl WorkerPool {
     }
 
     pub(super) fn is_banned(&self, Author(id): Author) -> bool {
-        self.cluster.fleet.as_ref().zip(id).is_some_and(|(fleet, id)| fleet.is_banned(id))
+        self.cluster
+            .fleet
+            .as_ref()
+            .zip(id)
+            .is_some_and(|(fleet, id)| fleet.is_banned(id))
     }
 
     pub(super) fn count_results(&mut self, worker: WorkerId, results: usize) {
@@ -139,7 +154,9 @@ impl WorkerPool {
     pub(super) fn take_shares(&mut self) -> Vec<Share> {
         self.logged = Instant::now();
         self.log_every = FIRST_LOG;
-        let mut shares = self.shares.take(|worker| self.outboxes.contains_key(&worker));
+        let mut shares = self
+            .shares
+            .take(|worker| self.outboxes.contains_key(&worker));
         shares.retain(|share| !share.is_local() || self.cluster.local_threads > 0);
         shares
     }

@@ -37,18 +37,34 @@ impl AddressBook {
         address: SocketAddr,
         name: &str,
     ) -> Result<(), StorageError> {
-        let today =
-            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / 86_400;
+        let today = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_secs()
+            / 86_400;
         let claim = Claim::wait(path, Self::IS_PRIVATE)?;
         let old = Self::load_if_present(path)?.unwrap_or_default();
         let mut new = old.clone();
-        new.workers.retain(|_, entry| today.saturating_sub(entry.day) < KEPT_DAYS);
-        new.workers.insert(address, Entry { name: name.into(), day: today });
+        new.workers
+            .retain(|_, entry| today.saturating_sub(entry.day) < KEPT_DAYS);
+        new.workers.insert(
+            address,
+            Entry {
+                name: name.into(),
+                day: today,
+            },
+        );
         if new.workers.len() > MAX_ADDRESSES {
             let others = new.workers.iter().filter(|&(&other, _)| other != address);
-            let oldest = others.min_by_key(|(_, entry)| entry.day).map(|(&oldest, _)| oldest);
+            let oldest = others
+                .min_by_key(|(_, entry)| entry.day)
+                .map(|(&oldest, _)| oldest);
             new.workers.retain(|&other, _| Some(other) != oldest);
         }
-        if new == old { Ok(()) } else { new.save_claimed(&claim) }
+        if new == old {
+            Ok(())
+        } else {
+            new.save_claimed(&claim)
+        }
     }
 }

@@ -61,7 +61,10 @@ pub(super) async fn dial(
 
 /// Asks again over the same channel.
 pub(super) async fn refresh(peer: &Peer) -> Option<Peer> {
-    tokio::time::timeout(PING_TIMEOUT, describe(peer.client.clone(), peer.address)).await.ok()?.ok()
+    tokio::time::timeout(PING_TIMEOUT, describe(peer.client.clone(), peer.address))
+        .await
+        .ok()?
+        .ok()
 }
 
 async fn describe(
@@ -79,7 +82,13 @@ async fn describe(
         round_trip_ms: asked.elapsed().as_secs_f64() * 1e3,
     };
     let is_compatible = description.protocol == PROTOCOL && description.signature == SIGNATURE;
-    Ok(Peer { id: description.id, address, profile, client, is_compatible })
+    Ok(Peer {
+        id: description.id,
+        address,
+        profile,
+        client,
+        is_compatible,
+    })
 }
 
 /// A failure after the TCP connection stands means that the two ends disagree about TLS.
@@ -88,7 +97,10 @@ fn diagnose(error: &(dyn Error + 'static), has_code: bool) -> WorkerError {
     let never_connected = |error: &io::Error| {
         use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
         error.raw_os_error().is_some()
-            && !matches!(error.kind(), BrokenPipe | ConnectionAborted | ConnectionReset)
+            && !matches!(
+                error.kind(),
+                BrokenPipe | ConnectionAborted | ConnectionReset
+            )
     };
     if error
         .downcast_ref::<tonic::Status>()

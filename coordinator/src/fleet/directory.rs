@@ -38,7 +38,10 @@ impl Directory {
     /// One peer for each worker, the quickest if it has several addresses.
     fn peers(&self) -> impl Iterator<Item = &Peer> {
         let mut by_id: BTreeMap<u64, &Peer> = BTreeMap::new();
-        for peer in self.entries.values().filter_map(|entry| entry.reached.as_ref()?.as_ref().ok())
+        for peer in self
+            .entries
+            .values()
+            .filter_map(|entry| entry.reached.as_ref()?.as_ref().ok())
         {
             let kept = by_id.entry(peer.id).or_insert(peer);
             if peer.profile.round_trip_ms * 2.0 < kept.profile.round_trip_ms {
@@ -61,13 +64,18 @@ impl Directory {
 
     /// The named workers that have neither answered nor failed yet.
     pub(super) fn awaited(&self) -> BTreeSet<&str> {
-        let names =
-            self.unresolved.iter().filter(|&(_, &has_failed)| !has_failed).map(|(name, _)| &**name);
+        let names = self
+            .unresolved
+            .iter()
+            .filter(|&(_, &has_failed)| !has_failed)
+            .map(|(name, _)| &**name);
         let dialled =
-            self.entries.values().filter_map(|entry| match (&entry.origin, &entry.reached) {
-                (Origin::Named(name), None) => Some(&**name),
-                _ => None,
-            });
+            self.entries
+                .values()
+                .filter_map(|entry| match (&entry.origin, &entry.reached) {
+                    (Origin::Named(name), None) => Some(&**name),
+                    _ => None,
+                });
         names.chain(dialled).collect()
     }
 
@@ -84,7 +92,10 @@ impl Directory {
                 profile: peer.map(|peer| peer.profile.clone()),
                 trouble: error,
                 remedy: error.map(WorkerError::remedy),
-                tasks: peer.and_then(|peer| self.tasks.get(&peer.id)).copied().unwrap_or(0),
+                tasks: peer
+                    .and_then(|peer| self.tasks.get(&peer.id))
+                    .copied()
+                    .unwrap_or(0),
             };
         let reached = self
             .peers()
@@ -96,7 +107,10 @@ impl Directory {
             ((with_offline || !is_offline) && !self.has_better_address(address, entry, error))
                 .then(|| status(address.to_string(), None, Some(error)))
         });
-        let unknown = self.unresolved.iter().filter(|&(_, &has_failed)| has_failed);
+        let unknown = self
+            .unresolved
+            .iter()
+            .filter(|&(_, &has_failed)| has_failed);
         let unknown =
             unknown.map(|(name, _)| status(name.clone(), None, Some(WorkerError::UnknownName)));
         let mut statuses: Vec<WorkerStatus> = reached.chain(failed).chain(unknown).collect();

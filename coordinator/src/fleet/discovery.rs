@@ -40,15 +40,20 @@ pub(super) struct Discovery {
 impl Discovery {
     pub(super) async fn follow_name(self: Arc<Self>, name: String) {
         loop {
-            let found: Vec<SocketAddr> =
-                tokio::net::lookup_host(&name).await.into_iter().flatten().collect();
+            let found: Vec<SocketAddr> = tokio::net::lookup_host(&name)
+                .await
+                .into_iter()
+                .flatten()
+                .collect();
             for &address in &found {
                 self.add_address(address, Origin::Named(name.clone()));
             }
-            let is_news = self.directory.send_if_modified(|directory| match found.is_empty() {
-                true => directory.unresolved.insert(name.clone(), true) != Some(true),
-                false => directory.unresolved.remove(&name).is_some(),
-            });
+            let is_news = self
+                .directory
+                .send_if_modified(|directory| match found.is_empty() {
+                    true => directory.unresolved.insert(name.clone(), true) != Some(true),
+                    false => directory.unresolved.remove(&name).is_some(),
+                });
             if is_news {
                 self.warn_of_unusable();
             }
@@ -57,7 +62,11 @@ impl Discovery {
     }
 
     pub(super) fn add_remembered(self: &Arc<Self>) {
-        match self.address_book.as_deref().map(AddressBook::load_if_present) {
+        match self
+            .address_book
+            .as_deref()
+            .map(AddressBook::load_if_present)
+        {
             Some(Ok(Some(book))) => {
                 for (address, entry) in book.workers {
                     self.add_address(address, Origin::Remembered(printable(&entry.name, 64)));
@@ -98,7 +107,11 @@ impl Discovery {
                 entry.seen = Instant::now();
                 return false;
             }
-            let entry = Entry { origin, seen: Instant::now(), reached: None };
+            let entry = Entry {
+                origin,
+                seen: Instant::now(),
+                reached: None,
+            };
             directory.entries.len() < MAX_ADDRESSES
                 && directory.entries.insert(address, entry).is_none()
         });
@@ -135,7 +148,9 @@ impl Discovery {
         let mut is_kept = false;
         let mut is_news = false;
         self.directory.send_if_modified(|directory| {
-            let Some(entry) = directory.entries.get_mut(&address) else { return false };
+            let Some(entry) = directory.entries.get_mut(&address) else {
+                return false;
+            };
             if reached.is_ok() {
                 entry.seen = Instant::now();
             }
@@ -158,7 +173,9 @@ impl Discovery {
     }
 
     fn remember(&self, peer: &Peer) {
-        let Some(path) = &self.address_book else { return };
+        let Some(path) = &self.address_book else {
+            return;
+        };
         if let Err(error) = AddressBook::remember(path, peer.address, &peer.profile.name) {
             warn!(%error, "cannot remember this worker's address");
         }

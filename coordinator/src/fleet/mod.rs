@@ -42,15 +42,24 @@ pub(crate) struct Fleet {
 impl Fleet {
     /// Starts looking in the background, if `options` gives anywhere to look.
     pub(crate) fn start(options: DiscoveryOptions) -> std::io::Result<Option<Self>> {
-        let DiscoveryOptions { names, code, address_book } = options;
+        let DiscoveryOptions {
+            names,
+            code,
+            address_book,
+        } = options;
         if names.is_empty() && code.is_none() {
             return Ok(None);
         }
-        let runtime =
-            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()?;
         let unresolved = names.iter().map(|name| (name.clone(), false)).collect();
         let discovery = Arc::new(Discovery {
-            directory: watch::Sender::new(Directory { unresolved, ..Directory::default() }),
+            directory: watch::Sender::new(Directory {
+                unresolved,
+                ..Directory::default()
+            }),
             tls: code.as_ref().map(JoinCode::client_tls),
             address_book: address_book.filter(|_| code.is_some()),
             warned: Default::default(),
@@ -92,12 +101,18 @@ impl Fleet {
     /// search opens a stream of its own, and only the first to see a change should log it.
     pub(crate) fn mark_present(&self, id: u64, is_present: bool) -> bool {
         let mut present = self.present.lock();
-        if is_present { present.insert(id) } else { present.remove(&id) }
+        if is_present {
+            present.insert(id)
+        } else {
+            present.remove(&id)
+        }
     }
 
     /// Returns whether the ban is new.
     pub(crate) fn ban(&self, id: u64) -> bool {
-        self.discovery.directory.send_if_modified(|directory| directory.banned.insert(id))
+        self.discovery
+            .directory
+            .send_if_modified(|directory| directory.banned.insert(id))
     }
 
     pub(crate) fn bans(&self) -> usize {

@@ -59,7 +59,12 @@ struct Slot<R> {
 
 impl<R> Default for Slot<R> {
     fn default() -> Self {
-        Self { holders: Vec::new(), result: None, awaits_check: false, is_withdrawn: false }
+        Self {
+            holders: Vec::new(),
+            result: None,
+            awaits_check: false,
+            is_withdrawn: false,
+        }
     }
 }
 
@@ -125,7 +130,8 @@ impl<R> Scheduler<R> {
     /// Starts a round of `tasks`, and cancels what is left of the last.
     pub(crate) fn begin(&mut self, tasks: usize, agrees: Option<Agrees<R>>, now: Duration) {
         for (&worker, state) in &mut self.workers {
-            self.commands.extend(state.restart().map(|task| Command::Cancel(worker, task)));
+            self.commands
+                .extend(state.restart().map(|task| Command::Cancel(worker, task)));
         }
         self.slots = (0..tasks).map(|_| Slot::default()).collect();
         self.is_stream = false;
@@ -146,14 +152,17 @@ impl<R> Scheduler<R> {
     }
 
     pub(crate) fn join(&mut self, worker: WorkerId, threads: usize, round_trip: Duration) {
-        self.workers.insert(worker, WorkerState::new(threads, round_trip));
+        self.workers
+            .insert(worker, WorkerState::new(threads, round_trip));
         self.threads += threads;
         self.may_take_more.insert(worker);
     }
 
     /// The worker's unfinished tasks go back in the queue. Its results stand.
     pub(crate) fn leave(&mut self, worker: WorkerId) {
-        let Some(mut state) = self.workers.remove(&worker) else { return };
+        let Some(mut state) = self.workers.remove(&worker) else {
+            return;
+        };
         self.threads -= state.threads;
         for task in state.restart() {
             self.set_holders(task, |holders| holders.retain(|&holder| holder != worker));
@@ -166,13 +175,19 @@ impl<R> Scheduler<R> {
 
     /// Takes a result. One that the worker was not asked for, or no longer is, is ignored.
     pub(crate) fn finish(&mut self, worker: WorkerId, task: usize, result: R, now: Duration) {
-        let Some(is_first) =
-            self.workers.get_mut(&worker).and_then(|state| state.finish(task, now))
+        let Some(is_first) = self
+            .workers
+            .get_mut(&worker)
+            .and_then(|state| state.finish(task, now))
         else {
             return;
         };
         let waited = now.saturating_sub(std::mem::replace(&mut self.last_news, now));
-        *if self.missing == 0 { &mut self.delayed } else { &mut self.worked } += waited;
+        *if self.missing == 0 {
+            &mut self.delayed
+        } else {
+            &mut self.worked
+        } += waited;
         self.may_take_more.insert(worker);
         if let Some((author, claimed)) = &self.slots[task].result {
             let author = *author;
@@ -180,7 +195,9 @@ impl<R> Scheduler<R> {
             self.end_check(task);
             if is_right {
                 self.slots[task].holders.clear();
-                self.workers.entry(author).and_modify(|state| state.is_on_probation = false);
+                self.workers
+                    .entry(author)
+                    .and_modify(|state| state.is_on_probation = false);
                 return;
             }
             self.ban(author);
@@ -199,7 +216,11 @@ impl<R> Scheduler<R> {
 
     fn cancel_holders(&mut self, task: usize) {
         for holder in self.slots[task].holders.clone() {
-            if self.workers.get_mut(&holder).is_some_and(|state| state.release(task)) {
+            if self
+                .workers
+                .get_mut(&holder)
+                .is_some_and(|state| state.release(task))
+            {
                 self.commands.push(Command::Cancel(holder, task));
                 self.may_take_more.insert(holder);
             }
@@ -208,7 +229,11 @@ impl<R> Scheduler<R> {
     }
 
     fn wants_check(&mut self, worker: WorkerId, is_first: bool) -> bool {
-        let Some(state) = self.workers.get_mut(&worker).filter(|_| self.agrees.is_some()) else {
+        let Some(state) = self
+            .workers
+            .get_mut(&worker)
+            .filter(|_| self.agrees.is_some())
+        else {
             return false;
         };
         let can_afford = self.delayed * MOST_DELAY_ONE_IN <= self.worked;
@@ -227,7 +252,11 @@ impl<R> Scheduler<R> {
     pub(crate) fn ban(&mut self, worker: WorkerId) {
         self.leave(worker);
         for task in self.slots.numbers() {
-            if self.slots[task].result.take_if(|(author, _)| *author == worker).is_some() {
+            if self.slots[task]
+                .result
+                .take_if(|(author, _)| *author == worker)
+                .is_some()
+            {
                 self.missing += 1;
                 self.end_check(task);
                 // A check that is under way becomes the task's new run.
@@ -262,8 +291,13 @@ impl<R> Scheduler<R> {
 
     fn assign_one(&mut self, worker: WorkerId, now: Duration, make_task: &mut dyn FnMut() -> bool) {
         let queued = self.queue.len();
-        let Some(task) = self.next_for(worker, now, make_task) else { return };
-        self.workers.get_mut(&worker).expect("it was just seen").hold(task);
+        let Some(task) = self.next_for(worker, now, make_task) else {
+            return;
+        };
+        self.workers
+            .get_mut(&worker)
+            .expect("it was just seen")
+            .hold(task);
         self.set_holders(task, |holders| holders.push(worker));
         self.commands.push(Command::Assign(worker, task));
         self.may_take_more.insert(worker);
@@ -305,10 +339,19 @@ impl<R> Scheduler<R> {
         }
         // An idle thread races whoever holds an unfinished task, since that one may be slow or
         // gone. A third joins only if it is local, or after a silence.
-        let silence = now.saturating_sub(self.last_news).div_duration_f64(SILENCE_A_RIVAL) as usize;
-        let rivals = if worker == LOCAL { usize::MAX } else { 1 + silence };
+        let silence = now
+            .saturating_sub(self.last_news)
+            .div_duration_f64(SILENCE_A_RIVAL) as usize;
+        let rivals = if worker == LOCAL {
+            usize::MAX
+        } else {
+            1 + silence
+        };
         // A holder works from the front, so the race starts at the back.
-        let races = self.running.iter().take_while(|&&(holders, _)| holders <= rivals);
+        let races = self
+            .running
+            .iter()
+            .take_while(|&&(holders, _)| holders <= rivals);
         races
             .map(|&(_, Reverse(task))| task)
             .find(|&task| !self.slots[task].holders.contains(&worker))
@@ -321,7 +364,9 @@ impl<R> Scheduler<R> {
 
     /// Whether the worker owes any result.
     pub(crate) fn is_busy(&self, worker: WorkerId) -> bool {
-        self.workers.get(&worker).is_some_and(|state| state.held() > 0)
+        self.workers
+            .get(&worker)
+            .is_some_and(|state| state.held() > 0)
     }
 
     /// Tasks with no result yet.
@@ -331,7 +376,11 @@ impl<R> Scheduler<R> {
 
     /// Each task's author and result, once all are in and every spot check has passed.
     pub(crate) fn take_results(&mut self) -> Option<Vec<(WorkerId, R)>> {
-        (self.missing + self.unchecked == 0)
-            .then(|| self.slots.take_all().filter_map(|slot| slot.result).collect())
+        (self.missing + self.unchecked == 0).then(|| {
+            self.slots
+                .take_all()
+                .filter_map(|slot| slot.result)
+                .collect()
+        })
     }
 }

@@ -16,7 +16,11 @@ pub(super) struct Queue {
 
 impl Queue {
     pub(super) fn new(tasks: usize) -> Self {
-        Self { runs: BTreeMap::from([(LOCAL, 0..tasks)]), returned: BTreeSet::new(), len: tasks }
+        Self {
+            runs: BTreeMap::from([(LOCAL, 0..tasks)]),
+            returned: BTreeSet::new(),
+            len: tasks,
+        }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -39,8 +39,12 @@ impl TimedRace {
     fn new(wanted: f64, coordination: f64) -> (Self, f64) {
         let mode = Mode::Hardcore;
         let clock = Clock::new(mode, 1, Some(1)).unwrap();
-        let position =
-            Position::new(BOARD.parse().unwrap(), "3".parse().unwrap(), clock, mode.into());
+        let position = Position::new(
+            BOARD.parse().unwrap(),
+            "3".parse().unwrap(),
+            clock,
+            mode.into(),
+        );
         let mut settings = Settings::default();
         settings.budget = Budget::from_doublings(40);
         let mut search = Deepening::new(&position.unwrap(), &settings).unwrap();
@@ -75,7 +79,9 @@ impl TimedRace {
             return *self.random.choice(&*samples).unwrap();
         }
         let started = Instant::now();
-        self.searcher.roll_out(self.search.goal(), block, &self.table, &mut || Ok(())).unwrap();
+        self.searcher
+            .roll_out(self.search.goal(), block, &self.table, &mut || Ok(()))
+            .unwrap();
         samples.push(started.elapsed().as_secs_f64());
         samples[samples.len() - 1]
     }
@@ -88,7 +94,12 @@ impl Work for TimedRace {
 
     fn begin(&mut self, scheduler: &mut Scheduler<usize>) {
         scheduler.begin_stream(Some(usize::eq), Duration::ZERO);
-        scheduler.expect(self.race.clone().next_block().map(|(_, block)| block.duration()));
+        scheduler.expect(
+            self.race
+                .clone()
+                .next_block()
+                .map(|(_, block)| block.duration()),
+        );
     }
 
     /// The race is cut off as by `--time`: whatever is under way, or not yet decided, is lost.
@@ -136,7 +147,9 @@ fn report_simulated_scaling() {
         };
         let workers = Vec::from_iter((0..count).map(uneven));
         let threads = LOCAL_THREADS + workers.iter().map(|worker| worker.threads).sum::<usize>();
-        let speeds = workers.iter().map(|worker| worker.threads as f64 * worker.speed);
+        let speeds = workers
+            .iter()
+            .map(|worker| worker.threads as f64 * worker.speed);
         let power = LOCAL_THREADS as f64 + speeds.sum::<f64>();
         let (mut race, search) = TimedRace::new(power * ideal, coordination.parse().unwrap());
         let seconds = search + simulate_work(LOCAL_THREADS, &workers, &mut race, 1).seconds;

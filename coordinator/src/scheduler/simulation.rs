@@ -69,7 +69,8 @@ impl Work for List<'_> {
     fn advance(&mut self, scheduler: &mut Scheduler<usize>) -> bool {
         if self.is_stream {
             let results = std::iter::from_fn(|| scheduler.take_next());
-            self.results.extend(results.map(|(_, author, result)| (author, result)));
+            self.results
+                .extend(results.map(|(_, author, result)| (author, result)));
         } else {
             self.results = scheduler.take_results().unwrap_or_default();
         }
@@ -144,14 +145,32 @@ fn simulate_list(
     seed: u64,
     is_stream: bool,
 ) -> Run {
-    let mut list = List { costs, is_stream, made: 0, results: Vec::new() };
-    let Ending { seconds, banned, places } = simulate_work(local_threads, workers, &mut list, seed);
+    let mut list = List {
+        costs,
+        is_stream,
+        made: 0,
+        results: Vec::new(),
+    };
+    let Ending {
+        seconds,
+        banned,
+        places,
+    } = simulate_work(local_threads, workers, &mut list, seed);
     let mut tasks_by_worker = vec![0; workers.len()];
-    for place in list.results.iter().filter_map(|(author, _)| places[author.0 as usize]) {
+    for place in list
+        .results
+        .iter()
+        .filter_map(|(author, _)| places[author.0 as usize])
+    {
         tasks_by_worker[place] += 1;
     }
     let results = list.results.into_iter().map(|(_, result)| result).collect();
-    Run { results, seconds, banned, tasks_by_worker }
+    Run {
+        results,
+        seconds,
+        banned,
+        tasks_by_worker,
+    }
 }
 
 pub(super) struct Ending {
@@ -207,8 +226,10 @@ pub(super) fn simulate_work(
             Event::Arrival(worker, task, result) => {
                 world.coordinator_free =
                     world.coordinator_free.max(world.now) + world.work.coordination();
-                world
-                    .after(world.coordinator_free - world.now, Event::Result(worker, task, result));
+                world.after(
+                    world.coordinator_free - world.now,
+                    Event::Result(worker, task, result),
+                );
             }
             Event::Result(worker, task, result) => scheduler.finish(worker, task, result, now),
             Event::Tick => {
@@ -226,8 +247,16 @@ pub(super) fn simulate_work(
             }
         }
         if is_done {
-            let places = world.connections.iter().map(|connection| connection.index).collect();
-            return Ending { seconds: world.now, banned, places };
+            let places = world
+                .connections
+                .iter()
+                .map(|connection| connection.index)
+                .collect();
+            return Ending {
+                seconds: world.now,
+                banned,
+                places,
+            };
         }
     }
 }
@@ -235,7 +264,8 @@ pub(super) fn simulate_work(
 impl World<'_> {
     fn after(&mut self, delay: f64, event: Event) {
         self.serial += 1;
-        self.events.insert(((self.now + delay).to_bits(), self.serial), event);
+        self.events
+            .insert(((self.now + delay).to_bits(), self.serial), event);
     }
 
     fn send(&mut self, worker: WorkerId, event: Event) {
@@ -285,7 +315,9 @@ impl World<'_> {
         loop {
             let connection = &mut self.connections[worker.0 as usize];
             let has_room = connection.running.len() < connection.machine.threads;
-            let Some(task) = connection.queue.pop_front_if(|_| has_room) else { return };
+            let Some(task) = connection.queue.pop_front_if(|_| has_room) else {
+                return;
+            };
             connection.running.push((task, self.serial));
             let seconds = self.work.cost(task) / connection.machine.speed;
             self.after(seconds, Event::Computed(worker, task, self.serial));
@@ -294,7 +326,10 @@ impl World<'_> {
 
     fn report(&mut self, worker: WorkerId, task: usize, serial: u64) {
         let connection = &mut self.connections[worker.0 as usize];
-        let Some(place) = connection.running.iter().position(|&running| running == (task, serial))
+        let Some(place) = connection
+            .running
+            .iter()
+            .position(|&running| running == (task, serial))
         else {
             return;
         };

@@ -27,8 +27,11 @@ impl<R> Scheduler<R> {
     /// The oldest result, with its task and author, once it is in and any check of it has passed.
     pub(crate) fn take_next(&mut self) -> Option<(usize, WorkerId, R)> {
         loop {
-            let is_trusted =
-                |author: &WorkerId| self.workers.get(author).is_none_or(|own| !own.is_on_probation);
+            let is_trusted = |author: &WorkerId| {
+                self.workers
+                    .get(author)
+                    .is_none_or(|own| !own.is_on_probation)
+            };
             let (task, slot) = self.slots.pop_if(|_, slot| match &slot.result {
                 Some((author, _)) => !slot.awaits_check && is_trusted(author),
                 None => slot.is_withdrawn,
@@ -90,7 +93,9 @@ impl<R> Scheduler<R> {
         let lap = OVERDUE_LAPS * self.running.len().max(2 * self.threads);
         let newest = self.slots.numbers().end;
         (1..MOST_HOLDERS).find_map(|holders| {
-            let held = self.running.range((holders, Reverse(usize::MAX))..=(holders, Reverse(0)));
+            let held = self
+                .running
+                .range((holders, Reverse(usize::MAX))..=(holders, Reverse(0)));
             let oldest_first = held.rev().map(|&(_, Reverse(task))| task);
             oldest_first
                 .take_while(|&task| newest - task > holders * lap)

@@ -10,11 +10,19 @@ use super::*;
 const MS: Duration = Duration::from_millis(1);
 
 fn healthy(threads: usize) -> Machine {
-    Machine { threads, speed: 1.0, round_trip: 0.002, joins: 0.0, fault: None }
+    Machine {
+        threads,
+        speed: 1.0,
+        round_trip: 0.002,
+        joins: 0.0,
+        fault: None,
+    }
 }
 
 fn costs(random: &mut Rng, tasks: usize) -> Vec<f64> {
-    (0..tasks).map(|_| 0.002 + 0.02 * random.f64().powi(3)).collect()
+    (0..tasks)
+        .map(|_| 0.002 + 0.02 * random.f64().powi(3))
+        .collect()
 }
 
 #[test]
@@ -23,17 +31,27 @@ fn a_thousand_fault_schedules_all_end_with_the_right_results() {
     for seed in 0..1000 {
         let mut random = Rng::with_seed(seed);
         let local_threads = random.usize(..3);
-        let mut workers: Vec<Machine> =
-            (0..random.usize(..6)).map(|_| random_machine(&mut random)).collect();
+        let mut workers: Vec<Machine> = (0..random.usize(..6))
+            .map(|_| random_machine(&mut random))
+            .collect();
         if local_threads == 0 {
-            workers.push(Machine { joins: random.f64(), ..healthy(1) });
+            workers.push(Machine {
+                joins: random.f64(),
+                ..healthy(1)
+            });
         }
         let tasks = random.usize(1..150);
-        let simulate = if seed % 2 == 0 { simulate } else { simulate_stream };
+        let simulate = if seed % 2 == 0 {
+            simulate
+        } else {
+            simulate_stream
+        };
         let run = simulate(local_threads, &workers, &costs(&mut random, tasks), seed);
         assert_eq!(run.results, (0..tasks).collect::<Vec<_>>(), "seed {seed}");
         assert!(
-            run.banned.iter().all(|&worker| workers[worker].fault == Some(Fault::Lies)),
+            run.banned
+                .iter()
+                .all(|&worker| workers[worker].fault == Some(Fault::Lies)),
             "seed {seed}"
         );
         liars_caught += run.banned.len();
@@ -65,11 +83,41 @@ fn a_bad_worker_costs_little_against_having_none() {
     let costs = costs(&mut Rng::with_seed(1), 200);
     let alone = simulate(2, &[], &costs, 0).seconds;
     for (worker, most) in [
-        (Machine { fault: Some(Fault::Dies(0.1)), ..healthy(2) }, 1.05),
-        (Machine { fault: Some(Fault::Freezes(0.0)), ..healthy(8) }, 1.05),
-        (Machine { fault: Some(Fault::Lies), ..healthy(2) }, 1.05),
-        (Machine { speed: 0.1, ..healthy(2) }, 1.02),
-        (Machine { round_trip: 0.2, ..healthy(2) }, 1.02),
+        (
+            Machine {
+                fault: Some(Fault::Dies(0.1)),
+                ..healthy(2)
+            },
+            1.05,
+        ),
+        (
+            Machine {
+                fault: Some(Fault::Freezes(0.0)),
+                ..healthy(8)
+            },
+            1.05,
+        ),
+        (
+            Machine {
+                fault: Some(Fault::Lies),
+                ..healthy(2)
+            },
+            1.05,
+        ),
+        (
+            Machine {
+                speed: 0.1,
+                ..healthy(2)
+            },
+            1.02,
+        ),
+        (
+            Machine {
+                round_trip: 0.2,
+                ..healthy(2)
+            },
+            1.02,
+        ),
         (healthy(2), 0.6),
     ] {
         for simulate in [simulate, simulate_stream] {
@@ -83,11 +131,21 @@ fn a_bad_worker_costs_little_against_having_none() {
 fn a_faster_worker_takes_more() {
     let run = simulate(
         0,
-        &[Machine { speed: 3.0, ..healthy(1) }, healthy(1)],
+        &[
+            Machine {
+                speed: 3.0,
+                ..healthy(1)
+            },
+            healthy(1),
+        ],
         &costs(&mut Rng::with_seed(1), 400),
         0,
     );
-    assert!(run.tasks_by_worker[0] > 2 * run.tasks_by_worker[1], "{:?}", run.tasks_by_worker);
+    assert!(
+        run.tasks_by_worker[0] > 2 * run.tasks_by_worker[1],
+        "{:?}",
+        run.tasks_by_worker
+    );
 }
 
 #[test]
@@ -156,7 +214,10 @@ fn an_endless_stream_gets_past_the_tasks_of_a_frozen_worker() {
         }
         taken.extend(std::iter::from_fn(|| scheduler.take_next()).map(|(.., result)| result));
     }
-    assert!(taken.len() > 100 && taken.iter().copied().eq(0..taken.len()), "{taken:?}");
+    assert!(
+        taken.len() > 100 && taken.iter().copied().eq(0..taken.len()),
+        "{taken:?}"
+    );
 }
 
 #[test]
@@ -170,7 +231,10 @@ fn a_stream_skips_withdrawn_tasks_and_takes_nothing_from_a_worker_not_yet_checke
     scheduler.finish(worker, 2, 22, MS);
     scheduler.finish(worker, 1, 11, MS);
     assert_eq!(scheduler.take_next(), None);
-    assert_eq!(scheduler.commands(MS), [Command::Cancel(worker, 0), Command::Assign(LOCAL, 2)]);
+    assert_eq!(
+        scheduler.commands(MS),
+        [Command::Cancel(worker, 0), Command::Assign(LOCAL, 2)]
+    );
     scheduler.finish(LOCAL, 2, 22, MS);
     let taken = Vec::from_iter(std::iter::from_fn(|| scheduler.take_next()));
     assert_eq!(taken, [(1, worker, 11), (2, worker, 22)]);

@@ -51,10 +51,16 @@ impl WorkerState {
     /// How many tasks it may hold: two a thread, plus what it gets through while an order travels.
     /// Until its results show that, it is judged from `task_time`.
     pub(super) fn credit(&mut self, now: Duration, task_time: Option<Duration>) -> usize {
-        while self.recent.front().is_some_and(|&then| then + self.horizon < now) {
+        while self
+            .recent
+            .front()
+            .is_some_and(|&then| then + self.horizon < now)
+        {
             self.recent.pop_front();
         }
-        let is_unproven = self.first_result.is_none_or(|first| now < first + self.horizon);
+        let is_unproven = self
+            .first_result
+            .is_none_or(|first| now < first + self.horizon);
         let expected = task_time.filter(|_| is_unproven).map_or(0.0, |time| {
             self.threads as f64 * self.horizon.div_duration_f64(time.max(TURNAROUND / 100))
         });

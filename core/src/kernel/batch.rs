@@ -20,7 +20,10 @@ pub(super) struct Batch<const ROOM: usize> {
 
 impl<const ROOM: usize> Batch<ROOM> {
     pub(super) fn new() -> Box<Self> {
-        Box::new(Self { fields: [[0; ROOM]; PLANES + 3], len: 0 })
+        Box::new(Self {
+            fields: [[0; ROOM]; PLANES + 3],
+            len: 0,
+        })
     }
 
     #[inline(always)]
@@ -55,8 +58,12 @@ impl<const ROOM: usize> Batch<ROOM> {
     pub(super) fn push_score<L: Lanes>(&mut self, branch: &Branch<L>, mask: L) {
         let at = self.len;
         assert!(at <= ROOM - L::COUNT);
-        branch.weight.store_kept(mask, &mut self.fields[WEIGHT][at..]);
-        branch.status.store_kept(mask, &mut self.fields[STATUS][at..]);
+        branch
+            .weight
+            .store_kept(mask, &mut self.fields[WEIGHT][at..]);
+        branch
+            .status
+            .store_kept(mask, &mut self.fields[STATUS][at..]);
         self.len = at + mask.count_kept();
     }
 

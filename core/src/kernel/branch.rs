@@ -78,7 +78,13 @@ impl<L: Lanes> Branch<L> {
         if resting.is_likely() {
             let quiet = resting & (may_burst ^ cell).is_zero();
             let finished = twin.come_to_rest(quiet, filled, level_bonus);
-            rest(&twin, Settling { finished, moving: resting ^ finished });
+            rest(
+                &twin,
+                Settling {
+                    finished,
+                    moving: resting ^ finished,
+                },
+            );
         }
         if bursting.is_likely() {
             self.burst(may_burst & (doubtful ^ cell).is_zero(), filled);
@@ -128,9 +134,13 @@ impl<L: Lanes> Branch<L> {
             let sampled = (bursts.float_below(one) | stays.float_below(one)) & lanes;
             let bursts_less = bursts.float_below(stays);
             // A weight under 2 cannot feed two branches, so one side gets it all.
-            let least = weight.float_below(one.constant(2.0_f64.to_bits())).choose(weight, one);
+            let least = weight
+                .float_below(one.constant(2.0_f64.to_bits()))
+                .choose(weight, one);
             // Random bits under the exponent of 1.0 make a number from 1 to 2.
-            let draw = (self.seed.right(12) | one).float_minus(one).float_times(least);
+            let draw = (self.seed.right(12) | one)
+                .float_minus(one)
+                .float_times(least);
             let lesser = least & draw.float_below(bursts_less.choose(bursts, stays));
             let greater = weight.float_minus(lesser);
             bursts = sampled.choose(bursts_less.choose(lesser, greater), bursts);
@@ -146,7 +156,9 @@ impl<L: Lanes> Branch<L> {
 
     #[inline(always)]
     fn burst(&mut self, bursts: L, filled: L) {
-        let status = self.status.plus(bursts.is_set() & bursts.constant(1 << status::WAVE_SHIFT));
+        let status = self
+            .status
+            .plus(bursts.is_set() & bursts.constant(1 << status::WAVE_SHIFT));
         let each = status.right(status::WAVE_SHIFT).look_up(&WAVE_POINTS);
         self.status = status.plus(each.times(bursts.ones()));
 
@@ -170,7 +182,9 @@ impl<L: Lanes> Branch<L> {
         let due = quiet & (self.status & quiet.constant(status::RISE_DUE)).is_set();
         let rising = due & (filled & quiet.constant(TOP)).is_zero();
         let full = quiet & (filled ^ quiet.constant(CELLS)).is_zero();
-        self.status = self.status.plus(cleared & quiet.constant(CLEAR_BONUS.into()))
+        self.status = self
+            .status
+            .plus(cleared & quiet.constant(CLEAR_BONUS.into()))
             | (((due ^ rising) | full) & quiet.constant(status::GAME_OVER));
         if rising.is_likely() {
             lift(&mut self.planes, rising);

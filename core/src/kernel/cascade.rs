@@ -181,7 +181,9 @@ impl Cascade {
         const COLUMN_SEEDS: [u64; 8] = multiples(0, 0, GOLDEN);
 
         let request = &self.requests[index];
-        let asked = request.column.map_or(CELLS, |column| COLUMN_CELLS[column.index()]);
+        let asked = request
+            .column
+            .map_or(CELLS, |column| COLUMN_CELLS[column.index()]);
         let free = (request.planes.filled() + FLOOR) & CELLS & asked;
         let (on_planes, numbers): (u64, u64) = match request.disc {
             Falling::Known(disc) => (1 << plane_of(disc), 0),
@@ -190,7 +192,11 @@ impl Cascade {
         };
         let status = (index as u64) << status::REQUEST_SHIFT
             | numbers << status::NUMBERS_SHIFT
-            | if request.rise_is_due { status::RISE_DUE } else { 0 };
+            | if request.rise_is_due {
+                status::RISE_DUE
+            } else {
+                0
+            };
         let own_seeds = L::fill(simd, if request.shares_samples { 0 } else { u64::MAX });
         for first in (0..7).step_by(L::COUNT) {
             let cell = L::fill(simd, free) & L::load(simd, &COLUMN_CELLS[first..]);
@@ -214,7 +220,9 @@ impl Cascade {
     fn pass<L: Lanes>(&mut self, simd: L::Simd) {
         const LIVE: [u64; 2 * MAX_LANES] = {
             let mut live = [0; 2 * MAX_LANES];
-            live.split_at_mut(MAX_LANES).0.copy_from_slice(&[u64::MAX; MAX_LANES]);
+            live.split_at_mut(MAX_LANES)
+                .0
+                .copy_from_slice(&[u64::MAX; MAX_LANES]);
             live
         };
         let moving = &*self.moving;

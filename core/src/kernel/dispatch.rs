@@ -156,9 +156,15 @@ impl FromStr for Kernel {
     fn from_str(name: &str) -> Result<Self, NoSuchKernel> {
         let kernels = Self::available();
         let names: Vec<String> = kernels.iter().map(Self::to_string).collect();
-        match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+        match names
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name))
+        {
             Some(index) => Ok(kernels[index]),
-            None => Err(NoSuchKernel { asked: name.into(), available: names.join(", ") }),
+            None => Err(NoSuchKernel {
+                asked: name.into(),
+                available: names.join(", "),
+            }),
         }
     }
 }

@@ -56,7 +56,11 @@ pub(crate) fn matches<L: Lanes>(filled: L) -> [L; 7] {
     let over = runs_over(filled);
     let mut matches = over;
     for k in 0..7 {
-        let run = if k < 6 { over[k] ^ over[k + 1] } else { over[k] };
+        let run = if k < 6 {
+            over[k] ^ over[k + 1]
+        } else {
+            over[k]
+        };
         matches[k] = run | filled.bytes_equal((2 << k) - 1);
     }
     matches
@@ -71,7 +75,10 @@ pub(crate) fn hits<L: Lanes>(bursts: L) -> (L, L) {
     let left = bursts.right(8);
     let vertical = up | down;
     let horizontal = left | right;
-    (vertical | horizontal, (up & down) | (left & right) | (vertical & horizontal))
+    (
+        vertical | horizontal,
+        (up & down) | (left & right) | (vertical & horizontal),
+    )
 }
 
 /// Closes every gap. `filled` is the union of the planes.

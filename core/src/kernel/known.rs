@@ -21,8 +21,11 @@ pub struct KnownBoard([u64; PLANES]);
 impl KnownBoard {
     /// One row of solid grays that hide `numbers`.
     pub fn row(numbers: [Number; SIZE]) -> Self {
-        let plane =
-            |bit: u32| (0..SIZE).map(|x| (numbers[x].get() as u64 >> bit & 1) << (8 * x)).sum();
+        let plane = |bit: u32| {
+            (0..SIZE)
+                .map(|x| (numbers[x].get() as u64 >> bit & 1) << (8 * x))
+                .sum()
+        };
         Self([plane(0), plane(1), plane(2), FLOOR, FLOOR])
     }
 
@@ -136,7 +139,13 @@ impl KnownPlayer {
     pub fn new(kernel: Kernel) -> Self {
         let under_way = Box::new([[0; QUEUE]; WORDS]);
         let finished = Box::new([[0; QUEUE]; WORDS]);
-        Self { kernel, boards: [[0; CHUNK]; PLANES], columns: [0; CHUNK], under_way, finished }
+        Self {
+            kernel,
+            boards: [[0; CHUNK]; PLANES],
+            columns: [0; CHUNK],
+            under_way,
+            finished,
+        }
     }
 
     /// Plays `drop` on each board: in `column` of its place, or else in every one. Full columns
@@ -150,7 +159,11 @@ impl KnownPlayer {
     ) {
         for (chunk, boards) in boards.chunks(CHUNK).enumerate() {
             self.load(boards, |at| column(chunk * CHUNK + at));
-            let count = self.kernel.run(Drops::<true> { player: self, first: chunk * CHUNK, drop });
+            let count = self.kernel.run(Drops::<true> {
+                player: self,
+                first: chunk * CHUNK,
+                drop,
+            });
             for at in 0..count {
                 let planes = std::array::from_fn(|plane| self.finished[plane][at]);
                 take(Tally(self.finished[PLANES][at]), KnownBoard(planes));
@@ -163,8 +176,11 @@ impl KnownPlayer {
     pub fn probe(&mut self, boards: &[KnownBoard], drop: KnownDrop, mut take: impl FnMut(Tally)) {
         for (chunk, boards) in boards.chunks(CHUNK).enumerate() {
             self.load(boards, |_| None);
-            let count =
-                self.kernel.run(Drops::<false> { player: self, first: chunk * CHUNK, drop });
+            let count = self.kernel.run(Drops::<false> {
+                player: self,
+                first: chunk * CHUNK,
+                drop,
+            });
             for &tally in &self.finished[PLANES][..count] {
                 take(Tally(tally));
             }
@@ -200,8 +216,15 @@ impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
         let mut live = self.land::<L>(simd);
         let mut done = 0;
         let zero = L::fill(simd, 0);
-        let KnownPlayer { under_way, finished, .. } = self.player;
-        let rising = self.drop.rise.map_or([0; PLANES], |row| KnownBoard::row(row).0);
+        let KnownPlayer {
+            under_way,
+            finished,
+            ..
+        } = self.player;
+        let rising = self
+            .drop
+            .rise
+            .map_or([0; PLANES], |row| KnownBoard::row(row).0);
         while live > 0 {
             let count = std::mem::take(&mut live);
             for at in (0..count).step_by(L::COUNT) {
@@ -233,7 +256,12 @@ impl<const KEEPS_BOARDS: bool> Drops<'_, KEEPS_BOARDS> {
     /// Queues each board with the disc landed in each of its columns. Returns how many.
     #[inline(always)]
     fn land<L: Lanes>(&mut self, simd: L::Simd) -> usize {
-        let KnownPlayer { boards, columns, under_way, .. } = self.player;
+        let KnownPlayer {
+            boards,
+            columns,
+            under_way,
+            ..
+        } = self.player;
         // Where on each plane a landing disc leaves a bit. With none given, it spells its height.
         let marks = match self.drop.disc {
             None => [FLOOR * 0x55, FLOOR * 0x66, FLOOR * 0x78, 0, 0],
@@ -277,7 +305,10 @@ fn places<L: Lanes>(simd: L::Simd, first: usize) -> L {
 
 #[inline(always)]
 fn is_below<L: Lanes>(places: L, count: usize) -> L {
-    places.minus(places.constant(count as u64)).right(63).is_set()
+    places
+        .minus(places.constant(count as u64))
+        .right(63)
+        .is_set()
 }
 
 /// In each lane, bursts a wave or else raises the row, and lets discs fall by one row. Returns the
@@ -294,7 +325,13 @@ fn step<L: Lanes>(words: &mut [L; WORDS], rising: &[u64; PLANES]) -> L {
     let left = filled ^ bursts;
     let (once, twice) = hits(bursts);
     let opened = twice | (once & !solid);
-    let mut planes = [ones & left, twos & left, fours & left, gray & !opened, solid & !once];
+    let mut planes = [
+        ones & left,
+        twos & left,
+        fours & left,
+        gray & !opened,
+        solid & !once,
+    ];
     let falling = left & left.plus(constant(FLOOR));
     for plane in &mut planes {
         *plane = plane.minus((*plane & falling).right(1));
@@ -310,7 +347,10 @@ fn step<L: Lanes>(words: &mut [L; WORDS], rising: &[u64; PLANES]) -> L {
     let tally = tally.minus(!no_wave);
     let bonuses = (rises & constant(Mode::Sequence.level_bonus().into()))
         | (!no_wave & left.is_zero() & constant(CLEAR_BONUS.into()));
-    let points = tally.look_up(&WAVE_POINTS).times(bursts.ones()).plus(bonuses);
+    let points = tally
+        .look_up(&WAVE_POINTS)
+        .times(bursts.ones())
+        .plus(bonuses);
     let flags = (is_due & constant(RISE_DUE)) | (is_due & !rises & constant(FATAL));
     words[PLANES] = (tally ^ flags).plus(points.left(POINTS_SHIFT));
     is_quiet & !rises

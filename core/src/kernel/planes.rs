@@ -33,7 +33,10 @@ impl Planes {
             && filled & (filled + FLOOR) == 0
             && words[CRACKED] & !words[GRAY] == 0
             && numbers.iter().all(|plane| plane & words[GRAY] == 0)
-            && numbers.iter().zip(matches(filled)).all(|(plane, bursting)| plane & bursting == 0);
+            && numbers
+                .iter()
+                .zip(matches(filled))
+                .all(|(plane, bursting)| plane & bursting == 0);
         is_sound.then_some(planes)
     }
 
@@ -82,12 +85,16 @@ impl Planes {
 
     /// How many boards it may turn out to be.
     pub(crate) fn ways(&self) -> f64 {
-        self.unknown_discs().map(|(_, numbers)| numbers as f64).product()
+        self.unknown_discs()
+            .map(|(_, numbers)| numbers as f64)
+            .product()
     }
 
     /// Shows one of the numbers that `cell` may be, counted from 0.
     pub(crate) fn show(&mut self, cell: u64, chosen: usize) {
-        let candidates = self.0[..GRAY].iter_mut().filter(|plane| **plane & cell != 0);
+        let candidates = self.0[..GRAY]
+            .iter_mut()
+            .filter(|plane| **plane & cell != 0);
         for (_, plane) in candidates.enumerate().filter(|&(place, _)| place != chosen) {
             *plane ^= cell;
         }
@@ -110,7 +117,11 @@ impl Planes {
     #[inline(always)]
     pub(crate) fn follows_its_mirror(&self) -> bool {
         let filled = self.filled();
-        if mirror(filled) == filled { self.mirrored().0 < self.0 } else { mirror(filled) < filled }
+        if mirror(filled) == filled {
+            self.mirrored().0 < self.0
+        } else {
+            mirror(filled) < filled
+        }
     }
 
     /// A hash that is the same on every machine.

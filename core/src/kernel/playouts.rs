@@ -79,7 +79,12 @@ impl Routine for &Playouts {
         }
         let zero = L::fill(simd, 0);
         let [a, b, c, d] = self.planes.digits();
-        let start = [L::fill(simd, a), L::fill(simd, b), L::fill(simd, c), L::fill(simd, d)];
+        let start = [
+            L::fill(simd, a),
+            L::fill(simd, b),
+            L::fill(simd, c),
+            L::fill(simd, d),
+        ];
         let mut totals = Totals::default();
         for seeds in seeds.chunks(L::COUNT) {
             let mut streams = Streams {
@@ -141,8 +146,10 @@ impl<L: Lanes> Streams<L> {
         let wave = self.wave.minus(!quiet);
         let bonuses = (rising & zero.constant(playouts.rules.mode().level_bonus().into()))
             | (!quiet & left.is_zero() & zero.constant(CLEAR_BONUS.into()));
-        self.points =
-            self.points.plus(bonuses).plus(wave.look_up(&WAVE_POINTS).times(bursts.ones()));
+        self.points = self
+            .points
+            .plus(bonuses)
+            .plus(wave.look_up(&WAVE_POINTS).times(bursts.ones()));
         self.wave = wave & !(drops | ended);
         self.rises = (self.rises ^ (self.step & rising)) | (ended & all_rises);
         self.step = ended.choose(zero.constant(1), self.step);
@@ -155,8 +162,11 @@ impl<L: Lanes> Streams<L> {
         if playouts.rules.gray_chance() > 0.0 {
             let limit = (playouts.rules.gray_chance() * f64::from(1 << DRAW_BITS)) as u64;
             // The subtraction borrows into the top bit when the draw is under the limit.
-            let is_gray =
-                drops & field(self.random, 2).minus(zero.constant(limit)).right(63).is_set();
+            let is_gray = drops
+                & field(self.random, 2)
+                    .minus(zero.constant(limit))
+                    .right(63)
+                    .is_set();
             digit = is_gray.choose(zero.constant(8), digit);
         }
 

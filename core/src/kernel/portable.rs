@@ -32,7 +32,8 @@ macro_rules! vector_lanes {
             }
             #[inline(always)]
             fn store_kept(self, mask: Self, words: &mut [u64]) {
-                self.compress($mask(mask)).store_slice(&mut words[..Self::COUNT])
+                self.compress($mask(mask))
+                    .store_slice(&mut words[..Self::COUNT])
             }
             #[inline(always)]
             fn count_kept(self) -> usize {
@@ -84,12 +85,17 @@ macro_rules! vector_lanes {
             }
             #[inline(always)]
             fn bytes_equal(self, byte: u8) -> Self {
-                self.bitcast::<$bytes<S>>().simd_eq(byte).to_vector().bitcast()
+                self.bitcast::<$bytes<S>>()
+                    .simd_eq(byte)
+                    .to_vector()
+                    .bitcast()
             }
             #[inline(always)]
             fn spread(self, byte: u8) -> Self {
                 let indices: $bytes<S> = Self::spreading(self.simd, byte).bitcast();
-                self.bitcast::<$bytes<S>>().swizzle_dyn_within_blocks(indices).bitcast()
+                self.bitcast::<$bytes<S>>()
+                    .swizzle_dyn_within_blocks(indices)
+                    .bitcast()
             }
             #[inline(always)]
             fn look_up(self, table: &[u32; 64]) -> Self {

@@ -105,11 +105,22 @@ mod tests {
     fn with_room_for_every_board_each_comes_once() {
         let boards = even_reveals(&unseen(), 84, 1);
         let is_possible = |board: &Planes| {
-            board.0.iter().zip(unseen().0).all(|(shown, possible)| shown & !possible == 0)
+            board
+                .0
+                .iter()
+                .zip(unseen().0)
+                .all(|(shown, possible)| shown & !possible == 0)
         };
-        assert!(boards.iter().all(|board| board.unknown() == 0 && is_possible(board)));
+        assert!(
+            boards
+                .iter()
+                .all(|board| board.unknown() == 0 && is_possible(board))
+        );
         assert_eq!(unseen().ways(), 84.0);
-        assert_eq!((boards.len(), HashSet::<_>::from_iter(boards).len()), (84, 84));
+        assert_eq!(
+            (boards.len(), HashSet::<_>::from_iter(boards).len()),
+            (84, 84)
+        );
     }
 
     #[test]
@@ -118,9 +129,14 @@ mod tests {
         let counts = CELLS.map(|cell| -> [usize; 7] {
             std::array::from_fn(|n| boards.iter().filter(|board| board.0[n] & cell != 0).count())
         });
-        assert_eq!(counts, [[6; 7], [0, 7, 7, 7, 7, 7, 7], [0, 0, 0, 0, 21, 21, 0]]);
+        assert_eq!(
+            counts,
+            [[6; 7], [0, 7, 7, 7, 7, 7, 7], [0, 0, 0, 0, 21, 21, 0]]
+        );
         // In step with each other, the last two discs would make only 6 of their 12 pairs.
-        let pairs = boards.iter().map(|board| board.0.map(|plane| plane & !CELLS[0]));
+        let pairs = boards
+            .iter()
+            .map(|board| board.0.map(|plane| plane & !CELLS[0]));
         assert!(HashSet::<_>::from_iter(pairs).len() > 6);
     }
 }

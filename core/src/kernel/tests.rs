@@ -22,8 +22,9 @@ fn moves(games: u64) -> Vec<(Position, Column, Turn)> {
             [Mode::Hardcore, Mode::Hardcore, Mode::Normal, Mode::Sequence][seed as usize % 4];
         let mut game = Game::new(mode.into(), Deal::Seeded(seed));
         while let Some(&position) = game.position() {
-            let column =
-                random.choice(position.board().open_columns().collect::<Vec<_>>()).unwrap();
+            let column = random
+                .choice(position.board().open_columns().collect::<Vec<_>>())
+                .unwrap();
             moves.push((position, column, game.drop_disc(column).unwrap()));
         }
     }
@@ -50,9 +51,17 @@ fn recorded_moves() -> Vec<(Position, Column, Turn)> {
             rising: std::array::from_fn(|at| number(fields[5].as_bytes()[at])),
         };
         let column = Column::try_from(fields[4].parse::<u32>().unwrap()).unwrap();
-        (position, column, hidden.play(&position, column, &[]).unwrap())
+        (
+            position,
+            column,
+            hidden.play(&position, column, &[]).unwrap(),
+        )
     };
-    include_str!("../../tests/data/moves.tsv").lines().skip(1).map(read).collect()
+    include_str!("../../tests/data/moves.tsv")
+        .lines()
+        .skip(1)
+        .map(read)
+        .collect()
 }
 
 fn planes_of(grid: Grid) -> Planes {
@@ -67,23 +76,38 @@ fn resting_grids(turn: &Turn) -> impl Iterator<Item = Grid> {
         .enumerate()
         .filter(|(_, step)| matches!(step.event, Event::Wave { .. } | Event::Rise));
     changes.map(|(at, step)| {
-        turn.steps.get(at + 1).filter(|next| next.event == Event::Fall).unwrap_or(step).grid
+        turn.steps
+            .get(at + 1)
+            .filter(|next| next.event == Event::Fall)
+            .unwrap_or(step)
+            .grid
     })
 }
 
 /// One wave of a branch with no unknown disc. Returns whether its move is finished.
 fn advance(branch: &mut Branch<u64>, bonus: u64) -> bool {
     let mut rested = None;
-    let bursting =
-        branch.advance(u64::MAX, bonus, |twin, own| rested = Some((*twin, own.finished)));
-    assert_eq!(bursting == 0, rested.is_some(), "nothing is unknown, so it goes one way");
-    rested.inspect(|&(twin, _)| *branch = twin).is_some_and(|(_, finished)| finished != 0)
+    let bursting = branch.advance(u64::MAX, bonus, |twin, own| {
+        rested = Some((*twin, own.finished))
+    });
+    assert_eq!(
+        bursting == 0,
+        rested.is_some(),
+        "nothing is unknown, so it goes one way"
+    );
+    rested
+        .inspect(|&(twin, _)| *branch = twin)
+        .is_some_and(|(_, finished)| finished != 0)
 }
 
 #[test]
 fn candidate_planes_follow_the_plain_rules_wave_by_wave() {
     for (position, _, turn) in moves(300).into_iter().chain(recorded_moves()) {
-        let status = if position.clock().rise_is_due() { status::RISE_DUE } else { 0 };
+        let status = if position.clock().rise_is_due() {
+            status::RISE_DUE
+        } else {
+            0
+        };
         let mut branch = Branch {
             planes: planes_of(turn.steps[0].grid).0,
             weight: 1_f64.to_bits(),
@@ -154,8 +178,9 @@ fn plain_chances(
             });
         }
     };
-    *chances.entry((Planes::from(&board), turn.points(), is_over)).or_default() +=
-        7_f64.powi(-(shown.len() as i32));
+    *chances
+        .entry((Planes::from(&board), turn.points(), is_over))
+        .or_default() += 7_f64.powi(-(shown.len() as i32));
     Some(())
 }
 
@@ -177,8 +202,9 @@ fn kernel_chances(kernel: Kernel, position: &Position, column: Column, budget: f
         for outcome in cascade.outcomes() {
             reveals.start(outcome.planes(), outcome.weight(), outcome.seed());
             for (planes, weight) in &mut reveals {
-                *chances.entry((planes, outcome.points(), outcome.is_game_over())).or_default() +=
-                    weight / budget;
+                *chances
+                    .entry((planes, outcome.points(), outcome.is_game_over()))
+                    .or_default() += weight / budget;
             }
         }
     }
@@ -197,7 +223,11 @@ fn unknown_discs_give_every_outcome_its_plain_chance_on_every_kernel() {
         for kernel in Kernel::available() {
             let fast = kernel_chances(kernel, &position, column, 1e30);
             assert_eq!(fast.len(), plain.len(), "{kernel} {position:?}");
-            assert!(plain.iter().all(|(outcome, chance)| (fast[outcome] - chance).abs() < 1e-12));
+            assert!(
+                plain
+                    .iter()
+                    .all(|(outcome, chance)| (fast[outcome] - chance).abs() < 1e-12)
+            );
         }
     }
     assert!(branching > 100);
@@ -217,17 +247,25 @@ fn playouts_score_what_plain_random_games_do_and_agree_across_kernels() {
     const GAMES: u64 = 4000;
     let mut random = Rng::with_seed(1);
     for (board, mode) in [
-        (".1*1.../61**..6/63XX*XX/XXXXXXX/XXXXXXX/XXXXXXX", Mode::Normal),
+        (
+            ".1*1.../61**..6/63XX*XX/XXXXXXX/XXXXXXX/XXXXXXX",
+            Mode::Normal,
+        ),
         ("..3....", Mode::Hardcore),
     ] {
         let board: Board = board.parse().unwrap();
         let rules = Rules::from(mode);
         let clock = Clock::new(mode, 30, Some(2)).unwrap();
-        let plain: Vec<(f64, bool)> =
-            (0..GAMES).map(|_| plain_playout(board, clock, rules, &mut random)).collect();
+        let plain: Vec<(f64, bool)> = (0..GAMES)
+            .map(|_| plain_playout(board, clock, rules, &mut random))
+            .collect();
         let mean = plain.iter().map(|game| game.0).sum::<f64>() / GAMES as f64;
-        let error =
-            plain.iter().map(|game| (game.0 - mean).powi(2)).sum::<f64>().sqrt() / GAMES as f64;
+        let error = plain
+            .iter()
+            .map(|game| (game.0 - mean).powi(2))
+            .sum::<f64>()
+            .sqrt()
+            / GAMES as f64;
         let overs = plain.iter().filter(|game| game.1).count() as f64 / GAMES as f64;
 
         let playouts = Playouts {
@@ -245,7 +283,11 @@ fn playouts_score_what_plain_random_games_do_and_agree_across_kernels() {
             "{totals:?} against {mean} ± {error}"
         );
         assert!((totals.game_overs as f64 / games - overs).abs() < 0.03);
-        assert!(Kernel::available().into_iter().all(|kernel| kernel.run(&playouts) == totals));
+        assert!(
+            Kernel::available()
+                .into_iter()
+                .all(|kernel| kernel.run(&playouts) == totals)
+        );
     }
 }
 
@@ -263,12 +305,20 @@ fn plain_playout(
         } else {
             Disc::DROPPABLE[random.usize(..7)]
         };
-        let column = random.choice(board.open_columns().collect::<Vec<_>>()).unwrap();
+        let column = random
+            .choice(board.open_columns().collect::<Vec<_>>())
+            .unwrap();
         let shown = [(); 56].map(|()| Number::ALL[random.usize(..7)]);
-        let turn =
-            Turn::play(&Position::new(board, disc, clock, rules).unwrap(), column, &shown).unwrap();
+        let turn = Turn::play(
+            &Position::new(board, disc, clock, rules).unwrap(),
+            column,
+            &shown,
+        )
+        .unwrap();
         points += f64::from(turn.points());
-        let Ending::Settled(next) = turn.ending else { return (points, true) };
+        let Ending::Settled(next) = turn.ending else {
+            return (points, true);
+        };
         board = next;
         clock = clock.tick(rules.mode());
     }

@@ -22,7 +22,14 @@ impl Afterstate {
         let digits = planes.digits();
         let mirrored = digits.map(mirror);
         let order = |[a, b, c, d]: [u64; 4]| (a | b | c | d, d, c, b, a);
-        Self { digits: if order(mirrored) < order(digits) { mirrored } else { digits }, clock }
+        Self {
+            digits: if order(mirrored) < order(digits) {
+                mirrored
+            } else {
+                digits
+            },
+            clock,
+        }
     }
 
     /// Accepts [`digits`](Self::digits) from elsewhere, if they are stacks of known kinds.

@@ -15,7 +15,10 @@ pub(super) struct Cache<const PLACES: usize, const HELD: usize> {
 impl<const PLACES: usize, const HELD: usize> Cache<PLACES, HELD> {
     pub(super) fn new() -> Self {
         // Starting one turn in makes the empty slots stale.
-        Self { slots: bytemuck::zeroed_box(), given: PLACES as u64 }
+        Self {
+            slots: bytemuck::zeroed_box(),
+            given: PLACES as u64,
+        }
     }
 
     /// Loads a key's slot. Doing so for a whole batch first lets the cache misses overlap.
@@ -47,11 +50,21 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut hits = 0;
         for _ in 0..1000 {
-            let batch = [(); 16].map(|()| mix(random.u64(..100))).map(|key| (key, cache.find(key)));
+            let batch = [(); 16]
+                .map(|()| mix(random.u64(..100)))
+                .map(|key| (key, cache.find(key)));
             for (key, (place, is_new)) in batch {
-                if is_new { stored[place] = Some(key) } else { hits += 1 }
+                if is_new {
+                    stored[place] = Some(key)
+                } else {
+                    hits += 1
+                }
             }
-            assert!(batch.iter().all(|&(key, (place, _))| stored[place] == Some(key)));
+            assert!(
+                batch
+                    .iter()
+                    .all(|&(key, (place, _))| stored[place] == Some(key))
+            );
         }
         assert!(hits > 4000, "{hits}");
     }

@@ -54,14 +54,18 @@ struct EvaluatorBatch {
 impl Evaluator {
     /// An evaluator that remembers nothing yet.
     pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, memory: None }
+        Self {
+            kernel,
+            memory: None,
+        }
     }
 
     /// Replaces `points` with the points that `network` expects after each of `boards`.
     pub fn evaluate(&mut self, network: &Network, boards: &[Afterstate], points: &mut Vec<f64>) {
         let weights = &Weights::of(network);
         let lines = CACHED_COLUMNS * weights.hidden;
-        self.memory.take_if(|memory| memory.batch.contributions.len() != lines);
+        self.memory
+            .take_if(|memory| memory.batch.contributions.len() != lines);
         let memory = self.memory.get_or_insert_with(|| Memory::new(lines));
         points.clear();
         for boards in boards.chunks(LOOK_UPS) {
@@ -69,7 +73,12 @@ impl Evaluator {
             if !memory.missing.is_empty() {
                 self.kernel.run(Inference { memory, weights });
             }
-            points.extend(memory.places.iter().map(|&place| memory.board_points[place]));
+            points.extend(
+                memory
+                    .places
+                    .iter()
+                    .map(|&place| memory.board_points[place]),
+            );
         }
     }
 }
@@ -119,16 +128,42 @@ impl Memory {
 
     #[inline(always)]
     fn infer<L: Lanes>(&mut self, simd: L::Simd, weights: &Weights<'_>) {
-        for (boards, places) in self.missing.chunks(BATCH).zip(self.missing_places.chunks(BATCH)) {
-            self.batch.views.look_at::<L>(simd, weights.features, boards);
+        for (boards, places) in self
+            .missing
+            .chunks(BATCH)
+            .zip(self.missing_places.chunks(BATCH))
+        {
+            self.batch
+                .views
+                .look_at::<L>(simd, weights.features, boards);
             // With the embedded networks' sizes as constants, the compiler unrolls the loops over them.
             let outputs = match *weights {
-                slim @ Weights { width: 2, hidden: 2, narrow: 1, .. } => {
-                    let slim = Weights { width: 2, hidden: 2, narrow: 1, ..slim };
+                slim @ Weights {
+                    width: 2,
+                    hidden: 2,
+                    narrow: 1,
+                    ..
+                } => {
+                    let slim = Weights {
+                        width: 2,
+                        hidden: 2,
+                        narrow: 1,
+                        ..slim
+                    };
                     self.batch.outputs::<L>(simd, &slim, boards)
                 }
-                wide @ Weights { width: 4, hidden: 2, narrow: 1, .. } => {
-                    let wide = Weights { width: 4, hidden: 2, narrow: 1, ..wide };
+                wide @ Weights {
+                    width: 4,
+                    hidden: 2,
+                    narrow: 1,
+                    ..
+                } => {
+                    let wide = Weights {
+                        width: 4,
+                        hidden: 2,
+                        narrow: 1,
+                        ..wide
+                    };
                     self.batch.outputs::<L>(simd, &wide, boards)
                 }
                 other => self.batch.outputs::<L>(simd, &other, boards),
@@ -206,7 +241,8 @@ impl EvaluatorBatch {
             count += usize::from(is_new);
         }
         let missing = &missing[..count];
-        self.groups.list(missing.iter().map(|&board| self.views.get(x, board.into())));
+        self.groups
+            .list(missing.iter().map(|&board| self.views.get(x, board.into())));
         let columns = &mut self.units[..count * weights.width];
         weights.embed::<L::Shorts>(simd, &self.groups, columns);
         for (&board, column) in missing.iter().zip(columns.chunks_exact(weights.width)) {

@@ -40,7 +40,9 @@ pub enum Features {
 impl Features {
     /// The set that a file gives by this number.
     pub fn numbered(number: u32) -> Option<Self> {
-        [Self::Neighbours, Self::Triggers].into_iter().find(|&set| set as u32 == number)
+        [Self::Neighbours, Self::Triggers]
+            .into_iter()
+            .find(|&set| set as u32 == number)
     }
 
     /// The embedding table's length.
@@ -61,8 +63,11 @@ pub(super) struct RowGroups {
 }
 
 impl RowGroups {
-    pub(super) const EMPTY: Self =
-        Self { rows: [[0; GROUP_ROOM]; ROW_GROUP], columns: [0; GROUP_ROOM], len: 0 };
+    pub(super) const EMPTY: Self = Self {
+        rows: [[0; GROUP_ROOM]; ROW_GROUP],
+        columns: [0; GROUP_ROOM],
+        len: 0,
+    };
 
     /// Lists the rows of `views`, in place of those before.
     #[inline(always)]
@@ -133,14 +138,23 @@ fn disc_rows(view: &ColumnView) -> [[u32; COLUMN_GROUPS]; ROW_GROUP] {
         let grays = [grayness(left), grayness(right), grayness(under)];
         let nearby = grays[0].max(grays[1]).max(grays[2]);
         let row = |family: usize, index: u16| family as u32 + u32::from(index);
-        rows[0][at] =
-            row(GRAYS, ((kind * 7 + y) * 7 + run) * 27 + grays[0] * 9 + grays[1] * 3 + grays[2]);
+        rows[0][at] = row(
+            GRAYS,
+            ((kind * 7 + y) * 7 + run) * 27 + grays[0] * 9 + grays[1] * 3 + grays[2],
+        );
         rows[1][at] = row(STACK, (kind * 28 + height * top / 2 + y) * 11 + under);
-        rows[2][at] =
-            row(SIDES, ((kind * 4 + top.saturating_sub(y).min(3)) * 12 + left) * 12 + right);
-        rows[3][at] =
-            row(REACH, (kind * REACHES as u16 + left_reach) * REACHES as u16 + right_reach);
-        rows[4][at] = row(MATCH, (((kind * 7 + top) * 7 + run) * 4 + triggers) * 3 + nearby);
+        rows[2][at] = row(
+            SIDES,
+            ((kind * 4 + top.saturating_sub(y).min(3)) * 12 + left) * 12 + right,
+        );
+        rows[3][at] = row(
+            REACH,
+            (kind * REACHES as u16 + left_reach) * REACHES as u16 + right_reach,
+        );
+        rows[4][at] = row(
+            MATCH,
+            (((kind * 7 + top) * 7 + run) * 4 + triggers) * 3 + nearby,
+        );
     }
     rows
 }
@@ -154,7 +168,9 @@ pub fn for_each_row_group(
 ) {
     for (batch, boards) in boards.chunks(BATCH).enumerate() {
         for (x, groups) in list_every_column(kernel, boards).iter().enumerate() {
-            groups.iter().for_each(|(board, rows)| visit(batch * BATCH + board, x, rows));
+            groups
+                .iter()
+                .for_each(|(board, rows)| visit(batch * BATCH + board, x, rows));
         }
     }
 }

@@ -26,7 +26,9 @@ impl<'a> Weights<'a> {
         let shape = network.shape;
         let lines = &network.lines()[1..];
         Self {
-            layers: shape.layers().map(|layer| &lines[layer.start / SHORTS..layer.end / SHORTS]),
+            layers: shape
+                .layers()
+                .map(|layer| &lines[layer.start / SHORTS..layer.end / SHORTS]),
             features: shape.features(),
             width: shape.width() / SHORTS,
             hidden: shape.hidden() / SHORTS,
@@ -74,7 +76,9 @@ impl<'a> Weights<'a> {
                 }
                 for row in rows {
                     // The rows of a later feature set than the network's lie past its table.
-                    let Some(row) = table.get(row as usize * tiles + tile) else { continue };
+                    let Some(row) = table.get(row as usize * tiles + tile) else {
+                        continue;
+                    };
                     for at in 0..N {
                         sums[at] = sums[at].saturating_plus(V::load(simd, &row[at].0));
                     }
@@ -129,15 +133,26 @@ impl<'a> Weights<'a> {
     /// The output, a logit in fixed point.
     #[inline(always)]
     pub(super) fn output<V: Shorts>(&self, simd: V::Simd, hidden: &[CacheLine]) -> i32 {
-        let Layers { narrow, narrow_bias, output, output_bias, .. } = self.layers;
+        let Layers {
+            narrow,
+            narrow_bias,
+            output,
+            output_bias,
+            ..
+        } = self.layers;
         let one = V::load(simd, &[1 << WEIGHT_BITS; SHORTS]);
         let mut total = one.add_products(V::load(simd, &output_bias[0].0), V::fill_sums(simd, 0));
         let tiles = self.narrow;
-        for (tile, (bias, weights)) in narrow_bias[..tiles].iter().zip(&output[..tiles]).enumerate()
+        for (tile, (bias, weights)) in narrow_bias[..tiles]
+            .iter()
+            .zip(&output[..tiles])
+            .enumerate()
         {
             let sums = dense::<V, 2>(simd, hidden, &narrow[2 * tile..], 2 * tiles);
             let units = V::narrowed(sums, WEIGHT_BITS).saturating_plus(V::load(simd, &bias.0));
-            total = units.rectified().add_products(V::load(simd, &weights.0), total);
+            total = units
+                .rectified()
+                .add_products(V::load(simd, &weights.0), total);
         }
         V::total(total)
     }

@@ -24,7 +24,10 @@ pub use features::{Features, ROW_GROUP, for_each_row_group};
 use shape::CacheLine;
 pub use shape::{ACTIVATION_BITS, Layers, Shape, WEIGHT_BITS};
 
-const _: () = assert!(cfg!(target_endian = "little"), "network files are read in place");
+const _: () = assert!(
+    cfg!(target_endian = "little"),
+    "network files are read in place"
+);
 
 const MAGIC: [u8; 8] = *b"drop7net";
 const VERSION: u32 = 2;
@@ -100,7 +103,12 @@ impl Header {
             return Some(Shape::VERSION_1);
         }
         let [features, width, hidden, narrow] = self.shape;
-        Shape::new(Features::numbered(features)?, width as usize, hidden as usize, narrow as usize)
+        Shape::new(
+            Features::numbered(features)?,
+            width as usize,
+            hidden as usize,
+            narrow as usize,
+        )
     }
 }
 
@@ -110,10 +118,17 @@ impl Network {
 
     /// The network that ships for `mode`.
     pub fn embedded(mode: Mode) -> Self {
-        let bytes = if mode == Mode::Hardcore { &HARDCORE.0 } else { &NORMAL.0 };
+        let bytes = if mode == Mode::Hardcore {
+            &HARDCORE.0
+        } else {
+            &NORMAL.0
+        };
         let lines: &[CacheLine] = bytemuck::cast_slice(bytes);
         let shape = bytemuck::cast::<_, Header>(lines[0]).shape();
-        Self { file: File::Embedded(lines), shape: shape.expect("a test opens both") }
+        Self {
+            file: File::Embedded(lines),
+            shape: shape.expect("a test opens both"),
+        }
     }
 
     /// A network for `mode` whose weights `fill` writes. An output of 1 stands for `ceiling` points.
@@ -128,12 +143,17 @@ impl Network {
             shape: [shape.features() as u32, units[0], units[1], units[2]],
             ..Header::zeroed()
         };
-        Self::sealed(header, shape, |weights| fill(bytemuck::cast_slice_mut(weights)))
+        Self::sealed(header, shape, |weights| {
+            fill(bytemuck::cast_slice_mut(weights))
+        })
     }
 
     /// The same weights with another [`gain`](Self::gain).
     pub fn with_gain(&self, gain: f64) -> Self {
-        let header = Header { gain: (gain * 1000.0).round() as u32, ..*self.header() };
+        let header = Header {
+            gain: (gain * 1000.0).round() as u32,
+            ..*self.header()
+        };
         Self::sealed(header, self.shape, |weights| {
             weights.copy_from_slice(&self.as_bytes()[size_of::<Header>()..])
         })
@@ -147,7 +167,10 @@ impl Network {
         fill(bytemuck::cast_slice_mut(&mut lines[1..]));
         let checksum = crc32fast::hash(&bytemuck::cast_slice(lines)[CHECKED_FROM..]);
         lines[0] = bytemuck::cast(Header { checksum, ..header });
-        Self { file: File::Loaded(file), shape }
+        Self {
+            file: File::Loaded(file),
+            shape,
+        }
     }
 
     /// Reads and checks a network file, of any format so far.
@@ -157,8 +180,9 @@ impl Network {
             Some(1..=VERSION) | None => {}
             Some(other) => return Err(BadNetwork::Version(other)),
         }
-        let (header, weights) =
-            bytes.split_at_checked(size_of::<Header>()).ok_or(BadNetwork::Damaged)?;
+        let (header, weights) = bytes
+            .split_at_checked(size_of::<Header>())
+            .ok_or(BadNetwork::Damaged)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
         if header.checksum != crc32fast::hash(&bytes[CHECKED_FROM..]) {
             return Err(BadNetwork::Damaged);
@@ -170,7 +194,9 @@ impl Network {
         if header.ceiling > MAX_CEILING {
             return Err(BadNetwork::Ceiling(header.ceiling));
         }
-        Ok(Self::sealed(header, shape, |own| own.copy_from_slice(weights)))
+        Ok(Self::sealed(header, shape, |own| {
+            own.copy_from_slice(weights)
+        }))
     }
 
     /// The network file.

@@ -56,19 +56,31 @@ impl Shape {
     pub const MAX_UNITS: usize = 256;
 
     /// The only shape of format 1, whose header does not give one.
-    pub const VERSION_1: Self =
-        Self { features: Features::Neighbours, width: 64, hidden: 64, narrow: 32 };
+    pub const VERSION_1: Self = Self {
+        features: Features::Neighbours,
+        width: 64,
+        hidden: 64,
+        narrow: 32,
+    };
 
     /// `width` and `hidden` must be multiples of 64, and `narrow` of 32.
     pub fn new(features: Features, width: usize, hidden: usize, narrow: usize) -> Option<Self> {
         let fits = |units: usize, step| (step..=Self::MAX_UNITS).step_by(step).any(|n| n == units);
         let is_sound = fits(width, 2 * SHORTS) && fits(hidden, 2 * SHORTS) && fits(narrow, SHORTS);
-        is_sound.then_some(Self { features, width, hidden, narrow })
+        is_sound.then_some(Self {
+            features,
+            width,
+            hidden,
+            narrow,
+        })
     }
 
     /// The same layers, with the latest feature set.
     pub fn with_every_feature(self) -> Self {
-        Self { features: Features::Triggers, ..self }
+        Self {
+            features: Features::Triggers,
+            ..self
+        }
     }
 
     /// What the network sees.

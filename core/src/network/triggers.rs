@@ -20,7 +20,10 @@ impl<L: Lanes> Triggers<L> {
         let grays = board.0[3] & !board.0[1];
         let zero = filled.constant(0);
         let above = filled.plus(filled.constant(FLOOR));
-        let [mut drop, mut fall] = [Self { affected: zero, classes: [zero; SIZE] }; 2];
+        let [mut drop, mut fall] = [Self {
+            affected: zero,
+            classes: [zero; SIZE],
+        }; 2];
         for x in 0..SIZE {
             let column = filled.constant(0x7f << (8 * x));
             let grown = filled | (above & column & filled.constant(CELLS));
@@ -36,8 +39,9 @@ impl<L: Lanes> Triggers<L> {
     fn note<const MOST: u64>(&mut self, x: usize, column: L, bursts: L, grays: L) {
         let hits = hits(bursts).0 & grays;
         self.affected = self.affected | bursts & !column | hits;
-        self.classes[x] =
-            count::<L, MOST>(bursts).times(hits.constant(MOST + 1)).plus(count::<L, MOST>(hits));
+        self.classes[x] = count::<L, MOST>(bursts)
+            .times(hits.constant(MOST + 1))
+            .plus(count::<L, MOST>(hits));
     }
 }
 

@@ -137,7 +137,13 @@ impl<L: Lanes> Columns<L> {
             let from = SIZE - x;
             right_reach[from - 1] = right_reach[from].plus(disc) & present[from] | gaps[from];
         }
-        Self { digits, heights, present, left_reach, right_reach }
+        Self {
+            digits,
+            heights,
+            present,
+            left_reach,
+            right_reach,
+        }
     }
 
     /// The words of a [`ColumnView`]. Without `triggers`, the last three indices of its outline are 0.
@@ -165,7 +171,14 @@ impl<L: Lanes> Columns<L> {
                 | index(landing, 15, index(grayness(top), 5, beside)).left(4 * INDEX_BITS);
             own = own | cells(drop.affected, x, 0x10) | cells(fall.affected, x, 0x20);
         }
-        [own, left & present, right & present, left_reach & present, right_reach & present, outline]
+        [
+            own,
+            left & present,
+            right & present,
+            left_reach & present,
+            right_reach & present,
+            outline,
+        ]
     }
 }
 

@@ -69,14 +69,25 @@ impl Advice {
     /// The other columns that are as good as the best: within [`TIE`](Self::TIE) under `game`,
     /// and otherwise equal. There are none if the best has a greater [`margin`](Self::margin).
     pub fn ties(&self) -> impl Iterator<Item = Column> {
-        let tie = if self.objective == Objective::Game { Self::TIE } else { 0.0 };
+        let tie = if self.objective == Objective::Game {
+            Self::TIE
+        } else {
+            0.0
+        };
         let is_close = move |value| self.best_value() - value <= tie && self.margin <= Some(tie);
-        let close = self.columns.iter().filter(move |column| column.value.is_some_and(is_close));
-        close.map(|column| column.column).filter(|&column| column != self.best_column)
+        let close = self
+            .columns
+            .iter()
+            .filter(move |column| column.value.is_some_and(is_close));
+        close
+            .map(|column| column.column)
+            .filter(|&column| column != self.best_column)
     }
 
     /// The best column's value.
     pub fn best_value(&self) -> f64 {
-        self.columns[self.best_column.index()].value.unwrap_or_default()
+        self.columns[self.best_column.index()]
+            .value
+            .unwrap_or_default()
     }
 }

@@ -47,7 +47,11 @@ impl Budget {
     #[inline]
     pub(super) fn share(self, weight: f64) -> Self {
         let exponent = (weight.to_bits() >> 52).saturating_sub(1023);
-        if self == Self::EXACT { self } else { Self(exponent as u8) }
+        if self == Self::EXACT {
+            self
+        } else {
+            Self(exponent as u8)
+        }
     }
 }
 
@@ -61,7 +65,10 @@ impl FromStr for Budget {
     type Err = BadBudget;
 
     fn from_str(text: &str) -> Result<Self, BadBudget> {
-        let budget = text.parse::<u64>().ok().filter(|&budget| budget <= 1 << Self::MOST.0);
+        let budget = text
+            .parse::<u64>()
+            .ok()
+            .filter(|&budget| budget <= 1 << Self::MOST.0);
         let doublings = budget.and_then(u64::checked_ilog2);
         doublings.and_then(Self::from_doublings).ok_or(BadBudget)
     }

@@ -45,7 +45,10 @@ impl Deepening {
     pub fn new(position: &Position, settings: &Settings) -> Result<Self, BadSettings> {
         let rules = position.rules();
         settings.check(rules.mode())?;
-        let Schedule { mut steps, race_limits } = Schedule::new(position, settings);
+        let Schedule {
+            mut steps,
+            race_limits,
+        } = Schedule::new(position, settings);
         steps.reverse();
         Ok(Self {
             goal: Goal::new(settings.objective, rules, settings.network.clone()),
@@ -78,7 +81,14 @@ impl Deepening {
             let (columns, nodes): (Vec<Column>, Vec<Node>) = roots.into_iter().unzip();
             if let Some(depth) = nodes.iter().map(|node| node.depth.into()).max() {
                 let may_be_last = step.may_be_last || self.steps.is_empty();
-                return Some(Round { depth, nodes, is_slight, may_be_last, columns, step });
+                return Some(Round {
+                    depth,
+                    nodes,
+                    is_slight,
+                    may_be_last,
+                    columns,
+                    step,
+                });
             }
         }
     }
@@ -104,7 +114,10 @@ impl Deepening {
 
     pub(super) fn is_settled(&self, standings: &Standings) -> bool {
         let tie = Advice::TIE / self.goal.network.gain();
-        let mut gaps = self.root.columns().map(|(column, ..)| standings.gap(column));
+        let mut gaps = self
+            .root
+            .columns()
+            .map(|(column, ..)| standings.gap(column));
         gaps.all(|gap| gap.points + tie >= SETTLING_ERRORS * gap.std_error)
     }
 
@@ -126,7 +139,9 @@ impl Deepening {
             let (horizon, risk) = raced[column.index()];
             let risk = risk.unwrap_or(self.risks[column.index()]);
             // Sums of rounded chances can fall just short of certainty, or pass it.
-            let game_over = Value::rounded(0.0, risk, true).game_over().max(searched.game_over());
+            let game_over = Value::rounded(0.0, risk, true)
+                .game_over()
+                .max(searched.game_over());
             let value = (standings.leader_points - gap.points).max(0.0) * gain;
             // The network gives even a lost board a few thousand points.
             let to_come = if game_over == 1.0 { 0.0 } else { value };
@@ -177,7 +192,11 @@ impl Deepening {
             settled,
             columns,
             objective: self.goal.objective,
-            depth: columns.iter().filter_map(|column| column.depth).max().unwrap_or_default(),
+            depth: columns
+                .iter()
+                .filter_map(|column| column.depth)
+                .max()
+                .unwrap_or_default(),
             exact: self.root.columns().all(|(.., value)| value.is_exact()),
             rollouts: 0,
         }

@@ -6,8 +6,12 @@ use crate::{Disc, Number, Rules};
 
 /// Each unknown disc steps through its numbers by an irrational part of a turn, so that no two
 /// keep time with each other or with the disc in hand.
-const STEPS: [u64; 4] =
-    [GOLDEN, 0x6a09_e667_f3bc_c908, 0xbb67_ae85_84ca_a73b, 0x4d76_2d3a_39e4_58a1];
+const STEPS: [u64; 4] = [
+    GOLDEN,
+    0x6a09_e667_f3bc_c908,
+    0xbb67_ae85_84ca_a73b,
+    0x4d76_2d3a_39e4_58a1,
+];
 
 /// A set of draws of the unknown discs and the next disc. Each on its own is a fair draw, and
 /// seven in Hardcore deal every number once.
@@ -51,7 +55,15 @@ mod tests {
             let draws = Draws { count, seed: 5 };
             (0..count).map(move |index| draws.get(index, &planes, mode.into()).1.digit())
         };
-        assert_eq!(discs(Mode::Hardcore, 7).map(|digit| 1 << digit).sum::<u32>(), 0xfe);
-        assert_eq!(discs(Mode::Normal, 100).filter(|&digit| digit == 8).count(), 31);
+        assert_eq!(
+            discs(Mode::Hardcore, 7)
+                .map(|digit| 1 << digit)
+                .sum::<u32>(),
+            0xfe
+        );
+        assert_eq!(
+            discs(Mode::Normal, 100).filter(|&digit| digit == 8).count(),
+            31
+        );
     }
 }

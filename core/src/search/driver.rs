@@ -60,7 +60,11 @@ pub fn deepen<E: Executor>(
 ) -> Result<Advice, E::Error> {
     // Only `game` has rounds fine enough to plan by. The others run to the deadline.
     let one_move = &mut TimeManager::for_one_move();
-    let manager = if settings.objective == Objective::Game { manager } else { one_move };
+    let manager = if settings.objective == Objective::Game {
+        manager
+    } else {
+        one_move
+    };
     let mut plan = Deepening::new(position, settings)?;
     if settings.objective == Objective::Game && !settings.skips_risk {
         let columns = Vec::from_iter(position.board().open_columns());
@@ -107,10 +111,14 @@ fn attempt<E: Executor>(
             End::Restart => return Ok(None),
         }
     }
-    let Some(mut race) = Race::new(&search) else { return Ok(latest) };
+    let Some(mut race) = Race::new(&search) else {
+        return Ok(latest);
+    };
     let deadline = time.map(|time| manager.allowance(time));
-    Ok(match executor.run_race(search.goal(), &mut race, deadline)? {
-        End::Done(()) | End::Abandoned => Some(race.advice()),
-        End::Restart => None,
-    })
+    Ok(
+        match executor.run_race(search.goal(), &mut race, deadline)? {
+            End::Done(()) | End::Abandoned => Some(race.advice()),
+            End::Restart => None,
+        },
+    )
 }

@@ -58,7 +58,8 @@ impl FullWidth {
     ) -> Result<(), Stopped> {
         let mode = goal.rules.mode();
         let is_last = nodes[0].depth == 1 && goal.objective != Objective::Game;
-        self.cascade.restart(mode, if is_last { Keep::Scores } else { Keep::Boards });
+        self.cascade
+            .restart(mode, if is_last { Keep::Scores } else { Keep::Boards });
         self.origins.clear();
         self.edges.clear();
         for (index, node) in nodes.iter().enumerate() {
@@ -125,8 +126,16 @@ impl FullWidth {
     #[inline(always)]
     fn submit(&mut self, goal: &Goal, index: usize, node: &Node, is_last: bool) {
         let mut submit = |disc: Falling, budget: f64, chance: f64| {
-            let known = if let Falling::Known(known) = disc { known } else { Disc::DROPPABLE[0] };
-            self.origins.push(Origin { node: index, disc: known, scale: chance / budget });
+            let known = if let Falling::Known(known) = disc {
+                known
+            } else {
+                Disc::DROPPABLE[0]
+            };
+            self.origins.push(Origin {
+                node: index,
+                disc: known,
+                scale: chance / budget,
+            });
             self.cascade.submit(DropRequest {
                 planes: node.planes,
                 disc,
@@ -140,14 +149,19 @@ impl FullWidth {
         let budget = node.budget.weight();
         let gray = goal.rules.gray_chance();
         let is_average = goal.objective == Objective::Average;
-        let budget = if is_average && !is_last { budget / PLAYOUTS_A_BRANCH } else { budget };
+        let budget = if is_average && !is_last {
+            budget / PLAYOUTS_A_BRANCH
+        } else {
+            budget
+        };
         if let Some((disc, _)) = node.first_drop {
             submit(Falling::Known(disc), budget.max(1.0), 1.0);
         } else if is_average {
             let columns = f64::from(node.planes.open_count());
-            for (disc, chance) in
-                [(Falling::AnyNumber, 1.0 - gray), (Falling::Known(Disc::Solid), gray)]
-            {
+            for (disc, chance) in [
+                (Falling::AnyNumber, 1.0 - gray),
+                (Falling::Known(Disc::Solid), gray),
+            ] {
                 if chance > 0.0 {
                     submit(disc, (budget * chance / columns).max(1.0), chance / columns);
                 }

@@ -72,15 +72,25 @@ impl Goal {
     /// With no `network`, `game` uses the embedded one. The other objectives use none.
     pub fn new(objective: Objective, rules: Rules, network: Option<Network>) -> Self {
         let is_game = objective == Objective::Game;
-        let network =
-            network.filter(|_| is_game).unwrap_or_else(|| Network::embedded(rules.mode()));
+        let network = network
+            .filter(|_| is_game)
+            .unwrap_or_else(|| Network::embedded(rules.mode()));
         let salt = hash_words([
             objective as u64,
             rules.mode() as u64,
             rules.gray_chance().to_bits(),
-            if is_game { network.checksum().into() } else { 0 },
+            if is_game {
+                network.checksum().into()
+            } else {
+                0
+            },
         ]);
-        Self { objective, rules, network, salt }
+        Self {
+            objective,
+            rules,
+            network,
+            salt,
+        }
     }
 
     /// The objective.

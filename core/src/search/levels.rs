@@ -5,7 +5,11 @@ use crate::{Clock, Mode};
 /// The rises still to come in a game that has `points` to come. They are paid out level by level,
 /// at what a drop scores on average when advice is followed.
 pub(super) fn levels_left(points: f64, mode: Mode, clock: Clock) -> f64 {
-    let a_drop = if mode == Mode::Hardcore { HARDCORE_DROP_POINTS } else { NORMAL_DROP_POINTS };
+    let a_drop = if mode == Mode::Hardcore {
+        HARDCORE_DROP_POINTS
+    } else {
+        NORMAL_DROP_POINTS
+    };
     let mut unpaid = points - a_drop * f64::from(clock.drops_left());
     let mut levels = 0;
     loop {

@@ -73,7 +73,14 @@ impl Lookahead {
         drops: &Drops<'_>,
         seed: u64,
     ) {
-        let &Drops { planes, clock, mode, discs, column, budget } = drops;
+        let &Drops {
+            planes,
+            clock,
+            mode,
+            discs,
+            column,
+            budget,
+        } = drops;
         self.cascade.restart(mode, Keep::Boards);
         for &disc in discs {
             self.cascade.submit(DropRequest {
@@ -97,7 +104,8 @@ impl Lookahead {
                 || self.take_outcomes(drops, next),
             );
         }
-        self.evaluator.evaluate(network, &self.afterstates, &mut self.estimates);
+        self.evaluator
+            .evaluate(network, &self.afterstates, &mut self.estimates);
         for (successor, &estimate) in self.successors.iter_mut().zip(&self.estimates) {
             successor.estimate = estimate;
             self.sums[successor.slot] += Sum::of_points(estimate, successor.chance);
@@ -114,7 +122,12 @@ impl Lookahead {
             if !outcome.is_game_over() {
                 let planes = outcome.planes();
                 self.afterstates.push(Afterstate::new(&planes, next));
-                self.successors.push(Successor { slot, chance, planes, estimate: 0.0 });
+                self.successors.push(Successor {
+                    slot,
+                    chance,
+                    planes,
+                    estimate: 0.0,
+                });
             }
         }
     }
@@ -132,7 +145,8 @@ impl Lookahead {
     ) -> &[f64] {
         self.afterstates.clear();
         self.afterstates.extend(boards);
-        self.evaluator.evaluate(network, &self.afterstates, &mut self.estimates);
+        self.evaluator
+            .evaluate(network, &self.afterstates, &mut self.estimates);
         &self.estimates
     }
 
@@ -158,8 +172,10 @@ impl Lookahead {
         seed: u64,
     ) -> f64 {
         let shown = even_reveals(unseen, boards, seed);
-        let estimates =
-            self.estimate_each(network, shown.iter().map(|shown| Afterstate::new(shown, clock)));
+        let estimates = self.estimate_each(
+            network,
+            shown.iter().map(|shown| Afterstate::new(shown, clock)),
+        );
         estimates.iter().sum::<f64>() / shown.len() as f64
     }
 
@@ -175,10 +191,17 @@ impl Lookahead {
         let mut hidden = Sum::ZERO;
         let mut revealed = Sum::ZERO;
         for at in 0..self.successors.len() {
-            let Successor { planes, chance, estimate, .. } = self.successors[at];
+            let Successor {
+                planes,
+                chance,
+                estimate,
+                ..
+            } = self.successors[at];
             hidden += Sum::of_points(estimate, chance);
-            revealed +=
-                Sum::of_points(self.mean_once_revealed(network, &planes, next, boards), chance);
+            revealed += Sum::of_points(
+                self.mean_once_revealed(network, &planes, next, boards),
+                chance,
+            );
         }
         self.sums.iter().map(|sum| sum.points()).sum::<f64>() - hidden.points() + revealed.points()
     }
@@ -197,15 +220,27 @@ impl Lookahead {
             shares_samples: true,
         });
         self.cascade.run();
-        let outcome = self.cascade.outcomes().next().expect("a budget of 1 has one outcome");
-        (outcome.points(), (!outcome.is_game_over()).then(|| outcome.planes()))
+        let outcome = self
+            .cascade
+            .outcomes()
+            .next()
+            .expect("a budget of 1 has one outcome");
+        (
+            outcome.points(),
+            (!outcome.is_game_over()).then(|| outcome.planes()),
+        )
     }
 
     /// The evaluated column that is best for `disc`, and its value.
     pub fn best(&self, planes: &Planes, disc: Disc) -> (Column, f64) {
-        let open = Column::CENTRE_FIRST.into_iter().rev().filter(|&column| planes.is_open(column));
+        let open = Column::CENTRE_FIRST
+            .into_iter()
+            .rev()
+            .filter(|&column| planes.is_open(column));
         let valued = open.map(|column| (column, self.sums[slot(disc, column.index())]));
-        let (column, sum) = valued.max_by_key(|&(_, sum)| sum).expect("the game is not over");
+        let (column, sum) = valued
+            .max_by_key(|&(_, sum)| sum)
+            .expect("the game is not over");
         (column, sum.points())
     }
 }

@@ -75,18 +75,34 @@ impl Node {
     pub(super) fn new(planes: Planes, clock: Clock, depth: u8, budget: Budget) -> Self {
         let flips = planes.follows_its_mirror();
         let planes = if flips { planes.mirrored() } else { planes };
-        Self { planes, hash: planes.hash(), clock, depth, budget, first_drop: None }
+        Self {
+            planes,
+            hash: planes.hash(),
+            clock,
+            depth,
+            budget,
+            first_drop: None,
+        }
     }
 
     /// The value of playing `column`, which must be open.
     pub fn root(decision: &Decision, column: Column, depth: u32, budget: Budget) -> Self {
-        let Decision { planes, clock, disc } = *decision;
+        let Decision {
+            planes,
+            clock,
+            disc,
+        } = *decision;
         Self::new(planes, clock, depth as u8, budget).with_first_drop(&planes, disc, column)
     }
 
     /// Under `game`, the value of a board with every number showing, before its disc is dealt.
     pub fn before_deal(planes: Planes, clock: Clock, budget: Budget) -> Self {
-        Self::new(planes, clock, depth_for(budget).min(MAX_DEPTH) as u8, budget)
+        Self::new(
+            planes,
+            clock,
+            depth_for(budget).min(MAX_DEPTH) as u8,
+            budget,
+        )
     }
 
     /// Fixes the first drop, given by its column on `planes`, which this node may have mirrored.
@@ -96,12 +112,21 @@ impl Node {
             (true, false) => column,
             _ => column.mirrored(),
         };
-        Self { first_drop: Some((disc, column)), ..self }
+        Self {
+            first_drop: Some((disc, column)),
+            ..self
+        }
     }
 
     /// Checks a node from another machine.
     pub fn from_parts(parts: NodeParts, goal: &Goal) -> Result<Self, BadNode> {
-        let NodeParts { planes, clock, depth, budget, first_drop } = parts;
+        let NodeParts {
+            planes,
+            clock,
+            depth,
+            budget,
+            first_drop,
+        } = parts;
         let planes = Planes::checked(planes)
             .filter(|planes| goal.objective == Objective::Average || planes.unknown() == 0)
             .ok_or(BadNode::Board)?;
@@ -120,8 +145,19 @@ impl Node {
 
     /// The inverse of [`from_parts`](Self::from_parts).
     pub fn to_parts(&self) -> NodeParts {
-        let Self { clock, budget, first_drop, .. } = *self;
-        NodeParts { planes: self.planes.0, clock, depth: self.depth.into(), budget, first_drop }
+        let Self {
+            clock,
+            budget,
+            first_drop,
+            ..
+        } = *self;
+        NodeParts {
+            planes: self.planes.0,
+            clock,
+            depth: self.depth.into(),
+            budget,
+            first_drop,
+        }
     }
 
     pub(super) fn afterstate(&self) -> Afterstate {
@@ -142,8 +178,9 @@ impl Node {
     /// Identifies the node's value in the table.
     #[inline(always)]
     pub(super) fn key(&self, goal: &Goal) -> u64 {
-        let first_drop =
-            self.first_drop.map_or(0, |(disc, column)| disc.digit() << 4 | u32::from(column));
+        let first_drop = self
+            .first_drop
+            .map_or(0, |(disc, column)| disc.digit() << 4 | u32::from(column));
         let details = u64::from(self.clock.level() << 8 | self.clock.drops_left()) << 32
             | u64::from(u32::from(self.depth) << 16 | self.budget.doublings() << 8 | first_drop);
         mix(self.hash ^ hash_words([details, goal.salt]))

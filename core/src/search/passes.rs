@@ -26,13 +26,55 @@ struct Stage {
 /// Blocks grow too, slowly enough that a fleet's last ones do not keep it waiting, and fast enough
 /// that its coordinator keeps up.
 const STAGES: [Stage; 7] = [
-    Stage { from: 0, rollouts_a_block: 7, horizon: 6, search_doublings: 2, drift: 0.11 },
-    Stage { from: 3, rollouts_a_block: 7, horizon: 6, search_doublings: 3, drift: 0.08 },
-    Stage { from: 16, rollouts_a_block: 7, horizon: 8, search_doublings: 4, drift: 0.06 },
-    Stage { from: 96, rollouts_a_block: 14, horizon: 10, search_doublings: 5, drift: 0.05 },
-    Stage { from: 176, rollouts_a_block: 14, horizon: 10, search_doublings: 6, drift: 0.04 },
-    Stage { from: 416, rollouts_a_block: 28, horizon: 12, search_doublings: 7, drift: 0.04 },
-    Stage { from: 768, rollouts_a_block: 35, horizon: 12, search_doublings: 8, drift: 0.04 },
+    Stage {
+        from: 0,
+        rollouts_a_block: 7,
+        horizon: 6,
+        search_doublings: 2,
+        drift: 0.11,
+    },
+    Stage {
+        from: 3,
+        rollouts_a_block: 7,
+        horizon: 6,
+        search_doublings: 3,
+        drift: 0.08,
+    },
+    Stage {
+        from: 16,
+        rollouts_a_block: 7,
+        horizon: 8,
+        search_doublings: 4,
+        drift: 0.06,
+    },
+    Stage {
+        from: 96,
+        rollouts_a_block: 14,
+        horizon: 10,
+        search_doublings: 5,
+        drift: 0.05,
+    },
+    Stage {
+        from: 176,
+        rollouts_a_block: 14,
+        horizon: 10,
+        search_doublings: 6,
+        drift: 0.04,
+    },
+    Stage {
+        from: 416,
+        rollouts_a_block: 28,
+        horizon: 12,
+        search_doublings: 7,
+        drift: 0.04,
+    },
+    Stage {
+        from: 768,
+        rollouts_a_block: 35,
+        horizon: 12,
+        search_doublings: 8,
+        drift: 0.04,
+    },
 ];
 
 /// One pass of a race.
@@ -46,7 +88,13 @@ impl Pass {
     /// The pass of that number, from 0. A `horizon` replaces the usual one.
     pub(super) fn new(number: u64, horizon: Option<u32>) -> Self {
         let usual = STAGES[STAGES.partition_point(|stage| stage.from <= number) - 1];
-        Self { number, stage: Stage { horizon: horizon.unwrap_or(usual.horizon), ..usual } }
+        Self {
+            number,
+            stage: Stage {
+                horizon: horizon.unwrap_or(usual.horizon),
+                ..usual
+            },
+        }
     }
 
     /// One of a column's [`BLOCKS_A_PASS`]. Neighbours, from an even `index`, share a slice.
@@ -58,7 +106,10 @@ impl Pass {
             rollouts: self.stage.rollouts_a_block,
             plays_to_rise: false,
         };
-        Block { node: Node::root(decision, column, self.stage.horizon, budget), parts }
+        Block {
+            node: Node::root(decision, column, self.stage.horizon, budget),
+            parts,
+        }
     }
 
     /// What one column's part of it takes from a budget.

@@ -24,8 +24,14 @@ struct Patience {
     exit: f64,
 }
 
-const UNTIL_SETTLED: Patience = Patience { entry: 0.9, exit: 2.5 };
-const WHOLE_EFFORT: Patience = Patience { entry: 1.7, exit: 4.0 };
+const UNTIL_SETTLED: Patience = Patience {
+    entry: 0.9,
+    exit: 2.5,
+};
+const WHOLE_EFFORT: Patience = Patience {
+    entry: 1.7,
+    exit: 4.0,
+};
 
 /// One pass says too little of its own error to settle a choice.
 const LEAST_PASSES: u64 = 2;
@@ -116,7 +122,10 @@ impl Race {
         }
         let id = self.waiting.pop_front()?;
         let pass = Pass::new(id.pass, self.limits.horizon);
-        Some((id, pass.block(&self.search.root.decision, id.column, id.index)))
+        Some((
+            id,
+            pass.block(&self.search.root.decision, id.column, id.index),
+        ))
     }
 
     /// Whether the block's column is still in the race.
@@ -159,7 +168,9 @@ impl Race {
         let pass = Pass::new(self.decided, self.limits.horizon);
         let passes = match is_timed {
             true => (self.open.len() * self.runners.len()) as f64,
-            false => ((self.limits.effort - self.effort) / pass.effort()).max(0.0).ceil(),
+            false => ((self.limits.effort - self.effort) / pass.effort())
+                .max(0.0)
+                .ceil(),
         };
         passes as usize * BLOCKS_A_PASS
     }
@@ -170,7 +181,10 @@ impl Race {
             let at = self.standings.original(column).index();
             (self.horizons[at], self.risks[at])
         });
-        Advice { rollouts: self.rollouts, ..self.search.game_advice(&self.standings, found) }
+        Advice {
+            rollouts: self.rollouts,
+            ..self.search.game_advice(&self.standings, found)
+        }
     }
 
     fn can_afford_a_pass(&self) -> bool {
@@ -181,9 +195,17 @@ impl Race {
         let number = self.decided + self.open.len() as u64;
         let pass = Pass::new(number, self.limits.horizon);
         self.open_effort += pass.effort();
-        self.open.push_back(OpenPass { pass, sums: Default::default(), arrived: [0; SIZE] });
+        self.open.push_back(OpenPass {
+            pass,
+            sums: Default::default(),
+            arrived: [0; SIZE],
+        });
         for &column in &self.runners {
-            let blocks = (0..BLOCKS_A_PASS).map(|index| BlockId { pass: number, column, index });
+            let blocks = (0..BLOCKS_A_PASS).map(|index| BlockId {
+                pass: number,
+                column,
+                index,
+            });
             self.waiting.extend(blocks);
         }
     }
@@ -191,11 +213,15 @@ impl Race {
     fn take_complete_pass(&mut self) -> Option<OpenPass> {
         const ALL: u16 = (1 << BLOCKS_A_PASS) - 1;
         let runners = &self.runners;
-        self.open.pop_front_if(|open| runners.iter().all(|own| open.arrived[own.index()] == ALL))
+        self.open
+            .pop_front_if(|open| runners.iter().all(|own| open.arrived[own.index()] == ALL))
     }
 
     fn decide(&mut self, OpenPass { pass, sums, .. }: &OpenPass) {
-        let played = self.runners.iter().map(|&column| (column, sums[column.index()]));
+        let played = self
+            .runners
+            .iter()
+            .map(|&column| (column, sums[column.index()]));
         self.samples.add(pass, &Vec::from_iter(played));
         self.decided += 1;
         self.open_effort -= pass.effort();
@@ -237,23 +263,41 @@ impl Race {
         for &(column, points) in values.iter().filter(|&&(column, _)| column != leader) {
             let rollout_error = combined(self.samples.sampling_error(leader, column), drift);
             let std_error = combined((1.0 - trust) * search_error, trust * rollout_error);
-            self.standings.compare(column, leader, Gap { points: most - points, std_error });
+            self.standings.compare(
+                column,
+                leader,
+                Gap {
+                    points: most - points,
+                    std_error,
+                },
+            );
         }
     }
 
     fn patience(&self) -> Patience {
-        if self.limits.ends_when_settled { UNTIL_SETTLED } else { WHOLE_EFFORT }
+        if self.limits.ends_when_settled {
+            UNTIL_SETTLED
+        } else {
+            WHOLE_EFFORT
+        }
     }
 
     /// Drops the runners whose `distance` behind the leader is over `limit`.
     fn keep_within(&mut self, mut limit: f64, distance: fn(Gap) -> f64) {
-        let Self { runners, standings, waiting, limits, .. } = self;
+        let Self {
+            runners,
+            standings,
+            waiting,
+            limits,
+            ..
+        } = self;
         let is_rival = |column: Column| column != standings.leader;
         if !limits.ends_when_settled {
             // Whoever gave an effort wants it spent, so the closest rival always stays.
             let rivals = runners.iter().filter(|&&column| is_rival(column));
-            let closest =
-                rivals.map(|&column| distance(standings.gap(column))).min_by(f64::total_cmp);
+            let closest = rivals
+                .map(|&column| distance(standings.gap(column)))
+                .min_by(f64::total_cmp);
             limit = limit.max(closest.unwrap_or_default());
         }
         runners.retain(|&column| !is_rival(column) || distance(standings.gap(column)) <= limit);

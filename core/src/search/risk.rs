@@ -29,8 +29,12 @@ pub(super) fn risks(
             let node = Node::root(decision, column, 1, Budget::LEAST);
             for slice in 0..Block::SLICES {
                 let seed = passes.into();
-                let parts =
-                    BlockParts { seed, slice, rollouts: ROLLOUTS_A_BLOCK, plays_to_rise: true };
+                let parts = BlockParts {
+                    seed,
+                    slice,
+                    rollouts: ROLLOUTS_A_BLOCK,
+                    plays_to_rise: true,
+                };
                 let sums = searcher.roll_out(goal, &Block { node, parts }, &table, &mut || Ok(()));
                 losses[column.index()] += sums.expect("nothing stops it").losses;
             }

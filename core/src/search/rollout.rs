@@ -82,13 +82,36 @@ impl Searcher {
         table: &Table,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<BlockSums, Stopped> {
-        let Node { planes, clock, first_drop, .. } = block.node;
+        let Node {
+            planes,
+            clock,
+            first_drop,
+            ..
+        } = block.node;
         let (disc, column) = first_drop.expect("a block has a first drop");
         let members = 0..Block::SLICES * block.parts.rollouts;
-        let everyone = Group { members, drops: 0, is_at_risk: true };
-        let mut rollouts =
-            Rollouts { block, searcher: self, goal, table, check_stop, sums: BlockSums::default() };
-        rollouts.drop_disc(&Decision { planes, clock, disc }, column, &everyone)?;
+        let everyone = Group {
+            members,
+            drops: 0,
+            is_at_risk: true,
+        };
+        let mut rollouts = Rollouts {
+            block,
+            searcher: self,
+            goal,
+            table,
+            check_stop,
+            sums: BlockSums::default(),
+        };
+        rollouts.drop_disc(
+            &Decision {
+                planes,
+                clock,
+                disc,
+            },
+            column,
+            &everyone,
+        )?;
         Ok(rollouts.sums)
     }
 }
@@ -102,12 +125,26 @@ impl Rollouts<'_, '_> {
         group: &Group,
     ) -> Result<(), Stopped> {
         (self.check_stop)()?;
-        let Decision { planes, clock, disc } = *decision;
+        let Decision {
+            planes,
+            clock,
+            disc,
+        } = *decision;
         let size = self.size(group);
         // These draws are not those that chose the column, which would flatter it.
         let budget = (PLAYED_SUCCESSORS * size).min(MOST_PLAYED_SUCCESSORS);
-        let drop = Drops { column: Some(column), budget, ..self.drops(&planes, clock, &[]) };
-        self.look_at(&Drops { discs: &[disc], ..drop }, self.seed(Draw::PlayedSuccessors, group));
+        let drop = Drops {
+            column: Some(column),
+            budget,
+            ..self.drops(&planes, clock, &[])
+        };
+        self.look_at(
+            &Drops {
+                discs: &[disc],
+                ..drop
+            },
+            self.seed(Draw::PlayedSuccessors, group),
+        );
         let sum = self.lookahead().sums[slot(disc, column.index())];
         if self.is_valued(group) {
             self.sums.points += size * sum.points();
@@ -118,8 +155,15 @@ impl Rollouts<'_, '_> {
 
         // Kernels list successors in different orders.
         let mut successors = self.lookahead().successors.clone();
-        successors.sort_by(|a, b| a.planes.0.cmp(&b.planes.0).then(a.chance.total_cmp(&b.chance)));
-        let ways = successors.into_iter().map(|successor| (successor, successor.chance));
+        successors.sort_by(|a, b| {
+            a.planes
+                .0
+                .cmp(&b.planes.0)
+                .then(a.chance.total_cmp(&b.chance))
+        });
+        let ways = successors
+            .into_iter()
+            .map(|successor| (successor, successor.chance));
         let drops_left = clock.drops_left() - 1;
         for (successor, mut group) in self.share_out(group, Draw::Successor, ways) {
             group.drops += 1;
@@ -139,7 +183,9 @@ impl Rollouts<'_, '_> {
         clock: Clock,
         group: &Group,
     ) -> Result<(), Stopped> {
-        let Successor { planes, estimate, .. } = *successor;
+        let Successor {
+            planes, estimate, ..
+        } = *successor;
         if planes.unknown() != 0 && self.is_valued(group) {
             let size = self.size(group);
             let boards = (REVEALS * size as usize).min(MOST_REVEALS);
@@ -170,17 +216,28 @@ impl Rollouts<'_, '_> {
     /// Adds the board's correction, shares the group out over the next disc, and plays each.
     fn deal(&mut self, planes: Planes, clock: Clock, group: &Group) -> Result<(), Stopped> {
         let Goal { rules, network, .. } = self.goal;
-        let ways = rules.discs().iter().map(|&disc| (disc, rules.chance_of(disc)));
+        let ways = rules
+            .discs()
+            .iter()
+            .map(|&disc| (disc, rules.chance_of(disc)));
         let dealt = self.share_out(group, Draw::Disc, ways.clone());
         let dealt_discs = Vec::from_iter(dealt.iter().map(|&(disc, _)| disc));
         let is_valued = self.is_valued(group);
-        let tried = if is_valued { rules.discs() } else { &dealt_discs };
-        self.look_at(&self.drops(&planes, clock, tried), self.seed(Draw::Successors, group));
+        let tried = if is_valued {
+            rules.discs()
+        } else {
+            &dealt_discs
+        };
+        self.look_at(
+            &self.drops(&planes, clock, tried),
+            self.seed(Draw::Successors, group),
+        );
         let choices = Vec::from_iter(dealt_discs.iter().map(|&disc| self.one_ply(&planes, disc)));
         if is_valued {
             let lookahead = self.lookahead();
-            let mean: f64 =
-                ways.map(|(disc, chance)| chance * lookahead.best(&planes, disc).1).sum();
+            let mean: f64 = ways
+                .map(|(disc, chance)| chance * lookahead.best(&planes, disc).1)
+                .sum();
             let correction = mean - lookahead.estimate(network, &planes, clock);
             self.sums.points += self.size(group) * correction;
         }
@@ -189,7 +246,11 @@ impl Rollouts<'_, '_> {
                 // `drop_disc` puts the value of the column played in its place.
                 self.sums.points -= self.size(&group) * choice.points;
             }
-            let decision = Decision { planes, clock, disc: choice.disc };
+            let decision = Decision {
+                planes,
+                clock,
+                disc: choice.disc,
+            };
             let column = self.choose(decision, choice, &group)?;
             self.drop_disc(&decision, column, &group)?;
         }
@@ -199,9 +260,16 @@ impl Rollouts<'_, '_> {
     fn one_ply(&mut self, planes: &Planes, disc: Disc) -> OnePly {
         let lookahead = self.lookahead();
         let (column, points) = lookahead.best(planes, disc);
-        let open = Column::ALL.into_iter().filter(|&column| planes.is_open(column));
+        let open = Column::ALL
+            .into_iter()
+            .filter(|&column| planes.is_open(column));
         let lead = lead(open.map(|column| lookahead.value(disc, column)), points);
-        OnePly { disc, column, points, lead }
+        OnePly {
+            disc,
+            column,
+            points,
+            lead,
+        }
     }
 
     /// The column that a rollout plays. Its first moves are searched until they are clear.
@@ -212,7 +280,12 @@ impl Rollouts<'_, '_> {
         group: &Group,
     ) -> Result<Column, Stopped> {
         let goal = self.goal;
-        let last = self.block.node.budget.doublings().saturating_sub(group.drops - 1);
+        let last = self
+            .block
+            .node
+            .budget
+            .doublings()
+            .saturating_sub(group.drops - 1);
         let is_clear = |lead: f64, doublings: u32| {
             lead >= 4.0 * typical_error(goal.rules.mode()) / f64::from(2 + doublings)
         };
@@ -224,7 +297,9 @@ impl Rollouts<'_, '_> {
         for doublings in std::iter::once(0).chain((2 - last % 2..=last).step_by(2)) {
             let budget = Budget::doublings_of(doublings as u8);
             for (column, node) in root.selective_round(MAX_DEPTH, budget) {
-                let value = self.searcher.evaluate(goal, &node, self.table, self.check_stop)?;
+                let value = self
+                    .searcher
+                    .evaluate(goal, &node, self.table, self.check_stop)?;
                 root.record(budget, column, node, value);
             }
             if doublings > 0 && is_clear(root.lead(), doublings) {
@@ -243,7 +318,10 @@ impl Rollouts<'_, '_> {
         draw: Draw,
         ways: impl Iterator<Item = (T, f64)>,
     ) -> Vec<(T, Group)> {
-        let Range { start: first, end: last } = group.members;
+        let Range {
+            start: first,
+            end: last,
+        } = group.members;
         let offset = fraction(self.seed(draw, group));
         let mut start = first;
         let mut chance_so_far = 0.0;
@@ -260,7 +338,12 @@ impl Rollouts<'_, '_> {
     fn size(&self, group: &Group) -> f64 {
         let start = self.block.parts.slice * self.block.parts.rollouts;
         let end = start + self.block.parts.rollouts;
-        group.members.end.min(end).saturating_sub(group.members.start.max(start)).into()
+        group
+            .members
+            .end
+            .min(end)
+            .saturating_sub(group.members.start.max(start))
+            .into()
     }
 
     /// Whether the group's next drop is within the horizon.
@@ -279,17 +362,30 @@ impl Rollouts<'_, '_> {
             Draw::Number(cell) => cell << 8,
         };
         let place = group.drops << 8 | self.block.parts.slice;
-        mix(hash_words([self.block.parts.seed, draw, group.members.start.into(), place.into()]))
+        mix(hash_words([
+            self.block.parts.seed,
+            draw,
+            group.members.start.into(),
+            place.into(),
+        ]))
     }
 
     fn drops<'a>(&self, planes: &'a Planes, clock: Clock, discs: &'a [Disc]) -> Drops<'a> {
         let mode = self.goal.rules.mode();
-        Drops { planes, clock, mode, discs, column: None, budget: SUCCESSORS }
+        Drops {
+            planes,
+            clock,
+            mode,
+            discs,
+            column: None,
+            budget: SUCCESSORS,
+        }
     }
 
     fn look_at(&mut self, drops: &Drops<'_>, seed: u64) {
         let network = &self.goal.network;
-        self.lookahead().evaluate_drops_with_seed(network, drops, seed);
+        self.lookahead()
+            .evaluate_drops_with_seed(network, drops, seed);
     }
 
     fn lookahead(&mut self) -> &mut Lookahead {

@@ -21,19 +21,29 @@ pub(super) struct Root {
 
 impl Root {
     pub(super) fn new(decision: Decision, mode: Mode) -> Self {
-        Self { decision, mode, budget: Budget::LEAST, searched: [None; SIZE] }
+        Self {
+            decision,
+            mode,
+            budget: Budget::LEAST,
+            searched: [None; SIZE],
+        }
     }
 
     /// A round in which every open column is searched alike.
     pub(super) fn even_round(&self, depth: u32, budget: Budget) -> Vec<(Column, Node)> {
-        let open = Column::ALL.into_iter().filter(|&column| self.decision.planes.is_open(column));
-        open.map(|column| (column, Node::root(&self.decision, column, depth, budget))).collect()
+        let open = Column::ALL
+            .into_iter()
+            .filter(|&column| self.decision.planes.is_open(column));
+        open.map(|column| (column, Node::root(&self.decision, column, depth, budget)))
+            .collect()
     }
 
     /// A round in which the best column gets `budget`, and the others less the further behind
     /// they are. The first round looks one drop ahead.
     pub(super) fn selective_round(&self, most_depth: u32, budget: Budget) -> Vec<(Column, Node)> {
-        let Some((_, best)) = self.best() else { return self.even_round(1, Budget::LEAST) };
+        let Some((_, best)) = self.best() else {
+            return self.even_round(1, Budget::LEAST);
+        };
         // The values at hand are those of the round before, however long the stride.
         let tolerance = self.tolerance(self.budget.doubled());
         let deeper = |(column, last, value): (Column, Node, Value)| {
@@ -60,14 +70,17 @@ impl Root {
 
     /// Each searched column, in the order in which they win ties.
     pub(super) fn columns(&self) -> impl DoubleEndedIterator<Item = (Column, Node, Value)> {
-        Column::CENTRE_FIRST
-            .into_iter()
-            .filter_map(|column| self.searched(column).map(|(node, value)| (column, node, value)))
+        Column::CENTRE_FIRST.into_iter().filter_map(|column| {
+            self.searched(column)
+                .map(|(node, value)| (column, node, value))
+        })
     }
 
     /// The best column and its points, once there has been a round.
     pub(super) fn best(&self) -> Option<(Column, f64)> {
-        let points = self.columns().map(|(column, _, value)| (column, value.points()));
+        let points = self
+            .columns()
+            .map(|(column, _, value)| (column, value.points()));
         points.rev().max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
@@ -93,5 +106,8 @@ impl Root {
 /// How far `best` is ahead of the next of `values`. Equal values come from drops that leave the
 /// same boards, so they are no rivals.
 pub(super) fn lead(values: impl Iterator<Item = f64>, best: f64) -> f64 {
-    values.map(|value| best - value).filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
+    values
+        .map(|value| best - value)
+        .filter(|&gap| gap > 0.0)
+        .fold(f64::INFINITY, f64::min)
 }

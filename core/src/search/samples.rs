@@ -53,7 +53,10 @@ impl Samples {
     /// The root mean square of the sampling errors between `columns`, of which there are two or more.
     pub(super) fn usual_error(&self, columns: &[Column]) -> f64 {
         let with_each = |own: &Column| -> f64 {
-            columns.iter().map(|other| self.variances[own.index()][other.index()]).sum()
+            columns
+                .iter()
+                .map(|other| self.variances[own.index()][other.index()])
+                .sum()
         };
         let pairs = columns.len() * (columns.len() - 1);
         (columns.iter().map(with_each).sum::<f64>() / pairs as f64).sqrt() / self.weight
@@ -69,7 +72,9 @@ impl Samples {
 /// have the same mean, so their squared difference estimates the variance of their sum.
 fn variance_of_difference(own: &PassSums, theirs: &PassSums) -> f64 {
     let difference = |block: usize| own[block].points - theirs[block].points;
-    let spreads = (0..BLOCKS_A_PASS).step_by(2).map(|at| difference(at) - difference(at + 1));
+    let spreads = (0..BLOCKS_A_PASS)
+        .step_by(2)
+        .map(|at| difference(at) - difference(at + 1));
     spreads.map(|spread| spread * spread).sum()
 }
 
@@ -82,7 +87,10 @@ mod tests {
         std::array::from_fn(|block| {
             let mean = level + 1000.0 * (block / 2) as f64 + 100.0 * (random.f64() - 0.5);
             let rollouts = pass.rollouts() as f64 / BLOCKS_A_PASS as f64;
-            BlockSums { points: mean * rollouts, losses: 0.25 * rollouts }
+            BlockSums {
+                points: mean * rollouts,
+                losses: 0.25 * rollouts,
+            }
         })
     }
 
@@ -98,12 +106,18 @@ mod tests {
                 // Stronger rollouts score more in every column.
                 let level = pass.effort();
                 let ahead = noisy(&mut random, &pass, level + 500.0);
-                samples.add(&pass, &[(first, ahead), (second, noisy(&mut random, &pass, level))]);
+                samples.add(
+                    &pass,
+                    &[(first, ahead), (second, noisy(&mut random, &pass, level))],
+                );
             }
             assert!((samples.risk(first) - 0.25).abs() < 1e-9);
             squared_errors += (samples.points(first) - samples.points(second) - 500.0).powi(2);
             claimed += samples.sampling_error(first, second).powi(2);
         }
-        assert!((squared_errors / claimed - 1.0).abs() < 0.1, "{squared_errors} {claimed}");
+        assert!(
+            (squared_errors / claimed - 1.0).abs() < 0.1,
+            "{squared_errors} {claimed}"
+        );
     }
 }

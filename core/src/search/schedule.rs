@@ -26,7 +26,11 @@ pub(super) struct RoundEffort {
 
 impl RoundEffort {
     fn new(depth: u32, budget: Budget) -> Self {
-        Self { depth, budget, may_be_last: false }
+        Self {
+            depth,
+            budget,
+            may_be_last: false,
+        }
     }
 }
 
@@ -48,9 +52,15 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub(super) fn new(position: &Position, settings: &Settings) -> Self {
-        match settings.objective.is_selective(settings.budget.unwrap_or(DEFAULT_CAP)) {
+        match settings
+            .objective
+            .is_selective(settings.budget.unwrap_or(DEFAULT_CAP))
+        {
             true => Self::selective(settings),
-            false => Self { steps: full_width_steps(position, settings), race_limits: None },
+            false => Self {
+                steps: full_width_steps(position, settings),
+                race_limits: None,
+            },
         }
     }
 
@@ -67,7 +77,11 @@ impl Schedule {
         };
         let races = effort > TOO_LITTLE_TO_RACE;
         let is_hurried = settings.time.is_some_and(|time| time <= TOO_SHORT_TO_RACE);
-        let last = if races && !is_hurried { BEFORE_RACE } else { effort.min(TOO_LITTLE_TO_RACE) };
+        let last = if races && !is_hurried {
+            BEFORE_RACE
+        } else {
+            effort.min(TOO_LITTLE_TO_RACE)
+        };
 
         let first = RoundEffort {
             may_be_last: settings.time.is_some(),
@@ -96,15 +110,30 @@ fn full_width_steps(position: &Position, settings: &Settings) -> Vec<RoundEffort
         _ => position.clock().drops_left().min(5),
     });
     let budget = |depth| {
-        settings.budget.unwrap_or_else(|| default_budget(position, settings.objective, depth))
+        settings
+            .budget
+            .unwrap_or_else(|| default_budget(position, settings.objective, depth))
     };
     // With no deadline, earlier rounds only give Ctrl-C something to print, so they are kept cheap.
     let depths = (1..=last).filter(|&depth| is_timed || depth <= 3 || depth + 1 != last);
     let cheap = |depth| {
-        if depth == last { budget(last) } else { budget(last).min(Budget::doublings_of(14)) }
+        if depth == last {
+            budget(last)
+        } else {
+            budget(last).min(Budget::doublings_of(14))
+        }
     };
     depths
-        .map(|depth| RoundEffort::new(depth, if is_timed { budget(depth) } else { cheap(depth) }))
+        .map(|depth| {
+            RoundEffort::new(
+                depth,
+                if is_timed {
+                    budget(depth)
+                } else {
+                    cheap(depth)
+                },
+            )
+        })
         .collect()
 }
 
@@ -112,8 +141,10 @@ fn default_budget(position: &Position, objective: Objective, depth: u32) -> Budg
     /// A board with no more discs than this branches little, and can afford more.
     const FEW_DISCS: usize = 12;
 
-    let discs: usize =
-        Column::ALL.iter().map(|&column| position.board().grid().height(column)).sum();
+    let discs: usize = Column::ALL
+        .iter()
+        .map(|&column| position.board().grid().height(column))
+        .sum();
     let by_depth: &[u8] = match objective {
         Objective::Average => &[20],
         _ if discs <= FEW_DISCS => &[16, 14, 12, 9, 5, 2, 0],

@@ -78,7 +78,15 @@ impl Searcher {
         let mut values = Vec::new();
         table.look_up(&key, |_, found| values.extend(found));
         if values.is_empty() {
-            self.solve(&mut SearchScope { goal, table, check_stop }, &[*node], &mut values)?;
+            self.solve(
+                &mut SearchScope {
+                    goal,
+                    table,
+                    check_stop,
+                },
+                &[*node],
+                &mut values,
+            )?;
             table.store(&key, &values);
         }
         Ok(values[0])
@@ -99,7 +107,11 @@ impl Searcher {
         let flush = &mut |edges: &[Edge], _: &mut SumTable| {
             all.extend_from_slice(edges);
             flushes += 1;
-            if all.len().max(16 * flushes) > most { Err(Stopped) } else { Ok(()) }
+            if all.len().max(16 * flushes) > most {
+                Err(Stopped)
+            } else {
+                Ok(())
+            }
         };
         let mut ply = self.take_ply();
         let unfolded = ply.full_width.unfold(goal, &[*node], &mut sums, flush);
@@ -131,12 +143,18 @@ impl Searcher {
         }
         if method == Method::PlayOut {
             values.extend(
-                nodes.iter().map(|node| play_out(self.kernel, goal, node, &mut self.reveals)),
+                nodes
+                    .iter()
+                    .map(|node| play_out(self.kernel, goal, node, &mut self.reveals)),
             );
             return (context.check_stop)();
         }
         let mut ply = self.take_ply();
-        let Ply { full_width, sums, children } = &mut ply;
+        let Ply {
+            full_width,
+            sums,
+            children,
+        } = &mut ply;
         sums.reset(goal, nodes);
         let unfolded = if method == Method::Selective {
             let edges = self.selective.unfold(goal, &nodes[0], sums);
@@ -171,14 +189,26 @@ impl Searcher {
             return Ok(());
         }
         children.look_up(context, edges, sums);
-        let Children { missing, missing_keys, values, waiting, .. } = children;
+        let Children {
+            missing,
+            missing_keys,
+            values,
+            waiting,
+            ..
+        } = children;
         let goal = context.goal;
         for alike in missing.chunk_by(|a, b| a.method(goal) == b.method(goal)) {
-            let batch = if alike[0].method(goal) == Method::Selective { 1 } else { BATCH };
+            let batch = if alike[0].method(goal) == Method::Selective {
+                1
+            } else {
+                BATCH
+            };
             for nodes in alike.chunks(batch) {
                 let first = values.len();
                 self.solve(context, nodes, values)?;
-                context.table.store(&missing_keys[first..values.len()], &values[first..]);
+                context
+                    .table
+                    .store(&missing_keys[first..values.len()], &values[first..]);
             }
         }
         for &(edge, place) in waiting.iter() {
@@ -191,7 +221,14 @@ impl Searcher {
 impl Children {
     /// Adds the values that the table has, and lists the rest.
     fn look_up(&mut self, context: &SearchScope<'_, '_>, edges: &[Edge], sums: &mut SumTable) {
-        let Self { keys, missing, missing_keys, values, place_of_key, waiting } = self;
+        let Self {
+            keys,
+            missing,
+            missing_keys,
+            values,
+            place_of_key,
+            waiting,
+        } = self;
         keys.clear();
         keys.extend(edges.iter().map(|edge| edge.child.key(context.goal)));
         missing.clear();

@@ -27,7 +27,11 @@ pub(super) struct Selective {
 /// About how many points a search moves the gap between two columns from where one ply put it.
 /// It is no part of their value: the network errs most on boards in some danger.
 pub(super) fn typical_error(mode: Mode) -> f64 {
-    if mode == Mode::Hardcore { 9_000.0 } else { 2_250.0 }
+    if mode == Mode::Hardcore {
+        9_000.0
+    } else {
+        2_250.0
+    }
 }
 
 /// How much of the best column's budget one with `value` deserves, from 0 to 1.
@@ -55,14 +59,22 @@ fn boards_to_estimate(planes: &Planes, share: f64) -> Option<f64> {
 
 impl Selective {
     pub(super) fn new(kernel: Kernel) -> Self {
-        Self { lookahead: Lookahead::new(kernel), reveals: Reveals::default() }
+        Self {
+            lookahead: Lookahead::new(kernel),
+            reveals: Reveals::default(),
+        }
     }
 
     /// Appends the network's value of each of `nodes`, which have no drops left to search.
     pub(super) fn estimate(&mut self, goal: &Goal, nodes: &[Node], values: &mut Vec<Value>) {
-        let estimates =
-            self.lookahead.estimate_each(&goal.network, nodes.iter().map(Node::afterstate));
-        values.extend(estimates.iter().map(|&points| Value::rounded(points, 0.0, false)));
+        let estimates = self
+            .lookahead
+            .estimate_each(&goal.network, nodes.iter().map(Node::afterstate));
+        values.extend(
+            estimates
+                .iter()
+                .map(|&points| Value::rounded(points, 0.0, false)),
+        );
     }
 
     /// A successor is searched if its share of the budget is 1 or more. Its search then replaces
@@ -73,8 +85,19 @@ impl Selective {
         let discs = in_hand.as_ref().map_or(goal.rules.discs(), |disc| disc);
         let column = node.first_drop.map(|(_, column)| column);
         let later = (node.budget.weight() * SUCCESSORS_A_UNIT).min(MOST_SUCCESSORS);
-        let budget = if column.is_some() { MOST_SUCCESSORS } else { later };
-        let drops = Drops { planes: &node.planes, clock: node.clock, mode, discs, column, budget };
+        let budget = if column.is_some() {
+            MOST_SUCCESSORS
+        } else {
+            later
+        };
+        let drops = Drops {
+            planes: &node.planes,
+            clock: node.clock,
+            mode,
+            discs,
+            column,
+            budget,
+        };
         self.lookahead.evaluate_drops(&goal.network, &drops);
         for (slot, &sum) in self.lookahead.sums.iter().enumerate() {
             sums.add(sums.place(0, slot), sum);
@@ -86,18 +109,28 @@ impl Selective {
             let budgets = self.budgets(goal, node);
             let clock = node.clock.tick(mode).earliest_alike(mode);
             for index in 0..self.lookahead.successors.len() {
-                let Successor { slot, chance, planes, estimate } = self.lookahead.successors[index];
+                let Successor {
+                    slot,
+                    chance,
+                    planes,
+                    estimate,
+                } = self.lookahead.successors[index];
                 let share = budgets[slot] * chance;
                 let sum = sums.place(0, slot);
                 if let Some(boards) = boards_to_estimate(&planes, share) {
                     let mean =
-                        self.lookahead.mean_once_revealed(&goal.network, &planes, clock, boards);
+                        self.lookahead
+                            .mean_once_revealed(&goal.network, &planes, clock, boards);
                     sums.add(sum, Sum::of_points(mean - estimate, chance));
                 }
                 if share >= 1.0 {
                     let first = edges.len();
                     for (child, part) in self.children(node, planes, clock, share) {
-                        edges.push(Edge { child, sum, chance: chance * part });
+                        edges.push(Edge {
+                            child,
+                            sum,
+                            chance: chance * part,
+                        });
                     }
                     self.withdraw_estimate(goal, estimate, &edges[first..], sums);
                 }
@@ -150,8 +183,10 @@ impl Selective {
         edges: &[Edge],
         sums: &mut SumTable,
     ) {
-        let boards =
-            edges.iter().filter(|_| self.reveals.is_sampled).map(|edge| edge.child.afterstate());
+        let boards = edges
+            .iter()
+            .filter(|_| self.reveals.is_sampled)
+            .map(|edge| edge.child.afterstate());
         let sampled = self.lookahead.estimate_each(&goal.network, boards);
         for (at, edge) in edges.iter().enumerate() {
             let replaced = sampled.get(at).copied().unwrap_or(estimate);
@@ -169,7 +204,10 @@ mod tests {
     fn value(goal: &Goal, node: &Node) -> f64 {
         let mut searcher = Searcher::new(Kernel::best());
         let table = Table::new(0);
-        searcher.evaluate(goal, node, &table, &mut || Ok(())).unwrap().points()
+        searcher
+            .evaluate(goal, node, &table, &mut || Ok(()))
+            .unwrap()
+            .points()
     }
 
     #[test]
@@ -186,10 +224,18 @@ mod tests {
             let planes = Planes::from(&board.parse().unwrap());
             Lookahead::new(Kernel::best()).estimate(&goal.network, &planes, clock.tick(mode))
         };
-        let stays: f64 = (2..7).map(|number| 7.0 + shown(format!("{number}XXXXXX"))).sum();
+        let stays: f64 = (2..7)
+            .map(|number| 7.0 + shown(format!("{number}XXXXXX")))
+            .sum();
         let bursts = 7.0 + 39.0 + shown(".*XXXXX".into());
-        let found = value(&goal, &Node::root(&(&position).into(), column, 2, Budget::LEAST));
-        assert!((found - (stays + 2.0 * bursts) / 7.0).abs() < 0.01, "{found}");
+        let found = value(
+            &goal,
+            &Node::root(&(&position).into(), column, 2, Budget::LEAST),
+        );
+        assert!(
+            (found - (stays + 2.0 * bursts) / 7.0).abs() < 0.01,
+            "{found}"
+        );
     }
 
     #[test]

@@ -46,7 +46,10 @@ impl Settings {
 
     /// The default search for `objective`.
     pub fn new(objective: Objective) -> Self {
-        Self { objective, ..Self::default() }
+        Self {
+            objective,
+            ..Self::default()
+        }
     }
 
     /// Whether a depth, a time or a budget is given.
@@ -56,7 +59,10 @@ impl Settings {
 
     /// Checks the settings for a game of `mode`.
     pub fn check(&self, mode: Mode) -> Result<(), BadSettings> {
-        if self.depth.is_some_and(|depth| !(1..=MAX_DEPTH).contains(&depth)) {
+        if self
+            .depth
+            .is_some_and(|depth| !(1..=MAX_DEPTH).contains(&depth))
+        {
             return Err(BadSettings::Depth);
         }
         if self.time.is_some_and(|time| time > Self::MAX_TIME) {

@@ -24,7 +24,11 @@ use crate::{Column, Kernel, Player, PlayerError, Position};
 #[cfg(feature = "system-clock")]
 pub fn solve(position: &Position, settings: &Settings) -> Result<Advice, BadSettings> {
     let time = TimeManager::for_one_move();
-    Solver { time, ..Solver::new(settings.clone()) }.advise(position)
+    Solver {
+        time,
+        ..Solver::new(settings.clone())
+    }
+    .advise(position)
 }
 
 /// Reads a clock that never goes back. Only differences count.
@@ -104,7 +108,10 @@ impl Solver {
         position: &Position,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Column, Unanswered> {
-        let settings = Settings { skips_risk: true, ..self.settings.clone() };
+        let settings = Settings {
+            skips_risk: true,
+            ..self.settings.clone()
+        };
         Ok(self.search(position, &settings, check_stop)?.best_column)
     }
 
@@ -114,10 +121,21 @@ impl Solver {
         settings: &Settings,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Advice, Unanswered> {
-        let Self { searcher, table, time, stopwatch, .. } = self;
+        let Self {
+            searcher,
+            table,
+            time,
+            stopwatch,
+            ..
+        } = self;
         let started = stopwatch();
         let elapsed = &|| stopwatch().saturating_sub(started);
-        let thread = &mut ThisThread { searcher, table, elapsed, check_stop };
+        let thread = &mut ThisThread {
+            searcher,
+            table,
+            elapsed,
+            check_stop,
+        };
         let advice = deepen(position, settings, time, thread)?;
         self.chosen = Some((*position, advice.columns[advice.best_column.index()]));
         Ok(advice)
@@ -134,12 +152,24 @@ impl Player for Solver {
     }
 
     fn forecast(&mut self) -> Option<ColumnAdvice> {
-        let (position, mut best) =
-            self.chosen.filter(|_| self.settings.objective == Objective::Game)?;
-        let goal = Goal::new(Objective::Game, position.rules(), self.settings.network.clone());
-        let risks =
-            risk::risks(&mut self.searcher, &goal, &(&position).into(), &[best.column], &|| false);
-        best.game_over = best.game_over.map(|searched| searched.max(risks[best.column.index()]));
+        let (position, mut best) = self
+            .chosen
+            .filter(|_| self.settings.objective == Objective::Game)?;
+        let goal = Goal::new(
+            Objective::Game,
+            position.rules(),
+            self.settings.network.clone(),
+        );
+        let risks = risk::risks(
+            &mut self.searcher,
+            &goal,
+            &(&position).into(),
+            &[best.column],
+            &|| false,
+        );
+        best.game_over = best
+            .game_over
+            .map(|searched| searched.max(risks[best.column.index()]));
         Some(best)
     }
 }
@@ -161,7 +191,11 @@ impl ThisThread<'_, '_> {
         let mut is_late = false;
         let check_stop = &mut || {
             is_late = deadline.is_some_and(|deadline| (self.elapsed)() > deadline);
-            if is_late { Err(Stopped) } else { (self.check_stop)() }
+            if is_late {
+                Err(Stopped)
+            } else {
+                (self.check_stop)()
+            }
         };
         match work(self.searcher, self.table, check_stop) {
             Ok(done) => Ok(End::Done(done)),

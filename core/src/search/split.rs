@@ -69,13 +69,21 @@ impl Split {
                 && builder.parts.len() < room;
             if is_dear && let Ok((sums, edges)) = searcher.expand(goal, &node, MOST_EDGES) {
                 builder.cost -= cost;
-                let edges = edges.into_iter().map(|edge| (edge, builder.part_for(&edge.child)));
+                let edges = edges
+                    .into_iter()
+                    .map(|edge| (edge, builder.part_for(&edge.child)));
                 builder.parts[part].unfolded = Some((sums, edges.collect()));
             }
         }
         let leaves = leaves(&builder.parts, &roots);
         let task_cost = (builder.cost / pieces as f64 / 2.0).max(WORTH_SENDING);
-        Ok(Self { goal: goal.clone(), parts: builder.parts, roots, leaves, task_cost })
+        Ok(Self {
+            goal: goal.clone(),
+            parts: builder.parts,
+            roots,
+            leaves,
+            task_cost,
+        })
     }
 
     /// The nodes to evaluate, in the order of the tree, so that neighbours have much in common.
@@ -84,7 +92,11 @@ impl Split {
         let mut room = 0.0;
         for node in self.leaves.iter().map(|&part| self.parts[part].node) {
             // A first column is never joined with another.
-            let cost = if node.first_drop.is_some() { f64::MAX } else { node.cost(&self.goal) };
+            let cost = if node.first_drop.is_some() {
+                f64::MAX
+            } else {
+                node.cost(&self.goal)
+            };
             match tasks.last_mut() {
                 Some(task) if cost <= room && task.len() < Self::MOST_NODES_A_TASK => {
                     task.push(node)
@@ -109,7 +121,10 @@ impl Split {
         for (&part, &value) in self.leaves.iter().zip(leaf_values) {
             values[part] = Some(value);
         }
-        self.roots.iter().map(|&root| self.value(root, &mut values)).collect()
+        self.roots
+            .iter()
+            .map(|&root| self.value(root, &mut values))
+            .collect()
     }
 
     fn value(&self, part: usize, values: &mut [Option<Value>]) -> Value {
@@ -156,7 +171,10 @@ impl Builder<'_> {
             let cost = node.cost(self.goal);
             self.cost += cost;
             self.whole.push((cost.to_bits(), self.parts.len()));
-            self.parts.push(TreeNode { node: *node, unfolded: None });
+            self.parts.push(TreeNode {
+                node: *node,
+                unfolded: None,
+            });
             self.parts.len() - 1
         })
     }

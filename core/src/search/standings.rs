@@ -35,10 +35,16 @@ impl Standings {
     pub(super) fn of_search(root: &Root, mode: Mode) -> Option<Self> {
         let (leader, leader_points) = root.best()?;
         let (leader_node, _) = root.searched(leader)?;
-        let mut standings = Self { leader, leader_points, comparisons: [None; SIZE] };
+        let mut standings = Self {
+            leader,
+            leader_points,
+            comparisons: [None; SIZE],
+        };
         for (column, node, value) in root.columns().filter(|&(column, ..)| column != leader) {
             // Equal values come from drops that leave the same boards, so they move together.
-            let twin = root.columns().find(|&(.., other)| other.points() == value.points());
+            let twin = root
+                .columns()
+                .find(|&(.., other)| other.points() == value.points());
             match twin.filter(|&(twin, ..)| twin != column) {
                 Some((twin, ..)) => standings.compare(column, twin, Gap::default()),
                 None => {
@@ -54,7 +60,11 @@ impl Standings {
     /// Notes that `column` is that far behind `rival`.
     pub(super) fn compare(&mut self, column: Column, rival: Column, gap: Gap) {
         let rival_points = self.leader_points - self.gap(rival).points;
-        self.comparisons[column.index()] = Some(Link { rival, rival_points, gap });
+        self.comparisons[column.index()] = Some(Link {
+            rival,
+            rival_points,
+            gap,
+        });
     }
 
     /// Makes `column` the leader. The last one must then be [compared](Self::compare) with it.
@@ -77,7 +87,12 @@ impl Standings {
 
     /// How far an open column is behind the leader.
     pub(super) fn gap(&self, column: Column) -> Gap {
-        let Some(Link { rival, rival_points, gap }) = self.comparisons[column.index()] else {
+        let Some(Link {
+            rival,
+            rival_points,
+            gap,
+        }) = self.comparisons[column.index()]
+        else {
             return Gap::default();
         };
         let rest = self.gap(rival);

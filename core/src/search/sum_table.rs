@@ -97,7 +97,10 @@ impl SumTable {
     pub(super) fn value(&self, goal: &Goal, index: usize, node: &Node) -> Value {
         if self.shift == 0 {
             let game_over = self.game_overs.get(index).copied().unwrap_or(0);
-            let sum = Sum { points: self.points[index], game_over };
+            let sum = Sum {
+                points: self.points[index],
+                game_over,
+            };
             return Value::rounded(sum.points(), sum.game_over(), self.sampled[index]);
         }
         let mut points = 0.0;
@@ -114,18 +117,30 @@ impl SumTable {
     fn best_sums(&self, index: usize, node: &Node) -> [Sum; DISCS] {
         let mut points = [i64::MIN; DISCS];
         let mut game_overs = [0; DISCS];
-        let open = Column::ALL.into_iter().filter(|&column| node.planes.is_open(column));
+        let open = Column::ALL
+            .into_iter()
+            .filter(|&column| node.planes.is_open(column));
         for column in open {
             let first = self.place(index, slot(Disc::DROPPABLE[0], column.index()));
             let gains = &self.points[first..first + DISCS];
-            let risks = self.game_overs.get(first..first + DISCS).unwrap_or(&[0; DISCS]);
+            let risks = self
+                .game_overs
+                .get(first..first + DISCS)
+                .unwrap_or(&[0; DISCS]);
             for disc in 0..DISCS {
                 let is_safer = (gains[disc] == points[disc]) & (risks[disc] < game_overs[disc]);
                 let is_better = (gains[disc] > points[disc]) | is_safer;
-                game_overs[disc] = if is_better { risks[disc] } else { game_overs[disc] };
+                game_overs[disc] = if is_better {
+                    risks[disc]
+                } else {
+                    game_overs[disc]
+                };
                 points[disc] = points[disc].max(gains[disc]);
             }
         }
-        std::array::from_fn(|disc| Sum { points: points[disc], game_over: game_overs[disc] })
+        std::array::from_fn(|disc| Sum {
+            points: points[disc],
+            game_over: game_overs[disc],
+        })
     }
 }

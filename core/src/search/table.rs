@@ -33,7 +33,11 @@ impl Table {
     pub fn new(bytes: usize) -> Self {
         // Its last size and the one before come to 15/16, which leaves the process some room.
         let most_buckets = (bytes / 4 * 3 / size_of::<Bucket>()).max(1);
-        Self { buckets: RwLock::default(), stored: AtomicUsize::new(0), most_buckets }
+        Self {
+            buckets: RwLock::default(),
+            stored: AtomicUsize::new(0),
+            most_buckets,
+        }
     }
 
     /// The most bytes that it may take.
@@ -75,9 +79,16 @@ impl Table {
     fn grown(&self, old: &[Bucket]) -> Vec<Bucket> {
         let floor = old.len().max(SMALLEST_BYTES / size_of::<Bucket>());
         let sizes = std::iter::successors(Some(self.most_buckets), |len| Some(len / GROWTH));
-        let len = sizes.take_while(|&len| len > floor).last().unwrap_or(self.most_buckets);
+        let len = sizes
+            .take_while(|&len| len > floor)
+            .last()
+            .unwrap_or(self.most_buckets);
         let buckets: Vec<Bucket> = (0..len).map(|_| Bucket::default()).collect();
-        for (key, value) in old.iter().flat_map(Bucket::entries).filter(|entry| entry.0 != 0) {
+        for (key, value) in old
+            .iter()
+            .flat_map(Bucket::entries)
+            .filter(|entry| entry.0 != 0)
+        {
             insert(&buckets, key, value);
         }
         buckets
@@ -98,8 +109,16 @@ impl Bucket {
 fn insert(buckets: &[Bucket], key: u64, value: Value) {
     let bucket = &buckets[below(key, buckets.len())];
     // Entries fill from the front. A full bucket loses one at random.
-    let used = bucket.0.iter().filter(|[check, _]| check.load(Relaxed) != 0).count();
-    let [check, bits] = &bucket.0[if used < WAYS { used } else { key as usize % WAYS }];
+    let used = bucket
+        .0
+        .iter()
+        .filter(|[check, _]| check.load(Relaxed) != 0)
+        .count();
+    let [check, bits] = &bucket.0[if used < WAYS {
+        used
+    } else {
+        key as usize % WAYS
+    }];
     check.store(key ^ value.to_bits(), Relaxed);
     bits.store(value.to_bits(), Relaxed);
 }

@@ -26,7 +26,9 @@ impl TimeManager {
 
     /// For the moves of one game.
     pub fn for_game() -> Self {
-        Self { saved: Some(Duration::ZERO) }
+        Self {
+            saved: Some(Duration::ZERO),
+        }
     }
 
     /// Whether a move that ends early leaves its time to later ones.
@@ -51,7 +53,9 @@ impl TimeManager {
 
     pub(super) fn end_move(&mut self, time: Duration, elapsed: Duration) {
         if let Some(saved) = &mut self.saved {
-            *saved = (*saved + time).saturating_sub(elapsed).min(time * MOST_SAVED_MOVES);
+            *saved = (*saved + time)
+                .saturating_sub(elapsed)
+                .min(time * MOST_SAVED_MOVES);
         }
     }
 }

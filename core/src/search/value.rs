@@ -64,17 +64,26 @@ pub(crate) struct Sum {
 const SUM_UNITS: f64 = (1_u64 << 38) as f64;
 
 impl Sum {
-    pub(crate) const ZERO: Self = Self { points: 0, game_over: 0 };
+    pub(crate) const ZERO: Self = Self {
+        points: 0,
+        game_over: 0,
+    };
 
     #[inline(always)]
     fn new(points: f64, game_over: f64, chance: f64) -> Self {
         let scale = chance * SUM_UNITS;
-        Self { points: (points * scale) as i64, game_over: (game_over * scale) as i64 }
+        Self {
+            points: (points * scale) as i64,
+            game_over: (game_over * scale) as i64,
+        }
     }
 
     #[inline(always)]
     pub(crate) fn of_points(points: f64, chance: f64) -> Self {
-        Self { points: (points * (chance * SUM_UNITS)) as i64, game_over: 0 }
+        Self {
+            points: (points * (chance * SUM_UNITS)) as i64,
+            game_over: 0,
+        }
     }
 
     #[inline(always)]

@@ -19,7 +19,11 @@ pub struct DealtDisc {
 
 impl From<DealtDisc> for Disc {
     fn from(dealt: DealtDisc) -> Self {
-        if dealt.is_gray { Self::Solid } else { Self::Numbered(dealt.number) }
+        if dealt.is_gray {
+            Self::Solid
+        } else {
+            Self::Numbered(dealt.number)
+        }
     }
 }
 
@@ -48,7 +52,11 @@ impl Sequence {
     /// What the app deals, as Daniel Walton recorded it (dwalton76/Drop7-Sequence-Mode, MIT).
     pub fn real() -> Arc<Self> {
         static REAL: LazyLock<Arc<Sequence>> = LazyLock::new(|| {
-            Arc::new(include_str!("../../data/sequence-deal.tsv").parse().expect("a test reads it"))
+            Arc::new(
+                include_str!("../../data/sequence-deal.tsv")
+                    .parse()
+                    .expect("a test reads it"),
+            )
         });
         Arc::clone(&REAL)
     }
@@ -65,7 +73,10 @@ impl Sequence {
 
     /// The drops of a level, if the deal has it.
     pub fn drops_of(&self, level: usize) -> Option<std::ops::Range<usize>> {
-        let end = self.levels.get(level + 1).map_or(self.discs.len(), |&(first, _)| first);
+        let end = self
+            .levels
+            .get(level + 1)
+            .map_or(self.discs.len(), |&(first, _)| first);
         Some(self.levels.get(level)?.0..end)
     }
 
@@ -77,7 +88,8 @@ impl Sequence {
     /// The row that rises after a drop, if one does.
     pub fn rise_after(&self, drop: usize) -> Option<[Number; SIZE]> {
         let next = self.levels.get(self.level_of(drop) + 1);
-        next.filter(|&&(first, _)| first == drop + 1).map(|&(_, row)| row)
+        next.filter(|&&(first, _)| first == drop + 1)
+            .map(|&(_, row)| row)
     }
 
     /// The same levels, with the discs and the rows' numbers in an order that `seed` gives.
@@ -92,7 +104,11 @@ impl Sequence {
         let mut rows = Vec::from_iter(self.levels.iter().map(|&(_, row)| row));
         shuffle(&mut other.discs, crate::hash::mix(seed));
         shuffle(rows.as_flattened_mut(), crate::hash::mix(!seed));
-        other.levels.iter_mut().zip(rows).for_each(|(level, row)| level.1 = row);
+        other
+            .levels
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(level, row)| level.1 = row);
         other
     }
 }

@@ -31,7 +31,10 @@ fn number(text: &str) -> Option<Number> {
 
 fn disc(word: &str) -> Option<DealtDisc> {
     let hidden = word.strip_prefix(['g', 'G']);
-    Some(DealtDisc { number: number(hidden.unwrap_or(word))?, is_gray: hidden.is_some() })
+    Some(DealtDisc {
+        number: number(hidden.unwrap_or(word))?,
+        is_gray: hidden.is_some(),
+    })
 }
 
 fn words(line: &str) -> Vec<&str> {
@@ -72,7 +75,10 @@ impl Sequence {
         self.levels.push((self.discs.len(), row));
         for word in drops {
             self.discs.push(disc(word).ok_or_else(|| {
-                format!("{} is not a disc: write 1 to 7, or g1 to g7 for a gray", quoted(word))
+                format!(
+                    "{} is not a disc: write 1 to 7, or g1 to g7 for a gray",
+                    quoted(word)
+                )
             })?);
         }
         Ok(level)
@@ -86,12 +92,18 @@ impl FromStr for Sequence {
         if text.len() > Self::MAX_BYTES {
             return Err(BadSequence::TooLarge);
         }
-        let mut deal = Self { discs: Vec::new(), levels: Vec::new() };
+        let mut deal = Self {
+            discs: Vec::new(),
+            levels: Vec::new(),
+        };
         let mut last = None;
         let lines = text.lines().flat_map(|line| line.split('\r'));
         for (line, words) in (1..).zip(lines.map(words)) {
-            let place =
-                |word: &&str| HEADINGS.iter().position(|own| own.eq_ignore_ascii_case(word));
+            let place = |word: &&str| {
+                HEADINGS
+                    .iter()
+                    .position(|own| own.eq_ignore_ascii_case(word))
+            };
             let headings: Option<Vec<usize>> = words.iter().map(place).collect();
             if headings.as_ref().is_some_and(|order| !order.is_sorted()) {
                 let cause = "the columns must be level, row and drops, in that order";
@@ -120,10 +132,21 @@ impl fmt::Display for Sequence {
         writeln!(f, "{}", HEADINGS.join("\t"))?;
         for (level, (_, row)) in self.levels.iter().enumerate() {
             let row = String::from_iter(row.map(|number| number.get().to_string()));
-            let drops = self.discs[self.drops_of(level).unwrap_or_default()].iter().map(|disc| {
-                format!("{}{}", if disc.is_gray { "g" } else { "" }, disc.number.get())
-            });
-            writeln!(f, "{}\t{row}\t{}", level + 1, Vec::from_iter(drops).join(" "))?;
+            let drops = self.discs[self.drops_of(level).unwrap_or_default()]
+                .iter()
+                .map(|disc| {
+                    format!(
+                        "{}{}",
+                        if disc.is_gray { "g" } else { "" },
+                        disc.number.get()
+                    )
+                });
+            writeln!(
+                f,
+                "{}\t{row}\t{}",
+                level + 1,
+                Vec::from_iter(drops).join(" ")
+            )?;
         }
         Ok(())
     }

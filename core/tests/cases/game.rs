@@ -6,7 +6,13 @@ fn a_seed_deals_the_same_discs_whatever_is_played() {
         let mut game = Game::new(Mode::Normal.into(), Deal::Seeded(5));
         let columns = Column::ALL.into_iter().cycle().skip(first).take(12);
         columns
-            .map(|column| (game.position().unwrap().disc(), game.drop_disc(column).unwrap()).0)
+            .map(|column| {
+                (
+                    game.position().unwrap().disc(),
+                    game.drop_disc(column).unwrap(),
+                )
+                    .0
+            })
             .collect::<Vec<_>>()
     };
     assert_eq!(discs(0), discs(3));
@@ -61,10 +67,16 @@ fn a_scattered_opening_has_8_to_16_numbers_and_deals_the_same_discs() {
     for seed in 0..200 {
         let game = Game::with_opening(Mode::Hardcore.into(), seed, Opening::Scattered);
         let digits = game.board().grid().digits().replace('0', "");
-        assert!((8..=16).contains(&digits.len()) && !digits.contains(['8', '9']), "{digits}");
+        assert!(
+            (8..=16).contains(&digits.len()) && !digits.contains(['8', '9']),
+            "{digits}"
+        );
         assert_eq!(
             game.position().unwrap().disc(),
-            Game::new(Mode::Hardcore.into(), seed).position().unwrap().disc()
+            Game::new(Mode::Hardcore.into(), seed)
+                .position()
+                .unwrap()
+                .disc()
         );
     }
 }

@@ -19,16 +19,29 @@ type Row<'a> = HashMap<&'a str, &'a str>;
 fn rows(table: &str) -> Vec<Row<'_>> {
     let mut lines = table.lines().map(|line| line.split('\t'));
     let header = lines.next().unwrap();
-    lines.map(|fields| header.clone().zip(fields).collect()).collect()
+    lines
+        .map(|fields| header.clone().zip(fields).collect())
+        .collect()
 }
 
 fn position(board: &str, disc: &str, drops_left: u32, mode: Mode) -> Position {
     let clock = Clock::new(mode, 1, Some(drops_left)).unwrap();
-    Position::new(board.parse().unwrap(), disc.parse().unwrap(), clock, mode.into()).unwrap()
+    Position::new(
+        board.parse().unwrap(),
+        disc.parse().unwrap(),
+        clock,
+        mode.into(),
+    )
+    .unwrap()
 }
 
 fn position_in(row: &Row<'_>) -> Position {
-    position(row["board"], row["disc"], row["drops_left"].parse().unwrap(), Mode::Hardcore)
+    position(
+        row["board"],
+        row["disc"],
+        row["drops_left"].parse().unwrap(),
+        Mode::Hardcore,
+    )
 }
 
 fn settings(objective: Objective, depth: u32, budget: Option<Budget>) -> Settings {

@@ -11,7 +11,10 @@ fn each_embedded_network_is_a_whole_file_for_its_mode() {
     ] {
         let network = Network::from_bytes(Network::embedded(mode).as_bytes()).unwrap();
         assert!(network.suits(mode) && !network.suits(other));
-        assert!(network.as_bytes().len() < 10_000_000, "every install downloads it");
+        assert!(
+            network.as_bytes().len() < 10_000_000,
+            "every install downloads it"
+        );
     }
 }
 
@@ -37,5 +40,8 @@ fn a_ceiling_that_could_overflow_the_search_is_refused() {
         .err()
     };
     assert_eq!(read(1 << 23), None);
-    assert_eq!(read((1 << 23) + 1), Some(BadNetwork::Ceiling((1 << 23) + 1)));
+    assert_eq!(
+        read((1 << 23) + 1),
+        Some(BadNetwork::Ceiling((1 << 23) + 1))
+    );
 }

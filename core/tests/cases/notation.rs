@@ -45,17 +45,29 @@ fn wrappers_and_labels_change_nothing() {
 #[test]
 fn a_slip_names_its_row_and_column() {
     for (text, message) in [
-        ("..5..../......./XXXXXXX", "row 1, column 3: this disc has nothing under it"),
-        ("......./..2..../XXXXXXX", "row 2, column 3: this disc would already have burst"),
+        (
+            "..5..../......./XXXXXXX",
+            "row 1, column 3: this disc has nothing under it",
+        ),
+        (
+            "......./..2..../XXXXXXX",
+            "row 2, column 3: this disc would already have burst",
+        ),
         ("..55../XXXXXXX", "row 1, column 7: this row has 6 cells"),
         ("..55..../XXXXXXX", "row 1, column 8: this row has 8 cells"),
         ("..55.../XXX?XXX", "row 2, column 4: unknown sign \"?\""),
-        ("[[0,0,5,5,0,0],[8,8,8,8,8,8,8,8]]", "row 1, column 7: this row has 6 cells"),
+        (
+            "[[0,0,5,5,0,0],[8,8,8,8,8,8,8,8]]",
+            "row 1, column 7: this row has 6 cells",
+        ),
         (
             "000000000000000000000000000000000000000008888888",
             "row 7, column 7: this row has 6 cells",
         ),
-        ("..5\u{202e}.../XXXXXXX", "row 1, column 4: unknown sign \"\\u{202e}\""),
+        (
+            "..5\u{202e}.../XXXXXXX",
+            "row 1, column 4: unknown sign \"\\u{202e}\"",
+        ),
     ] {
         let error = text.parse::<Board>().unwrap_err().to_string();
         assert!(error.starts_with(message), "{text}: {error}");
@@ -77,15 +89,24 @@ fn a_mistyped_top_row_does_not_pass_for_a_title() {
         "..55",
     ] {
         let read = format!("{top}\nXXXXXXX").parse::<Board>();
-        assert!(matches!(read, Err(ReadError::Slip { row: 1, .. })), "{top}: {read:?}");
+        assert!(
+            matches!(read, Err(ReadError::Slip { row: 1, .. })),
+            "{top}: {read:?}"
+        );
     }
 }
 
 #[test]
 fn text_that_is_no_board_is_refused() {
     assert_eq!("my board\n\n".parse::<Board>(), Err(ReadError::NoRows));
-    assert_eq!("XXXXXX.\n".repeat(8).parse::<Board>(), Err(ReadError::TooManyRows(8)));
-    assert_eq!(Board::from_bytes(&vec![b' '; MAX_BOARD_BYTES + 1]), Err(ReadError::TooLarge));
+    assert_eq!(
+        "XXXXXX.\n".repeat(8).parse::<Board>(),
+        Err(ReadError::TooManyRows(8))
+    );
+    assert_eq!(
+        Board::from_bytes(&vec![b' '; MAX_BOARD_BYTES + 1]),
+        Err(ReadError::TooLarge)
+    );
 }
 
 #[test]

@@ -13,10 +13,14 @@ fn expected(row: &Row<'_>) -> [Option<f64>; 7] {
 }
 
 fn largest_error(advice: &Advice, expected: [Option<f64>; 7]) -> f64 {
-    let errors = advice.columns.iter().zip(expected).map(|(column, expected)| {
-        assert_eq!(column.value.is_some(), expected.is_some());
-        (column.value.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs()
-    });
+    let errors = advice
+        .columns
+        .iter()
+        .zip(expected)
+        .map(|(column, expected)| {
+            assert_eq!(column.value.is_some(), expected.is_some());
+            (column.value.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs()
+        });
     errors.fold(0.0, f64::max)
 }
 
@@ -29,7 +33,10 @@ fn exact_values_match_an_independent_solver() {
             Some(Budget::EXACT),
         );
         let advice = advise(&position_in(&row), &settings);
-        assert!(advice.exact && largest_error(&advice, expected(&row)) < 0.001, "{row:?}");
+        assert!(
+            advice.exact && largest_error(&advice, expected(&row)) < 0.001,
+            "{row:?}"
+        );
     }
 }
 
@@ -42,7 +49,10 @@ fn default_averages_are_within_the_noise_of_two_million_playouts() {
         let best = expected.into_iter().flatten().fold(0.0, f64::max);
         assert_eq!(advice.depth, 5);
         assert!(largest_error(&advice, expected) < 25.0 + noise, "{row:?}");
-        assert!(best - expected[advice.best_column.index()].unwrap() < 10.0 + noise, "{row:?}");
+        assert!(
+            best - expected[advice.best_column.index()].unwrap() < 10.0 + noise,
+            "{row:?}"
+        );
     }
 }
 
@@ -54,7 +64,10 @@ fn values_near_the_exact_ones_as_the_budget_grows() {
             .columns
             .map(|column| column.value);
         let [small, large] = [1, 18].map(|doublings| {
-            advise(&position, &settings(objective, 2, Budget::from_doublings(doublings)))
+            advise(
+                &position,
+                &settings(objective, 2, Budget::from_doublings(doublings)),
+            )
         });
         assert!(!small.exact);
         assert!(
@@ -82,7 +95,12 @@ fn by_definition(
     objective: Objective,
 ) -> [f64; 2] {
     let mean = |parts: Vec<(f64, [f64; 2])>| {
-        [0, 1].map(|at| parts.iter().map(|(chance, part)| chance * part[at]).sum::<f64>())
+        [0, 1].map(|at| {
+            parts
+                .iter()
+                .map(|(chance, part)| chance * part[at])
+                .sum::<f64>()
+        })
     };
     let turn = Turn::play(position, column, shown).unwrap();
     let points = f64::from(turn.points());
@@ -127,7 +145,12 @@ fn by_definition(
         match objective {
             Objective::Average => (
                 chance,
-                mean(columns.iter().map(|&value| (1.0 / columns.len() as f64, value)).collect()),
+                mean(
+                    columns
+                        .iter()
+                        .map(|&value| (1.0 / columns.len() as f64, value))
+                        .collect(),
+                ),
             ),
             _ => (
                 chance,
@@ -138,15 +161,21 @@ fn by_definition(
             ),
         }
     };
-    let discs = (1..=8).filter_map(Disc::from_digit).filter(|&disc| rules.can_deal(disc));
+    let discs = (1..=8)
+        .filter_map(Disc::from_digit)
+        .filter(|&disc| rules.can_deal(disc));
     let [later, game_over] = mean(discs.map(for_disc).collect());
     [points + later, game_over]
 }
 
 #[test]
 fn normal_mode_values_and_risks_match_their_definition() {
-    let position =
-        position("X....../X....../X....../X....../X.....X/XX.3..X", "gray", 2, Mode::Normal);
+    let position = position(
+        "X....../X....../X....../X....../X.....X/XX.3..X",
+        "gray",
+        2,
+        Mode::Normal,
+    );
     for objective in [Objective::Average, Objective::Points] {
         let advice = advise(&position, &settings(objective, 2, Some(Budget::EXACT)));
         for column in advice.columns {
@@ -168,14 +197,25 @@ fn normal_mode_values_and_risks_match_their_definition() {
 fn game_at_depth_2_is_a_plain_expectimax_over_the_array_rules() {
     for (board, disc, drops_left, mode) in [
         ("5....../XX.6..*", "2", 2, Mode::Hardcore),
-        ("X....../X....../X....../X....../X.....X/XX.3..X", "gray", 2, Mode::Normal),
+        (
+            "X....../X....../X....../X....../X.....X/XX.3..X",
+            "gray",
+            2,
+            Mode::Normal,
+        ),
     ] {
         let position = position(board, disc, drops_left, mode);
-        let advice = advise(&position, &settings(Objective::Game, 2, Some(Budget::EXACT)));
+        let advice = advise(
+            &position,
+            &settings(Objective::Game, 2, Some(Budget::EXACT)),
+        );
         for column in advice.columns {
             let [points, _] = by_definition(&position, column.column, &[], 2, Objective::Game);
             let expected = points * Network::embedded(mode).gain();
-            assert!((column.value.unwrap() - expected).abs() < 0.01, "{column:?} {expected}");
+            assert!(
+                (column.value.unwrap() - expected).abs() < 0.01,
+                "{column:?} {expected}"
+            );
         }
     }
 }
@@ -207,15 +247,22 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
         let tiny = Table::new(1000);
         let mut most_tasks = 0;
         while let Some(round) = deepening.next_round() {
-            let split =
-                Split::new(&mut searcher, deepening.goal(), &round.nodes, 500, &mut || Ok(()))
-                    .unwrap();
+            let split = Split::new(
+                &mut searcher,
+                deepening.goal(),
+                &round.nodes,
+                500,
+                &mut || Ok(()),
+            )
+            .unwrap();
             let values: Vec<Value> = split
                 .tasks()
                 .into_iter()
                 .flatten()
                 .map(|task| {
-                    searcher.evaluate(deepening.goal(), &task, &tiny, &mut || Ok(())).unwrap()
+                    searcher
+                        .evaluate(deepening.goal(), &task, &tiny, &mut || Ok(()))
+                        .unwrap()
                 })
                 .collect();
             deepening.record(&round, &split.combine(&values));
@@ -225,14 +272,21 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
             most_tasks > 7 || settings.depth == Some(2) || settings.objective == Objective::Game,
             "{settings:?}"
         );
-        assert_eq!(deepening.advice(), Some(advise(position, &settings)), "{settings:?}");
+        assert_eq!(
+            deepening.advice(),
+            Some(advise(position, &settings)),
+            "{settings:?}"
+        );
     }
 }
 
 #[test]
 fn a_mirrored_board_gets_mirrored_values() {
     let board = "......./....7../.2..51./51X4X*./*XXX*XX";
-    let mirrored: Vec<String> = board.split('/').map(|row| row.chars().rev().collect()).collect();
+    let mirrored: Vec<String> = board
+        .split('/')
+        .map(|row| row.chars().rev().collect())
+        .collect();
     let race = settings(Objective::Game, 6, Budget::from_doublings(11));
     for settings in searches().into_iter().chain([race]) {
         let [own, other] = [board, &mirrored.join("/")]
@@ -252,8 +306,11 @@ fn a_mirrored_board_gets_mirrored_values() {
 fn ties_go_nearest_the_centre_and_then_left() {
     let best = |board| {
         u32::from(
-            advise(&position(board, "6", 5, Mode::Hardcore), &settings(Objective::Points, 1, None))
-                .best_column,
+            advise(
+                &position(board, "6", 5, Mode::Hardcore),
+                &settings(Objective::Points, 1, None),
+            )
+            .best_column,
         )
     };
     assert_eq!(best("XXXXXXX"), 4);
@@ -267,7 +324,11 @@ fn a_stopped_search_leaves_nothing_wrong_in_the_table() {
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(8 << 20);
     let mut deepening = Deepening::new(&position, settings).unwrap();
-    for node in std::iter::from_fn(|| deepening.next_round()).last().unwrap().nodes {
+    for node in std::iter::from_fn(|| deepening.next_round())
+        .last()
+        .unwrap()
+        .nodes
+    {
         let mut checks = 0..40;
         assert_eq!(
             searcher.evaluate(deepening.goal(), &node, &table, &mut || checks
@@ -288,11 +349,19 @@ fn a_stopped_search_leaves_nothing_wrong_in_the_table() {
 
 #[test]
 fn game_values_every_open_column_and_searches_a_fatal_one_less() {
-    let position =
-        position("......./X....../X....../X....../X..6.../XX.4.../XXXXXXX", "5", 1, Mode::Hardcore);
+    let position = position(
+        "......./X....../X....../X....../X..6.../XX.4.../XXXXXXX",
+        "5",
+        1,
+        Mode::Hardcore,
+    );
     let advice = advise(&position, &settings(Objective::Game, 3, None));
     assert_eq!(
-        (advice.columns[0].game_over, advice.columns[0].depth, advice.depth),
+        (
+            advice.columns[0].game_over,
+            advice.columns[0].depth,
+            advice.depth
+        ),
         (Some(1.0), Some(1), 3)
     );
     assert!(
@@ -303,8 +372,12 @@ fn game_values_every_open_column_and_searches_a_fatal_one_less() {
 
 #[test]
 fn a_lost_column_shows_its_risk_however_little_it_is_searched() {
-    let position =
-        position("2.11.../361*2.2/X1XX2.6/XXXXX4X/XXXXXXX/XXXXXXX", "2", 3, Mode::Hardcore);
+    let position = position(
+        "2.11.../361*2.2/X1XX2.6/XXXXX4X/XXXXXXX/XXXXXXX",
+        "2",
+        3,
+        Mode::Hardcore,
+    );
     let game = advise(&position, &settings(Objective::Game, 1, None));
     let points = advise(&position, &Settings::new(Objective::Points));
     assert!(points.columns[0].game_over > Some(0.99));
@@ -319,9 +392,14 @@ fn a_lost_column_shows_its_risk_however_little_it_is_searched() {
 
 #[test]
 fn the_margin_is_over_the_next_move_and_not_a_mirror_image() {
-    let advice =
-        advise(&position("XX...XX", "3", 5, Mode::Hardcore), &settings(Objective::Points, 1, None));
-    assert_eq!((u32::from(advice.best_column), advice.margin), (3, Some(7.0)));
+    let advice = advise(
+        &position("XX...XX", "3", 5, Mode::Hardcore),
+        &settings(Objective::Points, 1, None),
+    );
+    assert_eq!(
+        (u32::from(advice.best_column), advice.margin),
+        (3, Some(7.0))
+    );
 }
 
 #[test]
@@ -336,7 +414,10 @@ fn the_default_stops_early_only_when_the_choice_is_settled() {
     let clear = position("..55.../.1*266./*XXX***/XXXXXXX", "4", 5, Mode::Hardcore);
     let advice = advise(&clear, &Settings::default());
     assert!(advice.settled && advice.margin > Some(10_000.0) && advice.ties().next().is_none());
-    let fixed = advise(&clear, &settings(Objective::Game, 12, Budget::from_doublings(11)));
+    let fixed = advise(
+        &clear,
+        &settings(Objective::Game, 12, Budget::from_doublings(11)),
+    );
     assert!(advice.rollouts == 0 && fixed.rollouts > 0 && fixed.depth == 12);
 
     // On the opening board a 7 is much the same anywhere.
@@ -347,7 +428,9 @@ fn the_default_stops_early_only_when_the_choice_is_settled() {
 
 #[test]
 fn an_exact_answer_is_settled_and_names_its_ties() {
-    let advice =
-        advise(&position("XXXXXXX", "2", 5, Mode::Hardcore), &settings(Objective::Points, 1, None));
+    let advice = advise(
+        &position("XXXXXXX", "2", 5, Mode::Hardcore),
+        &settings(Objective::Points, 1, None),
+    );
     assert!(advice.settled && advice.ties().count() == 6);
 }

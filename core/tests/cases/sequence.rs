@@ -12,7 +12,9 @@ fn game(deal: &Arc<Sequence>) -> Game {
 #[test]
 fn the_real_deal_has_the_modes_levels_and_prints_as_it_reads() {
     let deal = Sequence::real();
-    let lengths = (0..).map_while(|level| deal.drops_of(level)).map(|drops| drops.len() as u32);
+    let lengths = (0..)
+        .map_while(|level| deal.drops_of(level))
+        .map(|drops| drops.len() as u32);
     assert!(lengths.eq((1..=71).map(|level| Mode::Sequence.drops_in(level))));
     assert_eq!(deal.discs().iter().filter(|disc| disc.is_gray).count(), 213);
     assert_eq!(deal.to_string().parse().as_ref(), Ok(&*deal));
@@ -33,16 +35,27 @@ fn a_deal_reads_the_same_however_it_was_saved() {
 fn a_bad_deal_is_refused_with_its_line_and_cause() {
     for (old, new, message) in [
         ("g6", "g8", "line 2: `g8` is not a disc"),
-        ("1363344", "136334", "line 3: the row `136334` is not seven numbers"),
+        (
+            "1363344",
+            "136334",
+            "line 3: the row `136334` is not seven numbers",
+        ),
         ("\n2\t", "\n3\t", "line 3: level 3 follows level 1"),
         ("\t5 g2", "", "line 3: level 2 has no drops"),
         ("\n1\t", "\nl\t", "line 2: `l` is not a level's number"),
         ("row\tdrops", "drops\trow", "line 1: the columns must be"),
     ] {
-        let error = SHORT.replace(old, new).parse::<Sequence>().unwrap_err().to_string();
+        let error = SHORT
+            .replace(old, new)
+            .parse::<Sequence>()
+            .unwrap_err()
+            .to_string();
         assert!(error.starts_with(message), "{error}");
     }
-    assert_eq!("level row drops".parse::<Sequence>(), Err(BadSequence::Empty));
+    assert_eq!(
+        "level row drops".parse::<Sequence>(),
+        Err(BadSequence::Empty)
+    );
     let long = format!("1 1234567 {}", "1 ".repeat(20_001));
     assert_eq!(long.parse::<Sequence>(), Err(BadSequence::TooLarge));
 }
@@ -65,10 +78,15 @@ fn every_kernel_plays_known_boards_as_the_array_rules_do() {
         let mut games = vec![(game(&deal), KnownBoard::row(deal.row(0).unwrap()))];
         for (at, &disc) in deal.discs().iter().enumerate().take(150) {
             let boards = Vec::from_iter(games.iter().map(|own| own.1));
-            let drop = KnownDrop { disc: Some(disc), rise: deal.rise_after(at) };
+            let drop = KnownDrop {
+                disc: Some(disc),
+                rise: deal.rise_after(at),
+            };
             let mut next = Vec::new();
-            let mut open: usize =
-                games.iter().map(|own| own.0.board().open_columns().count()).sum();
+            let mut open: usize = games
+                .iter()
+                .map(|own| own.0.board().open_columns().count())
+                .sum();
             KnownPlayer::new(kernel).play(
                 &boards,
                 |_| None,
@@ -99,11 +117,16 @@ fn a_probe_with_no_disc_drops_the_number_of_its_height() {
     let row = [Number::ALL[0]; 7];
     let mut player = KnownPlayer::new(Kernel::best());
     let mut tallies = [Vec::new(), Vec::new()];
-    let two = DealtDisc { number: Number::ALL[1], is_gray: false };
+    let two = DealtDisc {
+        number: Number::ALL[1],
+        is_gray: false,
+    };
     for (disc, tallies) in [None, Some(two)].into_iter().zip(&mut tallies) {
-        player.probe(&[KnownBoard::row(row)], KnownDrop { disc, rise: None }, |tally| {
-            tallies.push(tally)
-        });
+        player.probe(
+            &[KnownBoard::row(row)],
+            KnownDrop { disc, rise: None },
+            |tally| tallies.push(tally),
+        );
     }
     assert!(tallies[0] == tallies[1] && tallies[0].iter().map(|tally| tally.points()).eq([7; 7]));
 }
@@ -115,7 +138,10 @@ fn the_real_deal_pays_what_the_app_paid_a_robot() {
     let mut game = game(&Sequence::real());
     for row in crate::rows(&table) {
         let column = Column::try_from(row["column"].parse::<u32>().unwrap()).unwrap();
-        assert_eq!(game.drop_disc(column).unwrap().points().to_string(), row["points"]);
+        assert_eq!(
+            game.drop_disc(column).unwrap().points().to_string(),
+            row["points"]
+        );
     }
     assert_eq!(game.moves(), 59);
 }

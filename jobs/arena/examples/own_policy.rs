@@ -13,9 +13,17 @@ fn greedy(position: &Position) -> Column {
             Ending::Settled(_) => 1,
             Ending::Waiting(_) => 2,
         };
-        (outcome, turn.points(), 7 - position.board().grid().height(column))
+        (
+            outcome,
+            turn.points(),
+            7 - position.board().grid().height(column),
+        )
     };
-    position.board().open_columns().max_by_key(worth).expect("a position has an open column")
+    position
+        .board()
+        .open_columns()
+        .max_by_key(worth)
+        .expect("a position has an open column")
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -28,7 +28,10 @@ pub(crate) fn by_chance(pairs: impl Iterator<Item = [f64; 2]>) -> Vec<Calibratio
     const EDGES: [f64; 7] = [0.0, 0.001, 0.1, 0.3, 0.6, 0.9, f64::INFINITY];
 
     let pairs = sorted(pairs);
-    bands(&pairs, &EDGES.map(|edge| pairs.partition_point(|&[chance, _]| chance < edge)))
+    bands(
+        &pairs,
+        &EDGES.map(|edge| pairs.partition_point(|&[chance, _]| chance < edge)),
+    )
 }
 
 fn sorted(pairs: impl Iterator<Item = [f64; 2]>) -> Vec<[f64; 2]> {
@@ -48,5 +51,8 @@ fn bands(pairs: &[[f64; 2]], edges: &[usize]) -> Vec<Calibration> {
         }
     };
     let bands = edges.windows(2).map(|edge| &pairs[edge[0]..edge[1]]);
-    bands.filter(|band| !band.is_empty()).map(calibrate).collect()
+    bands
+        .filter(|band| !band.is_empty())
+        .map(calibrate)
+        .collect()
 }

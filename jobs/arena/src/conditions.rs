@@ -17,7 +17,11 @@ pub struct Conditions {
 
 impl From<Mode> for Conditions {
     fn from(mode: Mode) -> Self {
-        Self { rules: mode.into(), opening: Opening::Grays, measures_luck: false }
+        Self {
+            rules: mode.into(),
+            opening: Opening::Grays,
+            measures_luck: false,
+        }
     }
 }
 
@@ -30,7 +34,8 @@ impl Conditions {
     }
 
     pub(crate) fn meter(&self, kernel: Kernel) -> Option<LuckMeter> {
-        self.measures_luck.then(|| LuckMeter::new(kernel, self.rules.mode()))
+        self.measures_luck
+            .then(|| LuckMeter::new(kernel, self.rules.mode()))
     }
 
     /// Names a player under these conditions. Saved results belong together only if their names

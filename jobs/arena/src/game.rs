@@ -54,9 +54,15 @@ pub fn play(
     seeds: Range<u64>,
 ) -> Result<Results, GameError> {
     let planned = seeds.end.saturating_sub(seeds.start);
-    let mut results = Results::new(Setup::new("a library's player".into(), seeds.start, planned));
+    let mut results = Results::new(Setup::new(
+        "a library's player".into(),
+        seeds.start,
+        planned,
+    ));
     for (number, seed) in (0..).zip(seeds) {
-        results.records.insert(number, play_game(player, Game::new(rules, seed), None)?);
+        results
+            .records
+            .insert(number, play_game(player, Game::new(rules, seed), None)?);
     }
     Ok(results)
 }
@@ -76,7 +82,11 @@ pub(crate) fn play_game(
         let column = player.choose(&position).map_err(GameError::Player)?;
         cpu_seconds += (thinking_time() - started).as_secs_f64();
         if game.moves().is_multiple_of(FORECAST_EVERY) {
-            forecasts.extend(player.forecast().map(|advice| (advice, game.score(), rises)));
+            forecasts.extend(
+                player
+                    .forecast()
+                    .map(|advice| (advice, game.score(), rises)),
+            );
         }
         let turn = game.drop_disc(column)?;
         columns += &column.to_string();
@@ -85,13 +95,19 @@ pub(crate) fn play_game(
             meter.observe(&position, column, &turn);
         }
     }
-    let outcomes = forecasts.into_iter().filter_map(|(advice, score, rises_before)| {
-        let survival = [advice.game_over?, advice.levels_left?, (rises - rises_before).into()];
-        Some((
-            [advice.value? as u32, (game.score() - score) as u32],
-            survival.map(|figure| figure as f32),
-        ))
-    });
+    let outcomes = forecasts
+        .into_iter()
+        .filter_map(|(advice, score, rises_before)| {
+            let survival = [
+                advice.game_over?,
+                advice.levels_left?,
+                (rises - rises_before).into(),
+            ];
+            Some((
+                [advice.value? as u32, (game.score() - score) as u32],
+                survival.map(|figure| figure as f32),
+            ))
+        });
     let (forecasts, survival) = outcomes.unzip();
     Ok(Record {
         score: game.score(),

@@ -21,23 +21,38 @@ impl Histogram {
     /// Picks a round band width that suits the scores.
     pub fn of(results: &Results) -> Self {
         let players = [Some(results), results.versus()].into_iter().flatten();
-        let highest = players.flat_map(Results::games).map(|(score, _)| score).max().unwrap_or(0);
+        let highest = players
+            .flat_map(Results::games)
+            .map(|(score, _)| score)
+            .max()
+            .unwrap_or(0);
         let mut round_widths =
             (3..=18).flat_map(|zeros| [1, 2, 5].map(|lead| lead * 10_u64.pow(zeros)));
-        let band = round_widths.find(|band| highest / band < MOST_BARS).unwrap_or(u64::MAX);
+        let band = round_widths
+            .find(|band| highest / band < MOST_BARS)
+            .unwrap_or(u64::MAX);
         let count = |results: &Results| {
             let mut counts = vec![0; (highest / band) as usize + 1];
-            results.games().for_each(|(score, _)| counts[(score / band) as usize] += 1);
+            results
+                .games()
+                .for_each(|(score, _)| counts[(score / band) as usize] += 1);
             counts
         };
-        Self { band, counts: count(results), versus: results.versus().map(count) }
+        Self {
+            band,
+            counts: count(results),
+            versus: results.versus().map(count),
+        }
     }
 
     /// Each band's lower edge in thousands, its count, and that as a part of the largest.
     fn bars<'a>(&'a self, counts: &'a [usize]) -> impl Iterator<Item = (u64, usize, f64)> + 'a {
-        let most =
-            self.counts.iter().chain(self.versus.iter().flatten()).copied().fold(1, usize::max)
-                as f64;
+        let most = self
+            .counts
+            .iter()
+            .chain(self.versus.iter().flatten())
+            .copied()
+            .fold(1, usize::max) as f64;
         (0..)
             .zip(counts)
             .map(move |(bar, &count)| (bar * (self.band / 1000), count, count as f64 / most))
@@ -63,14 +78,22 @@ impl Histogram {
             }
             text x="50%" y="280" { "Score, in thousands" }
         };
-        drop7_svg::document("Games by score", [40 + 50 * self.counts.len().max(6), 290], content)
+        drop7_svg::document(
+            "Games by score",
+            [40 + 50 * self.counts.len().max(6), 290],
+            content,
+        )
     }
 }
 
 impl fmt::Display for Histogram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.bars(&self.counts).try_for_each(|(from, count, part)| {
-            writeln!(f, "{from:>8}k+ {count:>6} {}", "#".repeat((part * 50.0).ceil() as usize))
+            writeln!(
+                f,
+                "{from:>8}k+ {count:>6} {}",
+                "#".repeat((part * 50.0).ceil() as usize)
+            )
         })
     }
 }

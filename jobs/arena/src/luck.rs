@@ -21,7 +21,11 @@ impl LuckMeter {
     pub(crate) fn new(kernel: Kernel, mode: Mode) -> Self {
         let network = Network::embedded(mode);
         let lookahead = Lookahead::new(kernel);
-        Self { network, lookahead, luck: 0.0 }
+        Self {
+            network,
+            lookahead,
+            luck: 0.0,
+        }
     }
 
     pub(crate) fn observe(&mut self, position: &Position, column: Column, turn: &Turn) {
@@ -30,8 +34,14 @@ impl LuckMeter {
         let disc = position.disc();
         let planes = &Planes::from(position.board());
         let mode = rules.mode();
-        let drops =
-            Drops { planes, clock, mode, discs: rules.discs(), column: None, budget: SUCCESSORS };
+        let drops = Drops {
+            planes,
+            clock,
+            mode,
+            discs: rules.discs(),
+            column: None,
+            budget: SUCCESSORS,
+        };
         self.lookahead.evaluate_drops(&self.network, &drops);
         self.luck += self.lookahead.best(planes, disc).1;
         for &other in rules.discs() {
@@ -41,13 +51,21 @@ impl LuckMeter {
         // Both sides must be valued on boards with every number showing, or the mean is not zero.
         self.lookahead.evaluate_drops(
             &self.network,
-            &Drops { discs: &[disc], column: Some(column), ..drops },
+            &Drops {
+                discs: &[disc],
+                column: Some(column),
+                ..drops
+            },
         );
         let next = clock.tick(mode).earliest_alike(mode);
         self.luck += f64::from(turn.points());
-        self.luck -= self.lookahead.value_once_revealed(&self.network, next, SUCCESSORS);
+        self.luck -= self
+            .lookahead
+            .value_once_revealed(&self.network, next, SUCCESSORS);
         if let Ending::Settled(board) = turn.ending {
-            self.luck += self.lookahead.estimate(&self.network, &Planes::from(&board), next);
+            self.luck += self
+                .lookahead
+                .estimate(&self.network, &Planes::from(&board), next);
         }
     }
 }

@@ -30,14 +30,27 @@ pub struct Setup {
 impl Setup {
     /// `planned` games by `player`, from `seed` up.
     pub(crate) fn new(player: String, seed: u64, planned: u64) -> Self {
-        Self { player, signature: format!("{SIGNATURE:016x}"), seed, planned }
+        Self {
+            player,
+            signature: format!("{SIGNATURE:016x}"),
+            seed,
+            planned,
+        }
     }
 }
 
 impl fmt::Display for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { player, signature, seed, planned } = self;
-        write!(f, "{planned} games from seed {seed} by {player:?} with signature {signature:?}")
+        let Self {
+            player,
+            signature,
+            seed,
+            planned,
+        } = self;
+        write!(
+            f,
+            "{planned} games from seed {seed} by {player:?} with signature {signature:?}"
+        )
     }
 }
 
@@ -68,9 +81,10 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, BadShard> {
         let (index, count) = text.split_once('/').ok_or(BadShard)?;
         match (index.parse::<u64>(), count.parse()) {
-            (Ok(index), Ok(count @ 1..)) if index <= count => {
-                Ok(Self { index: index % count, count })
-            }
+            (Ok(index), Ok(count @ 1..)) if index <= count => Ok(Self {
+                index: index % count,
+                count,
+            }),
             _ => Err(BadShard),
         }
     }
@@ -112,12 +126,18 @@ impl Document for Results {
 impl Results {
     /// No games yet.
     pub(crate) fn new(setup: Setup) -> Self {
-        Self { setup, records: BTreeMap::new(), versus: None }
+        Self {
+            setup,
+            records: BTreeMap::new(),
+            versus: None,
+        }
     }
 
     /// Each game's score and moves, in the order of the games.
     pub fn games(&self) -> impl ExactSizeIterator<Item = (u64, u32)> {
-        self.records.values().map(|record| (record.score, record.moves))
+        self.records
+            .values()
+            .map(|record| (record.score, record.moves))
     }
 
     /// How many games were planned, in all shards together.
@@ -128,17 +148,26 @@ impl Results {
     /// The numbers of the games in `shard` that are still to play.
     pub(crate) fn unplayed(&self, shard: Shard) -> Vec<u64> {
         let games = (0..self.setup.planned.min(MAX_GAMES)).filter(|game| shard.holds(*game));
-        games.filter(|game| !self.records.contains_key(game)).collect()
+        games
+            .filter(|game| !self.records.contains_key(game))
+            .collect()
     }
 
     /// The games of the first player, or else of the second.
     pub(crate) fn player(&mut self, index: usize) -> &mut Self {
-        if index == 0 { self } else { self.versus.as_mut().expect("there are two players") }
+        if index == 0 {
+            self
+        } else {
+            self.versus.as_mut().expect("there are two players")
+        }
     }
 
     /// Leaves out a second player that was only in the file.
     pub(crate) fn with_players(self, count: usize) -> Self {
-        Self { versus: self.versus.filter(|_| count > 1), ..self }
+        Self {
+            versus: self.versus.filter(|_| count > 1),
+            ..self
+        }
     }
 
     /// Forgets these games of these players.
@@ -157,8 +186,11 @@ impl Results {
                 self.setup.clone().into(),
             ));
         }
-        let mut repeated =
-            other.records.keys().copied().find(|game| self.records.contains_key(game));
+        let mut repeated = other
+            .records
+            .keys()
+            .copied()
+            .find(|game| self.records.contains_key(game));
         match (&mut self.versus, other.versus) {
             (Some(own), Some(versus)) => repeated = repeated.or(own.absorb(*versus, path)?),
             (own @ None, versus) => *own = versus,
@@ -179,13 +211,19 @@ impl Results {
     ) -> Result<(), BadResults> {
         let claim = Claim::wait(path, Self::IS_PRIVATE)?;
         let mut other_rival = None;
-        if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        if path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+        {
             let saved =
                 Self::load(path).or_else(|error| Self::check_replaceable(path).and(Err(error)))?;
             // A file has room for one second player. The first can meet others, whose games go beside it.
-            other_rival = self
-                .versus
-                .take_if(|own| saved.versus.as_ref().is_some_and(|saved| saved.setup != own.setup));
+            other_rival = self.versus.take_if(|own| {
+                saved
+                    .versus
+                    .as_ref()
+                    .is_some_and(|saved| saved.setup != own.setup)
+            });
             // Another shard may have withdrawn games since they were read.
             self.records.retain(|&game, _| shard.holds(game));
             self.versus
@@ -194,15 +232,26 @@ impl Results {
             self.absorb(saved, path)?;
         }
         self.withdraw(&Vec::from_iter(
-            spoiled.iter().copied().filter(|&(player, _)| player == 0 || other_rival.is_none()),
+            spoiled
+                .iter()
+                .copied()
+                .filter(|&(player, _)| player == 0 || other_rival.is_none()),
         ));
         self.save_claimed(&claim)?;
         if let Some(mut rival) = other_rival {
-            let name =
-                format!("versus-{:08x}", crc32fast::hash(rival.setup.to_string().as_bytes()));
-            let spoiled =
-                spoiled.iter().filter(|&&(player, _)| player == 1).map(|&(_, game)| (0, game));
-            rival.synchronise(&path.with_added_extension(name), shard, &Vec::from_iter(spoiled))?;
+            let name = format!(
+                "versus-{:08x}",
+                crc32fast::hash(rival.setup.to_string().as_bytes())
+            );
+            let spoiled = spoiled
+                .iter()
+                .filter(|&&(player, _)| player == 1)
+                .map(|&(_, game)| (0, game));
+            rival.synchronise(
+                &path.with_added_extension(name),
+                shard,
+                &Vec::from_iter(spoiled),
+            )?;
             self.versus = Some(rival);
         }
         Ok(())
@@ -225,7 +274,8 @@ impl Results {
                 return Err(BadResults::Repeated(path.clone(), game));
             }
         }
-        save.map(|path| all.clone().synchronise(path, Shard::WHOLE, &[])).transpose()?;
+        save.map(|path| all.clone().synchronise(path, Shard::WHOLE, &[]))
+            .transpose()?;
         Ok(all)
     }
 }

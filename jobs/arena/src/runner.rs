@@ -53,7 +53,10 @@ pub struct ClusterRunner {
 impl ClusterRunner {
     /// Starts to connect.
     pub fn new(job: ArenaJob, cluster: &Cluster) -> Self {
-        Self { job: Arc::new(job), dispatcher: Dispatcher::new(cluster) }
+        Self {
+            job: Arc::new(job),
+            dispatcher: Dispatcher::new(cluster),
+        }
     }
 }
 
@@ -72,8 +75,15 @@ impl Runner for ClusterRunner {
         stop: &Stop,
         watch: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<(Author, Record)>, PlayError> {
-        let limits = Limits { stop, deadline: None };
-        Ok(self.dispatcher.run(&self.job, deals, limits, &mut |progress| watch(progress.done))?)
+        let limits = Limits {
+            stop,
+            deadline: None,
+        };
+        Ok(self
+            .dispatcher
+            .run(&self.job, deals, limits, &mut |progress| {
+                watch(progress.done)
+            })?)
     }
 
     fn is_banned(&self, author: Author) -> bool {
@@ -119,15 +129,25 @@ impl EngineRunner {
 
 impl Runner for EngineRunner {
     fn name(&self) -> String {
-        self.conditions.name(&format!("--engine {:?}", self.command.words.join(" ")))
+        self.conditions
+            .name(&format!("--engine {:?}", self.command.words.join(" ")))
     }
 
     /// The checksum of the files that its command names, or nothing if it names none.
     fn version(&self) -> Option<String> {
         const MOST_BYTES: usize = 1 << 30;
-        let paths = self.command.words.iter().map(Path::new).filter(|path| path.is_file());
+        let paths = self
+            .command
+            .words
+            .iter()
+            .map(Path::new)
+            .filter(|path| path.is_file());
         let files = paths.filter_map(|path| drop7_storage::read(path, MOST_BYTES).ok());
-        Some(files.map(|bytes| format!("-{:08x}", crc32fast::hash(&bytes))).collect())
+        Some(
+            files
+                .map(|bytes| format!("-{:08x}", crc32fast::hash(&bytes)))
+                .collect(),
+        )
     }
 
     fn threads(&self) -> usize {
@@ -144,15 +164,18 @@ impl Runner for EngineRunner {
         let failure = OnceLock::new();
         let deals = deals.iter().take_while(|_| failure.get().is_none());
         let records = drop7_threads::map(self.threads, deals, |deal| {
-            let record = self.play_one(deal, stop).map_err(|error| failure.set(error));
+            let record = self
+                .play_one(deal, stop)
+                .map_err(|error| failure.set(error));
             watch(done.fetch_add(1, Relaxed) + 1);
             Some((Author::default(), record.ok()?))
         });
         match failure.into_inner() {
             Some(_) if stop.is_raised() => Err(RunError::Stopped.into()),
-            Some(error) => {
-                Err(PlayError::Engine(printable(&self.command.words.join(" "), 200), error))
-            }
+            Some(error) => Err(PlayError::Engine(
+                printable(&self.command.words.join(" "), 200),
+                error,
+            )),
             None => Ok(records.into_iter().flatten().collect()),
         }
     }

@@ -131,8 +131,9 @@ impl Schedule<'_> {
             let started = Instant::now();
             let batch = &games[done..total.min(done + games_a_thread * runner.threads().max(2))];
             let deals: Vec<Deal> = batch.iter().map(|&game| self.deal(game)).collect();
-            let played =
-                runner.play(&deals, stop, &|now| watch(done + now, total)).map(|records| {
+            let played = runner
+                .play(&deals, stop, &|now| watch(done + now, total))
+                .map(|records| {
                     for (&game, (author, record)) in batch.iter().zip(records) {
                         results.player(player).records.insert(game, record);
                         authors.insert((player, game), author);
@@ -140,7 +141,9 @@ impl Schedule<'_> {
                     done += batch.len();
                 });
             let spoiled = Vec::from_iter(
-                authors.extract_if(.., |_, author| runner.is_banned(*author)).map(|(game, _)| game),
+                authors
+                    .extract_if(.., |_, author| runner.is_banned(*author))
+                    .map(|(game, _)| game),
             );
             self.keep(results, &spoiled)?;
             if matches!(played, Err(PlayError::Run(RunError::Stopped))) {
@@ -148,7 +151,10 @@ impl Schedule<'_> {
             }
             played?;
             if !spoiled.is_empty() {
-                warn!(games = spoiled.len(), "playing the dropped worker's games again");
+                warn!(
+                    games = spoiled.len(),
+                    "playing the dropped worker's games again"
+                );
                 break;
             }
             info!(target: PROGRESS_LOG, done, total, "games played");
@@ -161,7 +167,9 @@ impl Schedule<'_> {
 
     fn keep(&self, results: &mut Results, spoiled: &[(usize, u64)]) -> Result<(), BadResults> {
         results.withdraw(spoiled);
-        self.save.map_or(Ok(()), |path| results.synchronise(path, self.shard, spoiled))
+        self.save.map_or(Ok(()), |path| {
+            results.synchronise(path, self.shard, spoiled)
+        })
     }
 
     pub(crate) fn deal(&self, game: u64) -> Deal {

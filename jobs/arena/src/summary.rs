@@ -19,15 +19,21 @@ pub struct Estimate {
 impl Estimate {
     fn of(samples: &[f64]) -> Self {
         let variance = covariance(samples, samples);
-        Self { mean: mean(samples), std_error: (variance / samples.len() as f64).sqrt() }
+        Self {
+            mean: mean(samples),
+            std_error: (variance / samples.len() as f64).sqrt(),
+        }
     }
 
     /// Takes off the multiple of the luck that leaves the least noise. Fitting it uses up a game,
     /// so two are too few.
     fn less_luck(scores: &[f64], lucks: &[f64]) -> Option<Self> {
         let slope = covariance(scores, lucks) / covariance(lucks, lucks).max(1.0);
-        let rests: Vec<f64> =
-            scores.iter().zip(lucks).map(|(score, luck)| score - slope * luck).collect();
+        let rests: Vec<f64> = scores
+            .iter()
+            .zip(lucks)
+            .map(|(score, luck)| score - slope * luck)
+            .collect();
         let plain = Self::of(&rests);
         let games = rests.len() as f64;
         (games > 2.0).then(|| Self {
@@ -44,7 +50,10 @@ fn mean(samples: &[f64]) -> f64 {
 fn covariance(a: &[f64], b: &[f64]) -> f64 {
     let mean_a = mean(a);
     let mean_b = mean(b);
-    a.iter().zip(b).map(|(a, b)| (a - mean_a) * (b - mean_b)).sum::<f64>()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| (a - mean_a) * (b - mean_b))
+        .sum::<f64>()
         / (a.len().max(2) - 1) as f64
 }
 
@@ -93,14 +102,19 @@ impl Summary {
             player: results.setup.player.clone(),
             games: records.len(),
             score: Estimate::of(&scores),
-            median: f64::midpoint(*sorted.get(sorted.len() / 2)?, sorted[(sorted.len() - 1) / 2]),
+            median: f64::midpoint(
+                *sorted.get(sorted.len() / 2)?,
+                sorted[(sorted.len() - 1) / 2],
+            ),
             mean_moves: moves / records.len() as f64,
             cpu_ms_per_move: 1e3 * records.iter().map(|record| record.cpu_seconds).sum::<f64>()
                 / moves.max(1.0),
             luck_adjusted: lucks.and_then(|lucks| Estimate::less_luck(&scores, &lucks)),
             calibration: by_rank(forecasts.map(|pair| pair.map(f64::from))),
             risk_calibration: by_chance(
-                survival.clone().map(|[risk, _, rises]| [risk, f64::from(rises == 0.0)]),
+                survival
+                    .clone()
+                    .map(|[risk, _, rises]| [risk, f64::from(rises == 0.0)]),
             ),
             levels_calibration: by_rank(survival.map(|[_, levels, rises]| [levels, rises])),
         })
@@ -128,7 +142,10 @@ impl Comparison {
             .records
             .iter()
             .filter_map(|(game, record)| Some((record, second.records.get(game)?)));
-        let gaps: Vec<f64> = pairs.clone().map(|(a, b)| a.score as f64 - b.score as f64).collect();
+        let gaps: Vec<f64> = pairs
+            .clone()
+            .map(|(a, b)| a.score as f64 - b.score as f64)
+            .collect();
         let lucks: Option<Vec<f64>> = pairs.map(|(a, b)| Some(a.luck? - b.luck?)).collect();
         (!gaps.is_empty()).then(|| Self {
             difference: Estimate::of(&gaps),
@@ -154,14 +171,26 @@ mod tests {
             survival: vec![],
             columns: String::new(),
         };
-        let setup = Setup { player: String::new(), signature: String::new(), seed: 0, planned: 4 };
-        Results { setup, records: (0..).zip(games.iter().map(record)).collect(), versus: None }
+        let setup = Setup {
+            player: String::new(),
+            signature: String::new(),
+            seed: 0,
+            planned: 4,
+        };
+        Results {
+            setup,
+            records: (0..).zip(games.iter().map(record)).collect(),
+            versus: None,
+        }
     }
 
     #[test]
     fn the_figures_match_a_worked_example() {
         let summary = Summary::of(&results(&[(10, 0.0), (20, 0.0), (30, 0.0), (60, 0.0)])).unwrap();
-        assert_eq!((summary.score.mean, summary.median, summary.mean_moves), (30.0, 25.0, 10.0));
+        assert_eq!(
+            (summary.score.mean, summary.median, summary.mean_moves),
+            (30.0, 25.0, 10.0)
+        );
         assert!((summary.score.std_error - (1400.0_f64 / 3.0 / 4.0).sqrt()).abs() < 1e-9);
         assert!((summary.cpu_ms_per_move - 2.0).abs() < 1e-9);
     }
@@ -180,6 +209,15 @@ mod tests {
             &results(&[(10, 0.0), (900, 0.0), (7, 0.0)]),
         )
         .unwrap();
-        assert_eq!((versus.difference, versus.wins), (Estimate { mean: 5.0, std_error: 0.0 }, 2));
+        assert_eq!(
+            (versus.difference, versus.wins),
+            (
+                Estimate {
+                    mean: 5.0,
+                    std_error: 0.0
+                },
+                2
+            )
+        );
     }
 }

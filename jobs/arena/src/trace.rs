@@ -11,8 +11,11 @@ use crate::conditions::Conditions;
 use crate::schedule::Schedule;
 
 /// A trace's file.
-pub const TRACE: FileKind =
-    FileKind { name: "trace of an arena", magic: br#"{"player":"#, is_private: false };
+pub const TRACE: FileKind = FileKind {
+    name: "trace of an arena",
+    magic: br#"{"player":"#,
+    is_private: false,
+};
 
 #[derive(Serialize)]
 struct TracedMove {
@@ -40,13 +43,22 @@ pub fn write_trace(
     for (player, results) in (1..).zip([Some(results), results.versus()].into_iter().flatten()) {
         for (&number, record) in &results.records {
             let mut game = conditions.game(&schedule.deal(number));
-            let seed = schedule.scripts.is_empty().then(|| schedule.seed.wrapping_add(number));
-            for column in
-                record.columns.chars().map(|digit| Column::try_from(digit.to_digit(10)?).ok())
+            let seed = schedule
+                .scripts
+                .is_empty()
+                .then(|| schedule.seed.wrapping_add(number));
+            for column in record
+                .columns
+                .chars()
+                .map(|digit| Column::try_from(digit.to_digit(10)?).ok())
             {
-                let played = game.position().copied().zip(column).and_then(|(position, column)| {
-                    Some((position, column, game.drop_disc(column).ok()?))
-                });
+                let played = game
+                    .position()
+                    .copied()
+                    .zip(column)
+                    .and_then(|(position, column)| {
+                        Some((position, column, game.drop_disc(column).ok()?))
+                    });
                 let (position, column, turn) = played.ok_or_else(|| {
                     io::Error::other(format!("game {number} has an illegal move"))
                 })?;

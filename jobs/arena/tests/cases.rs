@@ -17,15 +17,20 @@ fn settings(objective: Objective, depth: u32) -> Settings {
 }
 
 fn play(job: &ArenaJob, deal: Deal) -> Record {
-    let context =
-        Context { kernel: Kernel::best(), table: &Table::new(0), check_stop: &mut || Ok(()) };
+    let context = Context {
+        kernel: Kernel::best(),
+        table: &Table::new(0),
+        check_stop: &mut || Ok(()),
+    };
     job.run(&deal, &mut (), context).unwrap()
 }
 
 fn mean_score(mode: Mode, search: Option<(Objective, u32)>, games: u64) -> f64 {
     let search = search.map(|(objective, depth)| settings(objective, depth));
     let player = ArenaJob::new(mode.into(), search).unwrap();
-    (0..games).map(|seed| play(&player, Deal::Seeded(seed)).score as f64).sum::<f64>()
+    (0..games)
+        .map(|seed| play(&player, Deal::Seeded(seed)).score as f64)
+        .sum::<f64>()
         / games as f64
 }
 
@@ -52,17 +57,25 @@ fn the_player_sees_no_hidden_number_and_no_future_disc() {
     let player = ArenaJob::new(Mode::Hardcore.into(), Some(search.clone())).unwrap();
     let mut game = Game::new(Mode::Hardcore.into(), Deal::Seeded(9));
     while let Some(position) = game.position() {
-        game.drop_disc(solve(position, &search).unwrap().best_column).unwrap();
+        game.drop_disc(solve(position, &search).unwrap().best_column)
+            .unwrap();
     }
     let record = play(&player, Deal::Seeded(9));
     assert_eq!((record.score, record.moves), (game.score(), game.moves()));
 
     let first_forecast = |secret: Number| {
         let discs = [&[Number::ALL[2]][..], &[secret; 9]].concat();
-        let script = Script { discs, latent_rows: vec![[secret; 7]; 4], maximum_moves: 10 };
+        let script = Script {
+            discs,
+            latent_rows: vec![[secret; 7]; 4],
+            maximum_moves: 10,
+        };
         play(&player, Deal::Scripted(Arc::new(script))).forecasts[0][0]
     };
-    assert_eq!(Number::ALL.map(first_forecast), [first_forecast(Number::ALL[0]); 7]);
+    assert_eq!(
+        Number::ALL.map(first_forecast),
+        [first_forecast(Number::ALL[0]); 7]
+    );
 }
 
 #[test]
@@ -72,13 +85,21 @@ fn a_library_player_plays_the_same_games_as_the_built_in_one() {
     let results = drop7_arena::play(&mut Solver::new(search.clone()), rules, 3..6).unwrap();
     let job = ArenaJob::new(Mode::Hardcore.into(), Some(search)).unwrap();
     let built_in = (3..6).map(|seed| play(&job, Deal::Seeded(seed)));
-    assert!(results.games().eq(built_in.map(|record| (record.score, record.moves))));
+    assert!(
+        results
+            .games()
+            .eq(built_in.map(|record| (record.score, record.moves)))
+    );
     assert!(!Summary::of(&results).unwrap().calibration.is_empty());
 }
 
 #[test]
 fn a_player_that_chooses_a_full_column_is_an_error() {
-    let played = drop7_arena::play(&mut |_: &Position| Column::ALL[0], Mode::Hardcore.into(), 1..9);
+    let played = drop7_arena::play(
+        &mut |_: &Position| Column::ALL[0],
+        Mode::Hardcore.into(),
+        1..9,
+    );
     assert!(matches!(played, Err(GameError::Move(_))));
 }
 
@@ -99,11 +120,16 @@ fn a_timed_game_spends_its_time_and_no_more() {
 #[test]
 fn luck_has_a_mean_of_zero_and_follows_the_score() {
     let player = ArenaJob::new(
-        Conditions { measures_luck: true, ..Mode::Hardcore.into() },
+        Conditions {
+            measures_luck: true,
+            ..Mode::Hardcore.into()
+        },
         Some(settings(Objective::Game, 1)),
     )
     .unwrap();
-    let records: Vec<Record> = (0..150).map(|seed| play(&player, Deal::Seeded(seed))).collect();
+    let records: Vec<Record> = (0..150)
+        .map(|seed| play(&player, Deal::Seeded(seed)))
+        .collect();
     let lucks = || records.iter().map(|record| record.luck.unwrap());
     assert!(lucks().sum::<f64>().abs() < 3.0 * lucks().map(|luck| luck * luck).sum::<f64>().sqrt());
     let (lucky, unlucky): (Vec<&Record>, Vec<&Record>) =

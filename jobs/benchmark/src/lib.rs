@@ -26,7 +26,10 @@ pub fn positions(rules: Rules) -> Vec<Position> {
         let clock = Clock::new(rules.mode(), 1, Some(left)).ok()?;
         Position::new(board.parse().ok()?, disc.parse().ok()?, clock, rules).ok()
     };
-    POSITIONS.into_iter().map(|position| read(position).expect("it is a valid position")).collect()
+    POSITIONS
+        .into_iter()
+        .map(|position| read(position).expect("it is a valid position"))
+        .collect()
 }
 
 /// Random moves a second on one thread, five at a time from each built-in position.
@@ -40,7 +43,12 @@ pub fn moves_per_second(kernel: Kernel, time: Duration) -> f64 {
 /// Random moves a second on one thread, in whole games from the opening board.
 pub fn game_moves_per_second(kernel: Kernel, time: Duration) -> f64 {
     // Random play ends long before the limit.
-    rate(kernel, &[(Board::opening(), Clock::start(Mode::Hardcore))], 62, time)
+    rate(
+        kernel,
+        &[(Board::opening(), Clock::start(Mode::Hardcore))],
+        62,
+        time,
+    )
 }
 
 fn rate(kernel: Kernel, starts: &[(Board, Clock)], depth: u32, time: Duration) -> f64 {

@@ -16,8 +16,13 @@ use crate::positions;
 /// and the start of a plan.
 pub fn signature(kernel: Kernel) -> u64 {
     let parts = |mode| {
-        [searches(kernel, mode), race(kernel, mode), games(kernel, mode), self_play(kernel, mode)]
-            .concat()
+        [
+            searches(kernel, mode),
+            race(kernel, mode),
+            games(kernel, mode),
+            self_play(kernel, mode),
+        ]
+        .concat()
     };
     [Mode::Hardcore, Mode::Normal]
         .into_iter()
@@ -41,7 +46,11 @@ fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
         for position in positions(mode.into()) {
             let advice = solver.advise(&position).expect("they are in range");
             figures.extend(
-                advice.columns.iter().flat_map(|column| [column.value, column.game_over]).flatten(),
+                advice
+                    .columns
+                    .iter()
+                    .flat_map(|column| [column.value, column.game_over])
+                    .flatten(),
             );
         }
     }
@@ -68,9 +77,15 @@ fn games(kernel: Kernel, mode: Mode) -> Vec<u64> {
     let mut search = Settings::new(Objective::Game);
     search.depth = Some(1);
     let play = |(search, opening)| {
-        let job =
-            ArenaJob::new(Conditions { rules: mode.into(), opening, measures_luck: true }, search)
-                .expect("it is in range");
+        let job = ArenaJob::new(
+            Conditions {
+                rules: mode.into(),
+                opening,
+                measures_luck: true,
+            },
+            search,
+        )
+        .expect("it is in range");
         let mut record = run(kernel, &job, &Deal::Seeded(1));
         record.cpu_seconds = 0.0;
         encoded::<ArenaJob>(record)
@@ -85,10 +100,16 @@ fn self_play(kernel: Kernel, mode: Mode) -> Vec<u64> {
     let play = |(draws, budget, seed)| {
         let kind = v1::job::Kind::SelfPlay(v1::SelfPlay { draws, budget });
         let job = SelfPlayJob::decode(&wire::encode_job(mode.into(), None, kind));
-        encoded::<SelfPlayJob>(run(kernel, &job.ok().flatten().expect("it is self-play"), &seed))
+        encoded::<SelfPlayJob>(run(
+            kernel,
+            &job.ok().flatten().expect("it is self-play"),
+            &seed,
+        ))
     };
     // Enough seeds to meet each variation of a game, and then each costlier label.
-    let games = (0..8).map(|seed| (2, None, seed)).chain([(7, None, 0), (7, Some(3), 0)]);
+    let games = (0..8)
+        .map(|seed| (2, None, seed))
+        .chain([(7, None, 0), (7, Some(3), 0)]);
     games.flat_map(play).collect()
 }
 
@@ -99,12 +120,20 @@ fn plan(kernel: Kernel) -> Vec<u64> {
 }
 
 fn run<J: Job>(kernel: Kernel, job: &J, task: &J::Task) -> J::Output {
-    let context = Context { kernel, table: &Table::new(0), check_stop: &mut || Ok(()) };
-    job.run(task, &mut J::scratch(kernel), context).expect("nothing stops it")
+    let context = Context {
+        kernel,
+        table: &Table::new(0),
+        check_stop: &mut || Ok(()),
+    };
+    job.run(task, &mut J::scratch(kernel), context)
+        .expect("nothing stops it")
 }
 
 fn encoded<J: Job>(output: J::Output) -> Vec<u64> {
-    let message = v1::Result { id: 0, kind: Some(J::encode_output(output)) };
+    let message = v1::Result {
+        id: 0,
+        kind: Some(J::encode_output(output)),
+    };
     message.encode_to_vec().into_iter().map(u64::from).collect()
 }
 

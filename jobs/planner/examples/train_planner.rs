@@ -4,12 +4,20 @@ use drop7_planner::{TrainingOptions, train};
 
 fn main() -> std::io::Result<()> {
     let mut scores = Vec::new();
-    let options = TrainingOptions { batches: 250_000, rate: 0.001, width: 256, seed: 1 };
+    let options = TrainingOptions {
+        batches: 250_000,
+        rate: 0.001,
+        width: 256,
+        seed: 1,
+    };
     let network = train(options, |score| {
         scores.push(u64::from(score));
         if scores.len() == 50 {
             println!("{} on average", scores.drain(..).sum::<u64>() / 50);
         }
     });
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/data/network.i16"), network)
+    std::fs::write(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/data/network.i16"),
+        network,
+    )
 }

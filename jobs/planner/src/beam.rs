@@ -22,7 +22,10 @@ impl Path {
 
     pub(crate) fn from_bits(bits: u64) -> Option<Self> {
         let length = bits.checked_ilog2().filter(|length| length % 3 == 0)?;
-        (0..length).step_by(3).all(|shift| bits >> shift & 7 != 7).then_some(Self(bits))
+        (0..length)
+            .step_by(3)
+            .all(|shift| bits >> shift & 7 != 7)
+            .then_some(Self(bits))
     }
 
     pub(crate) fn to_bits(self) -> u64 {
@@ -69,8 +72,17 @@ pub(crate) struct Layer {
 impl Layer {
     pub(crate) fn new(starts: &[(KnownBoard, u32)]) -> Self {
         let (boards, scores) = starts.iter().copied().unzip();
-        let line = |origin| Line { origin, path: Path::EMPTY, estimate: 0.0 };
-        Self { boards, scores, lines: (0..starts.len() as u32).map(line).collect(), ended: None }
+        let line = |origin| Line {
+            origin,
+            path: Path::EMPTY,
+            estimate: 0.0,
+        };
+        Self {
+            boards,
+            scores,
+            lines: (0..starts.len() as u32).map(line).collect(),
+            ended: None,
+        }
     }
 }
 
@@ -89,13 +101,23 @@ pub struct Beam {
 }
 
 pub(crate) fn drop_at(deal: &Sequence, drop: usize) -> KnownDrop {
-    KnownDrop { disc: Some(deal.discs()[drop]), rise: deal.rise_after(drop) }
+    KnownDrop {
+        disc: Some(deal.discs()[drop]),
+        rise: deal.rise_after(drop),
+    }
 }
 
 impl Beam {
     pub(crate) fn new(kernel: Kernel) -> Self {
         let (drops, children, arrivals, edges, kept) = Default::default();
-        Self { evaluator: Evaluator::new(kernel), drops, children, arrivals, edges, kept }
+        Self {
+            evaluator: Evaluator::new(kernel),
+            drops,
+            children,
+            arrivals,
+            edges,
+            kept,
+        }
     }
 
     /// Plays `drop` on every board of `layer`, and keeps at most `width` of the results.
@@ -115,13 +137,17 @@ impl Beam {
             let mut lines = arrivals.iter_mut();
             for boards in boards.chunks(BETWEEN_CHECKS) {
                 check_stop()?;
-                self.evaluator.evaluate(network, &outlook, boards, |_, estimate| {
-                    lines.next().expect("each child has one").1.estimate = estimate;
-                });
+                self.evaluator
+                    .evaluate(network, &outlook, boards, |_, estimate| {
+                        lines.next().expect("each child has one").1.estimate = estimate;
+                    });
             }
         }
-        let ranks =
-            Vec::from_iter(arrivals.iter().map(|(score, line)| *score as f32 + line.estimate));
+        let ranks = Vec::from_iter(
+            arrivals
+                .iter()
+                .map(|(score, line)| *score as f32 + line.estimate),
+        );
         self.kept = select(boards, &ranks, width);
         let kept = &self.kept;
         let (scores, lines) = kept.iter().map(|&place| arrivals[place]).unzip();
@@ -135,7 +161,14 @@ impl Beam {
 
     /// Finds each different child, by its best line. Returns the best line that has ended.
     fn expand(&mut self, deal: &Sequence, drop: usize, layer: &Layer) -> Option<(u32, Line)> {
-        let Self { evaluator, drops, children, arrivals, edges, .. } = self;
+        let Self {
+            evaluator,
+            drops,
+            children,
+            arrivals,
+            edges,
+            ..
+        } = self;
         // The kernel's order depends on the processor, and this one does not.
         drops.clear();
         drops.resize(SIZE * layer.boards.len(), None);
@@ -153,8 +186,14 @@ impl Beam {
         let mut ended = layer.ended;
         for &(tally, board) in drops.iter().flatten() {
             let parent = layer.lines[tally.board()];
-            let line = Line { path: parent.path.then(tally.column()), ..parent };
-            let arrival = (layer.scores[tally.board()].saturating_add(tally.points()), line);
+            let line = Line {
+                path: parent.path.then(tally.column()),
+                ..parent
+            };
+            let arrival = (
+                layer.scores[tally.board()].saturating_add(tally.points()),
+                line,
+            );
             if tally.is_fatal() || drop + 1 == deal.discs().len() {
                 ended = ended.filter(|best| best.0 >= arrival.0).or(Some(arrival));
                 continue;
@@ -173,7 +212,12 @@ impl Beam {
     /// Each drop of the last [`advance`](Self::advance). One that ended the game counts only if
     /// it was the deal's last.
     pub(crate) fn outcomes(&self, is_last: bool) -> Vec<Transition> {
-        let outcome = |board, points, estimate, kept| Transition { board, points, estimate, kept };
+        let outcome = |board, points, estimate, kept| Transition {
+            board,
+            points,
+            estimate,
+            kept,
+        };
         if is_last {
             let drops = self.drops.iter().flatten();
             return drops
@@ -185,7 +229,12 @@ impl Beam {
             places[child] = Some(place);
         }
         let survived = |&(board, points, child): &(usize, u32, usize)| {
-            outcome(board, points, self.arrivals[child].1.estimate, places[child])
+            outcome(
+                board,
+                points,
+                self.arrivals[child].1.estimate,
+                places[child],
+            )
         };
         self.edges.iter().map(survived).collect()
     }

@@ -17,7 +17,10 @@ pub(crate) struct Evaluator {
 
 impl Evaluator {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        Self { level: kernel.level(), player: KnownPlayer::new(kernel) }
+        Self {
+            level: kernel.level(),
+            player: KnownPlayer::new(kernel),
+        }
     }
 
     /// Gives `take` each board's features and estimate, in order.
@@ -31,8 +34,13 @@ impl Evaluator {
         for boards in boards.chunks(BATCH) {
             let mut probed = [Probed::default(); BATCH];
             for (kind, &drop) in outlook.probes.iter().enumerate() {
-                if let Some(twin) = outlook.probes[..kind].iter().position(|&other| other == drop) {
-                    probed.iter_mut().for_each(|probed| probed[kind] = probed[twin]);
+                if let Some(twin) = outlook.probes[..kind]
+                    .iter()
+                    .position(|&other| other == drop)
+                {
+                    probed
+                        .iter_mut()
+                        .for_each(|probed| probed[kind] = probed[twin]);
                     continue;
                 }
                 self.player.probe(boards, drop, |tally| {

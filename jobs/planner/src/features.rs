@@ -71,11 +71,18 @@ impl Outlook {
         ];
         let code = |disc: &DealtDisc| disc.number.get() + 8 * usize::from(disc.is_gray);
         let discs = std::iter::once(&last).chain(to_come.iter().take(DISCS_AHEAD));
-        rows.extend(discs.enumerate().map(|(at, disc)| DISCS + 16 * at + code(disc)));
+        rows.extend(
+            discs
+                .enumerate()
+                .map(|(at, disc)| DISCS + 16 * at + code(disc)),
+        );
         let rising = row.iter().flatten().enumerate();
         rows.extend(rising.map(|(x, number)| RISING + 8 * x + number.get()));
         let probes = [None, Some(last), Some(to_come[0])].map(|disc| KnownDrop { disc, rise: row });
-        Self { rows: rows.into_iter().map(|row| row as u16).collect(), probes }
+        Self {
+            rows: rows.into_iter().map(|row| row as u16).collect(),
+            probes,
+        }
     }
 }
 
@@ -94,13 +101,20 @@ const SPREAD: [u64; 128] = {
 #[inline(always)]
 pub(crate) fn load(board: &KnownBoard) -> (usize, usize) {
     let [.., gray, solid] = board.planes();
-    (board.filled().count_ones() as usize, (gray.count_ones() + solid.count_ones()) as usize)
+    (
+        board.filled().count_ones() as usize,
+        (gray.count_ones() + solid.count_ones()) as usize,
+    )
 }
 
 impl Features {
     #[inline(always)]
     pub(crate) fn new(board: &KnownBoard, probed: &Probed) -> Self {
-        let mut features = Self { rows: [0; MOST_ROWS], len: 0, stakes: [65_536.0; STAKES] };
+        let mut features = Self {
+            rows: [0; MOST_ROWS],
+            len: 0,
+            stakes: [65_536.0; STAKES],
+        };
         features.add_cells(board);
         let (discs, hits) = load(board);
         features.push(LOAD + bucket(0, discs));

@@ -54,11 +54,20 @@ impl Route {
     fn state_at(&mut self, drop: usize) -> Option<State> {
         let &(board, score) = self.trajectory.get(drop)?;
         for columns in self.columns[self.walked..drop].chunks(Path::MOST) {
-            let path = columns.iter().fold(Path::EMPTY, |path, &column| path.then(column));
-            self.trail = Some(Rc::new(Trail { before: self.trail.take(), path }));
+            let path = columns
+                .iter()
+                .fold(Path::EMPTY, |path, &column| path.then(column));
+            self.trail = Some(Rc::new(Trail {
+                before: self.trail.take(),
+                path,
+            }));
         }
         self.walked = drop;
-        Some(State { board, score, trail: self.trail.clone() })
+        Some(State {
+            board,
+            score,
+            trail: self.trail.clone(),
+        })
     }
 }
 
@@ -94,7 +103,9 @@ pub(crate) fn trajectory(
 ) -> Vec<(KnownBoard, u32)> {
     let mut states = Island::opening(deal, 0, 0).starts;
     for (drop, &column) in columns.iter().enumerate().take(deal.discs().len() - 1) {
-        let Some(&(board, score)) = states.get(drop) else { break };
+        let Some(&(board, score)) = states.get(drop) else {
+            break;
+        };
         player.play(
             &[board],
             |_| Some(column),
@@ -119,7 +130,10 @@ impl Frontier {
     /// Holds the board after `columns`, unless the game has ended by then.
     pub(crate) fn after(deal: &Sequence, columns: &[Column], player: &mut KnownPlayer) -> Self {
         let state = Route::new(deal, columns, player).state_at(columns.len());
-        Self { drop: columns.len(), states: Vec::from_iter(state) }
+        Self {
+            drop: columns.len(),
+            states: Vec::from_iter(state),
+        }
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -128,7 +142,10 @@ impl Frontier {
 
     /// Only the best boards.
     pub(crate) fn narrowed(&self, width: usize) -> Self {
-        Self { drop: self.drop, states: self.states.iter().take(width).cloned().collect() }
+        Self {
+            drop: self.drop,
+            states: self.states.iter().take(width).cloned().collect(),
+        }
     }
 
     /// Adds the board that `route` reaches by this drop, as the best.
@@ -148,19 +165,32 @@ impl Frontier {
         let count = count.min(self.states.len());
         let island = |first| {
             let states = self.states.iter().skip(first).step_by(count).take(width);
-            let starts = states.map(|state: &State| (state.board, state.score)).collect();
-            Island { drop: self.drop, drops, width, starts }
+            let starts = states
+                .map(|state: &State| (state.board, state.score))
+                .collect();
+            Island {
+                drop: self.drop,
+                drops,
+                width,
+                starts,
+            }
         };
         (0..count).map(island).collect()
     }
 
     /// The best game that ended in this epoch.
     pub(crate) fn best_ending(&self, found: &[Survivors]) -> Option<FinishedGame> {
-        let endings =
-            found.iter().enumerate().filter_map(|(island, own)| Some((island, own.ended?)));
+        let endings = found
+            .iter()
+            .enumerate()
+            .filter_map(|(island, own)| Some((island, own.ended?)));
         let (island, (claimed, line)) = endings.max_by_key(|&(_, (score, _))| score)?;
         let state = &self.states[island + found.len() * line.origin as usize];
-        Some(FinishedGame { claimed, before: state.clone(), path: line.path })
+        Some(FinishedGame {
+            claimed,
+            before: state.clone(),
+            path: line.path,
+        })
     }
 
     /// Replays what the islands found. A line that is not legal is left out.
@@ -186,12 +216,17 @@ impl Frontier {
             for at in 0..drops {
                 let before = boards.clone();
                 let column = |line: usize| Some(lines[line].path.column(at));
-                player.play(&before, column, drop_at(deal, self.drop + at), |tally, board| {
-                    let (score, survived) = &mut totals[tally.board()];
-                    *score = score.saturating_add(tally.points());
-                    *survived += usize::from(!tally.is_fatal());
-                    boards[tally.board()] = board;
-                });
+                player.play(
+                    &before,
+                    column,
+                    drop_at(deal, self.drop + at),
+                    |tally, board| {
+                        let (score, survived) = &mut totals[tally.board()];
+                        *score = score.saturating_add(tally.points());
+                        *survived += usize::from(!tally.is_fatal());
+                        boards[tally.board()] = board;
+                    },
+                );
             }
             let replayed = boards.into_iter().zip(totals).zip(lines);
             for ((board, (score, _)), &line) in replayed.filter(|((_, own), _)| own.1 == drops) {
@@ -204,14 +239,34 @@ impl Frontier {
             }
         }
         let drop = self.drop + drops;
-        let ranks =
-            Vec::from_iter(arrivals.iter().map(|(score, _, line)| *score as f32 + line.estimate));
+        let ranks = Vec::from_iter(
+            arrivals
+                .iter()
+                .map(|(score, _, line)| *score as f32 + line.estimate),
+        );
         let state = |place: usize| {
             let (score, origin, line) = arrivals[place];
-            let trail = Some(Rc::new(Trail { before: origin.trail.clone(), path: line.path }));
-            State { board: set.boards[place], score, trail }
+            let trail = Some(Rc::new(Trail {
+                before: origin.trail.clone(),
+                path: line.path,
+            }));
+            State {
+                board: set.boards[place],
+                score,
+                trail,
+            }
         };
-        let width = if drop < deal.discs().len() { ranks.len() } else { 0 };
-        Self { drop, states: select(&set.boards, &ranks, width).into_iter().map(state).collect() }
+        let width = if drop < deal.discs().len() {
+            ranks.len()
+        } else {
+            0
+        };
+        Self {
+            drop,
+            states: select(&set.boards, &ranks, width)
+                .into_iter()
+                .map(state)
+                .collect(),
+        }
     }
 }

@@ -33,7 +33,9 @@ impl Guide {
     /// The best plan at hand that begins with `played`.
     pub fn known(&self, played: &[Column]) -> Option<Plan> {
         let fitting = self.0.iter().cloned().chain([Plan::best()]);
-        fitting.filter(|plan| plan.columns().starts_with(played)).max_by_key(Plan::score)
+        fitting
+            .filter(|plan| plan.columns().starts_with(played))
+            .max_by_key(Plan::score)
     }
 
     /// The same, or else a new plan that is searched for `time`.
@@ -49,8 +51,12 @@ impl Guide {
         }
         let deal = Sequence::real();
         let effort = Effort::Time(time.unwrap_or(Self::TIME));
-        let request =
-            Request { played: Plan::replay(&deal, played.to_vec())?, deal, from: None, effort };
+        let request = Request {
+            played: Plan::replay(&deal, played.to_vec())?,
+            deal,
+            from: None,
+            effort,
+        };
         let planned = plan(&request, cluster, stop, &mut |_| {})?;
         if stop.is_raised() {
             return Err(RunError::Stopped.into());

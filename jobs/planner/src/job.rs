@@ -44,7 +44,12 @@ impl Island {
     /// The first drops of `deal`.
     pub fn opening(deal: &Sequence, drops: usize, width: usize) -> Self {
         let board = KnownBoard::row(deal.row(0).expect("a deal has a level"));
-        Self { drop: 0, drops, width, starts: vec![(board, 0)] }
+        Self {
+            drop: 0,
+            drops,
+            width,
+            starts: vec![(board, 0)],
+        }
     }
 
     pub(crate) fn search(
@@ -55,10 +60,18 @@ impl Island {
     ) -> Result<Survivors, Stopped> {
         let mut layer = Layer::new(&self.starts);
         for drop in self.drop..self.drop + self.drops {
-            layer =
-                beam.advance(Network::embedded(), (deal, drop), &layer, self.width, check_stop)?;
+            layer = beam.advance(
+                Network::embedded(),
+                (deal, drop),
+                &layer,
+                self.width,
+                check_stop,
+            )?;
         }
-        Ok(Survivors { lines: layer.lines, ended: layer.ended })
+        Ok(Survivors {
+            lines: layer.lines,
+            ended: layer.ended,
+        })
     }
 }
 
@@ -87,7 +100,10 @@ impl Job for PlanJob {
     fn fits(&self, island: &Island, found: &Survivors) -> bool {
         let starts_here = |line: &Line| (line.origin as usize) < island.starts.len();
         found.lines.len() <= island.width
-            && found.lines.iter().all(|line| starts_here(line) && line.path.len() == island.drops)
+            && found
+                .lines
+                .iter()
+                .all(|line| starts_here(line) && line.path.len() == island.drops)
             && found.ended.iter().all(|(_, line)| starts_here(line))
     }
 
@@ -96,11 +112,17 @@ impl Job for PlanJob {
     }
 
     fn encode(&self) -> v1::Job {
-        wire::encode_job(Mode::Sequence.into(), None, job::Kind::PlanDeal(self.0.to_string()))
+        wire::encode_job(
+            Mode::Sequence.into(),
+            None,
+            job::Kind::PlanDeal(self.0.to_string()),
+        )
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
-        let Some(job::Kind::PlanDeal(deal)) = &message.kind else { return Ok(None) };
+        let Some(job::Kind::PlanDeal(deal)) = &message.kind else {
+            return Ok(None);
+        };
         Ok(Some(Self(Arc::new(deal.parse().map_err(bad)?))))
     }
 
@@ -109,13 +131,19 @@ impl Job for PlanJob {
             first_drop: island.drop as u32,
             drops: island.drops as u32,
             width: island.width as u32,
-            planes: island.starts.iter().flat_map(|(board, _)| board.planes()).collect(),
+            planes: island
+                .starts
+                .iter()
+                .flat_map(|(board, _)| board.planes())
+                .collect(),
             scores: island.starts.iter().map(|&(_, score)| score).collect(),
         })
     }
 
     fn decode_task(&self, message: &task::Kind) -> Result<Option<Island>, BadMessage> {
-        let task::Kind::Island(island) = message else { return Ok(None) };
+        let task::Kind::Island(island) = message else {
+            return Ok(None);
+        };
         let [drop, drops, width] =
             [island.first_drop, island.drops, island.width].map(|n| n as usize);
         if !(1..=Path::MOST).contains(&drops) || drop.saturating_add(drops) > self.0.discs().len() {
@@ -125,19 +153,41 @@ impl Job for PlanJob {
             )));
         }
         if !(1..=Island::MAX_WIDTH).contains(&width) || island.scores.len() > Island::MAX_WIDTH {
-            return Err(bad(format!("an island holds at most {} boards", Island::MAX_WIDTH)));
+            return Err(bad(format!(
+                "an island holds at most {} boards",
+                Island::MAX_WIDTH
+            )));
         }
         if island.planes.len() != 5 * island.scores.len() {
             return Err(bad("an island has five planes for each score"));
         }
-        let boards = island.planes.as_chunks().0.iter().map(|&planes| KnownBoard::checked(planes));
-        let starts = boards.zip(&island.scores).map(|(board, &score)| Some((board?, score)));
-        let starts = starts.collect::<Option<_>>().ok_or_else(|| bad("a board is not at rest"))?;
-        Ok(Some(Island { drop, drops, width, starts }))
+        let boards = island
+            .planes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&planes| KnownBoard::checked(planes));
+        let starts = boards
+            .zip(&island.scores)
+            .map(|(board, &score)| Some((board?, score)));
+        let starts = starts
+            .collect::<Option<_>>()
+            .ok_or_else(|| bad("a board is not at rest"))?;
+        Ok(Some(Island {
+            drop,
+            drops,
+            width,
+            starts,
+        }))
     }
 
     fn encode_output(found: Survivors) -> result::Kind {
-        let lines = || found.lines.iter().chain(found.ended.iter().map(|(_, line)| line));
+        let lines = || {
+            found
+                .lines
+                .iter()
+                .chain(found.ended.iter().map(|(_, line)| line))
+        };
         result::Kind::Survivors(v1::Survivors {
             origins: lines().map(|line| line.origin).collect(),
             paths: lines().map(|line| line.path.to_bits()).collect(),
@@ -147,14 +197,29 @@ impl Job for PlanJob {
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<Survivors> {
-        let result::Kind::Survivors(found) = message else { return None };
-        let v1::Survivors { origins, paths, estimates, final_score } = found;
+        let result::Kind::Survivors(found) = message else {
+            return None;
+        };
+        let v1::Survivors {
+            origins,
+            paths,
+            estimates,
+            final_score,
+        } = found;
         (origins.len() == paths.len() && paths.len() == estimates.len()).then_some(())?;
         let line = |((origin, path), estimate): ((u32, u64), f32)| {
-            estimate.is_finite().then_some(Line { origin, path: Path::from_bits(path)?, estimate })
+            estimate.is_finite().then_some(Line {
+                origin,
+                path: Path::from_bits(path)?,
+                estimate,
+            })
         };
-        let mut lines: Vec<Line> =
-            origins.into_iter().zip(paths).zip(estimates).map(line).collect::<Option<_>>()?;
+        let mut lines: Vec<Line> = origins
+            .into_iter()
+            .zip(paths)
+            .zip(estimates)
+            .map(line)
+            .collect::<Option<_>>()?;
         let ended = match final_score {
             Some(score) => Some((score, lines.pop()?)),
             None => None,

@@ -19,7 +19,10 @@ const RISK: f32 = 60_000.0;
 /// The mean of `errors`, with high ones weighted as the loss weights them.
 pub(crate) fn soft_mean(errors: &[f32]) -> f32 {
     let most = errors.iter().copied().fold(f32::MIN, f32::max);
-    let sum: f32 = errors.iter().map(|error| ((error - most) / RISK).exp()).sum();
+    let sum: f32 = errors
+        .iter()
+        .map(|error| ((error - most) / RISK).exp())
+        .sum();
     most + RISK * (sum / errors.len() as f32).ln()
 }
 
@@ -38,10 +41,18 @@ pub(crate) struct Learner {
 impl Learner {
     pub(crate) fn new(random: &mut Rng) -> Self {
         let mut network = bytemuck::zeroed_box::<Network>();
-        network.weights_mut().fill_with(|| 0.1 * (random.f32() - 0.5));
-        network.head.0[..WIDE].as_flattened_mut().fill_with(|| 0.5 * (random.f32() - 0.5));
+        network
+            .weights_mut()
+            .fill_with(|| 0.1 * (random.f32() - 0.5));
+        network.head.0[..WIDE]
+            .as_flattened_mut()
+            .fill_with(|| 0.5 * (random.f32() - 0.5));
         let adam = Adam::new(network.weights().len(), 1e-3, 0.02);
-        Self { network, gradient: bytemuck::zeroed_box(), adam }
+        Self {
+            network,
+            gradient: bytemuck::zeroed_box(),
+            adam,
+        }
     }
 
     pub(crate) fn step(&mut self, groups: &[&Group], rate: f32) {
@@ -53,7 +64,11 @@ impl Learner {
         for group in groups {
             self.add_group(simd, group);
         }
-        self.adam.step(self.network.weights_mut(), self.gradient.weights_mut(), rate);
+        self.adam.step(
+            self.network.weights_mut(),
+            self.gradient.weights_mut(),
+            rate,
+        );
     }
 
     #[inline(always)]
@@ -68,7 +83,9 @@ impl Learner {
             seen.push(activations);
         }
         let worst = errors.iter().copied().fold(f32::MIN, f32::max);
-        errors.iter_mut().for_each(|error| *error = (*error - worst).max(-30.0).exp());
+        errors
+            .iter_mut()
+            .for_each(|error| *error = (*error - worst).max(-30.0).exp());
         let mean = errors.iter().sum::<f32>() / count as f32;
         let mut shared_slopes = Wide::zero(simd);
         for (((features, _), seen), error) in group.boards.iter().zip(&seen).zip(errors) {

@@ -72,8 +72,12 @@ impl Network {
     #[inline(always)]
     pub(crate) fn forward<S: Simd>(&self, outlook: Wide<S>, features: &Features) -> Activations<S> {
         let mut wide = [0.0; WIDE];
-        self.embed(outlook, features.rows()).rectified(0.0).store(&mut wide);
-        let head = self.head.forward(outlook.simd(), &wide, &features.stakes, 0.0);
+        self.embed(outlook, features.rows())
+            .rectified(0.0)
+            .store(&mut wide);
+        let head = self
+            .head
+            .forward(outlook.simd(), &wide, &features.stakes, 0.0);
         Activations { wide, head }
     }
 }

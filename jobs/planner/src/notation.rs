@@ -43,7 +43,11 @@ pub fn read_columns(text: &str) -> Result<Vec<Column>, BadColumns> {
         true => read_json(text)?,
         false => read_lines(text)?,
     };
-    if columns.len() > Game::MAX_MOVES as usize { Err(BadColumns::TooLarge) } else { Ok(columns) }
+    if columns.len() > Game::MAX_MOVES as usize {
+        Err(BadColumns::TooLarge)
+    } else {
+        Ok(columns)
+    }
 }
 
 fn read_json(text: &str) -> Result<Vec<Column>, BadColumns> {
@@ -68,14 +72,22 @@ fn read_json(text: &str) -> Result<Vec<Column>, BadColumns> {
 fn labelled(line: &str) -> Option<(usize, &str)> {
     let (label, rest) = line.split_once(':')?;
     let label = label.trim_matches(is_separator).to_ascii_lowercase();
-    Some((label.strip_prefix("level")?.trim_matches(is_separator).parse().ok()?, rest))
+    Some((
+        label
+            .strip_prefix("level")?
+            .trim_matches(is_separator)
+            .parse()
+            .ok()?,
+        rest,
+    ))
 }
 
 fn read_lines(text: &str) -> Result<Vec<Column>, BadColumns> {
     let lines = Vec::from_iter((1..).zip(text.lines().flat_map(|line| line.split('\r'))));
     let mut rows = Vec::new();
-    for (number, (level, rest)) in
-        lines.iter().filter_map(|&(number, line)| Some((number, labelled(line)?)))
+    for (number, (level, rest)) in lines
+        .iter()
+        .filter_map(|&(number, line)| Some((number, labelled(line)?)))
     {
         if level != rows.len() + 1 {
             return Err(BadColumns::Level(number, rows.len() + 1));
@@ -99,10 +111,14 @@ fn read_lines(text: &str) -> Result<Vec<Column>, BadColumns> {
         };
     }
     let column = |number, sign: char| {
-        let column = sign.to_digit(10).and_then(|digit| Column::try_from(digit).ok());
+        let column = sign
+            .to_digit(10)
+            .and_then(|digit| Column::try_from(digit).ok());
         column.ok_or_else(|| BadColumns::Sign(number, printable(&sign.to_string(), 8)))
     };
-    let signs = rows.iter().flat_map(|&(number, row)| row.chars().map(move |sign| (number, sign)));
+    let signs = rows
+        .iter()
+        .flat_map(|&(number, row)| row.chars().map(move |sign| (number, sign)));
     signs
         .filter(|&(_, sign)| !is_separator(sign))
         .map(|(number, sign)| column(number, sign))
@@ -112,8 +128,10 @@ fn read_lines(text: &str) -> Result<Vec<Column>, BadColumns> {
 /// A line for each level, with its columns in fives.
 pub fn write_columns(deal: &Sequence, columns: &[Column]) -> String {
     let mut text = String::new();
-    let levels =
-        (0..).map_while(|level| deal.drops_of(level).filter(|drops| drops.start < columns.len()));
+    let levels = (0..).map_while(|level| {
+        deal.drops_of(level)
+            .filter(|drops| drops.start < columns.len())
+    });
     for (level, drops) in (1..).zip(levels) {
         let fives = columns[drops.start..drops.end.min(columns.len())].chunks(5);
         let fives =

@@ -26,9 +26,13 @@ impl Plan {
     pub fn replay(deal: &Arc<Sequence>, columns: Vec<Column>) -> Result<Self, IllegalDrop> {
         let mut game = Game::new(Mode::Sequence.into(), Deal::Known(Arc::clone(deal)));
         for (number, &column) in (1..).zip(&columns) {
-            game.drop_disc(column).map_err(|error| IllegalDrop(number, error))?;
+            game.drop_disc(column)
+                .map_err(|error| IllegalDrop(number, error))?;
         }
-        Ok(Self { score: game.score(), columns })
+        Ok(Self {
+            score: game.score(),
+            columns,
+        })
     }
 
     /// The best plan known for [the real deal](Sequence::real).

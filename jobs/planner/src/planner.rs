@@ -80,8 +80,10 @@ pub fn plan(
     stop: &Stop,
     watch: &mut dyn FnMut(Status<'_>),
 ) -> Result<Planned, RunError> {
-    let from =
-        request.from.clone().filter(|from| from.columns().starts_with(request.played.columns()));
+    let from = request
+        .from
+        .clone()
+        .filter(|from| from.columns().starts_with(request.played.columns()));
     let mut search = Search {
         request,
         job: Arc::new(PlanJob(Arc::clone(&request.deal))),
@@ -104,7 +106,12 @@ pub fn plan(
     };
     let seconds = search.started.elapsed().as_secs_f64();
     let workers = search.dispatcher.take_shares();
-    Ok(Planned { plan: search.best, seconds, workers, interrupted })
+    Ok(Planned {
+        plan: search.best,
+        seconds,
+        workers,
+        interrupted,
+    })
 }
 
 struct Search<'a, 'b> {
@@ -126,7 +133,12 @@ struct Search<'a, 'b> {
 
 impl Search<'_, '_> {
     fn run(&mut self, mut improves: bool) -> Result<(), RunError> {
-        let Request { deal, played, effort, .. } = self.request;
+        let Request {
+            deal,
+            played,
+            effort,
+            ..
+        } = self.request;
         let first = played.columns().len();
         let drops = deal.discs().len();
         let start = Frontier::after(deal, played.columns(), &mut self.player);
@@ -142,7 +154,9 @@ impl Search<'_, '_> {
                 widest = self.pass(frontier, improves, (at, parts.len()))?;
             }
             // Time is left over if the game ended early, or the beam was as wide as it gets.
-            let (Effort::Time(time), took) = (*effort, began.elapsed()) else { break };
+            let (Effort::Time(time), took) = (*effort, began.elapsed()) else {
+                break;
+            };
             let is_trivial = widest == MAX_EFFORT && took < Duration::from_secs(1);
             if is_trivial || self.started.elapsed() > time.mul_f64(0.8) {
                 break;
@@ -181,14 +195,25 @@ impl Search<'_, '_> {
                 (Effort::Width(width), _) => (width, frontier.islands(deal, width, 0)),
                 (_, end) => {
                     let width = self.timer.width(left, end.unwrap_or(began));
-                    (width, frontier.islands(deal, width, self.dispatcher.threads()))
+                    (
+                        width,
+                        frontier.islands(deal, width, self.dispatcher.threads()),
+                    )
                 }
             };
             let done = (at as f64 + (frontier.drop - first) as f64 / (drops - first) as f64)
                 / passes as f64;
-            let status = Status { best: &self.best, drop: frontier.drop, width, done };
+            let status = Status {
+                best: &self.best,
+                drop: frontier.drop,
+                width,
+                done,
+            };
             (self.watch)(status);
-            let limits = Limits { stop: self.stop, deadline };
+            let limits = Limits {
+                stop: self.stop,
+                deadline,
+            };
             let found = match self
                 .dispatcher
                 .run(&self.job, &islands, limits, &mut |_| (self.watch)(status))
@@ -227,10 +252,15 @@ impl Search<'_, '_> {
         while !frontier.is_over() {
             let is_late =
                 self.stop.is_raised() || self.deadline().is_some_and(|end| Instant::now() > end);
-            let width = if is_late && began.elapsed() > GRACE { 1 } else { QUICK_WIDTH };
+            let width = if is_late && began.elapsed() > GRACE {
+                1
+            } else {
+                QUICK_WIDTH
+            };
             let island = frontier.islands(deal, width, 0).remove(0);
-            let found =
-                island.search(deal, &mut self.beam, &mut || Ok(())).expect("nothing stops it");
+            let found = island
+                .search(deal, &mut self.beam, &mut || Ok(()))
+                .expect("nothing stops it");
             frontier = self.advance(&frontier, island.drops, &[found], false);
         }
         self.take_ending();
@@ -255,8 +285,13 @@ impl Search<'_, '_> {
             self.ending = ending.filter(|own| is_wanted_anyway || beats(own, self.best.score()));
             self.take_ending();
         } else {
-            let score = self.ending.as_ref().map_or(self.best.score(), |own| own.claimed.into());
-            self.ending = ending.filter(|own| beats(own, score)).or(self.ending.take());
+            let score = self
+                .ending
+                .as_ref()
+                .map_or(self.best.score(), |own| own.claimed.into());
+            self.ending = ending
+                .filter(|own| beats(own, score))
+                .or(self.ending.take());
         }
         next
     }

@@ -27,19 +27,28 @@ impl Document for SavedPlan {
 
 /// Eight hexadecimal digits that tell deals, or other texts, apart.
 pub fn fingerprint(text: &impl ToString) -> String {
-    let hash = text.to_string().bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
+    let hash = text
+        .to_string()
+        .bytes()
+        .fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
     format!("{:08x}", hash as u32)
 }
 
 /// The plan in the file, if there is one. Fails if the file holds anything else.
 pub fn load(path: &Path, deal: &Arc<Sequence>) -> Result<Option<Plan>, StorageError> {
     SavedPlan::check_replaceable(path)?;
-    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+    if !path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0)
+    {
         return Ok(None);
     }
     let saved = SavedPlan::load(path)?;
-    let plan = Plan::replay(deal, saved.columns).ok().filter(|_| saved.deal == fingerprint(deal));
-    plan.map(Some).ok_or_else(|| StorageError::Foreign(path.into(), "saved plan for this deal"))
+    let plan = Plan::replay(deal, saved.columns)
+        .ok()
+        .filter(|_| saved.deal == fingerprint(deal));
+    plan.map(Some)
+        .ok_or_else(|| StorageError::Foreign(path.into(), "saved plan for this deal"))
 }
 
 /// Writes `plan`, unless the file has one that begins with `played` too and scores more. One that
@@ -59,6 +68,11 @@ pub fn save<E: From<StorageError>>(
     }
     let score = plan.score();
     let columns = plan.columns().to_vec();
-    SavedPlan { deal: fingerprint(deal), score, columns }.save_claimed(&claim)?;
+    SavedPlan {
+        deal: fingerprint(deal),
+        score,
+        columns,
+    }
+    .save_claimed(&claim)?;
     Ok(true)
 }

@@ -32,7 +32,11 @@ impl BoardSet {
             if self.boards[place] == board {
                 return place;
             }
-            slot = if slot == 0 { self.slots.len() - 1 } else { slot - 1 };
+            slot = if slot == 0 {
+                self.slots.len() - 1
+            } else {
+                slot - 1
+            };
         }
         self.boards.push(board);
         self.slots[slot] = self.boards.len() as u32;
@@ -43,14 +47,23 @@ impl BoardSet {
 /// Sorts a place by its rank, best first, and then by the place itself.
 fn key(rank: f32, place: usize) -> u64 {
     let bits = rank.to_bits();
-    let descending = if rank.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 };
+    let descending = if rank.is_sign_negative() {
+        bits
+    } else {
+        !bits & u32::MAX >> 1
+    };
     u64::from(descending) << 32 | place as u64
 }
 
 /// The places of at most `width` boards, best first.
 /// Boards with the same load are one [`Crowd`].
 pub(crate) fn select(boards: &[KnownBoard], ranks: &[f32], width: usize) -> Vec<usize> {
-    let mut keys = Vec::from_iter(ranks.iter().enumerate().map(|(place, &rank)| key(rank, place)));
+    let mut keys = Vec::from_iter(
+        ranks
+            .iter()
+            .enumerate()
+            .map(|(place, &rank)| key(rank, place)),
+    );
     keys.sort_unstable();
     let mut crowds = [Crowd::default(); 100];
     for own in &mut keys {

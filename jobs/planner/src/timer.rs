@@ -21,12 +21,23 @@ pub(crate) struct EpochTimer {
 
 impl EpochTimer {
     pub(crate) fn new() -> Self {
-        Self { work: 0.0, seconds: 0.0, last_width: FIRST_WIDTH / 8 }
+        Self {
+            work: 0.0,
+            seconds: 0.0,
+            last_width: FIRST_WIDTH / 8,
+        }
     }
 
     pub(crate) fn width(&self, drops_left: usize, deadline: Instant) -> usize {
-        let left = deadline.saturating_duration_since(Instant::now()).as_secs_f64() * PLANNED;
-        let rate = if self.seconds > 0.0 { self.work / self.seconds } else { FIRST_RATE };
+        let left = deadline
+            .saturating_duration_since(Instant::now())
+            .as_secs_f64()
+            * PLANNED;
+        let rate = if self.seconds > 0.0 {
+            self.work / self.seconds
+        } else {
+            FIRST_RATE
+        };
         // A rate seen at one width says little about a far greater one.
         ((rate * left / drops_left as f64) as usize).clamp(1, MAX_EFFORT.min(8 * self.last_width))
     }

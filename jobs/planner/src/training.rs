@@ -52,24 +52,45 @@ struct Search {
 impl Search {
     fn new(random: &mut Rng, level: usize) -> Self {
         let deal = Sequence::real().shuffled(random.u64(FIRST_SEED..));
-        let (row, drops) = deal.row(level).zip(deal.drops_of(level)).expect("the deal has it");
-        Self { deal, drop: drops.start, layer: Layer::new(&[(KnownBoard::row(row), 0)]) }
+        let (row, drops) = deal
+            .row(level)
+            .zip(deal.drops_of(level))
+            .expect("the deal has it");
+        Self {
+            deal,
+            drop: drops.start,
+            layer: Layer::new(&[(KnownBoard::row(row), 0)]),
+        }
     }
 
     /// Searches some more drops, and labels the boards before each, last first.
     fn advance(&mut self, beam: &mut Beam, network: &Network, width: usize) -> Vec<Group> {
         let mut steps = Vec::new();
         while steps.len() < WINDOW && !self.layer.boards.is_empty() {
-            let next =
-                beam.advance(network, (&self.deal, self.drop), &self.layer, width, &mut || Ok(()));
+            let next = beam.advance(
+                network,
+                (&self.deal, self.drop),
+                &self.layer,
+                width,
+                &mut || Ok(()),
+            );
             let outlook = Arc::new(Outlook::new(&self.deal, self.drop));
             let mut features = Vec::new();
             beam.evaluator
-                .evaluate(network, &outlook, &self.layer.boards, |own, _| features.push(*own));
+                .evaluate(network, &outlook, &self.layer.boards, |own, _| {
+                    features.push(*own)
+                });
             self.layer = next.expect("nothing stops it");
             self.drop = self.drop + 1;
-            self.layer.lines.iter_mut().for_each(|line| line.path = Path::EMPTY);
-            steps.push((outlook, features, beam.outcomes(self.drop == self.deal.discs().len())));
+            self.layer
+                .lines
+                .iter_mut()
+                .for_each(|line| line.path = Path::EMPTY);
+            steps.push((
+                outlook,
+                features,
+                beam.outcomes(self.drop == self.deal.discs().len()),
+            ));
         }
         let mut groups = Vec::new();
         let mut labels = Vec::new();
@@ -92,7 +113,11 @@ impl Search {
 fn back_up(outcomes: &[Transition], boards: usize, later: &[f32]) -> Vec<f32> {
     let mut labels = vec![-1e6_f32; boards];
     // The labels' level is arbitrary, so it is moved to that of the estimates that they join.
-    let kept = || outcomes.iter().filter_map(|drop| Some(later.get(drop.kept?)? - drop.estimate));
+    let kept = || {
+        outcomes
+            .iter()
+            .filter_map(|drop| Some(later.get(drop.kept?)? - drop.estimate))
+    };
     let shift = soft_mean(&Vec::from_iter(kept()));
     for drop in outcomes {
         let found = drop.kept.and_then(|place| later.get(place));
@@ -125,7 +150,12 @@ pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
                 made += 1;
             }
             if search.layer.boards.is_empty() {
-                search.layer.ended.iter().filter(|_| *is_whole).for_each(|ended| report(ended.0));
+                search
+                    .layer
+                    .ended
+                    .iter()
+                    .filter(|_| *is_whole)
+                    .for_each(|ended| report(ended.0));
                 *is_whole = true;
                 *search = Search::new(&mut random, 0);
             }

@@ -9,7 +9,12 @@ use drop7_planner::{Effort, Plan, Request, plan, read_columns, saved, write_colu
 /// The real deal's first levels.
 fn opening_levels(levels: usize) -> Arc<Sequence> {
     let text = Sequence::real().to_string();
-    Arc::new(Vec::from_iter(text.lines().take(1 + levels)).join("\n").parse().unwrap())
+    Arc::new(
+        Vec::from_iter(text.lines().take(1 + levels))
+            .join("\n")
+            .parse()
+            .unwrap(),
+    )
 }
 
 fn replay(deal: &Arc<Sequence>, columns: &str) -> Plan {
@@ -27,7 +32,9 @@ fn request(deal: &Arc<Sequence>, width: usize) -> Request {
 
 fn run(request: &Request, threads: usize, kernel: Kernel) -> Plan {
     let cluster = Cluster::start(threads, kernel, 0, DiscoveryOptions::default()).unwrap();
-    plan(request, &cluster, &Stop::default(), &mut |_| {}).unwrap().plan
+    plan(request, &cluster, &Stop::default(), &mut |_| {})
+        .unwrap()
+        .plan
 }
 
 fn most_from(game: &Game) -> u64 {
@@ -35,21 +42,33 @@ fn most_from(game: &Game) -> u64 {
         let mut game = game.clone();
         game.drop_disc(column).ok().map(|_| most_from(&game))
     };
-    Column::ALL.iter().filter_map(after).max().unwrap_or(game.score())
+    Column::ALL
+        .iter()
+        .filter_map(after)
+        .max()
+        .unwrap_or(game.score())
 }
 
 #[test]
 fn a_beam_wider_than_a_small_deal_finds_its_best_plan() {
     let deal: Arc<Sequence> = Arc::new("1 2231321 2 g1 3\n2 1213122 2 1".parse().unwrap());
-    let most = most_from(&Game::new(Mode::Sequence.into(), Deal::Known(Arc::clone(&deal))));
-    assert_eq!(run(&request(&deal, 50_000), 2, Kernel::best()).score(), most);
+    let most = most_from(&Game::new(
+        Mode::Sequence.into(),
+        Deal::Known(Arc::clone(&deal)),
+    ));
+    assert_eq!(
+        run(&request(&deal, 50_000), 2, Kernel::best()).score(),
+        most
+    );
 }
 
 #[test]
 fn threads_and_kernels_change_no_column() {
     let request = request(&opening_levels(2), 256);
     let plans = Vec::from_iter(
-        (1..).zip(Kernel::available()).map(|(threads, kernel)| run(&request, threads, kernel)),
+        (1..)
+            .zip(Kernel::available())
+            .map(|(threads, kernel)| run(&request, threads, kernel)),
     );
     assert!(plans.iter().all(|plan| *plan == plans[0]));
     assert!(plans[0].columns().len() == 59 && plans[0].score() > 100_000);
@@ -59,11 +78,21 @@ fn threads_and_kernels_change_no_column() {
 fn a_plan_begins_with_what_was_played_and_never_loses_to_the_one_it_improves() {
     let deal = opening_levels(3);
     let played = replay(&deal, "1111 2222 7");
-    let first = run(&Request { played: played.clone(), ..request(&deal, 200) }, 2, Kernel::best());
+    let first = run(
+        &Request {
+            played: played.clone(),
+            ..request(&deal, 200)
+        },
+        2,
+        Kernel::best(),
+    );
     assert!(first.columns().starts_with(played.columns()) && first.columns().len() == 87);
     let improve = |width| {
-        let request =
-            Request { played: played.clone(), from: Some(first.clone()), ..request(&deal, width) };
+        let request = Request {
+            played: played.clone(),
+            from: Some(first.clone()),
+            ..request(&deal, width)
+        };
         run(&request, 2, Kernel::best())
     };
     let narrow = improve(1);
@@ -93,7 +122,10 @@ fn columns_read_the_same_however_they_were_saved() {
         "\u{feff}Best plan of 2026\r\n\r\n1332\r\n355\r\nScore: 7,007\r\n",
         "[1,3,3,2,3,5,5]",
         r#"{"score": 1, "columns": [1, 3, 3, 2, 3, 5, 5]}"#,
-        &write_columns(&"1 1111111 1 1 1\n2 1111111 1 1 1 1 1".parse().unwrap(), &columns),
+        &write_columns(
+            &"1 1111111 1 1 1\n2 1111111 1 1 1 1 1".parse().unwrap(),
+            &columns,
+        ),
     ] {
         assert_eq!(read_columns(text).as_ref(), Ok(&columns), "{text}");
     }
@@ -104,7 +136,13 @@ fn columns_read_the_same_however_they_were_saved() {
         ("best", "it has no columns"),
         (r#"{"version": 2, "columns": []}"#, "format version 2"),
     ] {
-        assert!(read_columns(text).unwrap_err().to_string().contains(message), "{text}");
+        assert!(
+            read_columns(text)
+                .unwrap_err()
+                .to_string()
+                .contains(message),
+            "{text}"
+        );
     }
 }
 

@@ -69,9 +69,18 @@ impl<R: 'static> ThreadPool<R> {
         let mut state = self.0.state.lock();
         state.queue.push_back((id, task));
         self.0.has_news.notify_one();
-        if state.threads < self.0.machine.threads().min(state.queue.len() + state.running.len()) {
+        if state.threads
+            < self
+                .0
+                .machine
+                .threads()
+                .min(state.queue.len() + state.running.len())
+        {
             let shared = Arc::clone(&self.0);
-            match std::thread::Builder::new().name("compute".into()).spawn(move || shared.work()) {
+            match std::thread::Builder::new()
+                .name("compute".into())
+                .spawn(move || shared.work())
+            {
                 Ok(_) => state.threads += 1,
                 Err(error) if state.threads == 0 => return Err(error),
                 Err(_) => {}
@@ -134,13 +143,22 @@ impl<R> Shared<R> {
                         self.heartbeats.fetch_add(1, Relaxed);
                     }
                     permit.yield_if_due();
-                    if stop.load(Relaxed) { Err(Stopped) } else { Ok(()) }
+                    if stop.load(Relaxed) {
+                        Err(Stopped)
+                    } else {
+                        Ok(())
+                    }
                 };
-                let context =
-                    Context { kernel: self.machine.kernel(), table: &self.table, check_stop };
+                let context = Context {
+                    kernel: self.machine.kernel(),
+                    table: &self.table,
+                    check_stop,
+                };
                 catch_unwind(AssertUnwindSafe(|| task.run(&mut scratch, context)))
             });
-            state.running.retain(|(_, other)| !Arc::ptr_eq(other, &stop));
+            state
+                .running
+                .retain(|(_, other)| !Arc::ptr_eq(other, &stop));
             // Under the lock, so that no task is ever neither in the backlog nor delivered.
             match ended {
                 Ok(Ok(result)) => (self.deliver)(id, Ok(result)),
@@ -158,6 +176,10 @@ impl<R> Shared<R> {
 impl From<Box<dyn Any + Send>> for Panic {
     fn from(payload: Box<dyn Any + Send>) -> Self {
         let text = payload.downcast_ref::<String>().map(String::as_str);
-        Self(text.or(payload.downcast_ref().copied()).unwrap_or("no message").into())
+        Self(
+            text.or(payload.downcast_ref().copied())
+                .unwrap_or("no message")
+                .into(),
+        )
     }
 }

@@ -29,13 +29,22 @@ pub(super) struct Permit<'a> {
 
 impl FairSemaphore {
     pub(super) fn new(permits: usize) -> Self {
-        let queue = WaitingThreads { free_permits: permits, waiting: VecDeque::new() };
-        Self { queue: Mutex::new(queue), has_waiters: AtomicBool::new(false) }
+        let queue = WaitingThreads {
+            free_permits: permits,
+            waiting: VecDeque::new(),
+        };
+        Self {
+            queue: Mutex::new(queue),
+            has_waiters: AtomicBool::new(false),
+        }
     }
 
     pub(super) fn acquire(&self) -> Permit<'_> {
         self.wait();
-        Permit { semaphore: self, since: Instant::now() }
+        Permit {
+            semaphore: self,
+            since: Instant::now(),
+        }
     }
 
     fn wait(&self) {

@@ -63,7 +63,10 @@ impl Part {
         self.groups.clear();
         let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
         for_each_row_group(kernel, &boards, |index, x, rows| {
-            self.groups.push(RowGroup { rows, place: (x * PART + index) as u32 });
+            self.groups.push(RowGroup {
+                rows,
+                place: (x * PART + index) as u32,
+            });
         });
     }
 
@@ -89,9 +92,19 @@ impl Part {
                 add(units, &layers.clock[row * shape.hidden()..]);
             }
         }
-        for (x, matrix) in layers.hidden.chunks_exact(shape.width() * shape.hidden()).enumerate() {
+        for (x, matrix) in layers
+            .hidden
+            .chunks_exact(shape.width() * shape.hidden())
+            .enumerate()
+        {
             gather(&self.sums, x, &mut self.column[0]);
-            add_product(dense.arch, hidden, Left::Plain(&self.column[0]), matrix, shape.hidden());
+            add_product(
+                dense.arch,
+                hidden,
+                Left::Plain(&self.column[0]),
+                matrix,
+                shape.hidden(),
+            );
         }
         rectify(hidden);
         for units in self.narrow.chunks_exact_mut(shape.narrow()) {
@@ -120,14 +133,19 @@ impl Part {
 
         self.squared_error = 0.0;
         for (units, sample) in self.narrow.chunks_exact_mut(shape.narrow()).zip(samples) {
-            let products = units.iter().zip(layers.output).map(|(unit, weight)| unit * weight);
+            let products = units
+                .iter()
+                .zip(layers.output)
+                .map(|(unit, weight)| unit * weight);
             let estimate = 1.0 / (1.0 + (-products.sum::<f32>() - layers.output_bias[0]).exp());
             let miss = estimate * dense.ceiling - sample.points.min(dense.ceiling);
             self.squared_error += f64::from(miss).powi(2);
             let error = miss / dense.ceiling * importance(estimate);
             gradient.output_bias[0] += error;
-            for ((unit, weight), gradient) in
-                units.iter_mut().zip(layers.output).zip(&mut *gradient.output)
+            for ((unit, weight), gradient) in units
+                .iter_mut()
+                .zip(layers.output)
+                .zip(&mut *gradient.output)
             {
                 *gradient += error * *unit;
                 *unit = if *unit > 0.0 { error * weight } else { 0.0 };
@@ -162,13 +180,27 @@ impl Part {
 
         let [column, column_errors] = &mut self.column;
         let len = shape.width() * shape.hidden();
-        let matrices =
-            gradient.hidden.chunks_exact_mut(len).zip(dense.hidden_back.chunks_exact(len));
+        let matrices = gradient
+            .hidden
+            .chunks_exact_mut(len)
+            .zip(dense.hidden_back.chunks_exact(len));
         for (x, (gradient, back)) in matrices.enumerate() {
             gather(&self.sums, x, column);
-            add_product(dense.arch, gradient, Left::Transposed(column), errors, shape.hidden());
+            add_product(
+                dense.arch,
+                gradient,
+                Left::Transposed(column),
+                errors,
+                shape.hidden(),
+            );
             column_errors.fill(0.0);
-            add_product(dense.arch, column_errors, Left::Plain(errors), back, shape.width());
+            add_product(
+                dense.arch,
+                column_errors,
+                Left::Plain(errors),
+                back,
+                shape.width(),
+            );
             scatter(column_errors, x, &mut self.sums);
         }
     }
@@ -201,7 +233,10 @@ fn gather(sums: &[f32], x: usize, column: &mut [f32]) {
     let slices = sums.len() / PART_SLICE;
     let column = column.as_chunks_mut::<LINE>().0;
     for (slice, sums) in sums.chunks_exact(PART_SLICE).enumerate() {
-        for (sample, sum) in sums.as_chunks::<LINE>().0[x * PART..][..PART].iter().enumerate() {
+        for (sample, sum) in sums.as_chunks::<LINE>().0[x * PART..][..PART]
+            .iter()
+            .enumerate()
+        {
             let mut line = *sum;
             rectify(&mut line);
             column[sample * slices + slice] = line;
@@ -215,8 +250,9 @@ fn scatter(errors: &[f32], x: usize, sums: &mut [f32]) {
     let slices = sums.len() / PART_SLICE;
     let errors = errors.as_chunks::<LINE>().0;
     for (slice, sums) in sums.chunks_exact_mut(PART_SLICE).enumerate() {
-        for (sample, sum) in
-            sums.as_chunks_mut::<LINE>().0[x * PART..][..PART].iter_mut().enumerate()
+        for (sample, sum) in sums.as_chunks_mut::<LINE>().0[x * PART..][..PART]
+            .iter_mut()
+            .enumerate()
         {
             let mut line = errors[sample * slices + slice];
             for at in 0..LINE {

@@ -65,7 +65,11 @@ pub(crate) fn encode(
 ) -> Vec<u8> {
     let Model { shape, ceiling, .. } = learner.model;
     let units = [shape.width(), shape.hidden(), shape.narrow()];
-    let network = Some(NetworkHeader { features: shape.features() as u32, units, ceiling });
+    let network = Some(NetworkHeader {
+        features: shape.features() as u32,
+        units,
+        ceiling,
+    });
     let header = serde_json::json!(Header {
         recipe,
         progress: progress.clone(),
@@ -82,7 +86,9 @@ pub(crate) fn encode(
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
-    let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or(BadCheckpoint::Foreign)?;
+    let rest = bytes
+        .strip_prefix(MAGIC.as_bytes())
+        .ok_or(BadCheckpoint::Foreign)?;
     let mut lines = rest.splitn(3, |&byte| byte == b'\n');
     let has_average = match lines.next().map(<[u8]>::trim_ascii) {
         Some(b"1" | b"2") => false,
@@ -90,18 +96,31 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
         _ => return Err(BadCheckpoint::Version),
     };
     let is_whole = |(body, sum): (&[u8], &[u8; 4])| crc32fast::hash(body).to_le_bytes() == *sum;
-    let header = lines.next().and_then(|line| serde_json::from_slice::<Header>(line).ok());
+    let header = lines
+        .next()
+        .and_then(|line| serde_json::from_slice::<Header>(line).ok());
     let floats = lines.next().and_then(<[u8]>::split_last_chunk::<4>);
-    let (Some(header), Some((floats, _)), true) =
-        (header, floats, bytes.split_last_chunk().is_some_and(is_whole))
-    else {
+    let (Some(header), Some((floats, _)), true) = (
+        header,
+        floats,
+        bytes.split_last_chunk().is_some_and(is_whole),
+    ) else {
         return Err(BadCheckpoint::Damaged);
     };
-    let start = header.unfinished.bytes().and_then(|bytes| floats.len().checked_sub(bytes));
+    let start = header
+        .unfinished
+        .bytes()
+        .and_then(|bytes| floats.len().checked_sub(bytes));
     let (floats, unfinished) = floats.split_at(start.ok_or(BadCheckpoint::Damaged)?);
     let unfinished = Unfinished::read(&header.unfinished, unfinished, header.recipe.mode);
     let unfinished = unfinished.ok_or(BadCheckpoint::Damaged)?;
-    let floats: Vec<f32> = floats.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+    let floats: Vec<f32> = floats
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(f32::from_le_bytes)
+        .collect();
     let learner = match header.network {
         Some(network) => read_arrays(&network, &floats, has_average),
         None => read_version_1(&floats),
@@ -110,7 +129,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
     if !has_average {
         learner.average = learner.model.clone();
     }
-    Ok(Checkpoint { recipe: header.recipe, progress: header.progress, learner, unfinished })
+    Ok(Checkpoint {
+        recipe: header.recipe,
+        progress: header.progress,
+        learner,
+        unfinished,
+    })
 }
 
 fn read_arrays(network: &NetworkHeader, mut floats: &[f32], has_average: bool) -> Option<Learner> {

@@ -10,10 +10,16 @@ const HEIGHT: f64 = 280.0;
 /// An SVG of the mean score against the moves played.
 pub fn curve_svg(points: &[CurvePoint]) -> String {
     let moves = points.last().map_or(1, |point| point.moves.max(1)) as f64;
-    let best = points.iter().map(|point| point.mean_score).fold(1.0, f64::max);
+    let best = points
+        .iter()
+        .map(|point| point.mean_score)
+        .fold(1.0, f64::max);
     let top = (best / 100_000.0).ceil() * 100_000.0;
     let place = |point: &CurvePoint| {
-        [WIDTH * point.moves as f64 / moves, HEIGHT * (1.0 - point.mean_score / top)]
+        [
+            WIDTH * point.moves as f64 / moves,
+            HEIGHT * (1.0 - point.mean_score / top),
+        ]
     };
     let line = points.iter().filter(|point| point.games > 0).map(place);
     let content = html! {

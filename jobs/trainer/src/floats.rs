@@ -68,12 +68,20 @@ pub(crate) fn add_product(
     right: &[f32],
     columns: usize,
 ) {
-    arch.dispatch(Product { sum, left, right, columns });
+    arch.dispatch(Product {
+        sum,
+        left,
+        right,
+        columns,
+    });
 }
 
 /// Writes the transpose of `matrix`, which has `columns`.
 pub(crate) fn transpose(matrix: &[f32], columns: usize, transposed: &mut [f32]) {
-    for (column, to) in transposed.chunks_exact_mut(matrix.len() / columns).enumerate() {
+    for (column, to) in transposed
+        .chunks_exact_mut(matrix.len() / columns)
+        .enumerate()
+    {
         for (to, row) in to.iter_mut().zip(matrix.chunks_exact(columns)) {
             *to = row[column];
         }
@@ -93,7 +101,11 @@ impl WithSimd for Product<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         // A tile of the sum stays in the registers.
-        if S::REGISTER_COUNT >= 32 { self.tiled::<S, 8>(simd) } else { self.tiled::<S, 4>(simd) }
+        if S::REGISTER_COUNT >= 32 {
+            self.tiled::<S, 8>(simd)
+        } else {
+            self.tiled::<S, 4>(simd)
+        }
     }
 }
 

@@ -21,7 +21,11 @@ pub struct SelfPlayJob {
 
 impl SelfPlayJob {
     pub(crate) fn new(network: Network, rules: Rules, draws: u32, budget: Option<Budget>) -> Self {
-        Self { goal: Goal::new(Objective::Game, rules, Some(network)), draws, budget }
+        Self {
+            goal: Goal::new(Objective::Game, rules, Some(network)),
+            draws,
+            budget,
+        }
     }
 }
 
@@ -50,8 +54,15 @@ impl Job for SelfPlayJob {
     }
 
     fn encode(&self) -> v1::Job {
-        let labels = v1::SelfPlay { draws: self.draws, budget: self.budget.map(Budget::doublings) };
-        wire::encode_job(self.goal.rules(), Some(self.goal.network()), job::Kind::SelfPlay(labels))
+        let labels = v1::SelfPlay {
+            draws: self.draws,
+            budget: self.budget.map(Budget::doublings),
+        };
+        wire::encode_job(
+            self.goal.rules(),
+            Some(self.goal.network()),
+            job::Kind::SelfPlay(labels),
+        )
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
@@ -59,11 +70,17 @@ impl Job for SelfPlayJob {
             return Ok(None);
         };
         if draws > Recipe::MAX_DRAWS {
-            return Err(bad(format!("a label has at most {} draws", Recipe::MAX_DRAWS)));
+            return Err(bad(format!(
+                "a label has at most {} draws",
+                Recipe::MAX_DRAWS
+            )));
         }
         let budget = budget.map(wire::decode_budget).transpose()?;
         if budget.is_some_and(|budget| budget.doublings() > Recipe::MAX_BUDGET.ilog2()) {
-            return Err(bad(format!("a label's budget is at most {}", Recipe::MAX_BUDGET)));
+            return Err(bad(format!(
+                "a label's budget is at most {}",
+                Recipe::MAX_BUDGET
+            )));
         }
         let rules = wire::decode_rules(message.rules)?;
         let network = wire::decode_network(message)?;
@@ -76,7 +93,11 @@ impl Job for SelfPlayJob {
     }
 
     fn decode_task(&self, message: &task::Kind) -> Result<Option<u64>, BadMessage> {
-        Ok(if let task::Kind::EpisodeSeed(seed) = message { Some(*seed) } else { None })
+        Ok(if let task::Kind::EpisodeSeed(seed) = message {
+            Some(*seed)
+        } else {
+            None
+        })
     }
 
     fn encode_output(episode: Episode) -> result::Kind {
@@ -87,14 +108,23 @@ impl Job for SelfPlayJob {
             points: sample.points,
         };
         let samples = episode.samples.iter().map(encode).collect();
-        result::Kind::Episode(v1::Episode { score: episode.score, samples })
+        result::Kind::Episode(v1::Episode {
+            score: episode.score,
+            samples,
+        })
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<Episode> {
-        let result::Kind::Episode(v1::Episode { score, samples }) = message else { return None };
+        let result::Kind::Episode(v1::Episode { score, samples }) = message else {
+            return None;
+        };
         let decode = |sample: &v1::TrainingSample| {
-            let clock =
-                Clock::new(self.goal.rules().mode(), sample.level, Some(sample.drops_left)).ok()?;
+            let clock = Clock::new(
+                self.goal.rules().mode(),
+                sample.level,
+                Some(sample.drops_left),
+            )
+            .ok()?;
             let afterstate = Afterstate::from_digits(sample.digits[..].try_into().ok()?, clock)?;
             let points = Some(sample.points).filter(|points| (0.0..1e9).contains(points))?;
             Some(TrainingSample { afterstate, points })

@@ -21,12 +21,16 @@ pub(crate) struct Labeller {
 
 impl Labeller {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        Self { lookahead: Lookahead::new(kernel), searcher: Searcher::new(kernel) }
+        Self {
+            lookahead: Lookahead::new(kernel),
+            searcher: Searcher::new(kernel),
+        }
     }
 
     /// The label of a board with unknown discs: the mean estimate once they show.
     pub(crate) fn unseen(&mut self, goal: &Goal, unseen: &Planes, clock: Clock) -> f64 {
-        self.lookahead.mean_once_revealed(goal.network(), unseen, clock, REVEALS)
+        self.lookahead
+            .mean_once_revealed(goal.network(), unseen, clock, REVEALS)
     }
 
     /// The label of a board with every number showing: the best drop's value, as a mean over the
@@ -41,15 +45,29 @@ impl Labeller {
     ) -> Result<f64, Stopped> {
         let goal = &job.goal;
         let rules = job.goal.rules();
-        let drawn = |index| (draws.get(index, planes, rules).1, 1.0 / f64::from(draws.count));
+        let drawn = |index| {
+            (
+                draws.get(index, planes, rules).1,
+                1.0 / f64::from(draws.count),
+            )
+        };
         let (discs, chances): (Vec<Disc>, Vec<f64>) = match draws.count {
             _ if job.budget.is_some() => [drawn(0)].into_iter().unzip(),
             count @ ..Recipe::EVERY_DISC => (0..count).map(drawn).unzip(),
-            _ => rules.discs().iter().map(|&disc| (disc, rules.chance_of(disc))).unzip(),
+            _ => rules
+                .discs()
+                .iter()
+                .map(|&disc| (disc, rules.chance_of(disc)))
+                .unzip(),
         };
         // A disc that was drawn twice is tried once.
-        let tried =
-            Vec::from_iter(rules.discs().iter().copied().filter(|disc| discs.contains(disc)));
+        let tried = Vec::from_iter(
+            rules
+                .discs()
+                .iter()
+                .copied()
+                .filter(|disc| discs.contains(disc)),
+        );
         let drops = Drops {
             planes,
             clock,
@@ -67,6 +85,11 @@ impl Labeller {
                 .points());
         }
         let best = |&disc| self.lookahead.best(planes, disc).1;
-        Ok(discs.iter().map(best).zip(chances).map(|(value, chance)| value * chance).sum())
+        Ok(discs
+            .iter()
+            .map(best)
+            .zip(chances)
+            .map(|(value, chance)| value * chance)
+            .sum())
     }
 }

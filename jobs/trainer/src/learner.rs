@@ -59,7 +59,10 @@ impl Learner {
             self.average.set_ceiling(ceiling);
         }
         if shape == self.average.shape {
-            Self { model: self.average.clone(), ..self }
+            Self {
+                model: self.average.clone(),
+                ..self
+            }
         } else {
             Self::new(self.average.grown(shape, seed))
         }
@@ -86,13 +89,20 @@ impl Learner {
     ) -> f64 {
         let shape = self.model.shape;
         let arch = arch_of(kernel);
-        self.parts.resize_with(batch.len() / PART, || Part::new(shape));
+        self.parts
+            .resize_with(batch.len() / PART, || Part::new(shape));
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        drop7_threads::map(threads, parts, |(part, samples)| part.list_rows(kernel, samples));
+        drop7_threads::map(threads, parts, |(part, samples)| {
+            part.list_rows(kernel, samples)
+        });
         self.embed(threads, arch);
         self.backpropagate(batch, threads, arch);
         self.update(rate, threads, arch);
-        self.parts.iter().map(|part| part.squared_error).sum::<f64>() / batch.len() as f64
+        self.parts
+            .iter()
+            .map(|part| part.squared_error)
+            .sum::<f64>()
+            / batch.len() as f64
     }
 
     fn embed(&mut self, threads: usize, arch: Arch) {
@@ -125,22 +135,35 @@ impl Learner {
         );
         transpose(layers.narrow, shape.narrow(), &mut narrow_back);
         let ceiling = self.model.ceiling as f32;
-        let dense =
-            Dense { arch, layers, hidden_back: &hidden_back, narrow_back: &narrow_back, ceiling };
+        let dense = Dense {
+            arch,
+            layers,
+            hidden_back: &hidden_back,
+            narrow_back: &narrow_back,
+            ceiling,
+        };
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        drop7_threads::map(threads, parts, |(part, samples)| part.backpropagate(&dense, samples));
+        drop7_threads::map(threads, parts, |(part, samples)| {
+            part.backpropagate(&dense, samples)
+        });
     }
 
     fn update(&mut self, rate: f32, threads: usize, arch: Arch) {
         let rows = self.model.shape.features().rows();
         let parts = &self.parts;
         let mut is_used = vec![false; rows];
-        for row in parts.iter().flat_map(|part| &part.groups).flat_map(|group| group.rows) {
+        for row in parts
+            .iter()
+            .flat_map(|part| &part.groups)
+            .flat_map(|group| group.rows)
+        {
             is_used[row as usize] = true;
         }
         let used: Vec<usize> = (0..rows).filter(|&row| is_used[row]).collect();
         let (embedding, dense) = self.model.weights.split_at_mut(self.squares.len());
-        let slices = embedding.chunks_mut(rows * LINE).zip(self.squares.chunks_mut(rows * LINE));
+        let slices = embedding
+            .chunks_mut(rows * LINE)
+            .zip(self.squares.chunks_mut(rows * LINE));
         let optimiser = &mut self.dense;
         let spare = &self.spare_gradients;
         let mut steps: Vec<Box<dyn FnOnce() + Send>> = vec![Box::new(move || {
@@ -223,10 +246,17 @@ mod tests {
     }
 
     fn first_samples(count: usize) -> Vec<TrainingSample> {
-        let job =
-            SelfPlayJob::new(Network::embedded(Mode::Hardcore), Mode::Hardcore.into(), 1, None);
+        let job = SelfPlayJob::new(
+            Network::embedded(Mode::Hardcore),
+            Mode::Hardcore.into(),
+            1,
+            None,
+        );
         let games = (0..).map(|seed| Episode::of(&job, seed));
-        games.flat_map(|episode| episode.samples).take(count).collect()
+        games
+            .flat_map(|episode| episode.samples)
+            .take(count)
+            .collect()
     }
 
     fn estimates(network: &Network, samples: &[TrainingSample]) -> Vec<f64> {
@@ -247,7 +277,12 @@ mod tests {
         let model = Model::of(&network);
         assert!(model.quantise(Mode::Hardcore, Kernel::best()).weights() == network.weights());
         let model = model.grown(model.shape.with_every_feature(), 1);
-        assert!(Learner::new(model).learn(&samples, 0.0, 1, Kernel::best()).sqrt() < 1000.0);
+        assert!(
+            Learner::new(model)
+                .learn(&samples, 0.0, 1, Kernel::best())
+                .sqrt()
+                < 1000.0
+        );
     }
 
     #[test]
@@ -256,7 +291,9 @@ mod tests {
         let samples = samples();
         let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
         let shape = Shape::new(Features::Triggers, 192, 256, 64).unwrap();
-        let grown = Model::of(&network).grown(shape, 1).quantise(Mode::Normal, Kernel::best());
+        let grown = Model::of(&network)
+            .grown(shape, 1)
+            .quantise(Mode::Normal, Kernel::best());
         for kernel in Kernel::available() {
             let mut points = Vec::new();
             Evaluator::new(kernel).evaluate(&grown, &boards, &mut points);
@@ -274,7 +311,10 @@ mod tests {
         let pairs = estimates(&network, &samples).into_iter().zip(raised);
         let typical = Vec::from_iter(pairs.filter(|(old, _)| (3e5..5e5).contains(old)));
         assert!(
-            typical.len() > 50 && typical.iter().all(|(old, new)| (new / old - 1.0).abs() < 0.05)
+            typical.len() > 50
+                && typical
+                    .iter()
+                    .all(|(old, new)| (new / old - 1.0).abs() < 0.05)
         );
     }
 

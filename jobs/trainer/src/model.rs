@@ -21,7 +21,11 @@ pub(crate) struct Model {
 
 impl Model {
     pub(crate) fn zeros(shape: Shape, ceiling: u32) -> Self {
-        Self { shape, ceiling, weights: Floats::zeros(shape.weights()) }
+        Self {
+            shape,
+            ceiling,
+            weights: Floats::zeros(shape.weights()),
+        }
     }
 
     pub(crate) fn random(shape: Shape, ceiling: u32, seed: u64) -> Self {
@@ -113,7 +117,9 @@ impl Model {
         let slope = (1.0 - typical / old) / (1.0 - typical / new);
         let [old_logit, new_logit] = [old, new].map(|ceiling| (typical / (ceiling - typical)).ln());
         let layers = self.shape.layers();
-        self.weights[layers.output].iter_mut().for_each(|weight| *weight *= slope);
+        self.weights[layers.output]
+            .iter_mut()
+            .for_each(|weight| *weight *= slope);
         let bias = &mut self.weights[layers.output_bias.start];
         *bias = slope * (*bias - old_logit) + new_logit;
         self.ceiling = ceiling;
@@ -141,7 +147,12 @@ impl Model {
         };
         let rows = |features: Features| features.rows() * LINE;
         for (index, slice) in from.embedding.chunks(rows(old.features())).enumerate() {
-            place(slice, LINE, part(&to.embedding, index, rows(shape.features())), LINE);
+            place(
+                slice,
+                LINE,
+                part(&to.embedding, index, rows(shape.features())),
+                LINE,
+            );
         }
         for (x, matrix) in from.hidden.chunks(old.width() * old.hidden()).enumerate() {
             let to = part(&to.hidden, x, shape.width() * shape.hidden());
@@ -172,7 +183,10 @@ fn for_each_run(shape: Shape, mut visit: impl FnMut(usize, usize, usize, u32)) {
             );
         }
     }
-    for (layer, outputs) in [(layers.hidden, shape.hidden()), (layers.narrow, shape.narrow())] {
+    for (layer, outputs) in [
+        (layers.hidden, shape.hidden()),
+        (layers.narrow, shape.narrow()),
+    ] {
         for at in (0..layer.len()).step_by(LINE) {
             let input = at / outputs;
             let output = at % outputs;

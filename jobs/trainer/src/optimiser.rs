@@ -62,7 +62,11 @@ pub(crate) struct DenseOptimiser {
 impl DenseOptimiser {
     pub(crate) fn new(shape: Shape) -> Self {
         let zeros = || Floats::zeros(shape.weights() - shape.layers().embedding.end);
-        Self { shape, means: zeros(), squares: zeros() }
+        Self {
+            shape,
+            means: zeros(),
+            squares: zeros(),
+        }
     }
 
     /// Applies the sum of `gradients`.
@@ -88,9 +92,10 @@ impl DenseOptimiser {
                 }
             },
         );
-        for (matrix, columns) in
-            [(layers.hidden, self.shape.hidden()), (layers.narrow, self.shape.narrow())]
-        {
+        for (matrix, columns) in [
+            (layers.hidden, self.shape.hidden()),
+            (layers.narrow, self.shape.narrow()),
+        ] {
             orthogonalise(
                 arch,
                 &mut steps[matrix.start - layers.embedding.end..][..matrix.len()],
@@ -106,7 +111,10 @@ impl DenseOptimiser {
 /// Evens out a matrix's singular values, by Newton–Schulz steps with Muon's coefficients.
 fn orthogonalise(arch: Arch, matrix: &mut [f32], columns: usize) {
     let scale = |matrix: &mut [f32], by: f32| matrix.iter_mut().for_each(|entry| *entry *= by);
-    scale(matrix, 1.0 / (matrix.iter().map(|entry| entry * entry).sum::<f32>().sqrt() + TINY));
+    scale(
+        matrix,
+        1.0 / (matrix.iter().map(|entry| entry * entry).sum::<f32>().sqrt() + TINY),
+    );
     for _ in 0..4 {
         let [mut gram, mut factor] = [(); 2].map(|()| Floats::zeros(columns * columns));
         add_product(arch, &mut gram, Left::Transposed(matrix), matrix, columns);
@@ -114,10 +122,16 @@ fn orthogonalise(arch: Arch, matrix: &mut [f32], columns: usize) {
         for (factor, gram) in factor.iter_mut().zip(gram.iter()) {
             *factor = 2.0315 * *factor - 4.775 * gram;
         }
-        factor.iter_mut().step_by(columns + 1).for_each(|diagonal| *diagonal += 3.4445);
+        factor
+            .iter_mut()
+            .step_by(columns + 1)
+            .for_each(|diagonal| *diagonal += 3.4445);
         let mut next = Floats::zeros(matrix.len());
         add_product(arch, &mut next, Left::Plain(matrix), &factor, columns);
         matrix.copy_from_slice(&next);
     }
-    scale(matrix, MATRIX_STEP * ((matrix.len() / columns) as f32).sqrt());
+    scale(
+        matrix,
+        MATRIX_STEP * ((matrix.len() / columns) as f32).sqrt(),
+    );
 }

@@ -68,7 +68,10 @@ impl Recipe {
     pub const MAX_BUDGET: u32 = 4096;
 
     pub(crate) fn job(&self, network: Network) -> SelfPlayJob {
-        let budget = self.budget.and_then(u32::checked_ilog2).and_then(Budget::from_doublings);
+        let budget = self
+            .budget
+            .and_then(u32::checked_ilog2)
+            .and_then(Budget::from_doublings);
         SelfPlayJob::new(network, self.mode.into(), self.draws, budget)
     }
 
@@ -82,7 +85,15 @@ impl Recipe {
 /// The flags that give this recipe.
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { mode, moves, rate, round_games, seed, draws, budget } = self;
+        let Self {
+            mode,
+            moves,
+            rate,
+            round_games,
+            seed,
+            draws,
+            budget,
+        } = self;
         write!(
             f,
             "--mode {mode} --moves {moves} --rate {rate} --round-games {round_games} --seed {seed} "

@@ -18,9 +18,16 @@ use crate::rollback::Snapshots;
 use crate::training::Training;
 use crate::{Progress, Recipe, SelfPlayJob};
 
-const NETWORK: FileKind = FileKind { name: "drop7 network", magic: b"drop7net", is_private: false };
-const CHECKPOINT: FileKind =
-    FileKind { name: "drop7 checkpoint", magic: checkpoint::MAGIC.as_bytes(), is_private: false };
+const NETWORK: FileKind = FileKind {
+    name: "drop7 network",
+    magic: b"drop7net",
+    is_private: false,
+};
+const CHECKPOINT: FileKind = FileKind {
+    name: "drop7 checkpoint",
+    magic: checkpoint::MAGIC.as_bytes(),
+    is_private: false,
+};
 /// The most points that a new network can expect, unless it is told otherwise.
 const CEILING: u32 = 1 << 20;
 
@@ -130,7 +137,10 @@ impl Run {
         } else if let Some(from) = start.from {
             let (learner, gain) = load_weights(from)?;
             let shape = start.shape(learner.model.shape)?;
-            (fresh(learner.restarted(shape, start.ceiling, recipe.seed)), gain)
+            (
+                fresh(learner.restarted(shape, start.ceiling, recipe.seed)),
+                gain,
+            )
         } else {
             let shape = start.shape(Shape::VERSION_1)?;
             let model = Model::random(shape, start.ceiling.unwrap_or(CEILING), recipe.seed);
@@ -139,7 +149,14 @@ impl Run {
         NETWORK.check(out)?;
         let training = Training::new(state, kernel);
         let [out, checkpoint] = claims;
-        Ok(Self { training, out, checkpoint, gain, save_every: Duration::MAX, threads: 1 })
+        Ok(Self {
+            training,
+            out,
+            checkpoint,
+            gain,
+            save_every: Duration::MAX,
+            threads: 1,
+        })
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
@@ -174,10 +191,13 @@ impl Run {
         let mut snapshots = Snapshots::default();
         let has_time = || time.is_none_or(|time| started.elapsed() < time);
         while played.is_ok() && !self.is_finished() && has_time() {
-            played = self.training.play_round(dispatcher, stop, self.threads).map(|episodes| {
-                snapshots.prepare(&self.training, episodes.iter().map(|&(author, _)| author));
-                self.training.end_round(episodes);
-            });
+            played = self
+                .training
+                .play_round(dispatcher, stop, self.threads)
+                .map(|episodes| {
+                    snapshots.prepare(&self.training, episodes.iter().map(|&(author, _)| author));
+                    self.training.end_round(episodes);
+                });
             if let Some(clean) = snapshots.roll_back(|author| dispatcher.is_banned(author)) {
                 warn!(
                     moves = clean.progress().moves,
@@ -199,9 +219,12 @@ impl Run {
     }
 
     fn save(&mut self) -> Result<(), StorageError> {
-        self.checkpoint.write(CHECKPOINT, |file| file.write_all(&self.training.checkpoint()))?;
+        self.checkpoint.write(CHECKPOINT, |file| {
+            file.write_all(&self.training.checkpoint())
+        })?;
         let network = self.training.network().with_gain(self.gain);
-        self.out.write(NETWORK, |file| file.write_all(network.as_bytes()))?;
+        self.out
+            .write(NETWORK, |file| file.write_all(network.as_bytes()))?;
         debug!(moves = self.progress().moves, "saved");
         Ok(())
     }
@@ -210,7 +233,14 @@ impl Run {
 /// Only a file that starts as a checkpoint does may be as large as one.
 fn read_weights(path: &Path) -> Result<Vec<u8>, StorageError> {
     let is_checkpoint = CHECKPOINT.check(path).is_ok();
-    storage::read(path, if is_checkpoint { MAX_CHECKPOINT_BYTES } else { Network::MAX_BYTES })
+    storage::read(
+        path,
+        if is_checkpoint {
+            MAX_CHECKPOINT_BYTES
+        } else {
+            Network::MAX_BYTES
+        },
+    )
 }
 
 fn load_checkpoint(path: &Path) -> Result<Checkpoint, BadRun> {

@@ -40,7 +40,10 @@ pub struct Episode {
 
 impl Episode {
     pub(crate) fn moves(&self) -> usize {
-        self.samples.iter().filter(|sample| !sample.afterstate.has_unknown()).count()
+        self.samples
+            .iter()
+            .filter(|sample| !sample.afterstate.has_unknown())
+            .count()
     }
 }
 
@@ -53,15 +56,26 @@ pub(crate) struct Variation {
 }
 
 impl Variation {
-    pub(crate) const NONE: Self = Self { opening: Opening::Grays, blunders: 0..0 };
+    pub(crate) const NONE: Self = Self {
+        opening: Opening::Grays,
+        blunders: 0..0,
+    };
 
     /// A quarter of games open as the app does, and a quarter have a run of random moves.
     pub(crate) fn of(seed: u64) -> Self {
         let draw = |stream: u64, count| below(mix(mix(seed) ^ stream), count);
         let first = draw(1, 60);
         Self {
-            opening: if draw(2, 4) == 0 { Opening::Scattered } else { Opening::Grays },
-            blunders: if draw(3, 4) == 0 { first..first + 1 + draw(4, 16) } else { 0..0 },
+            opening: if draw(2, 4) == 0 {
+                Opening::Scattered
+            } else {
+                Opening::Grays
+            },
+            blunders: if draw(3, 4) == 0 {
+                first..first + 1 + draw(4, 16)
+            } else {
+                0..0
+            },
         }
     }
 }
@@ -104,7 +118,10 @@ impl SelfPlay {
         let mut steps = Vec::new();
         for played in 0..MOST_MOVES {
             (context.check_stop)()?;
-            let draws = Draws { count: job.draws, seed: random() };
+            let draws = Draws {
+                count: job.draws,
+                seed: random(),
+            };
             let (planes, disc) = draws.get(0, &unseen, goal.rules());
             if planes != unseen {
                 let label = self.0.unseen(goal, &unseen, clock);
@@ -114,7 +131,11 @@ impl SelfPlay {
             let best = self.0.lookahead.best(&planes, disc).0;
             let any = Column::ALL[below(random(), 7)];
             let explores = fraction(random()) < EXPLORATION || variation.blunders.contains(&played);
-            let column = if explores && planes.is_open(any) { any } else { best };
+            let column = if explores && planes.is_open(any) {
+                any
+            } else {
+                best
+            };
             let lambda = if column == best { lambda(mode) } else { 0.0 };
             steps.push(self.step(goal, &planes, clock, label, lambda));
 
@@ -133,7 +154,10 @@ impl SelfPlay {
             unseen = next;
             clock = clock.tick(mode).earliest_alike(mode);
         }
-        Ok(Episode { score, samples: returns(&steps) })
+        Ok(Episode {
+            score,
+            samples: returns(&steps),
+        })
     }
 
     fn step(
@@ -145,7 +169,12 @@ impl SelfPlay {
         lambda: f64,
     ) -> PendingSample {
         let estimate = self.0.lookahead.estimate(goal.network(), planes, clock);
-        PendingSample { afterstate: Afterstate::new(planes, clock), label, estimate, lambda }
+        PendingSample {
+            afterstate: Afterstate::new(planes, clock),
+            label,
+            estimate,
+            lambda,
+        }
     }
 }
 
@@ -155,7 +184,10 @@ fn returns(steps: &[PendingSample]) -> Vec<TrainingSample> {
     let mut samples = Vec::from_iter(steps.iter().rev().map(|step| {
         let points = step.label + step.lambda * surprise;
         surprise = points - step.estimate;
-        TrainingSample { afterstate: step.afterstate, points: points.max(0.0) as f32 }
+        TrainingSample {
+            afterstate: step.afterstate,
+            points: points.max(0.0) as f32,
+        }
     }));
     samples.reverse();
     samples
@@ -166,7 +198,11 @@ impl Episode {
     pub(crate) fn of(job: &SelfPlayJob, seed: u64) -> Self {
         let kernel = Kernel::best();
         let table = &drop7_core::search::Table::new(0);
-        let context = &mut Context { kernel, table, check_stop: &mut || Ok(()) };
+        let context = &mut Context {
+            kernel,
+            table,
+            check_stop: &mut || Ok(()),
+        };
         SelfPlay::new(kernel).play(job, seed, context).unwrap()
     }
 }
@@ -180,10 +216,19 @@ mod tests {
 
     #[test]
     fn a_label_takes_on_later_surprises_up_to_a_random_move() {
-        let afterstate =
-            Afterstate::new(&Planes::from(&Board::opening()), Clock::start(Mode::Hardcore));
-        let steps = [(110.0, 0.5), (120.0, 1.0), (140.0, 0.0), (900.0, 0.5)]
-            .map(|(label, lambda)| PendingSample { afterstate, label, estimate: 100.0, lambda });
+        let afterstate = Afterstate::new(
+            &Planes::from(&Board::opening()),
+            Clock::start(Mode::Hardcore),
+        );
+        let steps =
+            [(110.0, 0.5), (120.0, 1.0), (140.0, 0.0), (900.0, 0.5)].map(|(label, lambda)| {
+                PendingSample {
+                    afterstate,
+                    label,
+                    estimate: 100.0,
+                    lambda,
+                }
+            });
         let points = Vec::from_iter(returns(&steps).iter().map(|sample| sample.points));
         assert_eq!(points, [140.0, 160.0, 140.0, 900.0]);
     }
@@ -196,14 +241,21 @@ mod tests {
                 let job = SelfPlayJob::new(Network::embedded(mode), mode.into(), draws, budget);
                 Episode::of(&job, 3)
             };
-            let [one, few, every, searched] =
-                [play(1, None), play(6, None), play(7, None), play(7, Some("8"))];
+            let [one, few, every, searched] = [
+                play(1, None),
+                play(6, None),
+                play(7, None),
+                play(7, Some("8")),
+            ];
             let gap = |other: &Episode| {
                 assert_eq!((other.score, other.moves()), (every.score, every.moves()));
                 let pairs = other.samples.iter().zip(&every.samples);
                 pairs.map(|(a, b)| (a.points - b.points).abs()).sum::<f32>()
             };
-            assert!(0.0 < gap(&few) && gap(&few) < gap(&one) && 0.0 < gap(&searched), "{mode}");
+            assert!(
+                0.0 < gap(&few) && gap(&few) < gap(&one) && 0.0 < gap(&searched),
+                "{mode}"
+            );
         }
     }
 }

@@ -26,7 +26,10 @@ impl ShuffleBuffer {
     ) -> Option<Vec<TrainingSample>> {
         // A buffer that starts small holds fresher labels while they still change fast.
         let kept = (moves / 64).min(MOST_KEPT) as usize;
-        (self.0.len() >= kept + count)
-            .then(|| (0..count).map(|_| self.0.swap_remove(random.usize(..self.0.len()))).collect())
+        (self.0.len() >= kept + count).then(|| {
+            (0..count)
+                .map(|_| self.0.swap_remove(random.usize(..self.0.len())))
+                .collect()
+        })
     }
 }

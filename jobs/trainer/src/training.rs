@@ -41,13 +41,30 @@ struct Throughput {
 
 impl Training {
     pub(crate) fn new(start: Checkpoint, kernel: Kernel) -> Self {
-        let Checkpoint { recipe, progress, learner, unfinished } = start;
-        Self { recipe, progress, learner, unfinished, throughput: Throughput::default(), kernel }
+        let Checkpoint {
+            recipe,
+            progress,
+            learner,
+            unfinished,
+        } = start;
+        Self {
+            recipe,
+            progress,
+            learner,
+            unfinished,
+            throughput: Throughput::default(),
+            kernel,
+        }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
     pub(crate) fn capacity(&self) -> f64 {
-        let Throughput { moves, samples, learned, learning } = self.throughput;
+        let Throughput {
+            moves,
+            samples,
+            learned,
+            learning,
+        } = self.throughput;
         let moves_a_sample = moves as f64 / samples.max(1) as f64;
         learned as f64 * moves_a_sample / learning.as_secs_f64().max(1e-9)
     }
@@ -69,12 +86,19 @@ impl Training {
 
     /// All that is needed to resume.
     pub(crate) fn checkpoint(&mut self) -> Vec<u8> {
-        checkpoint::encode(self.recipe, &self.progress, &mut self.learner, &self.unfinished)
+        checkpoint::encode(
+            self.recipe,
+            &self.progress,
+            &mut self.learner,
+            &self.unfinished,
+        )
     }
 
     fn seeds(&self) -> Vec<u64> {
         let first = (self.recipe.seed << 40).wrapping_add(self.progress.games);
-        (0..self.recipe.round_games).map(|game| first.wrapping_add(game.into())).collect()
+        (0..self.recipe.round_games)
+            .map(|game| first.wrapping_add(game.into()))
+            .collect()
     }
 
     /// Learns on `threads` while the cluster plays a round of games. Who plays them changes nothing.
@@ -84,13 +108,25 @@ impl Training {
         stop: &Stop,
         threads: usize,
     ) -> Result<Vec<(Author, Episode)>, RunError> {
-        let network = self.unfinished.playing.take().unwrap_or_else(|| self.network());
+        let network = self
+            .unfinished
+            .playing
+            .take()
+            .unwrap_or_else(|| self.network());
         self.unfinished.playing = Some(network.clone());
         let job = Arc::new(self.recipe.job(network));
         let seeds = self.seeds();
         std::thread::scope(|scope| {
             scope.spawn(|| self.learn(threads));
-            dispatcher.run(&job, &seeds, Limits { stop, deadline: None }, &mut |_| {})
+            dispatcher.run(
+                &job,
+                &seeds,
+                Limits {
+                    stop,
+                    deadline: None,
+                },
+                &mut |_| {},
+            )
         })
     }
 
@@ -108,7 +144,9 @@ impl Training {
         let first_step = self.progress.steps;
         let mut random = fastrand::Rng::with_seed(self.recipe.seed ^ self.progress.games);
         while let Some(batch) =
-            self.unfinished.waiting.take(BATCH, self.progress.moves, &mut random)
+            self.unfinished
+                .waiting
+                .take(BATCH, self.progress.moves, &mut random)
         {
             let rate = self.recipe.rate_at(&self.progress);
             let error = self.learner.learn(&batch, rate, threads, self.kernel);
@@ -119,7 +157,9 @@ impl Training {
         }
         let span = (self.progress.steps / AVERAGED_PART).max(1);
         let share = (self.progress.steps - first_step).min(span) as f32 / span as f32;
-        self.learner.average.move_towards(&self.learner.model, share);
+        self.learner
+            .average
+            .move_towards(&self.learner.model, share);
         self.throughput.learning += started.elapsed();
     }
 
@@ -139,8 +179,12 @@ impl Training {
         let hundredth = |moves: u64| u128::from(moves) * 100 / u128::from(self.recipe.moves.max(1));
         let last = self.progress.curve.last().map_or(0, |point| point.moves);
         if hundredth(self.progress.moves) > hundredth(last) {
-            let Interval { games, score, steps, squared_error } =
-                std::mem::take(&mut self.unfinished.interval);
+            let Interval {
+                games,
+                score,
+                steps,
+                squared_error,
+            } = std::mem::take(&mut self.unfinished.interval);
             let point = CurvePoint {
                 moves: self.progress.moves,
                 games,

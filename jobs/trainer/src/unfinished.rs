@@ -40,7 +40,9 @@ pub(crate) struct UnfinishedHeader {
 impl UnfinishedHeader {
     /// The length of what [`Unfinished::write`] wrote.
     pub(crate) fn bytes(&self) -> Option<usize> {
-        self.samples.checked_mul(SAMPLE_BYTES)?.checked_add(self.network_bytes)
+        self.samples
+            .checked_mul(SAMPLE_BYTES)?
+            .checked_add(self.network_bytes)
     }
 }
 
@@ -49,7 +51,10 @@ impl Unfinished {
         UnfinishedHeader {
             interval: self.interval,
             samples: self.waiting.samples().len(),
-            network_bytes: self.playing.as_ref().map_or(0, |network| network.as_bytes().len()),
+            network_bytes: self
+                .playing
+                .as_ref()
+                .map_or(0, |network| network.as_bytes().len()),
         }
     }
 
@@ -65,20 +70,31 @@ impl Unfinished {
 
     pub(crate) fn read(header: &UnfinishedHeader, bytes: &[u8], mode: Mode) -> Option<Self> {
         let (samples, network) = bytes.split_at_checked(header.samples * SAMPLE_BYTES)?;
-        let samples = samples.chunks_exact(SAMPLE_BYTES).map(|sample| read_sample(sample, mode));
+        let samples = samples
+            .chunks_exact(SAMPLE_BYTES)
+            .map(|sample| read_sample(sample, mode));
         let mut waiting = ShuffleBuffer::default();
         waiting.extend(samples.collect::<Option<_>>()?);
-        let playing =
-            (!network.is_empty()).then(|| Network::from_bytes(network)).transpose().ok()?;
-        Some(Self { waiting, interval: header.interval, playing })
+        let playing = (!network.is_empty())
+            .then(|| Network::from_bytes(network))
+            .transpose()
+            .ok()?;
+        Some(Self {
+            waiting,
+            interval: header.interval,
+            playing,
+        })
     }
 }
 
 fn read_sample(bytes: &[u8], mode: Mode) -> Option<TrainingSample> {
     let (planes, rest) = bytes.split_at(4 * 8);
-    let digits = <[[u8; 8]; 4]>::try_from(planes.as_chunks().0).ok()?.map(u64::from_le_bytes);
-    let [level, drops_left, points] =
-        <[[u8; 4]; 3]>::try_from(rest.as_chunks().0).ok()?.map(u32::from_le_bytes);
+    let digits = <[[u8; 8]; 4]>::try_from(planes.as_chunks().0)
+        .ok()?
+        .map(u64::from_le_bytes);
+    let [level, drops_left, points] = <[[u8; 4]; 3]>::try_from(rest.as_chunks().0)
+        .ok()?
+        .map(u32::from_le_bytes);
     let clock = Clock::new(mode, level, Some(drops_left)).ok()?;
     Some(TrainingSample {
         afterstate: Afterstate::from_digits(digits, clock)?,

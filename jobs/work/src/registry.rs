@@ -16,7 +16,8 @@ pub struct Registry(Vec<Decoder>);
 impl Registry {
     /// Adds a kind of work.
     pub fn with<J: Job>(mut self) -> Self {
-        self.0.push(|message| Ok(J::decode(message)?.map(|job| Box::new(Arc::new(job)) as _)));
+        self.0
+            .push(|message| Ok(J::decode(message)?.map(|job| Box::new(Arc::new(job)) as _)));
         self
     }
 
@@ -42,8 +43,14 @@ impl<J: Job> AnyJob for Arc<J> {
     }
 
     fn prepare(&self, task: &v1::Task) -> Result<ReadyTask<v1::result::Kind>, BadMessage> {
-        let decoded = task.kind.as_ref().map(|kind| self.decode_task(kind)).transpose()?;
-        let decoded = decoded.flatten().ok_or_else(|| bad("the task is not of the job's kind"))?;
+        let decoded = task
+            .kind
+            .as_ref()
+            .map(|kind| self.decode_task(kind))
+            .transpose()?;
+        let decoded = decoded
+            .flatten()
+            .ok_or_else(|| bad("the task is not of the job's kind"))?;
         Ok(ReadyTask::new(self, decoded, J::encode_output))
     }
 }

@@ -48,16 +48,22 @@ impl Job for SearchJob {
         &self,
         task: &SearchTask,
         searcher: &mut Searcher,
-        Context { table, check_stop, .. }: Context<'_, '_>,
+        Context {
+            table, check_stop, ..
+        }: Context<'_, '_>,
     ) -> Result<SearchOutput, Stopped> {
         match task {
             SearchTask::Nodes(nodes) => {
                 let evaluate = |node| searcher.evaluate(&self.0, node, table, check_stop);
-                nodes.iter().map(evaluate).collect::<Result<_, _>>().map(SearchOutput::Values)
+                nodes
+                    .iter()
+                    .map(evaluate)
+                    .collect::<Result<_, _>>()
+                    .map(SearchOutput::Values)
             }
-            SearchTask::Block(block) => {
-                searcher.roll_out(&self.0, block, table, check_stop).map(SearchOutput::Sums)
-            }
+            SearchTask::Block(block) => searcher
+                .roll_out(&self.0, block, table, check_stop)
+                .map(SearchOutput::Sums),
         }
     }
 
@@ -86,18 +92,24 @@ impl Job for SearchJob {
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
-        let Some(job::Kind::Search(objective)) = message.kind else { return Ok(None) };
+        let Some(job::Kind::Search(objective)) = message.kind else {
+            return Ok(None);
+        };
         let objective =
             wire::decode_objective(objective)?.ok_or_else(|| bad("the job has no objective"))?;
         let rules = wire::decode_rules(message.rules)?;
-        Ok(Some(Self(Goal::new(objective, rules, wire::decode_network(message)?))))
+        Ok(Some(Self(Goal::new(
+            objective,
+            rules,
+            wire::decode_network(message)?,
+        ))))
     }
 
     fn encode_task(task: &SearchTask) -> task::Kind {
         match task {
-            SearchTask::Nodes(nodes) => {
-                task::Kind::Nodes(v1::Nodes { nodes: nodes.iter().map(encode_node).collect() })
-            }
+            SearchTask::Nodes(nodes) => task::Kind::Nodes(v1::Nodes {
+                nodes: nodes.iter().map(encode_node).collect(),
+            }),
             SearchTask::Block(block) => task::Kind::Block(encode_block(block)),
         }
     }
@@ -123,9 +135,9 @@ impl Job for SearchJob {
             exact: value.is_exact(),
         };
         match output {
-            SearchOutput::Values(values) => {
-                result::Kind::Values(v1::Values { values: values.iter().map(encode).collect() })
-            }
+            SearchOutput::Values(values) => result::Kind::Values(v1::Values {
+                values: values.iter().map(encode).collect(),
+            }),
             SearchOutput::Sums(BlockSums { points, losses }) => {
                 result::Kind::Sums(v1::BlockSums { points, losses })
             }
@@ -141,33 +153,74 @@ impl Job for SearchJob {
             }
             _ => return None,
         };
-        let values =
-            values.iter().map(|value| Value::new(value.points, value.game_over, value.exact));
+        let values = values
+            .iter()
+            .map(|value| Value::new(value.points, value.game_over, value.exact));
         values.collect::<Option<_>>().map(SearchOutput::Values)
     }
 }
 
 fn encode_block(block: &Block) -> v1::Block {
-    let (node, BlockParts { seed, slice, rollouts, plays_to_rise }) = block.to_parts();
-    v1::Block { node: Some(encode_node(&node)), seed, slice, rollouts, plays_to_rise }
+    let (
+        node,
+        BlockParts {
+            seed,
+            slice,
+            rollouts,
+            plays_to_rise,
+        },
+    ) = block.to_parts();
+    v1::Block {
+        node: Some(encode_node(&node)),
+        seed,
+        slice,
+        rollouts,
+        plays_to_rise,
+    }
 }
 
 fn decode_block(block: &v1::Block, goal: &Goal) -> Result<Block, BadMessage> {
-    let v1::Block { ref node, seed, slice, rollouts, plays_to_rise } = *block;
-    let node = decode_node(node.as_ref().ok_or_else(|| bad("the block has no node"))?, goal)?;
-    Block::new(node, BlockParts { seed, slice, rollouts, plays_to_rise }).map_err(bad)
+    let v1::Block {
+        ref node,
+        seed,
+        slice,
+        rollouts,
+        plays_to_rise,
+    } = *block;
+    let node = decode_node(
+        node.as_ref().ok_or_else(|| bad("the block has no node"))?,
+        goal,
+    )?;
+    Block::new(
+        node,
+        BlockParts {
+            seed,
+            slice,
+            rollouts,
+            plays_to_rise,
+        },
+    )
+    .map_err(bad)
 }
 
 fn encode_node(node: &Node) -> v1::Node {
-    let NodeParts { planes, clock, depth, budget, first_drop } = node.to_parts();
+    let NodeParts {
+        planes,
+        clock,
+        depth,
+        budget,
+        first_drop,
+    } = node.to_parts();
     v1::Node {
         planes: planes.into(),
         level: clock.level(),
         drops_left: clock.drops_left(),
         depth,
         budget: budget.doublings(),
-        opening: first_drop
-            .map(|(disc, column)| v1::Opening { disc: disc.digit(), column: column.into() }),
+        opening: first_drop.map(|(disc, column)| v1::Opening {
+            disc: disc.digit(),
+            column: column.into(),
+        }),
     }
 }
 
@@ -177,7 +230,9 @@ fn decode_node(node: &v1::Node, goal: &Goal) -> Result<Node, BadMessage> {
         Ok::<_, BadMessage>((disc, Column::try_from(drop.column).map_err(bad)?))
     });
     let parts = NodeParts {
-        planes: node.planes[..].try_into().map_err(|_| bad("a node has nine planes"))?,
+        planes: node.planes[..]
+            .try_into()
+            .map_err(|_| bad("a node has nine planes"))?,
         clock: Clock::new(goal.rules().mode(), node.level, Some(node.drops_left)).map_err(bad)?,
         depth: node.depth,
         budget: wire::decode_budget(node.budget)?,

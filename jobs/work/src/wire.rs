@@ -22,7 +22,9 @@ pub fn encode_job(rules: Rules, network: Option<&Network>, kind: v1::job::Kind) 
     v1::Job {
         signature: SIGNATURE,
         rules: Some(encode_rules(rules)),
-        network: network.map(|network| network.as_bytes().to_vec()).unwrap_or_default(),
+        network: network
+            .map(|network| network.as_bytes().to_vec())
+            .unwrap_or_default(),
         network_hash: Vec::new(),
         kind: Some(kind),
     }
@@ -30,7 +32,10 @@ pub fn encode_job(rules: Rules, network: Option<&Network>, kind: v1::job::Kind) 
 
 /// The network that came with a job, if any did.
 pub fn decode_network(job: &v1::Job) -> Result<Option<Network>, BadMessage> {
-    (!job.network.is_empty()).then(|| Network::from_bytes(&job.network)).transpose().map_err(bad)
+    (!job.network.is_empty())
+        .then(|| Network::from_bytes(&job.network))
+        .transpose()
+        .map_err(bad)
 }
 
 /// The inverse of [`Budget::doublings`].
@@ -41,7 +46,10 @@ pub fn decode_budget(doublings: u32) -> Result<Budget, BadMessage> {
 fn encode_rules(rules: Rules) -> v1::Rules {
     let mode = v1::Mode::from_str_name(&format!("MODE_{}", rules.mode()).to_uppercase());
     let mode = mode.expect("the protocol names every mode");
-    v1::Rules { mode: mode.into(), gray_chance: Some(rules.gray_chance()) }
+    v1::Rules {
+        mode: mode.into(),
+        gray_chance: Some(rules.gray_chance()),
+    }
 }
 
 /// Absent rules are Hardcore.
@@ -52,21 +60,29 @@ pub fn decode_rules(rules: Option<v1::Rules>) -> Result<Rules, BadMessage> {
         v1::Mode::Normal => Mode::Normal,
         v1::Mode::Sequence => Mode::Sequence,
     };
-    Rules::new(mode, rules.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE)).map_err(bad)
+    Rules::new(
+        mode,
+        rules.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE),
+    )
+    .map_err(bad)
 }
 
 /// The number for `objective`.
 pub fn encode_objective(objective: Objective) -> i32 {
     let objective = v1::Objective::from_str_name(&format!("OBJECTIVE_{objective}").to_uppercase());
-    objective.expect("the protocol names every objective").into()
+    objective
+        .expect("the protocol names every objective")
+        .into()
 }
 
 /// `None` if it is unspecified.
 pub fn decode_objective(objective: i32) -> Result<Option<Objective>, BadMessage> {
-    Ok(match v1::Objective::try_from(objective).map_err(|_| bad("unknown objective"))? {
-        v1::Objective::Unspecified => None,
-        v1::Objective::Average => Some(Objective::Average),
-        v1::Objective::Points => Some(Objective::Points),
-        v1::Objective::Game => Some(Objective::Game),
-    })
+    Ok(
+        match v1::Objective::try_from(objective).map_err(|_| bad("unknown objective"))? {
+            v1::Objective::Unspecified => None,
+            v1::Objective::Average => Some(Objective::Average),
+            v1::Objective::Points => Some(Objective::Points),
+            v1::Objective::Game => Some(Objective::Game),
+        },
+    )
 }

@@ -17,7 +17,12 @@ pub struct Adam {
 impl Adam {
     /// Gradients far under `epsilon` hardly move a weight. Each step pulls it `decay` rates of the way to zero.
     pub fn new(weights: usize, epsilon: f32, decay: f32) -> Self {
-        Self { means: vec![0.0; weights], squares: vec![0.0; weights], epsilon, decay }
+        Self {
+            means: vec![0.0; weights],
+            squares: vec![0.0; weights],
+            epsilon,
+            decay,
+        }
     }
 
     /// Applies `gradient`, and clears it.

@@ -40,7 +40,12 @@ impl<const UNITS: usize, const ROWS: usize> Head<UNITS, ROWS> {
         for (shares, &stake) in rest[1..].iter().zip(stakes) {
             worths = worths.plus_scaled(shares, stake);
         }
-        HeadOutput { units, worths, leak, points: units.dot(worths) }
+        HeadOutput {
+            units,
+            worths,
+            leak,
+            points: units.dot(worths),
+        }
     }
 
     /// Adds to `gradient`, given the loss's `slope` in the points. Returns the loss's slope in each
@@ -83,7 +88,9 @@ mod tests {
             head.forward::<_, 1>(Fallback::new(), inputs, &[3.0], 0.25)
         };
         let weight = |row: usize, unit: usize| ((7 * row + 3 * unit) % 11) as f32 / 4.0 - 1.3;
-        let head = Head(std::array::from_fn(|row| std::array::from_fn(|unit| weight(row, unit))));
+        let head = Head(std::array::from_fn(|row| {
+            std::array::from_fn(|unit| weight(row, unit))
+        }));
         let inputs = [0.5, 1.5];
         let output = run(&head, &inputs);
         let mut gradient = Head::zeroed();

@@ -56,8 +56,11 @@ impl<S: Simd, const N: usize> Units<S, N> {
     #[inline(always)]
     pub fn gated(mut self, gate: Self, leak: f32) -> Self {
         for at in 0..N {
-            let under =
-                if leak == 0.0 { f32x16::splat(self.simd(), 0.0) } else { self.0[at] * leak };
+            let under = if leak == 0.0 {
+                f32x16::splat(self.simd(), 0.0)
+            } else {
+                self.0[at] * leak
+            };
             self.0[at] = gate.0[at].simd_gt(0.0).select(self.0[at], under);
         }
         self
@@ -75,7 +78,12 @@ impl<S: Simd, const N: usize> Units<S, N> {
         // Two sums, so that an addition seldom waits for the last.
         let mut even = self;
         let mut odd = Self::zero(self.simd());
-        for (inputs, rows) in inputs.as_chunks::<2>().0.iter().zip(rows.as_chunks::<2>().0) {
+        for (inputs, rows) in inputs
+            .as_chunks::<2>()
+            .0
+            .iter()
+            .zip(rows.as_chunks::<2>().0)
+        {
             even = even.plus_scaled(&rows[0], inputs[0]);
             odd = odd.plus_scaled(&rows[1], inputs[1]);
         }

@@ -28,7 +28,10 @@ pub async fn serve_http(listener: TcpListener, routes: Router) {
         let mut stream = TimeoutStream::new(accept(&listener).await);
         stream.set_write_timeout(Some(CLIENT_PATIENCE));
         let mut server = http1::Builder::new();
-        server.timer(TokioTimer::new()).header_read_timeout(CLIENT_PATIENCE).max_buf_size(64 << 10);
+        server
+            .timer(TokioTimer::new())
+            .header_read_timeout(CLIENT_PATIENCE)
+            .max_buf_size(64 << 10);
         while connections.try_join_next().is_some() {}
         by_age.retain(|connection| !connection.is_finished());
         if by_age.len() >= MAX_CONNECTIONS {
@@ -42,6 +45,10 @@ pub async fn serve_http(listener: TcpListener, routes: Router) {
 async fn with_deadline(request: Request, next: Next) -> Response {
     let answered = tokio::time::timeout(CLIENT_PATIENCE, next.run(request)).await;
     answered.unwrap_or_else(|_| {
-        (StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.").into_response()
+        (
+            StatusCode::REQUEST_TIMEOUT,
+            "The request took too long to arrive.",
+        )
+            .into_response()
     })
 }

@@ -33,7 +33,10 @@ impl Filter {
             });
             level.unwrap_or_default()
         });
-        white.iter().any(|&level| level < LEAST_WHITE).then_some(Self(white))
+        white
+            .iter()
+            .any(|&level| level < LEAST_WHITE)
+            .then_some(Self(white))
     }
 
     /// Whether enough of every channel is left to tell colours apart.
@@ -43,7 +46,9 @@ impl Filter {
 
     /// `image` as it would be without the filter.
     pub fn removed_from(self, image: &RgbImage) -> RgbImage {
-        let gains = self.0.map(|white| 245.0 / f32::from(white.max(LEAST_TRACE)));
+        let gains = self
+            .0
+            .map(|white| 245.0 / f32::from(white.max(LEAST_TRACE)));
         let mut restored = image.clone();
         for pixel in restored.as_chunks_mut::<3>().0 {
             *pixel = [0, 1, 2].map(|at| (f32::from(pixel[at]) * gains[at]) as u8);

@@ -11,7 +11,10 @@ const MOST_PREAMBLE: usize = 4096;
 /// Where a PNG starts in `bytes`, if it does so within a few lines of text. `screencap` prints its
 /// warnings to the same output as its picture.
 pub fn png_start(bytes: &[u8]) -> Option<usize> {
-    bytes.windows(4).take(MOST_PREAMBLE).position(|start| start == &PNG_SIGNATURE[..4])
+    bytes
+        .windows(4)
+        .take(MOST_PREAMBLE)
+        .position(|start| start == &PNG_SIGNATURE[..4])
 }
 
 /// Whether `bytes` were meant as a picture, even one that cannot be read.
@@ -21,7 +24,10 @@ pub fn is_picture(bytes: &[u8]) -> bool {
 
 /// The format and the bytes that are in it, or why they cannot be read. `None` for no picture.
 pub(crate) fn identify(bytes: &[u8]) -> Option<Result<(ImageFormat, &[u8]), BadPicture>> {
-    if let Some(format) = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled) {
+    if let Some(format) = image::guess_format(bytes)
+        .ok()
+        .filter(ImageFormat::reading_enabled)
+    {
         return Some(Ok((format, bytes)));
     }
     if let Some(name) = other_format(bytes) {
@@ -52,6 +58,11 @@ fn other_format(bytes: &[u8]) -> Option<&'static str> {
 
 /// The signature's letters and its end-of-file mark outlast any text encoding.
 fn is_png_as_text(bytes: &[u8]) -> bool {
-    let start = bytes.iter().take(MOST_PREAMBLE).filter(|byte| !b"\0\r\n".contains(byte));
-    Vec::from_iter(start.copied()).windows(4).any(|part| part == b"PNG\x1a")
+    let start = bytes
+        .iter()
+        .take(MOST_PREAMBLE)
+        .filter(|byte| !b"\0\r\n".contains(byte));
+    Vec::from_iter(start.copied())
+        .windows(4)
+        .any(|part| part == b"PNG\x1a")
 }

@@ -45,8 +45,9 @@ pub fn decode(bytes: &[u8], working_pixels: f32) -> Result<(RgbImage, f32), BadP
     let damaged = |error: image::ImageError| BadPicture::Damaged(error.to_string());
     let unknown = || BadPicture::Damaged("it is no PNG, JPEG or WebP".into());
     let (format, bytes) = format::identify(bytes).ok_or_else(unknown)??;
-    let mut decoder =
-        ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
+        .into_decoder()
+        .map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(BadPicture::TooLarge(width, height));
@@ -60,8 +61,15 @@ pub fn decode(bytes: &[u8], working_pixels: f32) -> Result<(RgbImage, f32), BadP
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    let scale = (width as f32 * height as f32 / working_pixels).sqrt().ceil().max(1.0);
-    let mut image = if scale > 1.0 { shrunk(&image, scale as u32).into() } else { image };
+    let scale = (width as f32 * height as f32 / working_pixels)
+        .sqrt()
+        .ceil()
+        .max(1.0);
+    let mut image = if scale > 1.0 {
+        shrunk(&image, scale as u32).into()
+    } else {
+        image
+    };
     image.apply_orientation(orientation);
     Ok((image.into_rgb8(), scale))
 }

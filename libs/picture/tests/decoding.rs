@@ -18,9 +18,11 @@ fn stripes() -> RgbImage {
 #[test]
 fn a_lossless_file_gives_its_pixels_even_after_a_warning() {
     let png = file(&stripes(), ImageFormat::Png);
-    for file in
-        [[b"WARNING: linker\n", &png[..]].concat(), png, file(&stripes(), ImageFormat::WebP)]
-    {
+    for file in [
+        [b"WARNING: linker\n", &png[..]].concat(),
+        png,
+        file(&stripes(), ImageFormat::WebP),
+    ] {
         assert_eq!(decode(&file, 1e6).unwrap(), (stripes(), 1.0));
     }
 }
@@ -34,9 +36,15 @@ fn a_large_picture_is_shrunk_to_the_means_of_its_squares() {
 #[test]
 fn a_picture_is_judged_by_the_size_in_its_header() {
     let mut jpeg = file(&stripes(), ImageFormat::Jpeg);
-    let frame = jpeg.windows(2).position(|marker| marker == b"\xff\xc0").unwrap();
+    let frame = jpeg
+        .windows(2)
+        .position(|marker| marker == b"\xff\xc0")
+        .unwrap();
     jpeg[frame + 5..frame + 9].fill(0x30);
-    assert!(matches!(decode(&jpeg, 1e6), Err(BadPicture::TooLarge(0x3030, 0x3030))));
+    assert!(matches!(
+        decode(&jpeg, 1e6),
+        Err(BadPicture::TooLarge(0x3030, 0x3030))
+    ));
 }
 
 #[test]

@@ -28,9 +28,17 @@ pub struct FileKind {
 
 impl FileKind {
     /// A picture.
-    pub const SVG: Self = Self { name: "SVG picture", magic: b"<svg xmlns", is_private: false };
+    pub const SVG: Self = Self {
+        name: "SVG picture",
+        magic: b"<svg xmlns",
+        is_private: false,
+    };
     /// A certificate or a key.
-    pub const PEM: Self = Self { name: "PEM file", magic: b"-----BEGIN ", is_private: true };
+    pub const PEM: Self = Self {
+        name: "PEM file",
+        magic: b"-----BEGIN ",
+        is_private: true,
+    };
 
     /// Fails if writing `path` would destroy another kind of file.
     pub fn check(self, path: &Path) -> Result<(), StorageError> {
@@ -82,7 +90,12 @@ impl Claim {
             fs::create_dir_all(folder).map_err(failed)?;
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let mut claim = Self { path: path.into(), target, is_private, lock: None };
+        let mut claim = Self {
+            path: path.into(),
+            target,
+            is_private,
+            lock: None,
+        };
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             return Ok(claim);
         }
@@ -140,8 +153,13 @@ impl Claim {
     }
 
     fn beside(&self, purpose: &str) -> PathBuf {
-        let name = self.target.file_name().unwrap_or_default().to_string_lossy();
-        self.target.with_file_name(format!(".{name}.drop7-{purpose}"))
+        let name = self
+            .target
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        self.target
+            .with_file_name(format!(".{name}.drop7-{purpose}"))
     }
 }
 
@@ -167,7 +185,11 @@ fn retry_while_busy(mut act: impl FnMut() -> io::Result<()>) -> io::Result<()> {
 /// `None` if another process holds the lock.
 fn try_lock(path: &Path) -> io::Result<Option<File>> {
     loop {
-        let file = File::options().write(true).create(true).truncate(false).open(path)?;
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok(None),
             // Some network drives have no locks, and are still worth writing to.
@@ -205,9 +227,13 @@ mod tests {
         }
         write(&path, FileKind::SVG, b"<svg xmlns old").unwrap();
         let claim = Claim::take(&path, false).unwrap();
-        assert!(matches!(Claim::take(&path, false), Err(StorageError::InUse(_))));
+        assert!(matches!(
+            Claim::take(&path, false),
+            Err(StorageError::InUse(_))
+        ));
         let fails = |file: &mut dyn Write| {
-            file.write_all(&[0; 100_000]).and(Err(io::ErrorKind::StorageFull.into()))
+            file.write_all(&[0; 100_000])
+                .and(Err(io::ErrorKind::StorageFull.into()))
         };
         assert!(claim.write(FileKind::SVG, fails).is_err());
         drop(claim);
@@ -221,12 +247,19 @@ mod tests {
             let mut tries = 0;
             let ended = retry_while_busy(|| {
                 tries += 1;
-                if tries > failures { Ok(()) } else { Err(kind.into()) }
+                if tries > failures {
+                    Ok(())
+                } else {
+                    Err(kind.into())
+                }
             });
             (ended.is_ok(), tries)
         };
         assert_eq!(tries_after(io::ErrorKind::PermissionDenied, 3), (true, 4));
-        assert_eq!(tries_after(io::ErrorKind::PermissionDenied, u32::MAX), (false, 8));
+        assert_eq!(
+            tries_after(io::ErrorKind::PermissionDenied, u32::MAX),
+            (false, 8)
+        );
         assert_eq!(tries_after(io::ErrorKind::NotFound, 3), (false, 1));
     }
 
@@ -237,7 +270,9 @@ mod tests {
         let add_one = || {
             let claim = Claim::wait(&path, false).unwrap();
             let longer = fs::read_to_string(&path).unwrap_or_default() + "1";
-            claim.replace(|file| file.write_all(longer.as_bytes())).unwrap();
+            claim
+                .replace(|file| file.write_all(longer.as_bytes()))
+                .unwrap();
         };
         std::thread::scope(|scope| {
             (0..4).for_each(|_| drop(scope.spawn(|| (0..10).for_each(|_| add_one()))))

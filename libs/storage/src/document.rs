@@ -46,7 +46,10 @@ pub trait Document: Serialize + DeserializeOwned {
 
     /// Fails if writing `path` would destroy anything but a file of this format.
     fn check_replaceable(path: &Path) -> Result<(), StorageError> {
-        if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        if !path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+        {
             return Ok(());
         }
         Self::load(path).map(drop).map_err(|error| match error {
@@ -67,7 +70,13 @@ pub trait Document: Serialize + DeserializeOwned {
     /// Writes a file that the caller has claimed, and knows to be replaceable.
     fn save_claimed(&self, claim: &Claim) -> Result<(), StorageError> {
         claim.replace(|file| {
-            serde_json::to_writer(&mut *file, &Versioned { version: Self::VERSION, body: self })?;
+            serde_json::to_writer(
+                &mut *file,
+                &Versioned {
+                    version: Self::VERSION,
+                    body: self,
+                },
+            )?;
             file.write_all(b"\n")
         })
     }

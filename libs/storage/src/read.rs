@@ -18,8 +18,15 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, StorageError> {
         _ => Box::new(std::fs::File::open(path).map_err(failed)?),
     };
     let mut bytes = Vec::new();
-    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-    if bytes.len() > limit { Err(too_large()) } else { Ok(bytes) }
+    source
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(failed)?;
+    if bytes.len() > limit {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Reads a file as text.

@@ -3,11 +3,18 @@
 /// A number with commas between its thousands. One that rounds to zero has no sign.
 pub fn grouped(number: f64, decimals: usize) -> String {
     let mut text = format!("{:.decimals$}", number.abs());
-    for comma in (1..=text.find('.').unwrap_or(text.len()).saturating_sub(3)).rev().step_by(3) {
+    for comma in (1..=text.find('.').unwrap_or(text.len()).saturating_sub(3))
+        .rev()
+        .step_by(3)
+    {
         text.insert(comma, ',');
     }
     let is_negative = number < 0.0 && text.contains(|digit| ('1'..='9').contains(&digit));
-    if is_negative { format!("-{text}") } else { text }
+    if is_negative {
+        format!("-{text}")
+    } else {
+        text
+    }
 }
 
 #[cfg(test)]

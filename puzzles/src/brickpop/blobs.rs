@@ -14,7 +14,11 @@ pub(super) struct Blob {
 }
 
 pub(super) fn distance(a: Rgb<u8>, b: Rgb<u8>) -> f32 {
-    a.0.iter().zip(b.0).map(|(&a, b)| (f32::from(a) - f32::from(b)).powi(2)).sum::<f32>().sqrt()
+    a.0.iter()
+        .zip(b.0)
+        .map(|(&a, b)| (f32::from(a) - f32::from(b)).powi(2))
+        .sum::<f32>()
+        .sqrt()
 }
 
 /// Largest first.
@@ -39,7 +43,12 @@ pub(super) fn find(image: &RgbImage) -> Vec<Blob> {
 }
 
 fn around(x: u32, y: u32, step: u32) -> [(u32, u32); 4] {
-    [(x.wrapping_sub(step), y), (x + step, y), (x, y.wrapping_sub(step)), (x, y + step)]
+    [
+        (x.wrapping_sub(step), y),
+        (x + step, y),
+        (x, y.wrapping_sub(step)),
+        (x, y + step),
+    ]
 }
 
 fn grow(image: &RgbImage, x: u32, y: u32, taken: &mut [bool]) -> Option<Blob> {
@@ -49,8 +58,9 @@ fn grow(image: &RgbImage, x: u32, y: u32, taken: &mut [bool]) -> Option<Blob> {
     let mut low = [x, y];
     let mut high = [x, y];
     while let Some((x, y)) = pending.pop() {
-        let is_alike =
-            image.get_pixel_checked(x, y).is_some_and(|&near| distance(near, colour) < TOLERANCE);
+        let is_alike = image
+            .get_pixel_checked(x, y)
+            .is_some_and(|&near| distance(near, colour) < TOLERANCE);
         if is_alike && !std::mem::replace(&mut taken[(y * image.width() + x) as usize], true) {
             area = area + 1;
             low = [low[0].min(x), low[1].min(y)];

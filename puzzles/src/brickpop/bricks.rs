@@ -29,10 +29,17 @@ fn is_black_or_white(colour: Rgb<u8>) -> bool {
 pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, BadScreenshot> {
     let spots_at = |column: f32, row: f32, step: f32| -> Vec<Rgb<u8>> {
         let spots = (0..25).map(|spot| {
-            lattice.pixel(column + step * (spot % 5 - 2) as f32, row + step * (spot / 5 - 2) as f32)
+            lattice.pixel(
+                column + step * (spot % 5 - 2) as f32,
+                row + step * (spot / 5 - 2) as f32,
+            )
         });
         spots
-            .filter_map(|[x, y]| image.get_pixel_checked(x as i32 as u32, y as i32 as u32).copied())
+            .filter_map(|[x, y]| {
+                image
+                    .get_pixel_checked(x as i32 as u32, y as i32 as u32)
+                    .copied()
+            })
             .collect()
     };
     let colour_at = |column, row, step| median(spots_at(column, row, step));
@@ -48,12 +55,19 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
     let cells = || (0..SIDE).flat_map(|floor| (0..SIDE).map(move |column| (floor, column)));
     let face = |floor: usize, column: usize| spots_at(column as f32, floor as f32, FACE_STEP);
     let votes = |spots: &[Rgb<u8>], colour| {
-        spots.iter().filter(|&&spot| distance(spot, colour) < SAME).count()
+        spots
+            .iter()
+            .filter(|&&spot| distance(spot, colour) < SAME)
+            .count()
     };
     let mut palette: Vec<(Rgb<u8>, char)> = Vec::new();
     for (floor, column) in cells() {
-        let Some(colour) = brick_at(column as f32, floor as f32) else { continue };
-        let is_new = palette.iter().all(|(known, _)| distance(*known, colour) >= SAME);
+        let Some(colour) = brick_at(column as f32, floor as f32) else {
+            continue;
+        };
+        let is_new = palette
+            .iter()
+            .all(|(known, _)| distance(*known, colour) >= SAME);
         if is_new && votes(&face(floor, column), colour) >= FLAT {
             palette.push((colour, letter_for(colour, &palette)));
         }
@@ -66,10 +80,15 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
     let mut rows = vec![vec!['.'; SIDE]; SIDE];
     for (floor, column) in cells() {
         let spots = face(floor, column);
-        let mut shown = palette.iter().filter(|&&(colour, _)| votes(&spots, colour) >= GLIMPSE);
-        let is_empty =
-            spots.iter().filter(|&&spot| distance(spot, background) <= SAME * 1.5).count() * 2
-                >= spots.len();
+        let mut shown = palette
+            .iter()
+            .filter(|&&(colour, _)| votes(&spots, colour) >= GLIMPSE);
+        let is_empty = spots
+            .iter()
+            .filter(|&&spot| distance(spot, background) <= SAME * 1.5)
+            .count()
+            * 2
+            >= spots.len();
         rows[SIDE - 1 - floor][column] = match (shown.next(), shown.next()) {
             (Some(&(_, letter)), None) => letter,
             (None, _) if is_empty => '.',
@@ -85,28 +104,43 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
     }
     // A brick past the frame's edge means that the grid was found in part, so rows would be lost.
     let is_brick = |column, row| {
-        brick_at(column, row)
-            .is_some_and(|colour| palette.iter().any(|(known, _)| distance(*known, colour) < SAME))
+        brick_at(column, row).is_some_and(|colour| {
+            palette
+                .iter()
+                .any(|(known, _)| distance(*known, colour) < SAME)
+        })
     };
     if is_brick(-1.0, 0.0) || is_brick(0.0, -1.0) {
-        return Err(BadScreenshot::Unclear("some are too blurred to place".into()));
+        return Err(BadScreenshot::Unclear(
+            "some are too blurred to place".into(),
+        ));
     }
     // A pointer on the only brick of the first column would move every other column left.
     let beside = spots_at(-1.0, 0.0, FACE_STEP);
-    if palette.iter().any(|&(colour, _)| votes(&beside, colour) >= 2 * GLIMPSE) {
+    if palette
+        .iter()
+        .any(|&(colour, _)| votes(&beside, colour) >= 2 * GLIMPSE)
+    {
         return Err(hidden(0, 0));
     }
     Board::from_signs(&rows).map_err(|slip| BadScreenshot::Unclear(slip.to_string()))
 }
 
 fn hidden(floor: usize, column: usize) -> BadScreenshot {
-    BadScreenshot::Unclear(format!("something hides row {}, column {}", SIDE - floor, column + 1))
+    BadScreenshot::Unclear(format!(
+        "something hides row {}, column {}",
+        SIDE - floor,
+        column + 1
+    ))
 }
 
 fn median(mut colours: Vec<Rgb<u8>>) -> Option<Rgb<u8>> {
     let middle = colours.len() / 2;
-    let mut channel =
-        |at: usize| colours.select_nth_unstable_by_key(middle, |colour| colour[at]).1[at];
+    let mut channel = |at: usize| {
+        colours
+            .select_nth_unstable_by_key(middle, |colour| colour[at])
+            .1[at]
+    };
     (middle > 0).then(|| Rgb([channel(0), channel(1), channel(2)]))
 }
 
@@ -123,8 +157,9 @@ pub(super) const NAMED: [(char, [u8; 3]); 8] = [
 ];
 
 fn letter_for(colour: Rgb<u8>, palette: &[(Rgb<u8>, char)]) -> char {
-    let unused =
-        NAMED.into_iter().filter(|(letter, _)| palette.iter().all(|(_, used)| used != letter));
+    let unused = NAMED
+        .into_iter()
+        .filter(|(letter, _)| palette.iter().all(|(_, used)| used != letter));
     unused
         .min_by(|a, b| distance(Rgb(a.1), colour).total_cmp(&distance(Rgb(b.1), colour)))
         .map_or('?', |(letter, _)| letter)

@@ -33,12 +33,20 @@ impl Lattice {
         chains.sort_by(|a, b| area(b).total_cmp(&area(a)));
         let mut taken: Vec<&[Placed]> = Vec::new();
         for chain in &chains {
-            let least = if taken.is_empty() { LEAST_BRICKS } else { LEAST_BRICKS_BESIDE };
+            let least = if taken.is_empty() {
+                LEAST_BRICKS
+            } else {
+                LEAST_BRICKS_BESIDE
+            };
             if chain.len() >= least && !taken.iter().any(|larger| touches(chain, larger)) {
                 taken.push(chain);
             }
         }
-        taken.iter().take(MOST_LATTICES).filter_map(|chain| Self::mended(chain, &chains)).collect()
+        taken
+            .iter()
+            .take(MOST_LATTICES)
+            .filter_map(|chain| Self::mended(chain, &chains))
+            .collect()
     }
 
     fn mended(largest: &[Placed], chains: &[Vec<Placed>]) -> Option<Self> {
@@ -51,14 +59,18 @@ impl Lattice {
             is_like_sized(blob.side, side)
                 && (blob.centre[0] - x).hypot(blob.centre[1] - y) < 0.3 * side
         };
-        let Some((left_part, (_, beyond))) =
-            chains.iter().find_map(|chain| Some((chain, chain.iter().find(is_beyond_gap)?)))
+        let Some((left_part, (_, beyond))) = chains
+            .iter()
+            .find_map(|chain| Some((chain, chain.iter().find(is_beyond_gap)?)))
         else {
             return Some(lattice);
         };
         let [left, bottom] = corner(largest);
         let moved = left_part.iter().map(|&(blob, [column, row])| {
-            (blob, [column - beyond[0] + left - 2, row - beyond[1] + bottom])
+            (
+                blob,
+                [column - beyond[0] + left - 2, row - beyond[1] + bottom],
+            )
         });
         Self::through(&largest.iter().copied().chain(moved).collect::<Vec<_>>())
     }
@@ -66,7 +78,10 @@ impl Lattice {
     fn through(chain: &[Placed]) -> Option<Self> {
         let fits = [0, 1].map(|axis| fit(chain, axis));
         let any_pitch = fits[0].2.or(fits[1].2)?.abs();
-        let pitch = [fits[0].2.unwrap_or(any_pitch), fits[1].2.unwrap_or(-any_pitch)];
+        let pitch = [
+            fits[0].2.unwrap_or(any_pitch),
+            fits[1].2.unwrap_or(-any_pitch),
+        ];
         let steps = |axis: usize| chain.iter().map(move |(_, cell)| cell[axis]);
         let low = corner(chain);
         Some(Self {
@@ -74,7 +89,9 @@ impl Lattice {
                 .map(|axis| fits[axis].1 + pitch[axis] * (low[axis] as f32 - fits[axis].0)),
             pitch,
             span: 1
-                + (0..2).flat_map(|axis| steps(axis).map(move |step| step - low[axis])).max()?,
+                + (0..2)
+                    .flat_map(|axis| steps(axis).map(move |step| step - low[axis]))
+                    .max()?,
             blobs: chain.len(),
             side: chain[0].0.side,
         })
@@ -98,7 +115,10 @@ impl Lattice {
 
     /// The pixel at a place on the grid, which may lie between cells.
     pub(super) fn pixel(&self, column: f32, row: f32) -> [f32; 2] {
-        [self.origin[0] + self.pitch[0] * column, self.origin[1] + self.pitch[1] * row]
+        [
+            self.origin[0] + self.pitch[0] * column,
+            self.origin[1] + self.pitch[1] * row,
+        ]
     }
 }
 
@@ -111,7 +131,9 @@ fn touches(chain: &[Placed], other: &[Placed]) -> bool {
     let is_near = |own: &Blob, theirs: &Blob| {
         (0..2).all(|axis| (own.centre[axis] - theirs.centre[axis]).abs() < 1.5 * theirs.side)
     };
-    chain.iter().any(|(own, _)| other.iter().any(|(theirs, _)| is_near(own, theirs)))
+    chain
+        .iter()
+        .any(|(own, _)| other.iter().any(|(theirs, _)| is_near(own, theirs)))
 }
 
 /// The chain's least column and row.
@@ -146,11 +168,18 @@ fn chain(first: Blob, free: &mut Vec<Blob>) -> Vec<Placed> {
 /// Least squares along one axis: the mean step, the mean pixel, and pixels a step if it has any.
 fn fit(chain: &[Placed], axis: usize) -> (f32, f32, Option<f32>) {
     let mean = |of: &dyn Fn(f32, f32) -> f32| {
-        chain.iter().map(|(blob, cell)| of(cell[axis] as f32, blob.centre[axis])).sum::<f32>()
+        chain
+            .iter()
+            .map(|(blob, cell)| of(cell[axis] as f32, blob.centre[axis]))
+            .sum::<f32>()
             / chain.len() as f32
     };
     let step = mean(&|step, _| step);
     let pixel = mean(&|_, pixel| pixel);
     let spread = mean(&|own, _| (own - step).powi(2));
-    (step, pixel, (spread > 0.0).then(|| mean(&|own, at| (own - step) * (at - pixel)) / spread))
+    (
+        step,
+        pixel,
+        (spread > 0.0).then(|| mean(&|own, at| (own - step) * (at - pixel)) / spread),
+    )
 }

@@ -26,7 +26,10 @@ pub enum Verdict {
 
 /// A colour with one brick, which no move can remove.
 pub fn lone_colour(board: &Board) -> Option<char> {
-    board.colours().into_iter().find_map(|(sign, count)| (count == 1).then_some(sign))
+    board
+        .colours()
+        .into_iter()
+        .find_map(|(sign, count)| (count == 1).then_some(sign))
 }
 
 impl Verdict {

@@ -102,19 +102,32 @@ impl Screenshot {
             Ok(_) if filter.is_some_and(|filter| !filter.is_reversible()) => {
                 Err(BadScreenshot::Filtered)
             }
-            Err(BadScreenshot::Unclear(why)) if filter.is_some() => {
-                Err(BadScreenshot::Unclear(format!("{why}; the picture is also dim or tinted")))
-            }
-            found => found.map(|(board, lattice)| Self { board, lattice, scale, filter }),
+            Err(BadScreenshot::Unclear(why)) if filter.is_some() => Err(BadScreenshot::Unclear(
+                format!("{why}; the picture is also dim or tinted"),
+            )),
+            found => found.map(|(board, lattice)| Self {
+                board,
+                lattice,
+                scale,
+                filter,
+            }),
         }
     }
 
     /// Whether a later picture shows `board` in this one's place, whatever its colours are called.
     /// That can be told even of two bricks, which are too few to find a board by.
     pub fn is_followed_by(&self, bytes: &[u8], board: &Board) -> Result<bool, BadScreenshot> {
-        let bricks = board.rows().concat().chars().filter(|&sign| sign != '.').count();
+        let bricks = board
+            .rows()
+            .concat()
+            .chars()
+            .filter(|&sign| sign != '.')
+            .count();
         let (image, _) = decode(bytes, WORKING_PIXELS)?;
-        let image = self.filter.map(|filter| filter.removed_from(&image)).unwrap_or(image);
+        let image = self
+            .filter
+            .map(|filter| filter.removed_from(&image))
+            .unwrap_or(image);
         Ok(read_cells(&image, &self.lattice.holding(bricks))?.has_pattern_of(board))
     }
 
@@ -125,8 +138,13 @@ impl Screenshot {
 
     /// The middle of `cell`.
     pub fn tap(&self, cell: Move) -> Tap {
-        let [x, y] = self.lattice.pixel(cell.column as f32 - 1.0, SIDE as f32 - cell.row as f32);
-        Tap { x: (x * self.scale) as u32, y: (y * self.scale) as u32 }
+        let [x, y] = self
+            .lattice
+            .pixel(cell.column as f32 - 1.0, SIDE as f32 - cell.row as f32);
+        Tap {
+            x: (x * self.scale) as u32,
+            y: (y * self.scale) as u32,
+        }
     }
 }
 
@@ -142,7 +160,9 @@ fn find_board(image: &RgbImage) -> Result<(Board, Lattice), BadScreenshot> {
             (Ok(board), None)
                 if lattice.has_bricks_apart(&blobs, SIDE - filled_columns(&board)) =>
             {
-                return Err(BadScreenshot::Unclear("an empty column has not closed".into()));
+                return Err(BadScreenshot::Unclear(
+                    "an empty column has not closed".into(),
+                ));
             }
             (Ok(board), None) => found = Some((board, lattice)),
             (Ok(board), Some((first, _))) if !board.has_pattern_of(first) => {
@@ -158,13 +178,19 @@ fn find_board(image: &RgbImage) -> Result<(Board, Lattice), BadScreenshot> {
 }
 
 fn filled_columns(board: &Board) -> usize {
-    board.rows().last().map_or(0, |floor| floor.chars().filter(|&sign| sign != '.').count())
+    board
+        .rows()
+        .last()
+        .map_or(0, |floor| floor.chars().filter(|&sign| sign != '.').count())
 }
 
 /// Whether it is a rectangle of one colour, as a table or a calendar is.
 fn is_plain_grid(board: &Board) -> bool {
     let rows = board.rows();
-    let mut filled = rows.iter().map(|row| row.trim_end_matches('.')).filter(|row| !row.is_empty());
+    let mut filled = rows
+        .iter()
+        .map(|row| row.trim_end_matches('.'))
+        .filter(|row| !row.is_empty());
     filled.next().is_some_and(|top| {
         top.chars().all(|sign| top.starts_with(sign)) && filled.all(|row| row == top)
     })
@@ -172,6 +198,9 @@ fn is_plain_grid(board: &Board) -> bool {
 
 /// Whether hardly a pixel has any colour.
 fn is_gray(image: &RgbImage) -> bool {
-    let coloured = image.pixels().filter(|pixel| super::bricks::chroma(**pixel) > 6).count();
+    let coloured = image
+        .pixels()
+        .filter(|pixel| super::bricks::chroma(**pixel) > 6)
+        .count();
     coloured * 1000 < image.pixels().len()
 }

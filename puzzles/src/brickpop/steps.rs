@@ -30,7 +30,10 @@ pub fn picture(board: &Board, moves: &[Move]) -> String {
 }
 
 fn fill(sign: char) -> String {
-    match NAMED.into_iter().find(|(letter, _)| letter.eq_ignore_ascii_case(&sign)) {
+    match NAMED
+        .into_iter()
+        .find(|(letter, _)| letter.eq_ignore_ascii_case(&sign))
+    {
         Some((_, [r, g, b])) => format!("rgb({r},{g},{b})"),
         // Steps of the golden angle keep hues apart.
         None => format!("hsl({} 60% 60%)", sign as u32 * 137 % 360),

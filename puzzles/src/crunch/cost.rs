@@ -102,7 +102,11 @@ pub fn cost(grid: &Grid, sequence: &Sequence) -> Result<Cost, TooHard> {
     for &pam in &pams {
         walk.reach(pam, 1.0 / pams.len() as f64, sequence.0.as_bytes())?;
     }
-    Ok(Cost::new(walk.cells, walk.success.min(1.0), Some(walk.paths)))
+    Ok(Cost::new(
+        walk.cells,
+        walk.success.min(1.0),
+        Some(walk.paths),
+    ))
 }
 
 /// An estimate of the same cost, from random attempts.
@@ -115,8 +119,9 @@ pub fn simulate(grid: &Grid, sequence: &Sequence, attempts: u32, seed: u64) -> C
     let mut successes = 0_u32;
     for _ in 0..attempts {
         path.extend(random.choice(&pams));
-        while let Some((&at, &colour)) =
-            path.last().zip(sequence.0.as_bytes().get(path.len().wrapping_sub(1)))
+        while let Some((&at, &colour)) = path
+            .last()
+            .zip(sequence.0.as_bytes().get(path.len().wrapping_sub(1)))
         {
             let count = choices(grid, at, colour, &visited).count();
             let Some(next) = choices(grid, at, colour, &visited).nth(random.usize(..count.max(1)))
@@ -131,5 +136,9 @@ pub fn simulate(grid: &Grid, sequence: &Sequence, attempts: u32, seed: u64) -> C
         path.drain(..).for_each(|at: usize| visited[at] = false);
     }
     let attempts = f64::from(attempts.max(1));
-    Cost::new(cells as f64 / attempts, f64::from(successes) / attempts, None)
+    Cost::new(
+        cells as f64 / attempts,
+        f64::from(successes) / attempts,
+        None,
+    )
 }

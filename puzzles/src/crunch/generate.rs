@@ -141,7 +141,9 @@ impl Generator {
         let mut least = f64::INFINITY;
         let mut most = 0_f64;
         for tries in 0..most_tries {
-            let Some((path, sequence, cost)) = self.walk()? else { continue };
+            let Some((path, sequence, cost)) = self.walk()? else {
+                continue;
+            };
             let price = cost.cost.unwrap_or(f64::INFINITY);
             least = least.min(price);
             most = most.max(price);
@@ -149,10 +151,19 @@ impl Generator {
             if range.contains(&price) && (!self.has_fresh || self.used.insert(sequence.clone())) {
                 let solution = path.iter().map(|&at| self.grid.hex(at)).collect();
                 self.last_path = path;
-                return Ok(Puzzle { grid: self.grid.clone(), sequence, cost, solution });
+                return Ok(Puzzle {
+                    grid: self.grid.clone(),
+                    sequence,
+                    cost,
+                    solution,
+                });
             }
         }
-        Err(if least.is_finite() { NoPuzzle::OutOfRange(least, most) } else { NoPuzzle::NoPath })
+        Err(if least.is_finite() {
+            NoPuzzle::OutOfRange(least, most)
+        } else {
+            NoPuzzle::NoPath
+        })
     }
 
     fn refill(&mut self) {
@@ -172,7 +183,9 @@ impl Generator {
             Difficulty::Hard => 2,
             Difficulty::Between(range) => return Ok(range.clone()),
         };
-        let walks = (0..MOST_TRIES).filter_map(|_| self.walk().transpose()).take(SAMPLE);
+        let walks = (0..MOST_TRIES)
+            .filter_map(|_| self.walk().transpose())
+            .take(SAMPLE);
         let mut prices: Vec<f64> = walks
             .map(|walk| Ok(walk?.2.cost.unwrap_or(f64::INFINITY)))
             .collect::<Result<_, TooHard>>()?;
@@ -200,10 +213,15 @@ impl Generator {
                 None => return Ok(None),
             }
         }
-        let Some(cells) = path.get(1..) else { return Ok(None) };
+        let Some(cells) = path.get(1..) else {
+            return Ok(None);
+        };
         let sequence = Sequence(cells.iter().map(|&at| self.grid.signs[at]).collect());
-        let cost =
-            self.costs.get(&sequence).copied().map_or_else(|| cost(&self.grid, &sequence), Ok)?;
+        let cost = self
+            .costs
+            .get(&sequence)
+            .copied()
+            .map_or_else(|| cost(&self.grid, &sequence), Ok)?;
         if self.costs.len() < MOST_REMEMBERED {
             self.costs.insert(sequence.clone(), cost);
         }

@@ -35,7 +35,10 @@ impl Shape {
             ".rrr.\nrrrrr\nrrrrr\nrrrrr\n..r..",
             "rrrrrrrrr\nrrrrrrrrr\nrrrrrrrrr\nrrrrrrrrr\nrrrrrrrrr",
         ];
-        outlines.into_iter().find(|outline| outline.matches('r').count() == cells).map(Self)
+        outlines
+            .into_iter()
+            .find(|outline| outline.matches('r').count() == cells)
+            .map(Self)
     }
 }
 
@@ -63,27 +66,36 @@ impl Grid {
                 (y + lean, x - 1),
                 (y + lean, x + 1),
             ];
-            let inside =
-                cells.into_iter().filter(|&(y, x)| y >= 0 && (0..width as isize).contains(&x));
+            let inside = cells
+                .into_iter()
+                .filter(|&(y, x)| y >= 0 && (0..width as isize).contains(&x));
             inside
                 .map(|(y, x)| y as usize * width + x as usize)
                 .filter(|&at| signs.get(at).is_some_and(|sign| COLOURS.contains(sign)))
                 .collect()
         };
-        Self { width, neighbours: (0..signs.len()).map(around).collect(), signs }
+        Self {
+            width,
+            neighbours: (0..signs.len()).map(around).collect(),
+            signs,
+        }
     }
 
     /// Random colours, with a PAM for about every nine cells.
     pub fn random(shape: Shape, seed: u64) -> Self {
         let outline = shape.0.parse::<Self>().expect("the outlines are valid");
         let mut random = Rng::with_seed(seed);
-        let mut cells: Vec<usize> =
-            (0..outline.signs.len()).filter(|&at| outline.signs[at] != NO_CELL).collect();
+        let mut cells: Vec<usize> = (0..outline.signs.len())
+            .filter(|&at| outline.signs[at] != NO_CELL)
+            .collect();
         random.shuffle(&mut cells);
         let mut signs = outline.signs;
         for (place, &at) in cells.iter().enumerate() {
-            signs[at] =
-                if place < (cells.len() / 9).max(1) { PAM } else { COLOURS[random.usize(..4)] };
+            signs[at] = if place < (cells.len() / 9).max(1) {
+                PAM
+            } else {
+                COLOURS[random.usize(..4)]
+            };
         }
         Self::new(outline.width, signs)
     }
@@ -97,15 +109,23 @@ impl Grid {
 
     /// The rows as text, top first.
     pub fn rows(&self) -> Vec<String> {
-        self.signs.chunks(self.width).map(String::from_iter).collect()
+        self.signs
+            .chunks(self.width)
+            .map(String::from_iter)
+            .collect()
     }
 
     pub(super) fn pams(&self) -> Vec<usize> {
-        (0..self.signs.len()).filter(|&at| self.signs[at] == PAM).collect()
+        (0..self.signs.len())
+            .filter(|&at| self.signs[at] == PAM)
+            .collect()
     }
 
     pub(super) fn hex(&self, at: usize) -> Hex {
-        Hex { row: at / self.width + 1, column: at % self.width + 1 }
+        Hex {
+            row: at / self.width + 1,
+            column: at % self.width + 1,
+        }
     }
 }
 
@@ -135,7 +155,12 @@ impl Grid {
                 ))
             }
         };
-        let signs = rows.iter().flatten().enumerate().map(read).collect::<Result<_, _>>()?;
+        let signs = rows
+            .iter()
+            .flatten()
+            .enumerate()
+            .map(read)
+            .collect::<Result<_, _>>()?;
         Ok((Self::new(width, signs), skipped))
     }
 }

@@ -8,12 +8,18 @@ const ACROSS: usize = 3;
 
 /// The middle of a hex that is 48 wide and 42 tall.
 fn centre(hex: Hex) -> (usize, usize) {
-    (36 * hex.column, 42 * hex.row + if hex.column.is_multiple_of(2) { 35 } else { 14 })
+    (
+        36 * hex.column,
+        42 * hex.row + if hex.column.is_multiple_of(2) { 35 } else { 14 },
+    )
 }
 
 /// An SVG of each puzzle's grid, with its solution drawn on it.
 pub fn picture(puzzles: &[Puzzle]) -> String {
-    let rows = puzzles.first().map(|puzzle| puzzle.grid.rows()).unwrap_or_default();
+    let rows = puzzles
+        .first()
+        .map(|puzzle| puzzle.grid.rows())
+        .unwrap_or_default();
     let panel_width = 36 * rows.first().map_or(0, String::len).max(5) + 40;
     let panel_height = 42 * rows.len() + 66;
     let content = html! {
@@ -46,7 +52,11 @@ fn panel(puzzle: &Puzzle) -> Markup {
         .iter()
         .enumerate()
         .filter_map(|(at, &sign)| Some((centre(puzzle.grid.hex(at)), sign, fill(sign)?)));
-    let path = puzzle.solution.iter().map(|&hex| centre(hex)).map(|(x, y)| [x as f64, y as f64]);
+    let path = puzzle
+        .solution
+        .iter()
+        .map(|&hex| centre(hex))
+        .map(|(x, y)| [x as f64, y as f64]);
     let cost = puzzle.cost.cost.unwrap_or(f64::INFINITY);
     html! {
         text x="12" y="22" text-anchor="start" { (puzzle.sequence) (format!(": cost {cost:.1}")) }

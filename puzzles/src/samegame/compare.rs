@@ -25,7 +25,10 @@ impl Standing {
     fn of(player: String, scores: &[i32]) -> Option<Self> {
         let games = scores.len();
         let mean = scores.iter().map(|&score| f64::from(score)).sum::<f64>() / games as f64;
-        let squares: f64 = scores.iter().map(|&score| (f64::from(score) - mean).powi(2)).sum();
+        let squares: f64 = scores
+            .iter()
+            .map(|&score| (f64::from(score) - mean).powi(2))
+            .sum();
         (games > 0).then(|| Self {
             player,
             games,
@@ -37,14 +40,22 @@ impl Standing {
 
 /// A row for each kind of help among the finished `games`.
 pub fn standings_of_games(games: &[Game]) -> Result<Vec<Standing>, IllegalMove> {
-    let scores: Vec<(Help, i32)> =
-        games.iter().map(|game| Ok((game.help, game.state()?.0))).collect::<Result<_, _>>()?;
+    let scores: Vec<(Help, i32)> = games
+        .iter()
+        .map(|game| Ok((game.help, game.state()?.0)))
+        .collect::<Result<_, _>>()?;
     let standing = |help: Help| {
-        let scores: Vec<i32> =
-            scores.iter().filter(|game| game.0 == help).map(|game| game.1).collect();
+        let scores: Vec<i32> = scores
+            .iter()
+            .filter(|game| game.0 == help)
+            .map(|game| game.1)
+            .collect();
         Standing::of(format!("saved: {help}"), &scores)
     };
-    Ok([Help::Unaided, Help::Hinted, Help::ComputerOnly].into_iter().filter_map(standing).collect())
+    Ok([Help::Unaided, Help::Hinted, Help::ComputerOnly]
+        .into_iter()
+        .filter_map(standing)
+        .collect())
 }
 
 #[derive(Clone, Copy)]
@@ -110,21 +121,31 @@ impl Contest<'_> {
         let mut choose = |board: &Board| match player {
             _ if (self.is_stopped)() => None,
             Player::Random => random.choice(board.groups()).map(|group| group[0]),
-            Player::Greedy => board.groups().into_iter().max_by_key(Vec::len).map(|group| group[0]),
+            Player::Greedy => board
+                .groups()
+                .into_iter()
+                .max_by_key(Vec::len)
+                .map(|group| group[0]),
             Player::LookAhead(horizon, depth) => {
                 hint(board, self.scoring, horizon, depth, self.is_stopped).map(|hint| hint.cell)
             }
             Player::Solver => None,
         };
         if let Player::Solver = player {
-            let effort =
-                Effort { is_stopped: self.is_stopped, level: self.level, ..Effort::new(self.time) };
+            let effort = Effort {
+                is_stopped: self.is_stopped,
+                level: self.level,
+                ..Effort::new(self.time)
+            };
             return solve(start, self.scoring, effort).score;
         }
         let mut board = start.clone();
         let moves: Vec<Move> =
             std::iter::from_fn(|| choose(&board).filter(|&cell| board.play(cell).is_ok()))
                 .collect();
-        self.scoring.replay(start, &moves).expect("they were just played").0
+        self.scoring
+            .replay(start, &moves)
+            .expect("they were just played")
+            .0
     }
 }

@@ -45,7 +45,12 @@ pub struct Game {
 impl Game {
     /// A game with no move and no help yet.
     pub fn new(board: Board, scoring: Scoring) -> Self {
-        Self { board, scoring, moves: Vec::new(), help: Help::Unaided }
+        Self {
+            board,
+            scoring,
+            moves: Vec::new(),
+            help: Help::Unaided,
+        }
     }
 
     /// The score and the board now.

@@ -37,7 +37,10 @@ impl FromStr for Horizon {
 
     fn from_str(text: &str) -> Result<Self, BadHorizon> {
         let name = text.to_ascii_lowercase().replace("colors", "colours");
-        Self::ALL.into_iter().find(|known| known.to_string() == name).ok_or(BadHorizon)
+        Self::ALL
+            .into_iter()
+            .find(|known| known.to_string() == name)
+            .ok_or(BadHorizon)
     }
 }
 
@@ -93,8 +96,15 @@ pub fn hint(
             known: FxHashMap::default(),
             to_the_end: true,
         };
-        let Some((value, Some(cell))) = look.best(board, depth) else { break };
-        deepest = Some(Hint { cell, value, depth, to_the_end: look.to_the_end });
+        let Some((value, Some(cell))) = look.best(board, depth) else {
+            break;
+        };
+        deepest = Some(Hint {
+            cell,
+            value,
+            depth,
+            to_the_end: look.to_the_end,
+        });
         if look.to_the_end {
             break;
         }

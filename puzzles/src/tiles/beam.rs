@@ -49,7 +49,12 @@ pub(super) struct Found {
 
 /// How the points at stake on `board` compare with those on the usual 15×15 board of five colours.
 pub(super) fn unit(board: &Board) -> f32 {
-    board.colours().into_iter().map(|(_, count)| count).fold(20, usize::max) as f32 / 53.0
+    board
+        .colours()
+        .into_iter()
+        .map(|(_, count)| count)
+        .fold(20, usize::max) as f32
+        / 53.0
 }
 
 impl Pass<'_> {
@@ -123,8 +128,16 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
         let unit = unit(pass.board);
         let board = Packed::new(simd, pass.board, &signs);
         let mut layers = vec![Layer::new(unit); tiles + 1];
-        layers[tiles]
-            .push(Candidate { board, score: 0, rank: 0.0, link: (0, 0), traits: [0; 5] }, 1);
+        layers[tiles].push(
+            Candidate {
+                board,
+                score: 0,
+                rank: 0.0,
+                link: (0, 0),
+                traits: [0; 5],
+            },
+            1,
+        );
         Self {
             simd,
             rank_noise: RANK_NOISE * unit,
@@ -157,7 +170,10 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
                 self.offer_children(width);
             }
         }
-        Found { line: self.best.map(|(.., last)| self.line_to(last)), is_exhaustive }
+        Found {
+            line: self.best.map(|(.., last)| self.line_to(last)),
+            is_exhaustive,
+        }
     }
 
     #[inline(always)]
@@ -170,7 +186,11 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
             && let Some(visits) = &mut self.pass.visits
             && let Some(features) = Features::of(&parent.board, &self.counts, self.pass.scoring)
         {
-            visits.push(Visit { features, score: parent.score, tiles: self.layers.len() });
+            visits.push(Visit {
+                features,
+                score: parent.score,
+                tiles: self.layers.len(),
+            });
         }
     }
 
@@ -191,8 +211,18 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
                     let rank =
                         score as f32 + self.rank_noise * f32::from((hash >> 48) as u16) / 65536.0;
                     let link = (self.trail.len() as u32 - 1, place as u16);
-                    let candidate = Candidate { board, score, rank, link, traits: [0; 5] };
-                    self.children.push(Child { candidate, colour, size });
+                    let candidate = Candidate {
+                        board,
+                        score,
+                        rank,
+                        link,
+                        traits: [0; 5],
+                    };
+                    self.children.push(Child {
+                        candidate,
+                        colour,
+                        size,
+                    });
                 }
             }
         }
@@ -229,7 +259,10 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
                 - self.pass.caution * features.disorder;
         }
         let tiles = self.layers.len();
-        for Child { candidate, size, .. } in &mut self.children {
+        for Child {
+            candidate, size, ..
+        } in &mut self.children
+        {
             let layer = &mut self.layers[tiles - *size];
             if layer.admits(candidate.rank) {
                 candidate.traits[1..].copy_from_slice(&candidate.board.part_hashes());
@@ -242,6 +275,10 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
         let earlier = |&(from, _): &Link| (from != 0).then(|| self.trail[from as usize]);
         let links: Vec<Link> = std::iter::successors(Some(last), earlier).collect();
         let cell = |place: u16| Packed::<S, VECTORS, PLANES>::cell(place.into(), self.pass.board);
-        links.into_iter().rev().map(|(from, place)| (from as usize, cell(place))).collect()
+        links
+            .into_iter()
+            .rev()
+            .map(|(from, place)| (from as usize, cell(place)))
+            .collect()
     }
 }

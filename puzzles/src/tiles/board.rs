@@ -35,7 +35,11 @@ impl Board {
     pub fn random(width: usize, height: usize, colours: usize, seed: u64) -> Option<Self> {
         let fits = |side| (1..=MAX_SIDE).contains(&side);
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut stack = |_| (0..height).map(|_| b'A' + random.u8(..colours as u8)).collect();
+        let mut stack = |_| {
+            (0..height)
+                .map(|_| b'A' + random.u8(..colours as u8))
+                .collect()
+        };
         (fits(width) && fits(height) && (1..=26).contains(&colours)).then(|| Self {
             width,
             height,
@@ -51,13 +55,17 @@ impl Board {
     /// The sign of the tile in `cell`, if there is one.
     pub fn sign(&self, cell: Move) -> Option<char> {
         let stack = self.stacks.get(cell.column.checked_sub(1)?)?;
-        stack.get(self.height.checked_sub(cell.row)?).map(|&sign| sign.into())
+        stack
+            .get(self.height.checked_sub(cell.row)?)
+            .map(|&sign| sign.into())
     }
 
     /// The rows as text, top first.
     pub fn rows(&self) -> Vec<String> {
         let row = |row| {
-            (1..=self.width).map(|column| self.sign(Move { row, column }).unwrap_or('.')).collect()
+            (1..=self.width)
+                .map(|column| self.sign(Move { row, column }).unwrap_or('.'))
+                .collect()
         };
         (1..=self.height).map(row).collect()
     }
@@ -73,7 +81,10 @@ impl Board {
         for &sign in self.stacks.iter().flatten() {
             counts[usize::from(sign)] += 1;
         }
-        ('\0'..).zip(counts).filter(|&(_, count)| count > 0).collect()
+        ('\0'..)
+            .zip(counts)
+            .filter(|&(_, count)| count > 0)
+            .collect()
     }
 
     /// Counts from 0 at the bottom left.
@@ -82,7 +93,10 @@ impl Board {
     }
 
     pub(super) fn cell(&self, x: usize, y: usize) -> Move {
-        Move { row: self.height - y, column: x + 1 }
+        Move {
+            row: self.height - y,
+            column: x + 1,
+        }
     }
 
     /// The tiles that playing `cell` removes: none, or two or more.
@@ -92,7 +106,9 @@ impl Board {
 
     /// `seen` has a word for each column, and a bit for each row.
     fn flood(&self, cell: Move, seen: &mut [u32; MAX_SIDE + 1]) -> Vec<Move> {
-        let Some(sign) = self.sign(cell) else { return Vec::new() };
+        let Some(sign) = self.sign(cell) else {
+            return Vec::new();
+        };
         let mut is_new = |Move { row, column }| {
             let before = seen[column];
             seen[column] |= 1 << row;
@@ -101,8 +117,12 @@ impl Board {
         let mut group = Vec::from_iter(is_new(cell).then_some(cell));
         let mut next = 0;
         while let Some(&Move { row, column }) = group.get(next) {
-            let around =
-                [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
+            let around = [
+                (row - 1, column),
+                (row + 1, column),
+                (row, column - 1),
+                (row, column + 1),
+            ];
             let alike = around
                 .into_iter()
                 .map(|(row, column)| Move { row, column })
@@ -121,7 +141,10 @@ impl Board {
             .iter()
             .enumerate()
             .flat_map(|(x, stack)| (0..stack.len()).map(move |y| self.cell(x, y)));
-        cells.map(|cell| self.flood(cell, &mut seen)).filter(|group| !group.is_empty()).collect()
+        cells
+            .map(|cell| self.flood(cell, &mut seen))
+            .filter(|group| !group.is_empty())
+            .collect()
     }
 
     /// Removes the group at `cell`, and returns its size.
@@ -134,7 +157,11 @@ impl Board {
             stack.retain(|&sign| sign != 0);
             !stack.is_empty()
         });
-        if group.is_empty() { Err(IllegalMove(cell)) } else { Ok(group.len()) }
+        if group.is_empty() {
+            Err(IllegalMove(cell))
+        } else {
+            Ok(group.len())
+        }
     }
 
     pub(crate) fn from_signs(rows: &[Vec<char>]) -> Result<Self, BadText> {
@@ -149,14 +176,21 @@ impl Board {
         };
         let mut stacks: Vec<Vec<u8>> = Vec::new();
         for x in 0..width {
-            for (floor, (y, row)) in
-                rows.iter().enumerate().rev().enumerate().filter(|(_, (_, row))| row[x] != '.')
+            for (floor, (y, row)) in rows
+                .iter()
+                .enumerate()
+                .rev()
+                .enumerate()
+                .filter(|(_, (_, row))| row[x] != '.')
             {
                 if !row[x].is_ascii_alphanumeric() {
                     return Err(slip(
                         y,
                         x,
-                        format!("unknown sign {:?}; use a letter or digit, or . for empty", row[x]),
+                        format!(
+                            "unknown sign {:?}; use a letter or digit, or . for empty",
+                            row[x]
+                        ),
                     ));
                 }
                 stacks.extend((floor == 0).then(Vec::new));
@@ -173,7 +207,11 @@ impl Board {
                 }
             }
         }
-        Ok(Self { width, height, stacks })
+        Ok(Self {
+            width,
+            height,
+            stacks,
+        })
     }
 }
 
@@ -183,7 +221,11 @@ impl Board {
         let own = self.rows().concat();
         let theirs = other.rows().concat();
         let first_alike = |signs: &str| {
-            Vec::from_iter(signs.chars().map(|sign| signs.find(sign).filter(|_| sign != '.')))
+            Vec::from_iter(
+                signs
+                    .chars()
+                    .map(|sign| signs.find(sign).filter(|_| sign != '.')),
+            )
         };
         self.size() == other.size() && first_alike(&own) == first_alike(&theirs)
     }
@@ -206,7 +248,9 @@ impl TryFrom<Vec<String>> for Board {
         let is_plain = |row: &Vec<char>| {
             (1..=MAX_SIDE).contains(&row.len())
                 && row.len() == signs[0].len()
-                && row.iter().all(|&sign| sign == '.' || sign.is_ascii_alphanumeric())
+                && row
+                    .iter()
+                    .all(|&sign| sign == '.' || sign.is_ascii_alphanumeric())
         };
         match (1..=MAX_SIDE).contains(&signs.len()) && signs.iter().all(is_plain) {
             true => Self::from_signs(&signs),

@@ -53,7 +53,10 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
             |at, own| {
                 Self::in_words_of(own.simd, at)
                     .simd_eq(place as u64 / 64)
-                    .select(u64x4::splat(own.simd, 1 << (place % 64)), u64x4::splat(own.simd, 0))
+                    .select(
+                        u64x4::splat(own.simd, 1 << (place % 64)),
+                        u64x4::splat(own.simd, 0),
+                    )
             },
         )
     }
@@ -65,7 +68,9 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
         only.each(
             #[inline(always)]
             |at, own| {
-                Self::in_words_of(own.simd, at).simd_gt(place as u64 / 64).select(own, own - 1)
+                Self::in_words_of(own.simd, at)
+                    .simd_gt(place as u64 / 64)
+                    .select(own, own - 1)
             },
         )
     }
@@ -116,7 +121,11 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
 
     #[inline(always)]
     pub(super) fn count(self) -> usize {
-        self.words().iter().flatten().map(|word| word.count_ones() as usize).sum()
+        self.words()
+            .iter()
+            .flatten()
+            .map(|word| word.count_ones() as usize)
+            .sum()
     }
 
     #[inline(always)]
@@ -166,12 +175,20 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
         self.each(
             #[inline(always)]
             |at, own| {
-                let next = self.0.get(at + 1).copied().unwrap_or(u64x4::splat(own.simd, 0));
+                let next = self
+                    .0
+                    .get(at + 1)
+                    .copied()
+                    .unwrap_or(u64x4::splat(own.simd, 0));
                 match VECTORS {
-                    1 => {
-                        own.bitcast::<u16x16<S>>().slide::<1>(next.bitcast::<u16x16<S>>()).bitcast()
-                    }
-                    _ => own.bitcast::<u32x8<S>>().slide::<1>(next.bitcast::<u32x8<S>>()).bitcast(),
+                    1 => own
+                        .bitcast::<u16x16<S>>()
+                        .slide::<1>(next.bitcast::<u16x16<S>>())
+                        .bitcast(),
+                    _ => own
+                        .bitcast::<u32x8<S>>()
+                        .slide::<1>(next.bitcast::<u32x8<S>>())
+                        .bitcast(),
                 }
             },
         )
@@ -182,14 +199,20 @@ impl<S: Simd, const VECTORS: usize> Cells<S, VECTORS> {
         self.each(
             #[inline(always)]
             |at, own| {
-                let last =
-                    self.0.get(at.wrapping_sub(1)).copied().unwrap_or(u64x4::splat(own.simd, 0));
+                let last = self
+                    .0
+                    .get(at.wrapping_sub(1))
+                    .copied()
+                    .unwrap_or(u64x4::splat(own.simd, 0));
                 match VECTORS {
                     1 => last
                         .bitcast::<u16x16<S>>()
                         .slide::<15>(own.bitcast::<u16x16<S>>())
                         .bitcast(),
-                    _ => last.bitcast::<u32x8<S>>().slide::<7>(own.bitcast::<u32x8<S>>()).bitcast(),
+                    _ => last
+                        .bitcast::<u32x8<S>>()
+                        .slide::<7>(own.bitcast::<u32x8<S>>())
+                        .bitcast(),
                 }
             },
         )

@@ -129,7 +129,16 @@ impl Features {
         let filled = board.filled();
         let like = Likenesses::of(board);
         let census = Census::of(counts);
-        let Likenesses { above, beside, two_above, aslant, grouped, single, lonely, .. } = like;
+        let Likenesses {
+            above,
+            beside,
+            two_above,
+            aslant,
+            grouped,
+            single,
+            lonely,
+            ..
+        } = like;
         if grouped.is_empty() {
             return None;
         }
@@ -185,7 +194,9 @@ impl Features {
             (others & like.stranded).count(),
             (others & aslant).without(beside).count(),
             (others & two_above).without(above).count(),
-            (others & two_above & grouped.down(1)).without(above).count(),
+            (others & two_above & grouped.down(1))
+                .without(above)
+                .count(),
             unstacked.count(),
             // Where the awkward ones lie.
             (others & single).lowest_rows(1).count(),
@@ -210,8 +221,11 @@ impl Features {
             stretch_ends.without(present.right() | repeated).count(),
         ];
         let size = (census.tiles as f32 / USUAL_TILES).max(1.0);
-        let stakes =
-            [(most * most) as f32, (census.squares - most * most) as f32 / 2.0, 500.0 * size];
+        let stakes = [
+            (most * most) as f32,
+            (census.squares - most * most) as f32 / 2.0,
+            500.0 * size,
+        ];
         // Late on, fewer moves are left to mend what is broken.
         let gone = 1.0 - (census.tiles as f32 / USUAL_TILES).min(1.0);
         let urgency = 1.0 + 6.0 * (gone * gone) * (gone * gone);
@@ -219,7 +233,11 @@ impl Features {
             urgency * (10 * (pieces[0] + pieces[1]) + 6 * (singles[0] + singles[1])) as f32;
         let group =
             (most as f32 - (0.1 + 0.5 * gone) * pieces[0].saturating_sub(1) as f32).max(0.0);
-        let stuck = if census.lone > 0 && scoring == Scoring::Standard { 1000.0 } else { 0.0 };
+        let stuck = if census.lone > 0 && scoring == Scoring::Standard {
+            1000.0
+        } else {
+            0.0
+        };
         let guess = group * group - disorder - stuck + 0.25 * stakes[1];
         Some(Self {
             counts: all.map(|count| count as i32),

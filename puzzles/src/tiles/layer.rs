@@ -32,7 +32,11 @@ pub(super) struct Layer<B> {
 
 impl<B: Copy> Layer<B> {
     pub(super) fn new(unit: f32) -> Self {
-        Self { candidates: Vec::new(), bar: f32::MIN, unit }
+        Self {
+            candidates: Vec::new(),
+            bar: f32::MIN,
+            unit,
+        }
     }
 
     #[inline(always)]
@@ -63,20 +67,33 @@ impl<B: Copy> Layer<B> {
     }
 
     fn trim(&mut self, width: usize) {
-        let mut order: Vec<(f32, u32)> =
-            self.candidates.iter().map(|kept| kept.rank).zip(0..).collect();
+        let mut order: Vec<(f32, u32)> = self
+            .candidates
+            .iter()
+            .map(|kept| kept.rank)
+            .zip(0..)
+            .collect();
         order.sort_by(|a, b| b.0.total_cmp(&a.0));
         if order.len() > width {
             self.penalise_crowds(&mut order);
             let mut ranks: Vec<f32> = order.iter().map(|&(rank, _)| rank).collect();
-            self.bar = *ranks.select_nth_unstable_by(width - 1, |a, b| b.total_cmp(a)).1;
+            self.bar = *ranks
+                .select_nth_unstable_by(width - 1, |a, b| b.total_cmp(a))
+                .1;
         }
-        let best = order.iter().filter(|&&(rank, _)| rank >= self.bar || order.len() <= width);
-        self.candidates = best.take(width).map(|&(_, at)| self.candidates[at as usize]).collect();
+        let best = order
+            .iter()
+            .filter(|&&(rank, _)| rank >= self.bar || order.len() <= width);
+        self.candidates = best
+            .take(width)
+            .map(|&(_, at)| self.candidates[at as usize])
+            .collect();
     }
 
     fn penalise_crowds(&self, best_first: &mut [(f32, u32)]) {
-        let slots = (4 * best_first.len()).next_power_of_two().clamp(1 << 8, 1 << 16);
+        let slots = (4 * best_first.len())
+            .next_power_of_two()
+            .clamp(1 << 8, 1 << 16);
         let mut crowds = vec![[Crowd::default(); CROWDING.len()]; slots];
         for (rank, at) in best_first {
             for (kind, own) in self.candidates[*at as usize].traits.into_iter().enumerate() {

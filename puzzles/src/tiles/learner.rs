@@ -35,7 +35,11 @@ impl Learner {
         numbers(&mut network).fill_with(|| 0.4 * (random.f32() - 0.5));
         bytemuck::fill_zeroes(&mut network.head.0[WIDE + 1..]);
         let adam = Adam::new(numbers(&mut network).len(), 1e-6, 0.0);
-        Self { network, adam, spreads: [3.5; 16] }
+        Self {
+            network,
+            adam,
+            spreads: [3.5; 16],
+        }
     }
 
     #[inline(always)]
@@ -44,7 +48,8 @@ impl Learner {
         for sample in samples {
             self.study(simd, sample, &mut gradient);
         }
-        self.adam.step(numbers(&mut self.network), numbers(&mut gradient), rate);
+        self.adam
+            .step(numbers(&mut self.network), numbers(&mut gradient), rate);
     }
 
     /// The loss is the cross-entropy of a softmax over the boards' ranks.

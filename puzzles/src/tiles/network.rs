@@ -48,6 +48,11 @@ impl Network {
         let sums = Units::<S, { WIDE / 16 }>::zero(simd).plus_product(&inputs, &self.wide);
         sums.rectified(LEAK).store(&mut wide);
         let head = self.head.forward(simd, &wide, &features.stakes, LEAK);
-        Activations { inputs, wide, points: features.guess + head.points, head }
+        Activations {
+            inputs,
+            wide,
+            points: features.guess + head.points,
+            head,
+        }
     }
 }

@@ -15,7 +15,10 @@ impl Board {
     pub fn read(text: &str) -> Result<(Self, Vec<usize>), BadText> {
         let (mut rows, skipped) = rectangle(text, Format::Stacked)?;
         if let Some(empty) = sign_for_empty(&rows)? {
-            rows.iter_mut().flatten().filter(|cell| **cell == empty).for_each(String::clear);
+            rows.iter_mut()
+                .flatten()
+                .filter(|cell| **cell == empty)
+                .for_each(String::clear);
         }
         Ok((Self::from_signs(&signs(&rows)?)?, skipped))
     }
@@ -34,12 +37,19 @@ fn sign_for_empty(rows: &[Vec<String>]) -> Result<Option<String>, BadText> {
     for sign in signs {
         let count = rows.iter().flatten().filter(|&cell| cell == sign).count();
         let always_leads = |(first, second): (&String, &String)| second != sign || first == sign;
-        let vertical = || rows.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+        let vertical = || {
+            rows.windows(2)
+                .flat_map(|pair| pair[0].iter().zip(&pair[1]))
+        };
         let is_on_top = vertical().all(always_leads);
         let is_underneath = vertical().all(|(over, under)| always_leads((under, over)));
-        let ends_rows = rows.iter().flat_map(|row| row[1..].iter().zip(row)).all(always_leads);
-        let is_ragged =
-            rows.iter().any(|row| row.contains(sign) && row.iter().any(|cell| cell != sign));
+        let ends_rows = rows
+            .iter()
+            .flat_map(|row| row[1..].iter().zip(row))
+            .all(always_leads);
+        let is_ragged = rows
+            .iter()
+            .any(|row| row.contains(sign) && row.iter().any(|cell| cell != sign));
         let unclear = |how: &str| {
             Err(BadText::Unclear(format!(
                 "{sign:?} could be a colour or an empty cell{how}; use . for empty, and letters for the tiles"
@@ -66,14 +76,18 @@ fn signs(rows: &[Vec<String>]) -> Result<Vec<Vec<char>>, BadText> {
         cell.len() <= 1 || cell.chars().count() == 1 && !cell.starts_with(|sign| sign >= '\u{25a0}')
     };
     let own = rows.iter().flatten().filter(|cell| is_own_sign(cell));
-    let mut taken: BTreeSet<char> =
-        own.flat_map(|cell| cell.chars()).map(|sign| sign.to_ascii_uppercase()).collect();
+    let mut taken: BTreeSet<char> = own
+        .flat_map(|cell| cell.chars())
+        .map(|sign| sign.to_ascii_uppercase())
+        .collect();
     let has_plain_signs = !taken.is_empty();
     let mut named = Vec::<(&str, char)>::new();
     let mut signs = vec![Vec::new(); rows.len()];
     for (y, row) in rows.iter().enumerate() {
         for (x, cell) in row.iter().enumerate() {
-            let known = named.iter().find(|(name, _)| name.eq_ignore_ascii_case(cell));
+            let known = named
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(cell));
             signs[y].push(match known {
                 _ if is_own_sign(cell) => cell.chars().next().unwrap_or('.'),
                 _ if cell.starts_with('-') => {
@@ -89,8 +103,10 @@ fn signs(rows: &[Vec<String>]) -> Result<Vec<Vec<char>>, BadText> {
                         .next()
                         .filter(char::is_ascii_alphabetic)
                         .map(|sign| sign.to_ascii_uppercase());
-                    let free =
-                        initial.into_iter().chain('A'..='Z').find(|&sign| taken.insert(sign));
+                    let free = initial
+                        .into_iter()
+                        .chain('A'..='Z')
+                        .find(|&sign| taken.insert(sign));
                     named.push((
                         cell,
                         free.ok_or_else(|| slip(y, x, "this makes more than 26 colours"))?,

@@ -20,7 +20,10 @@ impl<S: Simd, const VECTORS: usize, const PLANES: usize> Packed<S, VECTORS, PLAN
         let mut planes = [Cells::none(simd); PLANES];
         for place in 0..Self::SIDE * Self::SIDE {
             let sign = board.sign_at(place / Self::SIDE, place % Self::SIDE);
-            let colour = signs.iter().position(|&known| Some(known) == sign).map_or(0, |at| at + 1);
+            let colour = signs
+                .iter()
+                .position(|&known| Some(known) == sign)
+                .map_or(0, |at| at + 1);
             for (bit, plane) in planes.iter_mut().enumerate() {
                 if colour >> bit & 1 == 1 {
                     *plane = *plane | plane.only(place);
@@ -60,7 +63,14 @@ impl<S: Simd, const VECTORS: usize, const PLANES: usize> Packed<S, VECTORS, PLAN
         for plane in self.0 {
             let other = if is_beside { plane.left() } else { plane };
             let rows = rise.unsigned_abs();
-            same = same.without(plane ^ if rise < 0 { other.up(rows) } else { other.down(rows) });
+            same = same.without(
+                plane
+                    ^ if rise < 0 {
+                        other.up(rows)
+                    } else {
+                        other.down(rows)
+                    },
+            );
         }
         same
     }
@@ -101,9 +111,12 @@ impl<S: Simd, const VECTORS: usize, const PLANES: usize> Packed<S, VECTORS, PLAN
         let all = self.0[0].emptied().flipped_if(true);
         let left = all.before(Self::SIDE / 3 * Self::SIDE);
         let mut hashes = [0; 4];
-        for (hash, part) in
-            hashes.iter_mut().zip([all.lowest_rows(2), all.lowest_rows(4), left, all.without(left)])
-        {
+        for (hash, part) in hashes.iter_mut().zip([
+            all.lowest_rows(2),
+            all.lowest_rows(4),
+            left,
+            all.without(left),
+        ]) {
             let mut board = *self;
             for plane in &mut board.0 {
                 *plane = *plane & part;

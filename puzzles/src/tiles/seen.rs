@@ -9,7 +9,10 @@ pub(super) struct Seen(Vec<u64>);
 
 impl Seen {
     pub(super) fn new(width: usize) -> Self {
-        Self(vec![0; (64 * width).next_power_of_two().clamp(1 << 12, 1 << 21)])
+        Self(vec![
+            0;
+            (64 * width).next_power_of_two().clamp(1 << 12, 1 << 21)
+        ])
     }
 
     /// False if the board has come before with as high a score.

@@ -40,7 +40,13 @@ pub struct Effort<'a> {
 impl Effort<'_> {
     /// One thread for `time`, with nobody to stop it or to hear of it.
     pub fn new(time: Duration) -> Self {
-        Self { time, threads: 1, is_stopped: &|| false, on_better: &|_| {}, level: Level::new() }
+        Self {
+            time,
+            threads: 1,
+            is_stopped: &|| false,
+            on_better: &|_| {},
+            level: Level::new(),
+        }
     }
 }
 
@@ -71,7 +77,10 @@ struct Search<'a> {
 /// The best line found with `effort`.
 pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
     // A year is as good as for ever, and cannot overflow the clock.
-    let effort = Effort { time: effort.time.min(Duration::from_hours(24 * 365)), ..effort };
+    let effort = Effort {
+        time: effort.time.min(Duration::from_hours(24 * 365)),
+        ..effort
+    };
     let can_clear = board.colours().iter().all(|&(_, count)| count > 1);
     let started = Instant::now();
     let must_clear = scoring == Scoring::BrickPop && can_clear;
@@ -80,31 +89,58 @@ pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
         return solution;
     }
     // No line clears it, so the lines that were dropped for that reason may score the most.
-    let effort = Effort { time: effort.time.saturating_sub(started.elapsed()), ..effort };
+    let effort = Effort {
+        time: effort.time.saturating_sub(started.elapsed()),
+        ..effort
+    };
     let by_score = search(board, scoring, effort, false);
-    Solution { exhausted: true, ..std::cmp::max_by_key(solution, by_score, |line| line.score) }
+    Solution {
+        exhausted: true,
+        ..std::cmp::max_by_key(solution, by_score, |line| line.score)
+    }
 }
 
 fn search(board: &Board, scoring: Scoring, effort: Effort<'_>, must_clear: bool) -> Solution {
     // Any line at all, in case no pass finds one.
     let mut rest = board.clone();
     let any = std::iter::from_fn(|| {
-        rest.groups().first().map(|group| group[0]).filter(|&cell| rest.play(cell).is_ok())
+        rest.groups()
+            .first()
+            .map(|group| group[0])
+            .filter(|&cell| rest.play(cell).is_ok())
     });
     let any = checked(board, scoring, any.collect());
-    let best = Mutex::new(Solution { exhausted: any.moves.is_empty(), ..any });
+    let best = Mutex::new(Solution {
+        exhausted: any.moves.is_empty(),
+        ..any
+    });
     let network = Network::trained(scoring);
-    let search =
-        Search { board, scoring, effort, network, must_clear, started: Instant::now(), best };
-    let threads = effort.threads.clamp(1, available_parallelism().map_or(1, usize::from));
+    let search = Search {
+        board,
+        scoring,
+        effort,
+        network,
+        must_clear,
+        started: Instant::now(),
+        best,
+    };
+    let threads = effort
+        .threads
+        .clamp(1, available_parallelism().map_or(1, usize::from));
     drop7_threads::map(threads, 0..threads as u64, |seed| search.work(seed));
     search.best.into_inner()
 }
 
 fn checked(board: &Board, scoring: Scoring, moves: Vec<Move>) -> Solution {
-    let (score, end) =
-        scoring.replay(board, &moves).expect("the packed rules agree with the plain ones");
-    Solution { score, cleared: end.is_cleared(), moves, exhausted: false }
+    let (score, end) = scoring
+        .replay(board, &moves)
+        .expect("the packed rules agree with the plain ones");
+    Solution {
+        score,
+        cleared: end.is_cleared(),
+        moves,
+        exhausted: false,
+    }
 }
 
 impl Search<'_> {
@@ -133,21 +169,39 @@ impl Search<'_> {
                 opening = self.best.lock().moves.clone();
                 opening.truncate(random.usize(opening.len() / 8..=opening.len() * 2 / 3));
             }
-            self.pass(opening, longest.min(self.time_left().mul_f32(LONGEST_PASS)), &mut random);
+            self.pass(
+                opening,
+                longest.min(self.time_left().mul_f32(LONGEST_PASS)),
+                &mut random,
+            );
         }
     }
 
     fn pass(&self, mut opening: Vec<Move>, time: Duration, random: &mut Rng) {
-        let Self { scoring, must_clear, ref network, .. } = *self;
-        let (_, board) =
-            &scoring.replay(self.board, &opening).expect("it is the start of a checked line");
+        let Self {
+            scoring,
+            must_clear,
+            ref network,
+            ..
+        } = *self;
+        let (_, board) = &scoring
+            .replay(self.board, &opening)
+            .expect("it is the start of a checked line");
         let mut timer = LayerTimer::new(time, Pass::widest(board));
         let width = &mut |tiles, boards| {
-            if self.time_left().is_zero() { 1 } else { timer.width(tiles, boards) }
+            if self.time_left().is_zero() {
+                1
+            } else {
+                timer.width(tiles, boards)
+            }
         };
         let is_retry =
             scoring == Scoring::Standard && !opening.is_empty() && !self.best.lock().cleared;
-        let caution = if is_retry { MOST_CAUTION * random.f32() } else { 0.0 };
+        let caution = if is_retry {
+            MOST_CAUTION * random.f32()
+        } else {
+            0.0
+        };
         let found = Pass {
             board,
             scoring,
@@ -168,7 +222,10 @@ impl Search<'_> {
         let merit = |line: &Solution| (self.must_clear && line.cleared, line.score);
         let mut best = self.best.lock();
         if let Some(line) = line.filter(|line| merit(line) > merit(&best)) {
-            *best = Solution { exhausted: best.exhausted, ..line };
+            *best = Solution {
+                exhausted: best.exhausted,
+                ..line
+            };
             (self.effort.on_better)(&best);
         }
         best.exhausted |= is_proof;

@@ -36,10 +36,15 @@ pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec
             }
         }
         // The first games only fill the replay, and find how widely ranks err.
-        let rate = if game < 100 { 0.0 } else { RATE * (1.0 - game as f32 / games as f32) };
+        let rate = if game < 100 {
+            0.0
+        } else {
+            RATE * (1.0 - game as f32 / games as f32)
+        };
         for _ in 0..STEPS_A_GAME {
-            let samples: Vec<&TrainingSample> =
-                (0..SAMPLES_A_STEP).filter_map(|_| random.choice(&replay)).collect();
+            let samples: Vec<&TrainingSample> = (0..SAMPLES_A_STEP)
+                .filter_map(|_| random.choice(&replay))
+                .collect();
             dispatch!(Level::new(), simd => learner.step(simd, &samples, rate));
         }
     }
@@ -48,11 +53,21 @@ pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec
 
 fn exercise(scoring: Scoring, is_usual: bool, random: &mut Rng) -> Board {
     let (width, height, colours) = match scoring {
-        Scoring::BrickPop => {
-            (10, 10, if is_usual { random.usize(5..=6) } else { random.usize(3..=4) })
-        }
+        Scoring::BrickPop => (
+            10,
+            10,
+            if is_usual {
+                random.usize(5..=6)
+            } else {
+                random.usize(3..=4)
+            },
+        ),
         _ if is_usual => (15, 15, 5),
-        _ => (random.usize(7..=16), random.usize(7..=15), random.usize(3..=7)),
+        _ => (
+            random.usize(7..=16),
+            random.usize(7..=15),
+            random.usize(3..=7),
+        ),
     };
     Board::random(width, height, colours, random.u64(..)).expect("it is in range")
 }
@@ -85,15 +100,28 @@ fn play(
     let sample = |winner: usize| {
         let tiles = visits[winner].tiles;
         let first = visits.partition_point(|visit| visit.tiles > tiles);
-        let layer = visits[first..].iter().take_while(|visit| visit.tiles == tiles);
-        let boards = layer.map(|visit| (visit.features, visit.score as f32)).collect();
-        TrainingSample { boards, winner: winner - first, tiles, unit: unit(board) }
+        let layer = visits[first..]
+            .iter()
+            .take_while(|visit| visit.tiles == tiles);
+        let boards = layer
+            .map(|visit| (visit.features, visit.score as f32))
+            .collect();
+        TrainingSample {
+            boards,
+            winner: winner - first,
+            tiles,
+            unit: unit(board),
+        }
     };
     // A line that misses the goal is no example to follow.
     let is_example = end.is_cleared() || !must_clear;
     (
         if is_example { score } else { 0 },
-        places.into_iter().filter(|_| is_example).map(sample).collect(),
+        places
+            .into_iter()
+            .filter(|_| is_example)
+            .map(sample)
+            .collect(),
     )
 }
 
@@ -112,7 +140,10 @@ mod tests {
                     .map(|_| play(&exercise(scoring, true, &mut random), scoring, &network, 0).0)
                     .sum()
             };
-            assert!(total(Network::trained(scoring)) > total(Network::zeroed()), "{scoring}");
+            assert!(
+                total(Network::trained(scoring)) > total(Network::zeroed()),
+                "{scoring}"
+            );
         }
     }
 }

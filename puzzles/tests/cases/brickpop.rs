@@ -26,17 +26,27 @@ fn jpeg(image: &RgbImage, width: u32, quality: u8) -> Vec<u8> {
 /// The rows with each colour named by its first appearance.
 fn pattern(board: &Board) -> Vec<Option<usize>> {
     let signs = board.rows().concat();
-    signs.chars().map(|sign| signs.find(sign).filter(|_| sign != '.')).collect()
+    signs
+        .chars()
+        .map(|sign| signs.find(sign).filter(|_| sign != '.'))
+        .collect()
 }
 
 fn drawn() -> (Board, RgbImage) {
-    let board: Board =
-        format!("{}a.........\nab..c.....\nbbacca....", "..........\n".repeat(7)).parse().unwrap();
+    let board: Board = format!(
+        "{}a.........\nab..c.....\nbbacca....",
+        "..........\n".repeat(7)
+    )
+    .parse()
+    .unwrap();
     let image = RgbImage::from_fn(700, 900, |x, y| {
         let across = (f64::from(x) - 83.0) / 47.0;
         let down = (f64::from(y) - 211.0) / 47.0;
         let is_face = (across.rem_euclid(1.0) - 0.5).hypot(down.rem_euclid(1.0) - 0.5) < 0.38;
-        let cell = Move { row: (down + 1.0) as usize, column: (across + 1.0) as usize };
+        let cell = Move {
+            row: (down + 1.0) as usize,
+            column: (across + 1.0) as usize,
+        };
         Rgb(match board.sign(cell).filter(|_| is_face) {
             Some('a') => [255, 255, 255],
             Some('b') => [200, 0, 120],
@@ -57,7 +67,10 @@ fn a_board_is_read_from_any_place_size_and_palette() {
             && x.abs_diff(153) <= 2
             && y.abs_diff(657) <= 2
     );
-    assert_eq!(pattern(Screenshot::read(&jpeg(&image, 400, 60)).unwrap().board()), pattern(&board));
+    assert_eq!(
+        pattern(Screenshot::read(&jpeg(&image, 400, 60)).unwrap().board()),
+        pattern(&board)
+    );
 }
 
 #[test]
@@ -67,7 +80,10 @@ fn a_picture_is_turned_as_its_exif_data_says() {
     let turn_right =
         b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let bytes = [&sideways[..2], turn_right, &sideways[2..]].concat();
-    assert_eq!(pattern(Screenshot::read(&bytes).unwrap().board()), pattern(&board));
+    assert_eq!(
+        pattern(Screenshot::read(&bytes).unwrap().board()),
+        pattern(&board)
+    );
 }
 
 #[test]
@@ -76,7 +92,11 @@ fn a_brick_is_seen_past_a_pointer_or_else_its_cell_is_named() {
     let covered = |reach: u32| {
         let is_covered = |x: u32, y: u32| x.abs_diff(153) < reach && y.abs_diff(657) < reach;
         let image = RgbImage::from_fn(700, 900, |x, y| {
-            if is_covered(x, y) { Rgb([90, 90, 200]) } else { image[(x, y)] }
+            if is_covered(x, y) {
+                Rgb([90, 90, 200])
+            } else {
+                image[(x, y)]
+            }
         });
         Screenshot::read(&png(&image)).map(|screenshot| pattern(screenshot.board()))
     };
@@ -110,7 +130,10 @@ fn a_tinted_or_dimmed_board_is_read() {
         let filtered = RgbImage::from_fn(700, 900, |x, y| {
             Rgb([0, 1, 2].map(|at| (f32::from(image[(x, y)][at]) * gains[at]) as u8))
         });
-        assert_eq!(pattern(Screenshot::read(&png(&filtered)).unwrap().board()), pattern(&board));
+        assert_eq!(
+            pattern(Screenshot::read(&png(&filtered)).unwrap().board()),
+            pattern(&board)
+        );
     }
 }
 
@@ -150,27 +173,40 @@ fn a_gray_picture_is_refused_by_name() {
     for pixel in gray.pixels_mut() {
         *pixel = Rgb([pixel.0.into_iter().max().unwrap(); 3]);
     }
-    assert!(matches!(Screenshot::read(&png(&gray)), Err(BadScreenshot::Grayscale)));
+    assert!(matches!(
+        Screenshot::read(&png(&gray)),
+        Err(BadScreenshot::Grayscale)
+    ));
 }
 
 #[test]
 fn a_picture_with_no_board_is_refused() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise = RgbImage::from_fn(300, 300, |_, _| Rgb([(); 3].map(|()| random.u8(..))));
-    let chessboard =
-        RgbImage::from_fn(320, 320, |x, y| Rgb([255 * ((x / 40 + y / 40) % 2) as u8; 3]));
+    let chessboard = RgbImage::from_fn(320, 320, |x, y| {
+        Rgb([255 * ((x / 40 + y / 40) % 2) as u8; 3])
+    });
     let gradient = RgbImage::from_fn(256, 256, |x, y| Rgb([x as u8, y as u8, 90]));
     for image in [noise, chessboard, gradient, RgbImage::new(1, 1)] {
-        assert!(matches!(Screenshot::read(&png(&image)), Err(BadScreenshot::NoBoard)));
+        assert!(matches!(
+            Screenshot::read(&png(&image)),
+            Err(BadScreenshot::NoBoard)
+        ));
     }
 }
 
 #[test]
 fn an_oversized_picture_is_refused_from_its_header_alone() {
     let mut bytes = jpeg(&RgbImage::new(16, 16), 16, 50);
-    let frame = bytes.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    let frame = bytes
+        .windows(2)
+        .position(|marker| marker == [0xff, 0xc0])
+        .unwrap();
     bytes[frame + 5..frame + 9].copy_from_slice(&[0x27, 0x10, 0x27, 0x10]);
-    assert!(matches!(Screenshot::read(&bytes), Err(BadScreenshot::TooLarge(10_000, 10_000))));
+    assert!(matches!(
+        Screenshot::read(&bytes),
+        Err(BadScreenshot::TooLarge(10_000, 10_000))
+    ));
     assert!(matches!(
         Screenshot::read(&png(&RgbImage::new(99, 99))[..60]),
         Err(BadScreenshot::Damaged(_))
@@ -183,8 +219,14 @@ fn unsolvable_is_said_only_when_proved_and_clearing_beats_score() {
         Verdict::of(board, &solve_for(board, Scoring::BrickPop, milliseconds))
     };
     assert_eq!(verdict(&"aab".parse().unwrap(), 0), Verdict::Unsolvable);
-    assert_eq!(verdict(&"abab".parse().unwrap(), 60_000), Verdict::Unsolvable);
-    assert_eq!(verdict(&Board::random(10, 10, 6, 1).unwrap(), 0), Verdict::NoneFoundInTime);
+    assert_eq!(
+        verdict(&"abab".parse().unwrap(), 60_000),
+        Verdict::Unsolvable
+    );
+    assert_eq!(
+        verdict(&Board::random(10, 10, 6, 1).unwrap(), 0),
+        Verdict::NoneFoundInTime
+    );
     // Popping the two a's first would join the b's for more points, and strand the third a.
     let solution = solve_for(&"abbbaabbb".parse().unwrap(), Scoring::BrickPop, 60_000);
     assert_eq!((solution.cleared, solution.score), (true, 18));
@@ -200,10 +242,14 @@ fn real_screenshots_and_their_rescaled_recompressed_copies_are_read() {
             .unwrap();
         let original = std::fs::read(outside(&format!("brickpop/{number:02}.png"))).unwrap();
         let image = image::load_from_memory(&original).unwrap().into_rgb8();
-        for (copy, bytes) in
-            [original, jpeg(&image, 1080, 85), jpeg(&image, 540, 40), jpeg(&image, 320, 60)]
-                .iter()
-                .enumerate()
+        for (copy, bytes) in [
+            original,
+            jpeg(&image, 1080, 85),
+            jpeg(&image, 540, 40),
+            jpeg(&image, 320, 60),
+        ]
+        .iter()
+        .enumerate()
         {
             assert_eq!(
                 Screenshot::read(bytes).map(|read| read.board().rows()).ok(),

@@ -21,7 +21,10 @@ fn even_columns_sit_half_a_cell_lower() {
 fn the_cost_matches_a_worked_example() {
     // One PAM is a dead end: 1 cell. The other tries two reds, and one goes on to the green.
     let found = exact("P.rPrg", "rg");
-    assert_eq!((found.mean_cells, found.success_chance, found.cost), (1.75, 0.25, Some(7.0)));
+    assert_eq!(
+        (found.mean_cells, found.success_chance, found.cost),
+        (1.75, 0.25, Some(7.0))
+    );
     assert_eq!(exact("Prg", "rgr").cost, None);
     assert_eq!(exact("rg", "rg").success_chance, 0.0);
 }
@@ -31,14 +34,18 @@ fn a_rare_but_obvious_path_is_cheap_and_one_among_late_dead_ends_is_dear() {
     let obvious = exact("yyyyyyy\nyyyPrgb\nyyyyyyy", "rgb");
     let hidden = exact(".ggggg.\n.grrrg.\n.grPrgb\n.ggrgg.", "rgb");
     assert_eq!((obvious.paths, obvious.cost), (Some(1), Some(4.0)));
-    assert!(hidden.paths >= obvious.paths && hidden.cost > Some(12.0), "{hidden:?}");
+    assert!(
+        hidden.paths >= obvious.paths && hidden.cost > Some(12.0),
+        "{hidden:?}"
+    );
 }
 
 #[test]
 fn a_simulation_agrees_with_the_exact_cost() {
     for seed in 0..10 {
-        let puzzle =
-            Generator::new(seeded(45, seed), 4, Difficulty::Medium, seed).puzzle().unwrap();
+        let puzzle = Generator::new(seeded(45, seed), 4, Difficulty::Medium, seed)
+            .puzzle()
+            .unwrap();
         let simulated = simulate(&puzzle.grid, &puzzle.sequence, 100_000, seed);
         assert!(
             (simulated.cost.unwrap() / puzzle.cost.cost.unwrap() - 1.0).abs() < 0.05,
@@ -51,9 +58,14 @@ fn a_simulation_agrees_with_the_exact_cost() {
 fn the_shapes_are_a_flower_a_hexagon_and_a_field() {
     // Each join between two cells is two paths of one step.
     for (cells, joins) in [(7, 12), (19, 42), (45, 108)] {
-        let outline = seeded(cells, 1).rows().join("\n").replace(['g', 'b', 'y', 'P'], "r");
+        let outline = seeded(cells, 1)
+            .rows()
+            .join("\n")
+            .replace(['g', 'b', 'y', 'P'], "r");
         let from = |(at, _): (usize, &str)| {
-            exact(&format!("{}P{}", &outline[..at], &outline[at + 1..]), "r").paths.unwrap()
+            exact(&format!("{}P{}", &outline[..at], &outline[at + 1..]), "r")
+                .paths
+                .unwrap()
         };
         assert_eq!(outline.match_indices('r').map(from).sum::<u64>(), 2 * joins);
     }
@@ -61,8 +73,14 @@ fn the_shapes_are_a_flower_a_hexagon_and_a_field() {
 
 fn puzzles(difficulty: &str, refills: bool) -> Vec<Puzzle> {
     let mut generator = Generator::new(seeded(45, 3), 5, difficulty.parse().unwrap(), 1);
-    let next =
-        |_| if refills { generator.puzzle_after_refill() } else { generator.puzzle() }.unwrap();
+    let next = |_| {
+        if refills {
+            generator.puzzle_after_refill()
+        } else {
+            generator.puzzle()
+        }
+        .unwrap()
+    };
     (0..30).map(next).collect()
 }
 
@@ -84,8 +102,11 @@ fn generated_puzzles_spell_their_solutions_also_after_refills() {
 
 #[test]
 fn difficulties_are_ordered_and_a_range_is_kept() {
-    let costs =
-        |difficulty| puzzles(difficulty, false).into_iter().map(|puzzle| puzzle.cost.cost.unwrap());
+    let costs = |difficulty| {
+        puzzles(difficulty, false)
+            .into_iter()
+            .map(|puzzle| puzzle.cost.cost.unwrap())
+    };
     assert!(costs("easy").fold(0.0, f64::max) < costs("hard").fold(f64::MAX, f64::min));
     assert!(costs("20..40").all(|cost| (20.0..=40.0).contains(&cost)));
     assert_eq!(puzzles("20..21", true).len(), 30);

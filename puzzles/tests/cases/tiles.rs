@@ -26,7 +26,9 @@ fn tiles_fall_and_empty_columns_close_to_the_left() {
 #[test]
 fn a_title_as_long_as_a_row_does_not_pass_for_one() {
     for title in ["Board\n", "LEVEL\n\n", "Game1\n"] {
-        let error = format!("{title}rgbrg\nggbrr\nbbrgg").parse::<Board>().unwrap_err();
+        let error = format!("{title}rgbrg\nggbrr\nbbrgg")
+            .parse::<Board>()
+            .unwrap_err();
         assert!(error.to_string().contains("looks like a title"), "{title}");
     }
     assert_eq!(board("yrgrw\nrgbrg\nggbrr\nbbrgg").size(), (5, 4));
@@ -36,7 +38,10 @@ fn a_title_as_long_as_a_row_does_not_pass_for_one() {
 #[test]
 fn standard_scoring_pays_for_clearing_and_charges_for_what_is_left() {
     let score = |text, scoring: Scoring| {
-        scoring.replay(&board(text), &[Move { row: 1, column: 1 }]).unwrap().0
+        scoring
+            .replay(&board(text), &[Move { row: 1, column: 1 }])
+            .unwrap()
+            .0
     };
     assert_eq!(score("aaaaa", Scoring::Standard), 9 + 1000);
     assert_eq!(score("aaaaabcbcbdbeb", Scoring::Standard), 9 - 9 - 1 - 1);
@@ -85,14 +90,24 @@ fn a_stop_still_gives_a_whole_line() {
     let is_stopped = || asked.fetch_add(1, Relaxed) > 300;
     effort.is_stopped = &is_stopped;
     let moves = solve(&board, Scoring::Standard, effort).moves;
-    assert!(Scoring::Standard.replay(&board, &moves).unwrap().1.groups().is_empty());
+    assert!(
+        Scoring::Standard
+            .replay(&board, &moves)
+            .unwrap()
+            .1
+            .groups()
+            .is_empty()
+    );
 }
 
 #[test]
 fn an_estimate_sees_past_the_greedy_move() {
     let first =
         |horizon| hint(&board("aaabbaaa"), Scoring::Squares, horizon, 1, &|| false).unwrap();
-    assert_eq!(Horizon::ALL.map(|horizon| first(horizon).cell.column), [1, 4, 4]);
+    assert_eq!(
+        Horizon::ALL.map(|horizon| first(horizon).cell.column),
+        [1, 4, 4]
+    );
     assert!(!first(Horizon::None).to_the_end);
 }
 
@@ -107,7 +122,12 @@ fn a_game_knows_who_played_it() {
     };
     assert_eq!(
         [[true; 2], [true, false], [false, true], [false; 2]].map(play),
-        [Help::Unaided, Help::Hinted, Help::Hinted, Help::ComputerOnly]
+        [
+            Help::Unaided,
+            Help::Hinted,
+            Help::Hinted,
+            Help::ComputerOnly
+        ]
     );
 }
 
@@ -125,18 +145,30 @@ fn boards_read_the_same_however_they_are_saved() {
     ] {
         assert_eq!(text.parse(), Ok(board("a..\nbac")), "{text}");
     }
-    assert_eq!(board("AA BB\nCC DD\nCC DD").rows(), ["AABB", "CCDD", "CCDD"]);
+    assert_eq!(
+        board("AA BB\nCC DD\nCC DD").rows(),
+        ["AABB", "CCDD", "CCDD"]
+    );
     assert_eq!(board("\t\n\t\na\tb").rows(), ["..", "..", "ab"]);
     assert_eq!(board("AB CD\nABCD\nEEFF").rows(), ["ABCD", "ABCD", "EEFF"]);
     for (text, message) in [
         ("ab\nabc\nabc", "row 1, column 3: this row has 2"),
         ("ab abca\nabcab\nabcab", "row 1, column 6: this row has 6"),
-        ("1,about,2\n2,1,1\n1,2,2", "row 1, column 2: a cell holds one sign"),
+        (
+            "1,about,2\n2,1,1\n1,2,2",
+            "row 1, column 2: a cell holds one sign",
+        ),
         ("a?c\nabc", "row 1, column 2: unknown sign"),
         ("a.c\nab.", "row 1, column 3: this tile has nothing"),
         ("a.c", "row 1, column 3: an empty column"),
     ] {
-        assert!(text.parse::<Board>().unwrap_err().to_string().starts_with(message), "{text}");
+        assert!(
+            text.parse::<Board>()
+                .unwrap_err()
+                .to_string()
+                .starts_with(message),
+            "{text}"
+        );
     }
     assert_eq!(
         ["", &"a".repeat(32)].map(str::parse::<Board>),

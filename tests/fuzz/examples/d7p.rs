@@ -8,7 +8,13 @@ use drop7_core::search::{Objective, Settings};
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     let choose = |position: &Position| {
         drop7_fuzz::search(position, &Settings::new(Objective::Points));
-        std::io::Result::Ok(position.board().open_columns().next().expect("a move is left"))
+        std::io::Result::Ok(
+            position
+                .board()
+                .open_columns()
+                .next()
+                .expect("a move is left"),
+        )
     };
     serve(lines, choose, |_| Ok(())).expect("a slice can be read");
     if let Some(Reply::Move(Err(said))) = read_reply(&mut &*lines) {

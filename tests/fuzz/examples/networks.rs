@@ -9,7 +9,10 @@ const CHECKSUM: std::ops::Range<usize> = 12..16;
 const HEADER_BYTES: usize = 64;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    assert!(Network::from_bytes(bytes).is_err(), "no network is this short");
+    assert!(
+        Network::from_bytes(bytes).is_err(),
+        "no network is this short"
+    );
 
     let (noise, weights) = bytes.split_at(bytes.len().min(HEADER_BYTES));
     let mut file =
@@ -24,6 +27,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(network) = Network::from_bytes(&file) {
         let mut settings = Settings::new(Objective::Game);
         settings.network = Some(network);
-        drop7_fuzz::search(&drop7_benchmark::positions(Mode::Hardcore.into())[0], &settings);
+        drop7_fuzz::search(
+            &drop7_benchmark::positions(Mode::Hardcore.into())[0],
+            &settings,
+        );
     }
 });

@@ -16,14 +16,25 @@ fn tiled(bytes: &[u8]) -> Option<Vec<u8>> {
         _ => Luma([*line]),
     };
     let image = GrayImage::from_fn(u32::from(*width) + 1, u32::from(*height) + 1, shade);
-    image.write_to(&mut file, ImageFormat::Png).ok().map(|()| file.into_inner())
+    image
+        .write_to(&mut file, ImageFormat::Png)
+        .ok()
+        .map(|()| file.into_inner())
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let examples: Vec<Example> = serde_json::from_slice(bytes).unwrap_or_default();
-    let file = if drop7_picture::is_picture(bytes) { Some(bytes.into()) } else { tiled(bytes) };
+    let file = if drop7_picture::is_picture(bytes) {
+        Some(bytes.into())
+    } else {
+        tiled(bytes)
+    };
     if let Some(Ok(reading)) = file.map(|file| Reading::new(&file, &examples)) {
         assert!(reading.board().is_err() || reading.doubts.is_empty());
-        assert!(reading.pips.is_none_or(|pips| (1..=pips.all).contains(&pips.left)));
+        assert!(
+            reading
+                .pips
+                .is_none_or(|pips| (1..=pips.all).contains(&pips.left))
+        );
     }
 });

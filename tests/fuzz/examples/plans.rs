@@ -10,7 +10,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = drop7_text::decode(bytes);
     if let Ok(deal) = text.parse::<Sequence>() {
         assert_eq!(deal.to_string().parse().as_ref(), Ok(&deal));
-        let columns = Column::ALL.into_iter().cycle().take(deal.discs().len().min(60));
+        let columns = Column::ALL
+            .into_iter()
+            .cycle()
+            .take(deal.discs().len().min(60));
         let _ = Plan::replay(&Arc::new(deal), columns.collect());
     }
     let real = Sequence::real();

@@ -1,7 +1,7 @@
 //! Saved games of Drop7 and SameGame, arena files and scripted rounds.
 #![no_main]
 
-use drop7_arena::tournament::{Histogram};
+use drop7_arena::tournament::Histogram;
 use drop7_arena::{Comparison, Results, Summary};
 use drop7_core::{Column, Deal, Game, Mode, Script};
 use drop7_puzzles::samegame;
@@ -16,7 +16,10 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
         let _ = game.state();
     }
     if let Ok(results) = serde_json::from_slice::<Results>(json) {
-        assert_eq!(Summary::of(&results).is_some(), Comparison::of(&results, &results).is_some());
+        assert_eq!(
+            Summary::of(&results).is_some(),
+            Comparison::of(&results, &results).is_some()
+        );
         Histogram::of(&results).svg();
     }
     if let Ok(script) = serde_json::from_slice::<Script>(json) {

@@ -4,8 +4,7 @@
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
-use drop7_arena::tournament::{ArenaJob};
-use drop7_work::{SearchJob, SearchTask};
+use drop7_arena::tournament::ArenaJob;
 use drop7_core::search::engine::{Block, BlockParts, Deepening, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
@@ -13,6 +12,7 @@ use drop7_planner::{Island, PlanJob};
 use drop7_proto::v1;
 use drop7_trainer::SelfPlayJob;
 use drop7_work::{Context, Job};
+use drop7_work::{SearchJob, SearchTask};
 use prost::Message;
 
 /// Searches, each with a task that suits it.
@@ -23,7 +23,11 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
             let position = drop7_benchmark::positions(mode.into())[valid.len()];
             let mut deepening = Deepening::new(&position, &Settings::new(objective)).unwrap();
             let task = SearchJob::encode_task(&first_task(&mut deepening, mode));
-            let encoded = v1::Task { id: 1, kind: Some(task) }.encode_to_vec();
+            let encoded = v1::Task {
+                id: 1,
+                kind: Some(task),
+            }
+            .encode_to_vec();
             valid.push((SearchJob(deepening.goal().clone()), encoded));
         }
     }
@@ -33,29 +37,51 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
 /// A block of rollouts for `game` in Hardcore, and otherwise the first round's nodes.
 fn first_task(deepening: &mut Deepening, mode: Mode) -> SearchTask {
     let nodes = deepening.next_round().unwrap().nodes;
-    let parts = BlockParts { seed: 1, slice: 3, rollouts: 2, plays_to_rise: true };
+    let parts = BlockParts {
+        seed: 1,
+        slice: 3,
+        rollouts: 2,
+        plays_to_rise: true,
+    };
     match (deepening.goal().objective(), mode) {
-        (Objective::Game, Mode::Hardcore) => SearchTask::Block(Block::new(nodes[0], parts).unwrap()),
+        (Objective::Game, Mode::Hardcore) => {
+            SearchTask::Block(Block::new(nodes[0], parts).unwrap())
+        }
         _ => SearchTask::Nodes(nodes),
     }
 }
 
 /// Reads `bytes` as each message of one kind of work. What is accepted must survive another trip.
 fn try_messages<J: Job<Task: PartialEq + Debug, Output: Clone>>(job: &J, bytes: &[u8]) {
-    if let Ok(v1::Task { kind: Some(kind), .. }) = v1::Task::decode(bytes)
+    if let Ok(v1::Task {
+        kind: Some(kind), ..
+    }) = v1::Task::decode(bytes)
         && let Ok(Some(task)) = job.decode_task(&kind)
     {
-        assert_eq!(job.decode_task(&J::encode_task(&task)), Ok(Some(task.clone())));
+        assert_eq!(
+            job.decode_task(&J::encode_task(&task)),
+            Ok(Some(task.clone()))
+        );
         let kernel = Kernel::best();
         let table = &Table::new(1 << 20);
         let mut checks = 0..50;
         let check_stop = &mut || checks.next().map(drop).ok_or(Stopped);
-        let _ = job.run(&task, &mut J::scratch(kernel), Context { kernel, table, check_stop });
+        let _ = job.run(
+            &task,
+            &mut J::scratch(kernel),
+            Context {
+                kernel,
+                table,
+                check_stop,
+            },
+        );
     }
     if let Ok(Ok(Some(job))) = v1::Job::decode(bytes).map(|job| J::decode(&job)) {
         assert!(matches!(J::decode(&job.encode()), Ok(Some(_))));
     }
-    if let Ok(v1::Result { kind: Some(kind), .. }) = v1::Result::decode(bytes)
+    if let Ok(v1::Result {
+        kind: Some(kind), ..
+    }) = v1::Result::decode(bytes)
         && let Some(output) = job.decode_output(kind)
     {
         let again = job.decode_output(J::encode_output(output.clone()));
@@ -64,17 +90,29 @@ fn try_messages<J: Job<Task: PartialEq + Debug, Output: Clone>>(job: &J, bytes: 
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((&choice, bytes)) = bytes.split_first() else { return };
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
     let (search, task) = &VALID[usize::from(choice) % VALID.len()];
     try_messages(search, bytes);
     try_messages(search, &drop7_fuzz::disturbed(task.clone(), bytes));
     try_messages(&ArenaJob::new(Mode::Hardcore.into(), None).unwrap(), bytes);
     let island = PlanJob::encode_task(&Island::opening(&Sequence::real(), 2, 8));
-    let island = v1::Task { id: 1, kind: Some(island) }.encode_to_vec();
+    let island = v1::Task {
+        id: 1,
+        kind: Some(island),
+    }
+    .encode_to_vec();
     try_messages(&PlanJob(Sequence::real()), bytes);
-    try_messages(&PlanJob(Sequence::real()), &drop7_fuzz::disturbed(island, bytes));
+    try_messages(
+        &PlanJob(Sequence::real()),
+        &drop7_fuzz::disturbed(island, bytes),
+    );
     let self_play = v1::job::Kind::SelfPlay(v1::SelfPlay::default());
-    let self_play = SelfPlayJob::decode(&v1::Job { kind: Some(self_play), ..Default::default() });
+    let self_play = SelfPlayJob::decode(&v1::Job {
+        kind: Some(self_play),
+        ..Default::default()
+    });
     try_messages(&self_play.unwrap().unwrap(), bytes);
     if let Ok(request) = v1::SolveRequest::decode(bytes)
         && let Ok((position, settings)) =

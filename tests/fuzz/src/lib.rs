@@ -16,8 +16,12 @@ pub fn search_node(goal: &Goal, node: &Node) {
 
 /// Starts the search of `position`, unless the settings are refused.
 pub fn search(position: &Position, settings: &Settings) {
-    let Ok(mut deepening) = Deepening::new(position, settings) else { return };
-    let round = deepening.next_round().expect("a position has a first round");
+    let Ok(mut deepening) = Deepening::new(position, settings) else {
+        return;
+    };
+    let round = deepening
+        .next_round()
+        .expect("a position has a first round");
     search_node(deepening.goal(), &round.nodes[0]);
 }
 

@@ -47,7 +47,12 @@ pub(super) async fn solve(
             search.advise_in_game(&position, reply)?;
         } else if !settings.is_limited() {
             settings.time = Some(LONGER);
-            search.advise(&position, &settings, &mut TimeManager::for_one_move(), reply)?;
+            search.advise(
+                &position,
+                &settings,
+                &mut TimeManager::for_one_move(),
+                reply,
+            )?;
         }
         Ok(())
     })
@@ -60,12 +65,17 @@ pub(super) async fn plan(
 ) -> Reply<Response> {
     let view = session.view().map_err(refuse)?;
     if !session.has_real_deal() || view.position().is_none() {
-        return Err(refuse("only a game of the real Sequence deal that is not over has a plan"));
+        return Err(refuse(
+            "only a game of the real Sequence deal that is not over has a plan",
+        ));
     }
     stream(&searches, move |search| {
         let played = session.columns();
         let plan = search.plan_after(&played, || json!({ "done": false }))?;
-        let &column = plan.columns().get(played.len()).ok_or("the plan has ended")?;
+        let &column = plan
+            .columns()
+            .get(played.len())
+            .ok_or("the plan has ended")?;
         session.enter(Input::Column(column))?;
         let grid = session.view()?.grid;
         search.send(json!({ "column": column, "grid": grid, "score": plan.score(), "done": true }));

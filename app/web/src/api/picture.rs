@@ -31,7 +31,9 @@ pub(super) async fn read(request: Request) -> Reply<Json<Value>> {
     let Json(request) = request.map_err(|refusal| (refusal.status(), refusal.body_text()))?;
     let read = move || {
         let _permit = permit;
-        let file = data_encoding::BASE64.decode(request.picture.as_bytes()).map_err(refuse)?;
+        let file = data_encoding::BASE64
+            .decode(request.picture.as_bytes())
+            .map_err(refuse)?;
         drop(request.picture);
         let reading = Reading::new(&file, &request.examples).map_err(refuse)?;
         Ok(Json(reading.to_json(request.thumbnails)))

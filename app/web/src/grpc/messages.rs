@@ -20,10 +20,15 @@ pub fn decode_request(
     let mut settings = defaults.clone();
     settings.objective = decode_objective(request.objective)?.unwrap_or(defaults.objective);
     settings.depth = request.depth.or(defaults.depth);
-    settings.time =
-        request.milliseconds.map(|time| Duration::from_millis(time.into())).or(defaults.time);
+    settings.time = request
+        .milliseconds
+        .map(|time| Duration::from_millis(time.into()))
+        .or(defaults.time);
     settings.budget = request.exact.then_some(Budget::EXACT).or(defaults.budget);
-    Ok((Position::new(board, disc, clock, rules).map_err(bad)?, settings))
+    Ok((
+        Position::new(board, disc, clock, rules).map_err(bad)?,
+        settings,
+    ))
 }
 
 /// The message for `advice`.

@@ -39,6 +39,8 @@ impl Adviser for Service {
                 search.send(Err(Status::unavailable(error.to_string())));
             }
         });
-        stream.map(Response::new).map_err(|busy| Status::resource_exhausted(busy.to_string()))
+        stream
+            .map(Response::new)
+            .map_err(|busy| Status::resource_exhausted(busy.to_string()))
     }
 }

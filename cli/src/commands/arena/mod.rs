@@ -107,12 +107,24 @@ pub(crate) struct Arena {
 impl Arena {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         // Hours of games should not end in a refusal to write.
-        self.svg.as_deref().map(|path| FileKind::SVG.check(path)).transpose()?;
-        self.trace.as_deref().map(|path| TRACE.check(path)).transpose()?;
-        let Some((first, others)) = self.merge.split_first() else { return self.play() };
+        self.svg
+            .as_deref()
+            .map(|path| FileKind::SVG.check(path))
+            .transpose()?;
+        self.trace
+            .as_deref()
+            .map(|path| TRACE.check(path))
+            .transpose()?;
+        let Some((first, others)) = self.merge.split_first() else {
+            return self.play();
+        };
         let all = Results::merge(first, others, self.save.as_deref()).map_err(bad_input)?;
         if all.games().len() as u64 != all.planned() {
-            warn!("these files hold {} of the arena's {} games", all.games().len(), all.planned());
+            warn!(
+                "these files hold {} of the arena's {} games",
+                all.games().len(),
+                all.planned()
+            );
         }
         self.report(&all, false)
     }
@@ -126,19 +138,33 @@ impl Arena {
         if !self.script.is_empty() && conditions.rules.mode() != Mode::Hardcore {
             return Err(bad_input("scripted games are Hardcore; leave out --mode"));
         }
-        let scripts =
-            self.script.iter().map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
+        let scripts = self
+            .script
+            .iter()
+            .map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
         let scripts: Vec<Arc<Script>> = scripts.collect::<Result<_, _>>().map_err(bad_input)?;
         let games = self.games.unwrap_or(scripts.len() as u64);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let save = self.save.as_deref();
-        let schedule = Schedule { seed: self.seed, games, scripts, shard, save };
+        let schedule = Schedule {
+            seed: self.seed,
+            games,
+            scripts,
+            shard,
+            save,
+        };
 
-        let rival = self.versus.as_deref().map(PlayerFlags::of_rival).transpose()?;
+        let rival = self
+            .versus
+            .as_deref()
+            .map(PlayerFlags::of_rival)
+            .transpose()?;
         let has_only_engines =
             self.player.is_engine() && rival.as_ref().is_none_or(PlayerFlags::is_engine);
         if has_only_engines && !self.cluster.discovery.workers.is_empty() {
-            return Err(bad_input("an engine runs only on this machine; leave out --worker"));
+            return Err(bad_input(
+                "an engine runs only on this machine; leave out --worker",
+            ));
         }
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
@@ -147,8 +173,9 @@ impl Arena {
             .map(|player| player.runner(conditions, &cluster))
             .collect::<Result<Vec<_>, _>>()?;
         let bar = Bar::new();
-        let played =
-            schedule.play(&mut runners, &stop, &|done, total| bar.count(done, total, "games"));
+        let played = schedule.play(&mut runners, &stop, &|done, total| {
+            bar.count(done, total, "games")
+        });
         drop((bar, runners));
         let results = played.map_err(|error| match error {
             PlayError::File(BadResults::Storage(StorageError::Write(..))) => error.into(),
@@ -156,8 +183,9 @@ impl Arena {
             _ => error.into(),
         })?;
         let traced = self.trace.as_deref().map(|path| {
-            Claim::wait(path, false)?
-                .write(TRACE, |file| write_trace(file, &results, &schedule, conditions))
+            Claim::wait(path, false)?.write(TRACE, |file| {
+                write_trace(file, &results, &schedule, conditions)
+            })
         });
         self.report(&results, stop.is_raised())?;
         traced.transpose()?;

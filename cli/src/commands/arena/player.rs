@@ -50,11 +50,16 @@ impl PlayerFlags {
     ) -> anyhow::Result<Box<dyn Runner>> {
         let mode = conditions.rules.mode();
         let Some(command) = &self.engine else {
-            let search = (!self.random).then(|| self.search.settings(Some(mode))).transpose()?;
+            let search = (!self.random)
+                .then(|| self.search.settings(Some(mode)))
+                .transpose()?;
             let job = ArenaJob::new(conditions, search).map_err(bad_input)?;
             return Ok(Box::new(ClusterRunner::new(job, cluster)));
         };
-        let command = EngineCommand { words: words(command)?, timeout: self.engine_timeout };
+        let command = EngineCommand {
+            words: words(command)?,
+            timeout: self.engine_timeout,
+        };
         match () {
             () if command.words.is_empty() => Err(bad_input("--engine needs a command")),
             () if mode != Mode::Hardcore => {

@@ -46,7 +46,9 @@ impl Report {
             first: PlayerReport::of(results).context("no game was finished")?,
             interrupted,
             versus: results.versus().and_then(PlayerReport::of),
-            comparison: results.versus().and_then(|rival| Comparison::of(results, rival)),
+            comparison: results
+                .versus()
+                .and_then(|rival| Comparison::of(results, rival)),
         })
     }
 
@@ -58,12 +60,24 @@ impl Report {
     ) -> anyhow::Result<String> {
         let mut text = String::new();
         if !scripts.is_empty() {
-            let rows = scripts.iter().zip(results.games()).map(|(script, (score, moves))| {
-                [grouped(score as f64, 0), format!("in {moves} moves"), format!("{script:?}")]
-            });
+            let rows = scripts
+                .iter()
+                .zip(results.games())
+                .map(|(script, (score, moves))| {
+                    [
+                        grouped(score as f64, 0),
+                        format!("in {moves} moves"),
+                        format!("{script:?}"),
+                    ]
+                });
             text += &table(&[], &[2], rows);
         }
-        write!(text, "{}\n{}", figures(&self.first.summary), Histogram::of(results))?;
+        write!(
+            text,
+            "{}\n{}",
+            figures(&self.first.summary),
+            Histogram::of(results)
+        )?;
         if shows_calibration {
             text += &calibration(&self.first.summary);
         }
@@ -85,16 +99,26 @@ impl Report {
 }
 
 fn calibration(summary: &Summary) -> String {
-    let Summary { calibration, risk_calibration, levels_calibration, .. } = summary;
+    let Summary {
+        calibration,
+        risk_calibration,
+        levels_calibration,
+        ..
+    } = summary;
     let mut text = String::new();
     if !calibration.is_empty() {
         text += "\nEach move's forecast against the rest of its game, lowest first:";
     }
-    text +=
-        &bands(calibration, ["Mean value", "Points that followed"], |points| grouped(points, 0));
-    text += &bands(levels_calibration, ["Levels left", "Rises that followed"], |levels| {
-        grouped(levels, 1)
-    });
+    text += &bands(
+        calibration,
+        ["Mean value", "Points that followed"],
+        |points| grouped(points, 0),
+    );
+    text += &bands(
+        levels_calibration,
+        ["Levels left", "Rises that followed"],
+        |levels| grouped(levels, 1),
+    );
     text += &bands(risk_calibration, ["Risk", "Lost by the rise"], |chance| {
         format!("{:.1}%", 100.0 * chance)
     });
@@ -106,25 +130,44 @@ fn bands(bands: &[Calibration], [forecast, outcome]: [&str; 2], show: fn(f64) ->
         return String::new();
     }
     let rows = bands.iter().map(|band| {
-        [format!("{:.1}%", 100.0 * band.share), show(band.forecast), show(band.outcome)]
+        [
+            format!("{:.1}%", 100.0 * band.share),
+            show(band.forecast),
+            show(band.outcome),
+        ]
     });
-    format!("\n{}", table(&["Share of moves", forecast, outcome], &[], rows))
+    format!(
+        "\n{}",
+        table(&["Share of moves", forecast, outcome], &[], rows)
+    )
 }
 
 fn figures(summary: &Summary) -> String {
     let figures = [
         ("Player:", Some(printable(&summary.player, 200))),
         ("Games:", Some(summary.games.to_string())),
-        ("Mean:", Some(with_error(summary.score) + " (standard error)")),
+        (
+            "Mean:",
+            Some(with_error(summary.score) + " (standard error)"),
+        ),
         ("Without luck:", summary.luck_adjusted.map(with_error)),
         ("Median:", Some(grouped(summary.median, 0))),
         ("Mean moves:", Some(grouped(summary.mean_moves, 1))),
-        ("CPU a move:", Some(format!("{:.3} ms", summary.cpu_ms_per_move))),
+        (
+            "CPU a move:",
+            Some(format!("{:.3} ms", summary.cpu_ms_per_move)),
+        ),
     ];
-    let rows = figures.into_iter().filter_map(|(name, figure)| Some([name.into(), figure?]));
+    let rows = figures
+        .into_iter()
+        .filter_map(|(name, figure)| Some([name.into(), figure?]));
     table(&[], &[0, 1], rows)
 }
 
 fn with_error(estimate: Estimate) -> String {
-    format!("{} ± {}", grouped(estimate.mean, 0), grouped(estimate.std_error, 0))
+    format!(
+        "{} ± {}",
+        grouped(estimate.mean, 0),
+        grouped(estimate.std_error, 0)
+    )
 }

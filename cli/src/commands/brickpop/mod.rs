@@ -74,11 +74,19 @@ impl Solve {
         let solved = flags.solve(&board, Scoring::BrickPop)?;
         let moves = &solved.solution.moves;
         let verdict = Verdict::of(&board, &solved.solution);
-        let taps = &screenshot
-            .map(|screenshot| moves.iter().map(|&cell| screenshot.tap(cell)).collect::<Vec<_>>());
+        let taps = &screenshot.map(|screenshot| {
+            moves
+                .iter()
+                .map(|&cell| screenshot.tap(cell))
+                .collect::<Vec<_>>()
+        });
         let drawn = write_svg(svg.as_deref(), || picture(&board, moves));
         if flags.json {
-            print_json(&Report { solved: &solved, verdict, taps })?;
+            print_json(&Report {
+                solved: &solved,
+                verdict,
+                taps,
+            })?;
             return Ok(drawn?);
         }
         let steps = solved.steps(|at| {
@@ -96,7 +104,10 @@ impl Solve {
                 "Ways to clear it: none found in time; try a longer --time.".into()
             }
         };
-        print(format!("{steps}\nScore {}. {ending}", solved.solution.score))?;
+        print(format!(
+            "{steps}\nScore {}. {ending}",
+            solved.solution.score
+        ))?;
         Ok(drawn?)
     }
 }

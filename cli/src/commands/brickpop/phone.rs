@@ -28,7 +28,9 @@ pub(crate) struct PlayOnPhone {
 }
 
 fn screenshot(phone: &Phone) -> anyhow::Result<Vec<u8>> {
-    let (picture, _) = phone.screenshot(&interrupt::has_come).map_err(anyhow::Error::from_boxed)?;
+    let (picture, _) = phone
+        .screenshot(&interrupt::has_come)
+        .map_err(anyhow::Error::from_boxed)?;
     Ok(picture)
 }
 
@@ -67,7 +69,9 @@ impl PlayOnPhone {
             }
             await_board(&phone, &first, &board)?;
             let tap = first.tap(cell);
-            phone.tap([tap.x, tap.y]).map_err(anyhow::Error::from_boxed)?;
+            phone
+                .tap([tap.x, tap.y])
+                .map_err(anyhow::Error::from_boxed)?;
             board.play(cell)?;
             if !self.flags.json {
                 print(format!(
@@ -81,7 +85,10 @@ impl PlayOnPhone {
         if self.flags.json {
             print_json(&solved)
         } else {
-            print(format!("Score {}. The board is cleared.", solved.solution.score))
+            print(format!(
+                "Score {}. The board is cleared.",
+                solved.solution.score
+            ))
         }
     }
 }

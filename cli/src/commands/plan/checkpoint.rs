@@ -35,9 +35,15 @@ impl Checkpoint {
             saved::load(path, deal)?;
             Claim::wait(path, true)?;
         }
-        let wait = if named.is_some() || improves { Duration::ZERO } else { WORTH_SAVING };
+        let wait = if named.is_some() || improves {
+            Duration::ZERO
+        } else {
+            WORTH_SAVING
+        };
         Ok(Self {
-            path: named.map(Path::to_owned).or_else(|| usual_path(deal, played).ok()),
+            path: named
+                .map(Path::to_owned)
+                .or_else(|| usual_path(deal, played).ok()),
             deal: Arc::clone(deal),
             played: played.clone(),
             due: Instant::now() + wait,
@@ -47,8 +53,12 @@ impl Checkpoint {
 
     pub(super) fn keep(&mut self, plan: &Plan) -> anyhow::Result<()> {
         let is_due = Instant::now() >= self.due && self.kept != Some(plan.score());
-        let Some(path) = self.path.as_deref().filter(|_| is_due) else { return Ok(()) };
-        saved::save(path, &self.deal, plan, &self.played, |other| self.set_aside(other))?;
+        let Some(path) = self.path.as_deref().filter(|_| is_due) else {
+            return Ok(());
+        };
+        saved::save(path, &self.deal, plan, &self.played, |other| {
+            self.set_aside(other)
+        })?;
         if self.kept.replace(plan.score()).is_none() {
             info!("the best plan yet is kept in {path:?}; --from goes on from it");
         }

@@ -66,14 +66,19 @@ impl PlanCommand {
         let is_known = |best: &&Plan| best.columns().starts_with(request.played.columns());
         let known = request.from.as_ref().filter(is_known);
         if self.from.is_some() && known.is_none() {
-            return Err(bad_input("the plan in --from does not begin with the columns in --after"));
+            return Err(bad_input(
+                "the plan in --from does not begin with the columns in --after",
+            ));
         }
         let is_limited = self.time.is_some() || self.effort.is_some();
         let improved = self.from.as_deref().map(Path::new);
         let improved =
             improved.filter(|path| matches!(saved::load(path, &request.deal), Ok(Some(_))));
-        let mut checkpoint =
-            Checkpoint::new(self.save.as_deref().or(improved), &request, self.from.is_some())?;
+        let mut checkpoint = Checkpoint::new(
+            self.save.as_deref().or(improved),
+            &request,
+            self.from.is_some(),
+        )?;
         let planned = match known.filter(|_| self.best && !is_limited) {
             Some(best) => Planned {
                 plan: best.clone(),
@@ -110,15 +115,27 @@ impl PlanCommand {
         let deal = match &self.deal {
             Some(path) => {
                 let text = read_text(path, Sequence::MAX_BYTES).map_err(bad_input)?;
-                Arc::new(text.parse().map_err(|error| bad_input(format!("{path:?}: {error}")))?)
+                Arc::new(
+                    text.parse()
+                        .map_err(|error| bad_input(format!("{path:?}: {error}")))?,
+                )
             }
             None => Sequence::real(),
         };
         let played = read_plan("--after", self.after.as_deref().unwrap_or_default(), &deal)?;
-        let from = self.from.as_deref().map(|from| read_plan("--from", from, &deal)).transpose()?;
+        let from = self
+            .from
+            .as_deref()
+            .map(|from| read_plan("--from", from, &deal))
+            .transpose()?;
         let time = Effort::Time(self.time.unwrap_or(Duration::from_mins(1)));
         let effort = self.effort.map_or(time, Effort::Width);
-        Ok(Request { deal, played, from: from.or_else(|| self.best.then(Plan::best)), effort })
+        Ok(Request {
+            deal,
+            played,
+            from: from.or_else(|| self.best.then(Plan::best)),
+            effort,
+        })
     }
 
     fn search(&self, request: &Request, checkpoint: &mut Checkpoint) -> anyhow::Result<Planned> {
@@ -128,7 +145,12 @@ impl PlanCommand {
         info!(drops, threads = cluster.local_threads(), kernel = %cluster.kernel(), "planning");
         let bar = Bar::new();
         let mut logged = Instant::now();
-        let watch = &mut |Status { best, drop, width, done }: Status<'_>| {
+        let watch = &mut |Status {
+                              best,
+                              drop,
+                              width,
+                              done,
+                          }: Status<'_>| {
             let score = grouped(best.score() as f64, 0);
             bar.show(
                 (1e3 * done) as u64,
@@ -151,8 +173,11 @@ impl PlanCommand {
 fn read_plan(flag: &str, argument: &str, deal: &Arc<Sequence>) -> anyhow::Result<Plan> {
     let path = Path::new(argument);
     let is_file = argument == "-" || path.is_file() || argument.contains('.');
-    let text =
-        if is_file { read_text(path, MAX_PLAN_BYTES).map_err(bad_input)? } else { argument.into() };
+    let text = if is_file {
+        read_text(path, MAX_PLAN_BYTES).map_err(bad_input)?
+    } else {
+        argument.into()
+    };
     if is_file && text.trim().is_empty() {
         return Err(bad_input(format!("{flag}: {path:?} is empty")));
     }
@@ -171,7 +196,11 @@ fn describe(request: &Request, planned: &Planned) -> String {
     if let Some(next) = columns.get(played).filter(|_| played > 0) {
         text += &format!("Next is drop {}: play column {next}.\n", played + 1);
     }
-    let cut_short = if planned.interrupted { ", interrupted" } else { "" };
+    let cut_short = if planned.interrupted {
+        ", interrupted"
+    } else {
+        ""
+    };
     let score = grouped(planned.plan.score() as f64, 0);
     text + &format!("Score: {score} in {} drops{cut_short}", columns.len())
 }

@@ -84,10 +84,30 @@ impl Controls {
         let level = view.clock.level();
         let drops_left = view.clock.drops_left();
         let digit = match sign {
-            '+' | '=' => return Some(Input::Clock { level, drops_left: Some(drops_left + 1) }),
-            '-' => return Some(Input::Clock { level, drops_left: Some(drops_left - 1) }),
-            ']' => return Some(Input::Clock { level: level + 1, drops_left: None }),
-            '[' => return Some(Input::Clock { level: level - 1, drops_left: None }),
+            '+' | '=' => {
+                return Some(Input::Clock {
+                    level,
+                    drops_left: Some(drops_left + 1),
+                });
+            }
+            '-' => {
+                return Some(Input::Clock {
+                    level,
+                    drops_left: Some(drops_left - 1),
+                });
+            }
+            ']' => {
+                return Some(Input::Clock {
+                    level: level + 1,
+                    drops_left: None,
+                });
+            }
+            '[' => {
+                return Some(Input::Clock {
+                    level: level - 1,
+                    drops_left: None,
+                });
+            }
             'x' | 'g' | '#' => 8,
             '*' => 9,
             '.' => 0,
@@ -96,7 +116,9 @@ impl Controls {
         if self.is_editing {
             let mut grid = view.grid;
             grid[self.cursor] = Disc::from_digit(digit);
-            self.cursor = Cell::all().nth(self.cursor.index() + 1).unwrap_or(self.cursor);
+            self.cursor = Cell::all()
+                .nth(self.cursor.index() + 1)
+                .unwrap_or(self.cursor);
             return Some(Input::Board(grid));
         }
         match (view.prompt, Disc::from_digit(digit)?) {

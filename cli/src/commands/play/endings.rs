@@ -16,7 +16,10 @@ impl Endings {
     pub(super) fn of(view: &View) -> Option<Self> {
         let (position, column) = view.pending()?;
         let endings = Preview::new(&position, column)?.endings.into_iter();
-        Some(Self { grids: endings.map(|ending| ending.grid).collect(), first: 0 })
+        Some(Self {
+            grids: endings.map(|ending| ending.grid).collect(),
+            first: 0,
+        })
     }
 
     /// The board, once one is chosen and all of it is known.
@@ -31,21 +34,27 @@ impl Endings {
             [only] => *only = only.replacen('?', &digit.to_string(), 1),
             several => {
                 if let Some(chosen) = several.get(self.first + digit - 1).cloned() {
-                    *self = Self { grids: vec![chosen], first: 0 };
+                    *self = Self {
+                        grids: vec![chosen],
+                        first: 0,
+                    };
                 }
             }
         }
     }
 
     pub(super) fn show_more(&mut self) {
-        self.first =
-            Some(self.first + SIDE_BY_SIDE).filter(|&first| first < self.grids.len()).unwrap_or(0);
+        self.first = Some(self.first + SIDE_BY_SIDE)
+            .filter(|&first| first < self.grids.len())
+            .unwrap_or(0);
     }
 
     /// The chosen board as far as it is known, and the cell to ask about.
     pub(super) fn asked(&self) -> Option<(Grid, Cell)> {
         let [only] = &self.grids[..] else { return None };
-        Grid::try_from(only.replace('?', "9")).ok().zip(Cell::all().nth(only.find('?')?))
+        Grid::try_from(only.replace('?', "9"))
+            .ok()
+            .zip(Cell::all().nth(only.find('?')?))
     }
 
     /// The boards to choose from, side by side.
@@ -55,12 +64,19 @@ impl Endings {
             String::from_iter((1..=shown.len()).map(|number| format!("    ({number})   "))) + "\n";
         for row in 0..SIZE {
             let signs = |grid: &String| {
-                grid[SIZE * row..][..SIZE].replace('0', ".").replace('8', "X").replace('9', "*")
+                grid[SIZE * row..][..SIZE]
+                    .replace('0', ".")
+                    .replace('8', "X")
+                    .replace('9', "*")
             };
             text +=
                 &(String::from_iter(shown.iter().map(|grid| format!("  {} ", signs(grid)))) + "\n");
         }
-        let more = if self.grids.len() > SIDE_BY_SIDE { " Tab shows more." } else { "" };
+        let more = if self.grids.len() > SIDE_BY_SIDE {
+            " Tab shows more."
+        } else {
+            ""
+        };
         format!("{text}\n Which board is left? The likeliest is first, and ? is any number.{more}")
     }
 }

@@ -61,7 +61,11 @@ impl Hints {
                     let plan = guide.plan_after(&played, settings.time, &cluster, &stop)?;
                     let column = plan.columns()[played.len()];
                     session.enter(Input::Column(column))?;
-                    send(Hint::Plan { column, score: plan.score(), grid: session.view()?.grid });
+                    send(Hint::Plan {
+                        column,
+                        score: plan.score(),
+                        grid: session.view()?.grid,
+                    });
                     anyhow::Ok(())
                 };
                 if let Some(error) = think().err().filter(|_| !stop.is_raised()) {
@@ -69,7 +73,13 @@ impl Hints {
                 }
             }
         });
-        Self { questions, answers, asked: None, stop: Stop::default(), latest: None }
+        Self {
+            questions,
+            answers,
+            asked: None,
+            stop: Stop::default(),
+            latest: None,
+        }
     }
 
     /// Turns to `position` of `session`, unless that is already the one being thought about.
@@ -79,7 +89,9 @@ impl Hints {
             self.asked = position;
             self.latest = None;
             if let Some(position) = position {
-                let _ = self.questions.send((position, session.clone(), self.stop.clone()));
+                let _ = self
+                    .questions
+                    .send((position, session.clone(), self.stop.clone()));
             }
         }
     }

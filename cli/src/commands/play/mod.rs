@@ -29,13 +29,15 @@ const FRAME: Duration = Duration::from_millis(140);
 
 /// Play in the terminal, or follow a game on a phone
 #[derive(Args)]
-#[command(after_help = "The game is saved after every key, and the same command resumes it.
+#[command(
+    after_help = "The game is saved after every key, and the same command resumes it.
 A game that another replaces goes to `games` in the settings folder.
 
 Examples:
   drop7 play --seed 7
   drop7 play --mode sequence
-  drop7 play --follow '..55.../.1*266./*XXX***/XXXXXXX'")]
+  drop7 play --follow '..55.../.1*266./*XXX***/XXXXXXX'"
+)]
 pub(crate) struct Play {
     /// Follow a game that is played elsewhere, from this board if one is given
     #[arg(long, value_name = "BOARD", conflicts_with = "seed")]
@@ -62,7 +64,11 @@ pub(crate) struct Play {
 
 impl Play {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let kind = if self.follow.is_some() { "followed" } else { "game" };
+        let kind = if self.follow.is_some() {
+            "followed"
+        } else {
+            "game"
+        };
         let start = self.start()?;
         let name = format!("{kind}-{}.json", start.mode());
         let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
@@ -74,10 +80,16 @@ impl Play {
             self.search.refuse_all_but_time()?;
         }
         let start_is_real = self.deals_real_sequence();
-        let mut hints =
-            Hints::new(&self.cluster.start()?, self.search.settings(Some(session.mode()))?);
+        let mut hints = Hints::new(
+            &self.cluster.start()?,
+            self.search.settings(Some(session.mode()))?,
+        );
         let mut terminal = Terminal::open()?;
-        let mut shelved = if is_new { library::shelve(&path)? } else { None };
+        let mut shelved = if is_new {
+            library::shelve(&path)?
+        } else {
+            None
+        };
         SavedGame(session.clone()).save_claimed(&claim)?;
         let mut controls = Controls::new(session.seed().is_none());
         controls.wants_hints |= session.has_real_deal();
@@ -150,16 +162,26 @@ impl Play {
         if self.deals_real_sequence() {
             return Ok(Session::real_sequence());
         }
-        let board = self.follow.as_ref().and_then(Option::as_deref).map(read_board).transpose()?;
+        let board = self
+            .follow
+            .as_ref()
+            .and_then(Option::as_deref)
+            .map(read_board)
+            .transpose()?;
         let reading = board.as_ref().and_then(|(_, reading)| reading.as_ref());
         let rules = self.rules.rules_or(reading.and_then(Reading::mode))?;
-        let seed = self.follow.is_none().then(|| self.seed.unwrap_or_else(random_seed));
+        let seed = self
+            .follow
+            .is_none()
+            .then(|| self.seed.unwrap_or_else(random_seed));
         let mut start = Session::new(rules, seed, self.opening.unwrap_or_default());
         let clock = reading.and_then(|reading| reading.clock(rules.mode()));
         let inputs = [
             board.as_ref().map(|(board, _)| Input::Board(*board.grid())),
-            clock
-                .map(|own| Input::Clock { level: own.level(), drops_left: Some(own.drops_left()) }),
+            clock.map(|own| Input::Clock {
+                level: own.level(),
+                drops_left: Some(own.drops_left()),
+            }),
             reading.and_then(|reading| reading.disc).map(Input::Disc),
         ];
         for input in inputs.into_iter().flatten() {
@@ -179,13 +201,19 @@ impl Play {
         let saved = if self.new {
             None
         } else {
-            SavedGame::load_if_present(path).map_err(|error| unusable(&error))?.map(|saved| saved.0)
+            SavedGame::load_if_present(path)
+                .map_err(|error| unusable(&error))?
+                .map(|saved| saved.0)
         };
         let suits = |saved: &Session| match takes_any {
             true => {
-                self.opening.is_none_or(|opening| opening == saved.opening())
+                self.opening
+                    .is_none_or(|opening| opening == saved.opening())
                     && self.rules.mode.is_none_or(|mode| mode == saved.mode())
-                    && self.rules.gray_chance.is_none_or(|chance| chance == saved.gray_chance())
+                    && self
+                        .rules
+                        .gray_chance
+                        .is_none_or(|chance| chance == saved.gray_chance())
             }
             false => saved.continues(start),
         };
@@ -197,7 +225,10 @@ impl Play {
                 ))),
                 None => Ok(None),
             },
-            Some(saved) => saved.view().map(|_| Some(saved)).map_err(|error| unusable(&error)),
+            Some(saved) => saved
+                .view()
+                .map(|_| Some(saved))
+                .map_err(|error| unusable(&error)),
             None => Ok(None),
         }
     }

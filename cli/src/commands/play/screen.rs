@@ -16,7 +16,11 @@ pub(super) fn draw(
     hint: Option<&Hint>,
 ) -> String {
     let mut view = view.clone();
-    match controls.endings.as_ref().map(|endings| (endings, endings.asked())) {
+    match controls
+        .endings
+        .as_ref()
+        .map(|endings| (endings, endings.asked()))
+    {
         Some((_, Some((grid, cell)))) => (view.grid, view.prompt) = (grid, Prompt::Number { cell }),
         Some((endings, None)) => {
             return format!(
@@ -44,7 +48,11 @@ pub(super) fn draw(
         _ => None,
     };
     let hand = view.disc.map(|disc| {
-        format!("{}{}", " ".repeat(3 + 3 * controls.cursor.column().index()), sign(Some(disc)))
+        format!(
+            "{}{}",
+            " ".repeat(3 + 3 * controls.cursor.column().index()),
+            sign(Some(disc))
+        )
     });
     let (best, beside) = match hint {
         Some(Hint::Advice(advice)) => (
@@ -52,12 +60,19 @@ pub(super) fn draw(
             Column::ALL.map(|column| worth(advice, column)).into(),
         ),
         Some(Hint::Planning) => (" Making a new plan…".into(), Vec::new()),
-        Some(Hint::Plan { column, score, grid }) => (
+        Some(Hint::Plan {
+            column,
+            score,
+            grid,
+        }) => (
             format!(
                 " The plan plays column {column}, leaves the board on the right, and ends on {}.",
                 grouped(*score as f64, 0)
             ),
-            grid.to_string().lines().map(|row| format!("     {row}")).collect(),
+            grid.to_string()
+                .lines()
+                .map(|row| format!("     {row}"))
+                .collect(),
         ),
         None => Default::default(),
     };
@@ -80,7 +95,13 @@ pub(super) fn draw_step(session: &Session, view: &View, step: &Step) -> String {
     };
     format!(
         "{}\n {news}",
-        table(session, view, "", |cell| bursts.contains(&cell).then_some("()"), &[])
+        table(
+            session,
+            view,
+            "",
+            |cell| bursts.contains(&cell).then_some("()"),
+            &[]
+        )
     )
 }
 
@@ -93,7 +114,10 @@ fn heading(session: &Session, view: &View) -> String {
     let score = grouped(view.score as f64, 0);
     let level = view.clock.level();
     let left = view.clock.drops_left();
-    format!(" drop7, {}, {game}\n Score {score}   Level {level}   Rise in {left}", session.mode())
+    format!(
+        " drop7, {}, {game}\n Score {score}   Level {level}   Rise in {left}",
+        session.mode()
+    )
 }
 
 fn table(
@@ -120,8 +144,16 @@ fn worth(advice: &Advice, column: Column) -> String {
     let Some((value, risk)) = own.value.zip(own.game_over) else {
         return format!("   column {column}: full");
     };
-    let best = if column == advice.best_column { "  <- best" } else { "" };
-    format!("   column {column}: {:>9}  risk {:>5.1}%{best}", grouped(value, 0), 100.0 * risk)
+    let best = if column == advice.best_column {
+        "  <- best"
+    } else {
+        ""
+    };
+    format!(
+        "   column {column}: {:>9}  risk {:>5.1}%{best}",
+        grouped(value, 0),
+        100.0 * risk
+    )
 }
 
 fn sign(disc: Option<Disc>) -> String {

@@ -80,9 +80,22 @@ impl Compare {
         };
         let standings = [contest.standings(), standings_of_games(&games)?].concat();
         drop(bar);
-        let rows = standings.iter().map(|Standing { player, games, mean, std_error, .. }| {
-            [player.clone(), games.to_string(), format!("{mean:.1}"), format!("{std_error:.1}")]
-        });
+        let rows = standings.iter().map(
+            |Standing {
+                 player,
+                 games,
+                 mean,
+                 std_error,
+                 ..
+             }| {
+                [
+                    player.clone(),
+                    games.to_string(),
+                    format!("{mean:.1}"),
+                    format!("{std_error:.1}"),
+                ]
+            },
+        );
         if self.csv {
             let lines = String::from_iter(rows.map(|row| row.join(",") + "\n"));
             return print(format!("player,games,mean,std_error\n{lines}"));
@@ -94,11 +107,15 @@ impl Compare {
     fn finished_game(&self, path: &Path) -> anyhow::Result<Game> {
         let mut game = Saved::load(path).map_err(bad_input)?.game;
         game.scoring = self.rules.scoring();
-        let (_, board) = game.state().map_err(|error| bad_input(format!("{path:?}: {error}")))?;
+        let (_, board) = game
+            .state()
+            .map_err(|error| bad_input(format!("{path:?}: {error}")))?;
         if board.groups().is_empty() {
             Ok(game)
         } else {
-            Err(bad_input(format!("{path:?} is not finished; play it to the end first")))
+            Err(bad_input(format!(
+                "{path:?} is not finished; play it to the end first"
+            )))
         }
     }
 }

@@ -75,14 +75,18 @@ impl ShapeFlags {
         let (width, height) = board.size();
         self.width.is_none_or(|given| given == width)
             && self.height.is_none_or(|given| given == height)
-            && self.colours.is_none_or(|given| given == board.colours().len())
+            && self
+                .colours
+                .is_none_or(|given| given == board.colours().len())
     }
 
     fn board(&self, seed: u64) -> anyhow::Result<Board> {
         let width = self.width.unwrap_or(10);
         let height = self.height.unwrap_or(10);
         Board::random(width, height, self.colours.unwrap_or(4), seed).ok_or_else(|| {
-            bad_input(format!("a board is 1 to {MAX_SIDE} tiles a side, in 1 to 26 colours"))
+            bad_input(format!(
+                "a board is 1 to {MAX_SIDE} tiles a side, in 1 to 26 colours"
+            ))
         })
     }
 }
@@ -105,7 +109,9 @@ fn check_holds_no_played_game(path: &Path) -> anyhow::Result<()> {
     Saved::check_replaceable(path)?;
     match path.is_file().then(|| Saved::load(path)) {
         Some(Ok(Saved { game })) if game.help != Help::ComputerOnly && !game.moves.is_empty() => {
-            Err(bad_input(format!("{path:?} holds a game that was played; choose another --save")))
+            Err(bad_input(format!(
+                "{path:?} holds a game that was played; choose another --save"
+            )))
         }
         _ => Ok(()),
     }
@@ -129,7 +135,10 @@ pub(crate) struct Solve {
 impl Solve {
     fn run(&self) -> anyhow::Result<()> {
         let board: Board = read_puzzle(&self.file, Board::read)?;
-        self.save.as_deref().map(check_holds_no_played_game).transpose()?;
+        self.save
+            .as_deref()
+            .map(check_holds_no_played_game)
+            .transpose()?;
         let solved = self.flags.solve(&board, self.rules.scoring())?;
         let saved = self.save.as_deref().map(|path| {
             let mut game = Game::new(board.clone(), self.rules.scoring());
@@ -137,12 +146,25 @@ impl Solve {
             game.help = Help::ComputerOnly;
             Saved { game }.save(path)
         });
-        let Solution { score, cleared, exhausted, .. } = solved.solution;
+        let Solution {
+            score,
+            cleared,
+            exhausted,
+            ..
+        } = solved.solution;
         if self.flags.json {
             print_json(&solved)?;
         } else {
-            let cleared = if cleared { " The board is cleared." } else { "" };
-            let proved = if exhausted { " No line scores more." } else { "" };
+            let cleared = if cleared {
+                " The board is cleared."
+            } else {
+                ""
+            };
+            let proved = if exhausted {
+                " No line scores more."
+            } else {
+                ""
+            };
             print(format!(
                 "{}\nScore {score}.{cleared}{proved}",
                 solved.steps(|_| String::new())?
@@ -179,7 +201,9 @@ impl Hint {
         let board: Board = read_puzzle(&self.file, Board::read)?;
         let stop = interrupt::stop_flag()?;
         let started = Instant::now();
-        let time = self.time.or(self.depth.is_none().then_some(Duration::from_secs(1)));
+        let time = self
+            .time
+            .or(self.depth.is_none().then_some(Duration::from_secs(1)));
         let is_stopped = &|| stop.is_raised() || time.is_some_and(|time| started.elapsed() > time);
         let hint = samegame::hint(
             &board,

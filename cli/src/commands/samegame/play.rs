@@ -40,11 +40,18 @@ pub(crate) struct Play {
 
 impl Play {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let claim = self.save.as_deref().map(|path| Claim::take(path, false)).transpose()?;
+        let claim = self
+            .save
+            .as_deref()
+            .map(|path| Claim::take(path, false))
+            .transpose()?;
         let mut saved = self.open()?;
         let (width, height) = saved.game.board.size();
         let mut notice = String::new();
-        let mut cursor = Move { row: height, column: 1 };
+        let mut cursor = Move {
+            row: height,
+            column: 1,
+        };
         let mut terminal = Terminal::open()?;
         let score = loop {
             let game = &mut saved.game;
@@ -88,7 +95,10 @@ impl Play {
                 }
                 _ => {}
             }
-            claim.as_ref().map(|claim| saved.save_claimed(claim)).transpose()?;
+            claim
+                .as_ref()
+                .map(|claim| saved.save_claimed(claim))
+                .transpose()?;
         };
         drop(terminal);
         print(format!("Score {score}, {}.", saved.game.help))
@@ -96,20 +106,33 @@ impl Play {
 
     fn open(&self) -> anyhow::Result<Saved> {
         let board = self.file.as_deref().map_or_else(
-            || self.shape.board(self.seed.unwrap_or_else(|| fastrand::u64(..))),
+            || {
+                self.shape
+                    .board(self.seed.unwrap_or_else(|| fastrand::u64(..)))
+            },
             |path| read_puzzle(path, Board::read),
         )?;
-        let saved = self.save.as_deref().map_or(Ok(None), Saved::load_if_present);
+        let saved = self
+            .save
+            .as_deref()
+            .map_or(Ok(None), Saved::load_if_present);
         let Some(saved) = saved.map_err(bad_input)? else {
-            return Ok(Saved { game: Game::new(board, self.rules.scoring()) });
+            return Ok(Saved {
+                game: Game::new(board, self.rules.scoring()),
+            });
         };
         let is_same_board =
             saved.game.board == board || (self.file.is_none() && self.seed.is_none());
-        let is_same_scoring = self.rules.scoring.is_none_or(|given| given == saved.game.scoring);
+        let is_same_scoring = self
+            .rules
+            .scoring
+            .is_none_or(|given| given == saved.game.scoring);
         if is_same_board && self.shape.describe(&saved.game.board) && is_same_scoring {
             Ok(saved)
         } else {
-            Err(bad_input("that save has another board or scoring; choose another --save"))
+            Err(bad_input(
+                "that save has another board or scoring; choose another --save",
+            ))
         }
     }
 }
@@ -122,7 +145,10 @@ fn screen(game: &Game, board: &Board, score: i32, cursor: Move, notice: &str) ->
         let tint = |sign: char| {
             tinted(
                 &sign.to_string(),
-                colours.iter().position(|colour| colour.0 == sign).unwrap_or(0),
+                colours
+                    .iter()
+                    .position(|colour| colour.0 == sign)
+                    .unwrap_or(0),
             )
         };
         let mark = if cell == cursor {
@@ -135,7 +161,11 @@ fn screen(game: &Game, board: &Board, score: i32, cursor: Move, notice: &str) ->
         format!("{mark}{}", board.sign(cell).map_or(".".into(), tint))
     };
     let rows: Vec<String> = (1..=height)
-        .map(|row| (1..=width).map(|column| tile(Move { row, column })).collect())
+        .map(|row| {
+            (1..=width)
+                .map(|column| tile(Move { row, column }))
+                .collect()
+        })
         .collect();
     let state = match group.len() {
         0 if board.groups().is_empty() => "Game over.".into(),

@@ -56,7 +56,12 @@ pub(super) fn advise_on_each(
             let other = Position::new(*position.board(), position.disc(), clock, rules)?;
             advise_also(&other, &others, think, &mut answer)?
         };
-        all.push(ClockAdvice { drops_left, from: *group.start(), to: *group.end(), advice });
+        all.push(ClockAdvice {
+            drops_left,
+            from: *group.start(),
+            to: *group.end(),
+            advice,
+        });
     }
     Ok((answer, all))
 }
@@ -92,7 +97,9 @@ fn hurried(position: &Position, settings: &Settings) -> Result<Advice, SolveErro
 
 /// Each group of values up to a full level, with the one that is searched.
 fn groups(full_level: u32) -> Vec<(RangeInclusive<u32>, u32)> {
-    let possible = GROUPS.into_iter().filter(|group| *group.start() <= full_level);
+    let possible = GROUPS
+        .into_iter()
+        .filter(|group| *group.start() <= full_level);
     let searched = |group: RangeInclusive<u32>| match group.contains(&full_level) {
         true => (*group.start()..=full_level, full_level),
         false => (group.clone(), group.start().midpoint(*group.end())),
@@ -102,7 +109,9 @@ fn groups(full_level: u32) -> Vec<(RangeInclusive<u32>, u32)> {
 
 /// Whether the best column is not the same for them all.
 pub(super) fn column_depends(clocks: &[ClockAdvice]) -> bool {
-    clocks.iter().any(|own| own.advice.best_column != clocks[0].advice.best_column)
+    clocks
+        .iter()
+        .any(|own| own.advice.best_column != clocks[0].advice.best_column)
 }
 
 #[cfg(test)]
@@ -113,8 +122,17 @@ mod tests {
     fn every_number_of_drops_is_in_one_group_and_a_full_level_is_searched() {
         for full_level in 5..=30 {
             let groups = groups(full_level);
-            assert!(groups.iter().flat_map(|(group, _)| group.clone()).eq(1..=full_level));
-            assert!(groups.iter().all(|(group, searched)| group.contains(searched)));
+            assert!(
+                groups
+                    .iter()
+                    .flat_map(|(group, _)| group.clone())
+                    .eq(1..=full_level)
+            );
+            assert!(
+                groups
+                    .iter()
+                    .all(|(group, searched)| group.contains(searched))
+            );
             assert_eq!(groups.last().unwrap().1, full_level);
         }
     }

@@ -79,7 +79,9 @@ impl Solve {
     /// The position, and whether its drops left are known. Flags overrule what a picture shows.
     fn position(&self) -> anyhow::Result<(Position, bool)> {
         let (board, reading) = read_board(&self.board)?;
-        let rules = self.rules.rules_or(reading.as_ref().and_then(Reading::mode))?;
+        let rules = self
+            .rules
+            .rules_or(reading.as_ref().and_then(Reading::mode))?;
         let mut disc = self.disc;
         let mut drops_left = self.drops_left;
         let mut level = self.level;
@@ -93,7 +95,10 @@ impl Solve {
             Some(_) => bad_input("the picture shows no disc in hand; give it with --disc"),
         })?;
         let clock = Clock::new(rules.mode(), level.unwrap_or(1), drops_left).map_err(bad_input)?;
-        Ok((Position::new(board, disc, clock, rules).map_err(bad_input)?, drops_left.is_some()))
+        Ok((
+            Position::new(board, disc, clock, rules).map_err(bad_input)?,
+            drops_left.is_some(),
+        ))
     }
 
     pub(super) fn run(&self) -> anyhow::Result<()> {
@@ -112,7 +117,9 @@ impl Solve {
         let think = &mut |position: &Position, settings: &Settings| {
             let bar = Bar::new();
             let mut lead = String::new();
-            adviser.solve(position, settings, &stop, &mut |update| show(&bar, &mut lead, update))
+            adviser.solve(position, settings, &stop, &mut |update| {
+                show(&bar, &mut lead, update)
+            })
         };
         let (answer, clocks) = if knows_drops || settings.objective != Objective::Game {
             (think(&position, &settings)?, None)
@@ -126,11 +133,20 @@ impl Solve {
             why: why.as_deref(),
             assumed_drops: (!knows_drops).then(|| position.clock().drops_left()),
             clocks: clocks.as_deref(),
-            has_workers: cluster.workers().iter().any(|worker| worker.trouble.is_none()),
+            has_workers: cluster
+                .workers()
+                .iter()
+                .any(|worker| worker.trouble.is_none()),
         };
         // The picture is written even if the answer cannot be.
-        let drawn = write_svg(self.svg.as_deref(), || svg::picture(&position, &answer.advice));
-        if self.json { print_json(&Report::new(&position, &verdict)) } else { print(verdict) }?;
+        let drawn = write_svg(self.svg.as_deref(), || {
+            svg::picture(&position, &answer.advice)
+        });
+        if self.json {
+            print_json(&Report::new(&position, &verdict))
+        } else {
+            print(verdict)
+        }?;
         Ok(drawn?)
     }
 }
@@ -156,13 +172,21 @@ fn show(bar: &Bar, lead: &mut String, update: Update<'_>) {
     match update {
         Update::Advice(advice) => {
             let error = advice.columns[advice.best_column.index()].std_error;
-            let margin = advice.margin.map(|margin| text::with_error(advice, margin, error));
-            let margin = margin.map(|margin| format!(" by {margin}")).unwrap_or_default();
+            let margin = advice
+                .margin
+                .map(|margin| text::with_error(advice, margin, error));
+            let margin = margin
+                .map(|margin| format!(" by {margin}"))
+                .unwrap_or_default();
             let value = grouped(advice.best_value(), 0);
             *lead = format!("; column {} leads{margin} with {value}", advice.best_column);
         }
-        Update::Running { depth, progress, .. } => {
-            let left = progress.seconds_left().map(|left| format!(", {left:.1} s left"));
+        Update::Running {
+            depth, progress, ..
+        } => {
+            let left = progress
+                .seconds_left()
+                .map(|left| format!(", {left:.1} s left"));
             let message = format!("depth {depth}{}{lead}", left.unwrap_or_default());
             // A timed search has no last task, so its bar follows the clock.
             match progress.time_left {

@@ -8,8 +8,9 @@ const CELL: usize = 64;
 const MARGIN: usize = 16;
 const BOARD_TOP: usize = 140;
 /// The page's colours for 1 to 7.
-const COLOURS: [&str; 7] =
-    ["#2e7d32", "#8a6d00", "#b85200", "#c62838", "#8e3fb0", "#007a8a", "#2f55c8"];
+const COLOURS: [&str; 7] = [
+    "#2e7d32", "#8a6d00", "#b85200", "#c62838", "#8e3fb0", "#007a8a", "#2f55c8",
+];
 
 /// An SVG of `position`, with each column's value over it.
 pub(super) fn picture(position: &Position, advice: &Advice) -> String {

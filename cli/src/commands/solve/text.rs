@@ -49,7 +49,11 @@ impl fmt::Display for Summary<'_> {
         if let Some(margin) = advice.margin {
             let error = advice.columns[advice.best_column.index()].std_error;
             let margin = with_error(advice, margin, error);
-            writeln!(f, "The best leads the next move by {margin} points. {}", self.sureness())?;
+            writeln!(
+                f,
+                "The best leads the next move by {margin} points. {}",
+                self.sureness()
+            )?;
         }
         if let Some(why) = self.why {
             writeln!(f, "{why}")?;
@@ -57,7 +61,10 @@ impl fmt::Display for Summary<'_> {
         let best = advice.best_column;
         match (self.clocks, self.assumed_drops) {
             (Some(clocks), Some(drops)) if column_depends(clocks) => {
-                writeln!(f, "\nThe best column depends on the drops left, so give --drops-left.")?;
+                writeln!(
+                    f,
+                    "\nThe best column depends on the drops left, so give --drops-left."
+                )?;
                 writeln!(f, "{}", clock_table(clocks, best))?;
                 writeln!(f, "Best column: {best} if {drops} drops are left")?;
             }
@@ -79,20 +86,28 @@ impl fmt::Display for Summary<'_> {
             }
             (None, None) => writeln!(f, "Best column: {best}")?,
         }
-        self.helpers().map_or(Ok(()), |helpers| writeln!(f, "{helpers}"))
+        self.helpers()
+            .map_or(Ok(()), |helpers| writeln!(f, "{helpers}"))
     }
 }
 
 impl Summary<'_> {
     fn method(&self) -> String {
-        let Answer { advice, seconds, interrupted, .. } = self.answer;
+        let Answer {
+            advice,
+            seconds,
+            interrupted,
+            ..
+        } = self.answer;
         let method = match advice.rollouts {
             0 if advice.exact => "exact".into(),
             0 => "sampled".into(),
             rollouts => format!("{} rollouts", grouped(rollouts as f64, 0)),
         };
         let cut_short = if *interrupted { ", interrupted" } else { "" };
-        let Advice { objective, depth, .. } = advice;
+        let Advice {
+            objective, depth, ..
+        } = advice;
         format!("Objective {objective}, depth {depth}, {method}, {seconds:.2} s{cut_short}.")
     }
 
@@ -106,12 +121,17 @@ impl Summary<'_> {
             "That is clear.".into()
         } else {
             let columns = if tied.len() == 1 { "column" } else { "columns" };
-            format!("It is tied with {columns} {}: play any of them.", tied.join(", "))
+            format!(
+                "It is tied with {columns} {}: play any of them.",
+                tied.join(", ")
+            )
         }
     }
 
     fn helpers(&self) -> Option<String> {
-        let Answer { advice, workers, .. } = self.answer;
+        let Answer {
+            advice, workers, ..
+        } = self.answer;
         let shares = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0));
         if shares.iter().any(|share| !share.is_local()) {
             let shares = Vec::from_iter(shares.iter().map(ToString::to_string));
@@ -128,19 +148,34 @@ impl Summary<'_> {
 
 fn column_table(advice: &Advice) -> String {
     let is_game = advice.objective == Objective::Game;
-    let shows_risk = !is_game || advice.columns.iter().any(|own| own.game_over >= Some(LEAST_RISK));
-    let mut headings = vec!["Column", if is_game { "Points to come" } else { "Expected points" }];
+    let shows_risk = !is_game
+        || advice
+            .columns
+            .iter()
+            .any(|own| own.game_over >= Some(LEAST_RISK));
+    let mut headings = vec![
+        "Column",
+        if is_game {
+            "Points to come"
+        } else {
+            "Expected points"
+        },
+    ];
     headings.extend(is_game.then_some("Behind the best"));
     headings.extend(shows_risk.then_some("Game over"));
     headings.extend(is_game.then_some("Levels left"));
     let row = |own: &ColumnAdvice| {
-        let Some(value) = own.value else { return vec![own.column.to_string(), "full".into()] };
+        let Some(value) = own.value else {
+            return vec![own.column.to_string(), "full".into()];
+        };
         let is_best = own.column == advice.best_column;
         let gap = with_error(advice, advice.best_value() - value, own.std_error);
         let mut row = vec![own.column.to_string(), with_error(advice, value, None)];
         row.extend(is_game.then_some(if is_best { String::new() } else { gap }));
         row.extend(
-            own.game_over.filter(|_| shows_risk).map(|risk| format!("{:.2}%", 100.0 * risk)),
+            own.game_over
+                .filter(|_| shows_risk)
+                .map(|risk| format!("{:.2}%", 100.0 * risk)),
         );
         row.extend(own.levels_left.map(|levels| grouped(levels, 1)));
         row.extend(is_best.then(|| "<- best".into()));
@@ -151,22 +186,49 @@ fn column_table(advice: &Advice) -> String {
 
 /// The best column for each number of drops left, and what playing `usual` instead would cost.
 fn clock_table(clocks: &[ClockAdvice], usual: Column) -> String {
-    let rows = clocks.iter().map(|ClockAdvice { drops_left, from, to, advice }| {
-        let drops = match from == to {
-            true => drops_left.to_string(),
-            false => format!("{from}-{to} (tried {drops_left})"),
-        };
-        let own = advice.columns[usual.index()];
-        let cost = own.value.filter(|_| usual != advice.best_column);
-        let cost = cost.map(|value| with_error(advice, advice.best_value() - value, own.std_error));
-        [drops, advice.best_column.to_string(), cost.unwrap_or_default()]
-    });
-    table(&["Drops left", "Best column", &format!("Column {usual} gives away")], &[], rows)
+    let rows = clocks.iter().map(
+        |ClockAdvice {
+             drops_left,
+             from,
+             to,
+             advice,
+         }| {
+            let drops = match from == to {
+                true => drops_left.to_string(),
+                false => format!("{from}-{to} (tried {drops_left})"),
+            };
+            let own = advice.columns[usual.index()];
+            let cost = own.value.filter(|_| usual != advice.best_column);
+            let cost =
+                cost.map(|value| with_error(advice, advice.best_value() - value, own.std_error));
+            [
+                drops,
+                advice.best_column.to_string(),
+                cost.unwrap_or_default(),
+            ]
+        },
+    );
+    table(
+        &[
+            "Drops left",
+            "Best column",
+            &format!("Column {usual} gives away"),
+        ],
+        &[],
+        rows,
+    )
 }
 
 /// Such as "4,100 ± 900".
 pub(super) fn with_error(advice: &Advice, points: f64, std_error: Option<f64>) -> String {
-    let points = grouped(points, if advice.objective == Objective::Game { 0 } else { 2 });
+    let points = grouped(
+        points,
+        if advice.objective == Objective::Game {
+            0
+        } else {
+            2
+        },
+    );
     match std_error.filter(|&error| error > 0.0) {
         Some(error) => format!("{points} ± {}", grouped(error, 0)),
         None => points,

@@ -56,7 +56,10 @@ pub fn read_reply(output: &mut impl BufRead) -> Option<Reply> {
             return Some(Reply::Ready);
         }
         let said = line.trim().strip_prefix("bestmove")?.trim();
-        let index = said.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
+        let index = said
+            .split_whitespace()
+            .next()
+            .and_then(|word| word.parse::<usize>().ok());
         let column = index.and_then(|index| Column::ALL.get(index).copied());
         Some(Reply::Move(column.ok_or(printable(said, 40))))
     })
@@ -79,7 +82,10 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn start(command: &EngineCommand, stop: &Stop) -> Result<Self, PlayerError> {
         let mut program = Command::new(&command.words[0]);
-        program.args(&command.words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        program
+            .args(&command.words[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut program = CommandWrap::from(program);
         #[cfg(unix)]
         program.wrap(process_wrap::std::ProcessGroup::leader());
@@ -105,8 +111,12 @@ impl Engine {
         let read = move || {
             std::iter::from_fn(|| read_reply(&mut output)).try_for_each(|own| reply.send(own))
         };
-        std::thread::Builder::new().spawn(read).map_err(Fault::Start)?;
-        std::thread::Builder::new().spawn(|| write_all(input, to_write)).map_err(Fault::Start)?;
+        std::thread::Builder::new()
+            .spawn(read)
+            .map_err(Fault::Start)?;
+        std::thread::Builder::new()
+            .spawn(|| write_all(input, to_write))
+            .map_err(Fault::Start)?;
         engine.say("d7p\nisready");
         Ok(engine)
     }
@@ -180,7 +190,9 @@ impl Engine {
 }
 
 fn write_all(mut input: ChildStdin, commands: Receiver<String>) -> io::Result<()> {
-    commands.into_iter().try_for_each(|lines| input.write_all(lines.as_bytes()))
+    commands
+        .into_iter()
+        .try_for_each(|lines| input.write_all(lines.as_bytes()))
 }
 
 impl Player for Engine {
@@ -188,7 +200,10 @@ impl Player for Engine {
         let board = position.board();
         let disc = position.disc();
         let rise = position.clock().drops_left();
-        let question = format!("position board {} next {disc} rise {rise}", board.grid().digits());
+        let question = format!(
+            "position board {} next {disc} rise {rise}",
+            board.grid().digits()
+        );
         let fault = match self.ask(&question)? {
             Ok(column) if board.open_columns().any(|open| open == column) => return Ok(column),
             Ok(column) => Fault::Full(column.index(), question),

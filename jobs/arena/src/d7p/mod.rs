@@ -47,7 +47,9 @@ pub fn serve<E: From<io::Error>>(
 /// Of a line over the limit, keeps just enough to show that.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let mut line = Vec::new();
-    input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+    input
+        .take(MAX_LINE_BYTES as u64 + 1)
+        .read_until(b'\n', &mut line)?;
     if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
     }

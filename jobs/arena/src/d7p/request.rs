@@ -55,9 +55,9 @@ impl Request {
             [] => Ok(Self::Nothing),
             ["d7p"] => Ok(Self::Hello),
             ["isready"] => Ok(Self::IsReady),
-            ["position", words @ ..] => {
-                position(words).map(Self::Position).map_err(BadRequest::Position)
-            }
+            ["position", words @ ..] => position(words)
+                .map(Self::Position)
+                .map_err(BadRequest::Position),
             ["go", ..] => Ok(Self::Go),
             ["quit"] => Ok(Self::Quit),
             _ => Err(BadRequest::Unknown),
@@ -70,9 +70,11 @@ fn position(words: &[&str]) -> Result<Option<Position>, String> {
 
     // The protocol gives a bare `startpos` no disc, so it gets a 1.
     let (mut board, mut disc, details) = match words {
-        ["startpos", details @ ..] => {
-            (Some(Board::opening()), Some(Disc::Numbered(Number::ALL[0])), details)
-        }
+        ["startpos", details @ ..] => (
+            Some(Board::opening()),
+            Some(Disc::Numbered(Number::ALL[0])),
+            details,
+        ),
         details => (None, None, details),
     };
     let mut drops_left = None;
@@ -102,8 +104,14 @@ mod tests {
 
     #[test]
     fn d7p_reads_positions_and_knows_a_finished_game() {
-        let opening = format!("position board {} next 3 rise 5", Board::opening().grid().digits());
-        assert_eq!(Request::parse(&opening), Request::parse("position startpos rise 5 next 3"));
+        let opening = format!(
+            "position board {} next 3 rise 5",
+            Board::opening().grid().digits()
+        );
+        assert_eq!(
+            Request::parse(&opening),
+            Request::parse("position startpos rise 5 next 3")
+        );
         assert!(
             matches!(Request::parse(&opening), Ok(Request::Position(Some(position))) if position.disc().digit() == 3)
         );

@@ -13,7 +13,11 @@ pub(super) fn encode_deal(deal: &Deal) -> Kind {
         Deal::Seeded(seed) => Kind::GameSeed(*seed),
         Deal::Scripted(script) => {
             let bytes = |numbers: &[Number], most| {
-                numbers.iter().take(most).map(|&number| number.into()).collect()
+                numbers
+                    .iter()
+                    .take(most)
+                    .map(|&number| number.into())
+                    .collect()
             };
             let most = Game::MAX_MOVES as usize;
             Kind::Script(v1::Script {
@@ -39,11 +43,16 @@ fn decode_script(script: &v1::Script) -> Result<Script, BadMessage> {
         if bytes.len() > most {
             return Err(bad("the script is longer than any game"));
         }
-        bytes.iter().map(|&byte| Number::try_from(byte).map_err(bad)).collect::<Result<Vec<_>, _>>()
+        bytes
+            .iter()
+            .map(|&byte| Number::try_from(byte).map_err(bad))
+            .collect::<Result<Vec<_>, _>>()
     };
     let most = Game::MAX_MOVES as usize;
     let hidden = numbers(&script.hidden_rows, most * SIZE)?;
-    let (rows, []) = hidden.as_chunks::<SIZE>() else { return Err(bad("a row has seven numbers")) };
+    let (rows, []) = hidden.as_chunks::<SIZE>() else {
+        return Err(bad("a row has seven numbers"));
+    };
     Ok(Script {
         discs: numbers(&script.discs, most)?,
         latent_rows: rows.into(),
@@ -52,7 +61,13 @@ fn decode_script(script: &v1::Script) -> Result<Script, BadMessage> {
 }
 
 pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
-    let &v1::GameRecord { score, moves, cpu_seconds, luck, .. } = record;
+    let &v1::GameRecord {
+        score,
+        moves,
+        cpu_seconds,
+        luck,
+        ..
+    } = record;
     let (forecasts, rest) = record.forecasts.as_chunks::<2>();
     let (survival, odd) = record.survival.as_chunks::<3>();
     let is_sound = score < MAX_SCORE
@@ -62,9 +77,15 @@ pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
         && rest.is_empty()
         && odd.is_empty()
         && record.columns.len() == moves as usize
-        && record.columns.bytes().all(|column| (b'1'..=b'7').contains(&column))
+        && record
+            .columns
+            .bytes()
+            .all(|column| (b'1'..=b'7').contains(&column))
         && survival.len() <= moves as usize
-        && record.survival.iter().all(|figure| (0.0..1e6).contains(figure))
+        && record
+            .survival
+            .iter()
+            .all(|figure| (0.0..1e6).contains(figure))
         && forecasts.len() <= moves as usize;
     is_sound.then(|| Record {
         score,

@@ -26,12 +26,16 @@ pub struct ArenaJob {
 impl ArenaJob {
     /// With no `search`, plays at random. A search's time is counted as processor time.
     pub fn new(conditions: Conditions, search: Option<Settings>) -> Result<Self, BadSettings> {
-        search.as_ref().map(|settings| settings.check(conditions.rules.mode())).transpose()?;
+        search
+            .as_ref()
+            .map(|settings| settings.check(conditions.rules.mode()))
+            .transpose()?;
         Ok(Self { conditions, search })
     }
 
     pub(crate) fn name(&self) -> String {
-        self.conditions.name(&self.search.as_ref().map_or("--random".into(), search_flags))
+        self.conditions
+            .name(&self.search.as_ref().map_or("--random".into(), search_flags))
     }
 }
 
@@ -45,7 +49,10 @@ pub fn search_flags(settings: &Settings) -> String {
             Budget::EXACT => "--exact".into(),
             _ => format!("--budget {}", 1_u64 << budget.doublings()),
         }),
-        settings.network.as_ref().map(|network| format!("--network {:08x}", network.checksum())),
+        settings
+            .network
+            .as_ref()
+            .map(|network| format!("--network {:08x}", network.checksum())),
     ];
     flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -73,11 +80,17 @@ impl Job for ArenaJob {
     }
 
     fn is_repeatable(&self) -> bool {
-        self.search.as_ref().is_none_or(|search| search.time.is_none())
+        self.search
+            .as_ref()
+            .is_none_or(|search| search.time.is_none())
     }
 
     fn agree(first: &Record, second: &Record) -> bool {
-        *first == Record { cpu_seconds: first.cpu_seconds, ..second.clone() }
+        *first
+            == Record {
+                cpu_seconds: first.cpu_seconds,
+                ..second.clone()
+            }
     }
 
     fn encode(&self) -> v1::Job {
@@ -85,8 +98,12 @@ impl Job for ArenaJob {
         let player = v1::Player {
             objective: search.map_or(0, |search| wire::encode_objective(search.objective)),
             depth: search.and_then(|search| search.depth),
-            microseconds: search.and_then(|search| search.time).map(|time| time.as_micros() as u64),
-            budget: search.and_then(|search| search.budget).map(Budget::doublings),
+            microseconds: search
+                .and_then(|search| search.time)
+                .map(|time| time.as_micros() as u64),
+            budget: search
+                .and_then(|search| search.budget)
+                .map(Budget::doublings),
             measures_luck: self.conditions.measures_luck,
             opens_scattered: self.conditions.opening == Opening::Scattered,
         };
@@ -95,7 +112,9 @@ impl Job for ArenaJob {
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
-        let Some(job::Kind::Arena(player)) = message.kind else { return Ok(None) };
+        let Some(job::Kind::Arena(player)) = message.kind else {
+            return Ok(None);
+        };
         let budget = player.budget.map(wire::decode_budget).transpose()?;
         let network = wire::decode_network(message)?;
         let search = wire::decode_objective(player.objective)?.map(|objective| {
@@ -107,8 +126,16 @@ impl Job for ArenaJob {
             settings
         });
         let rules = wire::decode_rules(message.rules)?;
-        let opening = if player.opens_scattered { Opening::Scattered } else { Opening::Grays };
-        let conditions = Conditions { rules, opening, measures_luck: player.measures_luck };
+        let opening = if player.opens_scattered {
+            Opening::Scattered
+        } else {
+            Opening::Grays
+        };
+        let conditions = Conditions {
+            rules,
+            opening,
+            measures_luck: player.measures_luck,
+        };
         Self::new(conditions, search).map(Some).map_err(bad)
     }
 
@@ -121,7 +148,15 @@ impl Job for ArenaJob {
     }
 
     fn encode_output(record: Record) -> result::Kind {
-        let Record { score, moves, cpu_seconds, luck, forecasts, survival, columns } = record;
+        let Record {
+            score,
+            moves,
+            cpu_seconds,
+            luck,
+            forecasts,
+            survival,
+            columns,
+        } = record;
         let forecasts = forecasts.concat();
         let survival = survival.concat();
         result::Kind::Game(v1::GameRecord {
@@ -136,7 +171,9 @@ impl Job for ArenaJob {
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<Record> {
-        let result::Kind::Game(record) = message else { return None };
+        let result::Kind::Game(record) = message else {
+            return None;
+        };
         messages::decode_record(&record)
     }
 }

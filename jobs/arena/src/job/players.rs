@@ -28,7 +28,9 @@ impl<'a, 'b> SearchPlayer<'a, 'b> {
 
 impl Player for SearchPlayer<'_, '_> {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
-        Ok(self.solver.choose_until(position, self.context.check_stop)?)
+        Ok(self
+            .solver
+            .choose_until(position, self.context.check_stop)?)
     }
 
     fn forecast(&mut self) -> Option<ColumnAdvice> {
@@ -54,7 +56,12 @@ impl Player for RandomPlayer<'_, '_> {
         (self.context.check_stop)()?;
         let board = Planes::from(position.board()).hash();
         let disc = position.disc().digit();
-        let seen = hash_words([board, disc.into(), self.game.moves().into(), self.game.score()]);
+        let seen = hash_words([
+            board,
+            disc.into(),
+            self.game.moves().into(),
+            self.game.score(),
+        ]);
         let open: Vec<_> = position.board().open_columns().collect();
         let column = open[below(mix(seen), open.len())];
         self.game.drop_disc(column)?;

@@ -8,9 +8,19 @@ const UPRIGHTS: [char; 6] = ['│', '┃', '║', '┆', '┊', '¦'];
 pub(super) fn lines(text: &str) -> Vec<TextLine> {
     // A Markdown fence, or a spreadsheet's note of its separator.
     let markup = pattern!(r"^\s*((```|~~~)([a-wyz][a-z]*)?|sep=.*)\s*$");
-    let text = anstream::adapter::strip_str(text).to_string().replace("\r\n", "\n");
-    let lines = text.split(['\n', '\r']).zip(1..).filter(|(line, _)| !markup.is_match(line));
-    lines.map(|(line, number)| TextLine { number, text: without_caption(tidied(line)) }).collect()
+    let text = anstream::adapter::strip_str(text)
+        .to_string()
+        .replace("\r\n", "\n");
+    let lines = text
+        .split(['\n', '\r'])
+        .zip(1..)
+        .filter(|(line, _)| !markup.is_match(line));
+    lines
+        .map(|(line, number)| TextLine {
+            number,
+            text: without_caption(tidied(line)),
+        })
+        .collect()
 }
 
 fn tidied(line: &str) -> String {
@@ -35,7 +45,9 @@ fn tidied(line: &str) -> String {
 
 /// Cuts off a side panel such as `   Next: 4`.
 fn without_caption(line: String) -> String {
-    pattern!(r"^(.*?\S.*?)  [A-Za-z]{3,}( [A-Za-z]+)* ?:.*$").replace(&line, "$1").into()
+    pattern!(r"^(.*?\S.*?)  [A-Za-z]{3,}( [A-Za-z]+)* ?:.*$")
+        .replace(&line, "$1")
+        .into()
 }
 
 /// Whether the line is only ruled, as a frame's edge or a table's divider is.

@@ -11,11 +11,18 @@ pub(super) fn check(text: &str, block: &Block) -> Result<(), Unclear> {
     /// A label or a cursor colours a sign once or twice.
     const OFTEN: usize = 3;
 
-    let cells = block.rows.iter().flatten().filter(|cell| !super::is_empty_sign(cell));
+    let cells = block
+        .rows
+        .iter()
+        .flatten()
+        .filter(|cell| !super::is_empty_sign(cell));
     let signs: BTreeSet<char> = cells.flat_map(|cell| cell.chars()).collect();
     let mut counts = BTreeMap::new();
     for (style, run) in WinconBytes::new().extract_next(text.as_bytes()) {
-        for sign in run.chars().filter(|sign| signs.contains(sign) && !style.is_plain()) {
+        for sign in run
+            .chars()
+            .filter(|sign| signs.contains(sign) && !style.is_plain())
+        {
             *counts.entry((sign, style)).or_insert(0) += 1;
         }
     }

@@ -41,7 +41,9 @@ impl Grammar {
         let is_spaced = !bare.contains(DELIMITERS) && !is_bracketed(line);
         let is_sign = |token: &&str| token.chars().count() == 1;
         let has_words = tokens.len() > 1
-            && tokens.iter().any(|token| !is_sign(token) && is_word_for_a_cell(token));
+            && tokens
+                .iter()
+                .any(|token| !is_sign(token) && is_word_for_a_cell(token));
         match self {
             Self::Signs => {
                 // Where any width will do, `10 2 3` may be three cells.
@@ -54,8 +56,14 @@ impl Grammar {
                 (is_spaced && tokens.len() > 1).then(|| tokens.into_iter().map(cell).collect())
             }
             Self::Fields(delimiter) => {
-                let fields = if delimiter == '|' && !inside.contains('|') { line } else { inside };
-                fields.contains(delimiter).then(|| fields.split(delimiter).map(cell).collect())
+                let fields = if delimiter == '|' && !inside.contains('|') {
+                    line
+                } else {
+                    inside
+                };
+                fields
+                    .contains(delimiter)
+                    .then(|| fields.split(delimiter).map(cell).collect())
             }
             Self::Brackets => is_bracketed(line).then(|| {
                 pattern!(r"[\[({<](.*?)[\])}>]")
@@ -75,13 +83,18 @@ impl Grammar {
 
 /// Each character but the spaces, as a cell.
 pub(super) fn signs(line: &str) -> Vec<String> {
-    line.chars().filter(|sign| !sign.is_whitespace()).map(String::from).collect()
+    line.chars()
+        .filter(|sign| !sign.is_whitespace())
+        .map(String::from)
+        .collect()
 }
 
 /// What stands between the one pair of bars or brackets around a line, or else all of it.
 pub(super) fn inside_frame(line: &str) -> &str {
     let framed = pattern!(r"^\s*(?:\|([^|]*)\||[\[({]([^\[\](){}]*)[\])}],?)\s*$").captures(line);
-    framed.and_then(|found| found.get(1).or(found.get(2))).map_or(line, |inside| inside.as_str())
+    framed
+        .and_then(|found| found.get(1).or(found.get(2)))
+        .map_or(line, |inside| inside.as_str())
 }
 
 pub(super) fn is_bracketed(line: &str) -> bool {
@@ -91,8 +104,17 @@ pub(super) fn is_bracketed(line: &str) -> bool {
 /// Whether a cell is one of the usual ways to write an empty one. What a number means is for the
 /// game to say.
 pub fn is_empty_sign(cell: &str) -> bool {
-    const WORDS: [&str; 9] =
-        ["none", "null", "nil", "nan", "na", "undefined", "empty", "blank", "nothing"];
+    const WORDS: [&str; 9] = [
+        "none",
+        "null",
+        "nil",
+        "nan",
+        "na",
+        "undefined",
+        "empty",
+        "blank",
+        "nothing",
+    ];
     cell.chars().all(|sign| ".-_·∙⋅".contains(sign))
         || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
@@ -114,5 +136,7 @@ pub(super) fn is_word_for_a_cell(token: &str) -> bool {
 
 /// A whole number loses its fraction: `5.`, `5.0` and `5.000e+00` are all `5`.
 fn cell(field: &str) -> String {
-    pattern!(r"^(-?\d+)\.0*([eE]\+0+)?$").replace(field.trim(), "$1").into()
+    pattern!(r"^(-?\d+)\.0*([eE]\+0+)?$")
+        .replace(field.trim(), "$1")
+        .into()
 }

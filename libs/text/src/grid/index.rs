@@ -40,14 +40,23 @@ impl Side {
         // A frame keeps its bar, and blanks keep the cells in their places.
         let is_framed = gap.contains('|') && rest.matches('|').count() == 1;
         let is_marked = is_framed
-            || !rest.trim().contains(if gap.trim().is_empty() { gap } else { gap.trim() });
+            || !rest.trim().contains(if gap.trim().is_empty() {
+                gap
+            } else {
+                gap.trim()
+            });
         match self {
             Self::Left if is_framed => rest.insert(0, '|'),
             Self::Left => rest.insert_str(0, &" ".repeat(line.len() - rest.len())),
             Self::Right if is_framed => rest.push('|'),
             Self::Right => {}
         }
-        Some(Label { at, number: found["number"].parse().ok()?, is_marked, rest })
+        Some(Label {
+            at,
+            number: found["number"].parse().ok()?,
+            is_marked,
+            rest,
+        })
     }
 
     /// The longest run of lines that count up from 0 or 1, or down to it.
@@ -57,8 +66,11 @@ impl Side {
             .enumerate()
             .filter(|(_, line)| !line.text.trim().is_empty() && !is_rule(&line.text));
         let mut labels = Vec::from_iter(drawn.map(|(at, line)| self.label(at, &line.text)));
-        let numbers =
-            Vec::from_iter(labels.iter().map(|label| label.as_ref().map(|label| label.number)));
+        let numbers = Vec::from_iter(
+            labels
+                .iter()
+                .map(|label| label.as_ref().map(|label| label.number)),
+        );
         let mut longest = 0..0;
         for step in [1, -1] {
             let mut start = 0;
@@ -75,7 +87,9 @@ impl Side {
 
 /// Reads `lines` with and without row numbers on each of `sides`, and chooses.
 pub(super) fn read(lines: &[TextLine], sides: &[Side], format: Format) -> Reading {
-    let Some((side, other_sides)) = sides.split_first() else { return Reading::of(lines, format) };
+    let Some((side, other_sides)) = sides.split_first() else {
+        return Reading::of(lines, format);
+    };
     let mut plain = read(lines, other_sides, format);
     let labels = side.labels(lines);
     if labels.is_empty() {
@@ -91,11 +105,18 @@ pub(super) fn read(lines: &[TextLine], sides: &[Side], format: Format) -> Readin
         return plain;
     }
     if !plain.is_sound() || plain.places.len() < numbered.places.len() {
-        return if numbered.fit() > plain.fit() { numbered } else { plain };
+        return if numbered.fit() > plain.fit() {
+            numbered
+        } else {
+            plain
+        };
     }
     // Both fit, so the numbers must show by themselves that they are no tiles.
     let signs = BTreeSet::from_iter(numbered.block.rows.iter().flatten());
-    let foreign = labels.iter().filter(|label| !signs.contains(&label.number.to_string())).count();
+    let foreign = labels
+        .iter()
+        .filter(|label| !signs.contains(&label.number.to_string()))
+        .count();
     let is_marked = labels.iter().all(|label| label.is_marked) && labels.len() > 2;
     let is_long = labels.len() >= SUSPICIOUS;
     if !numbered.is_sound() {

@@ -4,7 +4,11 @@ use super::grammar::{DELIMITERS, is_bracketed, is_word_for_a_cell, signs};
 use super::{Format, TextLine};
 
 pub(super) fn split(lines: Vec<TextLine>, format: Format) -> Vec<TextLine> {
-    let is_alone = lines.iter().filter(|line| !line.text.trim().is_empty()).count() == 1;
+    let is_alone = lines
+        .iter()
+        .filter(|line| !line.text.trim().is_empty())
+        .count()
+        == 1;
     let mut rows = Vec::new();
     for TextLine { number, text } in unfolded(lines) {
         for part in at_brackets(&text) {
@@ -49,10 +53,16 @@ fn at_brackets(line: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for part in list.as_str().split(['[', '(', '{']) {
         let pieces = Vec::from_iter(part.split([']', ')', '}']));
-        let filled = pieces.iter().filter(|piece| !matches!(piece.trim(), "" | "," | ";"));
+        let filled = pieces
+            .iter()
+            .filter(|piece| !matches!(piece.trim(), "" | "," | ";"));
         // Beside the rows, an object may have other fields.
         parts.extend(filled.map(|&piece| {
-            if piece.contains(':') { piece.trim_matches([',', ' ']) } else { piece }
+            if piece.contains(':') {
+                piece.trim_matches([',', ' '])
+            } else {
+                piece
+            }
         }));
         parts.extend((pieces.len() > 2).then_some(""));
     }
@@ -74,7 +84,9 @@ fn packed_rows(line: &str, format: Format, is_alone: bool) -> Option<Vec<String>
     let rows = line.rsplit([':', '=']).next()?;
     let marks = std::iter::once('/').chain(DELIMITERS);
     let mark = marks.into_iter().find(|&mark| rows.contains(mark));
-    let parts = rows.split(|sign| Some(sign) == mark).filter(|part| !part.trim().is_empty());
+    let parts = rows
+        .split(|sign| Some(sign) == mark)
+        .filter(|part| !part.trim().is_empty());
     let parts = Vec::from_iter(parts.map(String::from));
     let is_row = |part: &String| {
         let signs = signs(part);

@@ -43,7 +43,11 @@ pub enum Format {
 
 impl Format {
     fn side(self) -> Option<usize> {
-        if let Self::Square(side, _) = self { Some(side) } else { None }
+        if let Self::Square(side, _) = self {
+            Some(side)
+        } else {
+            None
+        }
     }
 }
 
@@ -139,7 +143,9 @@ impl Reading {
     /// The reading by the grammars that fit best.
     fn of(lines: &[TextLine], format: Format) -> Self {
         let mut readings = Vec::from_iter(
-            Grammar::ALL.into_iter().filter_map(|grammar| page::read(lines, grammar, format)),
+            Grammar::ALL
+                .into_iter()
+                .filter_map(|grammar| page::read(lines, grammar, format)),
         );
         readings.sort_by_key(|reading| Reverse(reading.fit()));
         let mut readings = readings.into_iter();

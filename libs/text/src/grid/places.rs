@@ -8,18 +8,25 @@ const MOST_CELLS: usize = 1 << 16;
 
 /// The cells of each line. `None` unless the spaces look like empty cells.
 pub(super) fn cells(lines: &[&str], format: Format) -> Option<Result<Vec<Vec<String>>, Unclear>> {
-    let lines = Vec::from_iter(lines.iter().map(|line| Vec::from_iter(inside_frame(line).chars())));
+    let lines = Vec::from_iter(
+        lines
+            .iter()
+            .map(|line| Vec::from_iter(inside_frame(line).chars())),
+    );
     let places = |line: &Vec<char>| Vec::from_iter((0..line.len()).filter(|&at| line[at] != ' '));
     let rows = Vec::from_iter(lines.iter().map(places));
     let all = || rows.iter().flatten().copied();
     let first = all().min()?;
-    let stride = all().fold(0, |stride, at| common_divisor(stride, at - first)).max(1);
+    let stride = all()
+        .fold(0, |stride, at| common_divisor(stride, at - first))
+        .max(1);
     let span = (all().max()? - first) / stride + 1;
     let width = format.side().unwrap_or(span);
     let short_rows = rows.iter().filter(|row| row.len() < width).count();
-    let has_holes = rows
-        .iter()
-        .any(|row| row.last().is_some_and(|last| last - first != stride * (row.len() - 1)));
+    let has_holes = rows.iter().any(|row| {
+        row.last()
+            .is_some_and(|last| last - first != stride * (row.len() - 1))
+    });
     let length = lines[0].len();
     let is_padded = lines.iter().all(|line| line.len() == length);
     // One short row, with no space where a cell would be, is more likely a slip.
@@ -47,8 +54,11 @@ pub(super) fn cells(lines: &[&str], format: Format) -> Option<Result<Vec<Vec<Str
             .map(char::to_string)
             .unwrap_or_default()
     };
-    let cells =
-        Vec::from_iter(lines.iter().map(|line| Vec::from_iter((0..width).map(|x| cell(line, x)))));
+    let cells = Vec::from_iter(
+        lines
+            .iter()
+            .map(|line| Vec::from_iter((0..width).map(|x| cell(line, x)))),
+    );
     // Tiles rest on others and leave no column empty, so such a gap is only for the eye.
     let is_stacked = |x: usize| cells.iter().is_sorted_by_key(|row| !row[x].is_empty());
     let is_used = |x: usize| cells.iter().any(|row| !row[x].is_empty());

@@ -18,31 +18,42 @@ pub(super) fn first_word(line: &str, is_sign: &dyn Fn(&str) -> bool) -> Option<u
             && !is_sign(word)
             && !signs(word).iter().all(|letter| is_sign(letter))
     };
-    let word = line.split(|sign: char| !sign.is_alphabetic()).find(is_word)?;
+    let word = line
+        .split(|sign: char| !sign.is_alphabetic())
+        .find(is_word)?;
     line.find(word)
 }
 
 /// Whether a line is a title or a footer, beside rows of `width` cells.
 pub(super) fn is_prose(line: &str, width: usize, is_sign: &dyn Fn(&str) -> bool) -> bool {
-    let Some(word) = first_word(line, is_sign) else { return false };
+    let Some(word) = first_word(line, is_sign) else {
+        return false;
+    };
     // Only bullets, short words, and a number or a date may come first.
     let lead = pattern!(
         r"^[\s|,;]*([#>*=/-]{1,4} |[#/\[(]+)?(\d[\d:/-]*[a-z]{0,2}[.)]? )?([A-Za-z]{1,2}\d*[ .-]+)*[\[(]?$"
     );
     // A figure with its name, or a date, is no row, however long.
-    let rest = pattern!(&format!(r"(?i)\b({FIGURES})[ :=]*[\d,]+( |$)|\d+-\d\d-\d\d"))
-        .replace_all(line, " ");
+    let rest = pattern!(&format!(
+        r"(?i)\b({FIGURES})[ :=]*[\d,]+( |$)|\d+-\d\d-\d\d"
+    ))
+    .replace_all(line, " ");
     let is_row = |token: &str| {
         token.chars().count() + 1 >= width.max(4) && signs(token).iter().all(|sign| is_sign(sign))
     };
     let mut tokens = rest.split(|sign: char| " :=".contains(sign) || DELIMITERS.contains(&sign));
-    let cells = tokens.clone().filter(|token| token.chars().count() == 1).count();
+    let cells = tokens
+        .clone()
+        .filter(|token| token.chars().count() == 1)
+        .count();
     if !lead.is_match(&line[..word]) || tokens.any(is_row) || cells + 1 >= width.max(3) {
         return false;
     }
     let marks = signs(line);
     let foreign = Vec::from_iter(
-        marks.iter().filter(|mark| mark.starts_with(char::is_alphabetic) && !is_sign(mark)),
+        marks
+            .iter()
+            .filter(|mark| mark.starts_with(char::is_alphabetic) && !is_sign(mark)),
     );
     let kinds = BTreeSet::from_iter(foreign.iter().map(|letter| letter.to_lowercase())).len();
     if line.contains(':') || line.contains(DELIMITERS) {

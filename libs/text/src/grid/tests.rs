@@ -15,8 +15,11 @@ fn drawn(rows: &[Vec<String>], zero_is_empty: bool) -> Vec<String> {
             cell.clone()
         }
     };
-    let rows = rows.iter().map(|row| String::from_iter(row.iter().map(sign)));
-    rows.skip_while(|row| row.chars().all(|sign| sign == '.')).collect()
+    let rows = rows
+        .iter()
+        .map(|row| String::from_iter(row.iter().map(sign)));
+    rows.skip_while(|row| row.chars().all(|sign| sign == '.'))
+        .collect()
 }
 
 fn board(text: &str, format: Format) -> Result<String, Unclear> {
@@ -25,10 +28,22 @@ fn board(text: &str, format: Format) -> Result<String, Unclear> {
 
 #[test]
 fn a_figure_under_its_name_is_never_a_row() {
-    assert_eq!(board("Score:\n0005300\n0085300\n8888888", DROP7), Err(Unclear::Title(2)));
-    assert_eq!(board("Score:\n5300\n..5....\nXXXXXXX", DROP7).unwrap(), "..5..../XXXXXXX");
-    assert_eq!(board("XXXXXXX\nXXXXXXX\nScore:\n0005300", DROP7).unwrap(), "XXXXXXX/XXXXXXX");
-    assert_eq!(board("Board:\n0005300\n8888888", DROP7).unwrap(), "...53../8888888");
+    assert_eq!(
+        board("Score:\n0005300\n0085300\n8888888", DROP7),
+        Err(Unclear::Title(2))
+    );
+    assert_eq!(
+        board("Score:\n5300\n..5....\nXXXXXXX", DROP7).unwrap(),
+        "..5..../XXXXXXX"
+    );
+    assert_eq!(
+        board("XXXXXXX\nXXXXXXX\nScore:\n0005300", DROP7).unwrap(),
+        "XXXXXXX/XXXXXXX"
+    );
+    assert_eq!(
+        board("Board:\n0005300\n8888888", DROP7).unwrap(),
+        "...53../8888888"
+    );
     let full = format!("Score:\n0005300\n{}8888888", "0000000\n".repeat(6));
     assert_eq!(board(&full, DROP7).unwrap(), "8888888");
 }
@@ -49,7 +64,10 @@ fn random_board(random: &mut Rng, width: usize, signs: &str) -> Vec<Vec<String>>
     let heights = Vec::from_iter((0..width).map(|_| random.usize(2..8)));
     let tallest = *heights.iter().max().unwrap();
     let mut cell = |height, floor| match floor < height {
-        true => random.choice(signs.as_bytes()).map(|&sign| char::from(sign).to_string()).unwrap(),
+        true => random
+            .choice(signs.as_bytes())
+            .map(|&sign| char::from(sign).to_string())
+            .unwrap(),
         false => ".".into(),
     };
     (0..tallest)
@@ -74,13 +92,20 @@ fn print(rows: &[Vec<String>], family: usize, empty: &str) -> String {
         6 => lines(" ", &|row| format!("[{}]", row.join("]["))).join("\n"),
         7 => lines(" ", &|row| row.concat().trim_end().into()).join("\n"),
         8 => lines(" ", &|row| format!("|{}|", row.join(" "))).join("\n"),
-        9 => format!("[{}]", lines("null", &|row| format!("[{}]", row.join(", "))).join(",\n ")),
+        9 => format!(
+            "[{}]",
+            lines("null", &|row| format!("[{}]", row.join(", "))).join(",\n ")
+        ),
         _ => lines(empty, &|row| row.concat()).join("/"),
     }
 }
 
 fn random_lines(random: &mut Rng) -> String {
-    let figure = format!("{:0digits$}", random.u32(..100_000), digits = random.usize(..9));
+    let figure = format!(
+        "{:0digits$}",
+        random.u32(..100_000),
+        digits = random.usize(..9)
+    );
     let lines = [
         String::new(),
         String::new(),
@@ -111,14 +136,25 @@ fn a_board_in_any_family_between_titles_and_footers_is_read_right_or_refused() {
         };
         let rows = random_board(&mut random, width, signs);
         let board = print(&rows, random.usize(..11), empty);
-        let text = format!("{}{board}\n{}", random_lines(&mut random), random_lines(&mut random));
+        let text = format!(
+            "{}{board}\n{}",
+            random_lines(&mut random),
+            random_lines(&mut random)
+        );
         // A game refuses rows of different lengths, and words among signs.
         let is_cell = |cell: &String| cell.len() == 1 || is_empty_sign(cell);
         let is_whole = |block: &Block| {
-            block.rows.iter().all(|row| row.len() == width && row.iter().all(is_cell))
+            block
+                .rows
+                .iter()
+                .all(|row| row.len() == width && row.iter().all(is_cell))
         };
         if let Some(block) = read(&text, format).ok().filter(is_whole) {
-            assert_eq!(drawn(&block.rows, empty == "0"), drawn(&rows, false), "\n{text}");
+            assert_eq!(
+                drawn(&block.rows, empty == "0"),
+                drawn(&rows, false),
+                "\n{text}"
+            );
             read_right += 1;
         }
     }

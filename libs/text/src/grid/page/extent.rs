@@ -8,14 +8,20 @@ impl Page<'_> {
     /// Sets aside a spreadsheet's spare rows, and lines for which the board leaves no room.
     pub(super) fn skip_spare_lines(&mut self) {
         let filled = self.filled_rows();
-        let (Some(&first), Some(&last)) = (filled.first(), filled.last()) else { return };
-        let title = self.lines[..first].iter().rposition(|own| own.kind == Kind::Skipped);
+        let (Some(&first), Some(&last)) = (filled.first(), filled.last()) else {
+            return;
+        };
+        let title = self.lines[..first]
+            .iter()
+            .rposition(|own| own.kind == Kind::Skipped);
         let rows = self.lines.iter().filter(|own| own.is_row()).count();
         let sound =
             Vec::from_iter((0..self.lines.len()).filter(|&at| self.lines[at].kind == Kind::Row));
         let is_dash = |cell: &String| cell.starts_with(['-', '_']) && is_empty_sign(cell);
-        let uses_dashes =
-            sound.iter().flat_map(|&at| self.lines[at].cells.iter().flatten()).any(is_dash);
+        let uses_dashes = sound
+            .iter()
+            .flat_map(|&at| self.lines[at].cells.iter().flatten())
+            .any(is_dash);
         // Any sign can be a tile, so a heading may show itself only by its length and the gap under it.
         let is_set_apart = filled.len() > 2 && filled[1] > first + 1 && filled[2] == filled[1] + 1;
         for (at, own) in self.lines.iter_mut().enumerate() {
@@ -54,11 +60,16 @@ impl Page<'_> {
         }
         // A stray blank line, or one after every row, parts no boards. Nor does any in a full frame.
         let is_joined = |&a: &usize, &b: &usize| (a..b).all(|at| self.lines[at].kind != Kind::Gap);
-        let second = rows.chunk_by(is_joined).filter(|group| group.len() > 1).nth(1);
+        let second = rows
+            .chunk_by(is_joined)
+            .filter(|group| group.len() > 1)
+            .nth(1);
         let is_empty_row = |own: &&PageLine<'_>| own.cells == Some(vec![String::new(); self.width]);
         let height = rows.len() + self.lines[..first].iter().filter(is_empty_row).count();
-        let fills_frame =
-            self.format.side().is_some_and(|side| (rows.len()..=height).contains(&side));
+        let fills_frame = self
+            .format
+            .side()
+            .is_some_and(|side| (rows.len()..=height).contains(&side));
         if let Some(second) = second.filter(|_| !fills_frame) {
             self.object(second[0], Unclear::SeveralBoards);
         }
@@ -67,11 +78,17 @@ impl Page<'_> {
             pattern!(" {3,}").find_iter(text).count() == 1 && signs(text).len() >= 6
         };
         let is_double = |&at: &usize| {
-            self.lines[at].cells.as_ref().is_some_and(|cells| cells.len() >= 2 * self.width)
+            self.lines[at]
+                .cells
+                .as_ref()
+                .is_some_and(|cells| cells.len() >= 2 * self.width)
         };
         let may_be_spaced =
             self.format.side().is_none() && matches!(self.grammar, Grammar::Signs | Grammar::Words);
-        if rows.iter().all(|at| is_double(at) || may_be_spaced && has_one_wide_gap(at)) {
+        if rows
+            .iter()
+            .all(|at| is_double(at) || may_be_spaced && has_one_wide_gap(at))
+        {
             let is_whole = |&at: &usize| {
                 self.lines[at]
                     .cells

@@ -64,8 +64,11 @@ impl Page<'_> {
 
     /// Whether the `heads` are like `15 15`, `10,10,5` or `15x15`, and give the size of the rest.
     fn gives_size(&self, heads: &[usize], first_row: usize) -> bool {
-        let text =
-            String::from_iter(heads.iter().map(|&at| format!("{} ", self.lines[at].line.text)));
+        let text = String::from_iter(
+            heads
+                .iter()
+                .map(|&at| format!("{} ", self.lines[at].line.text)),
+        );
         if self.format.side().is_some() || !pattern!(r"^\s*(\d\d?[\s,;x×]+){1,3}$").is_match(&text)
         {
             return false;
@@ -75,7 +78,10 @@ impl Page<'_> {
                 .find_iter(&text)
                 .filter_map(|figure| figure.as_str().parse::<usize>().ok()),
         );
-        let rows = self.lines[first_row..].iter().filter(|own| own.is_row()).count();
+        let rows = self.lines[first_row..]
+            .iter()
+            .filter(|own| own.is_row())
+            .count();
         figures.starts_with(&[rows, self.width])
             || figures.starts_with(&[self.width, rows])
             || rows == self.width && figures[0] == rows
@@ -95,10 +101,15 @@ impl Page<'_> {
             labels.iter().zip(first..).all(|(label, count)| {
                 let number =
                     label.trim_start_matches(|sign: char| sign.is_alphabetic() || sign == '_');
-                number.parse().is_ok_and(|number: usize| number == count || number == count % 10)
+                number
+                    .parse()
+                    .is_ok_and(|number: usize| number == count || number == count % 10)
             })
         };
-        let spells = labels.iter().zip('a'..).all(|(label, letter)| *label == letter.to_string());
+        let spells = labels
+            .iter()
+            .zip('a'..)
+            .all(|(label, letter)| *label == letter.to_string());
         if labels.len() != self.width
             || self.width < 2
             || !(counts_from(0) || counts_from(1) || spells)
@@ -131,7 +142,9 @@ impl Page<'_> {
                 .map(|(_, own)| own)
         };
         let tiles = Vec::from_iter(
-            others().flat_map(|own| own.cells.iter().flatten()).filter(|cell| !is_empty_sign(cell)),
+            others()
+                .flat_map(|own| own.cells.iter().flatten())
+                .filter(|cell| !is_empty_sign(cell)),
         );
         let has_few_colours = tiles.len() > 3 * BTreeSet::from_iter(&tiles).len();
         let is_only_one_spaced = text.contains(' ')
@@ -144,7 +157,9 @@ impl Page<'_> {
                     || foreign >= 3 && has_few_colours && !text.contains([' ', ',', ';', '|', '\t'])
             }
             false => {
-                tiles.iter().all(|tile| tile.starts_with(char::is_alphabetic))
+                tiles
+                    .iter()
+                    .all(|tile| tile.starts_with(char::is_alphabetic))
                     || foreign >= 3 && has_few_colours
             }
         };

@@ -35,11 +35,18 @@ impl PageLine<'_> {
 
     /// A spreadsheet may have rows with nothing in them.
     fn is_filled_row(&self) -> bool {
-        self.is_row() && self.cells.as_ref().is_none_or(|cells| !cells.iter().all(String::is_empty))
+        self.is_row()
+            && self
+                .cells
+                .as_ref()
+                .is_none_or(|cells| !cells.iter().all(String::is_empty))
     }
 
     fn is_as_long_as(&self, width: usize) -> bool {
-        let cells = self.cells.as_ref().map_or_else(|| signs(&self.line.text).len(), Vec::len);
+        let cells = self
+            .cells
+            .as_ref()
+            .map_or_else(|| signs(&self.line.text).len(), Vec::len);
         cells.abs_diff(width) <= 1
     }
 }
@@ -56,7 +63,11 @@ struct Page<'a> {
 
 /// Reads `lines` in one grammar. `None` if none is written in it.
 pub(super) fn read(lines: &[TextLine], grammar: Grammar, format: Format) -> Option<Reading> {
-    let split = |line| PageLine { line, kind: Kind::Gap, cells: grammar.cells(&line.text, format) };
+    let split = |line| PageLine {
+        line,
+        kind: Kind::Gap,
+        cells: grammar.cells(&line.text, format),
+    };
     let mut page = Page {
         grammar,
         format,
@@ -92,7 +103,10 @@ impl Page<'_> {
     /// How many of a line's different cells are no signs.
     fn foreign(&self, at: usize) -> usize {
         let cells = BTreeSet::from_iter(self.lines[at].cells.iter().flatten());
-        cells.into_iter().filter(|cell| !self.is_sign(cell, at)).count()
+        cells
+            .into_iter()
+            .filter(|cell| !self.is_sign(cell, at))
+            .count()
     }
 
     fn is_sound(&self, cells: &[String], at: usize) -> bool {
@@ -111,7 +125,9 @@ impl Page<'_> {
     fn kind_of(&mut self, at: usize) -> Kind {
         let text = &self.lines[at].line.text;
         let cells = self.lines[at].cells.as_deref().unwrap_or_default();
-        let is_blank = text.chars().all(|sign| sign == ' ' || DELIMITERS.contains(&sign));
+        let is_blank = text
+            .chars()
+            .all(|sign| sign == ' ' || DELIMITERS.contains(&sign));
         if is_rule(text) || is_blank && cells.len() != self.width {
             return Kind::Gap;
         }
@@ -147,7 +163,9 @@ impl Page<'_> {
     }
 
     fn filled_rows(&self) -> Vec<usize> {
-        (0..self.lines.len()).filter(|&at| self.lines[at].is_filled_row()).collect()
+        (0..self.lines.len())
+            .filter(|&at| self.lines[at].is_filled_row())
+            .collect()
     }
 
     fn object(&mut self, at: usize, cause: fn(usize) -> Unclear) {
@@ -156,12 +174,17 @@ impl Page<'_> {
 
     fn into_reading(mut self) -> Option<Reading> {
         let places = Vec::from_iter((0..self.lines.len()).filter(|&at| self.lines[at].is_row()));
-        let mut faults = places.iter().filter(|&&at| self.lines[at].kind == Kind::Fault).count();
+        let mut faults = places
+            .iter()
+            .filter(|&&at| self.lines[at].kind == Kind::Fault)
+            .count();
         let mut rows = Vec::new();
         for &at in &places {
             let text = &self.lines[at].line.text;
             let is_a_row_in = |grammar: Grammar| {
-                grammar.cells(text, self.format).is_some_and(|cells| cells.len() == self.width)
+                grammar
+                    .cells(text, self.format)
+                    .is_some_and(|cells| cells.len() == self.width)
             };
             if self.lines[at].cells.is_none()
                 && (signs(text).len() == self.width || Grammar::ALL.into_iter().any(is_a_row_in))
@@ -189,6 +212,11 @@ impl Page<'_> {
         let skipped = self.lines.iter().filter(|own| own.kind == Kind::Skipped);
         let mut skipped = Vec::from_iter(skipped.map(|own| own.line.number));
         skipped.dedup();
-        Some(Reading { block: Block { rows, skipped }, places, faults, doubt: self.doubt })
+        Some(Reading {
+            block: Block { rows, skipped },
+            places,
+            faults,
+            doubt: self.doubt,
+        })
     }
 }

@@ -10,7 +10,12 @@ impl Page<'_> {
     /// Finds the width and the alphabet from the lines that are most like rows.
     pub(super) fn measure(&mut self) -> Option<()> {
         let mut votes = BTreeMap::<usize, (usize, usize, usize)>::new();
-        for (at, own) in self.lines.iter().enumerate().filter(|(_, own)| !is_rule(&own.line.text)) {
+        for (at, own) in self
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| !is_rule(&own.line.text))
+        {
             let Some(cells) = own.cells.as_ref().filter(|cells| !cells.is_empty()) else {
                 continue;
             };
@@ -30,19 +35,28 @@ impl Page<'_> {
             self.grammar == Grammar::Places && pattern!("[A-Z][a-z]{3}").is_match(text)
                 || text.contains(':')
         };
-        for (at, own) in self.lines.iter().enumerate().filter(|(_, own)| !is_title(&own.line.text))
+        for (at, own) in self
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| !is_title(&own.line.text))
         {
             let cells = own
                 .cells
                 .iter()
                 .filter(|cells| cells.len() == self.width || self.grammar == Grammar::Places);
             for cell in cells.flatten() {
-                self.alphabet.entry(cell.to_lowercase()).or_default().insert(at);
+                self.alphabet
+                    .entry(cell.to_lowercase())
+                    .or_default()
+                    .insert(at);
             }
         }
         if self.grammar == Grammar::Places && self.format.side().is_none() {
             let rows = (0..self.lines.len()).filter(|&at| self.foreign(at) < 3);
-            self.width = rows.filter_map(|at| Some(self.lines[at].cells.as_ref()?.len())).max()?;
+            self.width = rows
+                .filter_map(|at| Some(self.lines[at].cells.as_ref()?.len()))
+                .max()?;
         }
         Some(())
     }
@@ -55,7 +69,10 @@ impl Page<'_> {
         let first = (0..fields).find(is_used).unwrap_or(0);
         let end = (0..fields).rfind(is_used).map_or(fields, |last| last + 1);
         // One blank field after rows that have no other is a last delimiter.
-        let is_full = || rows.iter().all(|row| !row[..end].iter().any(String::is_empty));
+        let is_full = || {
+            rows.iter()
+                .all(|row| !row[..end].iter().any(String::is_empty))
+        };
         let margin = match self.format.side() {
             Some(side) if delimiter == '|' && fields == side + 2 => 1,
             Some(side) if end > side && end - first == side => first,
