@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use drop7_core::{Board, Mode};
 use drop7_screen::{Reading, Unreadable};
-use image::imageops::{FilterType, replace, resize};
+use image::imageops::{FilterType, crop_imm, replace, resize};
 use image::{ImageFormat, Rgb, RgbImage};
 
 const BOARD: &str = "..55.../.1*266./*XXX***/XXXXXXX";
@@ -48,16 +48,15 @@ fn a_larger_picture_and_a_tinted_one_show_the_same_board() {
 }
 
 #[test]
-fn two_boards_and_none_are_both_refused() {
+fn two_different_boards_and_none_are_both_refused() {
+    let refusal = |image: &RgbImage| read(image).err().map(|error| error.to_string());
     let one = screenshot();
     let mut image = RgbImage::new(2 * one.width(), one.height());
-    assert!(
-        read(&image)
-            .unwrap_err()
-            .to_string()
-            .contains("no Drop7 board")
-    );
+    assert!(refusal(&image).unwrap().contains("no Drop7 board"));
     replace(&mut image, &one, 0, 0);
     replace(&mut image, &one, one.width().into(), 0);
-    assert!(read(&image).unwrap_err().to_string().contains("two boards"));
+    // A solid gray from the bottom row takes the place of the cracked one above it.
+    let gray = crop_imm(&one, 10, 550, 50, 50).to_image();
+    replace(&mut image, &gray, 10, 500);
+    assert!(refusal(&image).unwrap().contains("two boards"));
 }
