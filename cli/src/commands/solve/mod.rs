@@ -7,7 +7,7 @@ pub(super) mod text;
 use std::path::PathBuf;
 
 use clap::Args;
-use drop7_coordinator::{Adviser, Answer, Update};
+use drop7_coordinator::{Adviser, Answer, Cluster, Update};
 use drop7_core::search::{Objective, Settings};
 use drop7_core::{Board, Clock, Disc, Mode, Position};
 use drop7_screen::Reading;
@@ -133,10 +133,7 @@ impl Solve {
             why: why.as_deref(),
             assumed_drops: (!knows_drops).then(|| position.clock().drops_left()),
             clocks: clocks.as_deref(),
-            has_workers: cluster
-                .workers()
-                .iter()
-                .any(|worker| worker.trouble.is_none()),
+            has_workers: may_have_workers(&cluster, answer.seconds),
         };
         // The picture is written even if the answer cannot be.
         let drawn = write_svg(self.svg.as_deref(), || {
@@ -202,5 +199,13 @@ fn show(bar: &Bar, lead: &mut String, update: Update<'_>) {
             }
         }
         _ => {}
+    }
+}
+
+/// Whether a worker could have helped. In a search of under a second, none may have answered yet.
+fn may_have_workers(cluster: &Cluster, seconds: f64) -> bool {
+    match &cluster.workers()[..] {
+        [] => cluster.is_networked() && seconds < 1.0,
+        workers => workers.iter().any(|worker| worker.trouble.is_none()),
     }
 }
