@@ -221,14 +221,17 @@ mod tests {
         let searches = Arc::new(Searches::new(cluster, Settings::default()));
         let endless = |search: &mut Search<()>| {
             while !search.stop.is_raised() {
-                std::thread::yield_now()
+                std::thread::sleep(Duration::from_millis(1))
             }
         };
-        let mut clients =
-            Vec::from_iter((0..MAX_SEARCHES).map(|_| searches.start(endless).unwrap()));
+        let clients = Vec::from_iter((0..MAX_SEARCHES).map(|_| searches.start(endless).unwrap()));
         assert!(searches.start(endless).is_err());
-        clients.pop();
-        let freed = tokio::time::timeout(MAX_TIME / 2, searches.permits.acquire()).await;
+        drop(clients);
+        let freed = tokio::time::timeout(
+            MAX_TIME / 2,
+            searches.permits.acquire_many(MAX_SEARCHES as u32),
+        )
+        .await;
         assert!(freed.is_ok());
     }
 }
