@@ -17,15 +17,9 @@ pub fn between(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     if old.len() != new.len() || old.is_empty() {
         return None;
     }
-    // The high bytes are nearly all zero, so they compress better apart.
-    let mut planes = vec![0; new.len()];
-    let (lows, highs) = planes.split_at_mut(new.len() / 2);
-    for ((old, new), (low, high)) in words(old).zip(words(new)).zip(lows.iter_mut().zip(highs)) {
-        let change = new.wrapping_sub(old);
-        [*low, *high] = (change << 1 ^ change >> 15).to_le_bytes();
-    }
+    let changes = Vec::from_iter(old.iter().zip(new).map(|(old, new)| new.wrapping_sub(*old)));
     let mut patch = Vec::new();
-    DeflateEncoder::new(&planes[..], Compression::fast())
+    DeflateEncoder::new(&changes[..], Compression::fast())
         .read_to_end(&mut patch)
         .ok()?;
     Some(patch)
@@ -33,21 +27,13 @@ pub fn between(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
 
 /// The inverse of [`between`]. A network's checksum shows whether `old` was the right one.
 pub fn apply(old: &[u8], patch: &[u8]) -> Option<Vec<u8>> {
-    let mut planes = vec![0; old.len()];
-    DeflateDecoder::new(patch).read_exact(&mut planes).ok()?;
-    let (lows, highs) = planes.split_at(old.len() / 2);
-    let new = words(old)
-        .zip(lows.iter().zip(highs))
-        .flat_map(|(old, (&low, &high))| {
-            let zigzag = u16::from_le_bytes([low, high]);
-            old.wrapping_add((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16))
-                .to_le_bytes()
-        });
+    let mut changes = vec![0; old.len()];
+    DeflateDecoder::new(patch).read_exact(&mut changes).ok()?;
+    let new = old
+        .iter()
+        .zip(changes)
+        .map(|(old, change)| old.wrapping_add(change));
     (!old.is_empty()).then(|| new.collect())
-}
-
-fn words(bytes: &[u8]) -> impl Iterator<Item = i16> {
-    bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes)
 }
 
 #[cfg(test)]
