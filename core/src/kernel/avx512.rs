@@ -102,6 +102,9 @@ impl Shorts for Zmm {
     #[inline(always)] fn fill_pairs(simd: V4, pair: i32) -> Self { Self(simd, simd.avx512f._mm512_set1_epi32(pair)) }
     #[inline(always)] fn to_array(self) -> [i16; SHORTS] { cast(self.1) }
     #[inline(always)] fn saturating_plus(self, other: Self) -> Self { self.with(self.0.avx512bw._mm512_adds_epi16(self.1, other.1)) }
+    #[inline(always)] fn wrapping_plus(self, other: Self) -> Self { self.with(self.0.avx512bw._mm512_add_epi16(self.1, other.1)) }
+    #[inline(always)] fn wrapping_times(self, other: Self) -> Self { self.with(self.0.avx512bw._mm512_mullo_epi16(self.1, other.1)) }
+    #[inline(always)] fn high_bytes(self) -> Self { self.with(self.0.avx512bw._mm512_srai_epi16::<8>(self.1)) }
     #[inline(always)] fn rectified(self) -> Self { self.with(self.0.avx512bw._mm512_max_epi16(self.1, self.constant(0).1)) }
     #[inline(always)] fn live_pairs(self) -> u32 { self.0.avx512f._mm512_test_epi32_mask(self.1, self.1).into() }
     #[inline(always)] fn fill_sums(simd: V4, sum: i32) -> Self { Self::fill_pairs(simd, sum) }

@@ -80,6 +80,21 @@ impl Kernel {
         self.run(Plain(code))
     }
 
+    /// Like [`run`](Self::run). Where the processor has VNNI, products of shorts are added up in one step.
+    pub(crate) fn run_with_vnni<R: Routine>(self, routine: R) -> R::Output {
+        #[cfg(target_arch = "x86_64")]
+        if let (Choice::Avx512(simd), Some(later)) = (self.0, Level::new().as_avx512()) {
+            return later.vectorize(
+                #[inline(always)]
+                || {
+                    align_stack();
+                    routine.run::<super::avx512::Zmm>(simd)
+                },
+            );
+        }
+        self.run(routine)
+    }
+
     pub(crate) fn run<R: Routine>(self, routine: R) -> R::Output {
         match self.0 {
             Choice::Scalar => enter::<_, u64, R>(Fallback::new(), routine),

@@ -150,6 +150,9 @@ impl<S: Simd> Shorts for i16x32<S> {
     #[inline(always)] fn fill_pairs(simd: S, pair: i32) -> Self { i32x16::splat(simd, pair).bitcast() }
     #[inline(always)] fn to_array(self) -> [i16; SHORTS] { self.into() }
     #[inline(always)] fn saturating_plus(self, other: Self) -> Self { self.saturating_add(other) }
+    #[inline(always)] fn wrapping_plus(self, other: Self) -> Self { self + other }
+    #[inline(always)] fn wrapping_times(self, other: Self) -> Self { self * other }
+    #[inline(always)] fn high_bytes(self) -> Self { self >> 8 }
     #[inline(always)] fn rectified(self) -> Self { self.max(0) }
     #[inline(always)] fn live_pairs(self) -> u32 { self.bitcast::<i32x16<S>>().simd_gt(0).to_bitmask() as u32 }
     #[inline(always)] fn fill_sums(simd: S, sum: i32) -> i32x16<S> { i32x16::splat(simd, sum) }

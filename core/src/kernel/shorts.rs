@@ -14,6 +14,10 @@ pub(crate) trait Shorts: Copy {
     fn fill_pairs(simd: Self::Simd, pair: i32) -> Self;
     fn to_array(self) -> [i16; SHORTS];
     fn saturating_plus(self, other: Self) -> Self;
+    fn wrapping_plus(self, other: Self) -> Self;
+    fn wrapping_times(self, other: Self) -> Self;
+    /// Each number's upper byte, with its sign.
+    fn high_bytes(self) -> Self;
     /// Negative numbers become zero.
     fn rectified(self) -> Self;
     /// A bit for each pair that is not all zero. No number may be negative.
