@@ -1,12 +1,42 @@
 //! The board that the network values.
 
 use crate::kernel::{CELLS, FLOOR, Planes, mirror};
-use crate::{Clock, Mode};
+use crate::{Clock, Mode, Rules};
 
 /// The longest level.
 const MOST_DROPS: usize = 30;
 /// The length of the table that [`Afterstate::clock_rows`] indexes.
-pub const CLOCK_ROWS: usize = MOST_DROPS + Mode::LAST_LEVEL_TO_DIFFER as usize;
+pub(super) const CLOCK_ROWS: usize = MOST_DROPS + Mode::LAST_LEVEL_TO_DIFFER as usize;
+
+/// The chance of a gray, to the nearest step that a network tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GrayStep(u8);
+
+impl GrayStep {
+    /// The step of a chance of 1. Half a step moves a value by under 1%.
+    pub const LAST: u8 = 64;
+
+    /// The step with that number, from 0.
+    pub fn numbered(number: u32) -> Option<Self> {
+        (number <= Self::LAST.into()).then_some(Self(number as u8))
+    }
+
+    /// The inverse of [`numbered`](Self::numbered).
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
+    /// The row that it adds to the hidden layer. These follow the clock's rows.
+    pub fn row(self) -> usize {
+        CLOCK_ROWS + usize::from(self.0)
+    }
+}
+
+impl From<Rules> for GrayStep {
+    fn from(rules: Rules) -> Self {
+        Self((rules.gray_chance() * f64::from(Self::LAST) + 0.5) as u8)
+    }
+}
 
 /// A board just after a move, before the numbers of its newly opened discs are looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -69,9 +69,9 @@ impl Evaluator {
         let memory = self.memory.get_or_insert_with(|| Memory::new(lines));
         points.clear();
         for boards in boards.chunks(LOOK_UPS) {
-            memory.look_up(weights.checksum, boards);
+            memory.look_up(weights, boards);
             if !memory.missing.is_empty() {
-                self.kernel.run(Inference { memory, weights });
+                self.kernel.run_with_vnni(Inference { memory, weights });
             }
             points.extend(
                 memory
@@ -105,12 +105,18 @@ impl Memory {
     }
 
     /// Finds each board's place, and lists those that are missing.
-    fn look_up(&mut self, checksum: u64, boards: &[Afterstate]) {
+    fn look_up(&mut self, weights: &Weights<'_>, boards: &[Afterstate]) {
         self.keys.clear();
         self.keys.extend(boards.iter().map(|board| {
             let [a, b, c, d] = board.digits();
             let [drops, level] = board.clock_rows();
-            hash_words([a, b, c, d, checksum << 32 | (drops << 16 | level) as u64])
+            hash_words([
+                a,
+                b,
+                c,
+                d,
+                weights.checksum << 32 | (weights.gray_row << 16 | drops << 8 | level) as u64,
+            ])
         }));
         self.keys.iter().for_each(|&key| self.boards.touch(key));
         self.places.clear();
@@ -133,9 +139,7 @@ impl Memory {
             .chunks(BATCH)
             .zip(self.missing_places.chunks(BATCH))
         {
-            self.batch
-                .views
-                .look_at::<L>(simd, weights.features, boards);
+            self.batch.views.look_at::<L>(simd, boards);
             // With the embedded networks' sizes as constants, the compiler unrolls the loops over them.
             let outputs = match *weights {
                 slim @ Weights {
@@ -168,12 +172,15 @@ impl Memory {
                 }
                 other => self.batch.outputs::<L>(simd, &other, boards),
             };
-            let mut points = [0.0; BATCH];
-            for at in 0..BATCH {
-                points[at] = weights.points(outputs[at]);
-            }
-            for (&place, points) in places.iter().zip(points) {
-                self.board_points[place] = points;
+            // Whole vectors, and no more of them than a short batch needs.
+            for (outputs, places) in outputs.as_chunks::<8>().0.iter().zip(places.chunks(8)) {
+                let mut points = [0.0; 8];
+                for at in 0..8 {
+                    points[at] = weights.points(outputs[at]);
+                }
+                for (&place, points) in places.iter().zip(points) {
+                    self.board_points[place] = points;
+                }
             }
         }
     }

@@ -35,12 +35,17 @@ pub enum Features {
     Neighbours = 1,
     /// Also what a drop or a fall in each column would burst.
     Triggers = 2,
+    /// Also how often a gray is dealt. Its rows are added to the hidden layer.
+    GrayChance = 3,
 }
 
 impl Features {
+    /// The set that every network runs with. An earlier one's missing rows are zero.
+    pub const LATEST: Self = Self::GrayChance;
+
     /// The set that a file gives by this number.
     pub fn numbered(number: u32) -> Option<Self> {
-        [Self::Neighbours, Self::Triggers]
+        [Self::Neighbours, Self::Triggers, Self::GrayChance]
             .into_iter()
             .find(|&set| set as u32 == number)
     }
@@ -49,7 +54,7 @@ impl Features {
     pub fn rows(self) -> usize {
         match self {
             Self::Neighbours => MATCH,
-            Self::Triggers => END,
+            Self::Triggers | Self::GrayChance => END,
         }
     }
 }
@@ -184,7 +189,7 @@ fn list_every_column(kernel: Kernel, boards: &[Afterstate]) -> [RowGroups; SIZE]
         fn run<L: Lanes>(self, simd: L::Simd) -> Self::Output {
             let mut views = Views::EMPTY;
             let mut columns = [RowGroups::EMPTY; SIZE];
-            views.look_at::<L>(simd, Features::Triggers, self.0);
+            views.look_at::<L>(simd, self.0);
             for (x, groups) in columns.iter_mut().enumerate() {
                 groups.list((0..self.0.len()).map(|board| views.get(x, board)));
             }

@@ -1,7 +1,8 @@
 //! The layers, in integers. Wrapping and saturating arithmetic make them equal on every processor.
 
 use super::Network;
-use super::features::{Features, RowGroups};
+use super::features::{ROW_GROUP, RowGroups};
+use super::packing::{self, LOW_BIAS};
 use super::shape::{ACTIVATION_BITS, CacheLine, Layers, WEIGHT_BITS};
 use crate::SIZE;
 use crate::kernel::{SHORTS, Shorts};
@@ -13,7 +14,9 @@ const LINES_A_MASK: usize = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Weights<'a> {
     pub(super) layers: Layers<&'a [CacheLine]>,
-    pub(super) features: Features,
+    /// What one of each embedding unit's bytes stands for.
+    pub(super) steps: &'a [CacheLine],
+    pub(super) gray_row: usize,
     pub(super) width: usize,
     pub(super) hidden: usize,
     pub(super) narrow: usize,
@@ -24,12 +27,16 @@ pub(super) struct Weights<'a> {
 impl<'a> Weights<'a> {
     pub(super) fn of(network: &'a Network) -> Self {
         let shape = network.shape;
-        let lines = &network.lines()[1..];
+        let [steps, embedding, dense] = packing::split(shape, SHORTS, &network.lines()[1..]);
+        let first = shape.layers().embedding.end;
+        let layers = shape.layers().map(|layer| match layer.start {
+            0 => embedding,
+            _ => &dense[(layer.start - first) / SHORTS..(layer.end - first) / SHORTS],
+        });
         Self {
-            layers: shape
-                .layers()
-                .map(|layer| &lines[layer.start / SHORTS..layer.end / SHORTS]),
-            features: shape.features(),
+            layers,
+            steps,
+            gray_row: network.gray.row(),
             width: shape.width() / SHORTS,
             hidden: shape.hidden() / SHORTS,
             narrow: shape.narrow() / SHORTS,
@@ -48,14 +55,33 @@ impl<'a> Weights<'a> {
     ) {
         // Four lines at a time is as many as AVX2's registers hold.
         match self.width % 4 {
-            0 => self.add_rows::<V, 4>(simd, groups, columns),
-            _ => self.add_rows::<V, 2>(simd, groups, columns),
+            0 => self.add_rows::<V, 2>(simd, groups, columns),
+            _ => self.add_rows::<V, 1>(simd, groups, columns),
         }
-        for line in columns {
-            line.0 = V::load(simd, &line.0).rectified().to_array();
+        let minus_256 = V::load(simd, &[-256; SHORTS]);
+        for column in columns.chunks_exact_mut(self.width) {
+            for ([low, high], steps) in column
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(self.steps.as_chunks::<2>().0)
+            {
+                let highs = V::load(simd, &high.0);
+                let lows = V::load(simd, &low.0).wrapping_plus(highs.wrapping_times(minus_256));
+                low.0 = lows
+                    .wrapping_times(V::load(simd, &steps[0].0))
+                    .rectified()
+                    .to_array();
+                high.0 = highs
+                    .wrapping_times(V::load(simd, &steps[1].0))
+                    .rectified()
+                    .to_array();
+            }
         }
     }
 
+    /// Leaves two lines for each [packed](packing) one, `N` at a time: the sums of its words, and
+    /// those of their high bytes.
     #[inline(always)]
     fn add_rows<V: Shorts, const N: usize>(
         &self,
@@ -64,27 +90,26 @@ impl<'a> Weights<'a> {
         columns: &mut [CacheLine],
     ) {
         bytemuck::fill_zeroes(columns);
-        let columns = columns.as_chunks_mut::<N>().0;
+        let columns = columns.as_chunks_mut::<2>().0.as_chunks_mut::<N>().0;
         let table = self.layers.embedding.as_chunks::<N>().0;
-        let tiles = self.width / N;
+        let tiles = self.width / (2 * N);
+        let less_bias = V::load(simd, &[-LOW_BIAS * ROW_GROUP as i16; SHORTS]);
         for (column, rows) in groups.iter() {
             for tile in 0..tiles {
-                let lines = &mut columns[column * tiles + tile];
-                let mut sums = [V::fill_pairs(simd, 0); N];
-                for at in 0..N {
-                    sums[at] = V::load(simd, &lines[at].0);
+                let sums = &mut columns[column * tiles + tile];
+                let mut lines = [&table[0]; ROW_GROUP];
+                for row in 0..ROW_GROUP {
+                    lines[row] = &table[rows[row] as usize * tiles + tile];
                 }
-                for row in rows {
-                    // The rows of a later feature set than the network's lie past its table.
-                    let Some(row) = table.get(row as usize * tiles + tile) else {
-                        continue;
-                    };
-                    for at in 0..N {
-                        sums[at] = sums[at].saturating_plus(V::load(simd, &row[at].0));
+                for at in 0..N {
+                    let mut words = V::load(simd, &sums[at][0].0).wrapping_plus(less_bias);
+                    let mut highs = V::load(simd, &sums[at][1].0);
+                    for row in 0..ROW_GROUP {
+                        let packed = V::load(simd, &lines[row][at].0);
+                        words = words.wrapping_plus(packed);
+                        highs = highs.wrapping_plus(packed.high_bytes());
                     }
-                }
-                for at in 0..N {
-                    lines[at].0 = sums[at].to_array();
+                    sums[at] = [CacheLine(words.to_array()), CacheLine(highs.to_array())];
                 }
             }
         }
@@ -122,7 +147,8 @@ impl<'a> Weights<'a> {
         let lines = self.hidden;
         for (at, line) in hidden.iter_mut().enumerate() {
             let mut sum = V::load(simd, &clock[drops * lines + at].0)
-                .saturating_plus(V::load(simd, &clock[level * lines + at].0));
+                .saturating_plus(V::load(simd, &clock[level * lines + at].0))
+                .saturating_plus(V::load(simd, &clock[self.gray_row * lines + at].0));
             for place in places {
                 sum = sum.saturating_plus(V::load(simd, &contributions[place * lines + at].0));
             }

@@ -8,6 +8,7 @@ mod cache;
 mod evaluator;
 mod features;
 mod inference;
+mod packing;
 mod shape;
 mod triggers;
 mod views;
@@ -17,8 +18,8 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Mode;
-pub use afterstate::{Afterstate, CLOCK_ROWS};
+use crate::{Mode, Rules};
+pub use afterstate::{Afterstate, GrayStep};
 pub use evaluator::Evaluator;
 pub use features::{Features, ROW_GROUP, for_each_row_group};
 use shape::CacheLine;
@@ -30,7 +31,7 @@ const _: () = assert!(
 );
 
 const MAGIC: [u8; 8] = *b"drop7net";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Half of what a search's value holds, which leaves room for the points scored on the way.
 const MAX_CEILING: u32 = 1 << 23;
 
@@ -66,6 +67,8 @@ static NORMAL: &Aligned<[u8]> = &Aligned(*include_bytes!("../../networks/normal.
 pub struct Network {
     file: File,
     shape: Shape,
+    /// The chance of a gray that its values are for.
+    gray: GrayStep,
 }
 
 #[derive(Clone)]
@@ -98,6 +101,15 @@ pub enum BadNetwork {
 }
 
 impl Header {
+    fn usual_gray(&self) -> GrayStep {
+        let mode = if self.family == family(Mode::Hardcore) {
+            Mode::Hardcore
+        } else {
+            Mode::Normal
+        };
+        Rules::from(mode).into()
+    }
+
     fn shape(&self) -> Option<Shape> {
         if self.version == 1 {
             return Some(Shape::VERSION_1);
@@ -123,29 +135,62 @@ impl Network {
         } else {
             &NORMAL.0
         };
-        let lines: &[CacheLine] = bytemuck::cast_slice(bytes);
-        let shape = bytemuck::cast::<_, Header>(lines[0]).shape();
+        static PACKED: [std::sync::OnceLock<Network>; 2] =
+            [const { std::sync::OnceLock::new() }; 2];
+        let lines = match bytes[MAGIC.len()] {
+            3 => bytemuck::cast_slice(bytes),
+            _ => PACKED[family(mode) as usize]
+                .get_or_init(|| Self::from_bytes(bytes).expect("a test opens both"))
+                .lines(),
+        };
+        let header: Header = bytemuck::cast(lines[0]);
         Self {
             file: File::Embedded(lines),
-            shape: shape.expect("a test opens both"),
+            shape: header.shape().expect("a test opens both"),
+            gray: header.usual_gray(),
+        }
+    }
+
+    /// The same network, valuing boards under `rules`.
+    pub fn under(self, rules: Rules) -> Self {
+        Self {
+            gray: rules.into(),
+            ..self
         }
     }
 
     /// A network for `mode` whose weights `fill` writes. An output of 1 stands for `ceiling` points.
     pub fn new(mode: Mode, shape: Shape, ceiling: u32, fill: impl FnOnce(&mut [i16])) -> Self {
-        let units = [shape.width(), shape.hidden(), shape.narrow()].map(|units| units as u32);
         let header = Header {
             magic: MAGIC,
-            version: VERSION,
             family: family(mode),
             ceiling,
             gain: 1000,
-            shape: [shape.features() as u32, units[0], units[1], units[2]],
             ..Header::zeroed()
         };
-        Self::sealed(header, shape, |weights| {
-            fill(bytemuck::cast_slice_mut(weights))
-        })
+        let mut weights = vec![0; shape.weights()];
+        fill(&mut weights);
+        Self::packed(header, shape, &weights)
+    }
+
+    fn packed(header: Header, shape: Shape, weights: &[i16]) -> Self {
+        let numbers = [
+            Features::LATEST as usize,
+            shape.width(),
+            shape.hidden(),
+            shape.narrow(),
+        ];
+        let header = Header {
+            version: VERSION,
+            shape: numbers.map(|number| number as u32),
+            ..header
+        };
+        let words = packing::pack(shape, weights);
+        Self::sealed(
+            header,
+            shape.with_every_feature(),
+            bytemuck::cast_slice(&words),
+        )
     }
 
     /// The same weights with another [`gain`](Self::gain).
@@ -154,26 +199,26 @@ impl Network {
             gain: (gain * 1000.0).round() as u32,
             ..*self.header()
         };
-        Self::sealed(header, self.shape, |weights| {
-            weights.copy_from_slice(&self.as_bytes()[size_of::<Header>()..])
-        })
+        Self::sealed(header, self.shape, &self.as_bytes()[size_of::<Header>()..])
     }
 
-    fn sealed(header: Header, shape: Shape, fill: impl FnOnce(&mut [u8])) -> Self {
-        let lines = 1 + shape.weights() * size_of::<i16>() / size_of::<CacheLine>();
+    fn sealed(header: Header, shape: Shape, weights: &[u8]) -> Self {
+        let lines = 1 + weights.len() / size_of::<CacheLine>();
         let mut file: Arc<[CacheLine]> = bytemuck::allocation::zeroed_arc_slice(lines);
         let lines = Arc::get_mut(&mut file).expect("nobody else has seen it");
         lines[0] = bytemuck::cast(header);
-        fill(bytemuck::cast_slice_mut(&mut lines[1..]));
+        bytemuck::cast_slice_mut(&mut lines[1..]).copy_from_slice(weights);
         let checksum = crc32fast::hash(&bytemuck::cast_slice(lines)[CHECKED_FROM..]);
         lines[0] = bytemuck::cast(Header { checksum, ..header });
         Self {
             file: File::Loaded(file),
             shape,
+            gray: header.usual_gray(),
         }
     }
 
-    /// Reads and checks a network file, of any format so far.
+    /// Reads and checks a network file, of any format so far. An earlier format's embedding is rounded
+    /// to bytes, which moves a value by about a tenth of a percent.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BadNetwork> {
         let rest = bytes.strip_prefix(&MAGIC).ok_or(BadNetwork::Foreign)?;
         match rest.first_chunk().copied().map(u32::from_le_bytes) {
@@ -188,15 +233,25 @@ impl Network {
             return Err(BadNetwork::Damaged);
         }
         let shape = header.shape().ok_or(BadNetwork::Shape)?;
-        if weights.len() != shape.weights() * size_of::<i16>() {
+        let is_packed = header.version == VERSION;
+        if is_packed && shape.features() != Features::LATEST {
+            return Err(BadNetwork::Shape);
+        }
+        let words = if is_packed {
+            packing::packed_words(shape)
+        } else {
+            shape.weights()
+        };
+        if weights.len() != words * size_of::<i16>() {
             return Err(BadNetwork::Damaged);
         }
         if header.ceiling > MAX_CEILING {
             return Err(BadNetwork::Ceiling(header.ceiling));
         }
-        Ok(Self::sealed(header, shape, |own| {
-            own.copy_from_slice(weights)
-        }))
+        Ok(match is_packed {
+            true => Self::sealed(header, shape, weights),
+            false => Self::packed(header, shape, &bytemuck::pod_collect_to_vec(weights)),
+        })
     }
 
     /// The network file.
@@ -231,8 +286,8 @@ impl Network {
     }
 
     /// The shape, and the weights as it lays them out.
-    pub fn weights(&self) -> (Shape, &[i16]) {
-        (self.shape, bytemuck::cast_slice(&self.lines()[1..]))
+    pub fn weights(&self) -> (Shape, Vec<i16>) {
+        (self.shape, packing::unpack(self.shape, &self.lines()[1..]))
     }
 
     fn lines(&self) -> &[CacheLine] {

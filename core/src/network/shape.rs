@@ -1,4 +1,5 @@
-//! A network's shape, and where each layer's weights lie in its file.
+//! A network's shape, and where each layer's weights lie while it is trained.
+//! Files of formats 1 and 2 have that layout too.
 //!
 //! Each column sums its embedding rows. The seven sums feed a hidden layer, then a narrower one,
 //! then one output. Every layer but the last is rectified.
@@ -7,7 +8,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::afterstate::CLOCK_ROWS;
+use super::afterstate::{CLOCK_ROWS, GrayStep};
 use super::features::Features;
 use crate::SIZE;
 use crate::kernel::SHORTS;
@@ -36,7 +37,8 @@ pub struct Shape {
 pub struct Layers<T> {
     /// A row of [`Shape::width`] for each feature.
     pub embedding: T,
-    /// The hidden layer's bias: a row for each count of drops left, and one for each level.
+    /// The hidden layer's bias: a row for each count of drops left, one for each level, and one for
+    /// each [`GrayStep`].
     pub clock: T,
     /// From each column's sum to the hidden layer. Neighbouring inputs have their weights side by
     /// side: `[column][input / 2][output][input % 2]`.
@@ -78,7 +80,7 @@ impl Shape {
     /// The same layers, with the latest feature set.
     pub fn with_every_feature(self) -> Self {
         Self {
-            features: Features::Triggers,
+            features: Features::LATEST,
             ..self
         }
     }
@@ -112,13 +114,29 @@ impl Shape {
         };
         Layers {
             embedding: next(self.features.rows() * self.width),
-            clock: next(CLOCK_ROWS * self.hidden),
+            clock: next(self.clock_rows() * self.hidden),
             hidden: next(SIZE * self.width * self.hidden),
             narrow: next(self.hidden * self.narrow),
             narrow_bias: next(self.narrow),
             output: next(self.narrow),
             output_bias: next(SHORTS),
         }
+    }
+
+    fn clock_rows(self) -> usize {
+        match self.features {
+            Features::Neighbours | Features::Triggers => CLOCK_ROWS,
+            Features::GrayChance => CLOCK_ROWS + usize::from(GrayStep::LAST) + 1,
+        }
+    }
+
+    /// Given `numbers` that end with one for each weight after the embedding, puts in a zero for each
+    /// that [the latest features](Self::with_every_feature) add to those layers.
+    pub fn padded<T: Copy + Default>(self, numbers: &[T]) -> Vec<T> {
+        let added = (self.with_every_feature().clock_rows() - self.clock_rows()) * self.hidden;
+        let (before, after) =
+            numbers.split_at(numbers.len() - (self.weights() - self.layers().clock.end));
+        [before, &vec![T::default(); added], after].concat()
     }
 
     /// How many weights there are in all.

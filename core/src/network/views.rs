@@ -2,7 +2,6 @@
 //! word has a byte for each cell, from the floor up.
 
 use super::Afterstate;
-use super::features::Features;
 use super::triggers::Triggers;
 use crate::SIZE;
 use crate::kernel::{Digits, Lanes};
@@ -56,12 +55,7 @@ impl Views {
 
     /// Takes the views of `boards`, in place of those before.
     #[inline(always)]
-    pub(super) fn look_at<L: Lanes>(
-        &mut self,
-        simd: L::Simd,
-        features: Features,
-        boards: &[Afterstate],
-    ) {
+    pub(super) fn look_at<L: Lanes>(&mut self, simd: L::Simd, boards: &[Afterstate]) {
         let mut planes = [[0; BATCH]; 4];
         let mut bands = [0; BATCH];
         for (at, board) in boards.iter().enumerate() {
@@ -74,12 +68,9 @@ impl Views {
                 digits.0[bit] = L::load(simd, &planes[bit][first..]);
             }
             let columns = Columns::of(&digits);
-            let triggers = match features {
-                Features::Neighbours => None,
-                Features::Triggers => Some(Triggers::of(&digits)),
-            };
+            let triggers = Triggers::of(&digits);
             for x in 0..SIZE {
-                let words = columns.view(x, triggers.as_ref(), L::load(simd, &bands[first..]));
+                let words = columns.view(x, &triggers, L::load(simd, &bands[first..]));
                 for word in 0..WORDS {
                     words[word].store(&mut self.0[x][word][first..]);
                 }
@@ -146,9 +137,9 @@ impl<L: Lanes> Columns<L> {
         }
     }
 
-    /// The words of a [`ColumnView`]. Without `triggers`, the last three indices of its outline are 0.
+    /// The words of a [`ColumnView`].
     #[inline(always)]
-    fn view(&self, x: usize, triggers: Option<&[Triggers<L>; 2]>, band: L) -> [L; WORDS] {
+    fn view(&self, x: usize, [drop, fall]: &[Triggers<L>; 2], band: L) -> [L; WORDS] {
         let left = self.digits[x];
         let mut own = self.digits[x + 1];
         let right = self.digits[x + 2];
@@ -159,18 +150,16 @@ impl<L: Lanes> Columns<L> {
         let place = index(band.plus(band.constant((x * DROP_BANDS) as u64)), 8, height);
         let skyline = index(index(height, 9, self.heights[x]), 9, self.heights[x + 2]);
         let mut outline = place | skyline.left(INDEX_BITS);
-        if let Some([drop, fall]) = triggers {
-            let run = third(byte(left_reach, height)).plus(third(byte(right_reach, height)));
-            let landing = index(height, 7, run);
-            let top = byte(own.left(8), height);
-            let beside = grayness(byte(left, height)).plus(grayness(byte(right, height)));
-            outline = outline
-                | index(landing, 16, drop.classes[x]).left(2 * INDEX_BITS)
-                | index(index(height, KINDS as u64 + 1, top), 9, fall.classes[x])
-                    .left(3 * INDEX_BITS)
-                | index(landing, 15, index(grayness(top), 5, beside)).left(4 * INDEX_BITS);
-            own = own | cells(drop.affected, x, 0x10) | cells(fall.affected, x, 0x20);
-        }
+
+        let run = third(byte(left_reach, height)).plus(third(byte(right_reach, height)));
+        let landing = index(height, 7, run);
+        let top = byte(own.left(8), height);
+        let beside = grayness(byte(left, height)).plus(grayness(byte(right, height)));
+        outline = outline
+            | index(landing, 16, drop.classes[x]).left(2 * INDEX_BITS)
+            | index(index(height, KINDS as u64 + 1, top), 9, fall.classes[x]).left(3 * INDEX_BITS)
+            | index(landing, 15, index(grayness(top), 5, beside)).left(4 * INDEX_BITS);
+        own = own | cells(drop.affected, x, 0x10) | cells(fall.affected, x, 0x20);
         [
             own,
             left & present,

@@ -74,7 +74,8 @@ impl Goal {
         let is_game = objective == Objective::Game;
         let network = network
             .filter(|_| is_game)
-            .unwrap_or_else(|| Network::embedded(rules.mode()));
+            .unwrap_or_else(|| Network::embedded(rules.mode()))
+            .under(rules);
         let salt = hash_words([
             objective as u64,
             rules.mode() as u64,

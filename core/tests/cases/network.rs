@@ -27,7 +27,7 @@ fn a_damaged_or_later_file_is_refused_by_name() {
     };
     assert_eq!(read(|bytes| bytes[100_000] ^= 1), BadNetwork::Damaged);
     assert_eq!(read(|bytes| bytes.truncate(1000)), BadNetwork::Damaged);
-    assert_eq!(read(|bytes| bytes[8] = 3), BadNetwork::Version(3));
+    assert_eq!(read(|bytes| bytes[8] = 4), BadNetwork::Version(4));
     assert_eq!(read(|bytes| bytes[0] = b'x'), BadNetwork::Foreign);
 }
 

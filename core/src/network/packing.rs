@@ -1,0 +1,90 @@
+//! Packs the embedding into bytes, which halves what a search reads from memory.
+//!
+//! Each unit has a *step*, and its weights are whole numbers of that, from -127 to 127. A cache
+//! line holds 64 units of one row: the first 32 in the low bytes of its words, with 128 added, and
+//! the others in the high bytes. So rows can be added up as words, and taken apart afterwards.
+
+use super::shape::{CacheLine, Shape};
+use crate::kernel::SHORTS;
+
+/// What is added to a low byte, so that it never borrows from the high one.
+pub(super) const LOW_BIAS: i16 = 128;
+
+/// Splits packed `items`, of so many words each, into the steps, the embedding and the later layers.
+pub(super) fn split<T>(shape: Shape, words_each: usize, items: &[T]) -> [&[T]; 3] {
+    let (steps, rest) = items.split_at(shape.width() / words_each);
+    let (embedding, dense) = rest.split_at(shape.layers().embedding.len() / 2 / words_each);
+    [steps, embedding, dense]
+}
+
+/// The length of what [`pack`] gives, in words.
+pub(super) fn packed_words(shape: Shape) -> usize {
+    shape.width() + shape.weights() - shape.layers().embedding.len() / 2
+}
+
+/// Packs `weights` of `shape`, for the same shape with every feature.
+pub(super) fn pack(shape: Shape, weights: &[i16]) -> Vec<i16> {
+    let (embedding, dense) = weights.split_at(shape.layers().embedding.end);
+    let mut largest = vec![1; shape.width()];
+    for row in embedding.chunks_exact(shape.width()) {
+        for (largest, weight) in largest.iter_mut().zip(row) {
+            *largest = weight.unsigned_abs().max(*largest);
+        }
+    }
+    let mut words = Vec::from_iter(largest.iter().map(|largest| largest.div_ceil(127) as i16));
+    let scales = Vec::from_iter(words.iter().map(|&step| 1.0 / f32::from(step)));
+    // The sum is positive, so that the cast rounds down.
+    let biased = |weight: i16, scale: f32| (f32::from(weight) * scale + 128.5) as i16;
+    for row in embedding.chunks_exact(shape.width()) {
+        for (units, scales) in row
+            .chunks_exact(2 * SHORTS)
+            .zip(scales.chunks_exact(2 * SHORTS))
+        {
+            words.extend((0..SHORTS).map(|at| {
+                let high = biased(units[SHORTS + at], scales[SHORTS + at]) - LOW_BIAS;
+                high << 8 | biased(units[at], scales[at])
+            }));
+        }
+    }
+    let rows = shape.with_every_feature().layers().embedding;
+    words.resize(shape.width() + rows.len() / 2, LOW_BIAS);
+    words.extend(shape.padded(dense));
+    words
+}
+
+/// The weights that packed `lines` stand for.
+pub(super) fn unpack(shape: Shape, lines: &[CacheLine]) -> Vec<i16> {
+    let [steps, embedding, dense] = split(shape, 1, bytemuck::cast_slice::<_, i16>(lines));
+    let bytes = embedding.chunks_exact(SHORTS).flat_map(|words| {
+        let low = words.iter().map(|word| (word & 0xff) - LOW_BIAS);
+        low.chain(words.iter().map(|word| word >> 8))
+    });
+    let weights = bytes
+        .zip(steps.iter().cycle())
+        .map(|(byte, &step)| byte.saturating_mul(step));
+    weights.chain(dense.iter().copied()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mode;
+    use crate::network::Network;
+
+    #[test]
+    fn a_weight_moves_by_at_most_half_of_its_units_step() {
+        let shape = Shape::VERSION_1.with_every_feature();
+        let mut random = fastrand::Rng::with_seed(1);
+        let step = |at: usize| 1 + (at % shape.width()) as i16 / 8;
+        let weights = Vec::from_iter(
+            (0..shape.weights()).map(|at| random.i16(-127 * step(at)..=127 * step(at))),
+        );
+        let network = Network::new(Mode::Hardcore, shape, 1, |own| {
+            own.copy_from_slice(&weights)
+        });
+        let (_, unpacked) = network.weights();
+        let dense = shape.layers().embedding.end;
+        assert!((0..dense).all(|at| 2 * (weights[at] - unpacked[at]).abs() <= step(at)));
+        assert!(weights[dense..] == unpacked[dense..]);
+    }
+}
