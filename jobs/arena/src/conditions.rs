@@ -35,7 +35,7 @@ impl Conditions {
 
     pub(crate) fn meter(&self, kernel: Kernel) -> Option<LuckMeter> {
         self.measures_luck
-            .then(|| LuckMeter::new(kernel, self.rules.mode()))
+            .then(|| LuckMeter::new(kernel, self.rules))
     }
 
     /// Names a player under these conditions. Saved results belong together only if their names

@@ -6,7 +6,7 @@
 use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
 use drop7_core::search::engine::{Drops, Lookahead};
-use drop7_core::{Column, Ending, Kernel, Mode, Position, Turn};
+use drop7_core::{Column, Ending, Kernel, Position, Rules, Turn};
 
 /// The ways of ending that are weighed for each drop. Fewer add noise, and no bias.
 const SUCCESSORS: f64 = 32.0;
@@ -18,8 +18,8 @@ pub(crate) struct LuckMeter {
 }
 
 impl LuckMeter {
-    pub(crate) fn new(kernel: Kernel, mode: Mode) -> Self {
-        let network = Network::embedded(mode);
+    pub(crate) fn new(kernel: Kernel, rules: Rules) -> Self {
+        let network = Network::embedded(rules.mode()).under(rules);
         let lookahead = Lookahead::new(kernel);
         Self {
             network,

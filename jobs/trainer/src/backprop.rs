@@ -88,7 +88,7 @@ impl Part {
         let hidden = &mut *self.hidden[0];
         for (units, sample) in hidden.chunks_exact_mut(shape.hidden()).zip(samples) {
             units.fill(0.0);
-            for row in sample.afterstate.clock_rows() {
+            for row in sample.clock_rows() {
                 add(units, &layers.clock[row * shape.hidden()..]);
             }
         }
@@ -173,7 +173,7 @@ impl Part {
             *error = if *unit > 0.0 { *error } else { 0.0 };
         }
         for (errors, sample) in errors.chunks_exact(shape.hidden()).zip(samples) {
-            for row in sample.afterstate.clock_rows() {
+            for row in sample.clock_rows() {
                 add(&mut gradient.clock[row * shape.hidden()..], errors);
             }
         }

@@ -140,10 +140,18 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
 fn read_arrays(network: &NetworkHeader, mut floats: &[f32], has_average: bool) -> Option<Learner> {
     let [width, hidden, narrow] = network.units;
     let shape = Shape::new(Features::numbered(network.features)?, width, hidden, narrow)?;
-    let mut learner = Learner::new(Model::zeros(shape, network.ceiling));
-    let [always @ .., average] = learner.arrays();
-    for array in always.into_iter().chain(has_average.then_some(average)) {
-        array.copy_from_slice(floats.split_off(..array.len())?);
+    let mut learner = Learner::new(Model::zeros(shape.with_every_feature(), network.ceiling));
+    let [model, row_squares, means, squares, average] = learner.arrays();
+    let mut take = |len: usize| floats.split_off(..len);
+    let dense = shape.weights() - shape.layers().embedding.end;
+    // No checkpoint has a shorter embedding but one of format 1.
+    (shape.layers().embedding.len() == row_squares.len()).then_some(())?;
+    model.copy_from_slice(&shape.padded(take(shape.weights())?));
+    row_squares.copy_from_slice(take(row_squares.len())?);
+    means.copy_from_slice(&shape.padded(take(dense)?));
+    squares.copy_from_slice(&shape.padded(take(dense)?));
+    if has_average {
+        average.copy_from_slice(&shape.padded(take(shape.weights())?));
     }
     floats.is_empty().then_some(learner)
 }

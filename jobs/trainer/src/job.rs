@@ -1,7 +1,7 @@
 //! Self-play as a kind of work: a task is a seed, and gives the samples of its game.
 
-use drop7_core::network::Afterstate;
 use drop7_core::network::Network;
+use drop7_core::network::{Afterstate, GrayStep};
 use drop7_core::search::engine::{Goal, Stopped};
 use drop7_core::search::{Budget, Objective};
 use drop7_core::{Clock, Kernel, Rules};
@@ -106,6 +106,7 @@ impl Job for SelfPlayJob {
             level: sample.afterstate.clock().level(),
             drops_left: sample.afterstate.clock().drops_left(),
             points: sample.points,
+            gray_step: sample.gray.number(),
         };
         let samples = episode.samples.iter().map(encode).collect();
         result::Kind::Episode(v1::Episode {
@@ -127,7 +128,11 @@ impl Job for SelfPlayJob {
             .ok()?;
             let afterstate = Afterstate::from_digits(sample.digits[..].try_into().ok()?, clock)?;
             let points = Some(sample.points).filter(|points| (0.0..1e9).contains(points))?;
-            Some(TrainingSample { afterstate, points })
+            Some(TrainingSample {
+                afterstate,
+                gray: GrayStep::numbered(sample.gray_step)?,
+                points,
+            })
         };
         let samples = samples.iter().map(decode).collect::<Option<_>>()?;
         (score < MAX_SCORE).then_some(Episode { score, samples })

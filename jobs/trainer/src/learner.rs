@@ -290,7 +290,7 @@ mod tests {
         let network = Network::embedded(Mode::Normal);
         let samples = samples();
         let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
-        let shape = Shape::new(Features::Triggers, 192, 256, 64).unwrap();
+        let shape = Shape::new(Features::LATEST, 192, 256, 64).unwrap();
         let grown = Model::of(&network)
             .grown(shape, 1)
             .quantise(Mode::Normal, Kernel::best());
@@ -320,7 +320,7 @@ mod tests {
 
     #[test]
     fn steps_fit_a_batch_and_are_the_same_on_any_number_of_threads() {
-        let shape = Shape::new(Features::Triggers, 128, 64, 32).unwrap();
+        let shape = Shape::new(Features::LATEST, 128, 64, 32).unwrap();
         let samples = samples();
         let [alone, together] = [1, 3].map(|threads| {
             let mut learner = Learner::new(Model::random(shape, 1 << 20, 1));

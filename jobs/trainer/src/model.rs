@@ -75,7 +75,9 @@ impl Model {
             model.weights[(at % slices * rows + at / slices) * LINE..][..LINE]
                 .copy_from_slice(line);
         }
-        model.weights[model.shape.layers().embedding.end..][..dense.len()].copy_from_slice(dense);
+        // Format 1 had one line of floats for the output's bias, and later ones have two.
+        let dense = old.padded(&[dense, &[0.0; LINE]].concat());
+        model.weights[model.shape.layers().embedding.end..].copy_from_slice(&dense);
         model
     }
 

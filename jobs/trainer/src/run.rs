@@ -48,7 +48,7 @@ impl Start<'_> {
     fn shape(&self, least: Shape) -> Result<Shape, BadRun> {
         let width = self.width.unwrap_or(least.width());
         let hidden = self.hidden.unwrap_or(least.hidden());
-        Shape::new(Features::Triggers, width, hidden, least.narrow())
+        Shape::new(Features::LATEST, width, hidden, least.narrow())
             .filter(|_| width >= least.width() && hidden >= least.hidden())
             .ok_or(BadRun::Shape(least.width(), least.hidden()))
     }

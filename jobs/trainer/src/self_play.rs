@@ -5,9 +5,10 @@ use std::ops::Range;
 use drop7_core::hash::GOLDEN;
 use drop7_core::hash::{below, fraction, mix};
 use drop7_core::kernel::Planes;
-use drop7_core::network::Afterstate;
+use drop7_core::network::{Afterstate, GrayStep};
+use drop7_core::search::Objective;
 use drop7_core::search::engine::{Draws, Drops, Goal, Stopped};
-use drop7_core::{Clock, Column, Kernel, Mode, Opening};
+use drop7_core::{Clock, Column, Kernel, Mode, Opening, Rules};
 use drop7_work::Context;
 
 use crate::SelfPlayJob;
@@ -28,7 +29,17 @@ fn lambda(mode: Mode) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TrainingSample {
     pub(crate) afterstate: Afterstate,
+    pub(crate) gray: GrayStep,
     pub(crate) points: f32,
+}
+
+impl TrainingSample {
+    /// The rows that it adds to the hidden layer.
+    #[inline(always)]
+    pub(crate) fn clock_rows(&self) -> [usize; 3] {
+        let [drops, level] = self.afterstate.clock_rows();
+        [drops, level, self.gray.row()]
+    }
 }
 
 /// One game of self-play: its score, a sample for each move, and one more for each that opened a gray.
@@ -53,19 +64,34 @@ pub(crate) struct Variation {
     opening: Opening,
     /// The moves that are played at random.
     blunders: Range<usize>,
+    /// The chance of a gray, if it is not the usual one.
+    gray_chance: Option<f64>,
 }
 
 impl Variation {
     pub(crate) const NONE: Self = Self {
         opening: Opening::Grays,
         blunders: 0..0,
+        gray_chance: None,
     };
 
-    /// A quarter of games open as the app does, and a quarter have a run of random moves.
-    pub(crate) fn of(seed: u64) -> Self {
+    /// A quarter of games open as the app does, and a quarter have a run of random moves. Where
+    /// grays are dealt, half have another chance of one, and three in four of those a chance up to a half.
+    pub(crate) fn of(seed: u64, mode: Mode) -> Self {
         let draw = |stream: u64, count| below(mix(mix(seed) ^ stream), count);
         let first = draw(1, 60);
+        let last_step = usize::from(GrayStep::LAST);
+        let gray_step = draw(
+            5,
+            if draw(6, 2) == 0 {
+                last_step / 2 + 1
+            } else {
+                last_step + 1
+            },
+        );
+        let varies_grays = mode != Mode::Hardcore && draw(7, 2) == 0;
         Self {
+            gray_chance: varies_grays.then(|| gray_step as f64 / last_step as f64),
             opening: if draw(2, 4) == 0 {
                 Opening::Scattered
             } else {
@@ -104,14 +130,23 @@ impl SelfPlay {
         seed: u64,
         context: &mut Context<'_, '_>,
     ) -> Result<Episode, Stopped> {
+        let mode = job.goal.rules().mode();
+        let variation = Variation::of(seed, mode);
+        let varied = variation
+            .gray_chance
+            .and_then(|chance| Rules::new(mode, chance).ok());
+        let rules = varied.unwrap_or(job.goal.rules());
+        let job = &SelfPlayJob {
+            goal: Goal::new(Objective::Game, rules, Some(job.goal.network().clone())),
+            ..*job
+        };
         let goal = &job.goal;
-        let variation = Variation::of(seed);
         let mut state = mix(seed);
         let mut random = move || {
             state = state.wrapping_add(GOLDEN);
             mix(state)
         };
-        let mode = goal.rules().mode();
+
         let mut unseen = Planes::from(&variation.opening.board(seed));
         let mut clock = Clock::start(mode);
         let mut score = 0;
@@ -156,7 +191,7 @@ impl SelfPlay {
         }
         Ok(Episode {
             score,
-            samples: returns(&steps),
+            samples: returns(&steps, rules.into()),
         })
     }
 
@@ -179,13 +214,14 @@ impl SelfPlay {
 }
 
 /// TD(λ) returns. A surprise is a mean over what could come, so the game's luck stays out of them.
-fn returns(steps: &[PendingSample]) -> Vec<TrainingSample> {
+fn returns(steps: &[PendingSample], gray: GrayStep) -> Vec<TrainingSample> {
     let mut surprise = 0.0;
     let mut samples = Vec::from_iter(steps.iter().rev().map(|step| {
         let points = step.label + step.lambda * surprise;
         surprise = points - step.estimate;
         TrainingSample {
             afterstate: step.afterstate,
+            gray,
             points: points.max(0.0) as f32,
         }
     }));
@@ -229,7 +265,11 @@ mod tests {
                     lambda,
                 }
             });
-        let points = Vec::from_iter(returns(&steps).iter().map(|sample| sample.points));
+        let points = Vec::from_iter(
+            returns(&steps, Rules::from(Mode::Hardcore).into())
+                .iter()
+                .map(|sample| sample.points),
+        );
         assert_eq!(points, [140.0, 160.0, 140.0, 900.0]);
     }
 

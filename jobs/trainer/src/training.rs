@@ -166,7 +166,7 @@ impl Training {
     fn absorb(&mut self, episode: Episode, seed: u64) {
         self.progress.games += 1;
         self.progress.moves += episode.moves() as u64;
-        if Variation::of(seed) == Variation::NONE {
+        if Variation::of(seed, self.recipe.mode) == Variation::NONE {
             self.unfinished.interval.games += 1;
             self.unfinished.interval.score += episode.score;
         }

@@ -1,15 +1,16 @@
 //! What a run holds between two rounds, beside its weights. With it, a resumed run ends on the same
 //! network as an unbroken one.
 
-use drop7_core::network::Afterstate;
 use drop7_core::network::Network;
+use drop7_core::network::{Afterstate, GrayStep};
 use drop7_core::{Clock, Mode};
 use serde::{Deserialize, Serialize};
 
 use crate::self_play::TrainingSample;
 use crate::shuffle::ShuffleBuffer;
 
-/// Four planes, then the level, the drops left and the points, all little-endian.
+/// Four planes, then the level, the drops left with the gray's step in the upper half, and the points,
+/// all little-endian.
 const SAMPLE_BYTES: usize = 4 * 8 + 3 * 4;
 
 #[derive(Clone, Default)]
@@ -59,10 +60,19 @@ impl Unfinished {
     }
 
     pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
-        for TrainingSample { afterstate, points } in self.waiting.samples() {
+        for TrainingSample {
+            afterstate,
+            gray,
+            points,
+        } in self.waiting.samples()
+        {
             let clock = afterstate.clock();
             bytes.extend(afterstate.digits().map(u64::to_le_bytes).as_flattened());
-            let rest = [clock.level(), clock.drops_left(), points.to_bits()];
+            let rest = [
+                clock.level(),
+                clock.drops_left() | gray.number() << 16,
+                points.to_bits(),
+            ];
             bytes.extend(rest.map(u32::to_le_bytes).as_flattened());
         }
         bytes.extend(self.playing.as_ref().map_or(&[][..], Network::as_bytes));
@@ -95,9 +105,10 @@ fn read_sample(bytes: &[u8], mode: Mode) -> Option<TrainingSample> {
     let [level, drops_left, points] = <[[u8; 4]; 3]>::try_from(rest.as_chunks().0)
         .ok()?
         .map(u32::from_le_bytes);
-    let clock = Clock::new(mode, level, Some(drops_left)).ok()?;
+    let clock = Clock::new(mode, level, Some(drops_left & 0xffff)).ok()?;
     Some(TrainingSample {
         afterstate: Afterstate::from_digits(digits, clock)?,
+        gray: GrayStep::numbered(drops_left >> 16)?,
         points: f32::from_bits(points),
     })
 }
