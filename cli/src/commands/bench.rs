@@ -37,8 +37,16 @@ impl Bench {
             let millions = |rate: f64| format!("{:.1}", rate / 1e6);
             [
                 kernel.to_string(),
-                millions(benchmark::moves_per_second(kernel, TIME)),
-                millions(benchmark::game_moves_per_second(kernel, TIME)),
+                millions(benchmark::moves_per_second(
+                    kernel,
+                    TIME,
+                    drop7_pool::thinking_time,
+                )),
+                millions(benchmark::game_moves_per_second(
+                    kernel,
+                    TIME,
+                    drop7_pool::thinking_time,
+                )),
             ]
         });
         let rates = table(&["kernel", "mid-game", "whole games"], &[0], rates);

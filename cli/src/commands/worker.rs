@@ -4,12 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use clap::Args;
-use drop7_arena::tournament::ArenaJob;
-use drop7_planner::PlanJob;
 use drop7_pool::Machine;
-use drop7_trainer::SelfPlayJob;
-use drop7_work::Registry;
-use drop7_work::SearchJob;
 use drop7_worker::{Options, lower_priority};
 
 use crate::failure::listen_failure;
@@ -44,14 +39,6 @@ pub(crate) struct Worker {
     machine: MachineFlags,
 }
 
-fn kinds_of_work() -> Registry {
-    Registry::default()
-        .with::<SearchJob>()
-        .with::<ArenaJob>()
-        .with::<SelfPlayJob>()
-        .with::<PlanJob>()
-}
-
 impl Worker {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         #[cfg(target_os = "linux")]
@@ -72,8 +59,12 @@ impl Worker {
             metrics: self.metrics,
             name: self.name.clone(),
             machine: Machine::new(threads, kernel, self.machine.table_bytes(), lower_priority),
-            moves_per_second: drop7_benchmark::moves_per_second(kernel, Duration::from_millis(5)),
-            registry: kinds_of_work(),
+            moves_per_second: drop7_benchmark::moves_per_second(
+                kernel,
+                Duration::from_millis(5),
+                drop7_pool::thinking_time,
+            ),
+            registry: drop7_benchmark::kinds_of_work(),
         };
         interrupt::serve(|signal| {
             drop7_worker::run(options, async { signal.await.unwrap_or_default() })

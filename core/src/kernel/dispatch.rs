@@ -27,6 +27,8 @@ enum Choice {
     Avx512(pulp::x86::V4),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
+    #[cfg(target_feature = "simd128")]
+    Wasm(fearless_simd::WasmSimd128),
     /// AVX-512's lane count on any processor.
     #[cfg(test)]
     EightLanes,
@@ -46,6 +48,8 @@ impl Kernel {
             pulp::x86::V4::try_new().map(Choice::Avx512),
             #[cfg(target_arch = "aarch64")]
             level.as_neon().map(Choice::Neon),
+            #[cfg(target_feature = "simd128")]
+            level.as_wasm_simd128().map(Choice::Wasm),
         ];
         choices.into_iter().flatten().map(Self).collect()
     }
@@ -104,6 +108,8 @@ impl Kernel {
             Choice::Avx512(simd) => enter_avx512(simd, routine),
             #[cfg(target_arch = "aarch64")]
             Choice::Neon(simd) => enter::<_, fearless_simd::u64x2<_>, R>(simd, routine),
+            #[cfg(target_feature = "simd128")]
+            Choice::Wasm(simd) => enter::<_, fearless_simd::u64x2<_>, R>(simd, routine),
             #[cfg(test)]
             Choice::EightLanes => enter::<_, fearless_simd::u64x8<_>, R>(Fallback::new(), routine),
         }
@@ -151,6 +157,8 @@ impl fmt::Display for Kernel {
             Choice::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Choice::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Choice::Wasm(_) => "wasm",
             #[cfg(test)]
             Choice::EightLanes => "eight lanes",
         })

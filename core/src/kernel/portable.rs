@@ -1,4 +1,4 @@
-//! Two lanes on NEON and four on AVX2, through `fearless_simd`.
+//! Two lanes on NEON and WebAssembly, and four on AVX2, through `fearless_simd`.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x2, f64x4, f64x8, i16x32, i32x16, u8x16, u8x32, u8x64};

@@ -5,9 +5,13 @@
 
 mod afterstate;
 mod cache;
+#[cfg(not(target_family = "wasm"))]
+mod embedded;
 mod evaluator;
 mod features;
 mod inference;
+#[cfg(target_family = "wasm")]
+mod installed;
 mod packing;
 mod shape;
 mod triggers;
@@ -55,12 +59,6 @@ struct Header {
 }
 
 const CHECKED_FROM: usize = std::mem::offset_of!(Header, family);
-
-#[repr(C, align(64))]
-struct Aligned<T: ?Sized>(T);
-
-static HARDCORE: &Aligned<[u8]> = &Aligned(*include_bytes!("../../networks/hardcore.d7n"));
-static NORMAL: &Aligned<[u8]> = &Aligned(*include_bytes!("../../networks/normal.d7n"));
 
 /// A trained network. Clones share the weights.
 #[derive(Clone)]
@@ -130,19 +128,10 @@ impl Network {
 
     /// The network that ships for `mode`.
     pub fn embedded(mode: Mode) -> Self {
-        let bytes = if mode == Mode::Hardcore {
-            &HARDCORE.0
-        } else {
-            &NORMAL.0
-        };
-        static PACKED: [std::sync::OnceLock<Network>; 2] =
-            [const { std::sync::OnceLock::new() }; 2];
-        let lines = match bytes[MAGIC.len()] {
-            3 => bytemuck::cast_slice(bytes),
-            _ => PACKED[family(mode) as usize]
-                .get_or_init(|| Self::from_bytes(bytes).expect("a test opens both"))
-                .lines(),
-        };
+        #[cfg(not(target_family = "wasm"))]
+        let lines = embedded::lines(family(mode));
+        #[cfg(target_family = "wasm")]
+        let lines = installed::lines(family(mode));
         let header: Header = bytemuck::cast(lines[0]);
         Self {
             file: File::Embedded(lines),

@@ -1,14 +1,10 @@
 //! Plays one whole game, and records how it went.
 
-use std::ops::Range;
-
-use drop7_core::{Event, Game, IllegalMove, Player, PlayerError, Rules};
+use drop7_core::search::Stopwatch;
+use drop7_core::{Event, Game, IllegalMove, Player, PlayerError};
 use serde::{Deserialize, Serialize};
 
-use crate::Results;
 use crate::luck::LuckMeter;
-use crate::results::Setup;
-use crate::stopwatch::thinking_time;
 
 /// A forecast is kept for one move in this many, which visits every place in a level.
 const FORECAST_EVERY: u32 = 7;
@@ -46,31 +42,11 @@ pub enum GameError {
     Move(#[from] IllegalMove),
 }
 
-/// Plays the game of each seed, on this thread. Two players' results on the same seeds can be
-/// [compared](crate::Comparison).
-pub fn play(
-    player: &mut dyn Player,
-    rules: Rules,
-    seeds: Range<u64>,
-) -> Result<Results, GameError> {
-    let planned = seeds.end.saturating_sub(seeds.start);
-    let mut results = Results::new(Setup::new(
-        "a library's player".into(),
-        seeds.start,
-        planned,
-    ));
-    for (number, seed) in (0..).zip(seeds) {
-        results
-            .records
-            .insert(number, play_game(player, Game::new(rules, seed), None)?);
-    }
-    Ok(results)
-}
-
 pub(crate) fn play_game(
     player: &mut dyn Player,
     mut game: Game,
     mut meter: Option<LuckMeter>,
+    stopwatch: Stopwatch,
 ) -> Result<Record, GameError> {
     let mut cpu_seconds = 0.0;
     let mut forecasts = Vec::new();
@@ -78,9 +54,9 @@ pub(crate) fn play_game(
     let mut columns = String::new();
     player.start_game();
     while let Some(&position) = game.position() {
-        let started = thinking_time();
+        let started = stopwatch();
         let column = player.choose(&position).map_err(GameError::Player)?;
-        cpu_seconds += (thinking_time() - started).as_secs_f64();
+        cpu_seconds += (stopwatch() - started).as_secs_f64();
         if game.moves().is_multiple_of(FORECAST_EVERY) {
             forecasts.extend(
                 player

@@ -119,7 +119,12 @@ impl EngineRunner {
             .map_or_else(|| Engine::start(&self.command, stop), Ok)
             .map_err(GameError::Player)?;
         let meter = self.conditions.meter(self.kernel);
-        let mut record = play_game(&mut engine, self.conditions.game(deal), meter)?;
+        let mut record = play_game(
+            &mut engine,
+            self.conditions.game(deal),
+            meter,
+            drop7_pool::thinking_time,
+        )?;
         engine.check_in_step().map_err(GameError::Player)?;
         record.cpu_seconds = engine.thought.as_secs_f64();
         self.idle.lock().push(engine);

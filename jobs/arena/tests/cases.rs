@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use drop7_arena::tournament::{ArenaJob, Conditions, Record};
+use drop7_arena::tournament::Record;
+use drop7_arena::{ArenaJob, Conditions};
 use drop7_arena::{GameError, Summary};
 use drop7_core::search::{Objective, Settings, Solver, Table, solve};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, Number, Position, Script};
@@ -19,6 +20,7 @@ fn settings(objective: Objective, depth: u32) -> Settings {
 fn play(job: &ArenaJob, deal: Deal) -> Record {
     let context = Context {
         kernel: Kernel::best(),
+        stopwatch: || std::time::Duration::ZERO,
         table: &Table::new(0),
         check_stop: &mut || Ok(()),
     };

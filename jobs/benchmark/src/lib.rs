@@ -1,14 +1,25 @@
-//! Built-in real positions, the simulator's speed on them, and the search's signature.
+//! What a machine shows before it works for others: the kinds of work that it takes, their
+//! signature, and its speed on built-in positions.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod signature;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use drop7_core::kernel::{Planes, Playouts};
+use drop7_core::search::Stopwatch;
 use drop7_core::{Board, Clock, Kernel, Mode, Position, Rules};
 pub use signature::signature;
+
+/// Every kind of work that a worker or a browser takes.
+pub fn kinds_of_work() -> drop7_work::Registry {
+    drop7_work::Registry::default()
+        .with::<drop7_work::SearchJob>()
+        .with::<drop7_arena::ArenaJob>()
+        .with::<drop7_trainer::SelfPlayJob>()
+        .with::<drop7_planner::PlanJob>()
+}
 
 /// Boards from strong self-play, each with its disc and drops left.
 const POSITIONS: [(&str, &str, u32); 6] = [
@@ -33,30 +44,37 @@ pub fn positions(rules: Rules) -> Vec<Position> {
 }
 
 /// Random moves a second on one thread, five at a time from each built-in position.
-pub fn moves_per_second(kernel: Kernel, time: Duration) -> f64 {
+pub fn moves_per_second(kernel: Kernel, time: Duration, stopwatch: Stopwatch) -> f64 {
     let starts = positions(Mode::Hardcore.into())
         .into_iter()
         .map(|position| (*position.board(), position.clock()));
-    rate(kernel, &starts.collect::<Vec<_>>(), 5, time)
+    rate(kernel, &starts.collect::<Vec<_>>(), 5, time, stopwatch)
 }
 
 /// Random moves a second on one thread, in whole games from the opening board.
-pub fn game_moves_per_second(kernel: Kernel, time: Duration) -> f64 {
+pub fn game_moves_per_second(kernel: Kernel, time: Duration, stopwatch: Stopwatch) -> f64 {
     // Random play ends long before the limit.
     rate(
         kernel,
         &[(Board::opening(), Clock::start(Mode::Hardcore))],
         62,
         time,
+        stopwatch,
     )
 }
 
-fn rate(kernel: Kernel, starts: &[(Board, Clock)], depth: u32, time: Duration) -> f64 {
-    let started = Instant::now();
+fn rate(
+    kernel: Kernel,
+    starts: &[(Board, Clock)],
+    depth: u32,
+    time: Duration,
+    stopwatch: Stopwatch,
+) -> f64 {
+    let started = stopwatch();
     let rules = Mode::Hardcore.into();
     let mut moves = 0;
     let mut seed = 0;
-    while moves == 0 || started.elapsed() < time {
+    while moves == 0 || stopwatch() - started < time {
         for (board, clock) in starts {
             seed += 1;
             let playouts = Playouts {
@@ -70,5 +88,5 @@ fn rate(kernel: Kernel, starts: &[(Board, Clock)], depth: u32, time: Duration) -
             moves += playouts.play(kernel).moves;
         }
     }
-    moves as f64 / started.elapsed().as_secs_f64()
+    moves as f64 / (stopwatch() - started).as_secs_f64()
 }

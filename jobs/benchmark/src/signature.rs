@@ -1,6 +1,8 @@
 //! A hash of results that machines must agree on before they work together.
 
-use drop7_arena::tournament::{ArenaJob, Conditions};
+use std::time::Duration;
+
+use drop7_arena::{ArenaJob, Conditions};
 use drop7_core::hash::mix;
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
@@ -31,6 +33,10 @@ pub fn signature(kernel: Kernel) -> u64 {
         .fold(0, |hash, word| mix(hash ^ word))
 }
 
+fn solver(settings: Settings, kernel: Kernel) -> Solver {
+    Solver::with_stopwatch(settings, kernel, 8 << 20, || Duration::ZERO)
+}
+
 fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
     let searches = [
         (Objective::Average, 4, Budget::from_doublings(14)),
@@ -42,7 +48,7 @@ fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
         let mut settings = Settings::new(objective);
         settings.depth = Some(depth);
         settings.budget = budget;
-        let mut solver = Solver::with_resources(settings, kernel, 8 << 20);
+        let mut solver = solver(settings, kernel);
         for position in positions(mode.into()) {
             let advice = solver.advise(&position).expect("they are in range");
             figures.extend(
@@ -62,8 +68,7 @@ fn race(kernel: Kernel, mode: Mode) -> Vec<u64> {
     let mut settings = Settings::new(Objective::Game);
     settings.depth = Some(3);
     settings.budget = Budget::from_doublings(12);
-    let advice =
-        Solver::with_resources(settings, kernel, 8 << 20).advise(&positions(mode.into())[0]);
+    let advice = solver(settings, kernel).advise(&positions(mode.into())[0]);
     let columns = advice.expect("they are in range").columns;
     columns
         .iter()
@@ -122,6 +127,7 @@ fn plan(kernel: Kernel) -> Vec<u64> {
 fn run<J: Job>(kernel: Kernel, job: &J, task: &J::Task) -> J::Output {
     let context = Context {
         kernel,
+        stopwatch: || Duration::ZERO,
         table: &Table::new(0),
         check_stop: &mut || Ok(()),
     };

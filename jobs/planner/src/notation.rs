@@ -6,7 +6,8 @@ use drop7_core::{Column, Game, Sequence};
 use drop7_text::printable;
 use serde::Deserialize;
 
-use crate::saved::SavedPlan;
+/// The version of the saved plan that this release writes.
+pub(crate) const FORMAT: u32 = 1;
 
 /// The most text that is read.
 pub const MAX_PLAN_BYTES: usize = 1 << 20;
@@ -59,7 +60,7 @@ fn read_json(text: &str) -> Result<Vec<Column>, BadColumns> {
     }
     let plan: Any = serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .map_err(|error| BadColumns::Json(printable(&error.to_string(), 200)))?;
-    if plan.version > <SavedPlan as drop7_storage::Document>::VERSION {
+    if plan.version > FORMAT {
         return Err(BadColumns::Json(format!(
             "it has format version {}; update drop7",
             plan.version

@@ -19,7 +19,7 @@ pub(crate) struct SavedPlan {
 }
 
 impl Document for SavedPlan {
-    const VERSION: u32 = 1;
+    const VERSION: u32 = crate::notation::FORMAT;
     const NAME: &str = "saved plan";
     const MAX_BYTES: usize = crate::MAX_PLAN_BYTES;
     const IS_PRIVATE: bool = true;

@@ -152,6 +152,7 @@ impl<R> Shared<R> {
                 let context = Context {
                     kernel: self.machine.kernel(),
                     table: &self.table,
+                    stopwatch: crate::thinking_time,
                     check_stop,
                 };
                 catch_unwind(AssertUnwindSafe(|| task.run(&mut scratch, context)))

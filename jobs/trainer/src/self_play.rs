@@ -236,6 +236,7 @@ impl Episode {
         let table = &drop7_core::search::Table::new(0);
         let context = &mut Context {
             kernel,
+            stopwatch: || std::time::Duration::ZERO,
             table,
             check_stop: &mut || Ok(()),
         };

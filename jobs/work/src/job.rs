@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use drop7_core::Kernel;
-use drop7_core::search::Table;
 use drop7_core::search::engine::{StopCheck, Stopped};
+use drop7_core::search::{Stopwatch, Table};
 use drop7_proto::v1;
 
 use crate::wire::BadMessage;
@@ -78,6 +78,8 @@ pub struct Context<'a, 'b> {
     pub kernel: Kernel,
     /// The transposition table that all its threads share.
     pub table: &'a Table,
+    /// The time that this thread has spent computing.
+    pub stopwatch: Stopwatch,
     /// To be called every millisecond or sooner. It also shows that the task is alive.
     pub check_stop: &'a mut StopCheck<'b>,
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use clap::Parser;
 use drop7_arena::d7p::EngineCommand;
-use drop7_arena::tournament::{ArenaJob, ClusterRunner, Conditions, EngineRunner, Runner};
+use drop7_arena::tournament::{ClusterRunner, EngineRunner, Runner};
+use drop7_arena::{ArenaJob, Conditions};
 use drop7_coordinator::Cluster;
 use drop7_core::Mode;
 

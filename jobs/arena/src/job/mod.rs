@@ -69,11 +69,12 @@ impl Job for ArenaJob {
     fn run(&self, deal: &Deal, (): &mut (), context: Context<'_, '_>) -> Result<Record, Stopped> {
         let game = self.conditions.game(deal);
         let meter = self.conditions.meter(context.kernel);
+        let stopwatch = context.stopwatch;
         let player: &mut dyn Player = match &self.search {
             Some(settings) => &mut SearchPlayer::new(settings.clone(), context),
             None => &mut RandomPlayer::new(game.clone(), context),
         };
-        play_game(player, game, meter).map_err(|error| match error {
+        play_game(player, game, meter, stopwatch).map_err(|error| match error {
             GameError::Player(_) => Stopped,
             GameError::Move(error) => panic!("a built-in player chose badly: {error}"),
         })

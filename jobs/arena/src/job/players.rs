@@ -6,8 +6,6 @@ use drop7_core::search::{ColumnAdvice, Settings, Solver};
 use drop7_core::{Column, Game, Player, PlayerError, Position};
 use drop7_work::Context;
 
-use crate::stopwatch::thinking_time;
-
 /// Each game has its own table, so that no game's time depends on another's.
 const TABLE_BYTES: usize = 32 << 20;
 
@@ -20,7 +18,7 @@ impl<'a, 'b> SearchPlayer<'a, 'b> {
     pub(super) fn new(settings: Settings, context: Context<'a, 'b>) -> Self {
         let bytes = TABLE_BYTES.min(context.table.limit());
         Self {
-            solver: Solver::with_stopwatch(settings, context.kernel, bytes, thinking_time),
+            solver: Solver::with_stopwatch(settings, context.kernel, bytes, context.stopwatch),
             context,
         }
     }

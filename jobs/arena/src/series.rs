@@ -1,0 +1,36 @@
+//! Plays a library's player on a range of seeds.
+
+use std::ops::Range;
+
+use drop7_core::{Game, Player, Rules};
+
+use crate::Results;
+use crate::game::{GameError, play_game};
+use crate::results::Setup;
+
+/// Plays the game of each seed, on this thread. Two players' results on the same seeds can be
+/// [compared](crate::Comparison).
+pub fn play(
+    player: &mut dyn Player,
+    rules: Rules,
+    seeds: Range<u64>,
+) -> Result<Results, GameError> {
+    let planned = seeds.end.saturating_sub(seeds.start);
+    let mut results = Results::new(Setup::new(
+        "a library's player".into(),
+        seeds.start,
+        planned,
+    ));
+    for (number, seed) in (0..).zip(seeds) {
+        results.records.insert(
+            number,
+            play_game(
+                player,
+                Game::new(rules, seed),
+                None,
+                drop7_pool::thinking_time,
+            )?,
+        );
+    }
+    Ok(results)
+}
