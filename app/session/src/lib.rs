@@ -7,6 +7,7 @@ mod continuity;
 mod explain;
 mod follow;
 mod preview;
+mod replies;
 mod review;
 mod step;
 mod view;
@@ -20,6 +21,7 @@ use drop7_core::{Opening, Rules, Sequence, Step};
 pub use explain::explain;
 pub use follow::{Observation, Sighting, likeliest_first};
 pub use preview::{Ending, Preview};
+pub use replies::{LONGER_THINK, advice_reply};
 pub use review::{Move, Review, ReviewedMove};
 pub use step::{BadStep, StepRequest};
 pub use view::{Prompt, View};
@@ -81,6 +83,9 @@ pub enum InputError {
     /// No numbers under the grays lead to the board given.
     #[error("that drop cannot leave this board; check the numbers, or choose another ending")]
     Impossible,
+    /// A plan was asked for.
+    #[error("only a game of the real Sequence deal that is not over has a plan")]
+    NoPlan,
     /// The session is over its limit.
     #[error("this game has over {MAX_INPUTS} entries; start a new one")]
     TooLong,

@@ -3,7 +3,6 @@
 use std::convert::Infallible;
 use std::error::Error;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Json;
 use axum::body::Body;
@@ -12,7 +11,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use drop7_coordinator::RunError;
 use drop7_core::search::{Advice, TimeManager};
-use drop7_session::{Input, ReviewedMove, Session, explain};
+use drop7_session::{LONGER_THINK, ReviewedMove, Session, advice_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_stream::StreamExt;
@@ -20,12 +19,9 @@ use tokio_stream::StreamExt;
 use super::{Reply, refuse};
 use crate::searches::{Search, Searches};
 
-/// How long the page goes on thinking about a position that it has answered.
-const LONGER: Duration = Duration::from_secs(20);
-
 #[derive(Deserialize)]
 pub(super) struct Options {
-    /// Think for [`LONGER`], unless the server was given a limit of its own.
+    /// Think for [`LONGER_THINK`], unless the server was given a limit of its own.
     #[serde(default)]
     longer: bool,
     /// The first move to review, from 0.
@@ -38,15 +34,14 @@ pub(super) async fn solve(
     Query(options): Query<Options>,
     Json(session): Json<Session>,
 ) -> Reply<Response> {
-    let view = session.view().map_err(refuse)?;
-    let position = view.position().ok_or_else(|| refuse(view.prompt))?;
+    let position = session.position().map_err(refuse)?;
     let mut settings = searches.settings.clone();
-    let reply = move |advice: &Advice, done| json!({ "advice": advice, "why": explain(&position, advice), "done": done });
+    let reply = move |advice: &Advice, done| advice_reply(&position, advice, done);
     stream(&searches, move |search| {
         if !options.longer {
             search.advise_in_game(&position, reply)?;
         } else if !settings.is_limited() {
-            settings.time = Some(LONGER);
+            settings.time = Some(LONGER_THINK);
             search.advise(
                 &position,
                 &settings,
@@ -61,24 +56,12 @@ pub(super) async fn solve(
 /// The next column of a plan for the real Sequence deal, and the board that it leaves.
 pub(super) async fn plan(
     State(searches): State<Arc<Searches>>,
-    Json(mut session): Json<Session>,
+    Json(session): Json<Session>,
 ) -> Reply<Response> {
-    let view = session.view().map_err(refuse)?;
-    if !session.has_real_deal() || view.position().is_none() {
-        return Err(refuse(
-            "only a game of the real Sequence deal that is not over has a plan",
-        ));
-    }
+    let played = session.planned_start().map_err(refuse)?;
     stream(&searches, move |search| {
-        let played = session.columns();
         let plan = search.plan_after(&played, || json!({ "done": false }))?;
-        let &column = plan
-            .columns()
-            .get(played.len())
-            .ok_or("the plan has ended")?;
-        session.enter(Input::Column(column))?;
-        let grid = session.view()?.grid;
-        search.send(json!({ "column": column, "grid": grid, "score": plan.score(), "done": true }));
+        search.send(session.plan_reply(plan.columns(), plan.score())?);
         Ok(())
     })
 }
