@@ -86,3 +86,14 @@ pub fn decode_objective(objective: i32) -> Result<Option<Objective>, BadMessage>
         },
     )
 }
+
+/// A message as text, which a page can pass on without reading it.
+pub fn to_text(message: &impl prost::Message) -> String {
+    data_encoding::BASE64.encode(&message.encode_to_vec())
+}
+
+/// The inverse of [`to_text`].
+pub fn from_text<M: prost::Message + Default>(text: &str) -> Result<M, BadMessage> {
+    let bytes = data_encoding::BASE64.decode(text.as_bytes()).map_err(bad)?;
+    M::decode(&bytes[..]).map_err(bad)
+}
