@@ -4,8 +4,6 @@
 
 mod api;
 mod grpc;
-mod guard;
-mod page;
 mod searches;
 
 use std::net::SocketAddr;
@@ -14,14 +12,13 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use drop7_coordinator::Cluster;
 use drop7_core::search::Settings;
-use drop7_net::serve_http;
+use drop7_net::{Guard, Token, serve_http};
 use drop7_proto::v1::adviser_server;
 use drop7_proto::{GrpcListener, ListenError};
 use tokio::net::TcpListener;
 use tonic::service::Routes;
 
 pub use grpc::decode_request;
-pub use guard::Token;
 pub use searches::MAX_TIME;
 use searches::Searches;
 
@@ -75,13 +72,14 @@ impl Server {
         stop: impl Future<Output = ()>,
     ) -> Result<(), ListenError> {
         let searches = Arc::new(Searches::new(cluster, settings));
-        let routes = page::routes()
+        let routes = drop7_page::routes(drop7_page::ADVISER)
             .merge(api::routes(Arc::clone(&searches)))
-            .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-            .layer(axum::middleware::from_fn_with_state(
-                self.token,
-                guard::admit,
-            ));
+            .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));
+        let routes = Guard {
+            token: self.token,
+            command: "serve",
+        }
+        .around(routes);
         let http = tokio::spawn(serve_http(self.listener, routes));
         let served = match grpc {
             Some(listener) => {

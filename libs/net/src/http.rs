@@ -38,7 +38,9 @@ pub async fn serve_http(listener: TcpListener, routes: Router) {
             by_age.pop_front().inspect(AbortHandle::abort);
         }
         let io = TokioIo::new(Box::pin(stream));
-        by_age.push_back(connections.spawn(server.serve_connection(io, service.clone())));
+        by_age.push_back(
+            connections.spawn(server.serve_connection(io, service.clone()).with_upgrades()),
+        );
     }
 }
 

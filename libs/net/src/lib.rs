@@ -1,8 +1,9 @@
-//! Ports on which no client can hold on to anything.
+//! Ports on which no client can hold on to anything, and pages that only the invited can open.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod connection;
+mod guard;
 mod http;
 
 use std::time::Duration;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 
 pub use connection::GrpcConnection;
+pub use guard::{Guard, Token};
 pub use http::serve_http;
 
 /// How long a client may take over a request's head, over its body, or over reading any of the answer.

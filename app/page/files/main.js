@@ -15,6 +15,7 @@ import { showCluster } from "./cluster.js";
 import { buttons } from "./columns.js";
 import { byId, field } from "./dom.js";
 import { afresh, apply, enqueue, game, isFollowing, on, refresh, start, stopThinking, tab } from "./game.js";
+import { useSharedPicture } from "./install.js";
 import { teacher, usePicture } from "./picture.js";
 import { load, tabOf } from "./store.js";
 
@@ -219,3 +220,4 @@ const follow = () => {
 addEventListener("hashchange", follow);
 setInterval(() => tab() === "cluster" && !document.hidden && showCluster(), 1000);
 follow();
+useSharedPicture();

@@ -56,7 +56,7 @@ async function list() {
   if (line !== listed) {
     listed = line;
     /** @type {import("./api.js").Move[]} */
-    const moves = await (await call("moves", session)).json();
+    const moves = await call("moves", session);
     if (line !== listed) return;
     byId("moves").replaceChildren(...moves.map(({ disc, played, uncertain, entry }, at) => {
       const text = `${at + 1}. ${disc} in ${played}${uncertain ? "?" : ""}`;

@@ -1,4 +1,6 @@
-// Calls to the server, which holds the rules and the search.
+// Calls to the rules and the search: the server's if there is one, and else those in this browser.
+
+import * as local from "./local.js";
 
 /**
  * @typedef {{disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string} | {score: number}
@@ -35,24 +37,50 @@ export function columnOf(input) {
   return input && "likely_column" in input ? input.likely_column : null;
 }
 
+export const isStatic = "static" in document.body.dataset;
+/** A server that is asleep refuses nothing, so it gets this many milliseconds to begin an answer. */
+const PATIENCE = 12_000;
+/** Once it has failed, it is left alone for this many. */
+const RETRY_AFTER = 10_000;
+let serverFailed = -Infinity;
+
+const hasServer = () => !isStatic && performance.now() - serverFailed > RETRY_AFTER;
+
 /**
  * @param {string} route
  * @param {object} [body]
  * @param {AbortSignal} [signal]
- * @returns {Promise<Response>}
+ * @returns {Promise<Response | null>} Null if there is no server to ask.
  */
-export async function call(route, body, signal) {
+async function askServer(route, body, signal) {
+  if (!hasServer()) return null;
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${route}`, { ...(body && post), signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("Cannot reach drop7. Is `drop7 serve` still running?");
-  });
-  if (response.status === 429 && signal) {
+  const asked = fetch(`api/${route}`, { ...(body && post), signal }).catch(() => null);
+  /** @type {Response | null} */
+  const response = await Promise.race([asked, new Promise((resolve) => setTimeout(resolve, PATIENCE, null))]);
+  signal?.throwIfAborted();
+  if (!response) serverFailed = performance.now();
+  document.body.toggleAttribute("data-alone", !response);
+  if (response?.status === 429 && signal) {
     // A search that was just given up may not have let go yet.
     await new Promise((resolve) => setTimeout(resolve, 200));
-    return call(route, body, signal);
+    return askServer(route, body, signal);
   }
-  if (!response.ok) throw new Error(await response.text());
+  if (response && !response.ok) throw new Error(await response.text());
   return response;
+}
+
+/**
+ * @param {string} route
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function call(route, body, signal) {
+  const response = await askServer(route, body, signal);
+  const reply = await (response ? response.json() : local.call(route, body));
+  signal?.throwIfAborted();
+  return reply;
 }
 
 /**
@@ -62,7 +90,7 @@ export async function call(route, body, signal) {
  *   text_is_another_game: boolean | null}>}
  */
 export async function step({ session, ...change }) {
-  const { sitting, ...reply } = await (await call("step", { sitting: session, ...change })).json();
+  const { sitting, ...reply } = await call("step", { sitting: session, ...change });
   return { session: sitting, ...reply };
 }
 
@@ -73,13 +101,22 @@ export async function step({ session, ...change }) {
  * @param {Session} session
  * @param {AbortSignal} signal
  * @param {(reply: Reply) => void} take
+ * @returns {Promise<unknown>}
  */
 export async function stream(route, session, signal, take) {
-  const body = /** @type {ReadableStream} */ ((await call(route, session, signal)).body);
+  const body = (await askServer(route, session, signal))?.body;
+  if (!body) return await local.stream(route, session, signal, take);
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+  while (true) {
+    const chunk = await reader.read().catch(() => null);
     signal.throwIfAborted();
+    if (!chunk) {
+      serverFailed = performance.now();
+      // A review asks for its other moves by itself.
+      return route.startsWith("review") ? undefined : await local.stream(route, session, signal, take);
+    }
+    if (chunk.done) return;
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
     for (const reply of lines.map((line) => JSON.parse(line))) {

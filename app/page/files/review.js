@@ -27,7 +27,7 @@ async function open() {
   const session = { ...game.session, inputs: wholeLine() };
   /** @type {Move[]} */
   const moves = [];
-  const { length: count } = await (await call("moves", session, signal)).json();
+  const { length: count } = await call("moves", session, signal);
   review = { session, moves, count };
   byId("review").hidden = false;
   plot();

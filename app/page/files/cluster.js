@@ -32,7 +32,7 @@ function card(machine, allTasks) {
 }
 
 /** @returns {Promise<{local: Machine, workers: Machine[], log: {time: number, text: string}[]}>} */
-const status = async () => (await call("cluster")).json();
+const status = async () => await call("cluster");
 
 /** The machines that take tasks, in a few words. */
 export async function machinesAtWork() {

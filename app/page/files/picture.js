@@ -51,7 +51,7 @@ async function readable(file) {
  */
 export async function read(file, thumbnails) {
   const link = file instanceof Blob ? await readable(file) : file;
-  return (await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails })).json();
+  return await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails });
 }
 
 /**

@@ -2,19 +2,19 @@
 
 use std::net::IpAddr;
 
+use axum::Router;
 use axum::extract::{Query, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-const COOKIE: &str = "drop7_token=";
 const POLICY: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+        "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval'; base-uri 'none'; frame-ancestors 'none'",
     ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "same-origin"),
@@ -22,23 +22,27 @@ const POLICY: [(HeaderName, &str); 4] = [
 ];
 
 /// The secret in the link that a phone scans.
-#[derive(Clone)]
-pub struct Token(String);
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Token {
+    secret: String,
+}
 
 impl Token {
     /// 128 bits from the system's random source.
     pub fn generate() -> std::io::Result<Self> {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes)?;
-        Ok(Self(data_encoding::HEXLOWER.encode(&bytes)))
+        Ok(Self {
+            secret: data_encoding::HEXLOWER.encode(&bytes),
+        })
     }
 
     /// The query that lets a browser in.
     pub fn query(&self) -> String {
-        format!("?token={}", self.0)
+        format!("?token={}", self.secret)
     }
 
-    fn is_in(&self, request: &Request) -> bool {
+    fn is_in(&self, request: &Request, cookie_name: &str) -> bool {
         #[derive(Deserialize)]
         struct Given {
             token: String,
@@ -47,12 +51,13 @@ impl Token {
         let cookies = text(request.headers(), header::COOKIE)
             .unwrap_or_default()
             .split(';');
-        let cookies = cookies.filter_map(|cookie| cookie.trim().strip_prefix(COOKIE));
+        let cookies =
+            cookies.filter_map(|cookie| cookie.trim().strip_prefix(cookie_name)?.strip_prefix('='));
         query
             .iter()
             .map(|given| &*given.token)
             .chain(cookies)
-            .any(|given| given.as_bytes().ct_eq(self.0.as_bytes()).into())
+            .any(|given| given.as_bytes().ct_eq(self.secret.as_bytes()).into())
     }
 }
 
@@ -75,16 +80,33 @@ fn is_our_host(host: &str, is_on_lan: bool) -> bool {
     })
 }
 
-pub(crate) async fn admit(
-    State(token): State<Option<Token>>,
+/// Who may use a page.
+#[derive(Clone)]
+pub struct Guard {
+    /// Without one, only this machine may.
+    pub token: Option<Token>,
+    /// The command that serves it, such as `serve`. Cookies ignore ports, so each has its own.
+    pub command: &'static str,
+}
+
+impl Guard {
+    /// `routes`, for those who may.
+    pub fn around(self, routes: Router) -> Router {
+        routes.layer(axum::middleware::from_fn_with_state(self, admit))
+    }
+}
+
+async fn admit(
+    State(Guard { token, command }): State<Guard>,
     request: Request,
     next: Next,
 ) -> Response {
+    let cookie_name = format!("drop7_{command}");
     let host = text(request.headers(), header::HOST).unwrap_or_default();
     if !is_our_host(host, token.is_some()) {
         return (
             StatusCode::FORBIDDEN,
-            "Open this page by the address that `drop7 serve` printed.",
+            format!("Open this page by the address that `drop7 {command}` printed."),
         )
             .into_response();
     }
@@ -97,10 +119,13 @@ pub(crate) async fn admit(
         )
             .into_response();
     }
-    if token.as_ref().is_some_and(|token| !token.is_in(&request)) {
+    if token
+        .as_ref()
+        .is_some_and(|token| !token.is_in(&request, &cookie_name))
+    {
         return (
             StatusCode::UNAUTHORIZED,
-            "Scan the QR code that `drop7 serve --lan` printed.",
+            format!("Scan the QR code that `drop7 {command}` printed."),
         )
             .into_response();
     }
@@ -109,9 +134,12 @@ pub(crate) async fn admit(
         .headers_mut()
         .extend(POLICY.map(|(name, value)| (name, HeaderValue::from_static(value))));
     let cookie = token.and_then(|token| {
-        format!("{COOKIE}{}; HttpOnly; SameSite=Lax; Path=/", token.0)
-            .parse()
-            .ok()
+        format!(
+            "{cookie_name}={}; HttpOnly; SameSite=Lax; Path=/",
+            token.secret
+        )
+        .parse()
+        .ok()
     });
     response
         .headers_mut()
@@ -145,16 +173,19 @@ mod tests {
 
     #[test]
     fn a_token_is_taken_from_the_link_or_a_cookie_and_only_whole() {
-        let token = Token("abcd".into());
+        let token = Token {
+            secret: "abcd".into(),
+        };
         let admits = |link: &str, cookie: &str| {
             token.is_in(
                 &Request::get(link)
                     .header(header::COOKIE, cookie)
                     .body(Body::empty())
                     .unwrap(),
+                "drop7_serve",
             )
         };
-        assert!(admits("/?token=abcd", "") && admits("/", "theme=dark; drop7_token=abcd"));
-        assert!(!admits("/?token=abc", "drop7_token=abcde") && !admits("/", ""));
+        assert!(admits("/?token=abcd", "") && admits("/", "theme=dark; drop7_serve=abcd"));
+        assert!(!admits("/?token=abc", "drop7_serve=abcde") && !admits("/", ""));
     }
 }

@@ -48,7 +48,7 @@ function show({ advice, why, done }) {
     : " Tap the one that you played.";
   showAdvice(advice, { done, why });
   byId("prompt").textContent = `Column ${column} ${done ? "is best." : "leads…"}${next}`;
-  if (game.watching) document.title = `Column ${column} · drop7`;
+  document.title = `Column ${column} · drop7`;
 }
 
 /**
@@ -115,6 +115,7 @@ function showPlan(reply) {
   if (!reply.done) return void (byId("prompt").textContent = "That left the plan. Making a new one…");
   const caption = /** @type {HTMLElement} */ (byId("expected").firstElementChild);
   byId("prompt").textContent = `The plan plays column ${reply.column}.`;
+  document.title = `Column ${reply.column} · drop7`;
   buttons[reply.column - 1].classList.add("best");
   mark("best", (at) => at % 7 === reply.column - 1);
   caption.textContent = `It ends on ${grouped(reply.score)} points. This drop should leave:`;

@@ -1,0 +1,94 @@
+// Answers the server's routes with the engine in this browser.
+
+import { download, engine, networkOf } from "./downloads.js";
+import { EngineThread } from "./engine-thread.js";
+import { DEFAULT_THREADS, Pool } from "./pool.js";
+
+/** @typedef {import("./api.js").Session} Session */
+/** @typedef {(reply: any) => void} Take */
+
+/** It takes the steps of a game, and leads each search. */
+const lead = new EngineThread();
+/** It takes what may go on for seconds, so that no tap waits for that. */
+const planner = new EngineThread();
+const pool = new Pool(DEFAULT_THREADS);
+let tasksDone = 0;
+
+/**
+ * Downloads what a mode needs, so that it is there if the connection goes. A failure can wait until then.
+ * @param {string} mode
+ */
+export async function prepare(mode) {
+  await Promise.allSettled([engine(false), download(networkOf(mode), false)]);
+}
+
+/**
+ * @param {string} route
+ * @param {object} [body]
+ */
+export function call(route, body) {
+  if (route !== "cluster") return lead.call(route, body);
+  const local = { name: "This browser", threads: pool.size, kernel: "wasm", tasks: tasksDone };
+  return Promise.resolve({ local, workers: [], log: [] });
+}
+
+/**
+ * @param {Session} session
+ * @param {boolean} longer
+ * @param {AbortSignal} signal
+ * @param {Take} take
+ */
+async function solve(session, longer, signal, take) {
+  let { reply, race, job: message } = await lead.call("solve", { session, longer }, { mode: session.mode });
+  const job = { message, mode: session.mode };
+  /** @type {string[]} */
+  const results = [];
+  let owed = 0;
+  /** @type {(failure?: Error) => void} */
+  let wake = () => {};
+  /** @type {Error | undefined} */
+  let failure;
+  const onResult = (/** @type {string} */ result) => {
+    results.push(result);
+    tasksDone++;
+    wake();
+  };
+  const onFailure = (/** @type {Error} */ error) => wake(failure = error);
+  signal.addEventListener("abort", () => wake());
+  try {
+    while (true) {
+      signal.throwIfAborted();
+      if (reply) take(reply);
+      if (reply?.done) return;
+      if (owed > 0 && !results.length && !failure) await new Promise((resolve) => wake = resolve);
+      signal.throwIfAborted();
+      if (failure) throw failure;
+      owed -= results.length;
+      // Two tasks a thread, so that none waits for the lead.
+      const next = await lead.call("race", { race, results: results.splice(0), room: 2 * pool.size - owed });
+      for (const task of next.tasks) pool.submit({ job, message: task, onResult, onFailure });
+      owed += next.tasks.length;
+      reply = next.reply;
+    }
+  } finally {
+    pool.cancel((task) => task.job === job);
+  }
+}
+
+/**
+ * @param {string} link A route with its query.
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ * @param {Take} take
+ */
+export async function stream(link, session, signal, take) {
+  const [route, query] = link.split("?");
+  const options = new URLSearchParams(query);
+  const onNews = (/** @type {unknown} */ news) => signal.aborted || take(news);
+  if (route === "solve") return solve(session, options.has("longer"), signal, take);
+  if (route === "plan") return onNews(await planner.call("plan", session, { onNews }));
+  const reviewer = new EngineThread();
+  signal.addEventListener("abort", () => reviewer.stop());
+  const request = { session, from: Number(options.get("from")) };
+  await reviewer.call("review", request, { mode: session.mode, onNews }).finally(() => reviewer.stop());
+}
