@@ -41,6 +41,12 @@ pub const WORKER_PORT: u16 = 7707;
 /// What workers advertise over mDNS.
 pub const MDNS_SERVICE: &str = "_drop7._tcp.local.";
 
+/// The metadata that names the browser tab which a stream of orders is for.
+pub const TAB_METADATA: &str = "drop7-tab";
+
+/// The most browser tabs that one worker takes.
+pub const MAX_TABS: usize = 64;
+
 /// The most unfinished tasks that one stream of orders may hold.
 pub const MAX_BACKLOG: usize = 4096;
 

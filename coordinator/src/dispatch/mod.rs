@@ -243,6 +243,9 @@ impl<J: Job> Dispatcher<J> {
                     }
                 }
             }
+            Event::Remote(worker, StreamEvent::Disowned) => {
+                self.workers.ban(worker, "failed a spot check")
+            }
             Event::Remote(worker, StreamEvent::Closed(reason)) => {
                 if self.scheduler.is_busy(worker) {
                     self.watchdog.count_loss();

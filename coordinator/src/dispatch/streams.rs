@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use drop7_proto::TAB_METADATA;
 use drop7_proto::v1::{self, Order};
 use drop7_text::printable;
 use tokio::sync::{mpsc, watch};
@@ -25,6 +26,8 @@ pub(super) enum StreamEvent {
     Opened(Box<Peer>, mpsc::UnboundedSender<Outgoing>),
     /// Results, or with none a sign that a long task or a transfer is getting on.
     Progress(Vec<v1::Result>),
+    /// Its worker has caught this tab in a wrong result.
+    Disowned,
     Closed(String),
 }
 
@@ -77,6 +80,10 @@ async fn stream(
     let on_progress = &|| events(worker, StreamEvent::Progress(Vec::new()));
     let networks = NetworkSender::new(client.clone(), on_progress);
     let (wire, to_send) = mpsc::unbounded_channel();
+    let mut request = tonic::Request::new(UnboundedReceiverStream::new(to_send));
+    if peer.is_tab {
+        request.metadata_mut().insert(TAB_METADATA, peer.id.into());
+    }
     let mut opened = Some(StreamEvent::Opened(Box::new(peer), orders));
     let mut announce = || opened.take().map(|opened| events(worker, opened));
     // A worker that has only just answered gets its orders at once, which saves a round trip.
@@ -84,10 +91,7 @@ async fn stream(
         announce();
     }
     let listen = async {
-        let mut reports = client
-            .work(UnboundedReceiverStream::new(to_send))
-            .await?
-            .into_inner();
+        let mut reports = client.work(request).await?.into_inner();
         announce();
         let mut heartbeats = 0;
         while let Some(report) = reports.message().await? {
@@ -105,6 +109,12 @@ async fn stream(
         ended = listen => ended,
         Err(refusal) = forward(outbox, networks, wire) => Err(refusal),
     };
+    if ended
+        .as_ref()
+        .is_err_and(|status| status.code() == tonic::Code::DataLoss)
+    {
+        events(worker, StreamEvent::Disowned);
+    }
     match ended {
         Ok(()) => ("it hung up".into(), PAUSE),
         Err(status) if status.code() == tonic::Code::Unknown => {

@@ -6,8 +6,8 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use drop7_pool::Machine;
-use drop7_proto::v1::{DescribeRequest, worker_client::WorkerClient};
-use drop7_proto::{PING_EVERY, PING_TIMEOUT, PROTOCOL, STREAM_WINDOW_BYTES};
+use drop7_proto::v1::{DescribeRequest, Description, worker_client::WorkerClient};
+use drop7_proto::{MAX_TABS, PING_EVERY, PING_TIMEOUT, PROTOCOL, STREAM_WINDOW_BYTES};
 use drop7_text::printable;
 use drop7_work::SIGNATURE;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
@@ -15,6 +15,8 @@ use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use super::status::{Profile, WorkerError};
 
 const DIAL_TIMEOUT: Duration = Duration::from_secs(2);
+/// What a home Wi-Fi adds to the round trip of a task that a worker passes on to a tab.
+const TAB_ROUND_TRIP_MS: f64 = 10.0;
 
 /// A worker that answered.
 #[derive(Clone, Debug)]
@@ -24,9 +26,17 @@ pub(crate) struct Peer {
     pub(crate) profile: Profile,
     pub(crate) client: WorkerClient<Channel>,
     pub(crate) is_compatible: bool,
+    /// Whether it is a browser tab, which is reached through the worker at its address.
+    pub(crate) is_tab: bool,
+    pub(super) tabs: Vec<Peer>,
 }
 
 impl Peer {
+    /// It, and each of its tabs.
+    pub(super) fn with_tabs(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.tabs)
+    }
+
     /// What logs and answers call it. Two workers on one host differ only in their addresses.
     pub(crate) fn label(&self) -> String {
         format!("{} ({})", self.profile.name, self.address)
@@ -73,21 +83,31 @@ async fn describe(
 ) -> Result<Peer, tonic::Status> {
     let asked = Instant::now();
     let description = client.describe(DescribeRequest {}).await?.into_inner();
-    let profile = Profile {
-        name: printable(&description.name, 64),
-        threads: (description.threads as usize).clamp(1, Machine::MAX_THREADS),
-        kernel: printable(&description.kernel, 16),
-        moves_per_second: description.moves_per_second.max(0.0),
-        version: printable(&description.version, 32),
-        round_trip_ms: asked.elapsed().as_secs_f64() * 1e3,
-    };
-    let is_compatible = description.protocol == PROTOCOL && description.signature == SIGNATURE;
-    Ok(Peer {
+    let round_trip_ms = asked.elapsed().as_secs_f64() * 1e3;
+    let peer = |description: &Description, is_tab| Peer {
         id: description.id,
         address,
-        profile,
-        client,
-        is_compatible,
+        profile: Profile {
+            name: printable(&description.name, 64),
+            threads: (description.threads as usize).min(Machine::MAX_THREADS),
+            kernel: printable(&description.kernel, 16),
+            moves_per_second: description.moves_per_second.max(0.0),
+            version: printable(&description.version, 32),
+            round_trip_ms: round_trip_ms + if is_tab { TAB_ROUND_TRIP_MS } else { 0.0 },
+        },
+        client: client.clone(),
+        is_compatible: description.protocol == PROTOCOL && description.signature == SIGNATURE,
+        is_tab,
+        tabs: Vec::new(),
+    };
+    let tabs = description
+        .tabs
+        .iter()
+        .take(MAX_TABS)
+        .map(|tab| peer(tab, true));
+    Ok(Peer {
+        tabs: tabs.collect(),
+        ..peer(&description, false)
     })
 }
 

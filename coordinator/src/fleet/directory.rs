@@ -38,11 +38,11 @@ impl Directory {
     /// One peer for each worker, the quickest if it has several addresses.
     fn peers(&self) -> impl Iterator<Item = &Peer> {
         let mut by_id: BTreeMap<u64, &Peer> = BTreeMap::new();
-        for peer in self
+        let reached = self
             .entries
             .values()
-            .filter_map(|entry| entry.reached.as_ref()?.as_ref().ok())
-        {
+            .filter_map(|entry| entry.reached.as_ref()?.as_ref().ok());
+        for peer in reached.flat_map(Peer::with_tabs) {
             let kept = by_id.entry(peer.id).or_insert(peer);
             if peer.profile.round_trip_ms * 2.0 < kept.profile.round_trip_ms {
                 *kept = peer;
@@ -59,7 +59,8 @@ impl Directory {
     }
 
     pub(crate) fn usable(&self) -> impl Iterator<Item = &Peer> {
-        self.peers().filter(|peer| self.error_of(peer).is_none())
+        self.peers()
+            .filter(|peer| peer.profile.threads > 0 && self.error_of(peer).is_none())
     }
 
     /// The named workers that have neither answered nor failed yet.
@@ -114,7 +115,7 @@ impl Directory {
         let unknown =
             unknown.map(|(name, _)| status(name.clone(), None, Some(WorkerError::UnknownName)));
         let mut statuses: Vec<WorkerStatus> = reached.chain(failed).chain(unknown).collect();
-        statuses.sort_by(|a, b| a.address.cmp(&b.address));
+        statuses.sort_by(|a, b| a.address.cmp(&b.address).then(a.name().cmp(&b.name())));
         statuses
     }
 

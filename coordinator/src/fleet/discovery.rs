@@ -155,7 +155,10 @@ impl Discovery {
                 entry.seen = Instant::now();
             }
             let error = |reached: &Result<Peer, WorkerError>| {
-                reached.as_ref().map(|peer| peer.id).map_err(|&error| error)
+                reached
+                    .as_ref()
+                    .map(|peer| Vec::from_iter(peer.with_tabs().map(|own| own.id)))
+                    .map_err(|&error| error)
             };
             is_news = entry.reached.as_ref().map(error) != Some(error(&reached));
             entry.reached = Some(reached);

@@ -19,6 +19,12 @@ pub struct WorkerStatus {
     pub tasks: u64,
 }
 
+impl WorkerStatus {
+    pub(super) fn name(&self) -> Option<&str> {
+        self.profile.as_ref().map(|profile| &*profile.name)
+    }
+}
+
 /// A worker's description of itself.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
