@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use drop7_net::Token;
 use drop7_proto::JoinCode;
 use drop7_storage::{Claim, Document};
 use serde::{Deserialize, Serialize};
@@ -78,6 +79,34 @@ pub(crate) fn first_code() -> anyhow::Result<JoinCode> {
         return Ok(code);
     }
     let file = CodeFile(JoinCode::generate()?);
+    file.save_claimed(&claim).context(UNWRITABLE)?;
+    Ok(file.0)
+}
+
+#[derive(Serialize, Deserialize)]
+struct TokenFile(Token);
+
+impl Document for TokenFile {
+    const VERSION: u32 = 1;
+    const NAME: &str = "secret of a link";
+    const MAX_BYTES: usize = 4096;
+    const IS_PRIVATE: bool = true;
+}
+
+/// The secret of a link, which is kept in the file called `name`. The first call makes it, and so
+/// does one that `replaces` it.
+pub(crate) fn token(name: &str, replaces: bool) -> anyhow::Result<Token> {
+    const UNWRITABLE: &str =
+        "cannot store the link's secret; set DROP7_CONFIG_DIR to a writable folder";
+    let path = path(name)?;
+    let claim = Claim::wait(&path, TokenFile::IS_PRIVATE).context(UNWRITABLE)?;
+    if !replaces && path.exists() {
+        let stored = TokenFile::load(&path);
+        return Ok(stored
+            .map_err(|error| bad_input(format!("{error}; --new-link makes another")))?
+            .0);
+    }
+    let file = TokenFile(Token::generate()?);
     file.save_claimed(&claim).context(UNWRITABLE)?;
     Ok(file.0)
 }

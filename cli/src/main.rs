@@ -8,6 +8,7 @@ mod flags;
 mod help;
 mod input;
 mod interrupt;
+mod invitation;
 mod library;
 mod logs;
 mod output;

@@ -4,10 +4,12 @@
 
 mod activity;
 mod advert;
+mod browsers;
 mod metrics;
 mod networks;
 mod orders;
 mod priority;
+mod runner;
 mod service;
 #[cfg(target_os = "linux")]
 mod session;
@@ -23,6 +25,8 @@ use tonic::service::Routes;
 use tracing::{info, warn};
 
 use advert::Advert;
+pub use browsers::BrowserPort;
+use browsers::Tabs;
 use metrics::Metrics;
 pub use priority::lower_priority;
 use service::Service;
@@ -45,6 +49,10 @@ pub struct Options {
     pub name: Option<String>,
     /// The cores to lend. Its threads should start with [`lower_priority`].
     pub machine: Arc<Machine>,
+    /// If not, they only check the work of its browser tabs.
+    pub takes_tasks: bool,
+    /// Where browsers may lend their cores.
+    pub browsers: Option<BrowserPort>,
     /// The speed that it tells coordinators of.
     pub moves_per_second: f64,
     /// The kinds of work that it takes.
@@ -81,13 +89,23 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         version: env!("CARGO_PKG_VERSION").into(),
         protocol: PROTOCOL,
         signature: SIGNATURE,
-        threads: machine.threads() as u32,
+        threads: if options.takes_tasks {
+            machine.threads() as u32
+        } else {
+            0
+        },
+        tabs: Vec::new(),
         kernel: kernel.to_string(),
         moves_per_second,
     };
     let metrics = Arc::new(Metrics::new(machine.threads()));
     if let Some(address) = options.metrics {
         metrics::serve(address, Arc::clone(&metrics)).await?;
+    }
+    let networks = Arc::default();
+    let tabs = Arc::new(Tabs::new(&description, &machine));
+    if let Some(port) = options.browsers {
+        port.serve(&tabs, &networks)?;
     }
     let advert = (has_code && options.advertises).then(|| Advert::publish(description.id, address));
     if let Some(Err(error)) = &advert {
@@ -101,6 +119,8 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         options.registry,
         description,
         metrics,
+        tabs,
+        networks,
     ));
     let service = service.max_decoding_message_size(MAX_ORDER_BYTES);
     listener

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use drop7_pool::{Machine, Panic, ThreadPool};
 use drop7_proto::MAX_BACKLOG;
 use drop7_proto::v1::{self, Order, Report};
 use drop7_work::{AnyJob, Registry, SIGNATURE};
@@ -15,6 +14,7 @@ use tonic::{Status, Streaming};
 use crate::activity::Activity;
 use crate::metrics::Metrics;
 use crate::networks::Networks;
+use crate::runner::{Deliveries, Runner};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Keeps a report of the largest results under gRPC's 4 MiB.
@@ -25,10 +25,10 @@ pub(crate) struct OrderStream {
     coordinator: String,
     activity: Option<Activity>,
     registry: Registry,
-    pool: ThreadPool<v1::result::Kind>,
+    runner: Box<dyn Runner>,
     /// Bounded by the backlog, since no order is read while a report waits to be sent.
-    finished: mpsc::UnboundedReceiver<(u64, Result<v1::result::Kind, Panic>)>,
-    job: Option<Box<dyn AnyJob>>,
+    finished: mpsc::UnboundedReceiver<Result<v1::Result, Status>>,
+    job: Option<Arc<dyn AnyJob>>,
     networks: Arc<Mutex<Networks>>,
     metrics: Arc<Metrics>,
     /// This stream's part of the backlog gauge.
@@ -37,20 +37,19 @@ pub(crate) struct OrderStream {
 
 impl OrderStream {
     pub(crate) fn new(
-        machine: &Arc<Machine>,
+        runner: impl FnOnce(Deliveries) -> Box<dyn Runner>,
         registry: Registry,
         metrics: Arc<Metrics>,
         networks: Arc<Mutex<Networks>>,
         coordinator: String,
     ) -> Self {
         let (sender, finished) = mpsc::unbounded_channel();
-        let pool = ThreadPool::new(machine, move |id, result| drop(sender.send((id, result))));
         metrics.sessions.inc();
         Self {
             coordinator,
             activity: None,
             registry,
-            pool,
+            runner: runner(sender),
             finished,
             job: None,
             networks,
@@ -88,23 +87,16 @@ impl OrderStream {
             if self.backlog == 0 {
                 heartbeat.reset();
             }
-            self.set_backlog(self.pool.backlog() as i64);
+            self.set_backlog(self.runner.backlog() as i64);
             if has_news {
                 self.metrics.finished.inc_by(finished.len() as u64);
                 if let Some(activity) = &mut self.activity {
                     activity.count(finished.len() as u64);
                 }
-                let results = finished.drain(..).map(|(id, result)| match result {
-                    Ok(kind) => Ok(v1::Result {
-                        id,
-                        kind: Some(kind),
-                    }),
-                    Err(panic) => Err(Status::internal(format!("a task panicked: {panic}"))),
-                });
-                let results = results.collect::<Result<_, _>>()?;
+                let results = finished.drain(..).collect::<Result<_, _>>()?;
                 let report = Report {
                     results,
-                    beats: self.pool.heartbeats(),
+                    beats: self.runner.heartbeats(),
                 };
                 let _ = reports.send(Ok(report)).await;
             }
@@ -128,31 +120,30 @@ impl OrderStream {
                 job.network =
                     stored.ok_or_else(|| Status::not_found("that network is not stored"))?;
             }
-            let kind = self.job.insert(self.registry.decode(&job)?).kind();
+            let decoded = self.registry.decode(&job)?;
+            let kind = decoded.kind();
+            self.runner.cancel(&|_| true);
+            self.runner.begin(&job, &*decoded)?;
+            self.job = Some(decoded.into());
             self.activity.take_if(|activity| activity.kind != kind);
             self.activity
                 .get_or_insert_with(|| Activity::begin(&self.coordinator, kind));
-            self.pool.cancel(|_| true);
         }
         if !order.cancel.is_empty() {
             let unwanted: std::collections::HashSet<&u64> = order.cancel.iter().collect();
-            self.pool.cancel(|id| unwanted.contains(&id));
+            self.runner.cancel(&|id| unwanted.contains(&id));
         }
-        if self.pool.backlog() + order.tasks.len() > MAX_BACKLOG {
+        if self.runner.backlog() + order.tasks.len() > MAX_BACKLOG {
             return Err(Status::resource_exhausted(format!(
                 "one stream holds at most {MAX_BACKLOG} tasks"
             )));
         }
-        for task in &order.tasks {
+        for task in order.tasks {
             let job = self
                 .job
                 .as_ref()
                 .ok_or_else(|| Status::invalid_argument("a task came before any job"))?;
-            self.pool
-                .submit(task.id, job.prepare(task)?)
-                .map_err(|error| {
-                    Status::resource_exhausted(format!("cannot start a thread: {error}"))
-                })?;
+            self.runner.submit(job, task)?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use drop7_pool::Machine;
+use drop7_proto::TAB_METADATA;
 use drop7_proto::v1::{
     DescribeRequest, Description, NetworkPart, Order, Report, Stored, worker_server::Worker,
 };
@@ -14,11 +15,14 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
 use tracing::{debug, warn};
 
+use crate::browsers::{Loan, Tabs};
 use crate::metrics::Metrics;
 use crate::networks::Networks;
 use crate::orders::OrderStream;
+use crate::runner::{Runner, Threads};
 
-const MAX_STREAMS: usize = 64;
+/// Of the worker itself, and of each of its tabs.
+pub(crate) const MAX_STREAMS: usize = 64;
 
 pub(crate) struct Service {
     machine: Arc<Machine>,
@@ -26,6 +30,7 @@ pub(crate) struct Service {
     description: Description,
     metrics: Arc<Metrics>,
     streams: Arc<Semaphore>,
+    tabs: Arc<Tabs>,
     networks: Arc<Mutex<Networks>>,
 }
 
@@ -35,6 +40,8 @@ impl Service {
         registry: Registry,
         description: Description,
         metrics: Arc<Metrics>,
+        tabs: Arc<Tabs>,
+        networks: Arc<Mutex<Networks>>,
     ) -> Self {
         Self {
             machine,
@@ -42,7 +49,8 @@ impl Service {
             description,
             metrics,
             streams: Arc::new(Semaphore::new(MAX_STREAMS)),
-            networks: Arc::default(),
+            tabs,
+            networks,
         }
     }
 }
@@ -52,7 +60,10 @@ impl Worker for Service {
     type WorkStream = ReceiverStream<Result<Report, Status>>;
 
     async fn describe(&self, _: Request<DescribeRequest>) -> Result<Response<Description>, Status> {
-        Ok(Response::new(self.description.clone()))
+        Ok(Response::new(Description {
+            tabs: self.tabs.descriptions(),
+            ..self.description.clone()
+        }))
     }
 
     async fn store(&self, request: Request<NetworkPart>) -> Result<Response<Stored>, Status> {
@@ -72,16 +83,30 @@ impl Worker for Service {
         request: Request<Streaming<Order>>,
     ) -> Result<Response<Self::WorkStream>, Status> {
         let metrics = Arc::clone(&self.metrics);
-        let permit = Arc::clone(&self.streams).try_acquire_owned().map_err(|_| {
-            metrics.refused.inc();
-            Status::resource_exhausted(format!(
-                "this worker already serves {MAX_STREAMS} coordinators"
-            ))
-        })?;
+        let tab = request.metadata().get(TAB_METADATA).map(|id| {
+            let id = id.to_str().ok().and_then(|id| id.parse().ok());
+            id.and_then(|id| self.tabs.get(id))
+                .ok_or_else(|| Status::unavailable("the tab has gone"))
+        });
+        let tab = tab.transpose()?;
+        let permit = Arc::clone(tab.as_ref().map_or(&self.streams, |tab| &tab.streams))
+            .try_acquire_owned()
+            .map_err(|_| {
+                metrics.refused.inc();
+                Status::resource_exhausted(format!(
+                    "this worker already serves {MAX_STREAMS} coordinators"
+                ))
+            })?;
         let coordinator = request.remote_addr().map(plainly).unwrap_or_default();
         let (reports, stream) = mpsc::channel(2);
+        let runner = |deliveries| -> Box<dyn Runner> {
+            match tab {
+                Some(tab) => Box::new(Loan::new(tab, deliveries)),
+                None => Box::new(Threads::new(&self.machine, deliveries)),
+            }
+        };
         let orders = OrderStream::new(
-            &self.machine,
+            runner,
             self.registry.clone(),
             Arc::clone(&metrics),
             Arc::clone(&self.networks),

@@ -27,6 +27,8 @@ async fn start(registry: Registry) -> WorkerClient<Channel> {
         name: Some("attic".into()),
         machine: Machine::new(1, Kernel::best(), 1 << 20, || {}),
         moves_per_second: 1.0,
+        takes_tasks: true,
+        browsers: None,
         registry,
     };
     let serving = tokio::spawn(drop7_worker::run(options, std::future::pending()));

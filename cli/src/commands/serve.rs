@@ -1,16 +1,16 @@
 //! `drop7 serve`
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use clap::Args;
+use drop7_net::Token;
 use drop7_proto::{GrpcListener, JoinCode, ListenError};
-use drop7_web::{MAX_TIME, PageError, Server, Token};
-use qrcode::QrCode;
-use qrcode::render::unicode::Dense1x2;
+use drop7_web::{MAX_TIME, PageError, Server};
 use tracing::{info, warn};
 
 use crate::failure::{bad_input, listen_failure};
 use crate::flags::{ClusterFlags, SearchFlags, parse_address};
+use crate::invitation::invitation;
 use crate::output::print;
 use crate::{config, interrupt};
 
@@ -90,52 +90,4 @@ impl Serve {
             bound => bound.map(Some),
         }
     }
-}
-
-fn invitation(address: SocketAddr, token: Option<&Token>) -> anyhow::Result<String> {
-    let Some(token) = token else {
-        return Ok(format!("Open http://{address}/"));
-    };
-    let ips = if address.ip().is_unspecified() {
-        own_addresses()?
-    } else {
-        vec![address.ip()]
-    };
-    let links: Vec<String> = ips
-        .iter()
-        .map(|&ip| {
-            format!(
-                "http://{}/{}",
-                SocketAddr::new(ip, address.port()),
-                token.query()
-            )
-        })
-        .collect();
-    // Most terminals draw light on dark.
-    let code = QrCode::new(&links[0])?
-        .render()
-        .dark_color(Dense1x2::Light)
-        .light_color(Dense1x2::Dark)
-        .build();
-    Ok(format!(
-        "{code}\nScan this, or open {}",
-        links.join("\n          or ")
-    ))
-}
-
-/// The likeliest to be on the home network first, and loopback last.
-fn own_addresses() -> std::io::Result<Vec<IpAddr>> {
-    let up = if_addrs::get_if_addrs()?
-        .into_iter()
-        .filter(if_addrs::Interface::is_oper_up);
-    let mut ips: Vec<IpAddr> = up.map(|interface| interface.ip()).collect();
-    ips.retain(|ip| ip.is_ipv4() && !ip.is_loopback());
-    ips.sort_by_key(|ip| {
-        ["192.168.", "10."]
-            .iter()
-            .position(|home| ip.to_string().starts_with(home))
-            .unwrap_or(2)
-    });
-    ips.push(Ipv4Addr::LOCALHOST.into());
-    Ok(ips)
 }

@@ -1,14 +1,17 @@
 //! `drop7 worker`
 
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener};
 use std::time::Duration;
 
 use clap::Args;
 use drop7_pool::Machine;
-use drop7_worker::{Options, lower_priority};
+use drop7_proto::ListenError;
+use drop7_worker::{BrowserPort, Options, lower_priority};
 
 use crate::failure::listen_failure;
 use crate::flags::{MachineFlags, kernel, parse_address};
+use crate::invitation::invitation;
+use crate::output::print;
 use crate::{config, interrupt};
 
 /// Lend this machine's cores to whoever holds the join code
@@ -35,23 +38,44 @@ pub(crate) struct Worker {
     /// What coordinators call this worker [default: the host's name]
     #[arg(long)]
     name: Option<String>,
+    /// Also serve a page here, such as 0.0.0.0:7709, on which phones and tablets lend their cores. With --threads 0, they do all the work
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    browsers: Option<SocketAddr>,
+    /// Give that page a new link, which shuts out those who have the old one
+    #[arg(long, requires = "browsers")]
+    new_link: bool,
     #[command(flatten)]
     machine: MachineFlags,
 }
 
 impl Worker {
+    fn invite_browsers(&self, address: SocketAddr) -> anyhow::Result<BrowserPort> {
+        let token = config::token("browsers-link.json", self.new_link)?;
+        let listener = TcpListener::bind(address)
+            .map_err(|error| listen_failure(ListenError::Bind(address, error)))?;
+        let address = listener.local_addr()?;
+        print(invitation(address, Some(&token))?)?;
+        Ok(BrowserPort { listener, token })
+    }
+
     pub(super) fn run(&self) -> anyhow::Result<()> {
         #[cfg(target_os = "linux")]
         if let Some(status) = drop7_worker::run_apart()? {
             std::process::exit(status.code().unwrap_or(1));
         }
-        let threads = self.machine.threads.at_least_one()?;
+        let threads = match self.browsers {
+            Some(_) => self.machine.threads.count(),
+            None => self.machine.threads.at_least_one()?,
+        };
         let kernel = kernel()?;
         let code = config::code(self.code.as_deref())?;
         if let Some(code) = code.as_ref().filter(|_| self.code.is_some()) {
             config::store_code(code)?;
         }
+        let browsers = self.browsers.map(|address| self.invite_browsers(address));
         let options = Options {
+            browsers: browsers.transpose()?,
+            takes_tasks: threads > 0,
             listen: self.listen,
             code,
             is_insecure: self.insecure,

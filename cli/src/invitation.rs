@@ -1,0 +1,55 @@
+//! The link to a page, and its QR code.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use drop7_net::Token;
+use qrcode::QrCode;
+use qrcode::render::unicode::Dense1x2;
+
+pub(crate) fn invitation(address: SocketAddr, token: Option<&Token>) -> anyhow::Result<String> {
+    let Some(token) = token else {
+        return Ok(format!("Open http://{address}/"));
+    };
+    let ips = if address.ip().is_unspecified() {
+        own_addresses()?
+    } else {
+        vec![address.ip()]
+    };
+    let links: Vec<String> = ips
+        .iter()
+        .map(|&ip| {
+            format!(
+                "http://{}/{}",
+                SocketAddr::new(ip, address.port()),
+                token.query()
+            )
+        })
+        .collect();
+    // Most terminals draw light on dark.
+    let code = QrCode::new(&links[0])?
+        .render()
+        .dark_color(Dense1x2::Light)
+        .light_color(Dense1x2::Dark)
+        .build();
+    Ok(format!(
+        "{code}\nScan this, or open {}",
+        links.join("\n          or ")
+    ))
+}
+
+/// The likeliest to be on the home network first, and loopback last.
+fn own_addresses() -> std::io::Result<Vec<IpAddr>> {
+    let up = if_addrs::get_if_addrs()?
+        .into_iter()
+        .filter(if_addrs::Interface::is_oper_up);
+    let mut ips: Vec<IpAddr> = up.map(|interface| interface.ip()).collect();
+    ips.retain(|ip| ip.is_ipv4() && !ip.is_loopback());
+    ips.sort_by_key(|ip| {
+        ["192.168.", "10."]
+            .iter()
+            .position(|home| ip.to_string().starts_with(home))
+            .unwrap_or(2)
+    });
+    ips.push(Ipv4Addr::LOCALHOST.into());
+    Ok(ips)
+}

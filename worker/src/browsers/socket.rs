@@ -1,0 +1,172 @@
+//! One tab's WebSocket, from its greeting to its end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::ws::{Message, WebSocket};
+use drop7_proto::v1::Description;
+use drop7_text::printable;
+use tokio::sync::{Semaphore, mpsc};
+use tokio::time::{Instant, timeout};
+use tonic::Status;
+use tracing::{info, warn};
+
+use super::checker::Checker;
+use super::messages::{FromTab, ToTab};
+use super::{Tab, Tabs};
+use crate::service::MAX_STREAMS;
+
+const TICK: Duration = Duration::from_secs(1);
+/// A tab that misses this many ticks in a row is asleep.
+const MOST_SILENT_TICKS: u32 = 4;
+/// Far more than its threads can finish.
+const MAX_MESSAGES_A_TICK: u32 = 10_000;
+const MAX_THREADS: u32 = 64;
+
+/// Why a tab's connection ends.
+enum Parting {
+    /// It closed, or fell silent. It may come back.
+    Left,
+    /// It broke this rule.
+    Refused(String),
+    Lied,
+}
+
+pub(super) async fn serve(mut socket: WebSocket, tabs: Arc<Tabs>) {
+    let why = match admit(&mut socket, &tabs).await {
+        Parting::Left => return,
+        Parting::Refused(why) => why,
+        Parting::Lied => "This device gave a wrong result, so its work was thrown away.".into(),
+    };
+    let _ = send(&mut socket, &ToTab::Refused { why }).await;
+}
+
+async fn admit(socket: &mut WebSocket, tabs: &Tabs) -> Parting {
+    let Ok(_place) = tabs.places.try_acquire() else {
+        return Parting::Refused("This worker has as many devices as it takes.".into());
+    };
+    let description = match timeout(MOST_SILENT_TICKS * TICK, receive(socket)).await {
+        Ok(hello) => hello.and_then(|hello| describe(hello, &tabs.host)),
+        Err(_) => Err(Parting::Left),
+    };
+    let description = match description {
+        Ok(description) => description,
+        Err(parting) => return parting,
+    };
+    let Description {
+        id,
+        threads,
+        ref name,
+        ..
+    } = description;
+    let (outbox, orders) = mpsc::unbounded_channel();
+    let _ = outbox.send(ToTab::Welcome {
+        name: tabs.host.name.clone(),
+    });
+    let tab = Arc::new(Tab {
+        description: description.clone(),
+        streams: Arc::new(Semaphore::new(MAX_STREAMS)),
+        outbox,
+        accounts: Default::default(),
+        checker: Checker::new(&tabs.machine),
+    });
+    tabs.connected.lock().insert(id, Arc::clone(&tab));
+    info!(device = %name, threads, "browser joined");
+    let mut results = 0;
+    let Err(parting) = relay(socket, &tab, orders, &mut results).await;
+    tabs.connected.lock().remove(&id);
+    match &parting {
+        Parting::Left => info!(device = %name, tasks = results, "browser left"),
+        Parting::Refused(why) => warn!(device = %name, why, "browser refused"),
+        Parting::Lied => {
+            warn!(device = %name, "browser failed a spot check; dropping it and its work")
+        }
+    }
+    tab.end_streams(&match parting {
+        Parting::Lied => Status::data_loss("the tab failed a spot check"),
+        _ => Status::unavailable("the tab has gone"),
+    });
+    parting
+}
+
+fn describe(hello: FromTab, host: &Description) -> Result<Description, Parting> {
+    let FromTab::Hello {
+        name,
+        threads,
+        signature,
+        moves_per_second,
+    } = hello
+    else {
+        return Err(Parting::Refused("A tab must first say who it is.".into()));
+    };
+    if signature != format!("{:016x}", host.signature) {
+        return Err(Parting::Refused(
+            "This page is of another release of drop7. Reload it.".into(),
+        ));
+    }
+    Ok(Description {
+        id: fastrand::u64(..),
+        name: format!("{} via {}", printable(&name, 30), host.name),
+        threads: threads.clamp(1, MAX_THREADS),
+        kernel: "wasm".into(),
+        moves_per_second,
+        ..host.clone()
+    })
+}
+
+/// Passes orders and results until the tab has to go.
+async fn relay(
+    socket: &mut WebSocket,
+    tab: &Tab,
+    mut orders: mpsc::UnboundedReceiver<ToTab>,
+    results: &mut u64,
+) -> Result<std::convert::Infallible, Parting> {
+    let mut next_tick = Instant::now() + TICK;
+    let mut messages = 0;
+    let mut silent_ticks = 0;
+    loop {
+        tokio::select! {
+            () = tab.checker.caught_lying.notified() => return Err(Parting::Lied),
+            Some(order) = orders.recv() => send(socket, &order).await?,
+            message = receive(socket) => {
+                messages += 1;
+                match message? {
+                    _ if messages > MAX_MESSAGES_A_TICK => {
+                        return Err(Parting::Refused("This tab sent too many messages.".into()));
+                    }
+                    FromTab::Result { stream, message } => {
+                        *results += 1;
+                        tab.take_result(stream, &message).map_err(|_| Parting::Lied)?;
+                    }
+                    FromTab::Beat { stream } => tab.take_beat(stream),
+                    FromTab::Pong | FromTab::Hello { .. } => {}
+                }
+            }
+            () = tokio::time::sleep_until(next_tick) => {
+                next_tick = Instant::now() + TICK;
+                silent_ticks = if std::mem::take(&mut messages) == 0 { silent_ticks + 1 } else { 0 };
+                if silent_ticks >= MOST_SILENT_TICKS {
+                    return Err(Parting::Left);
+                }
+                if tab.accounts.lock().is_empty() {
+                    tab.checker.rest();
+                }
+                send(socket, &ToTab::Ping).await?;
+            }
+        }
+    }
+}
+
+async fn send(socket: &mut WebSocket, message: &ToTab) -> Result<(), Parting> {
+    let text = serde_json::to_string(message).expect("it has no map");
+    socket.send(text.into()).await.map_err(|_| Parting::Left)
+}
+
+async fn receive(socket: &mut WebSocket) -> Result<FromTab, Parting> {
+    match socket.recv().await {
+        Some(Ok(Message::Text(text))) => serde_json::from_str(&text)
+            .map_err(|_| Parting::Refused("This tab sent a message that is not drop7's.".into())),
+        Some(Ok(Message::Ping(_) | Message::Pong(_))) => Ok(FromTab::Pong),
+        _ => Err(Parting::Left),
+    }
+}
