@@ -7,7 +7,7 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 5] = [
     (
         "Commands for a player",
-        &["solve", "serve", "play", "phone", "review", "plan"],
+        &["solve", "serve", "play", "phone", "review", "plan", "site"],
     ),
     ("Commands for more machines", &["pair", "worker", "status"]),
     (

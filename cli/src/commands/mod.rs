@@ -13,6 +13,7 @@ mod play;
 mod review;
 mod samegame;
 mod serve;
+mod site;
 mod solve;
 mod status;
 mod tiles;
@@ -25,6 +26,7 @@ use clap::Subcommand;
 pub(crate) enum Command {
     Solve(solve::Solve),
     Serve(serve::Serve),
+    Site(site::Site),
     Play(play::Play),
     Plan(plan::PlanCommand),
     Phone(phone::PhoneCommand),
@@ -51,6 +53,7 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Serve(command) => command.run(),
+            Self::Site(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Plan(command) => command.run(),
             Self::Phone(command) => command.run(),

@@ -17,6 +17,7 @@ mod plan;
 mod puzzles;
 mod review;
 mod serve;
+mod site;
 mod solve;
 mod train;
 mod worker;

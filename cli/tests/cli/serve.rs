@@ -83,14 +83,14 @@ fn lan_needs_the_token_that_it_prints_with_a_qr_code() {
         [
             get("/", "A: b"),
             get("/?token=0", "A: b"),
-            get("/api/cluster", "Cookie: drop7_token=")
+            get("/api/cluster", "Cookie: drop7_serve=")
         ],
         ["401"; 3]
     );
     assert_eq!(
         [
             get(&format!("/?token={token}"), "A: b"),
-            get("/api/cluster", &format!("Cookie: drop7_token={token}"))
+            get("/api/cluster", &format!("Cookie: drop7_serve={token}"))
         ],
         ["200"; 2]
     );
