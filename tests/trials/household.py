@@ -1,9 +1,11 @@
 """A home network of namespaces on a private bridge. Needs root; nothing leaves the bridge."""
 
+import ctypes
 import json
 import os
 import subprocess
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from program import Machine, wait_until
 
@@ -43,6 +45,17 @@ class Host(Machine):
         self.address = f"10.77.0.{number}"
         ip(f"-n {self.namespace} address flush eth0")
         ip(f"-n {self.namespace} address add {self.address}/24 dev eth0")
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """Meanwhile this thread's sockets, and the programs that it starts, are on this host."""
+        with open("/proc/thread-self/ns/net") as home, open(f"/run/netns/{self.namespace}") as here:
+            if ctypes.CDLL(None).setns(here.fileno(), 0):
+                raise OSError(f"cannot enter {self.namespace}")
+            try:
+                yield
+            finally:
+                ctypes.CDLL(None).setns(home.fileno(), 0)
 
     def cut_off(self) -> None:
         """Like a closed lid: packets vanish, and neither end is told."""

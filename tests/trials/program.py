@@ -17,12 +17,12 @@ DIGITS = "0000000000000000000000055000019266098889998888888"
 Json = dict[str, Any]
 
 
-def wait_until(is_done: Callable[[], object], patience: float = 30) -> None:
+def wait_until(is_done: Callable[[], object], patience: float = 30, pause: float = 0.01) -> None:
     deadline = time.monotonic() + patience
     while not is_done():
         if time.monotonic() > deadline:
             raise TimeoutError("it never happened")
-        time.sleep(0.01)
+        time.sleep(pause)
 
 
 class Process:
