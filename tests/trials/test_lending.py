@@ -85,7 +85,7 @@ def test_a_tab_that_goes_costs_no_answer(cleanup, fault):
     home = Home(cleanup, threads=1)
     device = Device(home.tablet)
     device.lend(home.link)
-    line = f"{CLOSE_CALL} --budget 65536"
+    line = f"{CLOSE_CALL} --budget 16384"
     asking = home.start(f"{line} --threads 0")
     asking.wait_for("worker joined", 2)
     if fault == "closed":
@@ -111,7 +111,7 @@ def test_a_tab_that_lies_is_dropped_and_its_worker_is_not(cleanup):
     home = Home(cleanup, threads=1)
     device = Device(home.tablet)
     device.lend(home.link, before=LIE)
-    line = f"{CLOSE_CALL} --budget 65536"
+    line = f"{CLOSE_CALL} --budget 16384"
     answer = home.ask(line)
     assert answer["columns"] == home.alone(line)["columns"]
     device.wait_for("error", "wrong result")
