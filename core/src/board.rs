@@ -41,7 +41,7 @@ impl Grid {
     }
 
     /// The length of the unbroken run of discs through `cell` in its row.
-    fn run(&self, cell: Cell) -> usize {
+    pub fn run(&self, cell: Cell) -> usize {
         let reach = |side: isize| {
             (1..)
                 .map_while(|steps| self[cell.step(side * steps, 0)?])

@@ -30,21 +30,26 @@ pub(crate) fn read(request: ReadRequest) -> Result<Value, Failure> {
 pub(crate) struct ReviewRequest {
     session: Session,
     from: usize,
+    count: usize,
 }
 
-/// Emits each move.
+/// Gives `count` of the moves, so that several engines can share a game.
 pub(crate) fn review(request: ReviewRequest, host: Host) -> Result<Value, Failure> {
     let moves = request.session.moves()?;
     let mut settings = Settings::default();
     ReviewedMove::prepare(&mut settings);
     let mut solver = Solver::with_stopwatch(settings, Kernel::best(), TABLE_BYTES, host.stopwatch);
     let moves = moves.get(request.from..).unwrap_or_default();
+    // A move's luck needs the advice on the next.
+    let moves = &moves[..moves.len().min(request.count.saturating_add(1))];
+    let mut reviewed = Vec::new();
     ReviewedMove::each(
         moves,
         |position| solver.advise(position),
-        |reviewed| (host.emit)(&json!(reviewed)),
+        |own| reviewed.push(own),
     )?;
-    Ok(Value::Null)
+    reviewed.truncate(request.count);
+    Ok(json!(reviewed))
 }
 
 /// The plans made after a slip.

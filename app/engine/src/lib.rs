@@ -64,6 +64,9 @@ impl Engine {
             }
             "step" => Ok(parse::<drop7_session::StepRequest>(request)?.answer()?),
             "moves" => Ok(json!(parse::<drop7_session::Session>(request)?.moves()?)),
+            "rating" => Ok(json!(
+                parse::<drop7_session::RatingRequest>(request)?.answer()
+            )),
             "read" => game::read(parse(request)?),
             "review" => game::review(parse(request)?, self.host),
             "plan" => self.plans.next_column(parse(request)?, self.host),

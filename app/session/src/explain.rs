@@ -1,20 +1,81 @@
-//! Says in a sentence why the best column beats the next.
+//! Says in a sentence why the best column beats another.
 
-use drop7_core::Position;
-use drop7_core::search::Advice;
+use drop7_core::search::{Advice, Objective};
+use drop7_core::{Column, Position};
+use drop7_text::grouped;
 
-use crate::Preview;
+use crate::outlook::{Comparison, Outlook};
+use crate::{Grade, Preview};
+
+/// A smaller difference in a count of discs is not worth a word.
+const LEAST_DISCS: f64 = 0.2;
+const LEAST_POINTS: f64 = 100.0;
+const LEAST_RISK: f64 = 0.01;
+const MOST_REASONS: usize = 3;
 
 /// A mean, with a decimal only if it is small and needs one.
 fn figure(mean: f64) -> String {
-    if mean >= 20.0 || (mean - mean.round()).abs() < 0.05 {
-        drop7_text::grouped(mean, 0)
+    if mean >= 40.0 || (mean - mean.round()).abs() < 0.05 {
+        grouped(mean, 0)
     } else {
         format!("{mean:.1}")
     }
 }
 
-/// `None` if there is no other move.
+/// `what`, with both figures, if `gain` is at least `least`.
+fn reason(what: &str, [own, other]: [f64; 2], gain: f64, least: f64) -> Option<String> {
+    (gain >= least).then(|| format!("{what} ({} against {})", figure(own), figure(other)))
+}
+
+fn more(what: &str, means: [f64; 2], least: f64) -> Option<String> {
+    reason(what, means, means[0] - means[1], least)
+}
+
+fn fewer(what: &str, means: [f64; 2]) -> Option<String> {
+    reason(what, means, means[1] - means[0], LEAST_DISCS)
+}
+
+fn reasons_by_the_rise(position: &Position, columns: [Column; 2]) -> Vec<String> {
+    let comparison = Comparison::new(position, columns);
+    let lower = |what, measure| fewer(what, comparison.difference(measure)?);
+    let opened = comparison.difference(|outlook| outlook.grays_opened);
+    let reasons = [
+        opened.and_then(|means| more("opens more grays", means, LEAST_DISCS)),
+        lower("keeps the tallest column lower", Outlook::height),
+        lower("strands fewer discs", Outlook::stranded),
+        lower("leaves fewer discs", Outlook::discs),
+    ];
+    reasons.into_iter().flatten().collect()
+}
+
+fn reasons_now([own, other]: &[Preview; 2]) -> Vec<String> {
+    let reasons = [
+        more("opens more grays", [own.opened, other.opened], LEAST_DISCS),
+        more(
+            "clears more discs",
+            [own.cleared, other.cleared],
+            LEAST_DISCS,
+        ),
+        more("scores more", [own.points, other.points], LEAST_POINTS),
+        more(
+            "hits more grays",
+            [own, other].map(|preview| preview.hits.len() as f64),
+            1.0,
+        ),
+    ];
+    reasons.into_iter().flatten().collect()
+}
+
+fn listed(reasons: &[String]) -> Option<String> {
+    Some(
+        match reasons[..reasons.len().min(MOST_REASONS)].split_last()? {
+            (last, []) => last.clone(),
+            (last, first) => format!("{} and {last}", first.join(", ")),
+        },
+    )
+}
+
+/// Against the next best move. `None` if there is no other.
 pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
     let wanted = advice.best_value() - advice.margin?;
     let others = advice
@@ -23,46 +84,59 @@ pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
         .filter(|other| other.column != advice.best_column);
     let distance = |value: Option<f64>| value.map_or(f64::MAX, |value| (value - wanted).abs());
     let rival = others.min_by(|a, b| distance(a.value).total_cmp(&distance(b.value)))?;
-    let columns = [&advice.columns[advice.best_column.index()], rival];
-    let own = Preview::new(position, columns[0].column)?;
-    let other = Preview::new(position, rival.column)?;
-    if own.endings == other.endings {
+    explain_against(position, advice, rival.column)
+}
+
+/// `None` if `rival` is full.
+pub(crate) fn explain_against(
+    position: &Position,
+    advice: &Advice,
+    rival: Column,
+) -> Option<String> {
+    let best = advice.best_column;
+    let previews = [
+        Preview::new(position, best)?,
+        Preview::new(position, rival)?,
+    ];
+    if previews[0].endings == previews[1].endings {
+        return Some(format!("Columns {best} and {rival} leave the same board."));
+    }
+    let is_game = advice.objective == Objective::Game;
+    let [risk, their_risk] =
+        [best, rival].map(|column| advice.columns[column.index()].game_over.unwrap_or_default());
+    let safer = (their_risk - risk >= LEAST_RISK).then(|| match risk < 0.005 {
+        true => format!("avoids a {:.0}% risk of losing", 100.0 * their_risk),
+        false => format!(
+            "risks less ({:.0}% against {:.0}%)",
+            100.0 * risk,
+            100.0 * their_risk
+        ),
+    });
+    let mut reasons = Vec::from_iter(safer);
+    if is_game {
+        reasons.extend(reasons_by_the_rise(position, [best, rival]));
+    }
+    if let Some(why) = listed(&reasons) {
+        let when = if is_game {
+            "By the next rise, against"
+        } else {
+            "Against"
+        };
+        return Some(format!("{when} column {rival}, column {best} {why}."));
+    }
+    if let Some(why) = listed(&reasons_now(&previews)) {
         return Some(format!(
-            "Columns {} and {} leave the same board.",
-            advice.best_column, rival.column
+            "With this drop, against column {rival}, column {best} {why}."
         ));
     }
-    let [risk, their_risk] = columns.map(|column| 100.0 * column.game_over.unwrap_or_default());
-    let gain = |what: &str, own: f64, other: f64, least: f64| {
-        (own - other >= least)
-            .then(|| format!("{what} ({} against {})", figure(own), figure(other)))
-    };
-    let reasons = [
-        (their_risk - risk >= 1.0)
-            .then(|| format!("risks less ({risk:.0}% against {their_risk:.0}%)")),
-        gain("opens more grays", own.opened, other.opened, 0.3),
-        gain("clears more discs", own.cleared, other.cleared, 0.3),
-        gain("scores more now", own.points, other.points, 20.0),
-        gain(
-            "hits more grays",
-            own.hits.len() as f64,
-            other.hits.len() as f64,
-            1.0,
+    let lead = grouped(
+        advice.best_value() - advice.columns[rival.index()].value?,
+        0,
+    );
+    Some(match Grade::of(advice, rival)? {
+        Grade::Best | Grade::Fine => format!("Columns {best} and {rival} are about equal."),
+        _ => format!(
+            "Column {best} leads column {rival} by {lead} points, though no one count shows why."
         ),
-    ];
-    let reasons = Vec::from_iter(reasons.into_iter().flatten().take(3));
-    let why = match reasons.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, first)) => format!("{} and {last}", first.join(", ")),
-        None if other.cleared - own.cleared < 0.3 => "leaves a better board for later".into(),
-        None => format!(
-            "leaves a better board for later, though it clears fewer discs now ({} against {})",
-            figure(own.cleared),
-            figure(other.cleared)
-        ),
-    };
-    Some(format!(
-        "Against column {}, column {} {why}.",
-        rival.column, advice.best_column
-    ))
+    })
 }

@@ -6,6 +6,8 @@
 mod continuity;
 mod explain;
 mod follow;
+mod grade;
+mod outlook;
 mod preview;
 mod replies;
 mod review;
@@ -20,6 +22,7 @@ use drop7_core::{
 use drop7_core::{Opening, Rules, Sequence, Step};
 pub use explain::explain;
 pub use follow::{Observation, Sighting, likeliest_first};
+pub use grade::{Grade, Rating, RatingRequest};
 pub use preview::{Ending, Preview};
 pub use replies::{LONGER_THINK, advice_reply};
 pub use review::{Move, Review, ReviewedMove};

@@ -2,18 +2,47 @@
 
 use std::time::Duration;
 
-use drop7_core::search::Advice;
-use drop7_core::{Column, Position};
+use drop7_core::search::{Advice, Budget, Objective, Settings, Solver};
+use drop7_core::{Board, Column, Kernel, Position};
 use serde_json::{Value, json};
 
-use crate::{Input, InputError, Session, explain};
+use crate::{Input, InputError, Preview, Session, explain};
 
 /// How long the page goes on thinking about a position that it has answered.
 pub const LONGER_THINK: Duration = Duration::from_secs(20);
 
-/// The advice so far, or with `done` the last.
+/// The budget of the search for each reply to a next disc.
+const REPLY_DOUBLINGS: u32 = 6;
+
+/// The advice so far, or with `done` the last. Only that comes with its reason and its replies.
 pub fn advice_reply(position: &Position, advice: &Advice, done: bool) -> Value {
-    json!({ "advice": advice, "why": explain(position, advice), "done": done })
+    let why = done.then(|| explain(position, advice));
+    let next = done.then(|| best_replies(position, advice));
+    json!({ "advice": advice, "why": why, "next": next, "done": done })
+}
+
+/// A likely board after the best drop, and the best column there for each disc.
+fn best_replies(position: &Position, advice: &Advice) -> Option<Value> {
+    let rules = position.rules();
+    let preview = Preview::new(position, advice.best_column)?;
+    let likeliest = preview.endings.first()?;
+    let board = Board::try_from(likeliest.example).ok()?;
+    let may_lose = advice.columns[advice.best_column.index()].game_over > Some(0.0)
+        && position.clock().drops_left() == 1;
+    if advice.objective != Objective::Game || may_lose {
+        return None;
+    }
+    let mut settings = Settings::default();
+    settings.budget = Budget::from_doublings(REPLY_DOUBLINGS);
+    settings.skips_risk = true;
+    let mut solver = Solver::with_stopwatch(settings, Kernel::best(), 1 << 20, || Duration::ZERO);
+    let reply = |&disc| {
+        let next = Position::new(board, disc, position.clock().tick(rules.mode()), rules).ok()?;
+        Some(json!({ "disc": disc, "column": solver.advise(&next).ok()?.best_column }))
+    };
+    let replies: Vec<_> = rules.discs().iter().map(reply).collect::<Option<_>>()?;
+    let is_certain = preview.endings.len() == 1 && !likeliest.grid.contains('?');
+    Some(json!({ "grid": board, "is_certain": is_certain, "replies": replies }))
 }
 
 impl Session {
@@ -35,6 +64,8 @@ impl Session {
             .get(self.columns().len())
             .ok_or(InputError::NoPlan)?;
         self.enter(Input::Column(column))?;
-        Ok(json!({ "column": column, "grid": self.view()?.grid, "score": score, "done": true }))
+        Ok(
+            json!({ "column": column, "grid": self.view()?.grid, "score": score, "drop": self.columns().len(), "drops": columns.len(), "done": true }),
+        )
     }
 }

@@ -1,10 +1,11 @@
 //! A game's moves, and its result split into skill and luck.
 
 use drop7_core::search::{Advice, Budget, Objective, Settings};
-use drop7_core::{Board, Column, Disc, Position};
+use drop7_core::{Board, Column, Disc, Mode, Position, SIZE};
 use serde::Serialize;
 
-use crate::{Input, InputError, Prompt, Session, View};
+use crate::explain::explain_against;
+use crate::{Grade, Input, InputError, Prompt, Rating, Session, View, explain};
 
 /// One finished move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -40,6 +41,12 @@ pub struct ReviewedMove {
     /// What the grays and the next disc gave, against what was expected of the column played.
     /// The latest move of an unfinished game has none.
     pub luck: Option<f64>,
+    /// An uncertain move has none.
+    pub grade: Option<Grade>,
+    /// What each column would have got. A full one has none.
+    pub column_grades: [Option<Grade>; SIZE],
+    /// Why the best column beats the one played, or else the next best.
+    pub why: Option<String>,
     /// The advice before it.
     pub advice: Advice,
 }
@@ -54,8 +61,9 @@ pub struct Review {
     pub expected: f64,
     /// The points given away.
     pub loss: f64,
-    /// The same, for the average move that is graded.
-    pub loss_per_move: f64,
+    /// The error rate, and the rating.
+    #[serde(flatten)]
+    pub skill: Rating,
     /// What the discs gave, or took.
     pub luck: f64,
     /// Each move.
@@ -143,8 +151,17 @@ impl ReviewedMove {
                 next.as_ref().map(Advice::best_value)
             };
             let luck = to_come.map(|to_come| own.points as f64 + to_come - value);
+            let column_grades = Column::ALL.map(|column| Grade::of(&advice, column));
+            let grade = column_grades[own.played.index()].filter(|_| !own.uncertain);
+            let why = match grade > Some(Grade::Best) {
+                true => explain_against(&own.position, &advice, own.played),
+                false => explain(&own.position, &advice),
+            };
             take(Self {
                 own,
+                grade,
+                column_grades,
+                why,
                 loss: advice.best_value() - value,
                 luck,
                 advice,
@@ -162,17 +179,26 @@ impl From<Vec<ReviewedMove>> for Review {
             score: moves.iter().map(|reviewed| reviewed.own.points).sum(),
             expected: moves.first().map_or(0.0, |first| first.advice.best_value()),
             loss,
-            loss_per_move: loss
-                / moves
-                    .iter()
-                    .filter(|reviewed| !reviewed.own.uncertain)
-                    .count()
-                    .max(1) as f64,
+            skill: Rating::of_moves(&moves),
             luck: moves
                 .iter()
                 .filter_map(|own| own.luck)
                 .fold(0.0, |sum, luck| sum + luck),
             moves,
         }
+    }
+}
+
+impl Rating {
+    /// Of moves that are all of one mode.
+    pub fn of_moves<'a>(moves: impl IntoIterator<Item = &'a ReviewedMove>) -> Self {
+        let graded = Vec::from_iter(moves.into_iter().filter(|own| own.grade.is_some()));
+        let mode = graded
+            .first()
+            .map(|first| first.own.position.rules().mode());
+        Self::new(
+            mode.unwrap_or(Mode::Hardcore),
+            &Vec::from_iter(graded.iter().map(|own| own.loss)),
+        )
     }
 }

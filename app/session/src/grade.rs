@@ -1,0 +1,136 @@
+//! Grades a move by what it gave away, and rates a player by the rate of that.
+
+use std::fmt;
+
+use drop7_core::search::Advice;
+use drop7_core::{Column, Mode};
+use serde::{Deserialize, Serialize};
+
+/// The least share of the points to come that each error gives away.
+const LEAST_SHARES: [(Grade, f64); 3] = [
+    (Grade::Blunder, 0.08),
+    (Grade::Mistake, 0.03),
+    (Grade::Inaccuracy, 0.01),
+];
+/// A gap within this many of its standard errors may be none.
+const DOUBTFUL_ERRORS: f64 = 2.0;
+
+/// How good a move is, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    /// Nothing is better.
+    Best,
+    /// It gives away little, or no more than the search may be wrong by.
+    Fine,
+    /// It gives away 1% of the points to come, or more.
+    Inaccuracy,
+    /// 3% or more.
+    Mistake,
+    /// 8% or more.
+    Blunder,
+}
+
+impl Grade {
+    /// `None` if the column is full.
+    pub fn of(advice: &Advice, column: Column) -> Option<Self> {
+        let own = &advice.columns[column.index()];
+        let loss = advice.best_value() - own.value?;
+        Some(Self::of_loss(
+            loss,
+            own.std_error.unwrap_or_default(),
+            advice.best_value(),
+        ))
+    }
+
+    fn of_loss(loss: f64, std_error: f64, to_come: f64) -> Self {
+        if loss < 0.5 {
+            return Self::Best;
+        }
+        let is_real = loss > DOUBTFUL_ERRORS * std_error;
+        let error = LEAST_SHARES
+            .iter()
+            .find(|(_, share)| is_real && loss >= share * to_come);
+        error.map_or(Self::Fine, |&(grade, _)| grade)
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// How well a game, or several, were played.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Rating {
+    /// The error rate: the points that the average graded move gave away.
+    pub loss_per_move: f64,
+    /// The average that a player who errs at this rate would score. With no graded move there is none.
+    pub rating: Option<f64>,
+}
+
+impl Rating {
+    /// From what each graded move gave away.
+    ///
+    /// A player's mean score is a faultless one's, less all that they give away. Their moves
+    /// number that score over the points a move, and solving for the score gives this.
+    pub fn new(mode: Mode, losses: &[f64]) -> Self {
+        let (faultless, points_a_move) = match mode {
+            Mode::Hardcore => (750_000.0, 3_400.0),
+            _ => (700_000.0, 1_000.0),
+        };
+        // An empty sum of floats is minus zero.
+        let loss = losses.iter().fold(0.0, |sum, loss| sum + loss.max(0.0));
+        let loss_per_move = loss / losses.len().max(1) as f64;
+        let rating = faultless / (1.0 + loss_per_move / points_a_move);
+        Self {
+            loss_per_move,
+            rating: (!losses.is_empty()).then_some(rating),
+        }
+    }
+}
+
+/// What the page sends to have a review rated.
+#[derive(Deserialize)]
+pub struct RatingRequest {
+    mode: Mode,
+    losses: Vec<f64>,
+}
+
+impl RatingRequest {
+    /// The rating.
+    pub fn answer(&self) -> Rating {
+        Rating::new(self.mode, &self.losses)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grade_is_by_share_and_a_gap_within_the_error_is_no_mistake() {
+        let grades =
+            [0.0, 900.0, 1_000.0, 3_000.0, 8_000.0].map(|loss| Grade::of_loss(loss, 100.0, 1e5));
+        assert_eq!(
+            grades,
+            [
+                Grade::Best,
+                Grade::Fine,
+                Grade::Inaccuracy,
+                Grade::Mistake,
+                Grade::Blunder
+            ]
+        );
+        assert_eq!(Grade::of_loss(8_000.0, 100.0, 1e6), Grade::Fine);
+        assert_eq!(Grade::of_loss(8_000.0, 5_000.0, 1e5), Grade::Fine);
+    }
+
+    #[test]
+    fn more_errors_rate_lower_and_no_moves_have_no_rating() {
+        let rating = |losses: &[f64]| Rating::new(Mode::Hardcore, losses).rating;
+        assert!(rating(&[0.0, 100.0]) > rating(&[0.0, 10_000.0]));
+        assert_eq!(rating(&[]), None);
+    }
+}
