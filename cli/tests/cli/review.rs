@@ -48,3 +48,16 @@ fn ctrl_c_reports_on_the_moves_so_far() {
             && (1..4).contains(&report["moves"].as_array().unwrap().len())
     );
 }
+
+#[test]
+fn several_games_are_graded_and_rated_together() {
+    let home = home_with_game();
+    let one = home.json("review game.json --depth 2");
+    let two = home.json("review game.json game.json --depth 2");
+    assert_eq!(two["games"][1]["moves"], one["moves"]);
+    assert!(one["rating"].as_f64() > Some(0.0) && one["moves"][3]["grade"].is_string());
+    assert!((two["rating"].as_f64().unwrap() - one["rating"].as_f64().unwrap()).abs() < 1e-6);
+    let text = home.run("review game.json game.json --depth 2").out;
+    assert!(text.contains("Grades: best") && text.contains("All 2 games"), "{text}");
+    home.run("review game.json game.json --svg a.svg").assert_fails(2, "one game");
+}

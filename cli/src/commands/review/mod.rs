@@ -1,0 +1,183 @@
+//! `drop7 review`
+
+mod svg;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use drop7_coordinator::{Adviser, RunError, Share, SolveError, Stop};
+use drop7_core::Mode;
+use drop7_core::search::{Objective, Settings};
+use drop7_session::{Move, Rating, Review, ReviewedMove};
+use drop7_storage::Document;
+use serde::Serialize;
+use tracing::debug;
+
+use crate::failure::bad_input;
+use crate::flags::{ClusterFlags, SearchFlags};
+use crate::interrupt;
+use crate::library::SavedGame;
+use crate::logs::Bar;
+use crate::output::{print, print_json, write_svg};
+
+/// Go through games: grade each move, rate the player, and split the score into skill and luck
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  drop7 review game.json --svg review.svg\n  drop7 review monday.json tuesday.json"
+)]
+pub(crate) struct ReviewCommand {
+    /// Games that the page exported, or that `play` or `phone` saved
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Draw the review of one game in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    cluster: ClusterFlags,
+}
+
+/// A game that is ready to be reviewed.
+struct Game<'a> {
+    file: &'a Path,
+    mode: Mode,
+    moves: Vec<Move>,
+    settings: Settings,
+}
+
+#[derive(Serialize)]
+struct Report {
+    file: String,
+    #[serde(flatten)]
+    review: Review,
+    workers: Vec<Share>,
+    interrupted: bool,
+    #[serde(skip)]
+    moves_in_game: usize,
+}
+
+/// Games of several modes have no one rating.
+#[derive(Serialize)]
+struct Reports<'a> {
+    #[serde(flatten)]
+    skill: Option<Rating>,
+    games: &'a [Report],
+}
+
+impl ReviewCommand {
+    fn load<'a>(&self, file: &'a Path) -> anyhow::Result<Game<'a>> {
+        let SavedGame(session) = SavedGame::load(file).map_err(bad_input)?;
+        let moves = session
+            .moves()
+            .map_err(|error| bad_input(format!("{file:?} is no legal game: {error}")))?;
+        let mode = session.mode();
+        let mut settings = self.search.settings(Some(mode))?;
+        if settings.objective != Objective::Game {
+            return Err(bad_input(
+                "a review values moves to the game's end; leave out --objective",
+            ));
+        }
+        ReviewedMove::prepare(&mut settings);
+        Ok(Game {
+            file,
+            mode,
+            moves,
+            settings,
+        })
+    }
+
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        if self.svg.is_some() && self.files.len() > 1 {
+            return Err(bad_input("--svg draws one game; name one file"));
+        }
+        let games = self.files.iter().map(|file| self.load(file));
+        let games = games.collect::<Result<Vec<_>, _>>()?;
+        let stop = interrupt::stop_flag()?;
+        let mut adviser = Adviser::new(&self.cluster.start()?);
+        let mut reports = Vec::new();
+        let ended = games.iter().try_for_each(|game| {
+            let (report, ended) = game.review(&mut adviser, &stop);
+            reports.push(report);
+            ended
+        });
+        let drawn = write_svg(self.svg.as_deref(), || svg::picture(&reports[0].review));
+        let moves = reports.iter().flat_map(|report| &report.review.moves);
+        let is_one_mode = games.iter().all(|game| game.mode == games[0].mode);
+        let skill = is_one_mode.then(|| Rating::of_moves(moves));
+        match (games.len(), self.json) {
+            (1, true) => print_json(&reports[0]),
+            (1, false) => print(reports[0].describe()),
+            (_, true) => print_json(&Reports {
+                skill,
+                games: &reports,
+            }),
+            (_, false) => print(describe_all(&reports, skill)),
+        }?;
+        drawn?;
+        match ended {
+            Err(SolveError::Halt(RunError::Stopped)) => interrupt::fail_if_terminated(),
+            ended => Ok(ended?),
+        }
+    }
+}
+
+impl Game<'_> {
+    /// The report covers the moves that were done, however it ended.
+    fn review(&self, adviser: &mut Adviser, stop: &Stop) -> (Report, Result<(), SolveError>) {
+        let bar = Bar::new();
+        let mut reviewed = Vec::new();
+        let mut workers = Vec::<Share>::new();
+        let advise = |position: &_| {
+            let answer = adviser.solve(position, &self.settings, stop, &mut |_| {})?;
+            answer
+                .workers
+                .into_iter()
+                .for_each(|share| share.add_to(&mut workers));
+            if answer.interrupted {
+                Err(SolveError::Halt(RunError::Stopped))
+            } else {
+                Ok(answer.advice)
+            }
+        };
+        let ended = ReviewedMove::each(&self.moves, advise, |own| {
+            reviewed.push(own);
+            bar.count(reviewed.len(), self.moves.len(), "moves");
+            debug!(moves = reviewed.len(), "reviewed");
+        });
+        let report = Report {
+            file: self.file.display().to_string(),
+            interrupted: reviewed.len() < self.moves.len(),
+            review: reviewed.into(),
+            workers,
+            moves_in_game: self.moves.len(),
+        };
+        (report, ended)
+    }
+}
+
+impl Report {
+    fn describe(&self) -> String {
+        let text = text::describe(&self.review);
+        let done = self.review.moves.len();
+        match self.interrupted {
+            true => format!(
+                "Stopped after {done} of {} moves.\n{text}",
+                self.moves_in_game
+            ),
+            false => text,
+        }
+    }
+}
+
+fn describe_all(reports: &[Report], skill: Option<Rating>) -> String {
+    let each = reports
+        .iter()
+        .map(|report| format!("{:?}\n{}", report.file, report.describe()));
+    let in_all = skill.map(|skill| format!("All {} games\n{}", reports.len(), text::rating(skill)));
+    Vec::from_iter(each.chain(in_all)).join("\n\n")
+}

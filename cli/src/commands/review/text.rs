@@ -1,0 +1,114 @@
+//! A review in words.
+
+use std::cmp::Reverse;
+
+use drop7_session::{Grade, Rating, Review, ReviewedMove};
+
+use crate::output::grouped;
+use crate::table::table;
+
+const WORST: usize = 10;
+
+pub(super) fn summary(review: &Review) -> [String; 3] {
+    let [score, expected, loss, each, luck] = [
+        review.score as f64,
+        review.expected,
+        review.loss,
+        review.skill.loss_per_move,
+        review.luck.abs(),
+    ]
+    .map(|points| grouped(points, 0));
+    [
+        format!(
+            "{score} points in {} moves, from a start that was worth {expected}.",
+            review.moves.len()
+        ),
+        format!("Skill: {loss} points given away, or {each} a move."),
+        format!(
+            "Luck: the discs {} {luck} points.",
+            if review.luck < 0.0 { "took" } else { "gave" }
+        ),
+    ]
+}
+
+pub(super) fn describe(review: &Review) -> String {
+    let mut mistakes = Vec::from_iter(
+        (1..)
+            .zip(&review.moves)
+            .filter(|(_, own)| own.grade >= Some(Grade::Inaccuracy)),
+    );
+    mistakes.sort_by_key(|(_, own)| Reverse(own.loss as u64));
+    let mut text = [
+        summary(review).join("\n"),
+        tally(review),
+        rating(review.skill),
+    ]
+    .join("\n");
+    let uncertain = review
+        .moves
+        .iter()
+        .filter(|reviewed| reviewed.own.uncertain)
+        .count();
+    if uncertain > 0 {
+        text += &format!(
+            "\nNot graded, since the screen did not show which column was played: {uncertain}."
+        );
+    }
+    if !mistakes.is_empty() {
+        let row = |&(number, reviewed): &(u32, &ReviewedMove)| {
+            let ReviewedMove {
+                own,
+                loss,
+                advice,
+                grade,
+                ..
+            } = reviewed;
+            [
+                number.to_string(),
+                own.disc.to_string(),
+                own.played.to_string(),
+                advice.best_column.to_string(),
+                grouped(*loss, 0),
+                grade.map(|grade| grade.to_string()).unwrap_or_default(),
+            ]
+        };
+        let headings = ["Move", "Disc", "Played", "Best", "Given away", "Grade"];
+        text += "\n\n";
+        text += &table(&headings, &[], mistakes.iter().take(WORST).map(row));
+    }
+    text
+}
+
+fn tally(review: &Review) -> String {
+    let grades = [
+        Grade::Best,
+        Grade::Fine,
+        Grade::Inaccuracy,
+        Grade::Mistake,
+        Grade::Blunder,
+    ];
+    let count = |grade| {
+        review
+            .moves
+            .iter()
+            .filter(|own| own.grade == Some(grade))
+            .count()
+    };
+    format!(
+        "Grades: {}.",
+        grades
+            .map(|grade| format!("{grade} {}", count(grade)))
+            .join(", ")
+    )
+}
+
+pub(super) fn rating(skill: Rating) -> String {
+    match skill.rating {
+        Some(rating) => format!(
+            "Rating: a player who gives away {} a move averages about {}.",
+            grouped(skill.loss_per_move, 0),
+            grouped((rating / 1e3).round() * 1e3, 0)
+        ),
+        None => "Rating: none, since no move was graded.".into(),
+    }
+}
