@@ -3,6 +3,7 @@
 mod advice;
 mod game;
 mod picture;
+mod shortcut;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use drop7_session::RatingRequest;
 use serde_json::{Value, json};
 
 use crate::searches::Searches;
@@ -20,6 +22,14 @@ pub(crate) fn routes(searches: Arc<Searches>) -> Router {
     Router::new()
         .route("/api/step", post(game::step))
         .route("/api/moves", post(game::moves))
+        .route(
+            "/api/rating",
+            post(async |Json(request): Json<RatingRequest>| Json(request.answer())),
+        )
+        .route(
+            "/api/advise",
+            post(shortcut::advise).layer(DefaultBodyLimit::max(picture::MAX_REQUEST_BYTES)),
+        )
         .route("/api/solve", post(advice::solve))
         .route("/api/plan", post(advice::plan))
         .route("/api/review", post(advice::review))

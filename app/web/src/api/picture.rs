@@ -12,7 +12,7 @@ use super::{Reply, refuse};
 /// Holds a picture of 12 MB.
 pub(super) const MAX_REQUEST_BYTES: usize = 17 << 20;
 /// A picture and its decoding take much memory, so the others wait their turn unread.
-static READERS: Semaphore = Semaphore::const_new(2);
+pub(super) static READERS: Semaphore = Semaphore::const_new(2);
 
 #[derive(Deserialize)]
 pub(super) struct ReadRequest {
