@@ -3,7 +3,6 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use clap::Args;
-use drop7_net::Token;
 use drop7_proto::{GrpcListener, JoinCode, ListenError};
 use drop7_web::{MAX_TIME, PageError, Server};
 use tracing::{info, warn};
@@ -24,9 +23,12 @@ pub(crate) struct Serve {
     /// The page's address [default: port 7777, on loopback unless --lan]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     listen: Option<SocketAddr>,
-    /// Open the page to the home network, behind a random token, and print a QR code
+    /// Open the page to the home network, behind a link with a secret, and print a QR code
     #[arg(long)]
     lan: bool,
+    /// Give the page a new link, which shuts out those who have the old one
+    #[arg(long, requires = "lan")]
+    new_link: bool,
     /// The gRPC address [default: 127.0.0.1:7778]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     grpc_listen: Option<SocketAddr>,
@@ -53,7 +55,10 @@ impl Serve {
             Ipv4Addr::LOCALHOST
         };
         let address = self.listen.unwrap_or((ip, PAGE_PORT).into());
-        let token = self.lan.then(Token::generate).transpose()?;
+        let token = self
+            .lan
+            .then(|| config::token("page-link.json", self.new_link))
+            .transpose()?;
         let code = config::code(self.cluster.discovery.code.as_deref())?;
         let cluster = self.cluster.start()?;
         interrupt::serve(async |signal| {

@@ -97,6 +97,20 @@ fn lan_needs_the_token_that_it_prints_with_a_qr_code() {
 }
 
 #[test]
+fn the_lan_link_lasts_until_it_is_replaced() {
+    let home = Home::new();
+    std::fs::write(home.path("page-link.json"), include_str!("../formats/page-link.json")).unwrap();
+    let token = |flags| {
+        let invitation = serve(&home, flags).0.output_until("token=");
+        invitation.trim().rsplit('=').next().unwrap().to_owned()
+    };
+    assert_eq!(token("--lan"), "00112233445566778899aabbccddeeff");
+    let new = token("--lan --new-link");
+    assert_ne!(new, "00112233445566778899aabbccddeeff");
+    assert_eq!(token("--lan"), new);
+}
+
+#[test]
 fn searches_are_capped_and_stop_when_their_clients_leave() {
     let (_server, address) = serve(&Home::new(), "--objective points --depth 9");
     let request = post("solve", "Host: localhost", SESSION);
