@@ -66,7 +66,7 @@ pub(super) fn draw(
             grid,
         }) => (
             format!(
-                " The plan plays column {column}, leaves the board on the right, and ends on {}.",
+                " The plan plays column {column}.\n It leaves the board on the right, and ends on {}.",
                 grouped(*score as f64, 0)
             ),
             grid.to_string()
@@ -149,10 +149,14 @@ fn worth(advice: &Advice, column: Column) -> String {
     } else {
         ""
     };
+    let risk = if risk < 0.0005 {
+        String::new()
+    } else {
+        format!("risk {:>5.1}%", 100.0 * risk)
+    };
     format!(
-        "   column {column}: {:>9}  risk {:>5.1}%{best}",
-        grouped(value, 0),
-        100.0 * risk
+        "   column {column}: {:>9}  {risk:11}{best}",
+        grouped(value, 0)
     )
 }
 

@@ -45,7 +45,7 @@ fn heading(column: &ColumnAdvice, position: &Position, advice: &Advice) -> Marku
         text x=(x) y="112" font-weight=[is_best.then_some("bold")] {
             @if let Some(value) = column.value { (value.round()) } @else { "full" }
         }
-        @if let Some(risk) = column.game_over {
+        @if let Some(risk) = column.game_over.filter(|&risk| risk >= 0.0005) {
             text x=(x) y="130" font-size="10" { (format!("{:.1}% risk", 100.0 * risk)) }
         }
         text x=(x) y=(BOARD_TOP + SIZE * CELL + 22) { (column.column) }

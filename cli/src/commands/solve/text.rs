@@ -174,7 +174,7 @@ fn column_table(advice: &Advice) -> String {
         row.extend(is_game.then_some(if is_best { String::new() } else { gap }));
         row.extend(
             own.game_over
-                .filter(|_| shows_risk)
+                .filter(|&risk| shows_risk && (risk >= LEAST_RISK || !is_game))
                 .map(|risk| format!("{:.2}%", 100.0 * risk)),
         );
         row.extend(own.levels_left.map(|levels| grouped(levels, 1)));
