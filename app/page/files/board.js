@@ -49,7 +49,7 @@ export function drawHand(held) {
 
 /**
  * Gives a class to the cells that `has` picks, and takes it from the rest.
- * @param {"best" | "selected" | "asked" | "slip" | "bursting" | "hit"} name
+ * @param {"best" | "selected" | "asked" | "slip" | "bursting" | "hit" | "landing" | "awaited" | "unsure"} name
  * @param {(at: number) => boolean} has
  */
 export function mark(name, has) {

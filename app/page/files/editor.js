@@ -2,7 +2,9 @@
 
 import { cells, draw, mark } from "./board.js";
 import { byId, field, make } from "./dom.js";
-import { apply, game, isFollowing, on, onRefresh, refresh } from "./game.js";
+import { apply, game, isFollowing, on, onRefresh, refresh, wholeLine } from "./game.js";
+
+const OPENING = "8888888".padStart(49, "0");
 
 const editor = {
   /** The cell that has the keyboard, and that editing changes. */
@@ -32,12 +34,12 @@ function above(grid, at) {
  * @param {Partial<typeof editor>} [options]
  */
 export function edit(grid, options = {}) {
-  const isOpening = grid === "8888888".padStart(49, "0");
+  const isOpening = grid === OPENING;
   const first = options.doubts?.[0] ?? game.view?.prompt.cell ?? (isOpening ? 35 : 42);
   Object.assign(editor, { cursor: first, climbs: true, doubts: [], onEntry: null }, options);
   game.draft = grid;
   refresh();
-  if (scrollY > byId("table").offsetTop) scrollTo(0, 0);
+  byId("stage").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {number} at */
@@ -78,15 +80,18 @@ const chips = [1, 2, 3, 4, 5].map((count) => {
 });
 on("done", () => finish(Number(field("setup-drops").value)));
 
-/** A drop that is still being asked about is ended its likeliest way, so that its board can be edited. */
-export async function editEnding() {
-  const likeliest = game.ending ?? game.view?.endings?.[0].grid ?? "";
-  await apply({ settled: game.view?.endings?.[0].example });
-  edit(likeliest.replaceAll("?", "9"), { doubts: [...likeliest].flatMap((sign, at) => sign === "?" ? [at] : []) });
-}
+let hasChosenWay = false;
+on("way-board", () => {
+  hasChosenWay = true;
+  refresh();
+  cells[editor.cursor].focus();
+});
+on("way-play", () => location.hash = "#play");
 
 onRefresh((view) => {
   const { draft, session } = game;
+  const isUntouched = draft === OPENING && !wholeLine().length && !hasChosenWay;
+  byId("ways").hidden = !isUntouched;
   showCursor();
   if (draft === null || !isFollowing()) return;
   draw(draft);
@@ -98,5 +103,7 @@ onRefresh((view) => {
   field("setup-drops").value = String(view.drops_left);
   byId("prompt").textContent = editor.doubts.length
     ? `What is in the marked cell?${editor.onEntry ? " One answer teaches drop7 this look." : ""}`
+    : isUntouched
+    ? "Which column should you play? Show drop7 your game."
     : "Tap in the discs from the floor up. To finish, give the drops until the rise.";
 });

@@ -1,91 +1,77 @@
-// Asks how a followed drop ended: which board it left, and then the numbers that are new on it.
+// Asks how a followed drop ended, one cell at a time, on the board itself.
 
-import { draw, mark, smallBoard } from "./board.js";
-import { byId, grouped, make } from "./dom.js";
-import { editEnding } from "./editor.js";
+import { draw, mark } from "./board.js";
+import { byId } from "./dom.js";
+import { edit } from "./editor.js";
 import { apply, enqueue, game, isFollowing, on, onRefresh, refresh } from "./game.js";
+import { bestQuestion, narrowed, openCells } from "./questions.js";
+import { keys, nextKeys, showKeys } from "./table.js";
 
-/** @param {string} grid */
-export async function chooseEnding(grid) {
-  if (grid.includes("?")) {
-    game.ending = grid;
-    return refresh();
-  }
-  // A wrong number starts the questions again.
-  game.ending = null;
-  await apply({ settled: grid }).finally(refresh);
+/** The boards that the drop under way may still have left. */
+const candidates = () => game.candidates ?? game.view?.endings ?? [];
+
+async function settleIfKnown() {
+  const left = candidates();
+  if (!left.length || bestQuestion(left) !== null) return;
+  // An answer that no drop allows starts the questions again.
+  game.candidates = null;
+  await apply({ settled: left[0].grid }).finally(refresh);
 }
 
 /** @param {number} column */
 export async function drop(column) {
-  const { view } = await apply({ input: { column } });
-  if (view.endings?.length === 1) await chooseEnding(view.endings[0].grid);
+  await apply({ input: { column } });
+  await settleIfKnown();
 }
 
-/** @param {string} digit From 1 to 7. */
-export function answer(digit) {
-  const grid = game.ending?.replace("?", digit);
-  return grid && chooseEnding(grid);
+/** Ends the drop in its likeliest way, and opens the editor on the cells that are not known. */
+export async function editEnding() {
+  const left = candidates();
+  await apply({ settled: game.view?.endings?.[0].example });
+  edit(left[0].grid.replaceAll("?", "9"), { doubts: openCells(left) });
 }
 
-/**
- * @param {string} title
- * @param {import("./api.js").Ending[]} endings
- * @param {(grid: string) => unknown} choose
- */
-function offer(title, endings, choose) {
-  const top = Math.min(...endings.map(({ grid }) => grid.search(/[^0]|$/)), 42);
-  byId("endings").hidden = false;
-  byId("endings-title").textContent = title;
-  byId("ending-choices").replaceChildren(
-    ...endings.slice(0, 40).map(({ grid, chance, points }, at) => {
-      const button = make("button");
-      const odds = chance < 0.005 ? "under 1%" : `${Math.round(100 * chance)}%`;
-      button.append(smallBoard(grid, 7 - Math.floor(top / 7)), make("span", `${odds}, +${grouped(points)}`));
-      button.title = `Board ${at + 1}`;
-      on(button, () => choose(grid));
-      return button;
-    }),
-  );
-  byId("ending-choices").scrollLeft = 0;
+/** @param {string} digit What the app shows in the cell that is asked about. */
+export async function answer(digit) {
+  const cell = bestQuestion(candidates());
+  if (cell === null) return;
+  const left = narrowed(candidates(), cell, digit);
+  if (!left.length) {
+    throw new Error("That drop is not known to leave that there. Look again, or say that the board looks different.");
+  }
+  byId("error").textContent = "";
+  game.candidates = left;
+  refresh();
+  await settleIfKnown();
 }
 
-/** Offers the next disc and the advised column's endings at once, which saves tapping the column. */
+/** Asks what comes after the advised drop while its advice still shows, which saves tapping the column. */
 export function offerAdvised() {
   const { advised, view } = game;
-  const endings = (advised && view?.previews?.[advised - 1]?.endings) || [];
-  byId("endings").hidden = true;
-  byId("next").hidden = !advised || !isFollowing() || game.watching;
-  byId("next-title").textContent = `Played column ${advised}? Tap what shows next:`;
-  if (!advised || endings.length < 2 || !isFollowing() || game.watching) return;
-  offer(
-    `If column ${advised} left the first board, go on with its ? numbers. If another, tap that:`,
-    endings,
-    async (grid) => {
-      await apply({ input: { column: advised } });
-      await chooseEnding(grid);
-    },
-  );
+  const endings = advised && isFollowing() && !game.watching && view?.previews?.[advised - 1]?.endings;
+  const cell = endings ? bestQuestion(endings) : null;
+  byId("next").hidden = !endings;
+  byId("next-title").textContent = `Played column ${advised}? Tap ${
+    cell === null ? "the next disc" : "what ends up in the ? cell"
+  }:`;
+  mark("awaited", (at) => at === cell);
+  showKeys(nextKeys, cell !== null);
 }
 
-on("no-ending", async () => {
-  if (!game.view?.endings && game.advised) await apply({ input: { column: game.advised } });
-  await editEnding();
-});
+on("no-ending", editEnding);
 
 onRefresh(({ endings }) => {
-  const { ending } = game;
+  const isAsking = endings !== null && game.draft === null;
+  const open = isAsking ? openCells(candidates()) : [];
   byId("next").hidden = true;
-  byId("endings").hidden = true;
-  if (!endings || game.draft !== null) return;
-  if (ending) {
-    draw(ending);
-    mark("asked", (at) => at === ending.indexOf("?"));
-    byId("prompt").textContent = "Which number shows in the marked cell?";
-  } else {
-    byId("prompt").textContent = "Once it settles, which board is left?";
-  }
-  if (endings.length > 1) {
-    offer("Likeliest first; ? is any number. The first needs no tap.", endings, chooseEnding);
-  } else if (!ending) enqueue(() => game.view?.endings === endings && !game.ending && chooseEnding(endings[0].grid));
+  byId("no-ending").hidden = !isAsking;
+  mark("awaited", () => false);
+  mark("unsure", (at) => open.includes(at));
+  if (!isAsking) return;
+  const cell = bestQuestion(candidates());
+  if (cell === null) return void enqueue(settleIfKnown);
+  draw(candidates()[0].grid);
+  mark("asked", (at) => at === cell);
+  showKeys(keys, true);
+  byId("prompt").textContent = "Once the board is still, what is in the marked cell?";
 });

@@ -16,8 +16,8 @@ export const game = {
   shelved: null,
   /** @type {string | null} The board being edited. */
   draft: null,
-  /** @type {string | null} The board that the drop under way left, with `?` for numbers to ask for. */
-  ending: null,
+  /** @type {import("./questions.js").Candidate[] | null} What the drop under way may have left, by the answers so far. */
+  candidates: null,
   /** @type {number | null} The column that the player has been told to play. */
   advised: null,
   hint: false,
@@ -116,7 +116,7 @@ export async function apply(change, history) {
   if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });
   else moveAlong(session.inputs);
   if (history?.record !== undefined) turnTo(tabOf(session), history.record);
-  Object.assign(game, { session, view, draft: null, ending: null, advised: null });
+  Object.assign(game, { session, view, draft: null, candidates: null, advised: null });
   if (tab() === tabOf(session)) save({ ...game, view });
   byId("error").textContent = skipped.length ? `Skipped lines that are no rows: ${skipped.join(", ")}.` : "";
   // A drop whose ending is still to be chosen is shown only as far as it is certain.

@@ -17,7 +17,17 @@ const keypad = (id, digits) =>
   });
 
 export const keys = keypad("keypad", "1234567890");
-export const nextKeys = keypad("next-keys", "12345678");
+export const nextKeys = keypad("next-keys", "1234567890");
+
+/**
+ * Shows the keys for whatever a cell can hold, or else those for a disc in hand.
+ * @param {HTMLButtonElement[]} row
+ * @param {boolean} isForCell
+ */
+export function showKeys(row, isForCell) {
+  const inHand = game.session.mode === "hardcore" ? /[1-7]/ : /[1-8]/;
+  for (const key of row) key.hidden = !isForCell && !inHand.test(key.value);
+}
 
 /** @type {EventTarget | null} A field with unfinished typing, which a redraw must leave alone. */
 let typedIn = null;
@@ -38,10 +48,7 @@ onRefresh((view) => {
   byId("rise").textContent = `${pips} Rise in ${view.drops_left}`;
   byId("score").textContent = `Level ${view.level} · ${grouped(view.score)} points`;
   buttons.forEach((button, at) => button.disabled = view.grid[at] !== "0");
-  for (const key of [...keys, ...nextKeys]) {
-    const isGrayInHand = key.value === "8" && session.mode !== "hardcore" && need !== "number";
-    key.hidden = !(draft !== null || isGrayInHand || /[1-7]/.test(key.value));
-  }
+  showKeys(keys, draft !== null);
   const pressed = { edit: draft !== null, hint: game.hint, autoplay: game.autoplay, watch: game.watching };
   for (const [id, isOn] of Object.entries(pressed)) byId(id).ariaPressed = String(isOn);
   const seed = session.real_deal ? "" : session.seed ?? "";
