@@ -1,15 +1,18 @@
 // Thinks about the position on screen, and about those that may come next.
 
 import { stream } from "./api.js";
-import { mark, smallBoard } from "./board.js";
+import { smallBoard } from "./board.js";
 import { machinesAtWork } from "./cluster.js";
-import { buttons, showAdvice } from "./columns.js";
+import { buttons, markLanding, showAdvice } from "./columns.js";
 import { byId, grouped, report } from "./dom.js";
 import { offerAdvised } from "./endings.js";
 import { apply, enqueue, game, isFollowing, onRefresh, refresh, tab, untilChange } from "./game.js";
+import { showReplies } from "./replies.js";
 import { showReviewed } from "./review.js";
+import { announce } from "./speech.js";
 
-/** @typedef {{advice: import("./api.js").Advice, why: string | null, done: boolean}} Reply */
+/** @typedef {{advice: import("./api.js").Advice, why: string | null, done: boolean,
+ *   next: import("./replies.js").Next | null}} Reply */
 
 /** @type {Map<string, Reply>} Finished advice, oldest first. */
 const known = new Map();
@@ -39,7 +42,7 @@ function autoplay(column) {
 }
 
 /** @param {Reply} reply */
-function show({ advice, why, done }) {
+function show({ advice, why, done, next: replies }) {
   const column = advice.best_column;
   const next = !isFollowing() || game.watching || !done
     ? ""
@@ -47,6 +50,8 @@ function show({ advice, why, done }) {
     ? " If you played another, tap that."
     : " Tap the one that you played.";
   showAdvice(advice, { done, why });
+  showReplies(replies);
+  if (done) announce(column);
   byId("prompt").textContent = `Column ${column} ${done ? "is best." : "leads…"}${next}`;
   document.title = `Column ${column} · drop7`;
 }
@@ -88,8 +93,12 @@ async function ponder(key, signal) {
       game.advised = null;
       offerAdvised();
     }
-    remember(key, { ...reply, done: true });
-    show({ ...reply, done: true });
+    // Only a finished search has a reason, and the last one holds for as long as its column leads.
+    const { why = null, next = null } = reply.done
+      ? reply
+      : (before?.best_column === reply.advice.best_column && known.get(key)) || {};
+    remember(key, { ...reply, why, next, done: true });
+    show({ ...reply, why, next, done: true });
   }).finally(() => clearInterval(news));
   pondered = key;
   byId("thinking").textContent = "";
@@ -110,14 +119,15 @@ async function anticipate(view, signal) {
   byId("thinking").textContent = "Advice is ready for every disc.";
 }
 
-/** @param {{done: false} | {done: true, column: number, grid: string, score: number}} reply */
+/** @param {{done: false} | {done: true, column: number, grid: string, score: number, drop: number, drops: number}} reply */
 function showPlan(reply) {
   if (!reply.done) return void (byId("prompt").textContent = "That left the plan. Making a new one…");
   const caption = /** @type {HTMLElement} */ (byId("expected").firstElementChild);
-  byId("prompt").textContent = `The plan plays column ${reply.column}.`;
+  byId("prompt").textContent = `The plan plays column ${reply.column}: drop ${reply.drop} of ${reply.drops}.`;
   document.title = `Column ${reply.column} · drop7`;
   buttons[reply.column - 1].classList.add("best");
-  mark("best", (at) => at % 7 === reply.column - 1);
+  markLanding(reply.column);
+  announce(reply.column);
   caption.textContent = `It ends on ${grouped(reply.score)} points. This drop should leave:`;
   byId("expected").replaceChildren(caption, smallBoard(reply.grid));
   byId("expected").hidden = false;
@@ -129,6 +139,7 @@ onRefresh((view) => {
   const signal = untilChange();
   byId("thinking").textContent = "";
   byId("expected").hidden = true;
+  showReplies(null);
   document.title = "drop7";
   if (game.draft !== null || showReviewed()) return;
   if (need === "column" && game.session.real_deal) {

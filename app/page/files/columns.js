@@ -1,18 +1,25 @@
 // The buttons over the columns, and the advice on them.
 
 import { mark } from "./board.js";
-import { byId, grouped, make } from "./dom.js";
+import { byId, grouped, make, short } from "./dom.js";
 
 export const buttons = Array.from({ length: 7 }, () => byId("columns").appendChild(make("button")));
-
-/** @param {number} points */
-const short = (points) => Intl.NumberFormat("en", { notation: "compact" }).format(points);
 
 /** @param {number} points */
 const behind = (points) => (points < 0.5 ? "same" : `−${short(Math.round(points))}`);
 
 /** @param {number} chance */
 const percent = (chance) => `${(100 * chance).toFixed(chance > 0 && chance < 0.0995 ? 1 : 0)}%`;
+
+/** A smaller risk would print as zero. */
+const LEAST_RISK = 0.0005;
+
+/** @param {number} [column] */
+export function markLanding(column) {
+  const grid = byId("board").dataset.grid ?? "";
+  mark("best", (at) => (at % 7) + 1 === column);
+  mark("landing", (at) => (at % 7) + 1 === column && grid[at] === "0" && grid[at + 7] !== "0");
+}
 
 /**
  * @param {import("./api.js").Advice | null} advice
@@ -21,7 +28,7 @@ const percent = (chance) => `${(100 * chance).toFixed(chance > 0 && chance < 0.0
 export function showAdvice(advice, { done = true, played, why } = {}) {
   const best = advice?.columns[advice.best_column - 1];
   byId("columns").classList.toggle("tentative", !done);
-  mark("best", (at) => (at % 7) + 1 === best?.column);
+  markLanding(best?.column);
   buttons.forEach((button, at) => {
     const column = advice?.columns[at];
     const isBest = column !== undefined && column === best;
@@ -38,10 +45,11 @@ export function showAdvice(advice, { done = true, played, why } = {}) {
       ? short(column.value)
       : behind((best?.value ?? 0) - column.value);
     const error = isBest || !column.std_error ? "" : `±${short(Math.round(column.std_error))}`;
-    const danger = risk < 0.0005 ? "" : `${risk >= 0.01 ? "⚠︎" : ""}${percent(risk)}`;
+    const danger = risk < LEAST_RISK ? "" : `${risk >= 0.01 ? "⚠︎" : ""}${percent(risk)}`;
     // There is room for one, and a real risk matters more.
     button.append(make("b", value), make("small", risk >= 0.01 ? danger : error || danger));
-    button.ariaLabel += `${isBest ? ", best" : ""}: ${value}${error && ` ${error}`}, risk of losing ${percent(risk)}`;
+    button.ariaLabel += `${isBest ? ", best" : ""}: ${value}${error && ` ${error}`}`;
+    if (danger) button.ariaLabel += `, risk of losing ${percent(risk)}`;
   });
   byId("why").textContent = why ?? "";
   byId("verdict").textContent = advice && best ? verdict(advice, best, done) : "";
@@ -60,10 +68,14 @@ function verdict(advice, best, done) {
   const lead = advice.margin === null
     ? "is the only move"
     : `leads by ${grouped(advice.margin)}${error}, which is ${sureness}`;
-  const levels = best.levels_left === null ? "" : ` about ${best.levels_left.toFixed(0)} levels left,`;
-  return `Column ${best.column} ${lead}. It has ${grouped(best.value ?? 0)} points ${
-    isGame ? "to come" : "expected"
-  },` +
-    `${levels} and a ${percent(best.game_over ?? 0)} risk of losing ` +
-    `${isGame ? "by the next rise" : `within ${advice.depth} drops`}.${done ? "" : " Still thinking…"}`;
+  const levels = best.levels_left === null ? "" : `, and about ${best.levels_left.toFixed(0)} levels left`;
+  const risk = best.game_over ?? 0;
+  const horizon = isGame ? "by the next rise" : `within ${advice.depth} drops`;
+  const sentences = [
+    `Column ${best.column} ${lead}.`,
+    `It has ${grouped(best.value ?? 0)} points ${isGame ? "to come" : "expected"}${levels}.`,
+    risk >= LEAST_RISK && `The risk of losing ${horizon} is ${percent(risk)}.`,
+    !done && "Still thinking…",
+  ];
+  return sentences.filter(Boolean).join(" ");
 }

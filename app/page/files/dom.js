@@ -24,3 +24,18 @@ export function report(error) {
   if (error instanceof DOMException && error.name === "AbortError") return;
   byId("error").textContent = error instanceof Error ? error.message : String(error);
 }
+
+/** @param {number} points */
+export const short = (points) => Intl.NumberFormat("en", { notation: "compact" }).format(points);
+
+/**
+ * An element of an SVG picture.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function shape(tag, attributes, text = "") {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.textContent = text;
+  return element;
+}

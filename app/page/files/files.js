@@ -2,7 +2,7 @@
 
 import { step } from "./api.js";
 import { byId, field, make } from "./dom.js";
-import { game, on, wholeLine } from "./game.js";
+import { enqueue, game, on, wholeLine } from "./game.js";
 import { save, tabOf, turnTo } from "./store.js";
 
 const VERSION = 4;
@@ -31,9 +31,12 @@ on("export", () => {
 });
 byId("import").addEventListener("click", () => field("game-file").click());
 on("game-file", async () => {
-  const [file] = field("game-file").files ?? [];
+  const files = [...field("game-file").files ?? []];
   field("game-file").value = "";
-  if (!file) return;
-  await store(file);
-  dispatchEvent(new Event("hashchange"));
+  /** @type {string[]} */
+  const failures = [];
+  for (const file of files) await store(file).catch((error) => failures.push(`${file.name}: ${error.message}`));
+  if (failures.length < files.length) dispatchEvent(new Event("hashchange"));
+  // After the game is opened, which would clear the message.
+  if (failures.length) enqueue(() => Promise.reject(new Error(failures.join(" "))));
 });

@@ -1,13 +1,20 @@
 // The list of kept games, to open or delete.
 
-import { byId, make } from "./dom.js";
-import { apply, on, onRefresh, tab } from "./game.js";
-import { forget, games, movesOf, openGame } from "./store.js";
+import { byId, grouped, make } from "./dom.js";
+import { apply, game, on, onRefresh, tab } from "./game.js";
+import { forget, games, movesOf, openGame, ratingOf } from "./store.js";
+import { showTrend } from "./trend.js";
 
 /** @param {import("./store.js").Stored} record */
 function entry(record) {
   const when = new Date(record.saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const name = `${when}: ${record.session.mode}, ${movesOf(record)} moves`;
+  const skill = ratingOf(record);
+  const facts = [
+    `${when}: ${record.session.mode}, ${movesOf(record)} moves`,
+    record.score && `${grouped(record.score)} points`,
+    skill && `${grouped(skill.loss_per_move)} given away a move`,
+  ];
+  const name = facts.filter(Boolean).join(", ");
   const [item, open, remove] = [make("li"), make("button", name), make("button", "Delete")];
   const isOnScreen = record.id === openGame(tab())?.id;
   open.ariaCurrent = isOnScreen ? "true" : null;
@@ -22,8 +29,14 @@ function entry(record) {
 }
 
 function list() {
-  if (byId("library").matches("[open]")) byId("games").replaceChildren(...games(tab()).map(entry));
+  if (!byId("library").matches("[open]")) return;
+  const { mode } = game.session;
+  const records = games(tab());
+  byId("games").replaceChildren(...records.map(entry));
+  const alike = records.filter((record) => record.session.mode === mode).reverse();
+  showTrend(mode, alike.flatMap((record) => ratingOf(record) ?? []));
 }
 
 byId("library").addEventListener("toggle", list);
+addEventListener("rated", list);
 onRefresh(list);

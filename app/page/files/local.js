@@ -12,6 +12,8 @@ const lead = new EngineThread();
 /** It takes what may go on for seconds, so that no tap waits for that. */
 const planner = new EngineThread();
 const pool = new Pool(DEFAULT_THREADS);
+/** Each run of a review searches one position more than it has moves. */
+const MOVES_A_RUN = 12;
 let tasksDone = 0;
 
 /**
@@ -76,6 +78,37 @@ async function solve(session, longer, signal, take) {
 }
 
 /**
+ * Engines take turns at short runs of moves, which are handed on in order.
+ * @param {Session} session
+ * @param {number} first
+ * @param {AbortSignal} signal
+ * @param {Take} take
+ */
+async function review(session, first, signal, take) {
+  const { length } = await lead.call("moves", session);
+  const reviewers = Array.from({ length: pool.size }, () => new EngineThread());
+  const stop = () => reviewers.forEach((reviewer) => reviewer.stop());
+  /** @type {Promise<unknown[]>[]} */
+  const underWay = [];
+  let from = first;
+  signal.addEventListener("abort", stop);
+  try {
+    for (let turn = 0; from < length || underWay.length;) {
+      signal.throwIfAborted();
+      for (; from < length && underWay.length < reviewers.length; from += MOVES_A_RUN) {
+        const request = { session, from, count: MOVES_A_RUN };
+        underWay.push(reviewers[turn++ % reviewers.length].call("review", request, { mode: session.mode }));
+        // A failure is reported when its turn comes.
+        underWay.at(-1)?.catch(() => {});
+      }
+      (await underWay.shift())?.forEach((move) => take(move));
+    }
+  } finally {
+    stop();
+  }
+}
+
+/**
  * @param {string} link A route with its query.
  * @param {Session} session
  * @param {AbortSignal} signal
@@ -87,8 +120,5 @@ export async function stream(link, session, signal, take) {
   const onNews = (/** @type {unknown} */ news) => signal.aborted || take(news);
   if (route === "solve") return solve(session, options.has("longer"), signal, take);
   if (route === "plan") return onNews(await planner.call("plan", session, { onNews }));
-  const reviewer = new EngineThread();
-  signal.addEventListener("abort", () => reviewer.stop());
-  const request = { session, from: Number(options.get("from")) };
-  await reviewer.call("review", request, { mode: session.mode, onNews }).finally(() => reviewer.stop());
+  return review(session, Number(options.get("from")), signal, take);
 }

@@ -3,6 +3,7 @@
 import { call, columnOf } from "./api.js";
 import { byId, field, make, report } from "./dom.js";
 import { apply, enqueue, game, goTo, on, onRefresh, wholeLine } from "./game.js";
+import { showGrades } from "./review.js";
 
 /** @typedef {import("./api.js").Input} Input */
 
@@ -28,7 +29,7 @@ function undo() {
   const { length } = game.session.inputs;
   const before = pastNumbers(length - 1, -1);
   game.autoplay = false;
-  if (game.ending && (game.view?.endings?.length ?? 0) > 1) return goTo(length);
+  if (game.candidates) return goTo(length);
   return goTo(Math.max(0, before));
 }
 
@@ -59,9 +60,14 @@ async function list() {
     const moves = await call("moves", session);
     if (line !== listed) return;
     byId("moves").replaceChildren(...moves.map(({ disc, played, uncertain, entry }, at) => {
-      const text = `${at + 1}. ${disc} in ${played}${uncertain ? "?" : ""}`;
+      const text = `${at + 1}. ${disc} in ${played}${uncertain ? "~" : ""}`;
       const button = Object.assign(make("button", text), { tabIndex: -1 });
       const item = make("li");
+      const since = session.inputs.slice(moves[at - 1]?.entry ?? entry, entry);
+      if (since.some((input) => "board" in input)) {
+        item.className = "gap";
+        button.textContent = `gap, ${text}`;
+      }
       button.dataset.entry = String(entry);
       on(item.appendChild(button), () => goTo(entry));
       return item;
@@ -70,6 +76,7 @@ async function list() {
   const buttons = [...byId("moves").querySelectorAll("button")];
   const here = buttons.find((button) => Number(button.dataset.entry) === game.session.inputs.length);
   buttons.forEach((button) => button.ariaCurrent = button === here ? "step" : null);
+  showGrades();
   byId("moves").scrollTop = ((here ?? buttons.at(-1))?.offsetTop ?? 0) - 50;
 }
 

@@ -1,44 +1,84 @@
-// Plots what each move of a game gave away, and jumps from mistake to mistake.
+// Grades each move of a game, jumps from mistake to mistake, and lets the player try them again.
 
 import { call, stream } from "./api.js";
 import { showAdvice } from "./columns.js";
 import { byId, grouped, make, report } from "./dom.js";
-import { apply, enqueue, game, on, wholeLine } from "./game.js";
-import { startsWith } from "./store.js";
+import { apply, enqueue, game, on, refresh, tab, wholeLine } from "./game.js";
+import { isError, moveAt, plot } from "./plot.js";
+import { keepRating, openGame, ratingOf, startsWith } from "./store.js";
 
-/** @typedef {import("./api.js").Move & {loss: number, luck: number | null, advice: import("./api.js").Advice}} Move */
+/**
+ * @typedef {"best" | "fine" | "inaccuracy" | "mistake" | "blunder"} Grade
+ * @typedef {import("./api.js").Move & {loss: number, luck: number | null, advice: import("./api.js").Advice,
+ *   grade: Grade | null, column_grades: (Grade | null)[], why: string | null}} Move
+ */
 
-const WORST = 5;
-/** A move that gives away less than this is as good as the best. */
-const MISTAKE = 1000;
+const WORST = 3;
+const IN_WORDS = {
+  best: "the best",
+  fine: "fine",
+  inaccuracy: "an inaccuracy",
+  mistake: "a mistake",
+  blunder: "a blunder",
+};
 let reviewing = new AbortController();
 /** @type {{session: import("./api.js").Session, moves: Move[], count: number} | null} */
 let review = null;
+/** Whether the answer to each mistake is hidden until a column is tried. */
+let hidesAnswers = false;
+/** The last finished game that was reviewed unasked. */
+let offered = "";
+
+export const isReviewing = () => review !== null;
+const mistakes = () => review?.moves.filter(isError) ?? [];
+const here = () => game.session.inputs.length;
+
+/** The place in the review of the move on screen, or -1. */
+function placeOnScreen() {
+  const isOnLine = review && startsWith(review.session.inputs, game.session.inputs);
+  return review && isOnLine ? review.moves.findIndex((move) => move.entry === here()) : -1;
+}
+
+export function isRetrying() {
+  const move = review?.moves[placeOnScreen()];
+  return hidesAnswers && move !== undefined && isError(move);
+}
 
 function close() {
   reviewing.abort();
   review = null;
-  byId("review").hidden = true;
+  hidesAnswers = false;
+  byId("review").hidden = byId("review-summary").hidden = true;
+  showGrades();
 }
 
 async function open() {
   close();
   const { signal } = reviewing = new AbortController();
   const session = { ...game.session, inputs: wholeLine() };
+  const record = openGame(tab());
   /** @type {Move[]} */
   const moves = [];
   const { length: count } = await call("moves", session, signal);
+  if (!count) throw new Error("There is no move to review yet.");
   review = { session, moves, count };
-  byId("review").hidden = false;
-  plot();
+  byId("review").hidden = byId("review-summary").hidden = false;
+  byId("rating").textContent = "";
+  summarise();
   // The server ends each request after a time, so a long game takes several.
   for (let before = -1; before < moves.length && moves.length < count;) {
     before = moves.length;
     await stream(`review?from=${before}`, session, signal, (/** @type {Move} */ move) => {
       moves.push(move);
-      plot();
+      summarise();
     });
   }
+  const losses = moves.filter((move) => move.grade).map((move) => move.loss);
+  const skill = await call("rating", { mode: session.mode, losses }, signal);
+  if (skill.rating === null) return;
+  byId("rating").textContent = `Rating ${grouped(Math.round(skill.rating / 1000) * 1000)}: the average of a player ` +
+    `who gives away ${grouped(skill.loss_per_move)} points a move.`;
+  if (record && moves.length === count) keepRating(record.id, session, skill);
 }
 
 /** @param {Move | undefined} move */
@@ -50,34 +90,61 @@ function visit(move) {
   return apply({ session }, isOnLine ? undefined : { future: inputs.slice(move.entry), shelved: game.shelved });
 }
 
-function plot() {
+/** Marks the errors in the move list. */
+export function showGrades() {
+  const isOnLine = review && startsWith(wholeLine(), review.session.inputs);
+  byId("moves").querySelectorAll("button").forEach((button, at) => {
+    button.dataset.grade = (isOnLine && review?.moves[at]?.grade) || "";
+  });
+}
+
+function summarise() {
   if (!review) return;
   const { moves, count } = review;
-  const most = Math.max(1, ...moves.map((move) => move.loss));
-  byId("plot").setAttribute("viewBox", `0 0 ${Math.max(count, 20)} 100`);
-  byId("plot").replaceChildren(...moves.map((move, at) => {
-    const bar = document.createElementNS("http://www.w3.org/2000/svg", "rect");
-    const height = 1 + 95 * move.loss / most;
-    for (const [name, value] of Object.entries({ x: at + 0.1, y: 100 - height, width: 0.8, height })) {
-      bar.setAttribute(name, String(value));
-    }
-    bar.onclick = () => enqueue(() => visit(move));
-    return bar;
-  }));
-  const loss = moves.reduce((sum, move) => sum + move.loss, 0);
+  plot(moves, count, placeOnScreen());
+  showGrades();
   const luck = moves.reduce((sum, move) => sum + (move.luck ?? 0), 0);
-  const graded = moves.filter((move) => !move.uncertain).length;
-  byId("review-total").textContent = `${moves.length} of ${count} moves. ` +
-    `Skill: ${grouped(loss / Math.max(graded, 1))} points given away a move, ${grouped(loss)} in all. ` +
+  const tally = Object.keys(IN_WORDS).map((grade) => `${grade} ${moves.filter((own) => own.grade === grade).length}`);
+  byId("review-total").textContent = `${moves.length} of ${count} moves: ${tally.join(", ")}. ` +
     `Luck: the discs ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}.`;
-  const worst = [...moves.entries()].filter(([, move]) => move.loss >= MISTAKE).sort((a, b) => b[1].loss - a[1].loss);
   byId("worst").replaceChildren(
-    ...worst.slice(0, WORST).map(([at, move]) => {
-      const button = make("button", `Move ${at + 1}: −${grouped(move.loss)}`);
+    ...mistakes().sort((a, b) => b.loss - a.loss).slice(0, WORST).map((move) => {
+      const button = make("button", `Move ${moves.indexOf(move) + 1}: −${grouped(move.loss)}`);
       on(button, () => visit(move));
       return button;
     }),
   );
+}
+
+/**
+ * Such as "a mistake: 4 was better by 31,000".
+ * @param {Move} move
+ * @param {number} column
+ */
+function judge({ advice, column_grades }, column) {
+  const grade = column_grades[column - 1] ?? "blunder";
+  const [own, best] = [column, advice.best_column].map((number) => advice.columns[number - 1].value ?? 0);
+  return IN_WORDS[grade] + (grade === "best" ? "" : `: ${advice.best_column} was better by ${grouped(best - own)}`);
+}
+
+/**
+ * Says what a column would have cost, and plays nothing.
+ * @param {number} column
+ */
+export function tryColumn(column) {
+  const move = review?.moves[placeOnScreen()];
+  if (!move?.column_grades[column - 1]) return;
+  showAdvice(move.advice, { played: column, why: move.why });
+  byId("prompt").textContent = `Column ${column} is ${judge(move, column)}. In the game you played ${move.played}.`;
+}
+
+/** A finished game is reviewed unasked, so that it is kept with its error rate. */
+function offerReview() {
+  const record = openGame(tab());
+  const isOver = game.view?.prompt.need === "nothing" && game.view.moves > 0 && !game.session.real_deal;
+  if (!isOver || !record || record.id === offered || ratingOf(record)) return;
+  offered = record.id;
+  open().catch(report);
 }
 
 /** Shows the review of the move on screen, if it has one, and returns whether it does. */
@@ -86,29 +153,41 @@ export function showReviewed() {
   const opening = review?.session.inputs.slice(0, (review.moves[0]?.entry ?? 0) + 1) ?? [];
   const isSameStart = startsWith(wholeLine(), opening.slice(0, -1)) || startsWith(game.shelved ?? [], opening);
   const isOurs = review?.session.seed === session.seed && review.session.mode === session.mode && isSameStart;
-  if (!review || !isOurs || !wholeLine().length) return close(), false;
-  const isOnLine = startsWith(review.session.inputs, session.inputs);
-  const at = isOnLine ? review.moves.findIndex((move) => move.entry === session.inputs.length) : -1;
-  [...byId("plot").children].forEach((bar, place) => bar.classList.toggle("here", place === at));
+  if (review && (!isOurs || !wholeLine().length)) close();
+  const at = placeOnScreen();
+  byId("table").classList.toggle("reviewing", at >= 0);
+  byId("retry").ariaPressed = String(hidesAnswers);
+  if (!review) return offerReview(), false;
+  plot(review.moves, review.count, at);
   if (at < 0) return false;
-  const { advice, played, uncertain, loss, luck } = review.moves[at];
-  const judgement = played === advice.best_column
-    ? ", the best"
-    : loss < MISTAKE
-    ? `, as good as ${advice.best_column}`
-    : `; ${advice.best_column} was better by ${grouped(loss)}`;
-  const fortune = Math.abs(luck ?? 0) < 0.5
-    ? ""
-    : ` Luck ${(luck ?? 0) < 0 ? "took" : "gave"} ${grouped(Math.abs(luck ?? 0))}.`;
-  showAdvice(advice, uncertain ? {} : { played });
-  const verdict = uncertain ? "more than one column leaves the board seen" : `you played ${played}${judgement}`;
+  const move = review.moves[at];
+  if (isRetrying()) {
+    byId("prompt").textContent = `Move ${at + 1}: you played ${move.played}. Find a better column.`;
+    return true;
+  }
+  const luck = move.luck ?? 0;
+  const fortune = Math.abs(luck) < 0.5 ? "" : ` Luck ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}.`;
+  showAdvice(move.advice, { why: move.why, ...(move.grade && { played: move.played }) });
+  const verdict = move.grade
+    ? `you played ${move.played}, ${judge(move, move.played)}`
+    : "more than one column leaves the board seen";
   byId("prompt").textContent = `Move ${at + 1}: ${verdict}.${fortune}`;
   return true;
 }
 
-const mistakes = () => review?.moves.filter((move) => move.loss >= MISTAKE) ?? [];
-const here = () => game.session.inputs.length;
-
 on("start-review", () => void open().catch(report));
+on("end-review", () => {
+  close();
+  refresh();
+});
 on("last-mistake", () => visit(mistakes().findLast((move) => move.entry < here()) ?? mistakes().at(-1)));
 on("next-mistake", () => visit(mistakes().find((move) => move.entry > here()) ?? mistakes()[0]));
+on("retry", () => {
+  if (!hidesAnswers && !mistakes().length) throw new Error("There is no mistake to try again.");
+  hidesAnswers = !hidesAnswers;
+  return hidesAnswers ? visit(mistakes()[0]) : refresh();
+});
+byId("plot").addEventListener(
+  "click",
+  (tap) => enqueue(() => review && visit(review.moves[moveAt(tap, review.count)])),
+);

@@ -6,18 +6,23 @@ import { lasting, ownTab } from "./storage.js";
 
 /** @typedef {import("./api.js").Session} Session */
 /** @typedef {{session: Session, future?: Session["inputs"], shelved?: Session["inputs"] | null}} Game */
-/** @typedef {Game & {id: string, revision: string, link: string, saved: number}} Stored `saved` is in ms since 1970. */
+/** @typedef {Game & {id: string, revision: string, link: string, saved: number, score?: number}} Stored `saved` is in ms since 1970. */
 /** @typedef {Stored & {isOurs: boolean}} Open `isOurs` if this browser tab wrote that revision. */
 
 const RECORD = "drop7.v2.game.";
 /** Each browser tab has its own copy of the game that it shows. */
 const OPEN = "drop7.v2.open.";
+/** What a review found of the game with that id. */
+const RATING = "drop7.v1.rating.";
 const TABS = ["advise", "play"];
 
 const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** @param {Game} game */
 const lineOf = ({ session, future = [] }) => [...session.inputs, ...future];
+
+/** @param {Session["inputs"]} line */
+const dropsOf = (line) => line.map((input) => columnOf(input) ?? "").join("");
 
 /** @param {Game} game */
 export const movesOf = (game) =>
@@ -63,7 +68,29 @@ export function games(tab) {
 export const openGame = (tab) => ownTab.read(OPEN + tab);
 
 /** @param {string} id */
-export const forget = (id) => lasting.remove(RECORD + id);
+export const forget = (id) => [RECORD, RATING].forEach((kind) => lasting.remove(kind + id));
+
+/** @typedef {{loss_per_move: number, rating: number}} Rating */
+
+/**
+ * @param {string} id
+ * @param {Session} session The game as it was reviewed.
+ * @param {Rating} rating
+ */
+export function keepRating(id, session, rating) {
+  lasting.write(RATING + id, { ...rating, drops: dropsOf(session.inputs) });
+  dispatchEvent(new Event("rated"));
+}
+
+/**
+ * Null if the game has not been reviewed as it now stands.
+ * @param {Stored} record
+ * @returns {Rating | null}
+ */
+export function ratingOf(record) {
+  const kept = lasting.read(RATING + record.id);
+  return kept?.drops === dropsOf(record.shelved ?? lineOf(record)) ? kept : null;
+}
 
 /**
  * Makes the next save go to that record, or with none to a new one.
@@ -93,7 +120,10 @@ export function save({ session, future = [], shelved = null, view }) {
   const isUnchanged = isCurrent && goesOn && link === kept.link && lineOf(game).length === lineOf(kept).length;
   if (isUnchanged && !last.isOurs) return;
   const id = kept && (goesOn || (isCurrent && last.isOurs)) ? kept.id : randomId();
-  const record = { ...game, id, revision: randomId(), link, saved: Date.now() };
+  // Looking back through a game changes neither its score nor its place among the others.
+  const isEarlier = future.length > 0 || shelved !== null;
+  const { score, saved } = isEarlier && kept ? kept : { score: view.score, saved: Date.now() };
+  const record = { ...game, id, revision: randomId(), link, saved, score };
   lasting.write(RECORD + id, record);
   ownTab.write(OPEN + tabOf(session), { ...record, isOurs: true });
 }
