@@ -2,8 +2,8 @@
 
 // These draw in the order in which they are imported.
 import { keys, nextKeys } from "./table.js";
-import { cursor, edit, editEnding, enter, finish, moveCursor } from "./editor.js";
-import { answer, chooseEnding, drop } from "./endings.js";
+import { cursor, edit, enter, finish, moveCursor } from "./editor.js";
+import { answer, drop, editEnding } from "./endings.js";
 import "./advice.js";
 import "./files.js";
 import "./library.js";
@@ -16,7 +16,9 @@ import { buttons } from "./columns.js";
 import { byId, field } from "./dom.js";
 import { afresh, apply, enqueue, game, isFollowing, on, refresh, start, stopThinking, tab } from "./game.js";
 import { useSharedPicture } from "./install.js";
-import { teacher, usePicture } from "./picture.js";
+import { teacher } from "./picture.js";
+import { useFile } from "./recording.js";
+import { isRetrying, isReviewing, tryColumn } from "./review.js";
 import { load, tabOf } from "./store.js";
 
 /** @type {Record<string, string>} */
@@ -49,14 +51,13 @@ async function newGame(mode) {
 
 /**
  * A disc on the keypad, or its key, is whatever disc is being asked for. While a column is asked
- * for, it corrects the disc in hand. In place of an ending, it means that the likeliest came.
+ * for, it corrects the disc in hand.
  * @param {string} digit
  */
 async function choose(digit) {
   if (game.draft !== null) return enter(digit);
-  if (!game.view || !isFollowing() || !/[1-8]/.test(digit)) return;
-  if (game.view.endings && !game.ending) await chooseEnding(game.view.endings[0].grid);
-  if (game.view.prompt.need === "number") return digit !== "8" && answer(digit);
+  if (game.view?.endings) return answer(digit);
+  if (!isFollowing() || !/[1-8]/.test(digit)) return;
   await apply({ input: { disc: digit === "8" ? "gray" : digit } });
 }
 
@@ -73,16 +74,19 @@ async function followAdvice(digit) {
   await choose(digit);
 }
 
+/** @param {number} column */
+const play = (column) => (isRetrying() ? tryColumn(column) : drop(column));
+
 /** Whether the last key was C, so that a digit is a column. */
 let namesColumn = false;
 
 /** @param {string} key */
 function type(key) {
-  const isColumn = (namesColumn || !isFollowing()) && /^[1-7]$/.test(key);
+  const isColumn = (namesColumn || !isFollowing() || isRetrying()) && /^[1-7]$/.test(key);
   namesColumn = key === "c";
   const asksColumn = game.draft === null && game.view?.prompt.need === "column";
   if (key === "enter") return asksColumn && game.advised && drop(game.advised);
-  if (isColumn) return asksColumn && drop(Number(key));
+  if (isColumn) return asksColumn && play(Number(key));
   if (key !== "c") return choose(key);
 }
 
@@ -111,7 +115,7 @@ async function amend(input) {
   });
 }
 
-buttons.forEach((button, at) => on(button, () => drop(at + 1)));
+buttons.forEach((button, at) => on(button, () => play(at + 1)));
 keys.forEach((key) => on(key, () => choose(key.value)));
 nextKeys.forEach((key) => on(key, () => followAdvice(key.value)));
 cells.forEach((cell, at) =>
@@ -119,7 +123,7 @@ cells.forEach((cell, at) =>
     const need = game.draft === null && game.view?.prompt.need;
     if (need === "correction") edit(game.view?.grid ?? "", { onEntry: teacher() });
     moveCursor(at);
-    if (need === "column") return drop((at % 7) + 1);
+    if (need === "column") return play((at % 7) + 1);
   })
 );
 on(
@@ -162,7 +166,7 @@ const isForGame = ({ target }) =>
 document.addEventListener("paste", (event) => {
   const [text, file] = [event.clipboardData?.getData("text"), event.clipboardData?.files[0]];
   if (tab() !== "advise") return;
-  if (file) enqueue(() => usePicture(file));
+  if (file) enqueue(() => useFile(file));
   else if (text && isForGame(event)) enqueue(() => paste(text));
 });
 document.addEventListener("dragover", (event) => tab() === "advise" && event.preventDefault());
@@ -170,7 +174,7 @@ document.addEventListener("drop", (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file || tab() !== "advise") return;
   event.preventDefault();
-  enqueue(() => usePicture(file));
+  enqueue(() => useFile(file));
 });
 
 document.addEventListener("keydown", (event) => {
@@ -180,6 +184,8 @@ document.addEventListener("keydown", (event) => {
   const isOnControl = event.target instanceof Element && event.target.matches("button, a, summary");
   if (digit || key === "c" || (key === "enter" && !isOnControl)) {
     enqueue(() => type(digit ?? key));
+  } else if (isReviewing() && game.draft === null && (key === "arrowleft" || key === "arrowright")) {
+    byId(key === "arrowleft" ? "back" : "forward").click();
   } else if (key in STEP_OF_KEY && (game.draft !== null || byId("board").contains(document.activeElement))) {
     enqueue(() => moveCursor(cursor() + STEP_OF_KEY[key]));
   } else if (key in BUTTON_OF_KEY && byId(BUTTON_OF_KEY[key]).offsetParent) {
@@ -197,6 +203,7 @@ async function route(hash) {
   for (const anchor of document.querySelectorAll("nav a")) {
     anchor.ariaCurrent = anchor.getAttribute("href") === `#${tab()}` ? "page" : null;
   }
+  document.body.classList.toggle("game", tab() !== "cluster");
   stopThinking();
   game.autoplay = false;
   if (tab() === "cluster") return showCluster();

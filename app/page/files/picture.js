@@ -1,7 +1,7 @@
 // Reads the game from a picture, and learns a look from the player's corrections.
 
 import { call } from "./api.js";
-import { byId, field } from "./dom.js";
+import { byId, make } from "./dom.js";
 import { edit } from "./editor.js";
 import { afresh, apply, game, on, start } from "./game.js";
 import { lasting } from "./storage.js";
@@ -11,6 +11,7 @@ import { lasting } from "./storage.js";
 
 const KEY = "drop7.v1.looks";
 const MOST_EXAMPLES = 100;
+const LONGEST_SIDE = 2000;
 const MOST_BYTES = 12_000_000;
 
 /** @type {{file: Picture, reading: Reading, inputs: number} | null} The last picture, and the game's length after it. */
@@ -42,6 +43,18 @@ async function readable(file) {
   const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
   canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
   return canvas.toDataURL("image/jpeg", 0.95);
+}
+
+/**
+ * The frame as a data URL. Making a blob instead waits for the browser to be idle, which can take seconds.
+ * @param {HTMLVideoElement} video
+ */
+export function frameOf(video) {
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
+  const size = { width: video.videoWidth * scale || 1, height: video.videoHeight * scale || 1 };
+  const canvas = Object.assign(make("canvas"), size);
+  canvas.getContext("2d", { willReadFrequently: true })?.drawImage(video, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL("image/jpeg", 0.92);
 }
 
 /**
@@ -101,12 +114,6 @@ export async function usePicture(file) {
 export const teacher =
   () => (last?.inputs === game.session.inputs.length && last.reading.grid === game.view?.grid ? teach : null);
 
-byId("upload").addEventListener("click", () => field("picture").click());
-on("picture", () => {
-  const [file] = field("picture").files ?? [];
-  field("picture").value = "";
-  return file && usePicture(file);
-});
 byId("forget").hidden = !examples().length;
 on("forget", () => {
   lasting.remove(KEY);

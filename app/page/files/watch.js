@@ -3,13 +3,12 @@
 import { step } from "./api.js";
 import { byId, make, report } from "./dom.js";
 import { apply, enqueue, game, isFollowing, on, refresh, tab } from "./game.js";
-import { read, takeMode, usePicture } from "./picture.js";
+import { frameOf, read, takeMode, usePicture } from "./picture.js";
 
 /** Milliseconds between two looks. */
 const BETWEEN_LOOKS = 100;
 /** How long a picture must stay the same before it is believed against the rules, or asked about. */
 const PATIENCE = 1500;
-const LONGEST_SIDE = 2000;
 
 /** @type {MediaStream | null} */
 let shared = null;
@@ -26,18 +25,6 @@ function stop() {
   game.watching = false;
   tell("");
   enqueue(refresh);
-}
-
-/**
- * The frame as a data URL. Making a blob instead waits for the browser to be idle, which can take seconds.
- * @param {HTMLVideoElement} video
- */
-function frameOf(video) {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
-  const size = { width: video.videoWidth * scale || 1, height: video.videoHeight * scale || 1 };
-  const canvas = Object.assign(make("canvas"), size);
-  canvas.getContext("2d", { willReadFrequently: true })?.drawImage(video, 0, 0, canvas.width, canvas.height);
-  return canvas.toDataURL("image/jpeg", 0.92);
 }
 
 /** A pause screen and the game's end look alike, so only the player can say that a drop ended it. */
@@ -109,7 +96,7 @@ byId("watch").addEventListener("click", async () => {
   if (shared) return stop();
   try {
     if (!navigator.mediaDevices?.getDisplayMedia) {
-      throw new Error("Watch needs a desktop browser, with this page open on the machine that runs `drop7 serve`.");
+      throw new Error("Watch needs a desktop browser, with this page on HTTPS or on this machine.");
     }
     // Under a limit on the frame rate, Chromium can drop an animation's last frame and never send another.
     const stream = shared = await navigator.mediaDevices.getDisplayMedia({ video: true, audio: false });

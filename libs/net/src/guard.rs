@@ -14,7 +14,7 @@ use subtle::ConstantTimeEq;
 const POLICY: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval'; base-uri 'none'; frame-ancestors 'none'",
+        "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval'; media-src blob:; base-uri 'none'; frame-ancestors 'none'",
     ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "same-origin"),

@@ -1,0 +1,126 @@
+// Turns a screen recording into a game, with the browser's own decoder and the picture reader.
+
+import { columnOf, step } from "./api.js";
+import { byId, field, make } from "./dom.js";
+import { on, start } from "./game.js";
+import { frameOf, read, usePicture } from "./picture.js";
+
+/** @typedef {import("./api.js").Reading} Reading */
+/** @typedef {import("./api.js").Session} Session */
+
+/** Seconds between two looks. A position is believed once two looks in a row show it. */
+const BETWEEN_LOOKS = 0.125;
+/** A position that no drop explains is believed once it has stood for this many seconds. */
+const PATIENCE = 0.5;
+const MOST_SECONDS = 2 * 3600;
+/** A decoder that takes this many milliseconds over one frame has given up. */
+const STALLED = 20_000;
+/** Frames are compared at this size, and are alike if no pixel's colour has moved further than this. */
+const [GLIMPSE_SIDE, MOST_NOISE] = [64, 12];
+const DAMAGED = "This browser cannot play that video. It may be damaged, or in a format that the browser lacks.";
+
+/**
+ * @param {HTMLVideoElement} video
+ * @param {"loadeddata" | "seeked"} event
+ */
+function until(video, event) {
+  return new Promise((resolve, reject) => {
+    const fail = video.onerror = () => reject(new Error(DAMAGED));
+    const timer = setTimeout(fail, STALLED);
+    video[`on${event}`] = () => resolve(clearTimeout(timer));
+  });
+}
+
+/**
+ * @param {HTMLVideoElement} video
+ * @param {number} seconds
+ */
+function seek(video, seconds) {
+  video.currentTime = seconds;
+  return until(video, "seeked");
+}
+
+/**
+ * Each position that stands still, at each look, with the seconds for which it has stood.
+ * @param {HTMLVideoElement} video
+ * @returns {AsyncGenerator<{reading: Reading, age: number}>}
+ */
+async function* stillPositions(video) {
+  const canvas = Object.assign(make("canvas"), { width: GLIMPSE_SIDE, height: GLIMPSE_SIDE });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  /** @type {Uint8ClampedArray | undefined} The last frame that was read. */
+  let lastGlimpse;
+  /** @type {Reading | null} */
+  let reading = null;
+  let [seen, since] = ["", 0];
+  pen.imageSmoothingQuality = "high";
+  for (let time = 0; time < video.duration; time += BETWEEN_LOOKS) {
+    await seek(video, time);
+    pen.drawImage(video, 0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE);
+    const glimpse = pen.getImageData(0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE).data;
+    if (!lastGlimpse?.every((value, at) => Math.abs(value - glimpse[at]) <= MOST_NOISE)) {
+      lastGlimpse = glimpse;
+      reading = await read(frameOf(video), false).catch(() => null);
+    }
+    const now = JSON.stringify({ ...reading, thumbnails: null });
+    if (now !== seen) [seen, since] = [now, time];
+    else if (reading?.at_rest && reading.disc) yield { reading, age: time - since };
+    byId("watching").textContent = `Reading the recording: ${Math.floor(100 * time / video.duration)}%.`;
+  }
+}
+
+/**
+ * Adds each game in the video to `games`, so that those found survive a failure.
+ * @param {HTMLVideoElement} video
+ * @param {Session[]} games
+ */
+async function follow(video, games) {
+  /** @type {Reading | null} */
+  let taken = null;
+  for await (const { reading, age } of stillPositions(video)) {
+    if (reading === taken) continue;
+    const { grid, disc, level, drops_left, mode } = reading;
+    const isFirst = !games.length;
+    if (isFirst) games.push({ mode: mode ?? "hardcore", seed: null, inputs: [] });
+    const seen = { grid, disc, level, drops_left, insist: isFirst || age >= PATIENCE };
+    const { session, observation } = await step({ session: games[games.length - 1], seen });
+    if (observation === "unexplained" && !seen.insist) continue;
+    taken = reading;
+    games[observation === "new_game" && !isFirst ? games.length : games.length - 1] = session;
+  }
+}
+
+/** @param {File} file */
+async function useRecording(file) {
+  const video = Object.assign(make("video"), { src: URL.createObjectURL(file), muted: true, playsInline: true });
+  /** @type {Session[]} */
+  const games = [];
+  try {
+    video.load();
+    await until(video, "loadeddata");
+    // A recording that was streamed to its file tells its length only once its end has been seen.
+    if (video.duration === Infinity) await seek(video, Number.MAX_SAFE_INTEGER);
+    if (video.duration > MOST_SECONDS) throw new Error("That recording is over the limit of two hours; trim it.");
+    if (!video.videoWidth) throw new Error(DAMAGED);
+    await follow(video, games);
+    if (!games.length) throw new Error("No Drop7 board stands still in that recording.");
+  } finally {
+    URL.revokeObjectURL(video.src);
+    byId("watching").textContent = "";
+    for (const session of games) await start(session);
+  }
+  const moves = games.flatMap(({ inputs }) => inputs).filter(columnOf).length;
+  const earlier = games.length > 1 ? ` It has ${games.length} games; the others are under Your games.` : "";
+  byId("watching").textContent = `The recording shows ${moves} moves.${earlier}`;
+  if (games[games.length - 1].inputs.some(columnOf)) byId("start-review").click();
+}
+
+/** @param {File} file A picture or a video. */
+export const useFile = (file) => (file.type.startsWith("video/") ? useRecording(file) : usePicture(file));
+
+for (const id of ["upload", "way-picture"]) byId(id).addEventListener("click", () => field("picture").click());
+on("picture", () => {
+  const [file] = field("picture").files ?? [];
+  field("picture").value = "";
+  return file && useFile(file);
+});
