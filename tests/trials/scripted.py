@@ -1,7 +1,6 @@
 """Stands in for the phone: plays a scripted Hardcore game with rules written apart from drop7's."""
 
 import random
-import re
 from dataclasses import dataclass, field
 
 from program import Json
@@ -82,6 +81,3 @@ def script_moves(script: Json | None, count: int) -> list[Move]:
     return [phone.play(min(range(7), key=lambda x: len(phone.stacks[x]))) for _ in range(count)]
 
 
-def fits(pattern: str, digits: str) -> bool:
-    """In a pattern, `?` is any number."""
-    return re.fullmatch(pattern.replace("?", "[1-7]"), digits) is not None

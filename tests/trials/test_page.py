@@ -10,9 +10,10 @@ from playwright.sync_api import expect
 
 from browser import DESKTOP, PHONE, advised, grid, open_page, settle, tap_disc
 from program import BOARD, DIGITS, ROOT
-from scripted import Phone, fits, script_moves
+from scripted import Phone, script_moves
 
 COUNT_TAPS = "() => { window.taps = 0; addEventListener('pointerup', () => taps++, true); }"
+MARKED_CELL = "[...document.querySelectorAll('#board button')].findIndex(own => own.matches('.asked, .awaited'))"
 
 
 def press(page, name):
@@ -31,26 +32,6 @@ def go_to(page, link):
     settle(page)
 
 
-def offered(page):
-    settle(page)
-    return page.locator("#endings:visible .small-board").evaluate_all(
-        "all => all.map(own => own.dataset.grid)"
-    )
-
-
-def edit_ending(page, likeliest, digits):
-    """For a chain so long that its board is not among those offered."""
-    press(page, "None of these")
-    for at, (sign, digit) in enumerate(zip(likeliest, digits)):
-        if sign != digit:
-            cell = page.locator("#board button").nth(at)
-            if "selected" not in cell.get_attribute("class"):
-                cell.click()
-            tap_disc(page, digit)
-            settle(page)
-    toggle_editing(page)
-
-
 def tap_next(page, digit):
     """Taps what the app shows next, on whichever row takes it."""
     settle(page)
@@ -58,27 +39,26 @@ def tap_next(page, digit):
     page.locator(f"{row} button[value='{digit}']").click()
 
 
-def tell_ending(page, move, pattern):
-    """Taps the board that the move left unless it is the likeliest, and then the numbers that are new."""
-    if choices := offered(page):
-        pattern = next((choice for choice in choices if fits(choice, move.digits)), None)
-        if pattern is None:
-            return edit_ending(page, choices[0], move.digits)
-        if pattern != choices[0]:
-            page.locator("#ending-choices button").nth(choices.index(pattern)).click()
-    for sign, digit in zip(pattern or "", move.digits):
-        if sign == "?":
-            tap_next(page, digit)
+def answer_questions(page, digits):
+    """Says what the app shows in each cell that the page marks. Nothing may need scrolling to."""
+    while True:
+        settle(page)
+        cell = page.evaluate(MARKED_CELL)
+        if cell < 0:
+            return
+        expect(page.locator("#board")).to_be_in_viewport(ratio=1)
+        tap_next(page, digits[cell])
 
 
 def follow(page, move):
     tap_disc(page, move.disc)
     advised(page)
     page.locator("#columns button").nth(move.column).click()
-    if (choices := offered(page)) and choices[0] == move.digits:
-        page.locator("#ending-choices button").first.click()
-    else:
-        tell_ending(page, move, grid(page))
+    answer_questions(page, move.digits)
+
+
+def unfold(page, section):
+    page.locator(f"#{section}").evaluate("section => section.open = true")
 
 
 def paste(page, text):
@@ -121,12 +101,11 @@ def test_a_hundred_advised_moves_take_two_and_a_half_taps_each_at_most(browser, 
         tap_next(page, phone.disc)
         column = advised(page)
         assert grid(page) == digits
-        page.locator("#columns button").nth(column).hover()
-        pattern = page.locator("#preview .small-board").get_attribute("data-grid")
         move = phone.play(column)
-        tell_ending(page, move, pattern)
+        answer_questions(page, move.digits)
         digits = move.digits
-    assert page.evaluate("taps") <= 250
+    print("taps:", page.evaluate("taps"))
+    assert page.evaluate("taps") <= 250 and page.evaluate("scrollY") == 0
 
 
 @pytest.mark.parametrize("give", [tap_disc, lambda page, digit: page.keyboard.press(str(digit))])
@@ -168,6 +147,7 @@ def test_an_earlier_move_is_corrected_and_the_rest_is_replayed(browser, machine)
 def test_the_score_and_the_level_are_set_without_touching_the_drops_left(browser, machine):
     page = open_page(browser, machine)
     go_to(page, f"#advise/hardcore/{DIGITS}/4/2/1")
+    unfold(page, "settings")
     for label, value in [("Level", "7"), ("Score", "123456")]:
         page.get_by_label(label, exact=True).fill(value)
         page.keyboard.press("Enter")
@@ -204,7 +184,7 @@ def test_the_real_sequence_follows_the_plan_and_plans_again_after_a_slip(browser
     page = open_page(browser, machine, "--local --time 300ms")
     first = machine.ask("plan --best")["columns"][0]
     go_to(page, "#play/sequence/real/")
-    expect(page.locator("#prompt")).to_have_text(f"The plan plays column {first}.")
+    expect(page.locator("#prompt")).to_contain_text(f"The plan plays column {first}: drop 1 of ")
     page.keyboard.type(str((first + 1) % 7 + 1))
     expect(page.locator("#rise")).to_contain_text("Rise in 29")
     expect(page.locator("#prompt")).to_contain_text("The plan plays", timeout=30_000)
@@ -219,6 +199,7 @@ def test_an_exported_game_is_reviewed_by_the_command_and_imported_again(browser,
     page.on("dialog", lambda dialog: dialog.accept())
     go_to(page, "#play/hardcore/3/11112222")
     last = grid(page)
+    unfold(page, "library")
     with page.expect_download() as download:
         press(page, "Export game")
     download.value.save_as(file)
@@ -289,8 +270,8 @@ def test_a_review_jumps_to_the_worst_move_and_back(browser, machine):
     expect(page.locator("#seed")).to_have_value("3")
     page.keyboard.type("11112222")
     last = grid(page)
-    page.get_by_role("button", name="Review").click()
-    expect(page.locator("#plot rect")).to_have_count(8)
+    page.get_by_role("button", name="Review", exact=True).click()
+    expect(page.locator("#plot")).to_have_attribute("data-moves", "8")
     page.locator("#worst button").first.click()
     expect(page.locator("#prompt")).to_contain_text("you played")
     assert grid(page) != last
@@ -304,7 +285,7 @@ def test_a_review_jumps_to_the_worst_move_and_back(browser, machine):
 
 
 def kept_games(page):
-    page.locator("#library").evaluate("list => list.open = true")
+    unfold(page, "library")
     return page.locator("#games li button:first-child")
 
 

@@ -194,8 +194,8 @@ def test_watch_follows_a_whole_game_with_no_input(browser, machine):
     page.get_by_role("button", name="My last drop ended the game").click()
     expect(page.locator("#prompt")).to_have_text("Game over.")
     expect(page.locator("#moves li")).to_have_count(state["moves"])
-    page.get_by_role("button", name="Review").click()
-    expect(page.locator("#plot rect")).to_have_count(state["moves"], timeout=30_000)
+    page.get_by_role("button", name="Review", exact=True).click()
+    expect(page.locator("#plot")).to_have_attribute("data-moves", str(state["moves"]), timeout=30_000)
 
     game.evaluate(f"draw({{...state, digits: '{'8888888'.zfill(49)}', disc: 3, left: 5}})")
     expect(page.locator("#watching")).to_contain_text("a new game", timeout=20_000)

@@ -1,0 +1,133 @@
+"""Grades, retries, recordings, speech and the look of the page, in real Chromium."""
+
+import json
+import os
+import urllib.request
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from browser import DESKTOP, advised, grid, open_game, open_page, settle
+from program import DIGITS
+from recording import record_game
+
+SLOPPY_GAME = "#play/hardcore/3/111122226"
+SCREENS = [(390, 844), (820, 1180), (1366, 650), (1920, 1080)]
+
+
+def review(page):
+    page.goto(page.url.split("#")[0] + SLOPPY_GAME)
+    expect(page.locator("#moves li")).to_have_count(9)
+    page.get_by_role("button", name="Review", exact=True).click()
+    expect(page.locator("#rating")).to_contain_text("Rating")
+
+
+def test_the_page_and_the_command_give_the_same_grades_and_rating(browser, machine):
+    page, file = open_page(browser, machine), machine.folder / "game.json"
+    review(page)
+    page.get_by_text("Your games", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export game").click()
+    download.value.save_as(file)
+    answer = machine.ask(f"review {file} --depth 2 --local")
+    grades = page.locator("#moves button").evaluate_all("all => all.map(own => own.dataset.grade)")
+    assert grades == [move["grade"] for move in answer["moves"]]
+    expect(page.locator("#rating")).to_contain_text(f"Rating {round(answer['rating'], -3):,.0f}")
+    expect(page.locator("#games")).to_contain_text(f"{answer['loss_per_move']:,.0f} given away a move")
+
+
+def test_a_tap_on_the_plot_and_the_arrow_keys_step_through_a_review(browser, machine):
+    page = open_page(browser, machine)
+    review(page)
+    page.locator("#plot").click()
+    expect(page.locator("#prompt")).to_contain_text("Move 5:")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#prompt")).to_contain_text("Move 4:")
+    expect(page.locator("#why")).to_contain_text("olumn")
+
+
+def test_retry_hides_the_answer_until_a_column_is_tried_and_plays_nothing(browser, machine):
+    page = open_page(browser, machine)
+    review(page)
+    page.get_by_role("button", name="Retry").click()
+    expect(page.locator("#prompt")).to_contain_text("Find a better column")
+    expect(page.locator(".best, .landing")).to_have_count(0)
+    before = grid(page)
+    page.locator("#columns button").nth(3).click()
+    expect(page.locator("#prompt")).to_contain_text("Column 4 is")
+    expect(page.locator("#columns .best")).to_have_count(1)
+    assert grid(page) == before
+    expect(page.locator("#moves li")).to_have_count(9)
+
+
+def test_each_column_is_spoken_once(browser, machine):
+    page = open_page(browser, machine)
+    page.evaluate("window.said = []; void (speechSynthesis.speak = (words) => said.push(words.text))")
+    page.get_by_role("button", name="Speak").click()
+    page.keyboard.type("e4")
+    column = advised(page) + 1
+    assert page.evaluate("said") == ["Ready", f"Column {column}"]
+
+
+def moves_in(page, file):
+    page.locator("#picture").set_input_files(file)
+    expect(page.locator("#watching")).to_contain_text("The recording shows", timeout=600_000)
+    return page.evaluate("""async () => {
+      const [{ game }, { call }] = await Promise.all([import("./game.js"), import("./api.js")]);
+      return call("moves", game.session);
+    }""")
+
+
+def test_a_recording_becomes_a_game_with_its_gap_and_a_damaged_one_a_message(browser, machine):
+    moves = int(os.environ.get("DROP7_RECORDED_MOVES", "14"))
+    page, file = open_page(browser, machine, viewport=DESKTOP), machine.folder / "game.mp4"
+    shown = record_game(open_game(page.context, "seed=7&pause=0"), machine, moves, file, cut_move=7)
+    found = moves_in(page, file)
+    sure = [(own["grid"], own["disc"], own["played"]) for own in found if not own["uncertain"]]
+    print(f"of {len(shown)} moves shown, {len(found)} were found and {len(sure)} are sure")
+    assert set(sure) <= set(shown) and len(found) == len(shown)
+    expect(page.locator("#moves .gap")).to_have_count(1)
+
+    file.write_bytes(file.read_bytes()[5000:9000])
+    page.locator("#picture").set_input_files(file)
+    expect(page.locator("#error")).to_contain_text("cannot play that video")
+    expect(page.locator("#moves li")).to_have_count(len(found))
+
+
+def test_a_posted_screenshot_is_answered_in_words(browser, machine):
+    page, file = open_page(browser, machine), machine.folder / "shot.png"
+    open_game(page.context, "seed=7").screenshot(path=file)
+    column = machine.ask(f"solve {file} --depth 2 --local")["best_column"]
+
+    def post(headers):
+        request = urllib.request.Request(page.url.split("#")[0] + "api/advise", file.read_bytes(), headers)
+        return urllib.request.urlopen(request).read().decode()
+
+    assert post({}) == f"Column {column}"
+    assert json.loads(post({"Accept": "application/json"}))["advice"]["best_column"] == column
+
+
+@pytest.mark.parametrize(("width", "height"), SCREENS)
+def test_the_board_is_large_and_whole_and_the_page_is_accessible(browser, machine, width, height):
+    scheme = "dark" if width in (820, 1366) else "light"
+    page = open_page(browser, machine, viewport={"width": width, "height": height}, color_scheme=scheme)
+
+    def check(scene, *also_in_view):
+        settle(page)
+        page.evaluate("scrollTo(0, 0)")
+        if folder := os.environ.get("DROP7_SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/{width}-{scene}.png")
+        for part in ("#board", *also_in_view):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        assert page.locator("#board").bounding_box()["width"] >= 0.8 * min(width, height)
+        violations = Axe().run(page).response["violations"]
+        assert [(own["id"], own["nodes"][0]["html"]) for own in violations] == []
+
+    check("first", "#way-picture", "#way-board", "#way-play", "#keypad")
+    page.goto(page.url.split("#")[0] + f"#advise/hardcore/{DIGITS}/4/5/1")
+    expect(page.locator("#prompt")).to_contain_text("is best")
+    check("advice", "#next", "#upload")
+    review(page)
+    page.locator("#worst button").first.click()
+    check("review", "#plot")
