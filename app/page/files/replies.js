@@ -16,6 +16,6 @@ export function showReplies(next) {
     item.ariaLabel = `${reply.disc} in column ${reply.column}`;
   }
   const board = next.is_certain ? "It leaves this board." : "It may leave this board.";
-  const caption = make("figcaption", `${board} There, a quick search plays each next disc so:`);
+  const caption = make("figcaption", `${board} The best column there for each next disc:`);
   byId("replies").replaceChildren(caption, smallBoard(next.grid), list);
 }
