@@ -170,7 +170,7 @@ impl Outcome {
                 self.columns
                     .iter_mut()
                     .for_each(|column| column.insert(0, gray));
-                self.points = self.points + level_bonus;
+                self.points += level_bonus;
                 self.rise_is_due = false;
             } else {
                 self.is_fatal =
@@ -187,8 +187,8 @@ impl Outcome {
     }
 
     fn burst(&mut self, bursts: &[Cell]) {
-        self.wave = self.wave + 1;
-        self.cleared = self.cleared + bursts.len() as u32;
+        self.wave += 1;
+        self.cleared += bursts.len() as u32;
         self.points += bursts.len() as u32 * WAVE_POINTS[self.wave];
         for cell in Cell::all() {
             let Some(piece) = self.columns[cell.column().index()].get_mut(cell.floor()) else {

@@ -169,8 +169,8 @@ impl View {
                 ..pending
             });
         } else {
-            self.score = self.score + u64::from(turn.points());
-            self.moves = self.moves + 1;
+            self.score += u64::from(turn.points());
+            self.moves += 1;
             self.prompt = Prompt::Nothing;
         }
         if let Ending::Settled(_) = turn.ending {

@@ -191,8 +191,8 @@ fn slow_checks_delay_a_long_job_by_about_a_twentieth() {
             let [Command::Assign(runner, 0)] = scheduler.commands(now)[..] else {
                 panic!("one runs it")
             };
-            now = now + 1000 * MS;
-            checks = checks + u32::from(runner == LOCAL);
+            now += 1000 * MS;
+            checks += u32::from(runner == LOCAL);
             scheduler.finish(runner, 0, 7, now);
         }
     }

@@ -244,8 +244,8 @@ impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
                 for word in if KEEPS_BOARDS { 0 } else { PLANES }..WORDS {
                     words[word].store_kept(ends, &mut finished[word][done..]);
                 }
-                live = live + goes_on.count_kept();
-                done = done + ends.count_kept();
+                live += goes_on.count_kept();
+                done += ends.count_kept();
             }
         }
         done

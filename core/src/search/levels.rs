@@ -18,8 +18,8 @@ pub(super) fn levels_left(points: f64, mode: Mode, clock: Clock) -> f64 {
         if unpaid < level {
             return f64::from(levels) + unpaid.max(0.0) / level;
         }
-        unpaid = unpaid - level;
-        levels = levels + 1;
+        unpaid -= level;
+        levels += 1;
     }
 }
 

@@ -99,8 +99,8 @@ fn every_kernel_plays_known_boards_as_the_array_rules_do() {
                     assert_eq!(tally.is_fatal(), game.position().is_none());
                     assert_eq!(KnownBoard::checked(board.planes()), Some(board));
                     longest = longest.max(tally.waves());
-                    deaths = deaths + u32::from(tally.is_fatal());
-                    open = open - 1;
+                    deaths += u32::from(tally.is_fatal());
+                    open -= 1;
                     next.extend((!tally.is_fatal()).then_some((game, board)));
                 },
             );

@@ -81,7 +81,7 @@ impl Search {
                     features.push(*own)
                 });
             self.layer = next.expect("nothing stops it");
-            self.drop = self.drop + 1;
+            self.drop += 1;
             self.layer
                 .lines
                 .iter_mut()

@@ -62,7 +62,7 @@ fn grow(image: &RgbImage, x: u32, y: u32, taken: &mut [bool]) -> Option<Blob> {
             .get_pixel_checked(x, y)
             .is_some_and(|&near| distance(near, colour) < TOLERANCE);
         if is_alike && !std::mem::replace(&mut taken[(y * image.width() + x) as usize], true) {
-            area = area + 1;
+            area += 1;
             low = [low[0].min(x), low[1].min(y)];
             high = [high[0].max(x), high[1].max(y)];
             pending.extend(around(x, y, 1));

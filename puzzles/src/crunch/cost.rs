@@ -63,11 +63,11 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// A cell reached with some chance adds that much to the mean cells touched.
     fn reach(&mut self, at: usize, chance: f64, rest: &[u8]) -> Result<(), TooHard> {
-        self.cells = self.cells + chance;
-        self.steps = self.steps + 1;
+        self.cells += chance;
+        self.steps += 1;
         let Some((&colour, rest)) = rest.split_first() else {
-            self.success = self.success + chance;
-            self.paths = self.paths + 1;
+            self.success += chance;
+            self.paths += 1;
             return Ok(());
         };
         if self.steps > MAX_STEPS {
