@@ -110,7 +110,7 @@ fn value_columns(position: &Position, columns: &[Column]) -> Vec<Samples> {
                 let sums = searcher
                     .roll_out(&goal, &block, &table, &mut || Ok(()))
                     .unwrap();
-                means.push(sums.points * goal.network().gain() / f64::from(ROLLOUTS_A_BLOCK));
+                means.push(sums.points * goal.gain() / f64::from(ROLLOUTS_A_BLOCK));
             }
         }
         if pass > 0 {

@@ -13,7 +13,7 @@ pub(super) const CLOCK_ROWS: usize = MOST_DROPS + Mode::LAST_LEVEL_TO_DIFFER as 
 pub struct GrayStep(u8);
 
 impl GrayStep {
-    /// The step of a chance of 1. Half a step moves a value by under 1%.
+    /// The step of a chance of 1. Half a step moves a value by up to 2%.
     pub const LAST: u8 = 64;
 
     /// The step with that number, from 0.

@@ -1,8 +1,5 @@
 //! The networks that ship, as part of the program.
 
-use std::sync::OnceLock;
-
-use super::Network;
 use super::shape::CacheLine;
 
 #[repr(C, align(64))]
@@ -15,12 +12,5 @@ static FILES: [&Aligned<[u8]>; 2] = [
 ];
 
 pub(super) fn lines(family: u32) -> &'static [CacheLine] {
-    static PACKED: [OnceLock<Network>; 2] = [const { OnceLock::new() }; 2];
-    let bytes = &FILES[family as usize].0;
-    match bytes[super::MAGIC.len()] {
-        3 => bytemuck::cast_slice(bytes),
-        _ => PACKED[family as usize]
-            .get_or_init(|| Network::from_bytes(bytes).expect("a test opens both"))
-            .lines(),
-    }
+    bytemuck::cast_slice(&FILES[family as usize].0)
 }

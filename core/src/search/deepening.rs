@@ -113,7 +113,7 @@ impl Deepening {
     }
 
     pub(super) fn is_settled(&self, standings: &Standings) -> bool {
-        let tie = Advice::TIE / self.goal.network.gain();
+        let tie = Advice::TIE / self.goal.gain();
         let mut gaps = self
             .root
             .columns()
@@ -127,7 +127,7 @@ impl Deepening {
         standings: &Standings,
         raced: [(u32, Option<f64>); SIZE],
     ) -> Advice {
-        let gain = self.goal.network.gain();
+        let gain = self.goal.gain();
         let best = standings.leader;
         let margin = self.rivals(best).map(|rival| standings.gap(rival));
         let margin = margin.min_by(|a, b| a.points.total_cmp(&b.points));
@@ -152,7 +152,7 @@ impl Deepening {
                 std_error: error.map(|gap| gap.std_error * gain),
                 game_over: Some(game_over),
                 depth: Some(horizon.max(node.depth.into())),
-                levels_left: Some(levels_left(to_come, self.mode(), self.clock)),
+                levels_left: Some(levels_left(to_come, self.goal.rules, self.clock)),
             }
         });
         self.advice_of(columns, best, self.is_settled(standings))

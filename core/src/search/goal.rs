@@ -6,9 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Budget;
-use crate::Rules;
 use crate::hash::hash_words;
 use crate::network::Network;
+use crate::{Mode, Rules};
 
 /// What a column's value means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +69,18 @@ pub struct Goal {
 }
 
 impl Goal {
+    /// The network's [gain](Network::gain), which is that at the usual chance of a gray. Searching
+    /// gains more where grays are fewer, by a slope that is fitted to arenas.
+    pub fn gain(&self) -> f64 {
+        const SLOPE: f64 = 3.6;
+        let gain = self.network.gain();
+        if self.rules.mode() == Mode::Hardcore {
+            return gain;
+        }
+        let fewer_grays = Rules::DEFAULT_GRAY_CHANCE - self.rules.gray_chance();
+        gain + (gain - 1.0) * (SLOPE * fewer_grays).max(-1.0)
+    }
+
     /// With no `network`, `game` uses the embedded one. The other objectives use none.
     pub fn new(objective: Objective, rules: Rules, network: Option<Network>) -> Self {
         let is_game = objective == Objective::Game;

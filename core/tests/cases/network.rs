@@ -1,6 +1,7 @@
-use drop7_core::Mode;
 use drop7_core::network::Shape;
 use drop7_core::network::{BadNetwork, Network};
+use drop7_core::search::{Settings, solve};
+use drop7_core::{Board, Clock, Mode, Position, Rules};
 
 #[test]
 fn each_embedded_network_is_a_whole_file_for_its_mode() {
@@ -44,4 +45,19 @@ fn a_ceiling_that_could_overflow_the_search_is_refused() {
         read((1 << 23) + 1),
         Some(BadNetwork::Ceiling((1 << 23) + 1))
     );
+}
+
+#[test]
+fn fewer_grays_are_worth_more_points_and_more_levels() {
+    let advice = |gray_chance| {
+        let rules = Rules::new(Mode::Normal, gray_chance).unwrap();
+        let clock = Clock::start(Mode::Normal);
+        let position = Position::new(Board::opening(), "4".parse().unwrap(), clock, rules).unwrap();
+        let mut settings = Settings::default();
+        settings.depth = Some(1);
+        solve(&position, &settings).unwrap().columns[3]
+    };
+    let [few, usual] = [0.125, 0.31].map(advice);
+    assert!(few.value.unwrap() > 1.3 * usual.value.unwrap());
+    assert!(few.levels_left > usual.levels_left);
 }

@@ -47,7 +47,7 @@ fn roll_out(position: &Position, column: Column, horizon: u32, kernel: Kernel) -
         let sums = searcher
             .roll_out(&goal, &block, &table, &mut || Ok(()))
             .unwrap();
-        means[0] += sums.points * goal.network().gain() / f64::from(ROLLOUTS * Block::SLICES);
+        means[0] += sums.points * goal.gain() / f64::from(ROLLOUTS * Block::SLICES);
         means[1] += sums.losses / f64::from(ROLLOUTS * Block::SLICES);
     }
     means
