@@ -25,7 +25,9 @@ KEEP_FRAMES = """() => {
 }"""
 
 
-def record_game(game: Page, machine: Machine, moves: int, file: Path, cut_move: int) -> list[tuple[str, str, int]]:
+def record_game(
+    game: Page, machine: Machine, moves: int, file: Path, cut_move: int
+) -> list[tuple[str, str, int]]:
     """Returns the board, disc and column of each move that can be seen.
 
     The position before `cut_move` is left out, which hides that move and the one before it.

@@ -6,7 +6,11 @@ from pathlib import Path
 from devices import Device, WebHost, link_of
 from household import Host, Household, ip
 
-BOARDS = ["..3..../..75.../..7*6../.62X*6./**XXX*3", "..55.../.1*266./*XXX***/XXXXXXX", "..1*1../.61**../563XX*X/XXXXXXX"]
+BOARDS = [
+    "..3..../..75.../..7*6../.62X*6./**XXX*3",
+    "..55.../.1*266./*XXX***/XXXXXXX",
+    "..1*1../.61**../563XX*X/XXXXXXX",
+]
 POSITIONS = [(board, disc) for board in BOARDS for disc in "3456"]
 THREADS = "Object.defineProperty(navigator, 'hardwareConcurrency', { value: %d })"
 ADVISE = """
@@ -68,7 +72,9 @@ def sharing(household: Household) -> None:
     tab = rate("--budget 32768 --worker 127.0.0.1 --threads 0")
     native = rate("--budget 32768 --local --threads 1")
     both = rate("--budget 32768 --worker 127.0.0.1 --threads 1")
-    print(f"rollouts a second: {native:.0f} native, {tab:.0f} tab, {both:.0f} both: {both / (native + tab):.0%}")
+    print(
+        f"rollouts a second: {native:.0f} native, {tab:.0f} tab, {both:.0f} both: {both / (native + tab):.0%}"
+    )
 
 
 if __name__ == "__main__":

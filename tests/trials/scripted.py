@@ -79,5 +79,3 @@ def script_moves(script: Json | None, count: int) -> list[Move]:
     """Always drops in the lowest column."""
     phone = Phone(script)
     return [phone.play(min(range(7), key=lambda x: len(phone.stacks[x]))) for _ in range(count)]
-
-

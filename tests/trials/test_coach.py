@@ -34,7 +34,7 @@ def test_the_page_and_the_command_give_the_same_grades_and_rating(browser, machi
     grades = page.locator("#moves button").evaluate_all("all => all.map(own => own.dataset.grade)")
     assert grades == [move["grade"] for move in answer["moves"]]
     expect(page.locator("#rating")).to_contain_text(f"Rating {round(answer['rating'], -3):,.0f}")
-    expect(page.locator("#games")).to_contain_text(f"{answer['loss_per_move']:,.0f} given away a move")
+    expect(page.locator("#games")).to_contain_text(f"error rate {answer['error_rate']:.1%}")
 
 
 def test_a_tap_on_the_plot_and_the_arrow_keys_step_through_a_review(browser, machine):

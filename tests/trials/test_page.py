@@ -13,7 +13,9 @@ from program import BOARD, DIGITS, ROOT
 from scripted import Phone, script_moves
 
 COUNT_TAPS = "() => { window.taps = 0; addEventListener('pointerup', () => taps++, true); }"
-MARKED_CELL = "[...document.querySelectorAll('#board button')].findIndex(own => own.matches('.asked, .awaited'))"
+MARKED_CELL = (
+    "[...document.querySelectorAll('#board button')].findIndex(own => own.matches('.asked, .awaited'))"
+)
 
 
 def press(page, name):

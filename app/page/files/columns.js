@@ -1,15 +1,12 @@
 // The buttons over the columns, and the advice on them.
 
 import { mark } from "./board.js";
-import { byId, grouped, make, short } from "./dom.js";
+import { byId, grouped, make, percent, short } from "./dom.js";
 
 export const buttons = Array.from({ length: 7 }, () => byId("columns").appendChild(make("button")));
 
 /** @param {number} points */
 const behind = (points) => (points < 0.5 ? "same" : `−${short(Math.round(points))}`);
-
-/** @param {number} chance */
-const percent = (chance) => `${(100 * chance).toFixed(chance > 0 && chance < 0.0995 ? 1 : 0)}%`;
 
 /** A smaller risk would print as zero. */
 const LEAST_RISK = 0.0005;

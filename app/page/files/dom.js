@@ -28,6 +28,9 @@ export function report(error) {
 /** @param {number} points */
 export const short = (points) => Intl.NumberFormat("en", { notation: "compact" }).format(points);
 
+/** @param {number} share */
+export const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
+
 /**
  * An element of an SVG picture.
  * @param {string} tag

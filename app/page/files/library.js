@@ -1,6 +1,6 @@
 // The list of kept games, to open or delete.
 
-import { byId, grouped, make } from "./dom.js";
+import { byId, grouped, make, percent } from "./dom.js";
 import { apply, game, on, onRefresh, tab } from "./game.js";
 import { forget, games, movesOf, openGame, ratingOf } from "./store.js";
 import { showTrend } from "./trend.js";
@@ -12,7 +12,7 @@ function entry(record) {
   const facts = [
     `${when}: ${record.session.mode}, ${movesOf(record)} moves`,
     record.score && `${grouped(record.score)} points`,
-    skill && `${grouped(skill.loss_per_move)} given away a move`,
+    skill && `error rate ${percent(skill.error_rate)}`,
   ];
   const name = facts.filter(Boolean).join(", ");
   const [item, open, remove] = [make("li"), make("button", name), make("button", "Delete")];

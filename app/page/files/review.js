@@ -2,7 +2,7 @@
 
 import { call, stream } from "./api.js";
 import { showAdvice } from "./columns.js";
-import { byId, grouped, make, report } from "./dom.js";
+import { byId, grouped, make, percent, report } from "./dom.js";
 import { apply, enqueue, game, on, refresh, tab, wholeLine } from "./game.js";
 import { isError, moveAt, plot } from "./plot.js";
 import { keepRating, openGame, ratingOf, startsWith } from "./store.js";
@@ -10,7 +10,7 @@ import { keepRating, openGame, ratingOf, startsWith } from "./store.js";
 /**
  * @typedef {"best" | "fine" | "inaccuracy" | "mistake" | "blunder"} Grade
  * @typedef {import("./api.js").Move & {loss: number, luck: number | null, advice: import("./api.js").Advice,
- *   grade: Grade | null, column_grades: (Grade | null)[], why: string | null}} Move
+ *   share_lost: number, grade: Grade | null, column_grades: (Grade | null)[], why: string | null}} Move
  */
 
 const WORST = 3;
@@ -73,11 +73,12 @@ async function open() {
       summarise();
     });
   }
-  const losses = moves.filter((move) => move.grade).map((move) => move.loss);
-  const skill = await call("rating", { mode: session.mode, losses }, signal);
-  if (skill.rating === null) return;
-  byId("rating").textContent = `Rating ${grouped(Math.round(skill.rating / 1000) * 1000)}: the average of a player ` +
-    `who gives away ${grouped(skill.loss_per_move)} points a move.`;
+  const shares = moves.filter((move) => move.grade).map((move) => move.share_lost);
+  const skill = await call("rating", { mode: session.mode, shares }, signal);
+  if (!shares.length) return;
+  const rating = skill.rating &&
+    ` Rating ${grouped(Math.round(skill.rating / 1000) * 1000)}: the average score at that rate.`;
+  byId("rating").textContent = `Error rate ${percent(skill.error_rate)} a move.${rating ?? ""}`;
   if (record && moves.length === count) keepRating(record.id, session, skill);
 }
 

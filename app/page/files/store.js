@@ -70,7 +70,7 @@ export const openGame = (tab) => ownTab.read(OPEN + tab);
 /** @param {string} id */
 export const forget = (id) => [RECORD, RATING].forEach((kind) => lasting.remove(kind + id));
 
-/** @typedef {{loss_per_move: number, rating: number}} Rating */
+/** @typedef {{error_rate: number, rating: number | null}} Rating */
 
 /**
  * @param {string} id

@@ -1,6 +1,6 @@
-// Plots the rating from game to game.
+// Plots the error rate from game to game.
 
-import { byId, grouped, shape } from "./dom.js";
+import { byId, percent, shape } from "./dom.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [400, 60, 8];
 
@@ -11,16 +11,15 @@ const [WIDTH, HEIGHT, MARGIN] = [400, 60, 8];
 export function showTrend(mode, ratings) {
   byId("trend").hidden = ratings.length < 2;
   if (ratings.length < 2) return;
-  const highest = Math.max(...ratings.map(({ rating }) => rating));
-  const points = ratings.map(({ rating }, at) => [
+  const rates = ratings.map((own) => own.error_rate);
+  const highest = Math.max(...rates, Number.EPSILON);
+  const points = rates.map((rate, at) => [
     MARGIN + at * (WIDTH - 2 * MARGIN) / (ratings.length - 1),
-    HEIGHT - rating / highest * (HEIGHT - MARGIN),
+    HEIGHT - MARGIN - rate / highest * (HEIGHT - 2 * MARGIN),
   ]);
   const dots = points.map(([cx, cy]) => shape("circle", { cx, cy, r: 3 }));
   byId("trend-plot").replaceChildren(shape("polyline", { points: points.join(" ") }), ...dots);
-  const [first, last] = [ratings[0], ratings[ratings.length - 1]].map(({ rating }) =>
-    grouped(Math.round(rating / 1000) * 1000)
-  );
+  const [first, last] = [rates[0], rates[rates.length - 1]].map(percent);
   byId("trend-text").textContent =
-    `Your rating over ${ratings.length} reviewed ${mode} games went from ${first} to ${last}.`;
+    `Your error rate over ${ratings.length} reviewed ${mode} games went from ${first} to ${last}.`;
 }

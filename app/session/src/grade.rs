@@ -15,6 +15,10 @@ const LEAST_SHARES: [(Grade, f64); 3] = [
 /// A gap within this many of its standard errors may be none.
 const DOUBTFUL_ERRORS: f64 = 2.0;
 
+/// The curve from error rate to rating, fitted to simulated players.
+const FAULTLESS_SCORE: f64 = 800_000.0;
+const HALVING_RATE: f64 = 0.0139;
+
 /// How good a move is, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -64,29 +68,28 @@ impl fmt::Display for Grade {
 /// How well a game, or several, were played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Rating {
-    /// The error rate: the points that the average graded move gave away.
-    pub loss_per_move: f64,
-    /// The average that a player who errs at this rate would score. With no graded move there is none.
+    /// The share of the points to come that the average graded move gave away.
+    pub error_rate: f64,
+    /// The average that a player who errs at this rate would score. Only Hardcore has one, since in
+    /// the other modes players who err alike score far apart.
     pub rating: Option<f64>,
 }
 
 impl Rating {
-    /// From what each graded move gave away.
+    /// From the share that each graded move gave away.
     ///
-    /// A player's mean score is a faultless one's, less all that they give away. Their moves
-    /// number that score over the points a move, and solving for the score gives this.
-    pub fn new(mode: Mode, losses: &[f64]) -> Self {
-        let (faultless, points_a_move) = match mode {
-            Mode::Hardcore => (750_000.0, 3_400.0),
-            _ => (700_000.0, 1_000.0),
-        };
+    /// Giving away a share of the points to come is like that chance of losing at once. It adds to the
+    /// chance that a faultless player runs, and a game's length is the inverse of their sum.
+    pub fn new(mode: Mode, shares: &[f64]) -> Self {
         // An empty sum of floats is minus zero.
-        let loss = losses.iter().fold(0.0, |sum, loss| sum + loss.max(0.0));
-        let loss_per_move = loss / losses.len().max(1) as f64;
-        let rating = faultless / (1.0 + loss_per_move / points_a_move);
+        let total = shares
+            .iter()
+            .fold(0.0, |sum, share| sum + share.clamp(0.0, 1.0));
+        let error_rate = total / shares.len().max(1) as f64;
+        let rating = FAULTLESS_SCORE / (1.0 + error_rate / HALVING_RATE);
         Self {
-            loss_per_move,
-            rating: (!losses.is_empty()).then_some(rating),
+            error_rate,
+            rating: (mode == Mode::Hardcore && !shares.is_empty()).then_some(rating),
         }
     }
 }
@@ -95,13 +98,13 @@ impl Rating {
 #[derive(Deserialize)]
 pub struct RatingRequest {
     mode: Mode,
-    losses: Vec<f64>,
+    shares: Vec<f64>,
 }
 
 impl RatingRequest {
     /// The rating.
     pub fn answer(&self) -> Rating {
-        Rating::new(self.mode, &self.losses)
+        Rating::new(self.mode, &self.shares)
     }
 }
 
@@ -129,8 +132,8 @@ mod tests {
 
     #[test]
     fn more_errors_rate_lower_and_no_moves_have_no_rating() {
-        let rating = |losses: &[f64]| Rating::new(Mode::Hardcore, losses).rating;
-        assert!(rating(&[0.0, 100.0]) > rating(&[0.0, 10_000.0]));
+        let rating = |shares: &[f64]| Rating::new(Mode::Hardcore, shares).rating;
+        assert!(rating(&[0.0, 0.01]) > rating(&[0.0, 0.1]));
         assert_eq!(rating(&[]), None);
     }
 }

@@ -41,6 +41,8 @@ pub struct ReviewedMove {
     /// What the grays and the next disc gave, against what was expected of the column played.
     /// The latest move of an unfinished game has none.
     pub luck: Option<f64>,
+    /// The same, as a share of the points to come.
+    pub share_lost: f64,
     /// An uncertain move has none.
     pub grade: Option<Grade>,
     /// What each column would have got. A full one has none.
@@ -61,6 +63,8 @@ pub struct Review {
     pub expected: f64,
     /// The points given away.
     pub loss: f64,
+    /// The same, for the average move that is graded.
+    pub loss_per_move: f64,
     /// The error rate, and the rating.
     #[serde(flatten)]
     pub skill: Rating,
@@ -163,6 +167,7 @@ impl ReviewedMove {
                 column_grades,
                 why,
                 loss: advice.best_value() - value,
+                share_lost: (advice.best_value() - value) / advice.best_value().max(1.0),
                 luck,
                 advice,
             });
@@ -175,10 +180,12 @@ impl From<Vec<ReviewedMove>> for Review {
     fn from(moves: Vec<ReviewedMove>) -> Self {
         // An empty sum of floats is minus zero.
         let loss = moves.iter().fold(0.0, |sum, own| sum + own.loss);
+        let graded = moves.iter().filter(|own| own.grade.is_some()).count();
         Self {
             score: moves.iter().map(|reviewed| reviewed.own.points).sum(),
             expected: moves.first().map_or(0.0, |first| first.advice.best_value()),
             loss,
+            loss_per_move: loss / graded.max(1) as f64,
             skill: Rating::of_moves(&moves),
             luck: moves
                 .iter()
@@ -198,7 +205,7 @@ impl Rating {
             .map(|first| first.own.position.rules().mode());
         Self::new(
             mode.unwrap_or(Mode::Hardcore),
-            &Vec::from_iter(graded.iter().map(|own| own.loss)),
+            &Vec::from_iter(graded.iter().map(|own| own.share_lost)),
         )
     }
 }

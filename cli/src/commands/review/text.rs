@@ -14,7 +14,7 @@ pub(super) fn summary(review: &Review) -> [String; 3] {
         review.score as f64,
         review.expected,
         review.loss,
-        review.skill.loss_per_move,
+        review.loss_per_move,
         review.luck.abs(),
     ]
     .map(|points| grouped(points, 0));
@@ -103,12 +103,13 @@ fn tally(review: &Review) -> String {
 }
 
 pub(super) fn rating(skill: Rating) -> String {
-    match skill.rating {
-        Some(rating) => format!(
-            "Rating: a player who gives away {} a move averages about {}.",
-            grouped(skill.loss_per_move, 0),
-            grouped((rating / 1e3).round() * 1e3, 0)
-        ),
-        None => "Rating: none, since no move was graded.".into(),
+    let mut text = format!(
+        "Error rate: {:.1}% of the points to come, at each move.",
+        100.0 * skill.error_rate
+    );
+    if let Some(rating) = skill.rating {
+        let rating = grouped((rating / 1e3).round() * 1e3, 0);
+        text += &format!("\nRating: a player who errs at this rate averages about {rating}.");
     }
+    text
 }
