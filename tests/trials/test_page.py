@@ -303,6 +303,17 @@ def test_a_link_and_a_new_game_leave_the_last_game_in_the_library(browser, machi
     expect(kept_games(page)).to_have_count(2)
 
 
+def test_going_back_to_a_reviewed_line_keeps_what_was_played_since(browser, machine):
+    page = open_page(browser, machine)
+    go_to(page, "#play/hardcore/3/1111")
+    press(page, "Review")
+    expect(page.locator("#rating")).to_contain_text("Error rate")
+    page.keyboard.type("u" + "23456")
+    expect(page.locator("#moves li")).to_have_count(8)
+    page.locator("#plot").click()
+    expect(kept_games(page)).to_have_text([re.compile(f" {moves} moves") for moves in (4, 8)])
+
+
 def test_a_second_tab_does_not_touch_the_game_of_the_first(browser, machine):
     first = open_page(browser, machine)
     first.keyboard.type("e" + "6c1" + "5c2" + "4c7")

@@ -89,7 +89,7 @@ export function keepRating(id, session, rating) {
  */
 export function ratingOf(record) {
   const kept = lasting.read(RATING + record.id);
-  return kept?.drops === dropsOf(record.shelved ?? lineOf(record)) ? kept : null;
+  return [lineOf(record), record.shelved ?? []].map(dropsOf).includes(kept?.drops) ? kept : null;
 }
 
 /**
@@ -105,7 +105,20 @@ export function turnTo(tab, record) {
 }
 
 /**
- * A record is replaced only by the browser tab that wrote it, or by a game that goes on from it.
+ * The most moves that one of a game's lines has and no line of its successor does.
+ * @param {Game} before
+ * @param {Game} after
+ */
+function movesLost(before, after) {
+  const linesOf = (/** @type {Game} */ game) => [lineOf(game), game.shelved ?? []].map(dropsOf);
+  /** @type {(old: string, own: string) => number} */
+  const beyond = (old, own) => old.length - [...old, "end"].findIndex((column, at) => column !== own[at]);
+  return Math.max(...linesOf(before).map((old) => Math.min(...linesOf(after).map((own) => beyond(old, own)))));
+}
+
+/**
+ * A record is replaced only by the browser tab that wrote it, or by a game that goes on from it,
+ * and never by one that has lost more than a move of it.
  * @param {Game & {view: import("./api.js").View}} game
  */
 export function save({ session, future = [], shelved = null, view }) {
@@ -119,10 +132,10 @@ export function save({ session, future = [], shelved = null, view }) {
   const goesOn = kept && startsWith(lineOf(game), lineOf(kept)) && (!kept.shelved || shelved);
   const isUnchanged = isCurrent && goesOn && link === kept.link && lineOf(game).length === lineOf(kept).length;
   if (isUnchanged && !last.isOurs) return;
-  const id = kept && (goesOn || (isCurrent && last.isOurs)) ? kept.id : randomId();
+  const id = kept && (goesOn || (isCurrent && last.isOurs)) && movesLost(kept, game) <= 1 ? kept.id : randomId();
   // Looking back through a game changes neither its score nor its place among the others.
-  const isEarlier = future.length > 0 || shelved !== null;
-  const { score, saved } = isEarlier && kept ? kept : { score: view.score, saved: Date.now() };
+  const isEarlier = future.length > 0 || dropsOf(shelved ?? []).length > dropsOf(session.inputs).length;
+  const { score, saved } = isEarlier && kept?.id === id ? kept : { score: view.score, saved: Date.now() };
   const record = { ...game, id, revision: randomId(), link, saved, score };
   lasting.write(RECORD + id, record);
   ownTab.write(OPEN + tabOf(session), { ...record, isOurs: true });
