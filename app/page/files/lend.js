@@ -47,7 +47,10 @@ function showWork() {
 function beginJob({ network: hash, ...job }) {
   /** @type {Promise<ArrayBuffer> | undefined} */
   let file;
-  const network = () => file ??= fetch(`network/${hash}`).then((reply) => reply.arrayBuffer());
+  const network = () =>
+    file ??= fetch(`network/${hash}`).then((reply) =>
+      reply.ok ? reply.arrayBuffer() : Promise.reject(new Error("The job's network could not be fetched."))
+    );
   jobs.set(job.stream, { ...job, network: hash ? network : undefined });
 }
 
