@@ -42,7 +42,23 @@ export const isStatic = "static" in document.body.dataset;
 const PATIENCE = 12_000;
 /** Once it has failed, it is left alone for this many. */
 const RETRY_AFTER = 10_000;
+/** A server ends every search within 30 s, so one that is silent for this many has gone. */
+const LONGEST_SILENCE = 35_000;
 let serverFailed = -Infinity;
+
+/**
+ * Null if `work` fails, or takes too long.
+ * @template T
+ * @param {number} milliseconds
+ * @param {Promise<T>} work
+ * @returns {Promise<T | null>}
+ */
+function within(milliseconds, work) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds, null);
+    work.then(resolve, () => resolve(null)).finally(() => clearTimeout(timer));
+  });
+}
 
 const hasServer = () => !isStatic && performance.now() - serverFailed > RETRY_AFTER;
 
@@ -55,9 +71,7 @@ const hasServer = () => !isStatic && performance.now() - serverFailed > RETRY_AF
 async function askServer(route, body, signal) {
   if (!hasServer()) return null;
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const asked = fetch(`api/${route}`, { ...(body && post), signal }).catch(() => null);
-  /** @type {Response | null} */
-  const response = await Promise.race([asked, new Promise((resolve) => setTimeout(resolve, PATIENCE, null))]);
+  const response = await within(PATIENCE, fetch(`api/${route}`, { ...(body && post), signal }));
   signal?.throwIfAborted();
   if (!response) serverFailed = performance.now();
   document.body.toggleAttribute("data-alone", !response);
@@ -108,19 +122,21 @@ export async function stream(route, session, signal, take) {
   if (!body) return await local.stream(route, session, signal, take);
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
+  let hasReplied = false;
   while (true) {
-    const chunk = await reader.read().catch(() => null);
+    const chunk = await within(LONGEST_SILENCE, reader.read());
     signal.throwIfAborted();
     if (!chunk) {
       serverFailed = performance.now();
       // A review asks for its other moves by itself.
-      return route.startsWith("review") ? undefined : await local.stream(route, session, signal, take);
+      return route.startsWith("review") && hasReplied ? undefined : await local.stream(route, session, signal, take);
     }
     if (chunk.done) return;
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
     for (const reply of lines.map((line) => JSON.parse(line))) {
       if (reply.error) throw new Error(reply.error);
+      hasReplied = true;
       take(reply);
     }
   }

@@ -73,13 +73,14 @@ async function open() {
       summarise();
     });
   }
+  if (moves.length < count) throw new Error(`The review stopped after ${moves.length} of ${count} moves.`);
   const shares = moves.filter((move) => move.grade).map((move) => move.share_lost);
   const skill = await call("rating", { mode: session.mode, shares }, signal);
   if (!shares.length) return;
   const rating = skill.rating &&
     ` Rating ${grouped(Math.round(skill.rating / 1000) * 1000)}: the average score at that rate.`;
   byId("rating").textContent = `Error rate ${percent(skill.error_rate)} a move.${rating ?? ""}`;
-  if (record && moves.length === count) keepRating(record.id, session, skill);
+  if (record) keepRating(record.id, session, skill);
 }
 
 /** @param {Move | undefined} move */
