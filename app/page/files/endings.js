@@ -14,8 +14,9 @@ async function settleIfKnown() {
   const left = candidates();
   if (!left.length || bestQuestion(left) !== null) return;
   // An answer that no drop allows starts the questions again.
+  const wasAsked = game.candidates !== null;
   game.candidates = null;
-  await apply({ settled: left[0].grid }).finally(refresh);
+  await apply({ settled: left[0].grid }).finally(() => wasAsked && game.view?.endings && refresh());
 }
 
 /** @param {number} column */
