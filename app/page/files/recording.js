@@ -2,8 +2,9 @@
 
 import { columnOf, step } from "./api.js";
 import { byId, field, make } from "./dom.js";
-import { on, start } from "./game.js";
+import { game, on, start } from "./game.js";
 import { frameOf, read, usePicture } from "./picture.js";
+import { offerEnding } from "./watch.js";
 
 /** @typedef {import("./api.js").Reading} Reading */
 /** @typedef {import("./api.js").Session} Session */
@@ -80,13 +81,19 @@ async function follow(video, games) {
   for await (const { reading, age } of stillPositions(video)) {
     if (reading === taken) continue;
     const { grid, disc, level, drops_left, mode } = reading;
-    const isFirst = !games.length;
-    if (isFirst) games.push({ mode: mode ?? "hardcore", seed: null, inputs: [] });
-    const seen = { grid, disc, level, drops_left, insist: isFirst || age >= PATIENCE };
-    const { session, observation } = await step({ session: games[games.length - 1], seen });
-    if (observation === "unexplained" && !seen.insist) continue;
+    const seen = { grid, disc, level, drops_left, insist: age >= PATIENCE };
+    const last = games.at(-1);
+    // Late levels of Normal look like Hardcore, but never the reverse.
+    const canGoOn = last && !(last.mode === "hardcore" && mode === "normal");
+    const next = canGoOn ? await step({ session: last, seen }) : null;
+    if (last && !seen.insist && (!next || next.observation === "unexplained")) continue;
     taken = reading;
-    games[observation === "new_game" && !isFirst ? games.length : games.length - 1] = session;
+    if (next && next.observation !== "new_game") {
+      games[games.length - 1] = next.session;
+    } else {
+      const session = { mode: mode ?? last?.mode ?? "hardcore", seed: null, inputs: [] };
+      games.push((await step({ session, seen: { ...seen, insist: true } })).session);
+    }
   }
 }
 
@@ -96,6 +103,8 @@ async function useRecording(file) {
   /** @type {Session[]} */
   const games = [];
   try {
+    // A picture that cannot be read is passed over, so an engine that cannot start must show here.
+    await step({ session: game.session });
     video.load();
     await until(video, "loadeddata");
     // A recording that was streamed to its file tells its length only once its end has been seen.
@@ -112,6 +121,7 @@ async function useRecording(file) {
   const moves = games.flatMap(({ inputs }) => inputs).filter(columnOf).length;
   const earlier = games.length > 1 ? ` It has ${games.length} games; the others are under Your games.` : "";
   byId("watching").textContent = `The recording shows ${moves} moves.${earlier}`;
+  await offerEnding();
   if (games[games.length - 1].inputs.some(columnOf)) byId("start-review").click();
 }
 

@@ -28,11 +28,15 @@ function stop() {
 }
 
 /** A pause screen and the game's end look alike, so only the player can say that a drop ended it. */
-async function noteVanished() {
-  const isOver = game.view?.prompt.need === "nothing";
-  tell(isOver ? "Watching." : "Watching, and no Drop7 board is in view.");
+/** A pause screen and the game's end look alike, so only the player can say that a drop ended it. */
+export async function offerEnding() {
   const { view } = await step({ session: game.session, vanished: game.advised ?? 4 });
-  byId("ended").hidden = isOver || view.prompt.need !== "nothing";
+  byId("ended").hidden = game.view?.prompt.need === "nothing" || view.prompt.need !== "nothing";
+}
+
+async function noteVanished() {
+  tell(game.view?.prompt.need === "nothing" ? "Watching." : "Watching, and no Drop7 board is in view.");
+  await offerEnding();
 }
 
 on("ended", async () => {
