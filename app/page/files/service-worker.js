@@ -18,8 +18,8 @@ async function newestOrKept(request) {
   const cache = await caches.open(CACHE);
   const kept = await cache.match(request, { ignoreSearch: true });
   const newest = fetch(request).then((response) => {
-    if (response.ok && kept) cache.put(request.url.split(/[?#]/)[0], response.clone());
-    return response;
+    if (response.ok) cache.put(request.url.split(/[?#]/)[0], response.clone());
+    return response.ok ? response : kept ?? response;
   });
   if (!kept) return newest;
   return Promise.race([newest.catch(() => kept), new Promise((resolve) => setTimeout(resolve, PATIENCE, kept))]);
@@ -38,5 +38,5 @@ addEventListener("fetch", (untyped) => {
   const event = /** @type {WorkerEvent} */ (untyped);
   const { pathname } = new URL(event.request.url);
   if (event.request.method === "POST" && pathname.endsWith("/share")) event.respondWith(takeShared(event.request));
-  else if (!pathname.endsWith(".bin")) event.respondWith(newestOrKept(event.request));
+  else if (event.request.method === "GET" && !pathname.endsWith(".bin")) event.respondWith(newestOrKept(event.request));
 });
