@@ -24,7 +24,8 @@ let pondered = "";
  * @param {import("./api.js").View} view
  * @param {string | null} disc
  */
-const keyOf = (view, disc) => [game.session.mode, view.grid, disc, view.level, view.drops_left].join();
+const keyOf = (view, disc) =>
+  [game.session.mode, game.session.gray_chance, view.grid, disc, view.level, view.drops_left].join();
 
 /**
  * @param {string} key
