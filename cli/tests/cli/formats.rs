@@ -180,8 +180,18 @@ fn a_network_of_each_version_gives_the_values_that_it_always_has() {
         let is_near = |(now, first): (&u32, u32)| now.abs_diff(first) < first / 200;
         assert!(values.iter().zip(first).all(is_near), "{values:?}");
     };
-    assert_near(values(1, [0; 4], 1_799_264), [798_611, 799_759, 798_027, 798_275, 799_122, 799_006, 797_717]);
-    assert_near(values(2, [2, 128, 64, 32], EMBEDDING + DENSE), [427_718, 421_927, 434_579, 424_504, 432_992, 423_244, 426_177]);
+    assert_near(
+        values(1, [0; 4], 1_799_264),
+        [
+            798_611, 799_759, 798_027, 798_275, 799_122, 799_006, 797_717,
+        ],
+    );
+    assert_near(
+        values(2, [2, 128, 64, 32], EMBEDDING + DENSE),
+        [
+            427_718, 421_927, 434_579, 424_504, 432_992, 423_244, 426_177,
+        ],
+    );
 }
 
 /// Only the average's output bias is set, to -1, and the network that a run writes is the average.

@@ -58,6 +58,10 @@ fn several_games_are_graded_and_rated_together() {
     assert!(one["rating"].as_f64() > Some(0.0) && one["moves"][3]["grade"].is_string());
     assert!((two["rating"].as_f64().unwrap() - one["rating"].as_f64().unwrap()).abs() < 1e-6);
     let text = home.run("review game.json game.json --depth 2").out;
-    assert!(text.contains("Grades: best") && text.contains("All 2 games"), "{text}");
-    home.run("review game.json game.json --svg a.svg").assert_fails(2, "one game");
+    assert!(
+        text.contains("Grades: best") && text.contains("All 2 games"),
+        "{text}"
+    );
+    home.run("review game.json game.json --svg a.svg")
+        .assert_fails(2, "one game");
 }

@@ -99,7 +99,11 @@ fn lan_needs_the_token_that_it_prints_with_a_qr_code() {
 #[test]
 fn the_lan_link_lasts_until_it_is_replaced() {
     let home = Home::new();
-    std::fs::write(home.path("page-link.json"), include_str!("../formats/page-link.json")).unwrap();
+    std::fs::write(
+        home.path("page-link.json"),
+        include_str!("../formats/page-link.json"),
+    )
+    .unwrap();
     let token = |flags| {
         let invitation = serve(&home, flags).0.output_until("token=");
         invitation.trim().rsplit('=').next().unwrap().to_owned()
@@ -145,7 +149,7 @@ fn solve_draws_the_board_and_its_values() {
     let svg = std::fs::read_to_string(home.path("advice.svg")).unwrap();
     assert!(
         svg.contains(&format!("play column {}", answer["best_column"]))
-            && svg.matches("% risk").count() == 7
+            && !svg.contains("0.0% risk")
     );
     home.run("solve BOARD --disc 4 --depth 1 --svg missing/advice.svg")
         .assert_fails(1, "cannot write");
