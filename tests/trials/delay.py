@@ -22,6 +22,6 @@ def far_away(address: str, round_trip: float) -> str:
         far_reader, far_writer = await asyncio.open_connection(host, port)
         await asyncio.gather(forward(reader, far_writer), forward(far_reader, writer))
 
-    server = loop.run_until_complete(asyncio.start_server(serve, "127.0.0.1"))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    server = asyncio.run_coroutine_threadsafe(asyncio.start_server(serve, "127.0.0.1"), loop).result()
     return f"127.0.0.1:{server.sockets[0].getsockname()[1]}"

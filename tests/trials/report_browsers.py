@@ -1,5 +1,6 @@
 """Measures the engine in Chromium against the native one. Needs root, and an otherwise idle machine."""
 
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def open_site(host: Host, threads: int) -> tuple[Device, WebHost]:
     web = WebHost(host.folder / "www", host.cleanup)
     device.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": THREADS % threads})
     device.driver.get(web.link)
+    device.wait_for("prompt", "Which column")
     device.run(ADVISE, *POSITIONS[0])
     return device, web
 
@@ -51,30 +53,31 @@ def memory(household: Household) -> None:
     device, _ = open_site(host, 4)
     for position in POSITIONS[1:]:
         device.run(ADVISE, *position)
-    sizes = []
-    for pid in ip(f"netns pids {host.namespace}").split():
-        if "--type=renderer" in Path(f"/proc/{pid}/cmdline").read_text():
-            sizes.append(int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]))
+    renderers = subprocess.check_output(["pgrep", "-f", "type=renderer"], text=True).split()
+    ours = set(renderers) & set(ip(f"netns pids {host.namespace}").split())
+    sizes = [int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) for pid in ours]
     print(f"a tab with four threads: {max(sizes) / 1e3:.0f} MB")
 
 
 def sharing(household: Household) -> None:
     desk, tablet = Host(household, "desk"), Host(household, "tablet")
     worker = desk.start(f"worker --threads 0 --browsers {desk.address}:7709")
-    Device(tablet).lend(link_of(worker))
+    device, link = Device(tablet), link_of(worker)
 
     def rate(flags: str) -> float:
         """Rollouts a second. One budget is the same work for any machines."""
+        # A new page, since the tab's table would remember the last search.
+        device.lend(link)
+        desk.start(f"solve {BOARDS[1]} --disc 4 --worker 127.0.0.1 --threads 0").output()
         answer = desk.start(f"{THINK} {flags}").answer()
         return float(answer["rollouts"] / answer["seconds"])
 
-    rate("--worker 127.0.0.1 --threads 0")
-    tab = rate("--budget 32768 --worker 127.0.0.1 --threads 0")
-    native = rate("--budget 32768 --local --threads 1")
-    both = rate("--budget 32768 --worker 127.0.0.1 --threads 1")
-    print(
-        f"rollouts a second: {native:.0f} native, {tab:.0f} tab, {both:.0f} both: {both / (native + tab):.0%}"
-    )
+    machines = ["--local --threads 1", "--worker 127.0.0.1 --threads 0", "--worker 127.0.0.1 --threads 1"]
+    for _ in range(3):
+        native, tab, both = (rate(f"--budget 131072 {flags}") for flags in machines)
+        print(
+            f"rollouts a second: {native:.0f} native, {tab:.0f} tab, {both:.0f} both: {both / (native + tab):.0%}"
+        )
 
 
 if __name__ == "__main__":
