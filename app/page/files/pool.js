@@ -8,7 +8,7 @@ import { EngineThread } from "./engine-thread.js";
  *   onFailure: (error: Error) => void, onBeat?: () => void}} Task
  */
 
-/** Each engine takes about 30 MB, and a phone has few fast cores. */
+/** Each engine takes tens of megabytes, and a phone has few fast cores. */
 const MOST_BY_DEFAULT = 8;
 export const CORES = navigator.hardwareConcurrency || 2;
 export const DEFAULT_THREADS = Math.min(CORES, MOST_BY_DEFAULT);
