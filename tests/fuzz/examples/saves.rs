@@ -1,7 +1,7 @@
 //! Saved games of Drop7 and SameGame, arena files and scripted rounds.
 #![no_main]
 
-use drop7_arena::tournament::{Histogram};
+use drop7_arena::tournament::Histogram;
 use drop7_arena::{Comparison, Results, Summary};
 use drop7_core::{Column, Deal, Game, Mode, Script};
 use drop7_puzzles::samegame;

@@ -4,7 +4,7 @@
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
-use drop7_arena::{ArenaJob};
+use drop7_arena::ArenaJob;
 use drop7_core::search::engine::{Block, BlockParts, Deepening, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
@@ -70,7 +70,8 @@ fn try_messages<J: Job<Task: PartialEq + Debug, Output: Clone>>(job: &J, bytes: 
             &task,
             &mut J::scratch(kernel),
             Context {
-                kernel, stopwatch: || std::time::Duration::ZERO,
+                kernel,
+                stopwatch: || std::time::Duration::ZERO,
                 table,
                 check_stop,
             },
