@@ -1,6 +1,7 @@
 """Stands in for the phone: plays a scripted Hardcore game with rules written apart from drop7's."""
 
 import random
+import re
 from dataclasses import dataclass, field
 
 from program import Json
@@ -79,3 +80,8 @@ def script_moves(script: Json | None, count: int) -> list[Move]:
     """Always drops in the lowest column."""
     phone = Phone(script)
     return [phone.play(min(range(7), key=lambda x: len(phone.stacks[x]))) for _ in range(count)]
+
+
+def fits(pattern: str, digits: str) -> bool:
+    """In a pattern, `?` is any number."""
+    return re.fullmatch(pattern.replace("?", "[1-7]"), digits) is not None
