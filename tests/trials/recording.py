@@ -38,7 +38,10 @@ def record_game(
     with av.open(str(file), "w") as video:
         stream = video.add_stream("libx264", FRAMES_A_SECOND, {"preset": "veryfast", "g": "20"})
         for move in range(moves + 1):
-            state = game.wait_for_function(f"state.disc && state.moves == {move} && state").json_value()
+            is_still = f"(state.disc || state.isOver) && state.moves == {move} && state"
+            state = game.wait_for_function(is_still).json_value()
+            if state["isOver"]:
+                raise RuntimeError(f"the game ended after {move} moves")
             links = game.evaluate("drawn.splice(0)")
             for link in links if move != cut_move else []:
                 picture = Image.open(io.BytesIO(base64.b64decode(link.split(",")[1])))

@@ -82,7 +82,7 @@ def moves_in(page, file):
 def test_a_recording_becomes_a_game_with_its_gap_and_a_damaged_one_a_message(browser, machine):
     moves = int(os.environ.get("DROP7_RECORDED_MOVES", "14"))
     page, file = open_page(browser, machine, viewport=DESKTOP), machine.folder / "game.mp4"
-    shown = record_game(open_game(page.context, "seed=7&pause=0"), machine, moves, file, cut_move=7)
+    shown = record_game(open_game(page.context, "seed=12345&pause=0"), machine, moves, file, cut_move=7)
     found = moves_in(page, file)
     sure = [(own["grid"], own["disc"], own["played"]) for own in found if not own["uncertain"]]
     print(f"of {len(shown)} moves shown, {len(found)} were found and {len(sure)} are sure")

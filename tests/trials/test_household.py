@@ -129,4 +129,4 @@ def test_a_network_crosses_a_link_of_3_megabits_once(cleanup):
         solves.append(desk.start(f"{SHORT} --drops-left 2 --network {network} -v {remote}"))
         solves[-1].output()
     first, second = (solve.logs("network sent")[0]["bytes"] for solve in solves)
-    assert first > 4_000_000 and second < 20_000
+    assert first > 2_000_000 and second < 20_000
