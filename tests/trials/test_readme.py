@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from devices import link_of
 from household import Host, Household, ip
 from program import ROOT, tasks_by
 from test_terminal import Screen
@@ -34,13 +35,17 @@ def test_the_readmes_commands_work(cleanup):
     assert "Best column" in desk.start(solve).output()
 
     invitation = desk.start(take(commands, "pair")).output()
-    spare.start(take(commands, "worker").replace("CODE", invitation.split()[-1])).wait_for("listening")
+    spare.start(take(commands, "worker --code").replace("CODE", invitation.split()[-1])).wait_for("listening")
     assert tasks_by(desk.ask(f"{solve} --threads 0"), spare.address) > 0
     assert spare.address in desk.start(take(commands, "status")).output()
 
-    lines = (line.decode() for line in desk.start(take(commands, "serve")).child.stdout)
-    link = next(line for line in lines if "http://" in line).split()[-1]
+    link = link_of(desk.start(take(commands, "serve")))
     assert "<title>drop7</title>" in ip(f"netns exec {spare.namespace} curl -sf --noproxy * {link}")
+
+    link = link_of(desk.start(take(commands, "worker --browsers")))
+    assert "Lend this device" in ip(f"netns exec {spare.namespace} curl -sf --noproxy * {link}")
+    desk.start(take(commands, "site").replace("public", f"{desk.folder}/public")).output()
+    assert (desk.folder / "public/index.html").exists()
 
     Screen(desk, take(commands, "play")).press("h", "is best")
     assert not commands

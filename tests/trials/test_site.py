@@ -1,6 +1,5 @@
 """The page with no server: as a static site, and after its server has gone."""
 
-import base64
 import json
 
 import pytest
@@ -19,10 +18,10 @@ await stream("solve", session, new AbortController().signal, (reply) => last = r
 // As text, since a driver may round the last digit of a number.
 return JSON.stringify(last.advice);
 """
-SHARE = """
-const form = new FormData();
-form.set("picture", new File([Uint8Array.from(atob(arguments[0]), (sign) => sign.charCodeAt(0))], "shot.png"));
-return (await fetch("share", { method: "POST", body: form })).url;
+# The share sheet navigates by posting a form.
+SHARE_FORM = """
+document.body.innerHTML = `<form method="post" action="share" enctype="multipart/form-data">
+  <input id="shared" type="file" name="picture"><button id="share">Share</button></form>`;
 """
 
 
@@ -81,7 +80,10 @@ def test_offline_it_advises_reviews_plans_and_reads_a_shared_screenshot(host):
     device.driver.get(GAME)
     device.driver.save_screenshot(picture)
     device.driver.get(link)
-    device.driver.get(device.run(SHARE, base64.b64encode(picture.read_bytes()).decode()))
+    device.wait_for("prompt", "is best")
+    device.run(SHARE_FORM)
+    device.driver.find_element("id", "shared").send_keys(str(picture))
+    device.press("share")
     board = host.ask(f"solve {picture} --local --depth 1")["board"]
     wait_until(lambda: f"/{board}/" in device.driver.current_url, pause=0.1)
     device.wait_for("prompt", "is best")

@@ -88,6 +88,8 @@ def is_gone(pid):
 @pytest.mark.skipif(not has_session_groups(), reason="this kernel does not schedule by session")
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP, signal.SIGINT])
 def test_a_worker_lowers_only_a_session_of_its_own_and_ends_with_its_command(machine, ending):
+    # Under `nohup` a worker would rightly ignore it.
+    machine.cleanup.callback(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
     before = group_of(os.getpid())
     worker = machine.worker("--listen 127.0.0.1:0")
     pid = worker.wait_for("listening")["pid"]
