@@ -24,9 +24,14 @@ const lineOf = ({ session, future = [] }) => [...session.inputs, ...future];
 /** @param {Session["inputs"]} line */
 const dropsOf = (line) => line.map((input) => columnOf(input) ?? "").join("");
 
+/**
+ * The columns of a game's line and of its shelved one, a digit for each drop.
+ * @param {Game} game
+ */
+const linesOf = (game) => [lineOf(game), game.shelved ?? []].map(dropsOf);
+
 /** @param {Game} game */
-export const movesOf = (game) =>
-  Math.max(...[lineOf(game), game.shelved ?? []].map((line) => line.filter(columnOf).length));
+export const movesOf = (game) => Math.max(...linesOf(game).map((drops) => drops.length));
 
 /** @param {Session} session */
 export const tabOf = (session) => (session.seed === null ? "advise" : "play");
@@ -89,7 +94,7 @@ export function keepRating(id, session, rating) {
  */
 export function ratingOf(record) {
   const kept = lasting.read(RATING + record.id);
-  return [lineOf(record), record.shelved ?? []].map(dropsOf).includes(kept?.drops) ? kept : null;
+  return linesOf(record).includes(kept?.drops) ? kept : null;
 }
 
 /**
@@ -110,7 +115,6 @@ export function turnTo(tab, record) {
  * @param {Game} after
  */
 function movesLost(before, after) {
-  const linesOf = (/** @type {Game} */ game) => [lineOf(game), game.shelved ?? []].map(dropsOf);
   /** @type {(old: string, own: string) => number} */
   const beyond = (old, own) => old.length - [...old, "end"].findIndex((column, at) => column !== own[at]);
   return Math.max(...linesOf(before).map((old) => Math.min(...linesOf(after).map((own) => beyond(old, own)))));
