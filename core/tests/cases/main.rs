@@ -24,6 +24,17 @@ fn rows(table: &str) -> Vec<Row<'_>> {
         .collect()
 }
 
+/// Boards on which two drops can be counted exactly, with the disc, the drops left and the mode.
+const TWO_DROP_CASES: [(&str, &str, u32, Mode); 2] = [
+    ("5....../XX.6..*", "2", 2, Mode::Hardcore),
+    (
+        "X....../X....../X....../X....../X.....X/XX.3..X",
+        "gray",
+        2,
+        Mode::Normal,
+    ),
+];
+
 fn position(board: &str, disc: &str, drops_left: u32, mode: Mode) -> Position {
     let clock = Clock::new(mode, 1, Some(drops_left)).unwrap();
     Position::new(

@@ -4,7 +4,7 @@ use drop7_core::search::engine::{
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table};
 use drop7_core::{Column, Kernel, Mode, Position};
 
-use crate::{advise, position, position_in, rows, settings};
+use crate::{TWO_DROP_CASES, advise, position, position_in, rows, settings};
 
 /// Three columns are within a few thousand points of each other.
 fn close_call() -> Position {
@@ -55,15 +55,7 @@ fn roll_out(position: &Position, column: Column, horizon: u32, kernel: Kernel) -
 
 #[test]
 fn rollouts_of_two_drops_give_the_exact_search_of_two() {
-    for (board, disc, drops_left, mode) in [
-        ("5....../XX.6..*", "2", 2, Mode::Hardcore),
-        (
-            "X....../X....../X....../X....../X.....X/XX.3..X",
-            "gray",
-            2,
-            Mode::Normal,
-        ),
-    ] {
+    for (board, disc, drops_left, mode) in TWO_DROP_CASES {
         let position = position(board, disc, drops_left, mode);
         let [shallow, exact] = [1, 2].map(|depth| {
             advise(

@@ -6,7 +6,7 @@ use drop7_core::search::engine::{Deepening, Lookahead, Searcher, Split, Stopped,
 use drop7_core::search::*;
 use drop7_core::{Board, Column, Disc, Ending, Kernel, Mode, Number, Position, Turn};
 
-use crate::{Row, advise, position, position_in, rows, settings};
+use crate::{Row, TWO_DROP_CASES, advise, position, position_in, rows, settings};
 
 fn expected(row: &Row<'_>) -> [Option<f64>; 7] {
     Column::ALL.map(|column| row[&*format!("c{column}")].parse().ok())
@@ -195,15 +195,7 @@ fn normal_mode_values_and_risks_match_their_definition() {
 
 #[test]
 fn game_at_depth_2_is_a_plain_expectimax_over_the_array_rules() {
-    for (board, disc, drops_left, mode) in [
-        ("5....../XX.6..*", "2", 2, Mode::Hardcore),
-        (
-            "X....../X....../X....../X....../X.....X/XX.3..X",
-            "gray",
-            2,
-            Mode::Normal,
-        ),
-    ] {
+    for (board, disc, drops_left, mode) in TWO_DROP_CASES {
         let position = position(board, disc, drops_left, mode);
         let advice = advise(
             &position,
