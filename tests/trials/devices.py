@@ -75,6 +75,7 @@ class Device:
     def lend(self, link: str, before: str = "") -> None:
         """Lends one core, after running the script `before`."""
         self.driver.get(link)
+        wait_until(lambda: self.run("return document.getElementById('switch')?.disabled === false"))
         self.run(
             "document.getElementById('cores').value = 1; document.getElementById('name').value = 'tablet';"
             + before

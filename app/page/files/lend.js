@@ -192,4 +192,6 @@ showCores();
 field("cores").addEventListener("input", showCores);
 for (const id of ["cores", "name"]) field(id).addEventListener("change", connect);
 byId("switch").addEventListener("click", () => (isOn ? stop() : start()));
+// Until now, a tap would have done nothing and a typed name would have been lost.
+for (const id of ["switch", "cores", "name"]) field(id).disabled = false;
 setInterval(tick, 1000);
