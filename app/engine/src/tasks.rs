@@ -65,6 +65,7 @@ impl Tasks {
             kernel: Kernel::best(),
             table: &self.table,
             stopwatch,
+            clock: stopwatch,
             check_stop,
         };
         let kind = Some(ready.run(&mut self.scratch, context)?);

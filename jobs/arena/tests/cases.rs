@@ -21,6 +21,7 @@ fn play(job: &ArenaJob, deal: Deal) -> Record {
     let context = Context {
         kernel: Kernel::best(),
         stopwatch: || std::time::Duration::ZERO,
+        clock: || std::time::Duration::ZERO,
         table: &Table::new(0),
         check_stop: &mut || Ok(()),
     };

@@ -153,6 +153,7 @@ impl<R> Shared<R> {
                     kernel: self.machine.kernel(),
                     table: &self.table,
                     stopwatch: crate::thinking_time,
+                    clock: crate::stopwatch::wall_time,
                     check_stop,
                 };
                 catch_unwind(AssertUnwindSafe(|| task.run(&mut scratch, context)))

@@ -1,6 +1,7 @@
 //! Times a task.
 
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 /// This thread's processor time, which other work on the machine leaves alone.
 #[cfg(not(windows))]
@@ -11,6 +12,11 @@ pub fn thinking_time() -> Duration {
 /// Windows counts processor time in ticks of 15.6 ms, which is longer than a move.
 #[cfg(windows)]
 pub fn thinking_time() -> Duration {
-    static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-    START.get_or_init(std::time::Instant::now).elapsed()
+    wall_time()
+}
+
+/// Wall-clock time since this was first called.
+pub(crate) fn wall_time() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
 }

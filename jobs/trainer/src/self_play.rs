@@ -237,6 +237,7 @@ impl Episode {
         let context = &mut Context {
             kernel,
             stopwatch: || std::time::Duration::ZERO,
+            clock: || std::time::Duration::ZERO,
             table,
             check_stop: &mut || Ok(()),
         };

@@ -80,6 +80,8 @@ pub struct Context<'a, 'b> {
     pub table: &'a Table,
     /// The time that this thread has spent computing.
     pub stopwatch: Stopwatch,
+    /// Wall-clock time, from any fixed moment.
+    pub clock: Stopwatch,
     /// To be called every millisecond or sooner. It also shows that the task is alive.
     pub check_stop: &'a mut StopCheck<'b>,
 }
