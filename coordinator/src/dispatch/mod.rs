@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use drop7_pool::{Panic, ThreadPool};
 use drop7_work::{Job, ReadyTask};
 
-use crate::scheduler::{Agrees, Command, LOCAL, Scheduler, WorkerId};
+use crate::scheduler::{Agrees, Command, LOCAL, Results, Scheduler, WorkerId};
 pub use crate::stop::Limits;
 use crate::window::Window;
 use crate::{Cluster, Progress, RunError};
@@ -31,6 +31,9 @@ const TICK: Duration = Duration::from_millis(20);
 
 /// Orders go out after this many events at the latest, however fast results come.
 const MOST_EVENTS_AT_ONCE: usize = 256;
+
+/// Each task's output with its author, unless it came too late.
+pub type Gathered<T> = Vec<Option<(Author, T)>>;
 
 enum Event<T> {
     Local(u64, Result<T, Panic>),
@@ -90,20 +93,34 @@ impl<J: Job> Dispatcher<J> {
         limits: Limits<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<(Author, J::Output)>, RunError> {
+        let results = self.gather(job, tasks, limits, None, report)?;
+        Ok(results.into_iter().flatten().collect())
+    }
+
+    /// Like [`run`](Self::run), but past the `cutoff` it waits only until some task has an output.
+    pub fn gather(
+        &mut self,
+        job: &Arc<J>,
+        tasks: &[J::Task],
+        limits: Limits<'_>,
+        cutoff: Option<Instant>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Gathered<J::Output>, RunError> {
         let agrees = self.begin(job, tasks.iter().cloned().collect());
         self.scheduler
             .begin(tasks.len(), agrees, self.born.elapsed());
         let work: Option<Duration> = tasks.iter().map(|task| job.duration(task)).sum();
         self.scheduler
             .expect(work.and_then(|work| work.checked_div(tasks.len() as u32)));
-        let results = self.supervise(job, limits, report);
+        let results = self.supervise(job, limits, cutoff, report);
         self.end(job)?;
         let results = results?;
-        self.workers
-            .credit(&Vec::from_iter(results.iter().map(|&(worker, _)| worker)));
+        let authors = results.iter().flatten().map(|&(worker, _)| worker);
+        self.workers.credit(&Vec::from_iter(authors));
+        let signed = |(worker, output)| (self.workers.author(worker), output);
         Ok(results
             .into_iter()
-            .map(|(worker, output)| (self.workers.author(worker), output))
+            .map(|result| result.map(signed))
             .collect())
     }
 
@@ -111,16 +128,19 @@ impl<J: Job> Dispatcher<J> {
         &mut self,
         job: &Arc<J>,
         limits: Limits<'_>,
+        cutoff: Option<Instant>,
         report: &mut dyn FnMut(Progress),
-    ) -> Result<Vec<(WorkerId, J::Output)>, RunError> {
+    ) -> Result<Results<J::Output>, RunError> {
         let started = Instant::now();
         let total = self.tasks.numbers().len();
         loop {
             self.take_news(job)?;
             let commands = self.scheduler.commands(self.born.elapsed());
             self.carry_out(job, commands)?;
+            let is_late = cutoff.is_some_and(|cutoff| Instant::now() > cutoff);
+            let may_lack = if is_late { total.saturating_sub(1) } else { 0 };
             if !self.workers.has_new_ban()
-                && let Some(results) = self.scheduler.take_results()
+                && let Some(results) = self.scheduler.take_results(may_lack)
             {
                 return Ok(results);
             }

@@ -48,6 +48,13 @@ impl fmt::Display for Share {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Author(pub(super) Option<u64>);
 
+impl Author {
+    /// Whether it is this machine.
+    pub fn is_local(self) -> bool {
+        self.0.is_none()
+    }
+}
+
 struct Member {
     id: Option<u64>,
     share: Share,

@@ -40,6 +40,9 @@ pub(crate) const LOCAL: WorkerId = WorkerId(0);
 /// Whether two results of one task are the same.
 pub(crate) type Agrees<R> = fn(&R, &R) -> bool;
 
+/// Each task's author and result, if it has one.
+pub(crate) type Results<R> = Vec<Option<(WorkerId, R)>>;
+
 /// What the scheduler wants done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -374,13 +377,9 @@ impl<R> Scheduler<R> {
         self.missing
     }
 
-    /// Each task's author and result, once all are in and every spot check has passed.
-    pub(crate) fn take_results(&mut self) -> Option<Vec<(WorkerId, R)>> {
-        (self.missing + self.unchecked == 0).then(|| {
-            self.slots
-                .take_all()
-                .filter_map(|slot| slot.result)
-                .collect()
-        })
+    /// The results, once at most `may_lack` are missing and every spot check has passed.
+    pub(crate) fn take_results(&mut self, may_lack: usize) -> Option<Results<R>> {
+        (self.missing <= may_lack && self.unchecked == 0)
+            .then(|| self.slots.take_all().map(|slot| slot.result).collect())
     }
 }

@@ -72,7 +72,12 @@ impl Work for List<'_> {
             self.results
                 .extend(results.map(|(_, author, result)| (author, result)));
         } else {
-            self.results = scheduler.take_results().unwrap_or_default();
+            self.results = scheduler
+                .take_results(0)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .collect();
         }
         self.results.len() == self.costs.len()
     }

@@ -159,11 +159,11 @@ fn a_round_waits_for_its_spot_check_and_counts_a_result_once() {
     scheduler.finish(worker, 0, 8, MS);
     scheduler.finish(worker, 99, 9, MS);
     assert_eq!(
-        (scheduler.take_results(), scheduler.commands(MS)),
+        (scheduler.take_results(0), scheduler.commands(MS)),
         (None, vec![Command::Assign(LOCAL, 0)])
     );
     scheduler.finish(LOCAL, 0, 7, MS);
-    assert_eq!(scheduler.take_results(), Some(vec![(worker, 7)]));
+    assert_eq!(scheduler.take_results(0), Some(vec![Some((worker, 7))]));
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn slow_checks_delay_a_long_job_by_about_a_twentieth() {
     scheduler.join(worker, 1, MS);
     for _ in 0..200 {
         scheduler.begin(1, Some(u8::eq), now);
-        while scheduler.take_results().is_none() {
+        while scheduler.take_results(0).is_none() {
             let [Command::Assign(runner, 0)] = scheduler.commands(now)[..] else {
                 panic!("one runs it")
             };
@@ -238,4 +238,18 @@ fn a_stream_skips_withdrawn_tasks_and_takes_nothing_from_a_worker_not_yet_checke
     scheduler.finish(LOCAL, 2, 22, MS);
     let taken = Vec::from_iter(std::iter::from_fn(|| scheduler.take_next()));
     assert_eq!(taken, [(1, worker, 11), (2, worker, 22)]);
+}
+
+#[test]
+fn a_round_can_end_without_a_late_result() {
+    let mut scheduler = Scheduler::new(2, 0);
+    scheduler.begin(2, None, MS);
+    scheduler.commands(MS);
+    assert_eq!(scheduler.take_results(1), None);
+    scheduler.finish(LOCAL, 1, 7, MS);
+    assert_eq!(scheduler.take_results(0), None);
+    assert_eq!(
+        scheduler.take_results(1),
+        Some(vec![None, Some((LOCAL, 7))])
+    );
 }
