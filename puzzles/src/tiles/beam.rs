@@ -11,11 +11,13 @@ use super::{Board, Move, Scoring};
 
 /// The most points by which a pass's seed changes a rank.
 const RANK_NOISE: f32 = 10.0;
-/// The most memory for boards in the layers that wait.
-const WAITING_BYTES: usize = 128 << 20;
+/// The most vectors in the layers that wait. With their ranks, they take about 128 MB.
+const WAITING_VECTORS: usize = 3 << 20;
+/// Boards gone on from between two looks at the stop flag.
+const BETWEEN_CHECKS: usize = 32;
 
 /// What one pass is given.
-pub(super) struct Pass<'a> {
+pub(super) struct BeamSearch<'a> {
     pub(super) board: &'a Board,
     pub(super) scoring: Scoring,
     pub(super) network: &'a Network,
@@ -28,6 +30,8 @@ pub(super) struct Pass<'a> {
     pub(super) must_clear: bool,
     /// How many boards to keep, given their count of tiles and how many boards came before.
     pub(super) width: &'a mut dyn FnMut(usize, usize) -> usize,
+    /// Ends the pass with no line when it returns true.
+    pub(super) is_stopped: &'a mut dyn FnMut() -> bool,
     /// Gets each board that the pass goes on from, in order.
     pub(super) visits: Option<&'a mut Vec<Visit>>,
 }
@@ -40,7 +44,8 @@ pub(super) struct Visit {
 }
 
 /// What a pass found.
-pub(super) struct Found {
+#[derive(Default)]
+pub(super) struct Outcome {
     /// Each move of the best line, with the place among the visits of the board that it is made on.
     pub(super) line: Option<Vec<(usize, Move)>>,
     /// No board was dropped, so no line is better.
@@ -57,7 +62,7 @@ pub(super) fn unit(board: &Board) -> f32 {
         / 53.0
 }
 
-impl Pass<'_> {
+impl BeamSearch<'_> {
     /// The most boards to keep in a layer, so that each takes a few megabytes.
     pub(super) fn widest(board: &Board) -> usize {
         if is_small(board) { 24_000 } else { 2_000 }
@@ -65,7 +70,7 @@ impl Pass<'_> {
 
     /// Chooses among fewer levels than `dispatch!`, because each takes long to compile. For the
     /// same reason only a pass that `RECORDS` has the code to fill [`visits`](Self::visits).
-    pub(super) fn run<const RECORDS: bool>(self) -> Found {
+    pub(super) fn run<const RECORDS: bool>(self) -> Outcome {
         match self.level {
             #[cfg(target_arch = "x86_64")]
             Level::Avx512(simd) => self.run_on::<_, RECORDS>(simd),
@@ -75,17 +80,19 @@ impl Pass<'_> {
             level => self.run_on::<_, RECORDS>(level.as_sse2().expect("x86-64 includes SSE2")),
             #[cfg(target_arch = "aarch64")]
             level => self.run_on::<_, RECORDS>(level.as_neon().expect("aarch64 includes NEON")),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Level::WasmSimd128(simd) => self.run_on::<_, RECORDS>(simd),
             #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
             _ => self.run_on::<_, RECORDS>(fearless_simd::Fallback::new()),
         }
     }
 
-    fn run_on<S: Simd, const RECORDS: bool>(self, simd: S) -> Found {
+    fn run_on<S: Simd, const RECORDS: bool>(self, simd: S) -> Outcome {
         simd.vectorize(
             #[inline(always)]
             || match is_small(self.board) {
-                true => Beam::<_, 1, 3>::new(simd, self).search::<RECORDS>(),
-                false => Beam::<_, 4, 6>::new(simd, self).search::<RECORDS>(),
+                true => Beam::<_, 1, 3>::new(simd, self).run::<RECORDS>(),
+                false => Beam::<_, 4, 6>::new(simd, self).run::<RECORDS>(),
             },
         )
     }
@@ -105,7 +112,7 @@ struct Child<B> {
 
 struct Beam<'a, S: Simd, const VECTORS: usize, const PLANES: usize> {
     simd: S,
-    pass: Pass<'a>,
+    search: BeamSearch<'a>,
     rank_noise: f32,
     /// By count of tiles. The one being searched has been taken off the end.
     layers: Vec<Layer<Packed<S, VECTORS, PLANES>>>,
@@ -122,11 +129,11 @@ struct Beam<'a, S: Simd, const VECTORS: usize, const PLANES: usize> {
 
 impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS, PLANES> {
     #[inline(always)]
-    fn new(simd: S, pass: Pass<'a>) -> Self {
-        let (signs, counts): (Vec<char>, Vec<usize>) = pass.board.colours().into_iter().unzip();
+    fn new(simd: S, search: BeamSearch<'a>) -> Self {
+        let (signs, counts): (Vec<char>, Vec<usize>) = search.board.colours().into_iter().unzip();
         let tiles = counts.iter().sum::<usize>();
-        let unit = unit(pass.board);
-        let board = Packed::new(simd, pass.board, &signs);
+        let unit = unit(search.board);
+        let board = Packed::new(simd, search.board, &signs);
         let mut layers = vec![Layer::new(unit); tiles + 1];
         layers[tiles].push(
             Candidate {
@@ -142,35 +149,39 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
             simd,
             rank_noise: RANK_NOISE * unit,
             layers,
-            seen: Seen::new((pass.width)(tiles, 0)),
+            seen: Seen::new((search.width)(tiles, 0)),
             trail: Vec::new(),
             best: None,
             counts,
             children: Vec::new(),
             features: Vec::new(),
-            pass,
+            search,
         }
     }
 
     #[inline(always)]
-    fn search<const RECORDS: bool>(mut self) -> Found {
+    fn run<const RECORDS: bool>(mut self) -> Outcome {
         let mut is_exhaustive = true;
         while let Some(layer) = self.layers.pop() {
             // With few colours the groups are large, and reach so far that every layer fills.
-            if self.layers.iter().map(Layer::bytes).sum::<usize>() > WAITING_BYTES {
+            let waiting: usize = self.layers.iter().map(Layer::len).sum();
+            if waiting * VECTORS * PLANES > WAITING_VECTORS {
                 self.layers.iter_mut().for_each(Layer::thin);
             }
-            let width = (self.pass.width)(self.layers.len(), self.trail.len());
+            let width = (self.search.width)(self.layers.len(), self.trail.len());
             let (parents, is_whole) = layer.into_best(width);
             is_exhaustive &= is_whole;
             for parent in &parents {
+                if self.trail.len().is_multiple_of(BETWEEN_CHECKS) && (self.search.is_stopped)() {
+                    return Outcome::default();
+                }
                 self.visit::<RECORDS>(parent);
                 self.find_children(parent);
                 self.describe_children();
                 self.offer_children(width);
             }
         }
-        Found {
+        Outcome {
             line: self.best.map(|(.., last)| self.line_to(last)),
             is_exhaustive,
         }
@@ -183,8 +194,8 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
             *count = parent.board.colour(colour).count();
         }
         if RECORDS
-            && let Some(visits) = &mut self.pass.visits
-            && let Some(features) = Features::of(&parent.board, &self.counts, self.pass.scoring)
+            && let Some(visits) = &mut self.search.visits
+            && let Some(features) = Features::of(&parent.board, &self.counts, self.search.scoring)
         {
             visits.push(Visit {
                 features,
@@ -205,9 +216,10 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
                 grouped = grouped.without(group);
                 let board = parent.board.without(group);
                 let size = group.count();
-                let hash = board.hash(self.pass.seed);
-                let score = parent.score + self.pass.scoring.group(size);
-                if self.seen.is_news(hash, score) && !(self.pass.must_clear && count - size == 1) {
+                let hash = board.hash(self.search.seed);
+                let score = parent.score + self.search.scoring.group(size);
+                if self.seen.is_news(hash, score) && !(self.search.must_clear && count - size == 1)
+                {
                     let rank =
                         score as f32 + self.rank_noise * f32::from((hash >> 48) as u16) / 65536.0;
                     let link = (self.trail.len() as u32 - 1, place as u16);
@@ -239,11 +251,11 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
             let Candidate { score, link, .. } = child.candidate;
             self.counts[colour] -= size;
             child.candidate.traits[0] = self.counts.iter().copied().fold(0, usize::max) as u16;
-            match Features::of(&child.candidate.board, &self.counts, self.pass.scoring) {
+            match Features::of(&child.candidate.board, &self.counts, self.search.scoring) {
                 Some(features) => self.features.push(features),
                 None => {
-                    let score = score + self.pass.scoring.ending(self.counts.iter().copied());
-                    let meets_goal = self.pass.must_clear && size == self.layers.len();
+                    let score = score + self.search.scoring.ending(self.counts.iter().copied());
+                    let meets_goal = self.search.must_clear && size == self.layers.len();
                     self.best = self.best.max(Some((meets_goal, score, link)));
                     self.children.swap_remove(self.features.len());
                 }
@@ -255,8 +267,8 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     #[inline(always)]
     fn offer_children(&mut self, width: usize) {
         for (child, features) in self.children.iter_mut().zip(&self.features) {
-            child.candidate.rank += self.pass.network.forward(self.simd, features).points
-                - self.pass.caution * features.disorder;
+            child.candidate.rank += self.search.network.forward(self.simd, features).points
+                - self.search.caution * features.disorder;
         }
         let tiles = self.layers.len();
         for Child {
@@ -274,7 +286,7 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
     fn line_to(&self, last: Link) -> Vec<(usize, Move)> {
         let earlier = |&(from, _): &Link| (from != 0).then(|| self.trail[from as usize]);
         let links: Vec<Link> = std::iter::successors(Some(last), earlier).collect();
-        let cell = |place: u16| Packed::<S, VECTORS, PLANES>::cell(place.into(), self.pass.board);
+        let cell = |place: u16| Packed::<S, VECTORS, PLANES>::cell(place.into(), self.search.board);
         links
             .into_iter()
             .rev()

@@ -217,7 +217,7 @@ impl Board {
 
 impl Board {
     /// Whether it is `other`, apart from what the colours are called.
-    pub(crate) fn has_pattern_of(&self, other: &Self) -> bool {
+    pub fn has_pattern_of(&self, other: &Self) -> bool {
         let own = self.rows().concat();
         let theirs = other.rows().concat();
         let first_alike = |signs: &str| {

@@ -51,8 +51,8 @@ impl<B: Copy> Layer<B> {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.candidates[..])
+    pub(super) fn len(&self) -> usize {
+        self.candidates.len()
     }
 
     /// Drops the worse half, unless there are only a few.

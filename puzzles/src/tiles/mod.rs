@@ -10,13 +10,17 @@ mod learner;
 mod network;
 mod notation;
 mod packed;
+mod pass;
 mod scoring;
+mod search;
 mod seen;
 mod solve;
 mod timer;
 mod training;
 
 pub use board::{Board, IllegalMove, Move};
+pub use pass::{Budget, Found, Pass};
 pub use scoring::{BadScoring, Scoring};
-pub use solve::{Effort, Solution, solve};
+pub use search::{Search, Solution};
+pub use solve::{Effort, solve};
 pub use training::train;

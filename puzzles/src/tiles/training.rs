@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 
-use super::beam::{Pass, unit};
+use super::beam::{BeamSearch, unit};
 use super::learner::{Learner, TrainingSample};
 use super::network::Network;
 use super::{Board, Scoring};
@@ -83,7 +83,7 @@ fn play(
     let mut visits = Vec::new();
     let must_clear = scoring == Scoring::BrickPop;
     let width = &mut |_, _| WIDTH;
-    let pass = Pass {
+    let search = BeamSearch {
         board,
         scoring,
         network,
@@ -92,10 +92,11 @@ fn play(
         caution: 0.0,
         must_clear,
         width,
+        is_stopped: &mut || false,
         visits: Some(&mut visits),
     };
     let (places, moves): (Vec<usize>, Vec<_>) =
-        pass.run::<true>().line.into_iter().flatten().unzip();
+        search.run::<true>().line.into_iter().flatten().unzip();
     let (score, end) = scoring.replay(board, &moves).expect("the line is legal");
     let sample = |winner: usize| {
         let tiles = visits[winner].tiles;
