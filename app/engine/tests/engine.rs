@@ -86,7 +86,7 @@ fn add_files(path: &Path, sum: &mut crc32fast::Hasher) {
 /// `app/engine/build` runs this with `DROP7_ENGINE_BUILT` set, to record what it built from.
 #[test]
 fn the_committed_module_is_built_from_these_sources() {
-    const SOURCES: [&str; 16] = [
+    const SOURCES: [&str; 19] = [
         "app/engine/src",
         "app/screen/data",
         "app/screen/src",
@@ -97,12 +97,15 @@ fn the_committed_module_is_built_from_these_sources() {
         "jobs/benchmark/src",
         "jobs/planner/data",
         "jobs/planner/src",
+        "jobs/tiles/src",
         "jobs/trainer/src",
         "jobs/work/src",
         "libs/learning/src",
         "libs/picture/src",
         "libs/text/src",
         "proto/drop7",
+        "puzzles/networks",
+        "puzzles/src/tiles",
     ];
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut sum = crc32fast::Hasher::new();

@@ -11,7 +11,13 @@ import { CORES, DEFAULT_THREADS, Pool } from "./pool.js";
 const SILENCE = 5000;
 const RECONNECT_AFTER = 1000;
 /** @type {Record<string, string>} */
-const WORK = { search: "advice", arena: "an arena's games", training: "training", plan: "a Sequence plan" };
+const WORK = {
+  search: "advice",
+  arena: "an arena's games",
+  training: "training",
+  plan: "a Sequence plan",
+  tiles: "a board of tiles",
+};
 
 /** @type {{signature: string, moves_per_second: number} | undefined} */
 let about;

@@ -8,6 +8,8 @@ use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
 use drop7_planner::{Island, PlanJob};
 use drop7_proto::v1;
+use drop7_puzzles::tiles::{self, Pass, Scoring};
+use drop7_tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
 use drop7_work::{Context, Job, wire};
 use prost::Message;
@@ -15,7 +17,7 @@ use prost::Message;
 use crate::positions;
 
 /// Covers small searches with every objective, a race, dealt games and self-play, in Hardcore and Normal,
-/// and the start of a plan.
+/// the start of a plan, and a pass under each scoring of tiles.
 pub fn signature(kernel: Kernel) -> u64 {
     let parts = |mode| {
         [
@@ -30,6 +32,7 @@ pub fn signature(kernel: Kernel) -> u64 {
         .into_iter()
         .flat_map(parts)
         .chain(plan(kernel))
+        .chain(tiles(kernel))
         .fold(0, |hash, word| mix(hash ^ word))
 }
 
@@ -124,10 +127,37 @@ fn plan(kernel: Kernel) -> Vec<u64> {
     encoded::<PlanJob>(run(kernel, &PlanJob(deal), &island))
 }
 
+fn tiles(kernel: Kernel) -> Vec<u64> {
+    let pass = Pass {
+        opening: Vec::new(),
+        budget: tiles::Budget::Width(6),
+        seed: 1,
+        caution: 0.5,
+        must_clear: false,
+    };
+    // The wide board has the other layout.
+    let boards = [
+        (Scoring::Squares, 17, 4),
+        (Scoring::Standard, 10, 9),
+        (Scoring::BrickPop, 8, 8),
+    ];
+    let line = |(scoring, width, height)| {
+        let board = tiles::Board::random(width, height, 4, 1).expect("it is in range");
+        let job = TilesJob {
+            board,
+            scoring,
+            is_timed: false,
+        };
+        encoded::<TilesJob>(run(kernel, &job, &pass))
+    };
+    boards.into_iter().flat_map(line).collect()
+}
+
 fn run<J: Job>(kernel: Kernel, job: &J, task: &J::Task) -> J::Output {
     let context = Context {
         kernel,
         stopwatch: || Duration::ZERO,
+        clock: || Duration::ZERO,
         table: &Table::new(0),
         check_stop: &mut || Ok(()),
     };

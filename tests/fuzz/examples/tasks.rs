@@ -10,6 +10,8 @@ use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_planner::{Island, PlanJob};
 use drop7_proto::v1;
+use drop7_puzzles::tiles;
+use drop7_tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
 use drop7_work::{Context, Job};
 use drop7_work::{SearchJob, SearchTask};
@@ -72,6 +74,7 @@ fn try_messages<J: Job<Task: PartialEq + Debug, Output: Clone>>(job: &J, bytes: 
             Context {
                 kernel,
                 stopwatch: || std::time::Duration::ZERO,
+                clock: || std::time::Duration::ZERO,
                 table,
                 check_stop,
             },
@@ -109,6 +112,27 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         &PlanJob(Sequence::real()),
         &drop7_fuzz::disturbed(island, bytes),
     );
+    for is_timed in [false, true] {
+        let board = tiles::Board::random(5, 4, 3, 1).unwrap();
+        let scoring = tiles::Scoring::Standard;
+        let job = TilesJob {
+            board,
+            scoring,
+            is_timed,
+        };
+        let pass = v1::task::Kind::Pass(v1::TilePass {
+            opening: vec![4, 1],
+            budget: 9,
+            ..Default::default()
+        });
+        let pass = v1::Task {
+            id: 1,
+            kind: Some(pass),
+        }
+        .encode_to_vec();
+        try_messages(&job, bytes);
+        try_messages(&job, &drop7_fuzz::disturbed(pass, bytes));
+    }
     let self_play = v1::job::Kind::SelfPlay(v1::SelfPlay::default());
     let self_play = SelfPlayJob::decode(&v1::Job {
         kind: Some(self_play),

@@ -1,0 +1,16 @@
+//! Solves SameGame and Brick Pop on a cluster. A task is one pass of the solver's beam search.
+//!
+//! This crate serves the `drop7` binary, and its Rust interface may change.
+
+mod job;
+#[cfg(not(target_family = "wasm"))]
+pub mod saved;
+#[cfg(not(target_family = "wasm"))]
+mod solver;
+
+pub use job::TilesJob;
+#[cfg(not(target_family = "wasm"))]
+pub use solver::{Request, Solved, solve};
+
+/// The greatest fixed width.
+pub const MAX_EFFORT: usize = 1 << 20;

@@ -1,0 +1,126 @@
+//! Runs a search's rounds on a cluster.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use drop7_coordinator::dispatch::{Dispatcher, Limits};
+use drop7_coordinator::{Cluster, RunError, Share, Stop};
+use drop7_puzzles::tiles::{Board, Budget, Pass, Scoring, Search, Solution};
+use serde::Serialize;
+
+use crate::TilesJob;
+
+/// A round waits this long for a pass that has overrun its time, and a tenth of that time.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// What to solve.
+#[derive(Clone, Debug)]
+pub struct Request<'a> {
+    /// The board.
+    pub board: &'a Board,
+    /// How it is scored.
+    pub scoring: Scoring,
+    /// How much to search.
+    pub budget: Budget,
+    /// A line on this board to improve on.
+    pub from: Option<Solution>,
+}
+
+/// A line, and what it took.
+#[derive(Clone, Debug, Serialize)]
+pub struct Solved<'a> {
+    /// The board.
+    pub board: &'a Board,
+    /// The best line found.
+    #[serde(flatten)]
+    pub solution: Solution,
+    /// Wall-clock time.
+    pub seconds: f64,
+    /// Who did the work.
+    pub workers: Vec<Share>,
+    /// Whether the stop flag, or the loss of every worker, cut the search short.
+    pub interrupted: bool,
+}
+
+fn cutoff(pass: &Pass) -> Option<Instant> {
+    match pass.budget {
+        Budget::Time(time) => Some(Instant::now() + time + time / 10 + GRACE),
+        Budget::Width(_) => None,
+    }
+}
+
+/// Searches until the budget is spent or `stop` is raised. `watch` often hears the best line, and
+/// how much of the search is done, from 0 to 1.
+pub fn solve<'a>(
+    request: &Request<'a>,
+    cluster: &Cluster,
+    stop: &Stop,
+    watch: &mut dyn FnMut(&Solution, f64),
+) -> Result<Solved<'a>, RunError> {
+    let Request {
+        board,
+        scoring,
+        budget,
+        ref from,
+    } = *request;
+    let is_timed = matches!(budget, Budget::Time(_));
+    let job = Arc::new(TilesJob {
+        board: board.clone(),
+        scoring,
+        is_timed,
+    });
+    let from = from.as_ref().map_or(&[][..], |line| &line.moves);
+    // A run that goes on from another must not repeat its passes.
+    let seed = if is_timed {
+        fastrand::u64(..)
+    } else {
+        from.len() as u64
+    };
+    let mut search =
+        Search::new(board, scoring, budget, from, seed).expect("the line is this board's");
+    let mut dispatcher = Dispatcher::new(cluster);
+    let limits = Limits {
+        stop,
+        deadline: None,
+    };
+    let started = Instant::now();
+    let clock = || started.elapsed();
+    let mut has_searched = false;
+    let interrupted = loop {
+        let passes = search.next_round(clock(), dispatcher.threads());
+        let Some(first) = passes.first() else {
+            break false;
+        };
+        let report = &mut |_| watch(search.best(), search.done(clock()));
+        let results = match dispatcher.gather(&job, &passes, limits, cutoff(first), report) {
+            Ok(results) => results,
+            Err(RunError::Stopped) => break true,
+            Err(RunError::NoWorkers) if has_searched => break true,
+            Err(error) => return Err(error),
+        };
+        has_searched = true;
+        let mut doubted = None;
+        for (pass, result) in passes.iter().zip(results) {
+            if let Some((author, mut found)) = result {
+                if found.is_exhaustive && !author.is_local() {
+                    found.is_exhaustive = false;
+                    doubted = Some(pass);
+                }
+                search.take(pass, &found);
+            }
+        }
+        // No replay shows that every line was tried, so that is taken on no worker's word.
+        if let Some(pass) = doubted {
+            let level = cluster.kernel().level();
+            let found = pass.run(board, scoring, level, &clock, &mut || stop.is_raised());
+            search.take(pass, &found.expect("its opening was replayed"));
+        }
+    };
+    Ok(Solved {
+        board,
+        solution: search.best().clone(),
+        seconds: clock().as_secs_f64(),
+        workers: dispatcher.take_shares(),
+        interrupted,
+    })
+}
