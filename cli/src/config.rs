@@ -1,6 +1,7 @@
 //! Where settings are stored.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Context;
 use drop7_net::Token;
@@ -9,6 +10,9 @@ use drop7_storage::{Claim, Document};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::bad_input;
+
+/// The result of a shorter search is saved only if a flag asks.
+pub(crate) const WORTH_SAVING: Duration = Duration::from_secs(10);
 
 const CODE_FILE: &str = "join-code.json";
 

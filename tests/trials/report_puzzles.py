@@ -18,7 +18,7 @@ def main(folder: str, samegame_time: str, at_once: str = "1") -> None:
 
         def report(game: str, pattern: str, flags: str) -> None:
             lines = [
-                f"{game} solve {path} --threads 1 {flags}"
+                f"{game} solve {path} --threads 1 --local {flags}"
                 for path in sorted(Path(folder, game).glob(pattern))
             ]
             answers: list[Json] = list(pool.map(machine.ask, lines))

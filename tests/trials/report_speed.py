@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import resource
 import statistics
 import subprocess
@@ -167,18 +168,24 @@ def fleets() -> None:
 
 
 def planning() -> None:
-    """`plan` at a fixed effort on one thread, alone and with a one-thread worker 20 ms away."""
-    with ExitStack() as cleanup:
-        address = Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening")["address"]
-        alone, helped = (
-            Machine(cleanup).ask(f"plan --effort 8192 --threads 1 {own}")
-            for own in ("--local", f"--worker {far_away(address, 0.02)}")
-        )
-    plan = "the same" if alone["columns"] == helped["columns"] else "another"
-    speed = alone["seconds"] / helped["seconds"]
-    print(
-        f"{alone['score']:,} in {alone['seconds']:.1f} s alone; with the worker {speed:.2f}x, and {plan} plan"
-    )
+    """Fixed efforts on one thread with a one-thread worker 20 ms away, against two processes at once."""
+    with ExitStack() as cleanup, ThreadPoolExecutor(2) as pool:
+        machine = Machine(cleanup)
+        address = machine.worker("--listen 127.0.0.1:0").wait_for("listening")["address"]
+        board, tiles = machine.folder / "tiles.txt", random.Random(1)
+        board.write_text("\n".join("".join(tiles.choices("ABCDE", k=15)) for _ in range(15)))
+        for job, answer in (
+            ("plan --effort 8192", "columns"),
+            (f"samegame solve {board} --effort 4096", "moves"),
+        ):
+            alone = list(pool.map(machine.ask, [f"{job} --threads 1 --local"] * 2))
+            helped = machine.ask(f"{job} --threads 1 --worker {far_away(address, 0.02)}")
+            speed = 1 / helped["seconds"] / sum(1 / own["seconds"] for own in alone)
+            line = "the same" if alone[0][answer] == helped[answer] else "another"
+            print(
+                f"{job.split()[0]}: {helped['score']:,} in {helped['seconds']:.1f} s with the worker,"
+                f" which is {speed:.0%} of the speed of two processes, and {line} answer"
+            )
 
 
 if __name__ == "__main__":

@@ -71,6 +71,10 @@ def test_a_tab_takes_every_kind_of_job(cleanup):
     home = Home(cleanup, threads=0)
     Device(home.tablet).lend(home.link)
     assert home.ask("plan --effort 16")["columns"] == home.alone("plan --effort 16")["columns"]
+    board = home.desk.folder / "tiles.txt"
+    board.write_text("abcabbca\nbcaacbab\ncabbacba\nabccbaac\nbbacabcc\ncabcabab\n")
+    tiles = f"samegame solve {board} --effort 8"
+    assert home.ask(tiles)["moves"] == home.alone(tiles)["moves"]
     arena = "arena --games 4 --depth 1 --seed 5"
     assert home.ask(arena)["mean"] == home.alone(arena)["mean"]
     folder = home.desk.folder

@@ -1,6 +1,97 @@
 use serde_json::json;
 
-use crate::harness::{Home, feed};
+use crate::harness::{Home, feed, tasks_by, wait_until};
+
+use crate::impostor::{OccasionalLiar, impostor};
+
+fn home_with_board() -> Home {
+    let home = Home::new();
+    let board = drop7_puzzles::tiles::Board::random(10, 10, 5, 1).unwrap();
+    std::fs::write(home.path("board.txt"), board.rows().join("\n")).unwrap();
+    home
+}
+
+#[test]
+fn workers_change_no_move_at_a_fixed_effort_even_if_one_is_lost() {
+    let home = home_with_board();
+    for game in ["samegame", "brickpop"] {
+        let line = format!("{game} solve board.txt --effort 1024");
+        let [steady, doomed] = [(); 2].map(|()| home.worker(""));
+        let running = home.spawn(&format!(
+            "{line} --json --threads 0 --worker {} --worker {}",
+            steady.address, doomed.address
+        ));
+        wait_until(|| steady.metric("tasks_total") > 0);
+        drop(doomed);
+        let spread = running.finish().json();
+        assert!(tasks_by(&spread, &steady.address) > 1);
+        assert_eq!(spread["moves"], home.json(&line)["moves"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_timed_search_uses_a_worker_and_does_not_wait_for_one_that_is_frozen() {
+    let home = home_with_board();
+    let worker = home.worker("");
+    let line = format!(
+        "samegame solve board.txt --time 3s --json --threads 1 --worker {}",
+        worker.address
+    );
+    let running = home.spawn(&line);
+    wait_until(|| worker.metric("tasks_total") > 1);
+    worker.signal("STOP");
+    let solved = running.finish().json();
+    worker.signal("CONT");
+    assert!(tasks_by(&solved, &worker.address) > 0 && solved["interrupted"] == false);
+    assert!(tasks_by(&solved, "local") > tasks_by(&solved, &worker.address));
+}
+
+#[test]
+fn a_saved_line_is_improved_in_place_and_never_replaced_by_a_worse_one() {
+    let home = home_with_board();
+    let solve = |flags: &str| home.json(&format!("samegame solve board.txt {flags}"));
+    let first = solve("--effort 1 --save mine.json");
+    let improved = solve("--effort 100 --from mine.json");
+    assert!(improved["score"].as_i64() > first["score"].as_i64());
+    assert_eq!(
+        solve("--effort 1 --save mine.json")["score"],
+        first["score"]
+    );
+    assert_eq!(
+        solve("--effort 1 --from mine.json")["moves"],
+        improved["moves"]
+    );
+
+    std::fs::write(home.path("printed.json"), improved.to_string()).unwrap();
+    assert_eq!(
+        solve("--effort 1 --from printed.json")["moves"],
+        improved["moves"]
+    );
+    std::fs::write(home.path("other.txt"), "aab\nabb\n").unwrap();
+    home.run("samegame solve other.txt --from mine.json")
+        .assert_fails(2, "another board");
+    std::fs::write(
+        home.path("bad.json"),
+        r#"{"moves": [{"row": 99, "column": 1}]}"#,
+    )
+    .unwrap();
+    home.run("samegame solve board.txt --from bad.json")
+        .assert_fails(2, "row 99, column 1");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_prints_the_best_line_yet_which_the_saved_file_holds_too() {
+    let home = home_with_board();
+    let running = home.spawn("samegame solve board.txt --time 1h --json --save mine.json");
+    running.log("better line");
+    running.signal("INT");
+    let solved = running.finish().json();
+    let saved: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(home.path("mine.json")).unwrap()).unwrap();
+    assert!(solved["interrupted"] == true && solved["moves"] == saved["moves"]);
+}
 
 #[test]
 fn samegame_counts_moves_in_the_inputs_frame() {
@@ -97,4 +188,14 @@ fn crunch_gives_a_null_cost_to_a_sequence_with_no_path() {
     );
     home.run("crunch generate --shape 7 --length 7")
         .assert_fails(2, "no path of that length");
+}
+
+#[test]
+fn a_worker_cannot_claim_that_no_line_is_better() {
+    let home = home_with_board();
+    let puppet = home.worker("");
+    let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
+    let line = "samegame solve board.txt --effort 2048";
+    let solved = home.json(&format!("{line} --threads 0 --worker {liar}"));
+    assert!(tasks_by(&solved, &liar.to_string()) > 22 && solved["exhausted"] == false);
 }

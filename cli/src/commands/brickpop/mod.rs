@@ -8,9 +8,10 @@ use clap::{Args, Subcommand};
 use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, lone_colour, picture};
 use drop7_puzzles::tiles::{Board, Scoring};
 use drop7_storage as storage;
+use drop7_tiles::Solved;
 use serde::Serialize;
 
-use super::tiles::{SolveFlags, Solved};
+use super::tiles::{SolveFlags, steps};
 use crate::failure::bad_input;
 use crate::input::accept;
 use crate::output::{print, print_json, write_svg};
@@ -58,8 +59,7 @@ impl BrickPop {
 
 impl Solve {
     fn run(&self) -> anyhow::Result<()> {
-        let Self { file, svg, flags } = self;
-        let bytes = storage::read(file, MAX_FILE_BYTES).map_err(bad_input)?;
+        let bytes = storage::read(&self.file, MAX_FILE_BYTES).map_err(bad_input)?;
         let screenshot = Screenshot::is_picture(&bytes)
             .then(|| Screenshot::read(&bytes))
             .transpose()
@@ -71,32 +71,38 @@ impl Solve {
                 accept(read.map_err(|error| format!("not a picture, and as text: {error}")))?
             }
         };
-        let solved = flags.solve(&board, Scoring::BrickPop)?;
+        self.flags.solve(&board, Scoring::BrickPop, |solved| {
+            self.report(solved, screenshot)
+        })
+    }
+
+    fn report(&self, solved: &Solved<'_>, screenshot: Option<Screenshot>) -> anyhow::Result<()> {
+        let board = solved.board;
         let moves = &solved.solution.moves;
-        let verdict = Verdict::of(&board, &solved.solution);
+        let verdict = Verdict::of(board, &solved.solution);
         let taps = &screenshot.map(|screenshot| {
             moves
                 .iter()
                 .map(|&cell| screenshot.tap(cell))
                 .collect::<Vec<_>>()
         });
-        let drawn = write_svg(svg.as_deref(), || picture(&board, moves));
-        if flags.json {
+        let drawn = write_svg(self.svg.as_deref(), || picture(board, moves));
+        if self.flags.json {
             print_json(&Report {
-                solved: &solved,
+                solved,
                 verdict,
                 taps,
             })?;
             return Ok(drawn?);
         }
-        let steps = solved.steps(|at| {
+        let steps = steps(solved, |at| {
             taps.as_ref()
                 .map(|taps| format!(", tap x={} y={}", taps[at].x, taps[at].y))
                 .unwrap_or_default()
         })?;
         let ending = match verdict {
             Verdict::Cleared => "The board is cleared.".into(),
-            Verdict::Unsolvable => match lone_colour(&board) {
+            Verdict::Unsolvable => match lone_colour(board) {
                 Some(sign) => format!("The board is unsolvable: colour {sign} has a lone brick."),
                 None => "The board is unsolvable: every line was tried.".into(),
             },

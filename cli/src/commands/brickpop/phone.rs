@@ -7,6 +7,7 @@ use clap::Args;
 use drop7_follower::Device;
 use drop7_puzzles::brickpop::{Screenshot, Verdict};
 use drop7_puzzles::tiles::{Board, Scoring};
+use drop7_tiles::Solved;
 
 use crate::adb::Phone;
 use crate::commands::phone::DeviceFlags;
@@ -55,7 +56,13 @@ impl PlayOnPhone {
         let phone = self.device.connect()?;
         let first = Screenshot::read(&screenshot(&phone)?)
             .context("the phone's screen does not show a game of Brick Pop")?;
-        let solved = self.flags.solve(first.board(), Scoring::BrickPop)?;
+        self.flags
+            .solve(first.board(), Scoring::BrickPop, |solved| {
+                self.play(solved, &phone, &first)
+            })
+    }
+
+    fn play(&self, solved: &Solved<'_>, phone: &Phone, first: &Screenshot) -> anyhow::Result<()> {
         if Verdict::of(first.board(), &solved.solution) != Verdict::Cleared {
             bail!(
                 "no way to clear the board was found, so nothing was tapped; try a longer --time"
@@ -67,7 +74,7 @@ impl PlayOnPhone {
             if interrupt::has_come() {
                 bail!("stopped before tap {number}");
             }
-            await_board(&phone, &first, &board)?;
+            await_board(phone, first, &board)?;
             let tap = first.tap(cell);
             phone
                 .tap([tap.x, tap.y])
@@ -83,7 +90,7 @@ impl PlayOnPhone {
             }
         }
         if self.flags.json {
-            print_json(&solved)
+            print_json(solved)
         } else {
             print(format!(
                 "Score {}. The board is cleared.",

@@ -9,10 +9,7 @@ use drop7_planner::{Plan, Request, saved};
 use drop7_storage::Claim;
 use tracing::info;
 
-use crate::config;
-
-/// A run that is shorter than this is saved only if a flag asks.
-const WORTH_SAVING: Duration = Duration::from_secs(10);
+use crate::config::{self, WORTH_SAVING};
 
 pub(super) struct Checkpoint {
     path: Option<PathBuf>,

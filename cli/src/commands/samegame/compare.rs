@@ -7,8 +7,9 @@ use clap::{Args, value_parser};
 use drop7_puzzles::samegame::{Contest, Game, Standing, standings_of_games};
 use drop7_puzzles::tiles::Board;
 use drop7_storage::Document;
+use drop7_tiles::saved::SavedGame;
 
-use super::{Saved, ScoringFlags, ShapeFlags};
+use super::{ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;
 use crate::flags::{ThreadFlags, kernel, parse_time};
 use crate::input::read_puzzle;
@@ -105,7 +106,7 @@ impl Compare {
 
     /// Scored as the table is, whatever it was played under.
     fn finished_game(&self, path: &Path) -> anyhow::Result<Game> {
-        let mut game = Saved::load(path).map_err(bad_input)?.game;
+        let mut game = SavedGame::load(path).map_err(bad_input)?.game;
         game.scoring = self.rules.scoring();
         let (_, board) = game
             .state()

@@ -3,17 +3,15 @@
 mod compare;
 mod play;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand, value_parser};
 use drop7_puzzles::MAX_SIDE;
-use drop7_puzzles::samegame::{self, Game, Help, Horizon};
+use drop7_puzzles::samegame::{self, Horizon};
 use drop7_puzzles::tiles::{Board, Scoring, Solution};
-use drop7_storage::Document;
-use serde::{Deserialize, Serialize};
 
-use super::tiles::SolveFlags;
+use super::tiles::{SolveFlags, steps};
 use crate::failure::bad_input;
 use crate::flags::parse_time;
 use crate::input::read_puzzle;
@@ -91,32 +89,6 @@ impl ShapeFlags {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    #[serde(flatten)]
-    game: Game,
-}
-
-impl Document for Saved {
-    const VERSION: u32 = 1;
-    const NAME: &str = "saved SameGame";
-    const MAX_BYTES: usize = 1 << 20;
-    const IS_PRIVATE: bool = false;
-}
-
-/// A solver's line may replace only another.
-fn check_holds_no_played_game(path: &Path) -> anyhow::Result<()> {
-    Saved::check_replaceable(path)?;
-    match path.is_file().then(|| Saved::load(path)) {
-        Some(Ok(Saved { game })) if game.help != Help::ComputerOnly && !game.moves.is_empty() => {
-            Err(bad_input(format!(
-                "{path:?} holds a game that was played; choose another --save"
-            )))
-        }
-        _ => Ok(()),
-    }
-}
-
 /// Find the highest-scoring line
 #[derive(Args)]
 #[command(after_help = "Example:\n  drop7 samegame solve board.txt --scoring standard --time 10s")]
@@ -125,9 +97,6 @@ pub(crate) struct Solve {
     file: PathBuf,
     #[command(flatten)]
     rules: ScoringFlags,
-    /// Save the line as a computer-only game
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
     #[command(flatten)]
     flags: SolveFlags,
 }
@@ -135,26 +104,16 @@ pub(crate) struct Solve {
 impl Solve {
     fn run(&self) -> anyhow::Result<()> {
         let board: Board = read_puzzle(&self.file, Board::read)?;
-        self.save
-            .as_deref()
-            .map(check_holds_no_played_game)
-            .transpose()?;
-        let solved = self.flags.solve(&board, self.rules.scoring())?;
-        let saved = self.save.as_deref().map(|path| {
-            let mut game = Game::new(board.clone(), self.rules.scoring());
-            game.moves.clone_from(&solved.solution.moves);
-            game.help = Help::ComputerOnly;
-            Saved { game }.save(path)
-        });
-        let Solution {
-            score,
-            cleared,
-            exhausted,
-            ..
-        } = solved.solution;
-        if self.flags.json {
-            print_json(&solved)?;
-        } else {
+        self.flags.solve(&board, self.rules.scoring(), |solved| {
+            if self.flags.json {
+                return print_json(solved);
+            }
+            let Solution {
+                score,
+                cleared,
+                exhausted,
+                ..
+            } = solved.solution;
             let cleared = if cleared {
                 " The board is cleared."
             } else {
@@ -165,12 +124,9 @@ impl Solve {
             } else {
                 ""
             };
-            print(format!(
-                "{}\nScore {score}.{cleared}{proved}",
-                solved.steps(|_| String::new())?
-            ))?;
-        }
-        Ok(saved.unwrap_or(Ok(()))?)
+            let steps = steps(solved, |_| String::new())?;
+            print(format!("{steps}\nScore {score}.{cleared}{proved}"))
+        })
     }
 }
 

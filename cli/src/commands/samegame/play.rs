@@ -8,8 +8,9 @@ use crossterm::event::KeyCode;
 use drop7_puzzles::samegame::{Game, Horizon, hint};
 use drop7_puzzles::tiles::{Board, Move};
 use drop7_storage::{Claim, Document};
+use drop7_tiles::saved::SavedGame;
 
-use super::{Saved, ScoringFlags, ShapeFlags};
+use super::{ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;
 use crate::input::read_puzzle;
 use crate::output::print;
@@ -104,7 +105,7 @@ impl Play {
         print(format!("Score {score}, {}.", saved.game.help))
     }
 
-    fn open(&self) -> anyhow::Result<Saved> {
+    fn open(&self) -> anyhow::Result<SavedGame> {
         let board = self.file.as_deref().map_or_else(
             || {
                 self.shape
@@ -115,9 +116,9 @@ impl Play {
         let saved = self
             .save
             .as_deref()
-            .map_or(Ok(None), Saved::load_if_present);
+            .map_or(Ok(None), SavedGame::load_if_present);
         let Some(saved) = saved.map_err(bad_input)? else {
-            return Ok(Saved {
+            return Ok(SavedGame {
                 game: Game::new(board, self.rules.scoring()),
             });
         };
