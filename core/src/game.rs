@@ -180,6 +180,18 @@ impl Game {
         Position::new(self.board, disc, clock, rules).ok()
     }
 
+    /// Goes on with another `deal` of the same levels, in which the board's grays hide `hidden`.
+    pub(crate) fn redeal(&mut self, deal: Sequence, hidden: impl Fn(Cell) -> Option<Number>) {
+        self.deal = Deal::Known(deal.into());
+        for cell in Cell::all() {
+            let own = &mut self.hidden.board[cell.index()];
+            *own = own.and(hidden(cell));
+        }
+        self.position = self
+            .position
+            .and_then(|old| self.deal_next(old.clock(), old.rules()));
+    }
+
     /// What the player sees, until the game is over.
     pub fn position(&self) -> Option<&Position> {
         self.position.as_ref()

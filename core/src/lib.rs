@@ -54,5 +54,7 @@ pub use opening::{BadOpening, Opening};
 pub use player::{Player, PlayerError};
 pub use position::{BadPosition, Clock, Position};
 pub use rules::{BadRules, Mode, Rules};
-pub use sequence::{BadSequence, DealtDisc, Sequence};
+pub use sequence::{
+    BadSequence, Correction, DealtDisc, Explanation, OTHER_TRANSCRIPTION, Place, Sequence,
+};
 pub use turn::{Ending, Event, FullColumn, Hidden, Step, Turn};

@@ -1,9 +1,11 @@
 //! A deal that is known in full: every disc, and every number under a gray.
 
+mod correction;
 mod notation;
 
 use std::sync::{Arc, LazyLock};
 
+pub use correction::{Correction, Explanation, OTHER_TRANSCRIPTION, Place};
 pub use notation::BadSequence;
 
 use crate::{Disc, Number, SIZE};

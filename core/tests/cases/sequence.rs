@@ -145,3 +145,69 @@ fn the_real_deal_pays_what_the_app_paid_a_robot() {
     }
     assert_eq!(game.moves(), 59);
 }
+
+/// A game that is played at random for up to `drops`, and the columns that it survived.
+fn play_at_random(deal: &Arc<Sequence>, drops: usize, seed: u64) -> (Game, Vec<Column>) {
+    let mut game = game(deal);
+    let mut columns = Vec::new();
+    for drop in 0..drops as u64 {
+        let mut next = game.clone();
+        let column = Column::ALL[(drop7_core::hash::mix(seed << 16 | drop) % 7) as usize];
+        if next.drop_disc(column).is_ok() && next.position().is_some() {
+            game = next;
+            columns.push(column);
+        }
+    }
+    (game, columns)
+}
+
+#[test]
+fn the_first_board_that_a_wrong_number_changes_gives_that_number() {
+    use drop7_core::{Correction, Number, Place};
+
+    let recorded = Sequence::real();
+    let rows = (1..=2).flat_map(|level| Column::ALL.map(|column| Place::Row(level, column)));
+    let (mut noticed, mut named) = (0, 0);
+    for (seed, place) in (0..).zip((2..=40).map(Place::Drop).chain(rows)) {
+        let truth = Correction {
+            place,
+            number: Number::ALL[seed as usize % 7],
+        };
+        let app = Arc::new(recorded.corrected(&[truth]).unwrap());
+        let (_, columns) = play_at_random(&app, 70, seed);
+        let (mut expected, mut real) = (game(&recorded), game(&app));
+        let differs = |&column: &Column| {
+            real.drop_disc(column).unwrap();
+            expected.drop_disc(column).unwrap();
+            real.position() != expected.position()
+        };
+        let Some(at) = columns.iter().position(differs) else {
+            continue;
+        };
+        let seen = &|own: &_| Some(own) == real.position();
+        let found = recorded
+            .explain(&columns[..at], &columns[at..=at], seen, &[])
+            .unwrap();
+        let mut again = game(&Arc::new(recorded.corrected(&found.corrections).unwrap()));
+        for &column in columns[..at].iter().chain(&found.column) {
+            again.drop_disc(column).unwrap();
+        }
+        assert_eq!(again.position(), real.position(), "{truth}");
+        noticed += 1;
+        named += usize::from(found.corrections == [truth]);
+    }
+    // A number that bursts at once may leave the same board as another would.
+    assert!(
+        noticed > 25 && named * 10 > noticed * 8,
+        "{named} of {noticed}"
+    );
+}
+
+#[test]
+fn no_correction_explains_another_games_board() {
+    let deal = Sequence::real();
+    let (_, columns) = play_at_random(&deal, 40, 1);
+    let (other, _) = play_at_random(&deal, 40, 2);
+    let seen = &|own: &_| Some(own) == other.position();
+    assert_eq!(deal.explain(&columns, &Column::ALL, seen, &[]), None);
+}
