@@ -1,9 +1,9 @@
 //! The page's routes that one thread answers from start to end.
 
 use data_encoding::BASE64;
+use drop7_core::Kernel;
 use drop7_core::search::{Settings, Solver};
-use drop7_core::{Kernel, Sequence};
-use drop7_planner::{Plan, plan_on_this_thread};
+use drop7_planner::{Guide, Plan, plan_on_this_thread};
 use drop7_screen::{Example, Reading};
 use drop7_session::{ReviewedMove, Session};
 use serde::Deserialize;
@@ -52,25 +52,15 @@ pub(crate) fn review(request: ReviewRequest, host: Host) -> Result<Value, Failur
     Ok(json!(reviewed))
 }
 
-/// The plans made after a slip.
-#[derive(Default)]
-pub(crate) struct Plans(Vec<Plan>);
-
-impl Plans {
-    pub(crate) fn next_column(&mut self, session: Session, host: Host) -> Result<Value, Failure> {
-        let played = session.planned_start()?;
-        let known = self.0.iter().cloned().chain([Plan::best()]);
-        let fitting = known.filter(|plan| plan.columns().starts_with(&played));
-        let plan = match fitting.max_by_key(Plan::score) {
-            Some(plan) => plan,
-            None => {
-                (host.emit)(&json!({ "done": false }));
-                let plan =
-                    plan_on_this_thread(&Sequence::real(), &played, PLAN_WIDTH, Kernel::best())?;
-                self.0.push(plan.clone());
-                plan
-            }
-        };
-        Ok(session.plan_reply(plan.columns(), plan.score())?)
-    }
+pub(crate) fn next_column(
+    guide: &mut Guide,
+    session: Session,
+    host: Host,
+) -> Result<Value, Failure> {
+    let (deal, played) = session.planned_start()?;
+    let plan = guide.plan_after(&deal, &played, |start| {
+        (host.emit)(&json!({ "done": false }));
+        plan_on_this_thread(&deal, start, &Plan::best(), PLAN_WIDTH, Kernel::best())
+    })?;
+    Ok(session.plan_reply(plan.columns(), plan.score())?)
 }

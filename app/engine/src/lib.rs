@@ -11,11 +11,11 @@ use std::time::Duration;
 
 use drop7_core::Kernel;
 use drop7_core::search::Stopwatch;
+use drop7_planner::Guide;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use advising::Advising;
-use game::Plans;
 use tasks::Tasks;
 
 /// Every Web Worker has a table of its own, so each is small.
@@ -36,7 +36,7 @@ pub struct Host {
 pub struct Engine {
     host: Host,
     advising: Advising,
-    plans: Plans,
+    guide: Guide,
     tasks: Tasks,
 }
 
@@ -50,7 +50,7 @@ impl Engine {
         Self {
             host,
             advising: Advising::new(host),
-            plans: Plans::default(),
+            guide: Guide::default(),
             tasks: Tasks::new(host),
         }
     }
@@ -69,7 +69,7 @@ impl Engine {
             )),
             "read" => game::read(parse(request)?),
             "review" => game::review(parse(request)?, self.host),
-            "plan" => self.plans.next_column(parse(request)?, self.host),
+            "plan" => game::next_column(&mut self.guide, parse(request)?, self.host),
             "solve" => self.advising.begin(parse(request)?),
             "race" => self.advising.go_on(parse(request)?),
             "job" => self.tasks.set_job(&parse::<String>(request)?, file),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use drop7_coordinator::{Adviser, Answer, Cluster, SolveError, Stop, Update};
+use drop7_core::Sequence;
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_core::{Column, Position};
 use drop7_planner::{Guide, GuideError, Plan};
@@ -120,6 +121,7 @@ impl<T> Search<T> {
     /// A plan for the real Sequence deal. If one must be searched for, first sends `waiting()`.
     pub(crate) fn plan_after(
         &self,
+        deal: &Arc<Sequence>,
         played: &[Column],
         waiting: impl FnOnce() -> T,
     ) -> Result<Plan, GuideError> {
@@ -130,12 +132,12 @@ impl<T> Search<T> {
             ..
         } = &*self.searches;
         let mut own = guide.lock().clone();
-        if let Some(plan) = own.known(played) {
+        if let Some(plan) = own.known(deal, played) {
             return Ok(plan);
         }
         self.send(waiting());
         let time = settings.time.map(|time| time.min(MAX_TIME * 9 / 10));
-        let plan = own.plan_after(played, time, cluster, &self.stop)?;
+        let plan = own.plan_on_cluster(deal, played, time, cluster, &self.stop)?;
         *guide.lock() = own;
         self.searches.note(format!(
             "Planned from drop {} for {} points",

@@ -1,10 +1,12 @@
 //! The whole beam between two epochs: dealt out to islands, and put together from what they find.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use drop7_core::kernel::{KnownBoard, KnownPlayer};
 use drop7_core::{Column, Sequence};
 
+use crate::Plan;
 use crate::beam::{Line, Path, drop_at};
 use crate::job::{Island, Survivors};
 use crate::selection::{BoardSet, select};
@@ -121,6 +123,7 @@ pub(crate) fn trajectory(
 }
 
 /// Boards before one drop, best first.
+#[derive(Clone)]
 pub(crate) struct Frontier {
     pub(crate) drop: usize,
     states: Vec<State>,
@@ -153,15 +156,33 @@ impl Frontier {
         self.states.splice(..0, route.state_at(self.drop));
     }
 
+    /// The plan that empties the board by this drop and goes on as `other`, if both do empty it.
+    pub(crate) fn rejoined(&self, other: &Plan, deal: &Arc<Sequence>) -> Option<Plan> {
+        other.clears().contains(&self.drop).then_some(())?;
+        let cleared = self.states.iter().find(|state| state.board.filled() == 0)?;
+        let mut columns = cleared.columns_then(Path::EMPTY);
+        columns.extend(&other.columns()[self.drop..]);
+        Plan::replay(deal, columns).ok()
+    }
+
     /// The next epoch's islands, which together are about `width` wide. They take the boards in
-    /// turn, so that each has some of the best. There are enough for `threads`.
-    pub(crate) fn islands(&self, deal: &Sequence, width: usize, threads: usize) -> Vec<Island> {
+    /// turn, so that each has some of the best. There are enough for `threads`. The epoch goes no
+    /// further than the drop at which it may next `rejoin` a plan.
+    pub(crate) fn islands(
+        &self,
+        deal: &Sequence,
+        width: usize,
+        threads: usize,
+        rejoin: Option<&Plan>,
+    ) -> Vec<Island> {
         let wanted = (width / ISLAND_WIDTH).max(LEAST_ISLANDS).max(4 * threads);
         let count = wanted.min(width / LEAST_ISLAND_WIDTH).max(1);
         let width = width.div_ceil(count).min(Island::MAX_WIDTH);
         // A few boards first need a few drops to become enough for every island.
         let drops = if self.states.len() < count { 3 } else { EPOCH };
-        let drops = drops.min(deal.discs().len() - self.drop);
+        let clear = rejoin.and_then(|plan| plan.clears_after(self.drop).first());
+        let end = deal.discs().len().min(clear.copied().unwrap_or(usize::MAX));
+        let drops = drops.min(end - self.drop);
         let count = count.min(self.states.len());
         let island = |first| {
             let states = self.states.iter().skip(first).step_by(count).take(width);

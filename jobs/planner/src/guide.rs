@@ -1,68 +1,56 @@
-//! Keeps a player of the real deal on a plan, and makes a new one after a slip.
+//! Keeps a player of the app's deal on a plan, and makes a new one after a slip or a correction.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::sync::Arc;
 
-use drop7_coordinator::{Cluster, RunError, Stop};
 use drop7_core::{Column, Sequence};
 
-use crate::{Effort, IllegalDrop, Plan, Request, plan};
+use crate::{IllegalDrop, Plan};
 
 /// The plans kept besides the best known, so that undoing a slip needs no search.
 const REMEMBERED: usize = 8;
 
-/// The plans made so far, newest first.
+/// The plans made so far, each with its deal, newest first.
 #[derive(Clone, Debug, Default)]
-pub struct Guide(VecDeque<Plan>);
-
-/// Why there is no plan.
-#[derive(Debug, thiserror::Error)]
-pub enum GuideError {
-    /// The columns are not a game.
-    #[error(transparent)]
-    Illegal(#[from] IllegalDrop),
-    /// The search did not finish.
-    #[error(transparent)]
-    Run(#[from] RunError),
-}
+pub struct Guide(VecDeque<(Arc<Sequence>, Plan)>);
 
 impl Guide {
-    /// How long a new plan is searched for, unless a time is given.
-    pub const TIME: Duration = Duration::from_secs(5);
-
-    /// The best plan at hand that begins with `played`.
-    pub fn known(&self, played: &[Column]) -> Option<Plan> {
-        let fitting = self.0.iter().cloned().chain([Plan::best()]);
-        fitting
-            .filter(|plan| plan.columns().starts_with(played))
+    /// The best plan at hand for `deal` that begins with `played`.
+    pub fn known(&self, deal: &Sequence, played: &[Column]) -> Option<Plan> {
+        let plans = self
+            .0
+            .iter()
+            .cloned()
+            .chain([(Sequence::real(), Plan::best())]);
+        plans
+            .filter(|(own, plan)| **own == *deal && plan.columns().starts_with(played))
+            .map(|(_, plan)| plan)
             .max_by_key(Plan::score)
     }
 
-    /// The same, or else a new plan that is searched for `time`.
-    pub fn plan_after(
+    /// The same, or else the plan that `search` makes after the drops that it is given.
+    pub fn plan_after<E: From<IllegalDrop>>(
         &mut self,
+        deal: &Arc<Sequence>,
         played: &[Column],
-        time: Option<Duration>,
-        cluster: &Cluster,
-        stop: &Stop,
-    ) -> Result<Plan, GuideError> {
-        if let Some(known) = self.known(played) {
+        search: impl FnOnce(Plan) -> Result<Plan, E>,
+    ) -> Result<Plan, E> {
+        if let Some(known) = self.known(deal, played) {
             return Ok(known);
         }
-        let deal = Sequence::real();
-        let effort = Effort::Time(time.unwrap_or(Self::TIME));
-        let request = Request {
-            played: Plan::replay(&deal, played.to_vec())?,
-            deal,
-            from: None,
-            effort,
+        // The best plan holds until it last clears the board before the deals differ.
+        let best = Plan::best();
+        let alike = deal.first_difference(&Sequence::real()).unwrap_or(0);
+        let holds = best.clears().iter().rfind(|&&drop| drop <= alike);
+        let sound = &best.columns()[..holds.copied().unwrap_or(0)];
+        let start = if sound.starts_with(played) {
+            sound
+        } else {
+            played
         };
-        let planned = plan(&request, cluster, stop, &mut |_| {})?;
-        if stop.is_raised() {
-            return Err(RunError::Stopped.into());
-        }
-        self.0.push_front(planned.plan.clone());
+        let plan = search(Plan::replay(deal, start.to_vec())?)?;
+        self.0.push_front((Arc::clone(deal), plan.clone()));
         self.0.truncate(REMEMBERED);
-        Ok(planned.plan)
+        Ok(plan)
     }
 }

@@ -10,7 +10,6 @@ mod beam;
 mod evaluator;
 mod features;
 mod frontier;
-#[cfg(not(target_family = "wasm"))]
 mod guide;
 mod job;
 #[cfg(not(target_family = "wasm"))]
@@ -21,6 +20,8 @@ mod plan;
 #[cfg(not(target_family = "wasm"))]
 mod planner;
 #[cfg(not(target_family = "wasm"))]
+mod replanning;
+#[cfg(not(target_family = "wasm"))]
 pub mod saved;
 mod selection;
 mod solo;
@@ -29,13 +30,14 @@ mod timer;
 #[cfg(not(target_family = "wasm"))]
 mod training;
 
-#[cfg(not(target_family = "wasm"))]
-pub use guide::{Guide, GuideError};
+pub use guide::Guide;
 pub use job::{Island, PlanJob};
 pub use notation::{BadColumns, MAX_PLAN_BYTES, read_columns, write_columns};
 pub use plan::{IllegalDrop, Plan};
 #[cfg(not(target_family = "wasm"))]
 pub use planner::{Effort, Planned, Request, Status, plan};
+#[cfg(not(target_family = "wasm"))]
+pub use replanning::GuideError;
 pub use solo::plan_on_this_thread;
 #[cfg(not(target_family = "wasm"))]
 pub use training::{TrainingOptions, train};

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use drop7_core::kernel::KnownPlayer;
-use drop7_core::{Column, Deal, Game, IllegalMove, Mode, Sequence};
+use drop7_core::{Column, Deal, Game, Grid, IllegalMove, Mode, Sequence};
 use serde::Serialize;
 
 use crate::frontier::trajectory;
@@ -14,6 +14,8 @@ use crate::notation::read_columns;
 pub struct Plan {
     score: u64,
     columns: Vec<Column>,
+    #[serde(skip)]
+    clears: Vec<usize>,
 }
 
 /// The drop with this number, from 1, cannot be played.
@@ -25,13 +27,16 @@ impl Plan {
     /// Plays `columns` on the array rules.
     pub fn replay(deal: &Arc<Sequence>, columns: Vec<Column>) -> Result<Self, IllegalDrop> {
         let mut game = Game::new(Mode::Sequence.into(), Deal::Known(Arc::clone(deal)));
+        let mut clears = Vec::new();
         for (number, &column) in (1..).zip(&columns) {
             game.drop_disc(column)
                 .map_err(|error| IllegalDrop(number, error))?;
+            clears.extend((*game.board().grid() == Grid::EMPTY).then_some(number));
         }
         Ok(Self {
             score: game.score(),
             columns,
+            clears,
         })
     }
 
@@ -53,6 +58,26 @@ impl Plan {
     /// A column for each drop.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// The counts of drops after which the board is empty. Another game that clears the board at
+    /// the same drop can go on as this one does.
+    pub fn clears(&self) -> &[usize] {
+        &self.clears
+    }
+
+    /// Those that come after `drop`.
+    pub(crate) fn clears_after(&self, drop: usize) -> &[usize] {
+        &self.clears[self.clears.partition_point(|&clear| clear <= drop)..]
+    }
+
+    /// Whether it scores more than `other`, or as much in more drops.
+    pub(crate) fn beats(&self, other: &Self) -> bool {
+        (self.score, self.columns.len()) > (other.score, other.columns.len())
+    }
+
+    pub(crate) fn or_better(self, other: Option<Self>) -> Self {
+        other.filter(|other| other.beats(&self)).unwrap_or(self)
     }
 
     /// Wherever this and `other` have the same board before the same drop, a plan can change from

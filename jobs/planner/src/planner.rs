@@ -24,6 +24,11 @@ const GRACE: Duration = Duration::from_millis(600);
 /// A plan is improved by planning its last eighth again, then its last quarter, and so on.
 const WINDOWS: [usize; 4] = [8, 4, 2, 1];
 
+/// A plan that begins otherwise is aimed at as far as this many of its empty boards, for this part
+/// of the time.
+const REJOIN_CLEARS: usize = 3;
+const REJOIN_SHARE: f64 = 0.7;
+
 /// How hard to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
@@ -40,7 +45,8 @@ pub struct Request {
     pub deal: Arc<Sequence>,
     /// The drops already played. The plan begins with them.
     pub played: Plan,
-    /// A plan to improve on.
+    /// A plan to improve on. If it begins otherwise or is for another deal, the search tries to
+    /// rejoin it where it clears the board.
     pub from: Option<Plan>,
     /// How hard to search.
     pub effort: Effort,
@@ -80,10 +86,11 @@ pub fn plan(
     stop: &Stop,
     watch: &mut dyn FnMut(Status<'_>),
 ) -> Result<Planned, RunError> {
-    let from = request
-        .from
-        .clone()
-        .filter(|from| from.columns().starts_with(request.played.columns()));
+    let fits = |from: &Plan| {
+        from.columns().starts_with(request.played.columns())
+            && Plan::replay(&request.deal, from.columns().to_vec()).as_ref() == Ok(from)
+    };
+    let from = request.from.clone().filter(fits);
     let mut search = Search {
         request,
         job: Arc::new(PlanJob(Arc::clone(&request.deal))),
@@ -93,6 +100,7 @@ pub fn plan(
         timer: EpochTimer::new(),
         best: from.clone().unwrap_or_else(|| request.played.clone()),
         ending: None,
+        has_rejoined: false,
         epochs: 0,
         started: Instant::now(),
         stop,
@@ -114,6 +122,21 @@ pub fn plan(
     })
 }
 
+/// One run of the beam.
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    /// The drop before which it stops.
+    end: usize,
+    /// Its part of the time left.
+    share: f64,
+    /// How much of the search is done before it, and after it.
+    done: (f64, f64),
+    /// Whether the best plan's board joins it at each epoch.
+    improves: bool,
+    /// Another plan to rejoin. Once that is done, the pass ends.
+    rejoins: Option<&'a Plan>,
+}
+
 struct Search<'a, 'b> {
     request: &'a Request,
     job: Arc<PlanJob>,
@@ -124,6 +147,7 @@ struct Search<'a, 'b> {
     best: Plan,
     /// The best game that has ended since `best` was last brought up to date.
     ending: Option<FinishedGame>,
+    has_rejoined: bool,
     /// How many the cluster has finished.
     epochs: usize,
     started: Instant,
@@ -136,13 +160,30 @@ impl Search<'_, '_> {
         let Request {
             deal,
             played,
+            from,
             effort,
-            ..
         } = self.request;
         let first = played.columns().len();
         let drops = deal.discs().len();
         let start = Frontier::after(deal, played.columns(), &mut self.player);
         self.finish_quickly(&start);
+        if let Some(other) = from.as_ref().filter(|_| !improves)
+            && let Some(&end) = other
+                .clears_after(first)
+                .iter()
+                .take(REJOIN_CLEARS)
+                .next_back()
+        {
+            let pass = Pass {
+                end,
+                share: REJOIN_SHARE,
+                done: (0.0, 0.0),
+                improves: false,
+                rejoins: Some(other),
+            };
+            self.pass(start.clone(), pass)?;
+            improves = self.has_rejoined;
+        }
         while !start.is_over() {
             let began = Instant::now();
             let parts = if improves { &WINDOWS[..] } else { &[1] };
@@ -151,7 +192,15 @@ impl Search<'_, '_> {
                 let kept = (drops - (drops - first).div_ceil(*part)).min(self.best.columns().len());
                 let frontier =
                     Frontier::after(deal, &self.best.columns()[..kept], &mut self.player);
-                widest = self.pass(frontier, improves, (at, parts.len()))?;
+                let passes = parts.len() as f64;
+                let pass = Pass {
+                    end: drops,
+                    share: 1.0 / (passes - at as f64),
+                    done: (at as f64 / passes, (at + 1) as f64 / passes),
+                    improves,
+                    rejoins: None,
+                };
+                widest = self.pass(frontier, pass)?;
             }
             // Time is left over if the game ended early, or the beam was as wide as it gets.
             let (Effort::Time(time), took) = (*effort, began.elapsed()) else {
@@ -166,43 +215,42 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Takes a beam to the end of the game, as number `at` of `passes` that share the effort. One
-    /// that `improves` is joined by the best plan's board at each epoch. Returns its last width.
-    fn pass(
-        &mut self,
-        mut frontier: Frontier,
-        improves: bool,
-        (at, passes): (usize, usize),
-    ) -> Result<usize, RunError> {
+    /// Returns the pass's last width.
+    fn pass(&mut self, mut frontier: Frontier, pass: Pass<'_>) -> Result<usize, RunError> {
         let Request { deal, effort, .. } = self.request;
+        let Pass { end, improves, .. } = pass;
         let first = frontier.drop;
-        let drops = deal.discs().len();
-        let mut route = Route::new(deal, self.best.columns(), &mut self.player);
+        let before = self.best.clone();
+        let other = pass.rejoins.or(improves.then_some(&before));
+        let mut route = Route::new(deal, before.columns(), &mut self.player);
         let deadline = self.deadline();
         let own_deadline = deadline.map(|end| {
-            Instant::now() + end.saturating_duration_since(Instant::now()) / (passes - at) as u32
+            Instant::now()
+                + end
+                    .saturating_duration_since(Instant::now())
+                    .mul_f64(pass.share)
         });
         let mut width = 0;
         let mut unreported = 0;
-        while !frontier.is_over() {
+        while !frontier.is_over() && frontier.drop < end {
             if improves && frontier.drop > first {
                 frontier.admit(&mut route);
             }
             let began = Instant::now();
-            let left = drops - frontier.drop;
+            let left = end - frontier.drop;
             let islands;
             (width, islands) = match (*effort, own_deadline) {
-                (Effort::Width(width), _) => (width, frontier.islands(deal, width, 0)),
+                (Effort::Width(width), _) => (width, frontier.islands(deal, width, 0, other)),
                 (_, end) => {
                     let width = self.timer.width(left, end.unwrap_or(began));
                     (
                         width,
-                        frontier.islands(deal, width, self.dispatcher.threads()),
+                        frontier.islands(deal, width, self.dispatcher.threads(), other),
                     )
                 }
             };
-            let done = (at as f64 + (frontier.drop - first) as f64 / (drops - first) as f64)
-                / passes as f64;
+            let part = (frontier.drop - first) as f64 / (end - first) as f64;
+            let done = pass.done.0 + part * (pass.done.1 - pass.done.0);
             let status = Status {
                 best: &self.best,
                 drop: frontier.drop,
@@ -227,8 +275,15 @@ impl Search<'_, '_> {
             frontier = self.advance(&frontier, islands[0].drops, &found, improves);
             self.epochs += 1;
             self.timer.record(width, islands[0].drops, began.elapsed());
+            if let Some(plan) = other.and_then(|other| frontier.rejoined(other, deal))
+                && self.offer(plan)
+                && pass.rejoins.is_some()
+            {
+                self.has_rejoined = true;
+                break;
+            }
             unreported += width * islands[0].drops;
-            if unreported > QUICK_ONE_IN * QUICK_WIDTH * left {
+            if unreported > QUICK_ONE_IN * QUICK_WIDTH * (deal.discs().len() - frontier.drop) {
                 unreported = 0;
                 self.finish_quickly(&frontier);
             }
@@ -257,7 +312,7 @@ impl Search<'_, '_> {
             } else {
                 QUICK_WIDTH
             };
-            let island = frontier.islands(deal, width, 0).remove(0);
+            let island = frontier.islands(deal, width, 0, None).remove(0);
             let found = island
                 .search(deal, &mut self.beam, &mut || Ok(()))
                 .expect("nothing stops it");
@@ -296,17 +351,23 @@ impl Search<'_, '_> {
         next
     }
 
-    /// Replays the game that was noted, and keeps whatever of it improves the best plan.
+    /// Replays the game that was noted, and offers it.
     fn take_ending(&mut self) {
-        let Request { deal, played, .. } = self.request;
         let columns = self.ending.take().map(|ending| ending.columns());
-        if let Some(plan) = columns.and_then(|columns| Plan::replay(deal, columns).ok()) {
-            let spliced = plan.spliced(&self.best, played.columns().len(), deal, &mut self.player);
-            let plan = Plan::replay(deal, spliced).unwrap_or(plan);
-            let merit = |plan: &Plan| (plan.score(), plan.columns().len());
-            if merit(&plan) > merit(&self.best) {
-                self.best = plan;
-            }
+        if let Some(plan) = columns.and_then(|own| Plan::replay(&self.request.deal, own).ok()) {
+            self.offer(plan);
         }
+    }
+
+    /// Keeps whatever of `plan` improves the best one, and returns whether any did.
+    fn offer(&mut self, plan: Plan) -> bool {
+        let Request { deal, played, .. } = self.request;
+        let spliced = plan.spliced(&self.best, played.columns().len(), deal, &mut self.player);
+        let plan = Plan::replay(deal, spliced).unwrap_or(plan);
+        let is_better = plan.beats(&self.best);
+        if is_better {
+            self.best = plan;
+        }
+        is_better
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use drop7_coordinator::{Cluster, DiscoveryOptions, Stop};
-use drop7_core::{Column, Deal, Game, Kernel, Mode, Sequence};
+use drop7_core::{Column, Deal, Game, Kernel, Mode, OTHER_TRANSCRIPTION, Sequence};
 use drop7_planner::{Effort, Plan, Request, plan, read_columns, saved, write_columns};
+use drop7_planner::{Guide, IllegalDrop, plan_on_this_thread};
 
 /// The real deal's first levels.
 fn opening_levels(levels: usize) -> Arc<Sequence> {
@@ -159,4 +160,29 @@ fn a_saved_plan_is_replaced_only_by_a_better_one_for_its_deal() {
     assert!(save(&deal, &better).unwrap() && !save(&deal, &worse).unwrap());
     assert!(save(&opening_levels(2), &better).is_err());
     assert_eq!(saved::load(&path, &deal).unwrap(), Some(better));
+}
+
+#[test]
+fn a_plan_that_begins_otherwise_rejoins_the_best_one_on_an_empty_board() {
+    let (deal, best) = (Sequence::real(), Plan::best());
+    let rejoined = Column::ALL
+        .into_iter()
+        .filter(|&column| column != best.columns()[0])
+        .any(|column| {
+            let played = Plan::replay(&deal, vec![column]).unwrap();
+            let plan = plan_on_this_thread(&deal, played, &best, 200, Kernel::best()).unwrap();
+            plan.columns()[0] == column && plan.columns()[400..] == best.columns()[400..]
+        });
+    assert!(rejoined);
+}
+
+#[test]
+fn a_guide_keeps_the_best_plan_until_a_correction_matters() {
+    let deal = Arc::new(Sequence::real().corrected(&OTHER_TRANSCRIPTION).unwrap());
+    let mut guide = Guide::default();
+    let start = guide.plan_after::<IllegalDrop>(&deal, &[], Ok).unwrap();
+    assert!((100..241).contains(&start.columns().len()));
+    assert!(Plan::best().columns().starts_with(start.columns()));
+    assert_eq!(guide.known(&deal, &[]), Some(start));
+    assert_eq!(guide.known(&Sequence::real(), &[]), Some(Plan::best()));
 }

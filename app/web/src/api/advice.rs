@@ -58,9 +58,9 @@ pub(super) async fn plan(
     State(searches): State<Arc<Searches>>,
     Json(session): Json<Session>,
 ) -> Reply<Response> {
-    let played = session.planned_start().map_err(refuse)?;
+    let (deal, played) = session.planned_start().map_err(refuse)?;
     stream(&searches, move |search| {
-        let plan = search.plan_after(&played, || json!({ "done": false }))?;
+        let plan = search.plan_after(&deal, &played, || json!({ "done": false }))?;
         search.send(session.plan_reply(plan.columns(), plan.score())?);
         Ok(())
     })

@@ -86,14 +86,7 @@ impl PlanCommand {
                 workers: Vec::new(),
                 interrupted: false,
             },
-            None => {
-                if request.from.is_some() && known.is_none() {
-                    warn!(
-                        "the best plan does not begin with the columns played, so this one starts afresh"
-                    );
-                }
-                self.search(&request, &mut checkpoint)?
-            }
+            None => self.search(&request, &mut checkpoint)?,
         };
         let kept = checkpoint.keep(&planned.plan);
         if self.json {

@@ -54,11 +54,12 @@ impl Hints {
                         )?;
                         return Ok(());
                     }
-                    let played = session.columns();
-                    if guide.known(&played).is_none() {
+                    let (deal, played) = session.planned_start()?;
+                    if guide.known(&deal, &played).is_none() {
                         send(Hint::Planning);
                     }
-                    let plan = guide.plan_after(&played, settings.time, &cluster, &stop)?;
+                    let plan =
+                        guide.plan_on_cluster(&deal, &played, settings.time, &cluster, &stop)?;
                     let column = plan.columns()[played.len()];
                     session.enter(Input::Column(column))?;
                     send(Hint::Plan {
