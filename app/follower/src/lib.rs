@@ -84,6 +84,8 @@ pub enum News {
     Moved(Column),
     /// More happened than one drop explains, and the game goes on from the new board.
     Jumped,
+    /// The board showed that the Sequence deal has other numbers, which the game now goes by.
+    Corrected,
     /// The game was paused before the tap took effect, and is back as it was.
     Unchanged,
     /// Another game has begun. The one that was followed stands as it last was.
@@ -196,13 +198,7 @@ fn sighting(reading: &Reading, mode: Mode) -> Result<Sighting, FollowError> {
 fn along_plan(seen: &Sighting, plan: &[Column]) -> Result<Session, FollowError> {
     let mut game = Game::new(Mode::Sequence.into(), Deal::Known(Sequence::real()));
     for (played, &column) in plan.iter().enumerate() {
-        let is_seen = game.position().is_some_and(|own| {
-            let is_on_time = seen
-                .clock
-                .is_none_or(|clock| clock.drops_left() == own.clock().drops_left());
-            (*own.board(), own.disc()) == (seen.board, seen.disc) && is_on_time
-        });
-        if is_seen {
+        if game.position().is_some_and(|own| seen.shows(own)) {
             let mut session = Session::real_sequence();
             session.enter_again(&Vec::from_iter(
                 plan[..played].iter().copied().map(Input::Column),
@@ -219,7 +215,11 @@ fn begin(reading: &Reading, start: &Start<'_>) -> Result<Session, FollowError> {
     let mode = start.mode.or(reading.mode()).unwrap_or_default();
     let seen = sighting(reading, mode)?;
     if mode == Mode::Sequence {
-        return along_plan(&seen, start.plan);
+        let mut session = along_plan(&seen, start.plan)?;
+        if let Some(earlier) = start.saved {
+            session.inherit(earlier);
+        }
+        return Ok(session);
     }
     let rules = Rules::new(
         mode,
@@ -300,7 +300,10 @@ impl<'a> Follower<'a> {
                 Waited::Rested(last, _) if agree(&last, &self.latest.0) => {
                     return self.after_no_change(column, &last);
                 }
-                Waited::Rested(last, _) => {
+                Waited::Rested(last, taken_at) => {
+                    if self.learn(&last, taken_at, &[column])? {
+                        return Ok(News::Corrected);
+                    }
                     let chance = if self.session.is_left_by(&last.grid)? {
                         0.0
                     } else {
@@ -367,6 +370,9 @@ impl<'a> Follower<'a> {
                         return Ok(News::Unchanged);
                     }
                 }
+                Waited::Rested(last, taken_at) if self.learn(&last, taken_at, &columns)? => {
+                    return Ok(News::Corrected);
+                }
                 Waited::Rested(last, taken_at) => return self.jump_to(*last, taken_at),
                 Waited::Away(why) => {
                     let since = away_since.get_or_insert_with(|| {
@@ -405,6 +411,22 @@ impl<'a> Follower<'a> {
                 None
             })
         })
+    }
+
+    /// Returns whether other numbers in the Sequence deal explain `reading`, and then goes by them.
+    fn learn(
+        &mut self,
+        reading: &Reading,
+        taken_at: Instant,
+        columns: &[Column],
+    ) -> Result<bool, FollowError> {
+        let seen = sighting(reading, self.session.mode())?;
+        let has_learned = self.session.has_real_deal()
+            && self.session.learn(&seen, columns)? == Observation::Corrected;
+        if has_learned {
+            self.latest = (reading.clone(), taken_at);
+        }
+        Ok(has_learned)
     }
 
     /// Goes on from a board that no drop explains, unless it is another game's.

@@ -29,6 +29,10 @@ impl Session {
         }
         explained(self.clone()).or_else(|| {
             let mut later = self.clone();
+            if self.real_deal {
+                let learned = later.learn(seen, &likeliest_first(None)).ok()?;
+                return (learned == Observation::Corrected).then_some(later);
+            }
             let may_jump = self.seed.is_none() && !self.is_left_by(seen.board.grid()).ok()?;
             (may_jump && later.adopt(seen).is_ok()).then_some(later)
         })

@@ -18,6 +18,15 @@ pub struct Sighting {
     pub clock: Option<Clock>,
 }
 
+impl Sighting {
+    /// Whether the screen could be showing `position`.
+    pub fn shows(&self, position: &Position) -> bool {
+        let is_on_time = |clock: Clock| clock.drops_left() == position.clock().drops_left();
+        (*position.board(), position.disc()) == (self.board, self.disc)
+            && self.clock.is_none_or(is_on_time)
+    }
+}
+
 /// How a sighting stands to the game so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +37,8 @@ pub enum Observation {
     Moved(Column),
     /// No drop leads to it. Nothing has been entered.
     Unexplained,
+    /// It shows that the Sequence deal has other numbers, which the game now goes by.
+    Corrected,
     /// It is of another game, which has been started in this one's place.
     NewGame,
 }
@@ -86,10 +97,7 @@ impl Session {
         let Some(position) = view.position() else {
             return Ok(Observation::Unexplained);
         };
-        let has_ticked = seen
-            .clock
-            .is_some_and(|clock| clock.drops_left() != view.clock.drops_left());
-        if (*position.board(), position.disc()) == (seen.board, seen.disc) && !has_ticked {
+        if seen.shows(&position) {
             return Ok(Observation::Unchanged);
         }
         let found = match self.seed {
@@ -129,7 +137,17 @@ impl Session {
     }
 
     /// Goes on from a board that no drop leads to: in this game if it may be, or else in a new one.
-    pub fn jump_to(&mut self, seen: &Sighting) -> Result<Observation, InputError> {
+    pub fn jump_to(
+        &mut self,
+        seen: &Sighting,
+        columns: &[Column],
+    ) -> Result<Observation, InputError> {
+        if self.real_deal {
+            return match self.learn(seen, columns)? {
+                Observation::Unexplained => Err(InputError::OffTheDeal),
+                learned => Ok(learned),
+            };
+        }
         let is_new = self.is_left_by(seen.board.grid())?;
         if is_new && self.seed.is_none() {
             self.inputs.clear();

@@ -4,6 +4,7 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod continuity;
+mod corrections;
 mod explain;
 mod follow;
 mod grade;
@@ -17,9 +18,9 @@ mod view;
 use serde::{Deserialize, Serialize};
 
 use drop7_core::{
-    BadPosition, BadRules, Column, Deal, Disc, Game, Grid, IllegalMove, Mode, Number,
+    BadPosition, BadRules, Column, Correction, Deal, Disc, Game, Grid, IllegalMove, Mode, Number,
 };
-use drop7_core::{Opening, Rules, Sequence, Step};
+use drop7_core::{Opening, Rules, Step};
 pub use explain::explain;
 pub use follow::{Observation, Sighting, likeliest_first};
 pub use grade::{Grade, Rating, RatingRequest};
@@ -89,6 +90,14 @@ pub enum InputError {
     /// A plan was asked for.
     #[error("only a game of the real Sequence deal that is not over has a plan")]
     NoPlan,
+    /// A correction is of a disc that the deal lacks.
+    #[error("the game corrects a disc that the Sequence deal does not have")]
+    NoSuchDisc,
+    /// No few wrong numbers in the deal explain the board.
+    #[error(
+        "that board is neither this Sequence game's nor one drop on from it; enter the drops that you played, and try again"
+    )]
+    OffTheDeal,
     /// The session is over its limit.
     #[error("this game has over {MAX_INPUTS} entries; start a new one")]
     TooLong,
@@ -108,6 +117,9 @@ pub struct Session {
     /// Whether it is dealt what the app's Sequence mode deals, whatever the seed. From format 3.
     #[serde(default)]
     real_deal: bool,
+    /// Where the app was seen to differ from that deal. From format 4.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    corrections: Vec<Correction>,
     inputs: Vec<Input>,
 }
 
@@ -127,6 +139,7 @@ impl Session {
             seed,
             opening,
             real_deal: false,
+            corrections: Vec::new(),
             inputs: Vec::new(),
         }
     }
@@ -202,8 +215,9 @@ impl Session {
             return Err(InputError::TooLong);
         }
         let rules = Rules::new(self.mode, self.gray_chance)?;
+        let deal = self.deal()?;
         let dealt = self.seed.map(|seed| match self.real_deal {
-            true => Game::new(Mode::Sequence.into(), Deal::Known(Sequence::real())),
+            true => Game::new(Mode::Sequence.into(), Deal::Known(deal)),
             false => Game::with_opening(rules, seed, self.opening),
         });
         let mut view = View::start(rules, dealt);

@@ -1,9 +1,10 @@
 //! What the page is told of a search, whether a server or its own engine ran it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::search::{Advice, Budget, Objective, Settings, Solver};
-use drop7_core::{Board, Column, Kernel, Position};
+use drop7_core::{Board, Column, Kernel, Position, Sequence};
 use serde_json::{Value, json};
 
 use crate::{Input, InputError, Preview, Session, explain};
@@ -52,10 +53,11 @@ impl Session {
         view.position().ok_or(InputError::OutOfTurn(view.prompt))
     }
 
-    /// The columns so far, if the game can follow a plan.
-    pub fn planned_start(&self) -> Result<Vec<Column>, InputError> {
+    /// The deal and the columns so far, if the game can follow a plan.
+    pub fn planned_start(&self) -> Result<(Arc<Sequence>, Vec<Column>), InputError> {
         let is_planned = self.real_deal && self.view()?.position().is_some();
-        is_planned.then(|| self.columns()).ok_or(InputError::NoPlan)
+        is_planned.then_some(()).ok_or(InputError::NoPlan)?;
+        Ok((self.deal()?, self.columns()))
     }
 
     /// The next of a plan's `columns`, and the board that it leaves.

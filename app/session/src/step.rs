@@ -60,9 +60,10 @@ impl WatchedScreen {
             disc: self.disc,
             clock,
         };
-        let observation = session.observe(&sighting, &likeliest_first(self.advised))?;
+        let columns = likeliest_first(self.advised);
+        let observation = session.observe(&sighting, &columns)?;
         if self.insist && observation == Observation::Unexplained {
-            return session.jump_to(&sighting);
+            return session.jump_to(&sighting, &columns);
         }
         Ok(observation)
     }
@@ -83,6 +84,7 @@ fn show(session: &Session, view: &View) -> Value {
         "level_drops": session.mode().drops_in(view.clock.level()),
         "score": view.score,
         "moves": view.moves,
+        "corrections": Vec::from_iter(session.corrections().iter().map(ToString::to_string)),
         "prompt": view.prompt,
         "message": view.prompt.to_string(),
         "previews": previews,

@@ -219,7 +219,7 @@ fn a_board_from_another_game_starts_a_new_one_and_a_few_missed_drops_do_not() {
     ] {
         let mut session = game.clone();
         assert_eq!(
-            session.jump_to(&sighting(text, "3")),
+            session.jump_to(&sighting(text, "3"), &[]),
             Ok(expected),
             "{text}"
         );

@@ -177,8 +177,16 @@ impl PhoneCommand {
             if news == News::Jumped {
                 print(drawing(&position))?;
             }
+            if news == News::Corrected {
+                let learned = Vec::from_iter(session.corrections().iter().map(ToString::to_string));
+                print(format!(
+                    "The app's deal differs from the recorded one: {}. Planning again.",
+                    learned.join(", ")
+                ))?;
+            }
             let column = if session.has_real_deal() {
-                let plan = guide.plan_after(&session.columns(), settings.time, cluster, stop)?;
+                let (deal, played) = session.planned_start()?;
+                let plan = guide.plan_on_cluster(&deal, &played, settings.time, cluster, stop)?;
                 plan.columns()[view.moves as usize]
             } else {
                 adviser
