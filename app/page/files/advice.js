@@ -125,11 +125,14 @@ function showPlan(reply) {
   if (!reply.done) return void (byId("prompt").textContent = "That left the plan. Making a new one…");
   const caption = /** @type {HTMLElement} */ (byId("expected").firstElementChild);
   byId("prompt").textContent = `The plan plays column ${reply.column}: drop ${reply.drop} of ${reply.drops}.`;
+  game.advised = reply.column;
   document.title = `Column ${reply.column} · drop7`;
   buttons[reply.column - 1].classList.add("best");
   markLanding(reply.column);
   announce(reply.column);
-  caption.textContent = `It ends on ${grouped(reply.score)} points. This drop should leave:`;
+  caption.textContent = `It ends on ${
+    grouped(reply.score)
+  } points. This drop should leave the board below. If the app shows another, send a picture.`;
   byId("expected").replaceChildren(caption, smallBoard(reply.grid));
   byId("expected").hidden = false;
   autoplay(reply.column);

@@ -6,13 +6,13 @@ import * as local from "./local.js";
  * @typedef {{disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string} | {score: number}
  *   | {clock: {level: number, drops_left: number | null}}} Input
  * @typedef {{mode: string, seed: number | null, real_deal?: boolean, opening?: string, gray_chance?: number,
- *   inputs: Input[]}} Session
+ *   corrections?: unknown[], inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
  * @typedef {{grid: string, example: string, chance: number, points: number}} Ending
  * @typedef {{endings: Ending[], bursts: number[], hits: number[], points: number}} Preview
  * @typedef {{grid: string, disc: string | null, level: number, drops_left: number, level_drops: number,
  *   score: number, moves: number, prompt: Prompt, message: string, previews: (Preview | null)[] | null,
- *   endings: Ending[] | null}} View
+ *   endings: Ending[] | null, corrections: string[]}} View
  * @typedef {{event: "drop" | "wave" | "fall" | "clear" | "rise", grid: string, points: number,
  *   cell?: number, wave?: number, bursts?: number[]}} Step
  * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null,
@@ -100,7 +100,7 @@ export async function call(route, body, signal) {
 /**
  * @param {Change} request
  * @returns {Promise<{session: Session, view: View, steps: Step[], skipped: number[], rest: Input[],
- *   observation: "unchanged" | "unexplained" | "new_game" | {moved: number} | null,
+ *   observation: "unchanged" | "unexplained" | "corrected" | "new_game" | {moved: number} | null,
  *   text_is_another_game: boolean | null}>}
  */
 export async function step({ session, ...change }) {

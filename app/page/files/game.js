@@ -33,6 +33,8 @@ let waiting = 0;
 
 export const tab = () => document.body.dataset.tab ?? "";
 export const isFollowing = () => game.session.seed === null;
+/** Whether the game on screen is also on a phone, so that pictures of it can be read. */
+export const isOnPhone = () => tab() === "advise" || (tab() === "play" && Boolean(game.session.real_deal));
 export const wholeLine = () => [...game.session.inputs, ...game.future];
 /**
  * A game with no inputs, under the rules of the one on screen but for `changes`.
@@ -110,7 +112,7 @@ export async function apply(change, history) {
   if (reply.text_is_another_game) return apply({ ...change, session: afresh() }, { record: null });
   const { session, view, steps, skipped, observation } = reply;
   if (observation === "new_game") history = { record: null };
-  const isLook = (change.seen || change.vanished) && !history;
+  const isLook = (change.seen || change.vanished) && !history && observation !== "corrected";
   if (isLook && session.inputs.length === game.session.inputs.length) return reply;
   stopThinking();
   if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });

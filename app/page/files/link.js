@@ -15,6 +15,7 @@ export function linkOf(session, view) {
   const rules = new URLSearchParams();
   if (opening !== "grays") rules.set("opening", opening);
   if (mode !== "hardcore" && chance !== USUAL_GRAY_CHANCE) rules.set("gray_chance", String(chance));
+  if (session.corrections?.length) rules.set("corrections", JSON.stringify(session.corrections));
   const columns = session.inputs.map((input) => columnOf(input) ?? "").join("");
   const place = seed === null
     ? `#advise/${mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`
@@ -40,7 +41,8 @@ export function sessionOf(link) {
   if (tab === "play") {
     const [seed, columns = ""] = parts;
     const inputs = [...columns].map((column) => ({ column: Number(column) }));
-    return { ...rules, seed: Number(seed) || 0, real_deal: seed === "real", inputs };
+    const corrections = JSON.parse(given.get("corrections") ?? "[]");
+    return { ...rules, seed: Number(seed) || 0, real_deal: seed === "real", corrections, inputs };
   }
   const [board, disc = "-", dropsLeft, level] = parts;
   const clock = { level: Number(level ?? 1), drops_left: dropsLeft ? Number(dropsLeft) : null };

@@ -14,7 +14,7 @@ import { cells } from "./board.js";
 import { showCluster } from "./cluster.js";
 import { buttons } from "./columns.js";
 import { byId, field } from "./dom.js";
-import { afresh, apply, enqueue, game, isFollowing, on, refresh, start, stopThinking, tab } from "./game.js";
+import { afresh, apply, enqueue, game, isFollowing, isOnPhone, on, refresh, start, stopThinking, tab } from "./game.js";
 import { useSharedPicture } from "./install.js";
 import { teacher } from "./picture.js";
 import { useFile } from "./recording.js";
@@ -43,7 +43,7 @@ const BUTTON_OF_KEY = {
 async function newGame(mode) {
   const seed = tab() === "play" ? 1 + Math.floor(Math.random() * 999_999) : null;
   const isReal = seed !== null && mode === "sequence";
-  const usual = { mode, seed, real_deal: isReal, inputs: [] };
+  const usual = { mode, seed, real_deal: isReal, corrections: isReal ? game.session.corrections : [], inputs: [] };
   const keepsRules = !isReal && tabOf(game.session) === tab();
   const { view } = await start(keepsRules ? afresh(usual) : { ...usual, seed: isReal ? 0 : seed });
   if (isFollowing()) edit(view.grid);
@@ -165,14 +165,13 @@ const isForGame = ({ target }) =>
 
 document.addEventListener("paste", (event) => {
   const [text, file] = [event.clipboardData?.getData("text"), event.clipboardData?.files[0]];
-  if (tab() !== "advise") return;
-  if (file) enqueue(() => useFile(file));
-  else if (text && isForGame(event)) enqueue(() => paste(text));
+  if (file && isOnPhone()) enqueue(() => useFile(file));
+  else if (text && tab() === "advise" && isForGame(event)) enqueue(() => paste(text));
 });
-document.addEventListener("dragover", (event) => tab() === "advise" && event.preventDefault());
+document.addEventListener("dragover", (event) => isOnPhone() && event.preventDefault());
 document.addEventListener("drop", (event) => {
   const file = event.dataTransfer?.files[0];
-  if (!file || tab() !== "advise") return;
+  if (!file || !isOnPhone()) return;
   event.preventDefault();
   enqueue(() => useFile(file));
 });

@@ -74,7 +74,7 @@ export async function read(file, thumbnails) {
 export async function takeMode({ mode }) {
   const isLate = game.session.mode !== "hardcore" && game.view?.level_drops === 5 && mode === "hardcore";
   const isSame = (mode === "hardcore") === (game.session.mode === "hardcore");
-  if (mode && !isSame && !isLate) await start(afresh({ mode }));
+  if (mode && !isSame && !isLate && !game.session.real_deal) await start(afresh({ mode }));
 }
 
 /**
@@ -95,6 +95,10 @@ async function teach(cell, digit) {
 export async function usePicture(file) {
   const reading = await read(file, true);
   const { grid, doubts, disc, level, drops_left } = reading;
+  if (game.session.real_deal) {
+    if (!reading.at_rest || !disc) throw new Error("That picture shows no board at rest with a disc in hand.");
+    return void await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
+  }
   await takeMode(reading);
   if (reading.at_rest && disc) {
     await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });

@@ -126,7 +126,11 @@ async function useRecording(file) {
 }
 
 /** @param {File} file A picture or a video. */
-export const useFile = (file) => (file.type.startsWith("video/") ? useRecording(file) : usePicture(file));
+export function useFile(file) {
+  if (!file.type.startsWith("video/")) return usePicture(file);
+  if (game.session.real_deal) throw new Error("Open a recording on the Advise tab.");
+  return useRecording(file);
+}
 
 for (const id of ["upload", "way-picture"]) byId(id).addEventListener("click", () => field("picture").click());
 on("picture", () => {

@@ -56,6 +56,10 @@ onRefresh((view) => {
   for (const [id, value] of Object.entries(fields)) {
     if (field(id) !== typedIn) field(id).value = String(value);
   }
+  document.body.classList.toggle("real-deal", Boolean(session.real_deal));
+  byId("learned").textContent = view.corrections.length
+    ? `The app's deal differs from the recorded one: ${view.corrections.join(", ")}. The plan goes by that.`
+    : "";
   byId("to-plan").hidden = session.mode !== "sequence";
   field("link").value = location.href;
 });

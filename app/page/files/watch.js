@@ -2,7 +2,7 @@
 
 import { step } from "./api.js";
 import { byId, make, report } from "./dom.js";
-import { apply, enqueue, game, isFollowing, on, refresh, tab } from "./game.js";
+import { apply, enqueue, game, isOnPhone, on, refresh } from "./game.js";
 import { frameOf, read, takeMode, usePicture } from "./picture.js";
 
 /** Milliseconds between two looks. */
@@ -28,7 +28,6 @@ function stop() {
 }
 
 /** A pause screen and the game's end look alike, so only the player can say that a drop ended it. */
-/** A pause screen and the game's end look alike, so only the player can say that a drop ended it. */
 export async function offerEnding() {
   const { view } = await step({ session: game.session, vanished: game.advised ?? 4 });
   byId("ended").hidden = game.view?.prompt.need === "nothing" || view.prompt.need !== "nothing";
@@ -52,7 +51,7 @@ on("ended", async () => {
  */
 async function follow(reading, frame, isOld) {
   const { grid, disc, level, drops_left } = reading;
-  if (reading.doubts.length && disc && isOld) await usePicture(frame);
+  if (reading.doubts.length && disc && isOld && !game.session.real_deal) await usePicture(frame);
   if (!disc && isOld) await noteVanished();
   if (!reading.at_rest || !disc) return isOld;
   const seen = { grid, disc, level, drops_left, advised: game.advised };
@@ -62,7 +61,10 @@ async function follow(reading, frame, isOld) {
   if (observation === "unexplained") {
     if (hasPosition && !isOld) return false;
     await takeMode(reading);
-    ({ observation } = await apply({ seen: { ...seen, insist: true } }));
+    // A board that is not the Sequence game's is reported once, and then passed over.
+    const insisted = await apply({ seen: { ...seen, insist: true } }).catch(report);
+    if (!insisted) return true;
+    ({ observation } = insisted);
   }
   if (game.draft !== null) await apply({});
   if (observation === "new_game") tell("Watching a new game. The last one is under Your games.");
@@ -79,7 +81,7 @@ async function watch(stream) {
   let [seen, since, isHandled, frame] = ["", 0, false, ""];
   /** @type {import("./api.js").Reading | null} */
   let reading = null;
-  while (shared === stream && isFollowing() && tab() === "advise") {
+  while (shared === stream && isOnPhone()) {
     const before = frame;
     frame = frameOf(video);
     if (frame !== before) reading = await read(frame, false).catch(() => null);
