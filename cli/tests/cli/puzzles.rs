@@ -199,3 +199,19 @@ fn a_worker_cannot_claim_that_no_line_is_better() {
     let solved = home.json(&format!("{line} --threads 0 --worker {liar}"));
     assert!(tasks_by(&solved, &liar.to_string()) > 22 && solved["exhausted"] == false);
 }
+
+#[test]
+fn a_saved_line_for_another_scoring_is_set_aside_and_not_lost() {
+    let home = home_with_board();
+    let first =
+        home.json("samegame solve board.txt --effort 9 --scoring standard --save mine.json");
+    home.json("samegame solve board.txt --effort 1 --save mine.json");
+    let files = std::fs::read_dir(home.path(""))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let aside =
+        Vec::from_iter(files.filter(|path| path.to_string_lossy().contains("line-standard-")));
+    let kept: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(&aside[0]).unwrap()).unwrap();
+    assert_eq!(kept["moves"], first["moves"]);
+}

@@ -93,11 +93,12 @@ impl<J: Job> Dispatcher<J> {
         limits: Limits<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<(Author, J::Output)>, RunError> {
-        let results = self.gather(job, tasks, limits, None, report)?;
-        Ok(results.into_iter().flatten().collect())
+        let (results, ended) = self.gather(job, tasks, limits, None, report);
+        ended.map(|()| results.into_iter().flatten().collect())
     }
 
     /// Like [`run`](Self::run), but past the `cutoff` it waits only until some task has an output.
+    /// The outputs so far come with an error too.
     pub fn gather(
         &mut self,
         job: &Arc<J>,
@@ -105,23 +106,28 @@ impl<J: Job> Dispatcher<J> {
         limits: Limits<'_>,
         cutoff: Option<Instant>,
         report: &mut dyn FnMut(Progress),
-    ) -> Result<Gathered<J::Output>, RunError> {
+    ) -> (Gathered<J::Output>, Result<(), RunError>) {
         let agrees = self.begin(job, tasks.iter().cloned().collect());
         self.scheduler
             .begin(tasks.len(), agrees, self.born.elapsed());
         let work: Option<Duration> = tasks.iter().map(|task| job.duration(task)).sum();
         self.scheduler
             .expect(work.and_then(|work| work.checked_div(tasks.len() as u32)));
-        let results = self.supervise(job, limits, cutoff, report);
-        self.end(job)?;
-        let results = results?;
+        let (results, ended) = match self.supervise(job, limits, cutoff, report) {
+            Ok(results) => (results, Ok(())),
+            Err(error) => (
+                self.scheduler.take_results(tasks.len()).unwrap_or_default(),
+                Err(error),
+            ),
+        };
+        let ended = self.end(job).and(ended);
         let authors = results.iter().flatten().map(|&(worker, _)| worker);
-        self.workers.credit(&Vec::from_iter(authors));
+        if ended.is_ok() {
+            self.workers.credit(&Vec::from_iter(authors));
+        }
         let signed = |(worker, output)| (self.workers.author(worker), output);
-        Ok(results
-            .into_iter()
-            .map(|result| result.map(signed))
-            .collect())
+        let results = results.into_iter().map(|result| result.map(signed));
+        (results.collect(), ended)
     }
 
     fn supervise(

@@ -33,41 +33,38 @@ pub enum CannotKeep {
     Played(PathBuf),
 }
 
-/// The solver's line in the file, if it has one for this board and scoring. Fails if the file may
-/// not be replaced.
-pub fn kept_line(
-    path: &Path,
-    board: &Board,
-    scoring: Scoring,
-) -> Result<Option<Solution>, CannotKeep> {
+/// The solver's game in the file, if it has one. Fails if the file may not be replaced.
+pub fn kept_game(path: &Path) -> Result<Option<Game>, CannotKeep> {
     SavedGame::check_replaceable(path)?;
-    let Some(Ok(SavedGame { game })) = path.is_file().then(|| SavedGame::load(path)) else {
-        return Ok(None);
-    };
-    if game.help != Help::ComputerOnly && !game.moves.is_empty() {
-        return Err(CannotKeep::Played(path.into()));
+    match path.is_file().then(|| SavedGame::load(path)) {
+        Some(Ok(SavedGame { game })) if game.help == Help::ComputerOnly => Ok(Some(game)),
+        Some(Ok(SavedGame { game })) if !game.moves.is_empty() => {
+            Err(CannotKeep::Played(path.into()))
+        }
+        _ => Ok(None),
     }
-    let is_same = game.board == *board && game.scoring == scoring;
-    Ok(Solution::replay(board, scoring, &game.moves)
-        .ok()
-        .filter(|_| is_same))
 }
 
-/// Writes `line`, unless the file has a better one for this board and scoring.
-pub fn keep(
-    path: &Path,
-    board: &Board,
-    scoring: Scoring,
-    line: &Solution,
-) -> Result<(), CannotKeep> {
-    let claim = Claim::wait(path, SavedGame::IS_PRIVATE)?;
-    if kept_line(path, board, scoring)?.is_some_and(|kept| kept.beats(line, scoring)) {
-        return Ok(());
+/// Whether two games have one scoring and one board, whatever its colours are called.
+pub fn are_rivals(first: &Game, second: &Game) -> bool {
+    first.scoring == second.scoring && first.board.has_pattern_of(&second.board)
+}
+
+/// Writes `game` to the claimed file, unless that has a better rival. Any other game of the
+/// solver's is first given to `set_aside`.
+pub fn keep(claim: &Claim, game: &Game, set_aside: impl FnOnce(&Game)) -> Result<(), CannotKeep> {
+    let line = |game: &Game| Solution::replay(&game.board, game.scoring, &game.moves).ok();
+    let beats = |kept: &Game| {
+        line(kept)
+            .zip(line(game))
+            .is_some_and(|(kept, new)| kept.beats(&new, game.scoring))
+    };
+    match kept_game(claim.path())? {
+        Some(kept) if !are_rivals(&kept, game) => set_aside(&kept),
+        Some(kept) if beats(&kept) => return Ok(()),
+        _ => {}
     }
-    let mut game = Game::new(board.clone(), scoring);
-    game.moves.clone_from(&line.moves);
-    game.help = Help::ComputerOnly;
-    Ok(SavedGame { game }.save_claimed(&claim)?)
+    Ok(SavedGame { game: game.clone() }.save_claimed(claim)?)
 }
 
 /// Moves to go on from: a saved game, what `solve --json` printed, or any object with `moves`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use drop7_coordinator::dispatch::{Dispatcher, Limits};
-use drop7_coordinator::{Cluster, RunError, Share, Stop};
+use drop7_coordinator::{Cluster, Progress, RunError, Share, Stop};
 use drop7_puzzles::tiles::{Board, Budget, Pass, Scoring, Search, Solution};
 use serde::Serialize;
 
@@ -70,7 +70,7 @@ pub fn solve<'a>(
         is_timed,
     });
     let from = from.as_ref().map_or(&[][..], |line| &line.moves);
-    // A run that goes on from another must not repeat its passes.
+    // A timed run that goes on from another must not repeat its passes.
     let seed = if is_timed {
         fastrand::u64(..)
     } else {
@@ -91,14 +91,12 @@ pub fn solve<'a>(
         let Some(first) = passes.first() else {
             break false;
         };
-        let report = &mut |_| watch(search.best(), search.done(clock()));
-        let results = match dispatcher.gather(&job, &passes, limits, cutoff(first), report) {
-            Ok(results) => results,
-            Err(RunError::Stopped) => break true,
-            Err(RunError::NoWorkers) if has_searched => break true,
-            Err(error) => return Err(error),
+        let report = &mut |round: Progress| {
+            let part = round.done as f64 / round.total as f64;
+            watch(search.best(), search.done(clock(), part));
         };
-        has_searched = true;
+        let (results, ended) = dispatcher.gather(&job, &passes, limits, cutoff(first), report);
+        has_searched |= results.iter().any(Option::is_some);
         let mut doubted = None;
         for (pass, result) in passes.iter().zip(results) {
             if let Some((author, mut found)) = result {
@@ -108,6 +106,12 @@ pub fn solve<'a>(
                 }
                 search.take(pass, &found);
             }
+        }
+        match ended {
+            Ok(()) => {}
+            Err(RunError::Stopped) => break true,
+            Err(RunError::NoWorkers) if has_searched => break true,
+            Err(error) => return Err(error),
         }
         // No replay shows that every line was tried, so that is taken on no worker's word.
         if let Some(pass) = doubted {

@@ -19,7 +19,9 @@ const SHARE: f64 = 0.3;
 const LEAST_SHARE: f64 = 0.025;
 /// The part of the best line that is kept as the budget runs out.
 const MOST_KEPT: f64 = 0.7;
-/// At a fixed width: the rounds, and the passes that share one if each is still this wide.
+/// At a fixed width, the one short pass has this.
+const FIRST_WIDTH: usize = 32;
+/// The main rounds after it, and the passes that share one if each is still this wide.
 const ROUNDS: u32 = 8;
 const PASSES: usize = 8;
 const LEAST_WIDTH: usize = 512;
@@ -106,12 +108,14 @@ impl<'a> Search<'a> {
         &self.best
     }
 
-    /// How much of the budget is spent, from 0 to 1.
-    pub fn done(&self, elapsed: Duration) -> f64 {
+    /// How much of the budget is spent, from 0 to 1, when that `part` of the round's passes is over.
+    pub fn done(&self, elapsed: Duration, part: f64) -> f64 {
         match self.budget {
             Budget::Time(time) if elapsed < time => elapsed.div_duration_f64(time),
             Budget::Time(_) => 1.0,
-            Budget::Width(_) => f64::from(self.rounds.saturating_sub(1)) / f64::from(ROUNDS),
+            Budget::Width(_) => {
+                ((f64::from(self.rounds) - 2.0 + part) / f64::from(ROUNDS)).max(0.0)
+            }
         }
     }
 
@@ -147,7 +151,7 @@ impl<'a> Search<'a> {
         let spent = if self.is_early {
             0.0
         } else {
-            self.done(elapsed)
+            self.done(elapsed, 0.0)
         };
         self.is_early = is_early;
         (left >= FIRST_ROUND || self.rounds == 1).then_some((budget, threads.max(1), spent))
@@ -155,10 +159,13 @@ impl<'a> Search<'a> {
 
     /// The same at a fixed `width`.
     fn fixed_round(&self, width: usize) -> Option<(Budget, usize, f64)> {
+        if self.rounds == 1 {
+            return Some((Budget::Width(width.min(FIRST_WIDTH)), 1, 0.0));
+        }
         let passes = (width / LEAST_WIDTH).clamp(1, PASSES);
         let passes = passes.max(width.div_ceil(Pass::WIDEST));
-        let left: f64 = (1..self.rounds).map(|_| 1.0 - SHARE).product();
-        (self.rounds <= ROUNDS).then_some((Budget::Width(width / passes), passes, 1.0 - left))
+        let left: f64 = (2..self.rounds).map(|_| 1.0 - SHARE).product();
+        (self.rounds <= 1 + ROUNDS).then_some((Budget::Width(width / passes), passes, 1.0 - left))
     }
 
     fn pass(&mut self, kept: usize, budget: Budget) -> Pass {

@@ -4,60 +4,101 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use drop7_planner::saved::fingerprint;
+use drop7_puzzles::samegame::{Game, Help};
 use drop7_puzzles::tiles::{Board, Scoring, Solution};
-use drop7_tiles::saved::{self, CannotKeep};
-use tracing::info;
+use drop7_storage::{Claim, Document};
+use drop7_tiles::saved::{self, CannotKeep, SavedGame};
+use tracing::{info, warn};
 
 use crate::config::{self, WORTH_SAVING};
 use crate::failure::bad_input;
 
-pub(super) struct Checkpoint<'a> {
+pub(super) struct Checkpoint {
+    /// The file that a flag chose. Without one, a long run uses the settings folder.
     path: Option<PathBuf>,
-    board: &'a Board,
-    scoring: Scoring,
-    due: Instant,
-    /// The line that the file was last found to hold, or to beat.
-    kept: Option<Solution>,
+    /// With the last line that was offered to the file.
+    game: Game,
+    started: Instant,
+    is_announced: bool,
 }
 
-impl<'a> Checkpoint<'a> {
+impl Checkpoint {
     /// Fails now if the `named` file may not be replaced. Without one, a saved line that the run
     /// goes on `from` is improved in place.
     pub(super) fn new(
         named: Option<&Path>,
         from: Option<&Path>,
-        board: &'a Board,
+        board: &Board,
         scoring: Scoring,
     ) -> anyhow::Result<Self> {
-        let kept_in = |path| saved::kept_line(path, board, scoring);
-        match named.map(kept_in) {
+        match named.map(saved::kept_game) {
             Some(Err(CannotKeep::Storage(error))) => return Err(error.into()),
             Some(Err(error)) => return Err(bad_input(error)),
             _ => {}
         }
-        let chosen = named.or(from.filter(|&path| matches!(kept_in(path), Ok(Some(_)))));
-        let usual = || {
-            let board = fingerprint(&board.rows().join("/"));
-            config::path(&format!("line-{scoring}-{board}.json")).ok()
-        };
+        let mut game = Game::new(board.clone(), scoring);
+        game.help = Help::ComputerOnly;
+        let has_rival = |path: &&Path| matches!(saved::kept_game(path), Ok(Some(kept)) if saved::are_rivals(&kept, &game));
         Ok(Self {
-            path: chosen.map(Path::to_owned).or_else(usual),
-            board,
-            scoring,
-            due: Instant::now() + chosen.map_or(WORTH_SAVING, |_| Default::default()),
-            kept: None,
+            path: named.or(from.filter(has_rival)).map(Path::to_owned),
+            game,
+            started: Instant::now(),
+            is_announced: false,
         })
     }
 
+    /// Saves `line` if it is new. A failure does not end the search.
+    pub(super) fn offer(&mut self, line: &Solution) {
+        if self.is_due()
+            && self.game.moves != line.moves
+            && let Err(error) = self.keep(line)
+        {
+            warn!("{error}");
+        }
+    }
+
+    fn is_due(&self) -> bool {
+        self.path.is_some() || self.started.elapsed() > WORTH_SAVING
+    }
+
+    /// Fails only if a file that a flag chose cannot be written.
     pub(super) fn keep(&mut self, line: &Solution) -> anyhow::Result<()> {
-        let is_due = Instant::now() >= self.due && self.kept.as_ref() != Some(line);
-        let Some(path) = self.path.as_deref().filter(|_| is_due) else {
-            return Ok(());
+        self.game.moves.clone_from(&line.moves);
+        let kept_in = match &self.path {
+            Some(path) => {
+                saved::keep(
+                    &Claim::wait(path, SavedGame::IS_PRIVATE)?,
+                    &self.game,
+                    set_aside,
+                )?;
+                Some(path.clone())
+            }
+            None if self.is_due() => keep_in_settings(&self.game),
+            None => None,
         };
-        saved::keep(path, self.board, self.scoring, line)?;
-        if self.kept.replace(line.clone()).is_none() {
+        if let Some(path) = kept_in.filter(|_| !self.is_announced) {
+            self.is_announced = true;
             info!("the best line yet is kept in {path:?}; --from goes on from it");
         }
         Ok(())
     }
+}
+
+fn set_aside(other: &Game) {
+    if let Some(path) = keep_in_settings(other) {
+        info!(
+            "the line that was in the file is for another board or scoring, and is now in {path:?}"
+        );
+    }
+}
+
+/// The settings folder has a file for each board and scoring. A failure is only logged.
+fn keep_in_settings(game: &Game) -> Option<PathBuf> {
+    let keep = || {
+        let board = fingerprint(&game.board.rows().join("/"));
+        let path = config::path(&format!("line-{}-{board}.json", game.scoring))?;
+        saved::keep(&Claim::wait(&path, true)?, game, |_| {})?;
+        anyhow::Ok(path)
+    };
+    keep().inspect_err(|error| warn!("{error}")).ok()
 }

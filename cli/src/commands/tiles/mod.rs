@@ -12,7 +12,7 @@ use drop7_puzzles::tiles::{Board, Budget, Scoring, Solution};
 use drop7_storage::{Document, read_text};
 use drop7_tiles::saved::{GivenLine, SavedGame};
 use drop7_tiles::{MAX_EFFORT, Request, Solved};
-use tracing::{info, warn};
+use tracing::info;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, parse_time};
@@ -76,7 +76,7 @@ impl SolveFlags {
     fn search<'a>(
         &self,
         request: &Request<'a>,
-        checkpoint: &mut Checkpoint<'_>,
+        checkpoint: &mut Checkpoint,
     ) -> anyhow::Result<Solved<'a>> {
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
@@ -99,9 +99,7 @@ impl SolveFlags {
                 logged = Instant::now();
                 info!(target: PROGRESS_LOG, percent = (100.0 * done) as u32, best = best.score, "solving");
             }
-            if let Err(error) = checkpoint.keep(best) {
-                warn!("{error}");
-            }
+            checkpoint.offer(best);
         };
         Ok(drop7_tiles::solve(request, &cluster, &stop, watch)?)
     }
