@@ -122,7 +122,7 @@ async function anticipate(view, signal) {
 
 /** @param {{done: false} | {done: true, column: number, grid: string, score: number, drop: number, drops: number}} reply */
 function showPlan(reply) {
-  if (!reply.done) return void (byId("prompt").textContent = "That left the plan. Making a new one…");
+  if (!reply.done) return void (byId("prompt").textContent = "The game has left the plan. Making a new one…");
   const caption = /** @type {HTMLElement} */ (byId("expected").firstElementChild);
   byId("prompt").textContent = `The plan plays column ${reply.column}: drop ${reply.drop} of ${reply.drops}.`;
   game.advised = reply.column;

@@ -141,6 +141,7 @@ for (const name of /** @type {const} */ (["hint", "autoplay"])) {
   });
 }
 on("new", () => newGame(game.session.mode));
+on("unlearn", () => start({ ...game.session, corrections: [], inputs: [] }));
 on("read", () => paste(field("text").value));
 on("seed", () => {
   const seed = Math.abs(Math.trunc(Number(field("seed").value)));

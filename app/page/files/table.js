@@ -60,6 +60,7 @@ onRefresh((view) => {
   byId("learned").textContent = view.corrections.length
     ? `The app's deal differs from the recorded one: ${view.corrections.join(", ")}. The plan goes by that.`
     : "";
+  byId("unlearn").hidden = !view.corrections.length;
   byId("to-plan").hidden = session.mode !== "sequence";
   field("link").value = location.href;
 });

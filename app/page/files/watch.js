@@ -2,7 +2,7 @@
 
 import { step } from "./api.js";
 import { byId, make, report } from "./dom.js";
-import { apply, enqueue, game, isOnPhone, on, refresh } from "./game.js";
+import { apply, enqueue, game, isOnPhone, on, refresh, tab } from "./game.js";
 import { frameOf, read, takeMode, usePicture } from "./picture.js";
 
 /** Milliseconds between two looks. */
@@ -77,11 +77,12 @@ async function follow(reading, frame, isOld) {
 async function watch(stream) {
   const video = Object.assign(make("video"), { srcObject: stream, muted: true });
   await video.play();
+  const own = tab();
   const ticker = new Worker("ticker.js");
   let [seen, since, isHandled, frame] = ["", 0, false, ""];
   /** @type {import("./api.js").Reading | null} */
   let reading = null;
-  while (shared === stream && isOnPhone()) {
+  while (shared === stream && isOnPhone() && tab() === own) {
     const before = frame;
     frame = frameOf(video);
     if (frame !== before) reading = await read(frame, false).catch(() => null);

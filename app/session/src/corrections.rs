@@ -21,10 +21,12 @@ impl Session {
         &self.corrections
     }
 
-    /// Takes over what an `earlier` game learned, unless this one is under way.
+    /// Takes over what an `earlier` game learned, unless this one has shown otherwise.
     pub fn inherit(&mut self, earlier: &Self) {
-        if self.real_deal && self.inputs.is_empty() {
-            self.corrections.clone_from(&earlier.corrections);
+        let mut informed = self.clone();
+        informed.corrections.clone_from(&earlier.corrections);
+        if self.real_deal && informed.position() == self.position() {
+            *self = informed;
         }
     }
 
@@ -38,7 +40,21 @@ impl Session {
         let is_new = |own: &Correction| self.corrections.iter().all(|old| old.place != own.place);
         let suspected = Vec::from_iter(OTHER_TRANSCRIPTION.into_iter().filter(is_new));
         let deal = self.deal()?;
-        let found = deal.explain(&self.columns(), columns, &|own| seen.shows(own), &suspected);
+        let drops_left = self.view()?.clock.drops_left();
+        let has_moved = seen.clock.map(|clock| clock.drops_left() != drops_left);
+        let unmoved = (has_moved != Some(true)).then_some(None);
+        let moved = columns
+            .iter()
+            .copied()
+            .map(Some)
+            .filter(|_| has_moved != Some(false));
+        let endings = Vec::from_iter(unmoved.into_iter().chain(moved));
+        let found = deal.explain(
+            &self.columns(),
+            &endings,
+            &|own| seen.shows(own),
+            &suspected,
+        );
         let Some(found) = found else {
             return Ok(Observation::Unexplained);
         };
@@ -47,7 +63,11 @@ impl Session {
             changed
                 .corrections
                 .retain(|old| old.place != correction.place);
-            changed.corrections.push(correction);
+            let is_recorded =
+                Sequence::real().number_at(correction.place) == Some(correction.number);
+            changed
+                .corrections
+                .extend((!is_recorded).then_some(correction));
         }
         found
             .column

@@ -11,8 +11,8 @@ use crate::{Cell, Column, Deal, Disc, Event, Game, Mode, Number, Position, SIZE}
 const WINDOW: usize = 8;
 /// The most numbers that one board may correct.
 const MOST_AT_ONCE: usize = 2;
-/// The most deals that are tried for one board, which takes a second or two.
-const MOST_TRIALS: usize = 10_000;
+/// The most deals that are tried for one ending, which takes under a second.
+const MOST_TRIALS: usize = 5_000;
 
 /// What felixjongleur/Drop7 records of the app's deal, where that differs from [`Sequence::real`].
 pub const OTHER_TRANSCRIPTION: [Correction; 2] = [
@@ -67,7 +67,8 @@ pub struct Explanation {
 }
 
 impl Sequence {
-    fn number_at(&self, place: Place) -> Option<Number> {
+    /// The number on that disc or under it, if the deal has one there.
+    pub fn number_at(&self, place: Place) -> Option<Number> {
         match place {
             Place::Drop(drop) => Some(self.discs.get(drop.checked_sub(1)?)?.number),
             Place::Row(level, column) => Some(self.row(level.checked_sub(1)?)?[column.index()]),
@@ -99,12 +100,12 @@ impl Sequence {
         (0..self.discs.len()).find(|&drop| step(self, drop) != step(other, drop))
     }
 
-    /// The fewest corrections by which the columns `played`, and perhaps one of `next`, leave a position
+    /// The fewest corrections by which the columns `played`, and then one of the `endings`, leave a position
     /// that `is_seen`. The `suspected` ones are tried first, all together.
     pub fn explain(
         self: &Arc<Self>,
         played: &[Column],
-        next: &[Column],
+        endings: &[Option<Column>],
         is_seen: &dyn Fn(&Position) -> bool,
         suspected: &[Correction],
     ) -> Option<Explanation> {
@@ -117,7 +118,7 @@ impl Sequence {
             is_seen,
             trials: 0,
         };
-        let endings = Vec::from_iter([None].into_iter().chain(next.iter().copied().map(Some)));
+
         let is_hidden = |own: &Correction| inquiry.start.is_unseen(own.place);
         let suspected = Vec::from_iter(suspected.iter().copied().filter(is_hidden));
         let guesses = [(&[][..], 0), (&suspected, 0)];
@@ -128,6 +129,7 @@ impl Sequence {
             .find_map(|(given, more)| {
                 endings.iter().find_map(|&column| {
                     let columns = Vec::from_iter(recent.iter().copied().chain(column));
+                    inquiry.trials = 0;
                     let corrections = inquiry.search(&columns, given, more, 0)?;
                     Some(Explanation {
                         corrections,

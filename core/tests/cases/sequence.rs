@@ -186,7 +186,7 @@ fn the_first_board_that_a_wrong_number_changes_gives_that_number() {
         };
         let seen = &|own: &_| Some(own) == real.position();
         let found = recorded
-            .explain(&columns[..at], &columns[at..=at], seen, &[])
+            .explain(&columns[..at], &[Some(columns[at])], seen, &[])
             .unwrap();
         let mut again = game(&Arc::new(recorded.corrected(&found.corrections).unwrap()));
         for &column in columns[..at].iter().chain(&found.column) {
@@ -209,5 +209,8 @@ fn no_correction_explains_another_games_board() {
     let (_, columns) = play_at_random(&deal, 40, 1);
     let (other, _) = play_at_random(&deal, 40, 2);
     let seen = &|own: &_| Some(own) == other.position();
-    assert_eq!(deal.explain(&columns, &Column::ALL, seen, &[]), None);
+    assert_eq!(
+        deal.explain(&columns, &[None, Some(Column::ALL[3])], seen, &[]),
+        None
+    );
 }

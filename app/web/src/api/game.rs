@@ -7,7 +7,9 @@ use serde_json::Value;
 use super::{Reply, refuse};
 
 pub(super) async fn step(Json(request): Json<StepRequest>) -> Reply<Json<Value>> {
-    request.answer().map(Json).map_err(refuse)
+    // Explaining a board of a Sequence game can take seconds.
+    let answer = tokio::task::spawn_blocking(|| request.answer()).await;
+    answer.map_err(refuse)?.map(Json).map_err(refuse)
 }
 
 pub(super) async fn moves(Json(session): Json<Session>) -> Reply<Json<Vec<Move>>> {
