@@ -167,6 +167,7 @@ impl Search<'_, '_> {
         let drops = deal.discs().len();
         let start = Frontier::after(deal, played.columns(), &mut self.player);
         self.finish_quickly(&start);
+        let mut frontier = start.clone();
         if let Some(other) = from.as_ref().filter(|_| !improves)
             && let Some(&end) = other
                 .clears_after(first)
@@ -177,11 +178,11 @@ impl Search<'_, '_> {
             let pass = Pass {
                 end,
                 share: REJOIN_SHARE,
-                done: (0.0, 0.0),
+                done: (0.0, REJOIN_SHARE),
                 improves: false,
                 rejoins: Some(other),
             };
-            self.pass(start.clone(), pass)?;
+            self.pass(&mut frontier, pass)?;
             improves = self.has_rejoined;
         }
         while !start.is_over() {
@@ -190,8 +191,10 @@ impl Search<'_, '_> {
             let mut widest = 0;
             for (at, part) in parts.iter().enumerate() {
                 let kept = (drops - (drops - first).div_ceil(*part)).min(self.best.columns().len());
-                let frontier =
-                    Frontier::after(deal, &self.best.columns()[..kept], &mut self.player);
+                if improves {
+                    frontier =
+                        Frontier::after(deal, &self.best.columns()[..kept], &mut self.player);
+                }
                 let passes = parts.len() as f64;
                 let pass = Pass {
                     end: drops,
@@ -200,7 +203,7 @@ impl Search<'_, '_> {
                     improves,
                     rejoins: None,
                 };
-                widest = self.pass(frontier, pass)?;
+                widest = self.pass(&mut frontier, pass)?;
             }
             // Time is left over if the game ended early, or the beam was as wide as it gets.
             let (Effort::Time(time), took) = (*effort, began.elapsed()) else {
@@ -216,7 +219,7 @@ impl Search<'_, '_> {
     }
 
     /// Returns the pass's last width.
-    fn pass(&mut self, mut frontier: Frontier, pass: Pass<'_>) -> Result<usize, RunError> {
+    fn pass(&mut self, frontier: &mut Frontier, pass: Pass<'_>) -> Result<usize, RunError> {
         let Request { deal, effort, .. } = self.request;
         let Pass { end, improves, .. } = pass;
         let first = frontier.drop;
@@ -268,11 +271,11 @@ impl Search<'_, '_> {
             {
                 Ok(found) => Vec::from_iter(found.into_iter().map(|(_, found)| found)),
                 Err(error) => {
-                    self.finish_quickly(&frontier);
+                    self.finish_quickly(frontier);
                     return Err(error);
                 }
             };
-            frontier = self.advance(&frontier, islands[0].drops, &found, improves);
+            *frontier = self.advance(frontier, islands[0].drops, &found, improves);
             self.epochs += 1;
             self.timer.record(width, islands[0].drops, began.elapsed());
             if let Some(plan) = other.and_then(|other| frontier.rejoined(other, deal))
@@ -285,7 +288,7 @@ impl Search<'_, '_> {
             unreported += width * islands[0].drops;
             if unreported > QUICK_ONE_IN * QUICK_WIDTH * (deal.discs().len() - frontier.drop) {
                 unreported = 0;
-                self.finish_quickly(&frontier);
+                self.finish_quickly(frontier);
             }
         }
         Ok(width)
