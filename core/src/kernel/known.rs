@@ -29,6 +29,15 @@ impl KnownBoard {
         Self([plane(0), plane(1), plane(2), FLOOR, FLOOR])
     }
 
+    /// The board with `row` under it, before anything bursts, or an empty one if there is no room.
+    #[inline(always)]
+    pub fn raised(&self, row: &Self) -> Self {
+        let fits = u64::from(self.filled() & TOP == 0).wrapping_neg();
+        Self(std::array::from_fn(|plane| {
+            (self.0[plane] << 1 | row.0[plane]) & fits
+        }))
+    }
+
     /// Accepts planes from elsewhere if they are a board at rest.
     pub fn checked(planes: [u64; PLANES]) -> Option<Self> {
         let [ones, twos, fours, gray, solid] = planes;

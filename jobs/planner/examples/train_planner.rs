@@ -1,14 +1,14 @@
-//! Trains the planner's network from nothing, and writes it over `data/network.i16`.
+//! Trains the planner's network further, and writes it over `data/network.i16`.
 
 use drop7_planner::{TrainingOptions, train};
 
 fn main() -> std::io::Result<()> {
     let mut scores = Vec::new();
     let options = TrainingOptions {
-        batches: 250_000,
-        rate: 0.001,
-        width: 256,
-        seed: 1,
+        batches: 160_000,
+        rate: 0.0008,
+        width: 512,
+        seed: fastrand::u64(..),
     };
     let network = train(options, |score| {
         scores.push(u64::from(score));

@@ -1,11 +1,11 @@
 //! Runs the trial drops and the network over many boards.
 
 use drop7_core::Kernel;
-use drop7_core::kernel::{KnownBoard, KnownPlayer};
+use drop7_core::kernel::{KnownBoard, KnownDrop, KnownPlayer};
 use fearless_simd::{Level, Simd, dispatch};
 
-use crate::features::{Features, Outlook, Probed};
-use crate::network::{Network, Wide};
+use crate::features::{Features, NEAR_PROBES, Outlook, Probed};
+use crate::network::{Network, WIDE};
 
 /// Boards whose trial drops are played together.
 const BATCH: usize = 96;
@@ -33,22 +33,33 @@ impl Evaluator {
     ) {
         for boards in boards.chunks(BATCH) {
             let mut probed = [Probed::default(); BATCH];
-            for (kind, &drop) in outlook.probes.iter().enumerate() {
-                if let Some(twin) = outlook.probes[..kind]
-                    .iter()
-                    .position(|&other| other == drop)
-                {
-                    probed
-                        .iter_mut()
-                        .for_each(|probed| probed[kind] = probed[twin]);
-                    continue;
+            let (near, far) = outlook.probes.split_at(NEAR_PROBES);
+            for (kind, &drop) in near.iter().enumerate() {
+                match near[..kind].iter().position(|&other| other == drop) {
+                    Some(twin) => probed.iter_mut().for_each(|own| own[kind] = own[twin]),
+                    None => self.probe(boards, drop, kind, &mut probed),
                 }
-                self.player.probe(boards, drop, |tally| {
-                    probed[tally.board()][kind][tally.column().index()] = tally;
-                });
+            }
+            if let Some(row) = &outlook.rising {
+                let raised = Vec::from_iter(boards.iter().map(|board| board.raised(row)));
+                for (kind, &drop) in (NEAR_PROBES..).zip(far) {
+                    self.probe(&raised, drop, kind, &mut probed);
+                }
             }
             dispatch!(self.level, simd => estimate(simd, network, outlook, boards, &probed, &mut take));
         }
+    }
+
+    fn probe(
+        &mut self,
+        boards: &[KnownBoard],
+        drop: KnownDrop,
+        kind: usize,
+        probed: &mut [Probed],
+    ) {
+        self.player.probe(boards, drop, |tally| {
+            probed[tally.board()][kind][tally.column().index()] = tally;
+        });
     }
 }
 
@@ -61,9 +72,9 @@ fn estimate<S: Simd>(
     probed: &[Probed],
     take: &mut dyn FnMut(&Features, f32),
 ) {
-    let shared = network.embed(Wide::zero(simd), &outlook.rows);
+    let shared = network.embed([0; WIDE], &outlook.rows);
     for (board, probed) in boards.iter().zip(probed) {
-        let features = Features::new(board, probed);
-        take(&features, network.forward(shared, &features).head.points);
+        let features = Features::new(board, &probed[..outlook.probes.len()]);
+        take(&features, network.estimate(simd, shared, &features));
     }
 }

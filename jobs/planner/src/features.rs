@@ -4,10 +4,15 @@
 use drop7_core::kernel::{KnownBoard, KnownDrop, Tally};
 use drop7_core::{DealtDisc, SIZE, Sequence};
 
-/// The kinds of trial drop: a disc that bursts as it lands, the level's last disc, and the next
-/// one. Each is tried in every column, and then the row rises, since the longest chains run on
-/// through a rise.
-pub(crate) const PROBES: usize = 3;
+/// The kinds of trial drop on the board as it is: a disc that bursts as it lands, the level's last
+/// disc, and the next one. Each is tried in every column, and then the row rises, since the longest
+/// chains run on through a rise.
+pub(crate) const NEAR_PROBES: usize = 3;
+/// Two more are for a chain that is built for the next level. They are tried with its row already
+/// risen: a disc that bursts as it lands, and that level's last disc.
+pub(crate) const PROBES: usize = NEAR_PROBES + 2;
+/// With more drops than this before the next level, those two are left out.
+const FAR_PROBES_WITHIN: usize = 22;
 /// What each kind did in each column. A full column has the default.
 pub(crate) type Probed = [[Tally; SIZE]; PROBES];
 
@@ -21,24 +26,30 @@ const CELL_CODES: usize = 24;
 const PLACES: usize = 28;
 /// Counts stop growing here.
 const BUCKETS: usize = 64;
+/// Training seldom sees a longer or larger chain, and so could not teach a row for one.
+const MOST_WAVES: usize = 27;
+const MOST_SIZE: usize = 35;
 
 const CELLS: usize = 0;
 const LOAD: usize = CELLS + SIZE * PLACES * CELL_CODES;
 const COLUMN_WAVES: usize = LOAD + 2 * BUCKETS;
-const PROBE_FIGURES: usize = COLUMN_WAVES + SIZE * BUCKETS;
+const PROBE_FIGURES: usize = COLUMN_WAVES + 2 * SIZE * (MOST_WAVES + 1);
 const CLOCK: usize = PROBE_FIGURES + PROBES * 4 * BUCKETS;
 const DISCS: usize = CLOCK + 3 * BUCKETS;
 const RISING: usize = DISCS + (DISCS_AHEAD + 1) * 16;
 /// How many features there are.
-pub(crate) const ROWS: usize = RISING + SIZE * 8;
+pub(crate) const ROWS: usize = RISING + 2 * SIZE * 8;
 
 /// Room for a full board's features, and for a column that is written past its height.
-const MOST_ROWS: usize = SIZE * SIZE + 2 + SIZE + PROBES * 4 + 8;
+const MOST_ROWS: usize = SIZE * SIZE + 2 + 2 * SIZE + PROBES * 4 + 8;
 
 /// What all the boards before one drop have in common.
 pub(crate) struct Outlook {
     pub(crate) rows: Vec<u16>,
-    pub(crate) probes: [KnownDrop; PROBES],
+    /// The near ones, and perhaps the far ones.
+    pub(crate) probes: Vec<KnownDrop>,
+    /// The next level's row, if there are far probes.
+    pub(crate) rising: Option<KnownBoard>,
 }
 
 /// One board's own features.
@@ -76,12 +87,26 @@ impl Outlook {
                 .enumerate()
                 .map(|(at, disc)| DISCS + 16 * at + code(disc)),
         );
-        let rising = row.iter().flatten().enumerate();
-        rows.extend(rising.map(|(x, number)| RISING + 8 * x + number.get()));
-        let probes = [None, Some(last), Some(to_come[0])].map(|disc| KnownDrop { disc, rise: row });
+        let mut probes = Vec::from(
+            [None, Some(last), Some(to_come[0])].map(|disc| KnownDrop { disc, rise: row }),
+        );
+        let far_level = deal
+            .drops_of(level + 1)
+            .filter(|_| left <= FAR_PROBES_WITHIN);
+        let far_row = deal.row(level + 2).filter(|_| far_level.is_some());
+        if let Some(drops) = &far_level {
+            let last = deal.discs()[drops.end - 1];
+            probes.extend([None, Some(last)].map(|disc| KnownDrop {
+                disc,
+                rise: far_row,
+            }));
+        }
+        let rising = row.iter().chain(&far_row).flatten().enumerate();
+        rows.extend(rising.map(|(at, number)| RISING + 8 * at + number.get()));
         Self {
             rows: rows.into_iter().map(|row| row as u16).collect(),
             probes,
+            rising: far_level.and(row).map(KnownBoard::row),
         }
     }
 }
@@ -109,23 +134,24 @@ pub(crate) fn load(board: &KnownBoard) -> (usize, usize) {
 
 impl Features {
     #[inline(always)]
-    pub(crate) fn new(board: &KnownBoard, probed: &Probed) -> Self {
+    pub(crate) fn new(board: &KnownBoard, probed: &[[Tally; SIZE]]) -> Self {
         let mut features = Self {
             rows: [0; MOST_ROWS],
             len: 0,
-            stakes: [65_536.0; STAKES],
+            stakes: [0.0; STAKES],
         };
+        features.stakes[0] = 65_536.0;
         features.add_cells(board);
         let (discs, hits) = load(board);
         features.push(LOAD + bucket(0, discs));
         features.push(LOAD + bucket(1, hits));
-        let mut waves = [0; SIZE];
+        let mut waves = [[0; SIZE]; 2];
         for (kind, tallies) in probed.iter().enumerate() {
             // Points above discs left, so that one comparison carries both.
             let mut best = 0;
             let mut second = 0;
             let mut fatal = 0;
-            for (tally, waves) in tallies.iter().zip(&mut waves) {
+            for (tally, waves) in tallies.iter().zip(&mut waves[kind / NEAR_PROBES]) {
                 let lives = u32::from(!tally.is_fatal());
                 let result = lives * (tally.points() << 6 | tally.discs() as u32);
                 second = second.max(best.min(result));
@@ -133,15 +159,17 @@ impl Features {
                 *waves = (lives as usize * tally.waves()).max(*waves);
                 fatal += usize::from(tally.is_fatal());
             }
-            let size = |result: u32| ((result >> 6) as f32).sqrt() as u32 as usize / 16;
+            let size =
+                |result: u32| (((result >> 6) as f32).sqrt() as u32 as usize / 16).min(MOST_SIZE);
             let figures = [size(best), size(second), best as usize % 64, fatal];
             for (at, figure) in figures.into_iter().enumerate() {
                 features.push(PROBE_FIGURES + bucket(4 * kind + at, figure));
             }
             features.stakes[kind + 1] = (best >> 6) as f32;
         }
-        for (x, waves) in waves.into_iter().enumerate() {
-            features.push(COLUMN_WAVES + bucket(x, waves));
+        let waves = waves[..probed.len().div_ceil(NEAR_PROBES)].as_flattened();
+        for (at, &waves) in waves.iter().enumerate() {
+            features.push(COLUMN_WAVES + at * (MOST_WAVES + 1) + waves.min(MOST_WAVES));
         }
         features
     }

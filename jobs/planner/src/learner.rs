@@ -6,12 +6,14 @@
 
 use std::sync::Arc;
 
-use drop7_learning::Adam;
-use fastrand::Rng;
+use bytemuck::{Pod, Zeroable};
+use drop7_learning::{Adam, Units};
 use fearless_simd::{Level, Simd, dispatch};
 
-use crate::features::{Features, Outlook};
-use crate::network::{Activations, Network, WIDE, Wide};
+use crate::features::{Features, Outlook, ROWS};
+use crate::network::{NetworkHead, Output, STEP, WIDE};
+
+type Wide<S> = Units<S, { WIDE / 16 }>;
 
 /// An error of this many points more counts e times as much.
 const RISK: f32 = 60_000.0;
@@ -32,27 +34,74 @@ pub(crate) struct Group {
     pub(crate) boards: Vec<(Features, f32)>,
 }
 
+/// A network in floats, laid out as in its file.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Weights {
+    embedding: [[f32; WIDE]; ROWS],
+    head: NetworkHead,
+}
+
+/// What each layer gave.
+struct Activations<S: Simd> {
+    wide: [f32; WIDE],
+    head: Output<S>,
+}
+
+impl Weights {
+    fn all(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(bytemuck::bytes_of_mut(self))
+    }
+
+    #[inline(always)]
+    fn embed<S: Simd>(&self, mut sums: Wide<S>, rows: &[u16]) -> Wide<S> {
+        for &row in rows {
+            sums = sums.plus(&self.embedding[usize::from(row)]);
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn forward<S: Simd>(&self, outlook: Wide<S>, features: &Features) -> Activations<S> {
+        let mut wide = [0.0; WIDE];
+        self.embed(outlook, features.rows())
+            .rectified(0.0)
+            .store(&mut wide);
+        let head = self
+            .head
+            .forward(outlook.simd(), &wide, &features.stakes, 0.0);
+        Activations { wide, head }
+    }
+}
+
 pub(crate) struct Learner {
-    pub(crate) network: Box<Network>,
-    gradient: Box<Network>,
+    network: Box<Weights>,
+    gradient: Box<Weights>,
     adam: Adam,
 }
 
 impl Learner {
-    pub(crate) fn new(random: &mut Rng) -> Self {
-        let mut network = bytemuck::zeroed_box::<Network>();
-        network
-            .weights_mut()
-            .fill_with(|| 0.1 * (random.f32() - 0.5));
-        network.head.0[..WIDE]
-            .as_flattened_mut()
-            .fill_with(|| 0.5 * (random.f32() - 0.5));
-        let adam = Adam::new(network.weights().len(), 1e-3, 0.02);
+    /// Goes on from the network in `file`.
+    pub(crate) fn new(file: &[u8]) -> Self {
+        let mut network = bytemuck::zeroed_box::<Weights>();
+        for (weight, &pair) in network.all().iter_mut().zip(file.as_chunks().0) {
+            *weight = f32::from(i16::from_le_bytes(pair)) * STEP;
+        }
         Self {
+            adam: Adam::new(network.all().len(), 1e-3, 0.02),
             network,
             gradient: bytemuck::zeroed_box(),
-            adam,
         }
+    }
+
+    /// The network's file.
+    pub(crate) fn encode(&mut self) -> Vec<u8> {
+        let steps = self
+            .network
+            .all()
+            .iter()
+            .map(|weight| (weight / STEP).round() as i16);
+        steps.flat_map(i16::to_le_bytes).collect()
     }
 
     pub(crate) fn step(&mut self, groups: &[&Group], rate: f32) {
@@ -64,11 +113,8 @@ impl Learner {
         for group in groups {
             self.add_group(simd, group);
         }
-        self.adam.step(
-            self.network.weights_mut(),
-            self.gradient.weights_mut(),
-            rate,
-        );
+        self.adam
+            .step(self.network.all(), self.gradient.all(), rate);
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ const WINDOW: usize = 16;
 const REUSE: usize = 2;
 const GROUP: usize = 32;
 const GROUPS_A_BATCH: usize = 32;
-const REPLAY_GROUPS: usize = 1 << 12;
+const REPLAY_GROUPS: usize = 1 << 14;
 /// Games searched in turn, so that a batch holds every stage of a game.
 const GAMES: usize = 24;
 /// Seeds of shuffles below this are never trained on.
@@ -128,11 +128,11 @@ fn back_up(outcomes: &[Transition], boards: usize, later: &[f32]) -> Vec<f32> {
     labels
 }
 
-/// Returns the network's file. `report` hears the score of each game searched from its start.
+/// Trains the embedded network further, and returns its file. `report` hears the score of each game searched from its start.
 pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
     let kernel = Kernel::best();
     let mut random = Rng::with_seed(options.seed);
-    let mut learner = Learner::new(&mut random);
+    let mut learner = Learner::new(Network::FILE);
     let mut beam = Beam::new(kernel);
     // The first games start at different levels, so that they stay out of step.
     let mut searches =
@@ -140,9 +140,10 @@ pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
     let mut replay = Vec::new();
     let mut made = 0;
     for batch in 0..options.batches {
-        while made < (batch as usize + 8) * GROUPS_A_BATCH / REUSE {
+        while made < (batch as usize + 400) * GROUPS_A_BATCH / REUSE {
             let (is_whole, search) = &mut searches[random.usize(..GAMES)];
-            for group in search.advance(&mut beam, &learner.network, options.width) {
+            let network = Network::from_bytes(&learner.encode());
+            for group in search.advance(&mut beam, &network, options.width) {
                 match replay.get_mut(made % REPLAY_GROUPS) {
                     Some(oldest) => *oldest = group,
                     None => replay.push(group),
@@ -165,5 +166,5 @@ pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
         let rate = options.rate * warm_up * (1.0 - batch as f32 / options.batches as f32);
         learner.step(&groups, rate);
     }
-    learner.network.encode()
+    learner.encode()
 }

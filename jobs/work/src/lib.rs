@@ -15,4 +15,4 @@ pub use search::{SearchJob, SearchOutput, SearchTask};
 
 /// What `drop7 bench --signature` gives, which a test pins. Any change to the rules, a deal, the
 /// search, self-play or an embedded network moves it, and machines that differ refuse each other.
-pub const SIGNATURE: u64 = 0xd993_6810_8732_d33e;
+pub const SIGNATURE: u64 = 0x02bb_e4fc_d3af_e1a4;
