@@ -215,3 +215,26 @@ fn a_saved_line_for_another_scoring_is_set_aside_and_not_lost() {
         serde_json::from_slice(&std::fs::read(&aside[0]).unwrap()).unwrap();
     assert_eq!(kept["moves"], first["moves"]);
 }
+
+#[test]
+#[ignore = "reads outside data"]
+fn each_record_replays_to_its_score_on_its_standard_position() {
+    let data = std::env::var("DROP7_OUTSIDE_DATA").expect("DROP7_OUTSIDE_DATA names the folder");
+    for position in 1..=20 {
+        let read = |path: String| std::fs::read_to_string(path).unwrap();
+        let board = read(format!("{data}/samegame/{position:02}.txt"))
+            .parse()
+            .unwrap();
+        let records = concat!(env!("CARGO_MANIFEST_DIR"), "/../puzzles/records");
+        let record = read(format!("{records}/{position:02}.json"));
+        let line: drop7_tiles::saved::GivenLine = serde_json::from_str(&record).unwrap();
+        let replayed = line
+            .replay(&board, drop7_puzzles::tiles::Scoring::Standard)
+            .unwrap();
+        let record: serde_json::Value = serde_json::from_str(&record).unwrap();
+        assert_eq!(
+            (json!(replayed.score), json!(replayed.moves)),
+            (record["score"].clone(), record["moves"].clone())
+        );
+    }
+}
