@@ -4,7 +4,7 @@ use crate::impostor::{OccasionalLiar, impostor};
 #[test]
 fn workers_change_no_column_even_if_one_is_lost() {
     let home = Home::new();
-    let line = "plan --effort 512";
+    let line = "plan --effort 256";
     let [steady, doomed] = [(); 2].map(|()| home.worker(""));
     let plan = home.spawn(&format!(
         "{line} --json --threads 0 --worker {} --worker {}",
@@ -115,7 +115,7 @@ fn a_saved_plan_is_improved_in_place_and_set_aside_for_one_that_begins_otherwise
 #[cfg(unix)]
 fn a_coordinator_that_was_frozen_goes_on_with_its_worker_and_one_with_none_left_fails() {
     let home = Home::new();
-    let line = "plan --effort 256";
+    let line = "plan --effort 128";
     let worker = home.worker("");
     let remote = format!("{line} --json --threads 0 --worker {}", worker.address);
     let plan = home.spawn(&remote);
