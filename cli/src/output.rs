@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
+use drop7_coordinator::Share;
 use drop7_storage::{FileKind, StorageError};
 pub(crate) use drop7_text::grouped;
 use serde::Serialize;
@@ -31,4 +32,11 @@ pub(crate) fn write_svg(
     path.map_or(Ok(()), |path| {
         drop7_storage::write(path, FileKind::SVG, draw().as_bytes())
     })
+}
+
+/// Who did how many tasks, unless this machine did them all.
+pub(crate) fn task_shares(shares: &[Share]) -> Option<String> {
+    let listed = Vec::from_iter(shares.iter().map(ToString::to_string));
+    let has_workers = shares.iter().any(|share| !share.is_local());
+    has_workers.then(|| format!("Tasks: {}.", listed.join(", ")))
 }

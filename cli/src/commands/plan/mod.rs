@@ -19,7 +19,7 @@ use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
-use crate::output::{grouped, print, print_json};
+use crate::output::{grouped, print, print_json, task_shares};
 use checkpoint::Checkpoint;
 
 const LOG_EVERY: Duration = Duration::from_secs(2);
@@ -182,9 +182,8 @@ fn describe(request: &Request, planned: &Planned) -> String {
     let columns = planned.plan.columns();
     let played = request.played.columns().len();
     let mut text = write_columns(&request.deal, columns) + "\n";
-    if planned.workers.iter().any(|share| !share.is_local()) {
-        let shares = Vec::from_iter(planned.workers.iter().map(ToString::to_string));
-        text += &format!("Tasks: {}.\n", shares.join(", "));
+    if let Some(shares) = task_shares(&planned.workers) {
+        text += &format!("{shares}\n");
     }
     if let Some(next) = columns.get(played).filter(|_| played > 0) {
         text += &format!("Next is drop {}: play column {next}.\n", played + 1);

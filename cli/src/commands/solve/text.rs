@@ -7,7 +7,7 @@ use drop7_core::search::{Advice, ColumnAdvice, Objective};
 use drop7_core::{Column, Position};
 
 use super::clocks::{ClockAdvice, column_depends};
-use crate::output::grouped;
+use crate::output::{grouped, task_shares};
 use crate::table::table;
 
 /// A risk under this prints as 0.00%.
@@ -132,10 +132,9 @@ impl Summary<'_> {
         let Answer {
             advice, workers, ..
         } = self.answer;
-        let shares = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0));
-        if shares.iter().any(|share| !share.is_local()) {
-            let shares = Vec::from_iter(shares.iter().map(ToString::to_string));
-            return Some(format!("Tasks: {}.", shares.join(", ")));
+        let busy = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0).cloned());
+        if let Some(shares) = task_shares(&busy) {
+            return Some(shares);
         }
         let is_clear =
             advice.objective == Objective::Game && advice.settled && advice.rollouts == 0;

@@ -18,6 +18,7 @@ use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
+use crate::output::task_shares;
 use checkpoint::Checkpoint;
 
 const LOG_EVERY: Duration = Duration::from_secs(2);
@@ -133,9 +134,8 @@ pub(super) fn steps(solved: &Solved<'_>, more: impl Fn(usize) -> String) -> anyh
             more(at)
         );
     }
-    if solved.workers.iter().any(|share| !share.is_local()) {
-        let shares = Vec::from_iter(solved.workers.iter().map(ToString::to_string));
-        text += &format!("\nTasks: {}.", shares.join(", "));
+    if let Some(shares) = task_shares(&solved.workers) {
+        text += &format!("\n{shares}");
     }
     Ok(text)
 }
