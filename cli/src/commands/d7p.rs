@@ -1,11 +1,12 @@
 //! `drop7 d7p`
 
 use clap::Args;
-use drop7_arena::d7p::serve;
+use drop7_arena::d7p::{read_position, serve};
 use drop7_coordinator::{Adviser, Stop};
 use drop7_core::search::TimeManager;
 use drop7_core::{Mode, Position};
 
+use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, SearchFlags};
 use crate::output::print;
 
@@ -17,6 +18,23 @@ pub(crate) struct D7p {
     search: SearchFlags,
     #[command(flatten)]
     cluster: ClusterFlags,
+    #[command(flatten)]
+    one_move: Option<OneMove>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "One move, as drop7-bench's bridge asks for it")]
+#[group(requires_all = ["board", "next", "rise"])]
+struct OneMove {
+    /// Print only the column for these 49 digits, counted from 0
+    #[arg(long, value_name = "DIGITS", required = false)]
+    board: String,
+    /// The disc in hand
+    #[arg(long, value_name = "N", required = false)]
+    next: String,
+    /// Drops until the rise
+    #[arg(long, value_name = "N", required = false)]
+    rise: String,
 }
 
 impl D7p {
@@ -26,11 +44,17 @@ impl D7p {
         let mut adviser = Adviser::new(&self.cluster.start()?);
         let mut time = TimeManager::for_game();
         let stop = Stop::default();
-        let choose = |position: &Position| {
+        let mut choose = |position: &Position| {
             let answer =
                 adviser.solve_in_game(position, &settings, &mut time, &stop, &mut |_| {})?;
             Ok(answer.advice.best_column)
         };
-        serve(std::io::stdin().lock(), choose, print)
+        let Some(OneMove { board, next, rise }) = &self.one_move else {
+            return serve(std::io::stdin().lock(), choose, print);
+        };
+        match read_position(board, next, rise).map_err(bad_input)? {
+            Some(position) => print(choose(&position)?.index().to_string()),
+            None => print("none"),
+        }
     }
 }

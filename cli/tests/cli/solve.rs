@@ -245,3 +245,19 @@ fn d7p_serves_the_line_after_a_bad_one_and_counts_columns_from_0() {
         ]
     );
 }
+
+#[test]
+fn d7p_gives_drop7_benchs_bridge_one_column_from_0() {
+    let home = Home::new();
+    let ask = |board: &str, rest| home.run(&format!("d7p --depth 2 --board {board} {rest}"));
+    let only_the_last_is_open = "8888880".repeat(7);
+    assert_eq!(ask(&only_the_last_is_open, "--next 3 --rise 5").out, "6\n");
+    assert_eq!(ask(&"8".repeat(49), "--next 3 --rise 5").out, "none\n");
+
+    let board = "0000000000000000000000055000019266098889998888888";
+    let solved = home.json(&format!("solve {board} --disc 4 --drops-left 2 --depth 2"));
+    let column = solved["best_column"].as_u64().unwrap() - 1;
+    assert_eq!(ask(board, "--next 4 --rise 2").out, format!("{column}\n"));
+    ask(board, "--next 4 --rise 6").assert_fails(2, "rise is from 1 to 5");
+    ask(board, "--next 4").assert_fails(2, "--rise");
+}

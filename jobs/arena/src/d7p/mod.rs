@@ -8,7 +8,7 @@ use std::io::{self, BufRead, Read};
 use drop7_core::{Column, Position};
 pub use engine::{EngineCommand, Reply, read_reply};
 use request::MAX_LINE_BYTES;
-pub use request::{BadRequest, Request};
+pub use request::{BadRequest, Request, read_position};
 
 const GREETING: &str = concat!(
     "id name drop7 ",

@@ -65,6 +65,11 @@ impl Request {
     }
 }
 
+/// Reads a position from its three parts, as drop7-bench's bridge passes them. A full board gives `None`.
+pub fn read_position(board: &str, next: &str, rise: &str) -> Result<Option<Position>, BadRequest> {
+    position(&["board", board, "next", next, "rise", rise]).map_err(BadRequest::Position)
+}
+
 fn position(words: &[&str]) -> Result<Option<Position>, String> {
     const FORM: &str = "use `position board DIGITS next N rise R` or `position startpos`";
 
