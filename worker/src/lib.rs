@@ -4,6 +4,7 @@
 
 mod activity;
 mod advert;
+mod battery;
 mod browsers;
 mod metrics;
 mod networks;
@@ -25,6 +26,7 @@ use tonic::service::Routes;
 use tracing::{info, warn};
 
 use advert::Advert;
+use battery::Battery;
 pub use browsers::BrowserPort;
 use browsers::Tabs;
 use metrics::Metrics;
@@ -51,6 +53,8 @@ pub struct Options {
     pub machine: Arc<Machine>,
     /// If not, they only check the work of its browser tabs.
     pub takes_tasks: bool,
+    /// If not, they pause while the machine is unplugged.
+    pub works_on_battery: bool,
     /// Where browsers may lend their cores.
     pub browsers: Option<BrowserPort>,
     /// The speed that it tells coordinators of.
@@ -95,6 +99,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
             0
         },
         tabs: Vec::new(),
+        is_on_battery: false,
         kernel: kernel.to_string(),
         moves_per_second,
     };
@@ -111,6 +116,11 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     if let Some(Err(error)) = &advert {
         warn!(%error, "cannot advertise over mDNS; coordinators will need --worker");
     }
+    let battery = if options.takes_tasks && !options.works_on_battery {
+        Battery::watched()
+    } else {
+        Battery::ignored()
+    };
     let security = if has_code { "join code" } else { "none" };
     info!(%address, threads = description.threads, %kernel, security, pid = std::process::id(), "worker listening");
 
@@ -121,6 +131,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         metrics,
         tabs,
         networks,
+        battery,
     ));
     let service = service.max_decoding_message_size(MAX_ORDER_BYTES);
     listener

@@ -15,6 +15,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
 use tracing::{debug, warn};
 
+use crate::battery::Battery;
 use crate::browsers::{Loan, Tabs};
 use crate::metrics::Metrics;
 use crate::networks::Networks;
@@ -32,6 +33,7 @@ pub(crate) struct Service {
     streams: Arc<Semaphore>,
     tabs: Arc<Tabs>,
     networks: Arc<Mutex<Networks>>,
+    battery: Battery,
 }
 
 impl Service {
@@ -42,6 +44,7 @@ impl Service {
         metrics: Arc<Metrics>,
         tabs: Arc<Tabs>,
         networks: Arc<Mutex<Networks>>,
+        battery: Battery,
     ) -> Self {
         Self {
             machine,
@@ -51,6 +54,7 @@ impl Service {
             streams: Arc::new(Semaphore::new(MAX_STREAMS)),
             tabs,
             networks,
+            battery,
         }
     }
 }
@@ -62,6 +66,7 @@ impl Worker for Service {
     async fn describe(&self, _: Request<DescribeRequest>) -> Result<Response<Description>, Status> {
         Ok(Response::new(Description {
             tabs: self.tabs.descriptions(),
+            is_on_battery: self.battery.is_in_use(),
             ..self.description.clone()
         }))
     }
@@ -97,6 +102,11 @@ impl Worker for Service {
                     "this worker already serves {MAX_STREAMS} coordinators"
                 ))
             })?;
+        // A tab runs on another device's power.
+        let mut battery = match tab {
+            Some(_) => Battery::ignored(),
+            None => self.battery.clone(),
+        };
         let coordinator = request.remote_addr().map(plainly).unwrap_or_default();
         let (reports, stream) = mpsc::channel(2);
         let runner = |deliveries| -> Box<dyn Runner> {
@@ -114,10 +124,16 @@ impl Worker for Service {
         );
         tokio::spawn(async move {
             debug!(%coordinator, "coordinator connected");
-            if let Err(refusal) = orders.run(request.into_inner(), &reports).await {
-                metrics.refused.inc();
-                warn!(%coordinator, reason = refusal.message(), "refused an order");
-                let _ = reports.send(Err(refusal)).await;
+            tokio::select! {
+                biased;
+                () = battery.comes_into_use() => {
+                    let _ = reports.send(Err(Status::unavailable("it is on battery"))).await;
+                }
+                ended = orders.run(request.into_inner(), &reports) => if let Err(refusal) = ended {
+                    metrics.refused.inc();
+                    warn!(%coordinator, reason = refusal.message(), "refused an order");
+                    let _ = reports.send(Err(refusal)).await;
+                }
             }
             debug!(%coordinator, "coordinator left");
             drop(permit);

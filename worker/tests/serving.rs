@@ -28,6 +28,7 @@ async fn start(registry: Registry) -> WorkerClient<Channel> {
         machine: Machine::new(1, Kernel::best(), 1 << 20, || {}),
         moves_per_second: 1.0,
         takes_tasks: true,
+        works_on_battery: true,
         browsers: None,
         registry,
     };

@@ -35,6 +35,9 @@ pub(crate) struct Worker {
     /// Do not advertise over mDNS
     #[arg(long)]
     no_mdns: bool,
+    /// Go on working while a laptop is unplugged
+    #[arg(long)]
+    on_battery: bool,
     /// What coordinators call this worker [default: the host's name]
     #[arg(long)]
     name: Option<String>,
@@ -76,6 +79,7 @@ impl Worker {
         let options = Options {
             browsers: browsers.transpose()?,
             takes_tasks: threads > 0,
+            works_on_battery: self.on_battery,
             listen: self.listen,
             code,
             is_insecure: self.insecure,

@@ -90,7 +90,7 @@ impl Home {
             "--listen 127.0.0.1:0"
         };
         let process = self.spawn(&format!(
-            "worker --threads 1 --no-mdns --metrics 127.0.0.1:0 {listen} {flags}"
+            "worker --threads 1 --on-battery --no-mdns --metrics 127.0.0.1:0 {listen} {flags}"
         ));
         let metrics = process.log("/metrics")["metrics"].as_str().unwrap().into();
         let listening = process.log("listening");

@@ -150,7 +150,7 @@ fn a_worker_under_nohup_outlives_its_terminal() {
     let home = Home::new();
     let worker = home.spawn_by(
         Some("nohup"),
-        "worker --threads 1 --no-mdns --listen 127.0.0.1:0",
+        "worker --threads 1 --on-battery --no-mdns --listen 127.0.0.1:0",
     );
     let address = worker.log("listening")["address"]
         .as_str()

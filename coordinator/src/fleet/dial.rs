@@ -26,6 +26,7 @@ pub(crate) struct Peer {
     pub(crate) profile: Profile,
     pub(crate) client: WorkerClient<Channel>,
     pub(crate) is_compatible: bool,
+    pub(super) is_on_battery: bool,
     /// Whether it is a browser tab, which is reached through the worker at its address.
     pub(crate) is_tab: bool,
     pub(super) tabs: Vec<Peer>,
@@ -97,6 +98,7 @@ async fn describe(
         },
         client: client.clone(),
         is_compatible: description.protocol == PROTOCOL && description.signature == SIGNATURE,
+        is_on_battery: description.is_on_battery,
         is_tab,
         tabs: Vec::new(),
     };

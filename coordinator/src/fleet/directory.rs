@@ -56,6 +56,7 @@ impl Directory {
         (!peer.is_compatible)
             .then_some(WorkerError::OtherVersion)
             .or(is_banned.then_some(WorkerError::WrongResults))
+            .or(peer.is_on_battery.then_some(WorkerError::OnBattery))
     }
 
     pub(crate) fn usable(&self) -> impl Iterator<Item = &Peer> {

@@ -66,6 +66,9 @@ pub enum WorkerError {
     /// It failed a spot check, or sent a malformed result.
     #[error("gave wrong results")]
     WrongResults,
+    /// It is a laptop that is unplugged.
+    #[error("on battery")]
+    OnBattery,
 }
 
 impl WorkerError {
@@ -84,6 +87,7 @@ impl WorkerError {
             }
             Self::OtherVersion => "install the same drop7 release on both machines",
             Self::WrongResults => "reinstall drop7 there, and test that machine's memory",
+            Self::OnBattery => "plug it in, or start its worker with --on-battery",
         }
     }
 }

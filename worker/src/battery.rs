@@ -1,0 +1,63 @@
+//! Notices when a laptop is unplugged.
+
+use std::time::Duration;
+
+use starship_battery::{Manager, State};
+use tokio::sync::watch;
+use tracing::info;
+
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+
+/// Whether the machine runs on its battery. It is kept up to date for as long as anyone holds it.
+#[derive(Clone)]
+pub(crate) struct Battery(watch::Receiver<bool>);
+
+impl Battery {
+    /// One that always says no.
+    pub(crate) fn ignored() -> Self {
+        Self(watch::channel(false).1)
+    }
+
+    pub(crate) fn watched() -> Self {
+        let (sender, receiver) = watch::channel(false);
+        look(&sender);
+        // A battery's controller can take long enough to answer to hold up a ping.
+        std::thread::spawn(move || {
+            while !sender.is_closed() {
+                std::thread::sleep(LOOK_EVERY);
+                look(&sender);
+            }
+        });
+        Self(receiver)
+    }
+
+    pub(crate) fn is_in_use(&self) -> bool {
+        *self.0.borrow()
+    }
+
+    /// Completes once the machine is unplugged.
+    pub(crate) async fn comes_into_use(&mut self) {
+        if self.0.wait_for(|&is_in_use| is_in_use).await.is_err() {
+            std::future::pending().await
+        }
+    }
+}
+
+fn look(is_in_use: &watch::Sender<bool>) {
+    let now = is_discharging();
+    match (is_in_use.send_replace(now), now) {
+        (false, true) => info!("on battery: paused until this machine is plugged in"),
+        (true, false) => info!("plugged in: taking work again"),
+        _ => {}
+    }
+}
+
+/// A machine that cannot tell counts as plugged in.
+fn is_discharging() -> bool {
+    let batteries = Manager::new().and_then(|manager| manager.batteries());
+    batteries.is_ok_and(|batteries| {
+        batteries
+            .flatten()
+            .any(|battery| battery.state() == State::Discharging)
+    })
+}
