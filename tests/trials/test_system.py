@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from program import Machine, wait_until
+from program import BOARD, Machine, wait_until
 
 
 def processor_seconds(pid):
@@ -110,3 +110,26 @@ def test_on_a_systemd_desktop_a_worker_asks_for_a_scope_of_the_least_weight(mach
     worker.wait_for("listening")
     asked = (machine.folder / "asked").read_text()
     assert "--scope" in asked and "CPUWeight=1" in asked and " worker " in asked
+
+
+def test_a_laptop_works_only_while_it_is_plugged_in(machine):
+    battery = machine.folder / "supplies/BAT0"
+    battery.mkdir(parents=True)
+    readings = {"type": "Battery", "status": "Charging", "voltage_now": 12e6, "power_now": 9e6}
+    readings |= {"energy_now": 30e6, "energy_full": 50e6, "energy_full_design": 50e6}
+    for name, value in readings.items():
+        (battery / name).write_text(f"{value if isinstance(value, str) else int(value)}\n")
+    mount = f"mount -t tmpfs none /sys/class && ln -s {battery.parent} /sys/class/power_supply"
+    laptop = Machine(machine.cleanup, ("unshare", "--mount", "sh", "-c", f'{mount} && exec "$@"', "sh"))
+    thrifty, heedless = (laptop.worker(f"--listen 127.0.0.1:0 {flag}") for flag in ("", "--on-battery"))
+    at, other = (f"--worker {worker.wait_for('listening')['address']}" for worker in (thrifty, heedless))
+    search = machine.start(f"solve {BOARD} --disc 4 --objective points --depth 9 --threads 1 {at}")
+    search.wait_for("worker joined")
+
+    (battery / "status").write_text("Discharging\n")
+    assert "battery" in search.wait_for("worker left")["reason"]
+    assert [worker["trouble"] for worker in machine.ask(f"status {at}")["workers"]] == ["on_battery"]
+    assert [worker["trouble"] for worker in machine.ask(f"status {other}")["workers"]] == [None]
+
+    (battery / "status").write_text("Charging\n")
+    search.wait_for("worker joined", 2)

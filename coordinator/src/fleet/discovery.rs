@@ -154,13 +154,15 @@ impl Discovery {
             if reached.is_ok() {
                 entry.seen = Instant::now();
             }
-            let error = |reached: &Result<Peer, WorkerError>| {
+            let state = |reached: &Result<Peer, WorkerError>| {
                 reached
                     .as_ref()
-                    .map(|peer| Vec::from_iter(peer.with_tabs().map(|own| own.id)))
+                    .map(|peer| {
+                        Vec::from_iter(peer.with_tabs().map(|own| (own.id, own.is_on_battery)))
+                    })
                     .map_err(|&error| error)
             };
-            is_news = entry.reached.as_ref().map(error) != Some(error(&reached));
+            is_news = entry.reached.as_ref().map(state) != Some(state(&reached));
             entry.reached = Some(reached);
             is_kept =
                 !matches!(entry.origin, Origin::Named(_)) || entry.seen.elapsed() < FORGET_AFTER;
