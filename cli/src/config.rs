@@ -1,6 +1,7 @@
 //! Where settings are stored.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -15,6 +16,10 @@ use crate::failure::bad_input;
 pub(crate) const WORTH_SAVING: Duration = Duration::from_secs(10);
 
 const CODE_FILE: &str = "join-code.json";
+/// Holds the secret of the link at which browsers lend their cores.
+pub(crate) const BROWSERS_LINK_FILE: &str = "browsers-link.json";
+
+static SERVICE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 #[derive(Serialize, Deserialize)]
 #[serde(transparent)]
@@ -31,10 +36,17 @@ fn variable(name: &str) -> Option<std::ffi::OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
+/// Keeps this process's settings in `folder`, since a service has no account's folder.
+pub(crate) fn use_folder(folder: &Path) {
+    SERVICE_FOLDER.get_or_init(|| folder.into());
+}
+
 /// The path of the settings file called `name`.
 pub(crate) fn path(name: &str) -> anyhow::Result<PathBuf> {
-    let folder = variable("DROP7_CONFIG_DIR")
-        .map(PathBuf::from)
+    let folder = SERVICE_FOLDER
+        .get()
+        .cloned()
+        .or_else(|| variable("DROP7_CONFIG_DIR").map(PathBuf::from))
         .or_else(|| Some(dirs::config_dir()?.join("drop7")));
     Ok(folder
         .context("this account has no settings folder; set DROP7_CONFIG_DIR")?
@@ -113,4 +125,13 @@ pub(crate) fn token(name: &str, replaces: bool) -> anyhow::Result<Token> {
     let file = TokenFile(Token::generate()?);
     file.save_claimed(&claim).context(UNWRITABLE)?;
     Ok(file.0)
+}
+
+/// Writes all the settings that a worker needs to `folder`.
+pub(crate) fn export(folder: &Path, code: JoinCode, browsers: Option<Token>) -> anyhow::Result<()> {
+    CodeFile(code).save(&folder.join(CODE_FILE))?;
+    if let Some(token) = browsers {
+        TokenFile(token).save(&folder.join(BROWSERS_LINK_FILE))?;
+    }
+    Ok(())
 }

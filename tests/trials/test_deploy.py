@@ -2,29 +2,16 @@
 
 import json
 import os
-import plistlib
 import socket
 import subprocess
 
-from program import BINARY, BOARD, ROOT, Machine, wait_until
+from program import BOARD, ROOT, Machine, wait_until
 
 DEPLOY = ROOT / "deploy"
 
 
 def run(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
-
-
-def test_the_systemd_unit_verifies(tmp_path):
-    unit = tmp_path / "drop7-worker.service"
-    unit.write_text((DEPLOY / "systemd" / unit.name).read_text().replace("/usr/local/bin/drop7", BINARY))
-    verified = run("systemd-analyze", "verify", unit)
-    assert (verified.returncode, verified.stderr) == (0, "")
-
-
-def test_the_launchd_job_is_a_property_list_that_starts_a_worker():
-    job = plistlib.loads((DEPLOY / "launchd/drop7.worker.plist").read_bytes())
-    assert job["RunAtLoad"] and run(BINARY, *job["ProgramArguments"][1:], "--help").returncode == 0
 
 
 def test_one_name_reaches_every_compose_worker(cleanup):

@@ -5,6 +5,7 @@
 mod activity;
 mod advert;
 mod battery;
+pub mod boot;
 mod browsers;
 mod metrics;
 mod networks;

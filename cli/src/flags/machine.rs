@@ -40,6 +40,17 @@ pub(crate) struct MachineFlags {
 }
 
 impl MachineFlags {
+    /// The same flags, for another run of the program.
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = String> {
+        let threads = self
+            .threads
+            .threads
+            .map(|count| format!("--threads={count}"));
+        threads
+            .into_iter()
+            .chain([format!("--table={}", self.table)])
+    }
+
     pub(crate) fn table_bytes(&self) -> usize {
         (self.table as usize).saturating_mul(1_000_000)
     }

@@ -1,11 +1,14 @@
 //! `drop7 worker`
 
+mod install;
+
 use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use drop7_pool::Machine;
-use drop7_proto::ListenError;
+use drop7_proto::{JoinCode, ListenError};
 use drop7_worker::{BrowserPort, Options, lower_priority};
 
 use crate::failure::listen_failure;
@@ -17,12 +20,21 @@ use crate::{config, interrupt};
 /// Lend this machine's cores to whoever holds the join code
 #[derive(Args)]
 #[command(
-    after_help = "Example, with the code that `drop7 pair` printed on the asking machine:\n  drop7 worker --code CODE"
+    after_help = "Example, with the code that `drop7 pair` printed on the asking machine:\n  drop7 worker --code CODE --install"
 )]
 pub(crate) struct Worker {
     /// The join code. It is stored, so give it only once
     #[arg(long)]
     code: Option<String>,
+    /// Work in the background from now on, and after every boot, with these flags
+    #[arg(long, conflicts_with = "insecure")]
+    install: bool,
+    /// Undo --install
+    #[arg(long, conflicts_with_all = ["install", "code", "listen", "insecure", "metrics", "no_mdns", "on_battery", "name", "browsers", "threads", "table"])]
+    uninstall: bool,
+    /// The installed worker's settings. With --install, the folder to copy them from
+    #[arg(long, value_name = "FOLDER", hide = true)]
+    service_settings: Option<PathBuf>,
     /// Where to listen [default: port 7707, on all interfaces with a code and on loopback without]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     listen: Option<SocketAddr>,
@@ -53,28 +65,56 @@ pub(crate) struct Worker {
 
 impl Worker {
     fn invite_browsers(&self, address: SocketAddr) -> anyhow::Result<BrowserPort> {
-        let token = config::token("browsers-link.json", self.new_link)?;
+        let token = config::token(config::BROWSERS_LINK_FILE, self.new_link)?;
         let listener = TcpListener::bind(address)
             .map_err(|error| listen_failure(ListenError::Bind(address, error)))?;
         let address = listener.local_addr()?;
-        print(invitation(address, Some(&token))?)?;
+        // What a service prints goes to the system's log, which is no place for a secret.
+        if self.service_settings.is_none() {
+            print(invitation(address, Some(&token))?)?;
+        }
         Ok(BrowserPort { listener, token })
     }
 
-    pub(super) fn run(&self) -> anyhow::Result<()> {
-        #[cfg(target_os = "linux")]
-        if let Some(status) = drop7_worker::run_apart()? {
-            std::process::exit(status.code().unwrap_or(1));
+    fn threads(&self) -> anyhow::Result<usize> {
+        match self.browsers {
+            Some(_) => Ok(self.machine.threads.count()),
+            None => self.machine.threads.at_least_one(),
         }
-        let threads = match self.browsers {
-            Some(_) => self.machine.threads.count(),
-            None => self.machine.threads.at_least_one()?,
-        };
-        let kernel = kernel()?;
+    }
+
+    /// The join code. One that came with `--code` is stored.
+    fn code(&self) -> anyhow::Result<Option<JoinCode>> {
         let code = config::code(self.code.as_deref())?;
         if let Some(code) = code.as_ref().filter(|_| self.code.is_some()) {
             config::store_code(code)?;
         }
+        Ok(code)
+    }
+
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        if self.install {
+            return self.install();
+        }
+        if self.uninstall {
+            return install::undo();
+        }
+        if let Some(folder) = &self.service_settings {
+            config::use_folder(folder);
+            #[cfg(windows)]
+            drop7_worker::boot::report_to_service_manager();
+        }
+        self.work()
+    }
+
+    fn work(&self) -> anyhow::Result<()> {
+        #[cfg(target_os = "linux")]
+        if let Some(status) = drop7_worker::run_apart()? {
+            std::process::exit(status.code().unwrap_or(1));
+        }
+        let threads = self.threads()?;
+        let kernel = kernel()?;
+        let code = self.code()?;
         let browsers = self.browsers.map(|address| self.invite_browsers(address));
         let options = Options {
             browsers: browsers.transpose()?,

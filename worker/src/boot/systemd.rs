@@ -1,0 +1,84 @@
+//! The service on Linux.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use service_manager::{
+    ServiceManager, ServiceStartCtx, ServiceStopCtx, ServiceUninstallCtx, SystemdServiceManager,
+};
+
+use super::BootError;
+use super::unix::{label, make_private_folder, service};
+pub(super) use super::unix::{program, write_program};
+
+const UNIT: &str = include_str!("drop7-worker.service");
+/// systemd leaves a link to the settings here.
+const SETTINGS_LINK: &str = "/var/lib/drop7";
+
+/// The unit's `StateDirectory`, which systemd hands to the service's account at each start.
+pub(super) fn settings() -> PathBuf {
+    "/var/lib/private/drop7".into()
+}
+
+pub(super) fn make_settings_folder() -> io::Result<()> {
+    make_private_folder(&settings())
+}
+
+pub(super) fn write_setting(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::write(path, bytes)
+}
+
+pub(super) fn register(arguments: Vec<OsString>) -> Result<(), BootError> {
+    let mut service = service(arguments);
+    let command = Vec::from_iter(service.cmd_iter().map(quoted)).join(" ");
+    service.contents = Some(UNIT.replace("COMMAND", &command));
+    let systemd = SystemdServiceManager::system();
+    systemd.install(service)?;
+    Ok(systemd.start(ServiceStartCtx { label: label() })?)
+}
+
+pub(super) fn unregister() -> Result<bool, BootError> {
+    if !Path::new("/run/systemd/system").exists() {
+        return Err(BootError::NoSystemd);
+    }
+    let unit = format!("{}.service", label().to_script_name());
+    if !service_manager::systemd_global_dir_path()
+        .join(unit)
+        .exists()
+    {
+        return Ok(false);
+    }
+    let systemd = SystemdServiceManager::system();
+    systemd.stop(ServiceStopCtx { label: label() })?;
+    systemd.uninstall(ServiceUninstallCtx { label: label() })?;
+    if Path::new(SETTINGS_LINK).is_symlink() {
+        fs::remove_file(SETTINGS_LINK)?;
+    }
+    Ok(true)
+}
+
+/// One word of `ExecStart`, in which `%` and `$` would otherwise be expanded.
+fn quoted(word: &OsStr) -> String {
+    let mut quoted = String::from('"');
+    for letter in word.to_string_lossy().chars() {
+        match letter {
+            '%' | '$' => quoted.extend([letter, letter]),
+            '"' | '\\' => quoted.extend(['\\', letter]),
+            _ if letter.is_ascii_control() => quoted += &format!("\\x{:02x}", u32::from(letter)),
+            _ => quoted.push(letter),
+        }
+    }
+    quoted + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_one_word_of_one_line() {
+        let name = OsStr::new("den \"%h\" $HOME\\\nUser=root");
+        assert_eq!(quoted(name), r#""den \"%%h\" $$HOME\\\x0aUser=root""#);
+    }
+}
