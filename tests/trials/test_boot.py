@@ -47,7 +47,9 @@ class Computer:
             f" --bind={self.root}/local:/usr/local --resolv-conf=off --link-journal=no"
         )
         self.container = subprocess.Popen(line.split())
-        wait_until(lambda: self.run("systemctl", "is-active", "multi-user.target", user=0).returncode == 0, pause=0.2)
+        wait_until(
+            lambda: self.run("systemctl", "is-active", "multi-user.target", user=0).returncode == 0, pause=0.2
+        )
 
     def shut_down(self):
         self.container.terminate()
@@ -85,6 +87,10 @@ def test_an_installed_worker_works_after_a_boot_and_uninstalls_without_a_trace(h
     installed = spare.drop7("worker", "--install", "--code", code, "--name", "first")
     assert "starts at every boot" in installed.stdout, installed.stderr
     assert workers(desk) == ["first"]
+
+    slip = spare.drop7("worker", "--install", "--browsers", "10.77.0.99:7709")
+    assert "cannot listen on 10.77.0.99:7709" in slip.stderr
+    wait_until(lambda: workers(desk) == ["first"])
 
     again = spare.drop7("worker", "--install", "--name", NAME, "--browsers", "0.0.0.0:7709")
     link = again.stdout.split("or open ")[1].split()[0]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use service_manager::{
-    LaunchdServiceManager, ServiceManager, ServiceStartCtx, ServiceUninstallCtx,
+    LaunchdServiceManager, ServiceManager, ServiceStartCtx, ServiceStopCtx, ServiceUninstallCtx,
 };
 
 use super::BootError;
@@ -34,13 +34,20 @@ pub(super) fn write_setting(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub(super) fn register(arguments: Vec<OsString>) -> Result<(), BootError> {
     let mut service = service(arguments);
     service.username = Some(ACCOUNT.into());
-    let launchd = LaunchdServiceManager::system();
-    launchd.install(service)?;
-    Ok(launchd.start(ServiceStartCtx { label: label() })?)
+    Ok(LaunchdServiceManager::system().install(service)?)
 }
 
-pub(super) fn unregister() -> Result<bool, BootError> {
-    let was_installed = Path::new(&format!("/Library/LaunchDaemons/{}.plist", label())).exists();
-    LaunchdServiceManager::system().uninstall(ServiceUninstallCtx { label: label() })?;
-    Ok(was_installed)
+pub(super) fn start() -> Result<(), BootError> {
+    Ok(LaunchdServiceManager::system().start(ServiceStartCtx { label: label() })?)
+}
+
+/// Returns whether there is a service.
+pub(super) fn stop() -> Result<bool, BootError> {
+    // It fails if the service is not loaded.
+    let _ = LaunchdServiceManager::system().stop(ServiceStopCtx { label: label() });
+    Ok(Path::new(&format!("/Library/LaunchDaemons/{}.plist", label())).exists())
+}
+
+pub(super) fn unregister() -> Result<(), BootError> {
+    Ok(LaunchdServiceManager::system().uninstall(ServiceUninstallCtx { label: label() })?)
 }

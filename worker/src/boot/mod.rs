@@ -16,7 +16,7 @@ mod system;
 mod unix;
 
 use std::ffi::OsString;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io};
@@ -40,9 +40,15 @@ pub enum BootError {
         "this needs an administrator: right-click the terminal and choose Run as administrator"
     )]
     NotAdministrator,
-    /// Another program has the worker's port.
-    #[error("port {0} is in use; stop the worker that is running here, or give --listen")]
+    /// Windows cannot remove a program while it runs.
+    #[error("this is the service's own copy of drop7; run the one that you installed it with")]
+    OwnCopy,
+    /// Another program has one of the worker's ports.
+    #[error("port {0} is in use; stop the program that has it, or choose another")]
     PortInUse(u16),
+    /// The address is not this machine's.
+    #[error("cannot listen on {0}: {1}")]
+    Address(SocketAddr, io::Error),
     /// It was installed, but does not listen.
     #[error(
         "the worker did not start, so it was removed again; run it without --install to see why"
@@ -62,8 +68,8 @@ pub struct Installation<'a> {
     pub settings: &'a Path,
     /// The program's arguments. The path of that copy is added as the last.
     pub arguments: Vec<OsString>,
-    /// Where the worker will listen.
-    pub address: SocketAddr,
+    /// Every address on which the worker will listen.
+    pub addresses: Vec<SocketAddr>,
 }
 
 impl Installation<'_> {
@@ -71,10 +77,16 @@ impl Installation<'_> {
     pub fn install(self) -> Result<(), BootError> {
         // Read first, since this program may be the copy that is about to be removed.
         let program = fs::read(std::env::current_exe()?)?;
-        uninstall()?;
-        if !comes_true(Duration::from_secs(2), || !is_listening(self.address)) {
-            return Err(BootError::PortInUse(self.address.port()));
+        refuse_own_copy()?;
+        // The earlier service is only stopped for this check, so that a typing slip does not cost it.
+        let was_installed = system::stop()?;
+        if let Err(error) = self.addresses.iter().copied().try_for_each(check_free) {
+            if was_installed {
+                system::start()?;
+            }
+            return Err(error);
         }
+        uninstall()?;
         let started = self.start(&program);
         if started.is_err() {
             // The first failure is the one to report.
@@ -88,9 +100,12 @@ impl Installation<'_> {
         self.copy_settings().map_err(about(system::settings()))?;
         self.arguments.push(system::settings().into());
         system::register(self.arguments)?;
-        comes_true(PATIENCE, || is_listening(self.address))
-            .then_some(())
-            .ok_or(BootError::DidNotStart)
+        system::start()?;
+        comes_true(PATIENCE, || {
+            self.addresses.iter().copied().all(is_listening)
+        })
+        .then_some(())
+        .ok_or(BootError::DidNotStart)
     }
 
     fn copy_settings(&self) -> io::Result<()> {
@@ -108,7 +123,11 @@ impl Installation<'_> {
 
 /// Stops and removes the service and its files. Returns whether there was one.
 pub fn uninstall() -> Result<bool, BootError> {
-    let was_installed = system::unregister()?;
+    refuse_own_copy()?;
+    let was_installed = system::stop()?;
+    if was_installed {
+        system::unregister()?;
+    }
     let program = system::program();
     let program_folder = program.parent().expect("it is in a folder");
     for folder in [&system::settings(), program_folder] {
@@ -120,6 +139,23 @@ pub fn uninstall() -> Result<bool, BootError> {
         }
     }
     Ok(was_installed)
+}
+
+fn refuse_own_copy() -> Result<(), BootError> {
+    if cfg!(windows) && std::env::current_exe()? == system::program() {
+        return Err(BootError::OwnCopy);
+    }
+    Ok(())
+}
+
+fn check_free(address: SocketAddr) -> Result<(), BootError> {
+    // A service that was just stopped may need a moment to let go.
+    if !comes_true(Duration::from_secs(3), || !is_listening(address)) {
+        return Err(BootError::PortInUse(address.port()));
+    }
+    TcpListener::bind(address)
+        .map(drop)
+        .map_err(|error| BootError::Address(address, error))
 }
 
 fn about(path: PathBuf) -> impl FnOnce(io::Error) -> BootError {

@@ -33,29 +33,34 @@ pub(super) fn register(arguments: Vec<OsString>) -> Result<(), BootError> {
     let mut service = service(arguments);
     let command = Vec::from_iter(service.cmd_iter().map(quoted)).join(" ");
     service.contents = Some(UNIT.replace("COMMAND", &command));
-    let systemd = SystemdServiceManager::system();
-    systemd.install(service)?;
-    Ok(systemd.start(ServiceStartCtx { label: label() })?)
+    Ok(SystemdServiceManager::system().install(service)?)
 }
 
-pub(super) fn unregister() -> Result<bool, BootError> {
+pub(super) fn start() -> Result<(), BootError> {
+    Ok(SystemdServiceManager::system().start(ServiceStartCtx { label: label() })?)
+}
+
+/// Returns whether there is a service.
+pub(super) fn stop() -> Result<bool, BootError> {
     if !Path::new("/run/systemd/system").exists() {
         return Err(BootError::NoSystemd);
     }
     let unit = format!("{}.service", label().to_script_name());
-    if !service_manager::systemd_global_dir_path()
+    let is_installed = service_manager::systemd_global_dir_path()
         .join(unit)
-        .exists()
-    {
-        return Ok(false);
+        .exists();
+    if is_installed {
+        SystemdServiceManager::system().stop(ServiceStopCtx { label: label() })?;
     }
-    let systemd = SystemdServiceManager::system();
-    systemd.stop(ServiceStopCtx { label: label() })?;
-    systemd.uninstall(ServiceUninstallCtx { label: label() })?;
+    Ok(is_installed)
+}
+
+pub(super) fn unregister() -> Result<(), BootError> {
+    SystemdServiceManager::system().uninstall(ServiceUninstallCtx { label: label() })?;
     if Path::new(SETTINGS_LINK).is_symlink() {
         fs::remove_file(SETTINGS_LINK)?;
     }
-    Ok(true)
+    Ok(())
 }
 
 /// One word of `ExecStart`, in which `%` and `$` would otherwise be expanded.

@@ -110,15 +110,17 @@ pub(super) fn register(arguments: Vec<OsString>) -> Result<(), BootError> {
         .raw_arg(format!(r#"program="{}""#, program().display()))
         .args(["dir=in", "action=allow", "profile=private"]))?;
     warn_of_public_networks();
+    Ok(())
+}
+
+pub(super) fn start() -> Result<(), BootError> {
+    let service = manager()?.open_service(NAME, ServiceAccess::START)?;
     Ok(service.start::<&OsStr>(&[])?)
 }
 
-pub(super) fn unregister() -> Result<bool, BootError> {
-    let manager = manager()?;
-    // It fails if there is no such rule.
-    let _ = run(&mut firewall("delete"));
-    let access = ServiceAccess::QUERY_STATUS | ServiceAccess::STOP | ServiceAccess::DELETE;
-    let service = match manager.open_service(NAME, access) {
+/// Returns whether there is a service.
+pub(super) fn stop() -> Result<bool, BootError> {
+    let service = match manager()?.open_service(NAME, ServiceAccess::STOP) {
         Err(windows_service::Error::Winapi(error))
             if error.raw_os_error() == Some(ERROR_SERVICE_DOES_NOT_EXIST) =>
         {
@@ -128,15 +130,23 @@ pub(super) fn unregister() -> Result<bool, BootError> {
     };
     // It fails if the service has stopped, or stops before it has answered.
     let _ = service.stop();
-    service.delete()?;
-    drop(service);
+    Ok(true)
+}
+
+pub(super) fn unregister() -> Result<(), BootError> {
+    // It fails if there is no such rule.
+    let _ = run(&mut firewall("delete"));
+    let manager = manager()?;
+    manager
+        .open_service(NAME, ServiceAccess::DELETE)?
+        .delete()?;
     // The name stays taken until the process has ended.
     comes_true(PATIENCE, || {
         manager
             .open_service(NAME, ServiceAccess::QUERY_STATUS)
             .is_err()
     });
-    Ok(true)
+    Ok(())
 }
 
 /// The firewall rule is for private networks, and Windows takes a new network for a public one.

@@ -1,7 +1,7 @@
 //! `drop7 worker --install` and `--uninstall`
 
 use std::ffi::OsString;
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 
 use drop7_proto::WORKER_PORT;
@@ -16,15 +16,8 @@ use crate::output::print;
 impl Worker {
     pub(super) fn install(&self) -> anyhow::Result<()> {
         self.threads()?;
-        let addresses = [self.listen, self.browsers, self.metrics];
-        if addresses
-            .iter()
-            .flatten()
-            .any(|address| address.port() == 0)
-        {
-            return Err(bad_input(
-                "an installed worker needs fixed ports, and 0 is none",
-            ));
+        if self.addresses().iter().any(|address| address.port() < 1024) {
+            return Err(bad_input("an installed worker needs ports from 1024 up"));
         }
         if let Some(settings) = &self.service_settings {
             return self.install_with(settings);
@@ -58,11 +51,19 @@ impl Worker {
         let installation = Installation {
             settings,
             arguments,
-            address: self
-                .listen
-                .unwrap_or((Ipv4Addr::UNSPECIFIED, WORKER_PORT).into()),
+            addresses: self.addresses(),
         };
         Ok(installation.install()?)
+    }
+
+    fn addresses(&self) -> Vec<SocketAddr> {
+        let listen = self
+            .listen
+            .unwrap_or((Ipv4Addr::UNSPECIFIED, WORKER_PORT).into());
+        [Some(listen), self.browsers, self.metrics]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// This command as the service runs it, but for the folder that the last flag takes.
@@ -101,6 +102,8 @@ pub(super) fn undo() -> anyhow::Result<()> {
 fn through_sudo(arguments: &[OsString]) -> anyhow::Result<()> {
     use anyhow::Context;
 
+    // Ctrl-C at the prompt ends only sudo, so that the copy of the join code is still removed.
+    crate::interrupt::stop_flag()?;
     let status = std::process::Command::new("sudo")
         .arg("--")
         .arg(std::env::current_exe()?)

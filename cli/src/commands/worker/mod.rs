@@ -65,10 +65,10 @@ pub(crate) struct Worker {
 
 impl Worker {
     fn invite_browsers(&self, address: SocketAddr) -> anyhow::Result<BrowserPort> {
-        let token = config::token(config::BROWSERS_LINK_FILE, self.new_link)?;
         let listener = TcpListener::bind(address)
-            .map_err(|error| listen_failure(ListenError::Bind(address, error)))?;
+            .map_err(|error| explain(ListenError::Bind(address, error)))?;
         let address = listener.local_addr()?;
+        let token = config::token(config::BROWSERS_LINK_FILE, self.new_link)?;
         // What a service prints goes to the system's log, which is no place for a secret.
         if self.service_settings.is_none() {
             print(invitation(address, Some(&token))?)?;
@@ -137,6 +137,15 @@ impl Worker {
         interrupt::serve(|signal| {
             drop7_worker::run(options, async { signal.await.unwrap_or_default() })
         })?
-        .map_err(listen_failure)
+        .map_err(explain)
+    }
+}
+
+fn explain(error: ListenError) -> anyhow::Error {
+    match &error {
+        ListenError::Bind(_, cause) if cause.kind() == std::io::ErrorKind::AddrInUse => {
+            anyhow::anyhow!("{error}. To change a worker that is installed here, add --install")
+        }
+        _ => listen_failure(error),
     }
 }
