@@ -56,8 +56,11 @@ fn look(is_in_use: &watch::Sender<bool>) {
 fn is_discharging() -> bool {
     let batteries = Manager::new().and_then(|manager| manager.batteries());
     batteries.is_ok_and(|batteries| {
-        batteries
-            .flatten()
-            .any(|battery| battery.state() == State::Discharging)
+        batteries.flatten().any(|battery| match battery.state() {
+            State::Discharging => true,
+            // Windows says this of a battery that is nearly flat, unless it is charging.
+            State::Empty => cfg!(windows),
+            _ => false,
+        })
     })
 }
