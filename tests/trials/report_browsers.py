@@ -1,4 +1,4 @@
-"""Measures the engine in Chromium against the native one. Needs root, and an otherwise idle machine."""
+"""Measures the engine in Chromium against the native one, for `report.py`."""
 
 import subprocess
 from contextlib import ExitStack
@@ -73,14 +73,11 @@ def sharing(household: Household) -> None:
         return float(answer["rollouts"] / answer["seconds"])
 
     machines = ["--local --threads 1", "--worker 127.0.0.1 --threads 0", "--worker 127.0.0.1 --threads 1"]
-    for _ in range(3):
-        native, tab, both = (rate(f"--budget 131072 {flags}") for flags in machines)
-        print(
-            f"rollouts a second: {native:.0f} native, {tab:.0f} tab, {both:.0f} both: {both / (native + tab):.0%}"
-        )
+    native, tab, both = (rate(f"--budget 131072 {flags}") for flags in machines)
+    print(f"rollouts a second: {native:.0f} native, {tab:.0f} tab, {both:.0f} both")
 
 
-if __name__ == "__main__":
+def main() -> None:
     for report in (speed, memory, sharing):
         with ExitStack() as cleanup:
             report(Household(cleanup))

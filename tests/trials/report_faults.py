@@ -1,10 +1,11 @@
-"""Times one search under each fault, against the same search with no worker. Needs root,
-and for the lossy link Debian's vde-switch and vde-wirefilter. Arguments choose faults by name."""
+"""Times one search under each fault, against the same search with no worker, for `report.py`.
+
+The lossy link needs Debian's vde-switch and vde-wirefilter.
+"""
 
 import os
 import signal
 import statistics
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -74,7 +75,7 @@ def report_delays() -> None:
         print(f"a worker is idle {time.time() - started:.1f} s after its coordinator is cut off")
 
 
-if __name__ == "__main__":
-    for fault in sys.argv[1:] or FAULTS:
+def main() -> None:
+    for fault in FAULTS:
         print(f"{fault}: {statistics.median(ratio(fault) for _ in range(3)):.2f}", flush=True)
     report_delays()

@@ -1,4 +1,4 @@
-"""Loads one worker with 32 solves at once and then 10,000 in a row, and reads its memory. Linux only."""
+"""Loads one worker with 32 solves at once and then 2,000 in a row, and reads its memory, for `report.py`."""
 
 import time
 from contextlib import ExitStack
@@ -32,16 +32,12 @@ def main() -> None:
         print(
             f"32 at once: {min(seconds):.1f} to {max(seconds):.1f} s each, peak {megabytes(worker, 'VmHWM'):.0f} MB"
         )
-        for count in range(1, 10_001):
+        for count in range(1, 2001):
             machine.ask(f"{solves[count % len(solves)]} --depth 2 {remote}")
-            if count in (100, 1000, 5000, 10_000):
+            if count in (100, 2000):
                 print(f"after {count} in a row: {megabytes(worker, 'VmRSS'):.1f} MB", flush=True)
         machine.ask(f"solve {BOARD} --disc 4 --depth 1 {remote}")
         time.sleep(1)
         before = cpu_ticks(worker)
         time.sleep(10)
         print(f"idle for 10 s: {cpu_ticks(worker) - before} clock ticks of CPU")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,10 +1,9 @@
-"""Runs the companion solvers on one thread: `report_puzzles.py FOLDER SAMEGAME_TIME [AT_ONCE]`.
+"""Scores SameGame and Brick Pop on one thread: `report_puzzles.py FOLDER SAMEGAME_TIME [AT_ONCE]`.
 
 FOLDER holds samegame/NN.txt and brickpop/NN.png, which are other people's and not in the repository.
 """
 
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -31,10 +30,6 @@ def main(folder: str, samegame_time: str, at_once: str = "1") -> None:
 
         report("samegame", "*.txt", f"--scoring standard --time {samegame_time}")
         report("brickpop", "*.png", "--time 0.5s")
-        for refill in ("", "--refill"):
-            started = time.perf_counter()
-            machine.ask(f"crunch generate --shape 45 --length 6 --difficulty hard --count 5000 {refill}")
-            print(f"crunch generate {refill}: {5000 / (time.perf_counter() - started):.0f} a second")
 
 
 if __name__ == "__main__":
