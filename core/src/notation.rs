@@ -45,6 +45,11 @@ pub enum Slip {
     /// The sign means nothing.
     #[error("unknown sign {0:?}; use 1-7, . for empty, X for solid gray and * for cracked gray")]
     Sign(String),
+    /// It is `0` or `-1`, and the board's other signs do not show it to mean an empty cell.
+    #[error(
+        "{0:?} could be an empty cell or a gray on this board; write . for every empty cell and X for a solid gray"
+    )]
+    Ambiguous(String),
     /// The row is short or long.
     #[error("this row has {0} cells, but needs 7; use . for an empty one")]
     Length(usize),
@@ -95,8 +100,11 @@ fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
             slip,
         };
         for (x, sign) in row.iter().enumerate().take(SIZE) {
-            let quoted = || Slip::Sign(sign.chars().take(12).collect());
-            let disc = read_sign(sign).ok_or_else(|| slip(x, quoted()))?;
+            let why = || match sign.as_str() {
+                "0" | "-1" => Slip::Ambiguous(sign.clone()),
+                _ => Slip::Sign(sign.chars().take(12).collect()),
+            };
+            let disc = read_sign(sign).ok_or_else(|| slip(x, why()))?;
             if let Some(cell) = cell(x) {
                 grid[cell] = disc;
             }

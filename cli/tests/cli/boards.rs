@@ -152,7 +152,10 @@ fn text_with_two_readings_is_refused_with_its_cause() {
     for (text, cause) in [
         ("|A| |1|7| |A|B|\n|X|*|X|X|X|X|X|", "sign \"A\""),
         ("0 0 5 0 0 0 0\n-2 -1 -2 -2 -2 -2 -2", "sign \"-2\""),
-        ("0 0 5 0 0 0 0\n8 -1 8 8 8 8 8", "sign \"-1\""),
+        (
+            "0 0 5 0 0 0 0\n8 -1 8 8 8 8 8",
+            "\"-1\" could be an empty cell or a gray",
+        ),
         (". . 5 . . . .\nX X (4) X X X X", "unknown sign"),
         ("XXXXXXX\nXXXXXXX\n\n..5....\nXXXXXXX", "second board"),
         ("..5....    ...5...\nXXXXXXX    XXXXXXX", "side by side"),
@@ -164,9 +167,12 @@ fn text_with_two_readings_is_refused_with_its_cause() {
         ),
         (
             "None None None None None None None\n0 0 0 0 0 0 0",
-            "sign \"0\"",
+            "\"0\" could be an empty cell or a gray",
         ),
-        ("-1 -1 -1 -1 -1 -1 -1", "sign \"-1\""),
+        (
+            "-1 -1 -1 -1 -1 -1 -1",
+            "\"-1\" could be an empty cell or a gray",
+        ),
         ("\u{89}PNG\r\n\u{1a}\n\0\0\0", "picture"),
     ] {
         let error = text.parse::<Board>().expect_err(text).to_string();
