@@ -20,6 +20,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+// musl's own allocator hands memory back so eagerly that some searches take twice as long.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The fastest and strongest Drop7 adviser.
 #[derive(Parser)]
 #[command(
