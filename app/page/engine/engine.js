@@ -65,11 +65,11 @@ function __wbg_get_imports() {
         __wbg___wbindgen_throw_4c88d8bf264fd984: function(arg0, arg1) {
             throw new Error(getStringFromWasm0(arg0, arg1));
         },
-        __wbg_now_c302f7e372a35260: function() {
+        __wbg_now_aa15888bac82a6b6: function() {
             const ret = performance.now();
             return ret;
         },
-        __wbg_postMessage_863c60156088ddde: function(arg0, arg1) {
+        __wbg_postMessage_b0cbd3065d8a3edb: function(arg0, arg1) {
             postMessage(getStringFromWasm0(arg0, arg1));
         },
         __wbindgen_init_externref_table: function() {
