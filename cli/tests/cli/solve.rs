@@ -258,6 +258,6 @@ fn d7p_gives_drop7_benchs_bridge_one_column_from_0() {
     let solved = home.json(&format!("solve {board} --disc 4 --drops-left 2 --depth 2"));
     let column = solved["best_column"].as_u64().unwrap() - 1;
     assert_eq!(ask(board, "--next 4 --rise 2").out, format!("{column}\n"));
-    ask(board, "--next 4 --rise 6").assert_fails(2, "rise is from 1 to 5");
+    ask(board, "--next 4 --rise 6").assert_fails(2, "from 1 to 5");
     ask(board, "--next 4").assert_fails(2, "--rise");
 }
