@@ -1,4 +1,4 @@
-"""Input just past each limit of docs/limits.md, and faults of the system, under caps on memory and time."""
+"""Input just past each limit of the reference, and faults of the system, under caps on memory and time."""
 
 import json
 import os
