@@ -1,7 +1,10 @@
 //! What a browser tab says to its worker. The `tasks` target goes on from the decoded result.
 #![no_main]
 
-#[expect(dead_code, reason = "the worker's own messages are written, and not read")]
+#[expect(
+    dead_code,
+    reason = "the worker's own messages are written, and not read"
+)]
 #[path = "../../../worker/src/browsers/messages.rs"]
 mod messages;
 
@@ -11,7 +14,11 @@ use messages::FromTab;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match serde_json::from_str(text) {
-        Ok(FromTab::Hello { name, moves_per_second, .. }) => {
+        Ok(FromTab::Hello {
+            name,
+            moves_per_second,
+            ..
+        }) => {
             assert!(!drop7_text::printable(&name, 30).contains(char::is_control));
             assert!(moves_per_second.is_finite());
         }
