@@ -323,8 +323,11 @@ impl<R> Scheduler<R> {
                 None
             };
         }
-        let held = state.held();
         let threads = state.threads;
+        if threads == 0 {
+            return None;
+        }
+        let held = state.held();
         let credit = state.credit(now, self.task_time);
         if self.is_stream {
             let task = (held < credit).then(|| self.next_in_stream(worker, make_task))?;

@@ -241,6 +241,20 @@ fn a_stream_skips_withdrawn_tasks_and_takes_nothing_from_a_worker_not_yet_checke
 }
 
 #[test]
+fn a_machine_with_no_threads_takes_none_of_a_stream_after_its_check() {
+    let mut scheduler = Scheduler::new(0, 0);
+    let worker = WorkerId(1);
+    scheduler.join(worker, 1, MS);
+    scheduler.begin_stream(Some(u8::eq), MS);
+    scheduler.stream_commands(MS, &mut || true);
+    scheduler.finish(worker, 0, 7, MS);
+    let commands = scheduler.stream_commands(MS, &mut || true);
+    assert!(commands.contains(&Command::Assign(LOCAL, 0)));
+    scheduler.finish(LOCAL, 0, 7, MS);
+    assert_eq!(scheduler.stream_commands(MS, &mut || true), []);
+}
+
+#[test]
 fn a_round_can_end_without_a_late_result() {
     let mut scheduler = Scheduler::new(2, 0);
     scheduler.begin(2, None, MS);
