@@ -9,7 +9,7 @@ import statistics
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime
 
 from household import Host, Household
@@ -21,10 +21,12 @@ Fault = Callable[[Host, Process, Process], object]
 
 def throttle(_host: Host, worker: Process, solve: Process) -> None:
     """Lets the worker run for a tenth of the time."""
-    while solve.child.poll() is None:
-        for sign, pause in ((signal.SIGSTOP, 0.045), (signal.SIGCONT, 0.005)):
-            os.kill(worker.worker_pid(), sign)
-            time.sleep(pause)
+    pid = worker.worker_pid()
+    with suppress(ProcessLookupError):
+        while solve.child.poll() is None:
+            for sign, pause in ((signal.SIGSTOP, 0.045), (signal.SIGCONT, 0.005)):
+                os.kill(pid, sign)
+                time.sleep(pause)
 
 
 FAULTS: dict[str, Fault] = {
