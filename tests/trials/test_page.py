@@ -266,6 +266,18 @@ def test_autoplay_scores_what_the_arena_does_with_that_seed(browser, machine):
     expect(page.locator("#score")).to_contain_text(f"{score:,} points")
 
 
+def test_a_tap_after_the_last_drop_is_no_error(browser, machine):
+    page = open_page(browser, machine)
+    go_to(page, "#play/hardcore/3/")
+    open_column = page.locator("#columns button:enabled").first
+    while page.locator("#prompt").inner_text() != "Game over.":
+        open_column.click()
+        settle(page)
+    open_column.click()
+    settle(page)
+    expect(page.locator("#error")).to_be_empty()
+
+
 def test_a_review_jumps_to_the_worst_move_and_back(browser, machine):
     page = open_page(browser, machine)
     page.goto(page.url.split("#")[0] + "#play/hardcore/3/")

@@ -75,7 +75,11 @@ async function followAdvice(digit) {
 }
 
 /** @param {number} column */
-const play = (column) => (isRetrying() ? tryColumn(column) : drop(column));
+function play(column) {
+  if (isRetrying()) return tryColumn(column);
+  // A quick player's next tap may be waiting when the game ends.
+  if (game.view?.prompt.need !== "nothing") return drop(column);
+}
 
 /** Whether the last key was C, so that a digit is a column. */
 let namesColumn = false;
