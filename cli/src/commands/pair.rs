@@ -53,7 +53,8 @@ impl Pair {
             return print_json(&serde_json::json!({ "code": code }));
         }
         print(format!(
-            "Join code: {code}\n\nKeep it private. On each spare machine, run once:\n\n    drop7 worker --code {code}"
+            "Join code: {code}\n\nKeep it private. Run this on each spare machine, and add --install\n\
+             to start it at every boot:\n\n    drop7 worker --code {code}"
         ))
     }
 }
