@@ -336,7 +336,7 @@ impl<R> Scheduler<R> {
             }
         } else if !self.queue.is_empty() {
             // Near the end nobody prefetches more than a fair share of what is left.
-            let share = (self.missing * threads).div_ceil(self.threads.max(1));
+            let share = (self.missing * threads).div_ceil(self.threads);
             return (held < credit.min(share.max(threads))).then(|| self.queue.take(worker))?;
         }
         // Of two runs of a task that does not repeat, the quicker would win, which is a bias.
