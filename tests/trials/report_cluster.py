@@ -12,8 +12,15 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from delay import far_away
-from program import BINARY, ROOT, Machine
+from program import BINARY, ROOT, Machine, Process
+from report_load import cpu_ticks
 from report_speed import close_calls, positions, solve
+
+
+def start_workers(cleanup: ExitStack, count: int) -> tuple[list[Process], str]:
+    """The workers, and the flags that name them."""
+    workers = [Machine(cleanup).worker("--listen 127.0.0.1:0") for _ in range(count)]
+    return workers, " ".join(f"--worker {worker.wait_for('listening')['address']}" for worker in workers)
 
 
 def scaling() -> None:
@@ -29,8 +36,7 @@ def scaling() -> None:
 
 def scale(search: str) -> list[float]:
     with ExitStack() as cleanup, ThreadPoolExecutor() as pool:
-        workers = [Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(2)]
-        remote = " ".join(f"--worker {worker['address']}" for worker in workers)
+        _, remote = start_workers(cleanup, 2)
         times = [solve(f"{search} --threads {threads}")[0] for threads in (1, 2, f"0 {remote}")]
         return [*times, statistics.mean(run[0] for run in pool.map(solve, [f"{search} --threads 1"] * 2))]
 
@@ -62,13 +68,11 @@ def coordinating_seconds(pid: int) -> float:
 def with_workers(count: int) -> tuple[float, float]:
     """The CPU seconds of a long think in all, and those of coordinating one of its tasks."""
     with ExitStack() as cleanup:
-        ready = [Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening") for _ in range(count)]
-        remote = " ".join(f"--worker {worker['address']}" for worker in ready)
+        workers, remote = start_workers(cleanup, count)
 
         def cpu_seconds() -> float:
-            stats = (Path(f"/proc/{worker['pid']}/stat").read_text().split() for worker in ready)
-            workers = sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
-            return workers + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            on_workers = sum(map(cpu_ticks, workers)) / os.sysconf("SC_CLK_TCK")
+            return on_workers + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
         before, samples = cpu_seconds(), []
         machines = f"--threads 0 {remote}" if count else "--threads 1 --local"
