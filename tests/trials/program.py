@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("DROP7_BIN", str(ROOT / "target/release/drop7"))
 BOARD = "..55.../.1*266./*XXX***/XXXXXXX"
 DIGITS = "0000000000000000000000055000019266098889998888888"
+# So close a call that no column leaves the race early.
+CLOSE_CALL = "solve ..3..../..75.../..7*6../.62X*6./**XXX*3 --disc 3 --drops-left 1"
 Json = dict[str, Any]
 
 

@@ -7,11 +7,10 @@ from contextlib import ExitStack
 import pytest
 
 from node import Node
-from program import BOARD, ROOT, Machine, tasks_by, wait_until
+from program import BOARD, CLOSE_CALL, ROOT, Machine, tasks_by, wait_until
 
 pytestmark = pytest.mark.release
-# So close a call that no column leaves the race early.
-THINK = "solve ..3..../..75.../..7*6../.62X*6./**XXX*3 --disc 3 --drops-left 1 --budget 131072"
+THINK = f"{CLOSE_CALL} --budget 131072"
 
 
 def manifest(name, changes=None):

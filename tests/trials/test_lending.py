@@ -7,9 +7,8 @@ import pytest
 
 from devices import BROWSERS, Device, link_of
 from household import Host, Household
-from program import BOARD, tasks_by, wait_until
+from program import BOARD, CLOSE_CALL, tasks_by, wait_until
 
-CLOSE_CALL = "solve ..3..../..75.../..7*6../.62X*6./**XXX*3 --disc 3 --drops-left 1"
 # Changes the low bits of a result's last byte, which leaves it well formed.
 LIE = """
 const send = WebSocket.prototype.send;

@@ -11,10 +11,9 @@ import pytest
 
 from devices import link_of
 from household import Host, Household, ip
-from program import BOARD, ROOT, tasks_by, wait_until
+from program import BOARD, CLOSE_CALL, ROOT, tasks_by, wait_until
 
 pytestmark = pytest.mark.release
-SOLVE = "solve ..3..../..75.../..7*6../.62X*6./**XXX*3 --disc 3 --drops-left 1"
 # Rust's standard library calls this function of Windows 10, which Wine 8 lacks.
 RANDOM_BYTES = """#include <windows.h>
 #include <ntsecapi.h>
@@ -80,7 +79,7 @@ def test_windows_gives_the_digits_of_linux(hosts):
     laptop, desk = hosts
     assert laptop.start("bench --signature").output() == desk.start("bench --signature").output()
     picture = ROOT / "app/screen/tests/pictures/day.jpg"
-    for line in (SOLVE, f"solve {BOARD} --disc 4 --objective points --depth 4"):
+    for line in (CLOSE_CALL, f"solve {BOARD} --disc 4 --objective points --depth 4"):
         assert laptop.ask(line)["columns"] == desk.ask(line)["columns"]
     assert laptop.ask(f"solve Z:{picture}")["columns"] == desk.ask(f"solve {picture}")["columns"]
 
@@ -89,9 +88,9 @@ def test_windows_gives_the_digits_of_linux(hosts):
 def test_either_system_finds_and_uses_the_others_paired_worker(hosts, windows_asks):
     asker, spare = hosts if windows_asks else reversed(hosts)
     spare.worker(f"--code {asker.ask('pair')['code']} --name spare")
-    answer = asker.ask(f"{SOLVE} --threads 0")
+    answer = asker.ask(f"{CLOSE_CALL} --threads 0")
     assert tasks_by(answer, "spare") > 0
-    assert answer["columns"] == asker.ask(f"{SOLVE} --local")["columns"]
+    assert answer["columns"] == asker.ask(f"{CLOSE_CALL} --local")["columns"]
     assert "join-code.json" in [file.name for file in hosts[0].settings()]
 
 
@@ -136,7 +135,7 @@ def test_an_installed_worker_starts_at_boot_and_warns_of_a_public_network(hosts,
 
     laptop.shut_down()
     laptop.boot()
-    assert tasks_by(desk.ask(f"{SOLVE} --threads 0 --worker {laptop.address}"), "laptop") > 0
+    assert tasks_by(desk.ask(f"{CLOSE_CALL} --threads 0 --worker {laptop.address}"), "laptop") > 0
     assert "removed" in laptop.start("worker --uninstall").output()
     assert [worker["trouble"] for worker in desk.ask(f"status --worker {laptop.address}")["workers"]] == [
         "unreachable"
