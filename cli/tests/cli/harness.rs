@@ -83,7 +83,12 @@ impl Home {
         Running { child, logs }
     }
 
+    /// It does not yield to other programs, or a busy machine would starve it.
     pub(crate) fn worker(&self, flags: &str) -> Worker {
+        self.yielding_worker(&format!("--normal-priority {flags}"))
+    }
+
+    pub(crate) fn yielding_worker(&self, flags: &str) -> Worker {
         let listen = if flags.contains("--listen") {
             ""
         } else {

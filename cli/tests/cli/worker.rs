@@ -133,7 +133,7 @@ fn an_open_address_needs_a_code_and_a_taken_port_is_named() {
 #[cfg(unix)]
 fn sigterm_stops_a_busy_worker_cleanly() {
     let home = Home::new();
-    let worker = home.worker("");
+    let worker = home.yielding_worker("");
     let _solve = home.spawn(&format!(
         "{} --threads 0 --worker {}",
         crate::harness::ENDLESS,
@@ -150,7 +150,7 @@ fn a_worker_under_nohup_outlives_its_terminal() {
     let home = Home::new();
     let worker = home.spawn_by(
         Some("nohup"),
-        "worker --threads 1 --on-battery --no-mdns --listen 127.0.0.1:0",
+        "worker --threads 1 --on-battery --no-mdns --normal-priority --listen 127.0.0.1:0",
     );
     let address = worker.log("listening")["address"]
         .as_str()

@@ -50,6 +50,9 @@ pub(crate) struct Worker {
     /// Go on working while a laptop is unplugged
     #[arg(long)]
     on_battery: bool,
+    /// Compete with other programs for the processor, instead of yielding to them
+    #[arg(long, conflicts_with_all = ["install", "uninstall"])]
+    normal_priority: bool,
     /// What coordinators call this worker [default: the host's name]
     #[arg(long)]
     name: Option<String>,
@@ -109,13 +112,20 @@ impl Worker {
 
     fn work(&self) -> anyhow::Result<()> {
         #[cfg(target_os = "linux")]
-        if let Some(status) = drop7_worker::run_apart()? {
+        if !self.normal_priority
+            && let Some(status) = drop7_worker::run_apart()?
+        {
             std::process::exit(status.code().unwrap_or(1));
         }
         let threads = self.threads()?;
         let kernel = kernel()?;
         let code = self.code()?;
         let browsers = self.browsers.map(|address| self.invite_browsers(address));
+        let prepare_thread = if self.normal_priority {
+            || {}
+        } else {
+            lower_priority
+        };
         let options = Options {
             browsers: browsers.transpose()?,
             takes_tasks: threads > 0,
@@ -126,7 +136,7 @@ impl Worker {
             advertises: !self.no_mdns,
             metrics: self.metrics,
             name: self.name.clone(),
-            machine: Machine::new(threads, kernel, self.machine.table_bytes(), lower_priority),
+            machine: Machine::new(threads, kernel, self.machine.table_bytes(), prepare_thread),
             moves_per_second: drop7_benchmark::moves_per_second(
                 kernel,
                 Duration::from_millis(5),
