@@ -34,6 +34,13 @@ impl<T> Window<T> {
         Some((self.first - 1, item))
     }
 
+    /// Takes the item of that number, and forgets those before it.
+    pub(crate) fn take_through(&mut self, number: usize) -> T {
+        let taken = self.items.drain(..=number - self.first).next_back();
+        self.first = number + 1;
+        taken.expect("the range holds it")
+    }
+
     pub(crate) fn take_all(&mut self) -> impl Iterator<Item = T> {
         self.items.drain(..)
     }

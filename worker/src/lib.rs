@@ -52,7 +52,7 @@ pub struct Options {
     pub name: Option<String>,
     /// The cores to lend. Its threads should start with [`lower_priority`].
     pub machine: Arc<Machine>,
-    /// If not, they only check the work of its browser tabs.
+    /// If not, only its browser tabs take any.
     pub takes_tasks: bool,
     /// If not, they pause while the machine is unplugged.
     pub works_on_battery: bool,
@@ -109,7 +109,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         metrics::serve(address, Arc::clone(&metrics)).await?;
     }
     let networks = Arc::default();
-    let tabs = Arc::new(Tabs::new(&description, &machine));
+    let tabs = Arc::new(Tabs::new(&description));
     if let Some(port) = options.browsers {
         port.serve(&tabs, &networks)?;
     }

@@ -16,7 +16,7 @@ use crate::metrics::Metrics;
 use crate::networks::Networks;
 use crate::runner::{Deliveries, Runner};
 
-const HEARTBEAT: Duration = Duration::from_secs(1);
+const HEARTBEAT: Duration = Duration::from_millis(200);
 /// Keeps a report of the largest results under gRPC's 4 MiB.
 const RESULTS_A_REPORT: usize = 12;
 
@@ -28,7 +28,7 @@ pub(crate) struct OrderStream {
     runner: Box<dyn Runner>,
     /// Bounded by the backlog, since no order is read while a report waits to be sent.
     finished: mpsc::UnboundedReceiver<Result<v1::Result, Status>>,
-    job: Option<Arc<dyn AnyJob>>,
+    job: Option<Box<dyn AnyJob>>,
     networks: Arc<Mutex<Networks>>,
     metrics: Arc<Metrics>,
     /// This stream's part of the backlog gauge.
@@ -96,7 +96,7 @@ impl OrderStream {
                 let results = finished.drain(..).collect::<Result<_, _>>()?;
                 let report = Report {
                     results,
-                    beats: self.runner.heartbeats(),
+                    thinking_microseconds: self.runner.thinking_time().as_micros() as u64,
                 };
                 let _ = reports.send(Ok(report)).await;
             }
@@ -124,7 +124,7 @@ impl OrderStream {
             let kind = decoded.kind();
             self.runner.cancel(&|_| true);
             self.runner.begin(&job, &*decoded)?;
-            self.job = Some(decoded.into());
+            self.job = Some(decoded);
             self.activity.take_if(|activity| activity.kind != kind);
             self.activity
                 .get_or_insert_with(|| Activity::begin(&self.coordinator, kind));
@@ -141,7 +141,7 @@ impl OrderStream {
         for task in order.tasks {
             let job = self
                 .job
-                .as_ref()
+                .as_deref()
                 .ok_or_else(|| Status::invalid_argument("a task came before any job"))?;
             self.runner.submit(job, task)?;
         }

@@ -1,6 +1,7 @@
 //! Whatever runs the tasks of one stream of orders: this machine's threads, or a browser tab.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use drop7_pool::{Machine, Panic, ThreadPool};
 use drop7_proto::v1;
@@ -18,15 +19,15 @@ pub(crate) trait Runner: Send {
     }
 
     /// Checks a task, and queues it.
-    fn submit(&mut self, job: &Arc<dyn AnyJob>, task: v1::Task) -> Result<(), Status>;
+    fn submit(&mut self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status>;
 
     fn cancel(&mut self, is_unwanted: &dyn Fn(u64) -> bool);
 
     /// Tasks that are neither delivered nor cancelled.
     fn backlog(&self) -> usize;
 
-    /// A count that grows only while a task makes progress.
-    fn heartbeats(&self) -> u64;
+    /// The processor time that its tasks have had so far.
+    fn thinking_time(&self) -> Duration;
 }
 
 pub(crate) struct Threads(ThreadPool<v1::result::Kind>);
@@ -45,7 +46,7 @@ impl Threads {
 }
 
 impl Runner for Threads {
-    fn submit(&mut self, job: &Arc<dyn AnyJob>, task: v1::Task) -> Result<(), Status> {
+    fn submit(&mut self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status> {
         let submitted = self.0.submit(task.id, job.prepare(&task)?);
         submitted
             .map_err(|error| Status::resource_exhausted(format!("cannot start a thread: {error}")))
@@ -59,7 +60,7 @@ impl Runner for Threads {
         self.0.backlog()
     }
 
-    fn heartbeats(&self) -> u64 {
-        self.0.heartbeats()
+    fn thinking_time(&self) -> Duration {
+        self.0.thinking_time()
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use drop7_pool::Machine;
 use drop7_proto::TAB_METADATA;
 use drop7_proto::v1::{
-    DescribeRequest, Description, NetworkPart, Order, Report, Stored, worker_server::Worker,
+    DescribeRequest, Description, DismissRequest, Dismissed, NetworkPart, Order, Report, Stored,
+    worker_server::Worker,
 };
 use drop7_work::Registry;
 use parking_lot::Mutex;
@@ -69,6 +70,14 @@ impl Worker for Service {
             is_on_battery: self.battery.is_in_use(),
             ..self.description.clone()
         }))
+    }
+
+    async fn dismiss(
+        &self,
+        request: Request<DismissRequest>,
+    ) -> Result<Response<Dismissed>, Status> {
+        self.tabs.dismiss(request.get_ref().tab);
+        Ok(Response::new(Dismissed {}))
     }
 
     async fn store(&self, request: Request<NetworkPart>) -> Result<Response<Stored>, Status> {

@@ -58,6 +58,13 @@ impl worker_server::Worker for Vice {
         }))
     }
 
+    async fn dismiss(
+        &self,
+        _: Request<v1::DismissRequest>,
+    ) -> Result<Response<v1::Dismissed>, Status> {
+        Err(Status::not_found("it has no tabs"))
+    }
+
     async fn store(&self, _: Request<v1::NetworkPart>) -> Result<Response<v1::Stored>, Status> {
         Ok(Response::new(v1::Stored {
             is_whole: true,
@@ -102,7 +109,7 @@ impl worker_server::Worker for Vice {
                     kind: Some(kind(task)),
                 })
                 .collect(),
-            beats: 0,
+            thinking_microseconds: 0,
         };
         Ok(Response::new(Box::pin(
             orders.into_inner().map(move |order| order.map(&answer)),
@@ -123,6 +130,13 @@ impl worker_server::Worker for OccasionalLiar {
         request: Request<v1::DescribeRequest>,
     ) -> Result<Response<v1::Description>, Status> {
         Vice::Lies.describe(request).await
+    }
+
+    async fn dismiss(
+        &self,
+        _: Request<v1::DismissRequest>,
+    ) -> Result<Response<v1::Dismissed>, Status> {
+        Err(Status::not_found("it has no tabs"))
     }
 
     async fn store(&self, part: Request<v1::NetworkPart>) -> Result<Response<v1::Stored>, Status> {

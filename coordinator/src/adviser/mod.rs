@@ -293,6 +293,7 @@ impl Executor for ClusterSearch<'_, '_> {
             limits,
         };
         let ended = self.adviser.dispatcher.stream(&job, feed, limits);
+        let _ = self.adviser.dispatcher.verify(&job, Vec::new(), limits);
         let end = self.end(ended, true, deadline)?;
         if !matches!(end, End::Restart) {
             self.reporter.race_ended(race);

@@ -6,7 +6,7 @@ use drop7_core::search::engine::{BlockId, Race};
 
 use super::reporter::Reporter;
 use crate::dispatch::Limits;
-use crate::dispatch::{Author, Feed, Flow};
+use crate::dispatch::{Author, Feed, RunView, Urgency};
 use drop7_work::{SearchJob, SearchOutput, SearchTask};
 
 pub(super) struct RaceFeed<'a, 'b, 'c> {
@@ -20,13 +20,15 @@ pub(super) struct RaceFeed<'a, 'b, 'c> {
 impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
     type Id = BlockId;
 
+    const URGENCY: Urgency = Urgency::Steering;
+
     fn next_task(&mut self) -> Option<(BlockId, SearchTask)> {
         self.race
             .next_block()
             .map(|(id, block)| (id, SearchTask::Block(block)))
     }
 
-    fn take(&mut self, id: BlockId, author: Author, output: SearchOutput) -> Flow {
+    fn take(&mut self, id: BlockId, author: Author, _: SearchTask, output: SearchOutput) -> bool {
         let SearchOutput::Sums(sums) = output else {
             unreachable!("an output fits its task")
         };
@@ -34,24 +36,28 @@ impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
         self.reporter.count(1);
         let runners = self.race.runners().len();
         if !self.race.record(id, sums) {
-            return Flow::Continue;
+            return false;
         }
         if self.race.is_over() {
-            return Flow::End;
+            return false;
         }
         self.reporter.pass_decided(self.race);
         if self.race.runners().len() == runners {
-            return Flow::Continue;
+            return false;
         }
         self.reporter.race_event("race narrowed", self.race);
-        Flow::Narrow
+        true
     }
 
     fn needs(&self, id: BlockId) -> bool {
         self.race.needs(id)
     }
 
-    fn tick(&mut self) {
+    fn is_over(&self) -> bool {
+        self.race.is_over()
+    }
+
+    fn tick(&mut self, _: &RunView<'_, SearchJob>) {
         self.reporter
             .race_running(self.race, self.limits.time_left());
     }

@@ -1,55 +1,50 @@
-//! Runs a stream of tasks that depend on the results so far.
+//! Runs a stream of tasks, which may depend on the results so far.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use drop7_work::Job;
 
-use super::{Author, Dispatcher};
+use super::{Author, Dispatcher, Limits, RunView, Urgency};
 use crate::RunError;
-use crate::dispatch::Limits;
+use crate::scheduler::RunKind;
 use crate::window::Window;
 
 /// Makes a stream's tasks as threads ask for them, and takes their outputs in the same order.
-pub trait Feed<J: Job> {
+pub(crate) trait Feed<J: Job> {
     /// What the feed knows a task by.
     type Id: Copy;
+
+    /// A feed that is steered by its outputs gets each at once, and must start again if an author is
+    /// banned. Any other gets an output only when it, or a later one of its author, has been checked.
+    const URGENCY: Urgency;
 
     /// Another task, if there is one for now.
     fn next_task(&mut self) -> Option<(Self::Id, J::Task)>;
 
-    /// Takes an output that has passed any spot check.
-    fn take(&mut self, id: Self::Id, author: Author, output: J::Output) -> Flow;
+    /// Takes an output. Returns whether some tasks are now no longer [needed](Self::needs).
+    fn take(&mut self, id: Self::Id, author: Author, task: J::Task, output: J::Output) -> bool;
 
     /// Whether a task that was made is still needed.
-    fn needs(&self, id: Self::Id) -> bool;
+    fn needs(&self, _: Self::Id) -> bool {
+        true
+    }
+
+    /// Whether the stream should end.
+    fn is_over(&self) -> bool;
 
     /// Called every few milliseconds.
-    fn tick(&mut self);
-}
-
-/// What a stream does after an output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flow {
-    /// It goes on.
-    Continue,
-    /// It goes on without the tasks that are no longer [needed](Feed::needs).
-    Narrow,
-    /// It ends.
-    End,
+    fn tick(&mut self, _: &RunView<'_, J>) {}
 }
 
 impl<J: Job> Dispatcher<J> {
-    /// Runs the feed's tasks until it ends the stream, or until a machine whose output it has
-    /// taken is [banned](Self::is_banned).
-    pub fn stream<F: Feed<J>>(
+    /// Runs the feed's tasks until it is over, or its outputs are [tainted](Self::is_tainted).
+    pub(crate) fn stream<F: Feed<J>>(
         &mut self,
         job: &Arc<J>,
         feed: &mut F,
         limits: Limits<'_>,
     ) -> Result<(), RunError> {
-        let agrees = self.begin(job, Window::default());
-        self.scheduler.begin_stream(agrees, self.born.elapsed());
+        self.begin(job, RunKind::Stream(F::URGENCY), Window::default());
         let ended = self.follow(job, feed, limits);
         self.end(job)?;
         ended
@@ -62,29 +57,14 @@ impl<J: Job> Dispatcher<J> {
         limits: Limits<'_>,
     ) -> Result<(), RunError> {
         let mut ids = Window::default();
-        let mut authors = BTreeSet::new();
         loop {
-            if self
-                .take_news(job)?
-                .iter()
-                .any(|banned| authors.contains(banned))
-            {
+            if self.take_news(job)? && self.is_tainted() {
                 return Ok(());
             }
-            while let Some((task, worker, output)) = self.scheduler.take_next() {
-                let id = ids[task];
-                while self.tasks.pop_if(|number, _| number <= task).is_some() {}
-                while ids.pop_if(|number, _| number <= task).is_some() {}
-                authors.insert(worker);
-                self.workers.credit(&[worker]);
-                match feed.take(id, self.workers.author(worker), output) {
-                    Flow::Continue => {}
-                    Flow::Narrow => self.scheduler.withdraw(|task| !feed.needs(ids[task])),
-                    Flow::End => return Ok(()),
-                }
-            }
-            // A stream always owes a task, so that the watchdog sees when nobody can run it.
+            self.pass_on_outputs(job, feed, &mut ids)?;
+            // A stream owes a task if it can, so that the watchdog sees when nobody can run it.
             if self.scheduler.missing() == 0
+                && !feed.is_over()
                 && let Some((id, first)) = feed.next_task()
             {
                 self.scheduler.expect(job.duration(&first));
@@ -92,18 +72,53 @@ impl<J: Job> Dispatcher<J> {
                 self.tasks.push(first);
                 ids.push(id);
             }
+            if feed.is_over() {
+                return Ok(());
+            }
             let make_task = &mut || {
                 let made = feed.next_task();
                 made.map(|(id, task)| (ids.push(id), self.tasks.push(task)))
                     .is_some()
             };
-            let commands = self
-                .scheduler
-                .stream_commands(self.born.elapsed(), make_task);
+            let commands = self.scheduler.commands(self.born.elapsed(), make_task);
             self.carry_out(job, commands)?;
-            if self.wait(job, limits)? {
-                feed.tick();
+            if self.wait(job, limits, None)? {
+                feed.tick(&RunView(self));
             }
         }
+    }
+
+    /// Gives the feed every output whose turn has come.
+    fn pass_on_outputs<F: Feed<J>>(
+        &mut self,
+        job: &Arc<J>,
+        feed: &mut F,
+        ids: &mut Window<F::Id>,
+    ) -> Result<(), RunError> {
+        while !feed.is_over()
+            && let Some((number, worker)) = self.scheduler.peek_next()
+        {
+            let author = self.workers.author(worker);
+            let id = self.first_id + number as u64;
+            if F::URGENCY == Urgency::Ordering && !self.checks.is_vouched_for(author, id) {
+                let is_busy = self.scheduler.is_busy(worker);
+                let overdue = self.checks.overdue(author, is_busy, self.born.elapsed());
+                return overdue.map_or(Ok(()), |id| self.check_out_of_turn(job, author, id));
+            }
+            let (.., output) = self.scheduler.take_next().expect("it was just seen");
+            self.workers.credit(&[worker]);
+            let task = self.tasks.take_through(number);
+            if feed.take(ids.take_through(number), author, task, output) {
+                self.scheduler.withdraw(|task| !feed.needs(ids[task]));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_out_of_turn(&mut self, job: &Arc<J>, author: Author, id: u64) -> Result<(), RunError> {
+        let number = (id - self.first_id) as usize;
+        let (_, claimed) = self.scheduler.result(number).expect("it is held back");
+        self.checks.start(author, id, claimed.clone());
+        self.run_here(job, id, self.tasks[number].clone())
     }
 }

@@ -1,28 +1,38 @@
 //! Runs tasks of any kind on local threads and on workers, as the scheduler directs.
 
+mod checks;
 mod feed;
 mod outbox;
+mod round;
 mod shares;
 mod streams;
 mod transfer;
+mod view;
 mod watchdog;
 mod worker_pool;
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use drop7_pool::{Panic, ThreadPool};
+use drop7_proto::v1;
 use drop7_work::{Job, ReadyTask};
 
-use crate::scheduler::{Agrees, Command, LOCAL, Results, Scheduler, WorkerId};
+pub(crate) use crate::scheduler::Urgency;
+use crate::scheduler::{Command, LOCAL, RunKind, Scheduler, WorkerId};
 pub use crate::stop::Limits;
 use crate::window::Window;
-use crate::{Cluster, Progress, RunError};
-pub use feed::{Feed, Flow};
+use crate::{Cluster, RunError};
+use checks::Checks;
+pub(crate) use feed::Feed;
+pub use round::Gathered;
+pub(crate) use shares::LOCAL_NAME;
 pub use shares::{Author, Share};
 use streams::StreamEvent;
 use transfer::JobMessage;
+pub(crate) use view::MachineView;
+pub use view::RunView;
 use watchdog::Watchdog;
 use worker_pool::WorkerPool;
 
@@ -32,42 +42,47 @@ const TICK: Duration = Duration::from_millis(20);
 /// Orders go out after this many events at the latest, however fast results come.
 const MOST_EVENTS_AT_ONCE: usize = 256;
 
-/// Each task's output with its author, unless it came too late.
-pub type Gathered<T> = Vec<Option<(Author, T)>>;
-
 enum Event<T> {
     Local(u64, Result<T, Panic>),
     Remote(WorkerId, StreamEvent),
+    /// A feed has tasks again.
+    Wake,
 }
 
 /// Runs jobs of one kind on a cluster. Dropping it stops all its tasks everywhere.
 pub struct Dispatcher<J: Job> {
     scheduler: Scheduler<J::Output>,
+    checks: Checks<J::Output>,
     events: Receiver<Event<J::Output>>,
+    event_sender: Sender<Event<J::Output>>,
     threads: ThreadPool<J::Output>,
     workers: WorkerPool,
     watchdog: Watchdog,
     /// The job of the latest run. Workers are told of it once.
     job: Option<Arc<J>>,
-    /// Its message, once a worker has needed it.
+    /// The job's message, once a worker has needed it.
     job_message: Option<Arc<JobMessage>>,
     /// This run's tasks, from the oldest that is still needed.
     tasks: Window<J::Task>,
+    /// When this run's tasks are to end, if they have a time.
+    cutoff: Option<Instant>,
     born: Instant,
     ticked: Instant,
-    /// The id of this run's first task. Results with lower ids are late.
+    /// The id of this run's first task. Results with lower ids are late, or are checks.
     first_id: u64,
 }
 
 impl<J: Job> Dispatcher<J> {
     /// Starts opening a stream to each worker, without waiting for any.
     pub fn new(cluster: &Cluster) -> Self {
-        let (local, events) = channel();
-        let remote = local.clone();
+        let (event_sender, events) = channel();
+        let local = event_sender.clone();
+        let remote = event_sender.clone();
         Self {
-            scheduler: Scheduler::new(cluster.local_threads, fastrand::u64(..))
-                .with_checks(J::NEEDS_SPOT_CHECKS),
+            scheduler: Scheduler::new(cluster.local_threads),
+            checks: Checks::new(cluster.local_threads, fastrand::u64(..)),
             events,
+            event_sender,
             threads: ThreadPool::new(&cluster.machine, move |id, result| {
                 drop(local.send(Event::Local(id, result)))
             }),
@@ -79,91 +94,26 @@ impl<J: Job> Dispatcher<J> {
             job: None,
             job_message: None,
             tasks: Window::default(),
+            cutoff: None,
             born: Instant::now(),
             ticked: Instant::now(),
             first_id: 0,
         }
     }
 
-    /// Runs `tasks`, and returns their outputs in the same order, each with its author.
-    pub fn run(
-        &mut self,
-        job: &Arc<J>,
-        tasks: &[J::Task],
-        limits: Limits<'_>,
-        report: &mut dyn FnMut(Progress),
-    ) -> Result<Vec<(Author, J::Output)>, RunError> {
-        let (results, ended) = self.gather(job, tasks, limits, None, report);
-        ended.map(|()| results.into_iter().flatten().collect())
+    /// For a caller whose own log tells what each machine does.
+    pub(crate) fn without_rate_logs(mut self) -> Self {
+        self.workers.logs_rates = false;
+        self
     }
 
-    /// Like [`run`](Self::run), but past the `cutoff` it waits only until some task has an output.
-    /// The outputs so far come with an error too.
-    pub fn gather(
-        &mut self,
-        job: &Arc<J>,
-        tasks: &[J::Task],
-        limits: Limits<'_>,
-        cutoff: Option<Instant>,
-        report: &mut dyn FnMut(Progress),
-    ) -> (Gathered<J::Output>, Result<(), RunError>) {
-        let agrees = self.begin(job, tasks.iter().cloned().collect());
-        self.scheduler
-            .begin(tasks.len(), agrees, self.born.elapsed());
-        let work: Option<Duration> = tasks.iter().map(|task| job.duration(task)).sum();
-        self.scheduler
-            .expect(work.and_then(|work| work.checked_div(tasks.len() as u32)));
-        let (results, ended) = match self.supervise(job, limits, cutoff, report) {
-            Ok(results) => (results, Ok(())),
-            Err(error) => (
-                self.scheduler.take_results(tasks.len()).unwrap_or_default(),
-                Err(error),
-            ),
-        };
-        let ended = self.end(job).and(ended);
-        let authors = results.iter().flatten().map(|&(worker, _)| worker);
-        if ended.is_ok() {
-            self.workers.credit(&Vec::from_iter(authors));
-        }
-        let signed = |(worker, output)| (self.workers.author(worker), output);
-        let results = results.into_iter().map(|result| result.map(signed));
-        (results.collect(), ended)
+    /// A way for another thread to say that a feed has tasks again.
+    pub(crate) fn waker(&self) -> impl Fn() + Send + use<J> {
+        let sender = self.event_sender.clone();
+        move || drop(sender.send(Event::Wake))
     }
 
-    fn supervise(
-        &mut self,
-        job: &Arc<J>,
-        limits: Limits<'_>,
-        cutoff: Option<Instant>,
-        report: &mut dyn FnMut(Progress),
-    ) -> Result<Results<J::Output>, RunError> {
-        let started = Instant::now();
-        let total = self.tasks.numbers().len();
-        loop {
-            self.take_news(job)?;
-            let commands = self.scheduler.commands(self.born.elapsed());
-            self.carry_out(job, commands)?;
-            let is_late = cutoff.is_some_and(|cutoff| Instant::now() > cutoff);
-            let may_lack = if is_late { total.saturating_sub(1) } else { 0 };
-            if !self.workers.has_new_ban()
-                && let Some(results) = self.scheduler.take_results(may_lack)
-            {
-                return Ok(results);
-            }
-            if self.wait(job, limits)? {
-                let done = total - self.scheduler.missing();
-                report(Progress {
-                    done,
-                    total,
-                    elapsed: started.elapsed(),
-                    time_left: limits.time_left(),
-                });
-            }
-        }
-    }
-
-    /// Starts a run. Returns how to compare two outputs of a task, if they should be equal.
-    fn begin(&mut self, job: &Arc<J>, tasks: Window<J::Task>) -> Option<Agrees<J::Output>> {
+    fn begin(&mut self, job: &Arc<J>, kind: RunKind, tasks: Window<J::Task>) {
         if !self
             .job
             .replace(Arc::clone(job))
@@ -175,44 +125,57 @@ impl<J: Job> Dispatcher<J> {
         self.watchdog.stalled(self.ticked.elapsed(), |_| false);
         self.watchdog.restart();
         self.ticked = Instant::now();
+        self.scheduler
+            .begin(kind, tasks.numbers().len(), self.born.elapsed());
         self.tasks = tasks;
-        job.is_repeatable().then_some(J::agree)
     }
 
-    /// Cancels what is left of the run.
+    /// Cancels what is left of the run. Its checks go on.
     fn end(&mut self, job: &Arc<J>) -> Result<(), RunError> {
-        self.scheduler.begin(0, None, self.born.elapsed());
-        let commands = self.scheduler.commands(self.born.elapsed());
+        let now = self.born.elapsed();
+        self.scheduler.begin(RunKind::Round, 0, now);
+        let commands = self.scheduler.commands(now, &mut || false);
         self.carry_out(job, commands)?;
+        self.cutoff = None;
         self.first_id += std::mem::take(&mut self.tasks).numbers().end as u64;
         Ok(())
     }
 
-    /// Handles the events that have come. Returns the streams of newly banned workers.
-    fn take_news(&mut self, job: &J) -> Result<Vec<WorkerId>, RunError> {
+    /// Handles the events that have come. Returns whether a worker has been banned.
+    fn take_news(&mut self, job: &Arc<J>) -> Result<bool, RunError> {
         for _ in 0..MOST_EVENTS_AT_ONCE {
             let Ok(event) = self.events.try_recv() else {
                 break;
             };
             self.handle(job, event)?;
         }
+        if !self.workers.has_new_ban() {
+            return Ok(false);
+        }
         // Any dispatcher of this process may have banned a worker.
-        let banned = self.workers.close_banned();
-        for &stream in &banned {
+        for stream in self.workers.close_banned() {
             self.scheduler.ban(stream);
             self.watchdog.forget(stream);
         }
-        Ok(banned)
+        self.abandon_checks(WorkerPool::is_banned);
+        Ok(true)
     }
 
-    /// Waits for an event, or for the next tick. Returns whether it is time for one.
-    fn wait(&mut self, job: &J, limits: Limits<'_>) -> Result<bool, RunError> {
+    /// Waits for an event, for the next tick or until `alarm`. Returns whether it is time for a tick.
+    fn wait(
+        &mut self,
+        job: &Arc<J>,
+        limits: Limits<'_>,
+        alarm: Option<Instant>,
+    ) -> Result<bool, RunError> {
         limits.check()?;
         self.watchdog
-            .check_staffing(self.threads() > 0 || self.scheduler.missing() == 0)?;
+            .check_staffing(self.scheduler.is_staffed() || self.scheduler.missing() == 0)?;
         let elapsed = self.ticked.elapsed();
         if elapsed < TICK {
-            let patience = limits.time_left().unwrap_or(TICK).min(TICK - elapsed);
+            let ends = [alarm, limits.deadline].into_iter().flatten();
+            let end = ends.fold(self.ticked + TICK, Instant::min);
+            let patience = end.saturating_duration_since(Instant::now());
             if let Ok(event) = self.events.recv_timeout(patience) {
                 self.handle(job, event)?;
             }
@@ -225,21 +188,26 @@ impl<J: Job> Dispatcher<J> {
         {
             self.remove(worker, "it made no progress");
         }
-        self.scheduler.wake_all();
-        self.workers.log_rates();
+        // A longer gap is this process's own delay, and says nothing about the workers.
+        self.scheduler.tick(elapsed.min(2 * TICK));
+        self.workers.log(|worker| self.scheduler.is_lagging(worker));
         Ok(true)
     }
 
-    fn handle(&mut self, job: &J, event: Event<J::Output>) -> Result<(), RunError> {
-        let now = self.born.elapsed();
-        let first_id = self.first_id;
-        let task_of = |id: u64| id.checked_sub(first_id).map(|task| task as usize);
+    fn handle(&mut self, job: &Arc<J>, event: Event<J::Output>) -> Result<(), RunError> {
         match event {
-            Event::Local(id, result) => {
-                if let Some(task) = task_of(id) {
-                    let output = result.map_err(|panic| RunError::Panicked(panic.0))?;
-                    self.workers.count_results(LOCAL, 1);
-                    self.scheduler.finish(LOCAL, task, output, now);
+            Event::Wake => self.scheduler.wake_all(),
+            Event::Local(id, Err(panic)) if id >= self.first_id || self.checks.is_checking(id) => {
+                self.checks.settle(id, |_| true);
+                return Err(RunError::Panicked(panic.0));
+            }
+            Event::Local(_, Err(_)) => {}
+            Event::Local(id, Ok(output)) => {
+                if let Some(author) = self.checks.settle(id, |own| J::agree(own, &output)) {
+                    self.workers.ban(author, "failed a spot check");
+                }
+                if let Some(task) = self.task_held(LOCAL, id) {
+                    self.finish(LOCAL, task, output);
                 }
             }
             Event::Remote(worker, StreamEvent::Opened(peer, orders)) => {
@@ -249,28 +217,16 @@ impl<J: Job> Dispatcher<J> {
                 self.watchdog.watch(worker);
                 self.workers.add(worker, &peer, orders);
             }
-            Event::Remote(worker, StreamEvent::Progress(results)) => {
+            Event::Remote(worker, StreamEvent::Progress(results, thinking)) => {
                 self.watchdog.hear(worker, !results.is_empty());
-                self.workers.count_results(worker, results.len());
+                self.scheduler.note_thinking(worker, thinking);
                 for result in results {
-                    let Some(task) = task_of(result.id) else {
-                        continue;
-                    };
-                    let task_of_result = self.tasks.get(task);
-                    let fits =
-                        |output: &_| task_of_result.is_none_or(|task| job.fits(task, output));
-                    match result
-                        .kind
-                        .and_then(|kind| job.decode_output(kind))
-                        .filter(fits)
-                    {
-                        Some(output) => self.scheduler.finish(worker, task, output, now),
-                        None => self.workers.ban(worker, "sent a malformed result"),
-                    }
+                    self.take_result(job, worker, result)?;
                 }
             }
             Event::Remote(worker, StreamEvent::Disowned) => {
-                self.workers.ban(worker, "failed a spot check")
+                self.workers
+                    .ban(self.workers.author(worker), "failed a spot check");
             }
             Event::Remote(worker, StreamEvent::Closed(reason)) => {
                 if self.scheduler.is_busy(worker) {
@@ -282,24 +238,86 @@ impl<J: Job> Dispatcher<J> {
         Ok(())
     }
 
+    /// The task with that id, if the worker still owes it.
+    fn task_held(&self, worker: WorkerId, id: u64) -> Option<usize> {
+        let task = usize::try_from(id.checked_sub(self.first_id)?).ok()?;
+        self.scheduler.holds(worker, task).then_some(task)
+    }
+
+    fn take_result(
+        &mut self,
+        job: &Arc<J>,
+        worker: WorkerId,
+        v1::Result { id, kind }: v1::Result,
+    ) -> Result<(), RunError> {
+        let Some(task) = self.task_held(worker, id) else {
+            return Ok(());
+        };
+        let author = self.workers.author(worker);
+        let output = kind.and_then(|kind| job.decode_output(kind));
+        let Some(output) = output.filter(|output| job.fits(&self.tasks[task], output)) else {
+            self.workers.ban(author, "sent a malformed result");
+            return Ok(());
+        };
+        let would_delay = self.scheduler.is_ending();
+        let now = self.born.elapsed();
+        let is_checkable = J::NEEDS_SPOT_CHECKS && job.is_repeatable();
+        if is_checkable && self.checks.is_due(author, id, would_delay, now) {
+            self.checks.start(author, id, output.clone());
+            // If this machine is racing for the task, its run becomes the check.
+            if !self.scheduler.holds(LOCAL, task) {
+                self.run_here(job, id, self.tasks[task].clone())?;
+            }
+        }
+        self.finish(worker, task, output);
+        Ok(())
+    }
+
+    fn finish(&mut self, worker: WorkerId, task: usize, output: J::Output) {
+        self.workers.count_result(worker);
+        self.scheduler
+            .finish(worker, task, output, self.born.elapsed());
+    }
+
+    fn run_here(&mut self, job: &Arc<J>, id: u64, task: J::Task) -> Result<(), RunError> {
+        let ready = ReadyTask::new(job, task, |output| output);
+        self.threads.submit(id, ready).map_err(RunError::Thread)
+    }
+
+    fn abandon_checks(&mut self, is_unwanted: fn(&WorkerPool, Author) -> bool) {
+        let ids = self.checks.abandon(|own| is_unwanted(&self.workers, own));
+        self.threads.cancel(|id| ids.contains(&id));
+    }
+
+    /// The task as that worker is to run it.
+    fn task_for(&self, job: &J, worker: WorkerId, task: usize) -> J::Task {
+        let task = &self.tasks[task];
+        match self.cutoff {
+            Some(cutoff) => {
+                let back_by = Instant::now() + self.scheduler.round_trip(worker);
+                J::within(job, task, cutoff.saturating_duration_since(back_by))
+            }
+            None => task.clone(),
+        }
+    }
+
     fn carry_out(&mut self, job: &Arc<J>, commands: Vec<Command>) -> Result<(), RunError> {
         let first_id = self.first_id;
         let id_of = |task: usize| first_id + task as u64;
         for command in commands {
             match command {
                 Command::Assign(LOCAL, task) => {
-                    let ready = ReadyTask::new(job, self.tasks[task].clone(), |output| output);
-                    self.threads
-                        .submit(id_of(task), ready)
-                        .map_err(RunError::Thread)?;
+                    self.run_here(job, id_of(task), self.task_for(job, LOCAL, task))?;
                 }
+                Command::Cancel(LOCAL, task) if self.checks.is_checking(id_of(task)) => {}
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {
+                    let message = J::encode_task(&self.task_for(job, worker, task));
                     if let Some(outbox) = self.workers.outbox(worker) {
                         let job_message = self
                             .job_message
                             .get_or_insert_with(|| Arc::new(JobMessage::new(job.encode())));
-                        outbox.assign(id_of(task), J::encode_task(&self.tasks[task]), job_message);
+                        outbox.assign(id_of(task), message, job_message);
                     }
                 }
                 Command::Cancel(worker, task) => {
@@ -307,7 +325,6 @@ impl<J: Job> Dispatcher<J> {
                         outbox.cancel(id_of(task));
                     }
                 }
-                Command::Ban(worker) => self.workers.ban(worker, "failed a spot check"),
             }
         }
         self.workers.flush();
@@ -331,13 +348,34 @@ impl<J: Job> Dispatcher<J> {
         self.workers.take_shares()
     }
 
-    /// Threads that take tasks now, here and on workers.
+    /// The threads that are worth making tasks for, here and on workers.
     pub fn threads(&self) -> usize {
         self.scheduler.threads()
+    }
+
+    /// Whether any worker has ever joined.
+    pub(crate) fn has_had_workers(&self) -> bool {
+        self.workers.has_had_any
+    }
+
+    /// How many of the machine's results have passed a check.
+    pub(crate) fn checks_passed(&self, author: Author) -> u32 {
+        self.checks.passed(author)
+    }
+
+    /// The machine's name, as in a [`Share`].
+    pub(crate) fn name_of(&self, author: Author) -> Option<&str> {
+        self.workers.name_of(author)
     }
 
     /// Whether the machine has been banned for a wrong result. Its earlier ones must not be kept.
     pub fn is_banned(&self, author: Author) -> bool {
         self.workers.is_banned(author)
+    }
+
+    /// Whether a machine has been banned whose outputs were given out since the shares were last
+    /// taken. All that came of them must then be done again.
+    pub fn is_tainted(&self) -> bool {
+        self.workers.is_tainted()
     }
 }

@@ -11,7 +11,7 @@ use crate::Cluster;
 use crate::scheduler::{LOCAL, WorkerId};
 
 /// No worker has this name, since theirs end with an address.
-const LOCAL_NAME: &str = "local";
+pub(crate) const LOCAL_NAME: &str = "local";
 
 /// One worker's part of the work.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -55,31 +55,43 @@ impl Author {
     }
 }
 
-struct Member {
+pub(super) struct Member {
     id: Option<u64>,
-    share: Share,
-    /// Results since rates were last taken, used or not.
+    pub(super) threads: usize,
+    pub(super) share: Share,
+    /// Its results since the shares were last taken, used or not.
+    pub(super) results: u64,
+    /// Its results since the rates were last taken.
     recent: u64,
 }
 
 pub(super) struct Shares(BTreeMap<WorkerId, Member>);
 
 impl Shares {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(local_threads: usize) -> Self {
         let mut shares = Self(BTreeMap::new());
-        shares.add(LOCAL, None, LOCAL_NAME.into());
+        shares.add(LOCAL, None, LOCAL_NAME.into(), local_threads);
         shares
     }
 
-    pub(super) fn add(&mut self, worker: WorkerId, id: Option<u64>, name: String) {
-        self.0.insert(
-            worker,
-            Member {
-                id,
-                share: Share { name, tasks: 0 },
-                recent: 0,
-            },
-        );
+    pub(super) fn add(&mut self, worker: WorkerId, id: Option<u64>, name: String, threads: usize) {
+        let member = Member {
+            id,
+            threads,
+            share: Share { name, tasks: 0 },
+            results: 0,
+            recent: 0,
+        };
+        self.0.insert(worker, member);
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = (WorkerId, &Member)> {
+        self.0.iter().map(|(&worker, member)| (worker, member))
+    }
+
+    pub(super) fn name_of(&self, Author(id): Author) -> Option<&str> {
+        let member = self.0.values().find(|member| member.id == id)?;
+        Some(&member.share.name)
     }
 
     pub(super) fn name(&self, worker: WorkerId) -> Option<&str> {
@@ -98,10 +110,11 @@ impl Shares {
         removed.map(|(worker, _)| worker).collect()
     }
 
-    pub(super) fn count_results(&mut self, worker: WorkerId, results: u64) {
-        self.0
-            .entry(worker)
-            .and_modify(|member| member.recent += results);
+    pub(super) fn count_result(&mut self, worker: WorkerId) {
+        if let Some(member) = self.0.get_mut(&worker) {
+            member.results += 1;
+            member.recent += 1;
+        }
     }
 
     /// The busiest machines' rates and shares since the last call, which was `elapsed` ago.
@@ -151,6 +164,7 @@ impl Shares {
     pub(super) fn take(&mut self, is_present: impl Fn(WorkerId) -> bool) -> Vec<Share> {
         let mut shares: Vec<Share> = Vec::new();
         for member in self.0.values_mut() {
+            member.results = 0;
             member.recent = 0;
             let tasks = std::mem::take(&mut member.share.tasks);
             Share {

@@ -24,9 +24,10 @@ const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 pub(super) enum StreamEvent {
     /// Dropping the sender closes the stream.
     Opened(Box<Peer>, mpsc::UnboundedSender<Outgoing>),
-    /// Results, or with none a sign that a long task or a transfer is getting on.
-    Progress(Vec<v1::Result>),
-    /// Its worker has caught this tab in a wrong result.
+    /// Results, or with none a sign that a long task or a transfer is getting on, and the
+    /// processor time spent since the last such event.
+    Progress(Vec<v1::Result>, Duration),
+    /// Another coordinator has caught this tab in a wrong result.
     Disowned,
     Closed(String),
 }
@@ -77,7 +78,7 @@ async fn stream(
     let (orders, outbox) = mpsc::unbounded_channel();
     let hung_up = orders.downgrade();
     let mut client = peer.client.clone();
-    let on_progress = &|| events(worker, StreamEvent::Progress(Vec::new()));
+    let on_progress = &|| events(worker, StreamEvent::Progress(Vec::new(), Duration::ZERO));
     let networks = NetworkSender::new(client.clone(), on_progress);
     let (wire, to_send) = mpsc::unbounded_channel();
     let mut request = tonic::Request::new(UnboundedReceiverStream::new(to_send));
@@ -93,14 +94,15 @@ async fn stream(
     let listen = async {
         let mut reports = client.work(request).await?.into_inner();
         announce();
-        let mut heartbeats = 0;
+        let mut reported = 0;
         while let Some(report) = reports.message().await? {
             if hung_up.strong_count() == 0 {
                 break;
             }
-            let is_alive = std::mem::replace(&mut heartbeats, report.beats) != report.beats;
-            if is_alive || !report.results.is_empty() {
-                events(worker, StreamEvent::Progress(report.results));
+            let before = std::mem::replace(&mut reported, report.thinking_microseconds);
+            let thinking = Duration::from_micros(reported.saturating_sub(before));
+            if !thinking.is_zero() || !report.results.is_empty() {
+                events(worker, StreamEvent::Progress(report.results, thinking));
             }
         }
         Ok::<_, tonic::Status>(())

@@ -62,7 +62,9 @@ impl Watchdog {
     /// Notes a sign of progress.
     pub(super) fn hear(&mut self, worker: WorkerId, has_results: bool) {
         self.stalls = 0;
-        self.losses *= usize::from(!has_results);
+        if has_results {
+            self.losses = 0;
+        }
         self.silences
             .entry(worker)
             .and_modify(|silence| *silence = Duration::ZERO);

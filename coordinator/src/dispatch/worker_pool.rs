@@ -1,20 +1,21 @@
 //! The workers that a dispatcher has a stream to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::task::AbortHandle;
-use tracing::{info, warn};
+use tracing::{debug, info, warn};
 
 use super::outbox::{Outbox, Outgoing};
-use super::shares::{Author, Share, Shares};
+use super::shares::{Author, Member, Share, Shares};
 use super::streams::{EventSink, keep_streams_open};
 use crate::Cluster;
-use crate::fleet::Peer;
-use crate::scheduler::WorkerId;
+use crate::fleet::{Peer, Profile};
+use crate::log_targets::PROGRESS_LOG;
+use crate::scheduler::{LOCAL, WorkerId};
 
-const FIRST_LOG: Duration = Duration::from_millis(500);
+const FIRST_LOG: Duration = Duration::from_secs(3);
 const RAREST_LOG: Duration = Duration::from_secs(30);
 
 /// Dropping it hangs up on them all.
@@ -25,6 +26,12 @@ pub(super) struct WorkerPool {
     connector: Option<AbortHandle>,
     /// The cluster's count of bans, when they were last acted on.
     bans: usize,
+    /// Whose results have been used since the shares were last taken.
+    credited: BTreeSet<Author>,
+    /// The workers that have been logged as lagging.
+    laggards: BTreeSet<WorkerId>,
+    pub(super) has_had_any: bool,
+    pub(super) logs_rates: bool,
     logged: Instant,
     log_every: Duration,
 }
@@ -38,13 +45,17 @@ impl WorkerPool {
                 .abort_handle()
         });
         let outboxes = BTreeMap::new();
-        let shares = Shares::new();
+        let shares = Shares::new(cluster.local_threads);
         Self {
             cluster: cluster.clone(),
             outboxes,
             shares,
             connector,
             bans: 0,
+            credited: BTreeSet::new(),
+            laggards: BTreeSet::new(),
+            has_had_any: false,
+            logs_rates: true,
             logged: Instant::now(),
             log_every: FIRST_LOG,
         }
@@ -52,17 +63,21 @@ impl WorkerPool {
 
     pub(super) fn add(&mut self, worker: WorkerId, peer: &Peer, orders: UnboundedSender<Outgoing>) {
         let name = peer.label();
-        let profile = &peer.profile;
-        if self
-            .cluster
-            .fleet
-            .as_ref()
-            .is_some_and(|fleet| fleet.mark_present(peer.id, true))
+        let Profile {
+            threads, kernel, ..
+        } = &peer.profile;
+        if let Some(fleet) = &self.cluster.fleet
+            && fleet.mark_present(peer.id, true)
         {
-            info!(worker = %name, threads = profile.threads, kernel = %profile.kernel, "worker joined");
+            // Those that were there from the start are no news. The answer names them.
+            match fleet.is_young() {
+                true => debug!(worker = %name, threads, %kernel, "worker joined"),
+                false => info!(worker = %name, threads, %kernel, "worker joined"),
+            }
         }
+        self.has_had_any = true;
         self.outboxes.insert(worker, Outbox::new(orders));
-        self.shares.add(worker, Some(peer.id), name);
+        self.shares.add(worker, Some(peer.id), name, *threads);
         // Its stream may have been opening while it was banned.
         self.bans = 0;
     }
@@ -77,13 +92,13 @@ impl WorkerPool {
         }
     }
 
-    /// Bans the machine behind `worker` from the whole cluster.
-    pub(super) fn ban(&mut self, worker: WorkerId, fault: &str) {
-        if let (Some(fleet), Author(Some(id))) = (&self.cluster.fleet, self.author(worker))
+    /// Bans the machine from the whole cluster.
+    pub(super) fn ban(&mut self, author: Author, fault: &str) {
+        if let (Some(fleet), Author(Some(id))) = (&self.cluster.fleet, author)
             && fleet.ban(id)
         {
             warn!(
-                worker = self.shares.name(worker),
+                worker = self.name_of(author),
                 "worker {fault}; dropping it and redoing its work"
             );
         }
@@ -120,14 +135,35 @@ impl WorkerPool {
             .is_some_and(|(fleet, id)| fleet.is_banned(id))
     }
 
-    pub(super) fn count_results(&mut self, worker: WorkerId, results: usize) {
-        self.shares.count_results(worker, results as u64);
+    pub(super) fn is_tainted(&self) -> bool {
+        self.credited.iter().any(|&author| self.is_banned(author))
     }
 
-    /// Now and then, logs how fast each machine is working.
-    pub(super) fn log_rates(&mut self) {
+    pub(super) fn name_of(&self, author: Author) -> Option<&str> {
+        self.shares.name_of(author)
+    }
+
+    /// The machines that take tasks now.
+    pub(super) fn present(&self) -> impl Iterator<Item = (WorkerId, &Member)> {
+        self.shares.members().filter(|(worker, member)| {
+            member.threads > 0 && (*worker == LOCAL || self.outboxes.contains_key(worker))
+        })
+    }
+
+    pub(super) fn count_result(&mut self, worker: WorkerId) {
+        self.shares.count_result(worker);
+    }
+
+    /// Logs each worker that has begun to lag, and now and then how fast each machine is working.
+    pub(super) fn log(&mut self, is_lagging: impl Fn(WorkerId) -> bool) {
+        for &worker in self.outboxes.keys() {
+            if is_lagging(worker) && self.laggards.insert(worker) {
+                let worker = self.shares.name(worker);
+                info!(target: PROGRESS_LOG, worker, "worker is busy with other things; nobody waits for it");
+            }
+        }
         let elapsed = self.logged.elapsed();
-        if elapsed >= self.log_every {
+        if self.logs_rates && elapsed >= self.log_every {
             let rates = self.shares.take_rates(elapsed);
             if !self.outboxes.is_empty() {
                 info!("machines: {rates}");
@@ -148,12 +184,15 @@ impl WorkerPool {
 
     /// Counts a task for each of `authors`.
     pub(super) fn credit(&mut self, authors: &[WorkerId]) {
+        let machines = authors.iter().map(|&worker| self.shares.author(worker));
+        self.credited.extend(machines);
         self.shares.credit(authors, &self.cluster);
     }
 
     pub(super) fn take_shares(&mut self) -> Vec<Share> {
         self.logged = Instant::now();
         self.log_every = FIRST_LOG;
+        self.credited.clear();
         let mut shares = self
             .shares
             .take(|worker| self.outboxes.contains_key(&worker));

@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::time::Instant;
 
+use drop7_proto::v1::worker_client::WorkerClient;
+use tonic::transport::Channel;
+
 use super::dial::Peer;
 use super::status::{WorkerError, WorkerStatus};
 
@@ -49,6 +52,12 @@ impl Directory {
             }
         }
         by_id.into_values()
+    }
+
+    /// The worker through which that tab is reached, if it is one.
+    pub(super) fn host_of_tab(&self, id: u64) -> Option<WorkerClient<Channel>> {
+        let tab = self.peers().find(|peer| peer.id == id && peer.is_tab)?;
+        Some(tab.client.clone())
     }
 
     fn error_of(&self, peer: &Peer) -> Option<WorkerError> {

@@ -8,9 +8,11 @@ mod status;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 
 use drop7_proto::JoinCode;
+use drop7_proto::v1::DismissRequest;
 use parking_lot::Mutex;
 use tokio::runtime::{Handle, Runtime};
 use tokio::sync::watch;
@@ -19,6 +21,11 @@ pub(crate) use dial::Peer;
 pub(crate) use directory::Directory;
 use discovery::Discovery;
 pub use status::{Profile, WorkerError, WorkerStatus};
+
+/// The time in which the workers that were already running answer.
+const YOUTH: Duration = Duration::from_secs(2);
+/// How long a process that is ending waits to have a wrong tab dismissed.
+const DISMISSAL_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Where to look for workers. With no names and no code, nothing touches the network.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +44,9 @@ pub(crate) struct Fleet {
     handle: Handle,
     discovery: Arc<Discovery>,
     present: Mutex<HashSet<u64>>,
+    /// Each closes when a worker has been told to dismiss a tab.
+    dismissals: Mutex<Vec<mpsc::Receiver<()>>>,
+    started: Instant,
 }
 
 impl Fleet {
@@ -77,6 +87,8 @@ impl Fleet {
             runtime: Some(runtime),
             discovery,
             present: Mutex::default(),
+            dismissals: Mutex::default(),
+            started: Instant::now(),
         }))
     }
 
@@ -108,11 +120,25 @@ impl Fleet {
         }
     }
 
-    /// Returns whether the ban is new.
+    /// Whether the first workers are still being reached.
+    pub(crate) fn is_young(&self) -> bool {
+        self.started.elapsed() < YOUTH
+    }
+
+    /// Returns whether the ban is new. A tab's worker is told, so that the device stays out.
     pub(crate) fn ban(&self, id: u64) -> bool {
-        self.discovery
-            .directory
-            .send_if_modified(|directory| directory.banned.insert(id))
+        let directory = &self.discovery.directory;
+        let host = directory.borrow().host_of_tab(id);
+        let is_new = directory.send_if_modified(|directory| directory.banned.insert(id));
+        if let Some(mut host) = host.filter(|_| is_new) {
+            let (told, dismissal) = mpsc::channel();
+            self.dismissals.lock().push(dismissal);
+            self.handle.spawn(async move {
+                let _ = host.dismiss(DismissRequest { tab: id }).await;
+                let _ = told.send(());
+            });
+        }
+        is_new
     }
 
     pub(crate) fn bans(&self) -> usize {
@@ -135,6 +161,10 @@ impl Drop for Fleet {
     fn drop(&mut self) {
         for name in self.discovery.directory.borrow().awaited() {
             tracing::warn!(target: crate::log_targets::UNUSABLE_WORKER_LOG, "the work ended before worker {name} answered; `drop7 status` shows whether it is unreachable");
+        }
+        let deadline = Instant::now() + DISMISSAL_PATIENCE;
+        for dismissal in self.dismissals.get_mut() {
+            let _ = dismissal.recv_timeout(deadline.saturating_duration_since(Instant::now()));
         }
         // A name look-up cannot be cancelled, so it is not waited for.
         if let Some(runtime) = self.runtime.take() {

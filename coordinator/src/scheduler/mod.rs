@@ -1,5 +1,14 @@
 //! Decides who runs which task. A plain state machine: no clock, no socket, no thread.
+//!
+//! No machine is ever waited for while another could do its task, so a bad one costs nothing but
+//! its own help. `backups` says when a task goes to a second machine, and `lookahead` keeps slow
+//! machines away from the tasks that a stream needs next.
 
+mod backups;
+#[cfg(test)]
+mod harmless;
+mod lookahead;
+mod pace;
 mod queue;
 #[cfg(test)]
 mod scaling;
@@ -10,35 +19,22 @@ mod stream;
 mod tests;
 mod worker_state;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use lookahead::Lookahead;
+pub(crate) use lookahead::Urgency;
 use queue::Queue;
 use worker_state::WorkerState;
 
 use crate::window::Window;
 
-/// Workers whose first result of a round is checked. More would swamp the local threads.
-const FIRST_CHECKS: usize = 16;
-/// Of the other results, one in this many is checked.
-const CHECK_ONE_IN: u32 = 64;
-/// Once rounds have waited for checks for one part in this many of their time, only new workers
-/// are checked until that is no longer so.
-const MOST_DELAY_ONE_IN: u32 = 20;
-
-/// One more worker may race for a task after each such silence, which is longer than a Wi-Fi stall.
-const SILENCE_A_RIVAL: Duration = Duration::from_millis(250);
-
 /// One worker, for as long as it stays connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct WorkerId(pub(crate) u64);
 
-/// This machine's threads. They are trusted, and run the spot checks.
+/// This machine's threads.
 pub(crate) const LOCAL: WorkerId = WorkerId(0);
-
-/// Whether two results of one task are the same.
-pub(crate) type Agrees<R> = fn(&R, &R) -> bool;
 
 /// Each task's author and result, if it has one.
 pub(crate) type Results<R> = Vec<Option<(WorkerId, R)>>;
@@ -48,15 +44,23 @@ pub(crate) type Results<R> = Vec<Option<(WorkerId, R)>>;
 pub(crate) enum Command {
     Assign(WorkerId, usize),
     Cancel(WorkerId, usize),
-    /// The worker failed a spot check. Its results are already withdrawn.
-    Ban(WorkerId),
+}
+
+/// What kind of run is under way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RunKind {
+    /// A list of tasks that give the same result on any machine.
+    Round,
+    /// A list of tasks that do not. Of two runs of one the quicker would win, which is a bias.
+    UnrepeatableRound,
+    /// Tasks that are made as threads ask for them, and whose results are taken in order.
+    Stream(Urgency),
 }
 
 struct Slot<R> {
     holders: Vec<WorkerId>,
     result: Option<(WorkerId, R)>,
-    awaits_check: bool,
-    /// In a stream, it is no longer wanted.
+    /// Whether a stream no longer wants the task.
     is_withdrawn: bool,
 }
 
@@ -65,7 +69,6 @@ impl<R> Default for Slot<R> {
         Self {
             holders: Vec::new(),
             result: None,
-            awaits_check: false,
             is_withdrawn: false,
         }
     }
@@ -73,240 +76,207 @@ impl<R> Default for Slot<R> {
 
 pub(crate) struct Scheduler<R> {
     workers: BTreeMap<WorkerId, WorkerState>,
-    /// Threads that take tasks, over all workers.
-    threads: usize,
+    /// The threads of the reliable workers, as of the last tick.
+    reliable_threads: usize,
     /// Workers that may have room for more.
     may_take_more: BTreeSet<WorkerId>,
+    kind: RunKind,
     slots: Window<Slot<R>>,
-    is_stream: bool,
     queue: Queue,
-    /// Unfinished tasks that somebody holds, by how many hold them.
-    running: BTreeSet<(usize, Reverse<usize>)>,
-    checks: VecDeque<usize>,
+    /// Unfinished tasks that somebody holds.
+    running: BTreeSet<usize>,
+    /// How many tasks have no result yet.
     missing: usize,
-    unchecked: usize,
-    has_checks: bool,
-    first_checks_left: usize,
-    /// Compares two results of one task. `None` if the tasks do not repeat.
-    agrees: Option<Agrees<R>>,
-    /// What a task of this round is expected to take.
+    /// What a task of this run is expected to take.
     task_time: Option<Duration>,
-    /// When a result last came, or the round began.
-    last_news: Duration,
-    /// The time that all rounds have spent on tasks, and then on waiting for checks.
-    worked: Duration,
-    delayed: Duration,
-    random: fastrand::Rng,
+    lookahead: Lookahead,
     commands: Vec<Command>,
 }
 
 impl<R> Scheduler<R> {
-    /// With no `local_threads`, this machine only runs spot checks.
-    pub(crate) fn new(local_threads: usize, seed: u64) -> Self {
+    pub(crate) fn new(local_threads: usize) -> Self {
         Self {
             workers: BTreeMap::from([(LOCAL, WorkerState::new(local_threads, Duration::ZERO))]),
-            threads: local_threads,
+            reliable_threads: local_threads,
             may_take_more: BTreeSet::new(),
+            kind: RunKind::Round,
             slots: Window::default(),
-            is_stream: false,
             queue: Queue::default(),
             running: BTreeSet::new(),
-            checks: VecDeque::new(),
             missing: 0,
-            unchecked: 0,
-            has_checks: true,
-            first_checks_left: 0,
-            agrees: None,
             task_time: None,
-            last_news: Duration::ZERO,
-            worked: Duration::ZERO,
-            delayed: Duration::ZERO,
-            random: fastrand::Rng::with_seed(seed),
+            lookahead: Lookahead::new(Duration::ZERO),
             commands: Vec::new(),
         }
     }
 
-    pub(crate) fn with_checks(self, has_checks: bool) -> Self {
-        Self { has_checks, ..self }
-    }
-
-    /// Starts a round of `tasks`, and cancels what is left of the last.
-    pub(crate) fn begin(&mut self, tasks: usize, agrees: Option<Agrees<R>>, now: Duration) {
+    /// Starts a run with its first `tasks`, and cancels what is left of the last.
+    pub(crate) fn begin(&mut self, kind: RunKind, tasks: usize, now: Duration) {
         for (&worker, state) in &mut self.workers {
-            self.commands
-                .extend(state.restart().map(|task| Command::Cancel(worker, task)));
+            let cancels = state.restart().map(|task| Command::Cancel(worker, task));
+            self.commands.extend(cancels);
         }
+        self.kind = kind;
         self.slots = (0..tasks).map(|_| Slot::default()).collect();
-        self.is_stream = false;
         self.queue = Queue::new(tasks);
         self.running.clear();
-        self.checks.clear();
         self.missing = tasks;
-        self.unchecked = 0;
-        self.first_checks_left = FIRST_CHECKS;
-        self.agrees = agrees;
-        self.last_news = now;
+        self.lookahead = Lookahead::new(now);
+        self.count_reliable_threads();
         self.wake_all();
     }
 
-    /// Says how long the round's tasks take, so that a far worker's first order is large enough.
+    /// Says how long the run's tasks take, so that a far worker's first order is large enough.
     pub(crate) fn expect(&mut self, task_time: Option<Duration>) {
         self.task_time = task_time;
+        for state in self.workers.values_mut() {
+            state.expect(task_time);
+        }
     }
 
     pub(crate) fn join(&mut self, worker: WorkerId, threads: usize, round_trip: Duration) {
-        self.workers
-            .insert(worker, WorkerState::new(threads, round_trip));
-        self.threads += threads;
+        let mut state = WorkerState::new(threads, round_trip);
+        state.expect(self.task_time);
+        self.workers.insert(worker, state);
+        self.lookahead.expire();
         self.may_take_more.insert(worker);
     }
 
     /// The worker's unfinished tasks go back in the queue. Its results stand.
     pub(crate) fn leave(&mut self, worker: WorkerId) {
-        let Some(mut state) = self.workers.remove(&worker) else {
-            return;
-        };
-        self.threads -= state.threads;
-        for task in state.restart() {
-            self.set_holders(task, |holders| holders.retain(|&holder| holder != worker));
-            if self.slots[task].holders.is_empty() {
+        self.take_back_tasks(worker);
+        if self.workers.remove(&worker).is_some() {
+            for state in self.workers.values_mut() {
+                state.is_set_aside = false;
+            }
+            self.count_reliable_threads();
+            self.lookahead.expire();
+        }
+    }
+
+    /// Like [`leave`](Self::leave), and the worker's results that have not been taken are redone.
+    pub(crate) fn ban(&mut self, worker: WorkerId) {
+        self.leave(worker);
+        self.forget_results(worker);
+    }
+
+    fn take_back_tasks(&mut self, worker: WorkerId) -> Vec<usize> {
+        let state = self.workers.get_mut(&worker);
+        let tasks = Vec::from_iter(state.into_iter().flat_map(WorkerState::restart));
+        for &task in &tasks {
+            let holders = &mut self.slots[task].holders;
+            holders.retain(|&holder| holder != worker);
+            if holders.is_empty() {
+                self.running.remove(&task);
                 self.queue.put_back(task);
             }
         }
         self.wake_all();
+        tasks
+    }
+
+    fn forget_results(&mut self, worker: WorkerId) {
+        for task in self.slots.numbers() {
+            let result = &mut self.slots[task].result;
+            if result.take_if(|(author, _)| *author == worker).is_some() {
+                self.missing += 1;
+                self.queue.put_back(task);
+            }
+        }
     }
 
     /// Takes a result. One that the worker was not asked for, or no longer is, is ignored.
     pub(crate) fn finish(&mut self, worker: WorkerId, task: usize, result: R, now: Duration) {
-        let Some(is_first) = self
-            .workers
-            .get_mut(&worker)
-            .and_then(|state| state.finish(task, now))
-        else {
+        let state = self.workers.get_mut(&worker);
+        if !state.is_some_and(|state| state.finish(task, now)) {
             return;
-        };
-        let waited = now.saturating_sub(std::mem::replace(&mut self.last_news, now));
-        *if self.missing == 0 {
-            &mut self.delayed
-        } else {
-            &mut self.worked
-        } += waited;
+        }
         self.may_take_more.insert(worker);
-        if let Some((author, claimed)) = &self.slots[task].result {
-            let author = *author;
-            let is_right = self.agrees.is_none_or(|agrees| agrees(claimed, &result));
-            self.end_check(task);
-            if is_right {
-                self.slots[task].holders.clear();
-                self.workers
-                    .entry(author)
-                    .and_modify(|state| state.is_on_probation = false);
-                return;
+        for rival in &self.slots[task].holders {
+            if let Some(state) = self.workers.get_mut(rival) {
+                state.note_overtaken(task, now);
             }
-            self.ban(author);
-            self.commands.push(Command::Ban(author));
         }
         self.cancel_holders(task);
         self.slots[task].result = Some((worker, result));
         self.missing -= 1;
-        if worker != LOCAL && self.has_checks && self.wants_check(worker, is_first) {
-            self.slots[task].awaits_check = true;
-            self.unchecked += 1;
-            self.checks.push_back(task);
-            self.may_take_more.insert(LOCAL);
-        }
     }
 
     fn cancel_holders(&mut self, task: usize) {
-        for holder in self.slots[task].holders.clone() {
-            if self
-                .workers
-                .get_mut(&holder)
-                .is_some_and(|state| state.release(task))
-            {
+        self.running.remove(&task);
+        for holder in std::mem::take(&mut self.slots[task].holders) {
+            let state = self.workers.get_mut(&holder);
+            if state.is_some_and(|state| state.release(task)) {
                 self.commands.push(Command::Cancel(holder, task));
                 self.may_take_more.insert(holder);
             }
         }
-        self.set_holders(task, Vec::clear);
     }
 
-    fn wants_check(&mut self, worker: WorkerId, is_first: bool) -> bool {
-        let Some(state) = self
-            .workers
-            .get_mut(&worker)
-            .filter(|_| self.agrees.is_some())
-        else {
-            return false;
-        };
-        let can_afford = self.delayed * MOST_DELAY_ONE_IN <= self.worked;
-        let is_due = is_first && self.first_checks_left > 0 && (can_afford || !state.was_checked);
-        self.first_checks_left -= usize::from(is_due);
-        state.is_on_probation |= is_due;
-        state.was_checked |= is_due;
-        is_due || (can_afford && self.checks.is_empty() && self.random.u32(..CHECK_ONE_IN) == 0)
-    }
-
-    fn end_check(&mut self, task: usize) {
-        self.unchecked -= usize::from(std::mem::take(&mut self.slots[task].awaits_check));
-    }
-
-    /// Like [`leave`](Self::leave), and the worker's results of this round are redone too.
-    pub(crate) fn ban(&mut self, worker: WorkerId) {
-        self.leave(worker);
-        for task in self.slots.numbers() {
-            if self.slots[task]
-                .result
-                .take_if(|(author, _)| *author == worker)
-                .is_some()
-            {
-                self.missing += 1;
-                self.end_check(task);
-                // A check that is under way becomes the task's new run.
-                if self.slots[task].holders.is_empty() {
-                    self.queue.put_back(task);
-                }
-            }
+    /// Notes processor time that the worker has spent on its tasks.
+    pub(crate) fn note_thinking(&mut self, worker: WorkerId, time: Duration) {
+        if let Some(state) = self.workers.get_mut(&worker) {
+            state.pace.add_thinking(time);
         }
-        self.checks.retain(|&task| self.slots[task].awaits_check);
+    }
+
+    /// Lets `elapsed` pass. Call it every few milliseconds, since a silence can free a task.
+    pub(crate) fn tick(&mut self, elapsed: Duration) {
+        for (_, state) in self.workers.range_mut(WorkerId(1)..) {
+            let busy_threads = state.held().min(state.threads);
+            state.pace.pass(elapsed, busy_threads);
+        }
+        self.count_reliable_threads();
         self.wake_all();
     }
 
-    fn set_holders(&mut self, task: usize, change: impl FnOnce(&mut Vec<WorkerId>)) {
-        let slot = &mut self.slots[task];
-        self.running.remove(&(slot.holders.len(), Reverse(task)));
-        change(&mut slot.holders);
-        if slot.result.is_none() && !slot.holders.is_empty() {
-            self.running.insert((slot.holders.len(), Reverse(task)));
-        }
+    fn count_reliable_threads(&mut self) {
+        self.reliable_threads = self.threads_of(WorkerState::is_reliable);
     }
 
-    /// Makes the next [`commands`](Self::commands) look at every worker. Call it now and then,
-    /// since silence is a reason to hand a task to one more.
+    fn threads_of(&self, is_counted: fn(&WorkerState) -> bool) -> usize {
+        let counted = self.workers.values().filter(|state| is_counted(state));
+        counted.map(|state| state.threads).sum()
+    }
+
+    /// Makes the next [`commands`](Self::commands) look at every worker.
     pub(crate) fn wake_all(&mut self) {
         self.may_take_more.extend(self.workers.keys());
     }
 
-    /// Hands out what can be handed out, and returns all that is to be done.
-    pub(crate) fn commands(&mut self, now: Duration) -> Vec<Command> {
-        self.stream_commands(now, &mut || false)
+    /// Hands out what can be handed out, and returns all that is to be done. In a stream,
+    /// `make_task` is asked for each new task, which gets the next number, and says whether there
+    /// is one.
+    pub(crate) fn commands(
+        &mut self,
+        now: Duration,
+        make_task: &mut dyn FnMut() -> bool,
+    ) -> Vec<Command> {
+        if let RunKind::Stream(urgency) = self.kind {
+            self.lookahead.refresh(&self.workers, urgency, now);
+        }
+        // One task each in turn, so that every thread starts before any prefetches.
+        while !self.may_take_more.is_empty() {
+            for worker in std::mem::take(&mut self.may_take_more) {
+                let had_queue = !self.queue.is_empty();
+                if let Some(task) = self.next_for(worker, now, make_task) {
+                    self.assign(worker, task, now);
+                }
+                if had_queue && self.queue.is_empty() {
+                    self.wake_all();
+                }
+            }
+        }
+        std::mem::take(&mut self.commands)
     }
 
-    fn assign_one(&mut self, worker: WorkerId, now: Duration, make_task: &mut dyn FnMut() -> bool) {
-        let queued = self.queue.len();
-        let Some(task) = self.next_for(worker, now, make_task) else {
-            return;
-        };
-        self.workers
-            .get_mut(&worker)
-            .expect("it was just seen")
-            .hold(task);
-        self.set_holders(task, |holders| holders.push(worker));
+    fn assign(&mut self, worker: WorkerId, task: usize, now: Duration) {
+        let state = self.workers.get_mut(&worker).expect("it was just seen");
+        state.hold(task, now);
+        self.slots[task].holders.push(worker);
+        self.running.insert(task);
         self.commands.push(Command::Assign(worker, task));
         self.may_take_more.insert(worker);
-        if queued > 0 && self.queue.is_empty() {
-            self.wake_all();
-        }
     }
 
     fn next_for(
@@ -316,73 +286,90 @@ impl<R> Scheduler<R> {
         make_task: &mut dyn FnMut() -> bool,
     ) -> Option<usize> {
         let state = self.workers.get_mut(&worker)?;
-        if worker == LOCAL && !self.checks.is_empty() {
-            return if state.held() < 2 * state.threads.max(1) {
-                self.checks.pop_front()
-            } else {
-                None
-            };
-        }
         let threads = state.threads;
-        if threads == 0 {
-            return None;
-        }
         let held = state.held();
-        let credit = state.credit(now, self.task_time);
-        if self.is_stream {
-            let task = (held < credit).then(|| self.next_in_stream(worker, make_task))?;
-            if task.is_some() {
-                return task;
-            }
-        } else if !self.queue.is_empty() {
-            // Near the end nobody prefetches more than a fair share of what is left.
-            let share = (self.missing * threads).div_ceil(self.threads);
-            return (held < credit.min(share.max(threads))).then(|| self.queue.take(worker))?;
-        }
-        // Of two runs of a task that does not repeat, the quicker would win, which is a bias.
-        if held >= threads || self.agrees.is_none() {
+        let uncounted = if state.is_reliable() { 0 } else { threads };
+        if threads == 0 || state.is_set_aside || held >= state.credit(now, self.task_time) {
             return None;
         }
-        // An idle thread races whoever holds an unfinished task, since that one may be slow or
-        // gone. A third joins only if it is local, or after a silence.
-        let silence = now
-            .saturating_sub(self.last_news)
-            .div_duration_f64(SILENCE_A_RIVAL) as usize;
-        let rivals = if worker == LOCAL {
-            usize::MAX
-        } else {
-            1 + silence
-        };
-        // A holder works from the front, so the race starts at the back.
-        let races = self
-            .running
-            .iter()
-            .take_while(|&&(holders, _)| holders <= rivals);
-        races
-            .map(|&(_, Reverse(task))| task)
-            .find(|&task| !self.slots[task].holders.contains(&worker))
+        if matches!(self.kind, RunKind::Stream(_))
+            && let Some(task) = self.next_in_stream(worker, now, make_task)
+        {
+            return Some(task);
+        }
+        // Near the end nobody prefetches more than a fair share of what is left.
+        let share =
+            (self.missing * threads).div_ceil((self.reliable_threads + uncounted).max(threads));
+        if held >= share.max(threads) {
+            return None;
+        }
+        if !self.queue.is_empty() {
+            return self.queue.take(worker);
+        }
+        match self.kind {
+            RunKind::UnrepeatableRound if held < threads => self.take_over(worker),
+            RunKind::UnrepeatableRound => None,
+            RunKind::Round | RunKind::Stream(_) => self.backup_for(worker, now),
+        }
     }
 
-    /// Threads that take tasks.
+    /// Whether any thread takes tasks.
+    pub(crate) fn is_staffed(&self) -> bool {
+        self.workers.values().any(|state| state.threads > 0)
+    }
+
+    /// The threads that are worth making tasks for. It is 0 only if there are none at all.
     pub(crate) fn threads(&self) -> usize {
-        self.threads
+        match self.threads_of(|state| !state.pace.is_lagging()) {
+            0 => self.threads_of(|_| true),
+            threads => threads,
+        }
     }
 
     /// Whether the worker owes any result.
     pub(crate) fn is_busy(&self, worker: WorkerId) -> bool {
-        self.workers
-            .get(&worker)
-            .is_some_and(|state| state.held() > 0)
+        self.tasks_of(worker).next().is_some()
     }
 
-    /// Tasks with no result yet.
+    /// The tasks that the worker holds, lowest first.
+    pub(crate) fn tasks_of(&self, worker: WorkerId) -> impl Iterator<Item = usize> {
+        let state = self.workers.get(&worker);
+        state.into_iter().flat_map(WorkerState::tasks)
+    }
+
+    pub(crate) fn holds(&self, worker: WorkerId, task: usize) -> bool {
+        let slot = self.slots.get(task);
+        slot.is_some_and(|slot| slot.holders.contains(&worker))
+    }
+
+    /// Whether the worker's threads get too little of its processor to be counted on.
+    pub(crate) fn is_lagging(&self, worker: WorkerId) -> bool {
+        let state = self.workers.get(&worker);
+        state.is_some_and(|state| state.pace.is_lagging())
+    }
+
+    pub(crate) fn round_trip(&self, worker: WorkerId) -> Duration {
+        let state = self.workers.get(&worker);
+        state.map_or(Duration::ZERO, |state| state.round_trip)
+    }
+
+    /// Whether a round has handed out its last task.
+    pub(crate) fn is_ending(&self) -> bool {
+        !matches!(self.kind, RunKind::Stream(_)) && self.queue.is_empty()
+    }
+
+    /// How many tasks have no result yet.
     pub(crate) fn missing(&self) -> usize {
         self.missing
     }
 
-    /// The results, once at most `may_lack` are missing and every spot check has passed.
-    pub(crate) fn take_results(&mut self, may_lack: usize) -> Option<Results<R>> {
-        (self.missing <= may_lack && self.unchecked == 0)
-            .then(|| self.slots.take_all().map(|slot| slot.result).collect())
+    /// The task's result, if it is in and has not been taken.
+    pub(crate) fn result(&self, task: usize) -> Option<&(WorkerId, R)> {
+        self.slots.get(task)?.result.as_ref()
+    }
+
+    /// The results so far. Only [`begin`](Self::begin) may follow.
+    pub(crate) fn take_results(&mut self) -> Results<R> {
+        self.slots.take_all().map(|slot| slot.result).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Tasks that nobody holds yet. Neighbouring tasks share much of their search, so each worker
 //! takes a run of them, and its table does the rest.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use super::{LOCAL, WorkerId};
@@ -9,8 +9,8 @@ use super::{LOCAL, WorkerId};
 #[derive(Default)]
 pub(super) struct Queue {
     runs: BTreeMap<WorkerId, Range<usize>>,
-    /// Tasks that came back, or are a stream's. They go out first, oldest first.
-    returned: BTreeSet<usize>,
+    /// Tasks that came back, or are a stream's, oldest first. They go out before any run.
+    returned: VecDeque<usize>,
     len: usize,
 }
 
@@ -18,7 +18,7 @@ impl Queue {
     pub(super) fn new(tasks: usize) -> Self {
         Self {
             runs: BTreeMap::from([(LOCAL, 0..tasks)]),
-            returned: BTreeSet::new(),
+            returned: VecDeque::new(),
             len: tasks,
         }
     }
@@ -32,18 +32,36 @@ impl Queue {
     }
 
     pub(super) fn put_back(&mut self, task: usize) {
-        self.len += usize::from(self.returned.insert(task));
+        if let Err(place) = self.returned.binary_search(&task) {
+            self.returned.insert(place, task);
+            self.len += 1;
+        }
     }
 
     /// Forgets a task that was put back.
     pub(super) fn remove(&mut self, task: usize) {
-        self.len -= usize::from(self.returned.remove(&task));
+        if let Ok(place) = self.returned.binary_search(&task) {
+            self.returned.remove(place);
+            self.len -= 1;
+        }
+    }
+
+    /// The oldest task that was put back.
+    pub(super) fn oldest(&self) -> Option<usize> {
+        self.returned.front().copied()
+    }
+
+    /// Of the tasks that were put back, takes the one after the oldest `skipped`, or else the newest.
+    pub(super) fn take_after(&mut self, skipped: usize) -> Option<usize> {
+        let newest = self.returned.len().checked_sub(1)?;
+        self.len -= 1;
+        self.returned.remove(skipped.min(newest))
     }
 
     pub(super) fn take(&mut self, worker: WorkerId) -> Option<usize> {
         self.len = self.len.checked_sub(1)?;
         self.returned
-            .pop_first()
+            .pop_front()
             .or_else(|| self.runs.get_mut(&worker)?.next())
             .or_else(|| self.steal(worker))
     }

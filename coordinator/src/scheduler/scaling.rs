@@ -7,8 +7,8 @@ use drop7_core::search::engine::{Block, BlockId, BlockSums, Deepening, Race, Sea
 use drop7_core::search::{Budget, Settings, Table};
 use drop7_core::{Clock, Kernel, Mode, Position};
 
-use super::simulation::{Machine, Work, simulate_work};
-use super::{Command, Scheduler};
+use super::simulation::{Machine, Work, simulate};
+use super::{Command, RunKind, Scheduler, Urgency};
 
 /// The second row of `core/tests/data/close-calls.tsv`, where two columns are all but tied.
 const BOARD: &str = "0000000000000000300000075000007960006289609988893";
@@ -93,7 +93,7 @@ impl Work for TimedRace {
     }
 
     fn begin(&mut self, scheduler: &mut Scheduler<usize>) {
-        scheduler.begin_stream(Some(usize::eq), Duration::ZERO);
+        scheduler.begin(RunKind::Stream(Urgency::Steering), 0, Duration::ZERO);
         scheduler.expect(
             self.race
                 .clone()
@@ -103,7 +103,7 @@ impl Work for TimedRace {
     }
 
     /// The race is cut off as by `--time`: whatever is under way, or not yet decided, is lost.
-    fn advance(&mut self, scheduler: &mut Scheduler<usize>) -> bool {
+    fn advance(&mut self, scheduler: &mut Scheduler<usize>, _: Duration) -> bool {
         while let Some((task, ..)) = scheduler.take_next() {
             let (id, seconds) = self.tasks[task];
             let runners = self.race.runners().len();
@@ -119,7 +119,7 @@ impl Work for TimedRace {
     }
 
     fn commands(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> Vec<Command> {
-        scheduler.stream_commands(now, &mut || {
+        scheduler.commands(now, &mut || {
             let (id, block) = self.race.next_block().unwrap();
             let seconds = self.seconds_of(&block);
             self.tasks.push((id, seconds));
@@ -152,7 +152,7 @@ fn report_simulated_scaling() {
             .map(|worker| worker.threads as f64 * worker.speed);
         let power = LOCAL_THREADS as f64 + speeds.sum::<f64>();
         let (mut race, search) = TimedRace::new(power * ideal, coordination.parse().unwrap());
-        let seconds = search + simulate_work(LOCAL_THREADS, &workers, &mut race, 1).seconds;
+        let seconds = search + simulate(LOCAL_THREADS, &workers, &mut race);
         println!(
             "{count} workers, {threads} threads, {} tasks, search {search:.3} s: done in {seconds:.2} s, efficiency {:.1}%",
             race.tasks.len(),

@@ -3,19 +3,29 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use super::{Command, LOCAL, Scheduler, WorkerId};
+use super::{Command, LOCAL, RunKind, Scheduler, WorkerId};
 
 /// How long a silent worker takes to be noticed.
 const KEEPALIVE: f64 = 4.0;
 const TICK: f64 = 0.02;
+/// The share of its processor that a worker gets while its owner is using it.
+pub(super) const STARVED: f64 = 0.015;
 
+/// Times are in seconds from when the machine joins.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Fault {
     Dies(f64),
     /// Goes silent without hanging up.
     Freezes(f64),
     Restarts(f64),
-    Lies,
+    /// Gets only this share of its processor. With none, it answers pings and no task.
+    Starved(f64),
+    /// Runs for the first time, and then stands still for the second, again and again.
+    Stutters(f64, f64),
+    /// Is starved until then.
+    SlowUntil(f64),
+    /// Is starved from then on.
+    SlowFrom(f64),
     /// Ignores cancels, repeats each result with a wrong value, and answers what it was not asked.
     Misbehaves,
 }
@@ -29,13 +39,58 @@ pub(super) struct Machine {
     pub(super) fault: Option<Fault>,
 }
 
+impl Machine {
+    pub(super) fn healthy(threads: usize) -> Self {
+        Self {
+            threads,
+            speed: 1.0,
+            round_trip: 0.002,
+            joins: 0.0,
+            fault: None,
+        }
+    }
+
+    /// The share of its processor that it gets at that time, and until when.
+    fn share_at(&self, now: f64) -> (f64, f64) {
+        let age = now - self.joins;
+        let (share, until) = match self.fault {
+            Some(Fault::Starved(share)) => (share, f64::INFINITY),
+            Some(Fault::SlowUntil(end)) if age < end => (STARVED, end),
+            Some(Fault::SlowFrom(start)) if age < start => (1.0, start),
+            Some(Fault::SlowFrom(_)) => (STARVED, f64::INFINITY),
+            Some(Fault::Stutters(runs, stands)) => {
+                let into = age % (runs + stands);
+                if into < runs {
+                    (1.0, age - into + runs)
+                } else {
+                    (0.0, age - into + runs + stands)
+                }
+            }
+            _ => (1.0, f64::INFINITY),
+        };
+        (share, self.joins + until)
+    }
+
+    /// When a thread that starts `now` has computed for that many `seconds`.
+    fn done_at(&self, mut now: f64, mut seconds: f64) -> f64 {
+        loop {
+            let (share, until) = self.share_at(now);
+            if now + seconds / share <= until {
+                return now + seconds / share;
+            }
+            seconds -= share * (until - now);
+            now = until + 1e-9;
+        }
+    }
+}
+
 /// What the imaginary machines work on. The right result of task n is n.
 pub(super) trait Work {
     /// How long a task takes a machine of speed 1.
     fn cost(&self, task: usize) -> f64;
     fn begin(&mut self, scheduler: &mut Scheduler<usize>);
     /// Takes what results there are. Returns whether the work is done.
-    fn advance(&mut self, scheduler: &mut Scheduler<usize>) -> bool;
+    fn advance(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> bool;
     fn commands(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> Vec<Command>;
 
     /// What the coordinator spends on each result, while it does nothing else.
@@ -44,58 +99,67 @@ pub(super) trait Work {
     }
 }
 
-/// Tasks whose costs are known in advance, run as one round or as a stream.
-struct List<'a> {
+/// Tasks whose costs are known in advance.
+pub(super) struct List<'a> {
     costs: &'a [f64],
-    is_stream: bool,
+    kind: RunKind,
+    /// A stream that `is_open` has more tasks after these, which nobody waits for.
+    is_open: bool,
     made: usize,
-    results: Vec<(WorkerId, usize)>,
+    pub(super) results: Vec<(WorkerId, usize)>,
+}
+
+impl<'a> List<'a> {
+    pub(super) fn new(costs: &'a [f64], kind: RunKind, is_open: bool) -> Self {
+        Self {
+            costs,
+            kind,
+            is_open,
+            made: 0,
+            results: Vec::new(),
+        }
+    }
+
+    fn is_stream(&self) -> bool {
+        matches!(self.kind, RunKind::Stream(_))
+    }
 }
 
 impl Work for List<'_> {
     fn cost(&self, task: usize) -> f64 {
-        self.costs[task]
+        self.costs[task % self.costs.len()]
     }
 
     fn begin(&mut self, scheduler: &mut Scheduler<usize>) {
-        match self.is_stream {
-            true => scheduler.begin_stream(Some(usize::eq), Duration::ZERO),
-            false => scheduler.begin(self.costs.len(), Some(usize::eq), Duration::ZERO),
-        }
+        let tasks = if self.is_stream() {
+            0
+        } else {
+            self.costs.len()
+        };
+        scheduler.begin(self.kind, tasks, Duration::ZERO);
         let mean = self.costs.iter().sum::<f64>() / self.costs.len() as f64;
         scheduler.expect(Some(Duration::from_secs_f64(mean)));
     }
 
-    fn advance(&mut self, scheduler: &mut Scheduler<usize>) -> bool {
-        if self.is_stream {
+    fn advance(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> bool {
+        if self.is_stream() {
             let results = std::iter::from_fn(|| scheduler.take_next());
             self.results
                 .extend(results.map(|(_, author, result)| (author, result)));
-        } else {
-            self.results = scheduler
-                .take_results(0)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .collect();
+        } else if scheduler.missing() == 0 {
+            self.results = scheduler.take_results().into_iter().flatten().collect();
+            scheduler.begin(RunKind::Round, 0, now);
         }
-        self.results.len() == self.costs.len()
+        self.results.len() >= self.costs.len()
     }
 
     fn commands(&mut self, scheduler: &mut Scheduler<usize>, now: Duration) -> Vec<Command> {
-        scheduler.stream_commands(now, &mut || {
-            let has_more = self.made < self.costs.len();
+        scheduler.commands(now, &mut || {
+            let has_more = self.is_open || self.made < self.costs.len();
             self.made += usize::from(has_more);
             has_more
         })
     }
-}
-
-pub(super) struct Run {
-    pub(super) results: Vec<usize>,
-    pub(super) seconds: f64,
-    pub(super) banned: Vec<usize>,
-    pub(super) tasks_by_worker: Vec<usize>,
 }
 
 enum Event {
@@ -110,8 +174,6 @@ enum Event {
 }
 
 struct Connection {
-    /// Its place among the workers. The local machine has none.
-    index: Option<usize>,
     machine: Machine,
     silent_from: f64,
     queue: VecDeque<usize>,
@@ -130,74 +192,8 @@ struct World<'a> {
     connections: Vec<Connection>,
 }
 
-pub(super) fn simulate(local_threads: usize, workers: &[Machine], costs: &[f64], seed: u64) -> Run {
-    simulate_list(local_threads, workers, costs, seed, false)
-}
-
-pub(super) fn simulate_stream(
-    local_threads: usize,
-    workers: &[Machine],
-    costs: &[f64],
-    seed: u64,
-) -> Run {
-    simulate_list(local_threads, workers, costs, seed, true)
-}
-
-fn simulate_list(
-    local_threads: usize,
-    workers: &[Machine],
-    costs: &[f64],
-    seed: u64,
-    is_stream: bool,
-) -> Run {
-    let mut list = List {
-        costs,
-        is_stream,
-        made: 0,
-        results: Vec::new(),
-    };
-    let Ending {
-        seconds,
-        banned,
-        places,
-    } = simulate_work(local_threads, workers, &mut list, seed);
-    let mut tasks_by_worker = vec![0; workers.len()];
-    for place in list
-        .results
-        .iter()
-        .filter_map(|(author, _)| places[author.0 as usize])
-    {
-        tasks_by_worker[place] += 1;
-    }
-    let results = list.results.into_iter().map(|(_, result)| result).collect();
-    Run {
-        results,
-        seconds,
-        banned,
-        tasks_by_worker,
-    }
-}
-
-pub(super) struct Ending {
-    pub(super) seconds: f64,
-    banned: Vec<usize>,
-    /// Each connection's place among the workers.
-    places: Vec<Option<usize>>,
-}
-
-pub(super) fn simulate_work(
-    local_threads: usize,
-    workers: &[Machine],
-    work: &mut dyn Work,
-    seed: u64,
-) -> Ending {
-    let local = Machine {
-        threads: local_threads.max(1),
-        speed: 1.0,
-        round_trip: 0.0,
-        joins: 0.0,
-        fault: None,
-    };
+/// Returns the seconds that the work took.
+pub(super) fn simulate(local_threads: usize, workers: &[Machine], work: &mut dyn Work) -> f64 {
     let mut world = World {
         work,
         coordinator_free: 0.0,
@@ -206,18 +202,21 @@ pub(super) fn simulate_work(
         events: BTreeMap::new(),
         connections: Vec::new(),
     };
-    world.open(None, local);
+    let local = Machine {
+        round_trip: 0.0,
+        ..Machine::healthy(local_threads)
+    };
+    assert_eq!(world.open(None, local), LOCAL);
     for (index, worker) in workers.iter().enumerate() {
         world.after(worker.joins, Event::Join(index));
     }
     world.after(0.0, Event::Tick);
-    let mut scheduler = Scheduler::new(local_threads, seed);
-    let mut banned = Vec::new();
+    let mut scheduler = Scheduler::new(local_threads);
     world.work.begin(&mut scheduler);
     loop {
         let ((time, _), event) = world.events.pop_first().unwrap();
         world.now = f64::from_bits(time);
-        assert!(world.now < 1000.0, "the round never ends");
+        assert!(world.now < 1000.0, "the work never ends");
         let now = Duration::from_secs_f64(world.now);
         match event {
             Event::Join(index) => scheduler.join(
@@ -237,31 +236,14 @@ pub(super) fn simulate_work(
                 );
             }
             Event::Result(worker, task, result) => scheduler.finish(worker, task, result, now),
-            Event::Tick => {
-                scheduler.wake_all();
-                world.after(TICK, Event::Tick);
-            }
+            Event::Tick => world.tick(&mut scheduler),
         }
-        let is_done = world.work.advance(&mut scheduler);
+        if world.work.advance(&mut scheduler, now) {
+            return world.now;
+        }
         for command in world.work.commands(&mut scheduler, now) {
-            match command {
-                Command::Assign(worker, _) | Command::Cancel(worker, _) => {
-                    world.send(worker, Event::Order(command))
-                }
-                Command::Ban(worker) => banned.extend(world.connections[worker.0 as usize].index),
-            }
-        }
-        if is_done {
-            let places = world
-                .connections
-                .iter()
-                .map(|connection| connection.index)
-                .collect();
-            return Ending {
-                seconds: world.now,
-                banned,
-                places,
-            };
+            let (Command::Assign(worker, _) | Command::Cancel(worker, _)) = command;
+            world.send(worker, Event::Order(command));
         }
     }
 }
@@ -280,6 +262,19 @@ impl World<'_> {
         }
     }
 
+    fn tick(&mut self, scheduler: &mut Scheduler<usize>) {
+        for (worker, connection) in (0..).map(WorkerId).zip(&self.connections) {
+            if self.now < connection.silent_from {
+                let (share, _) = connection.machine.share_at(self.now);
+                let thinking = TICK * share * connection.running.len() as f64;
+                scheduler.note_thinking(worker, Duration::from_secs_f64(thinking));
+            }
+        }
+        scheduler.tick(Duration::from_secs_f64(TICK));
+        self.after(TICK, Event::Tick);
+    }
+
+    /// `index` is the machine's place among the workers. The local one has none.
     fn open(&mut self, index: Option<usize>, machine: Machine) -> WorkerId {
         let worker = WorkerId(self.connections.len() as u64);
         let (lasts, noticed_after) = match machine.fault {
@@ -291,9 +286,7 @@ impl World<'_> {
         if let (Some(index), Some(Fault::Restarts(_))) = (index, machine.fault) {
             self.after(lasts + 0.1, Event::Join(index));
         }
-        assert_eq!(index.is_none(), worker == LOCAL);
         self.connections.push(Connection {
-            index,
             machine,
             silent_from: self.now + lasts,
             queue: VecDeque::new(),
@@ -303,9 +296,7 @@ impl World<'_> {
     }
 
     fn obey(&mut self, command: Command) {
-        let (Command::Assign(worker, task) | Command::Cancel(worker, task)) = command else {
-            return;
-        };
+        let (Command::Assign(worker, task) | Command::Cancel(worker, task)) = command;
         let connection = &mut self.connections[worker.0 as usize];
         if matches!(command, Command::Assign(..)) {
             connection.queue.push_back(task);
@@ -319,13 +310,14 @@ impl World<'_> {
     fn start_tasks(&mut self, worker: WorkerId) {
         loop {
             let connection = &mut self.connections[worker.0 as usize];
-            let has_room = connection.running.len() < connection.machine.threads;
+            let machine = connection.machine;
+            let has_room = connection.running.len() < machine.threads;
             let Some(task) = connection.queue.pop_front_if(|_| has_room) else {
                 return;
             };
             connection.running.push((task, self.serial));
-            let seconds = self.work.cost(task) / connection.machine.speed;
-            self.after(seconds, Event::Computed(worker, task, self.serial));
+            let done = machine.done_at(self.now, self.work.cost(task) / machine.speed);
+            self.after(done - self.now, Event::Computed(worker, task, self.serial));
         }
     }
 
@@ -340,10 +332,7 @@ impl World<'_> {
         };
         connection.running.swap_remove(place);
         let fault = connection.machine.fault;
-        self.send(
-            worker,
-            Event::Arrival(worker, task, task + usize::from(fault == Some(Fault::Lies))),
-        );
+        self.send(worker, Event::Arrival(worker, task, task));
         if fault == Some(Fault::Misbehaves) {
             self.send(worker, Event::Arrival(worker, task, task + 1));
             self.send(worker, Event::Arrival(worker, task + 1_000_000, 0));

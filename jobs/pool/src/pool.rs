@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use drop7_core::search::Table;
 use drop7_core::search::engine::Stopped;
@@ -12,9 +13,10 @@ use drop7_work::{Context, ReadyTask};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::Machine;
+use crate::stopwatch::processor_time;
 
-/// Stop checks that a thread counts by itself before it touches the shared count.
-const CHECKS_A_HEARTBEAT: u64 = 64;
+/// Stop checks between two readings of a thread's processor time.
+const CHECKS_A_READING: u64 = 64;
 
 /// A task panicked, with this message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,7 +33,7 @@ struct Shared<R> {
     deliver: Box<dyn Fn(u64, Result<R, Panic>) + Send + Sync>,
     state: Mutex<State<R>>,
     has_news: Condvar,
-    heartbeats: AtomicU64,
+    thinking_nanoseconds: AtomicU64,
 }
 
 struct State<R> {
@@ -60,7 +62,7 @@ impl<R: 'static> ThreadPool<R> {
                 is_closed: false,
             }),
             has_news: Condvar::new(),
-            heartbeats: AtomicU64::new(0),
+            thinking_nanoseconds: AtomicU64::new(0),
         }))
     }
 
@@ -106,9 +108,9 @@ impl<R> ThreadPool<R> {
         state.queue.len() + state.running.len()
     }
 
-    /// A count that grows only while a task makes progress.
-    pub fn heartbeats(&self) -> u64 {
-        self.0.heartbeats.load(Relaxed)
+    /// The processor time that its tasks have had so far.
+    pub fn thinking_time(&self) -> Duration {
+        Duration::from_nanos(self.0.thinking_nanoseconds.load(Relaxed))
     }
 }
 
@@ -126,6 +128,12 @@ impl<R> Shared<R> {
         let mut scratch: Box<dyn Any> = Box::new(());
         let mut permit = None;
         let mut checks = 0_u64;
+        let mut counted = processor_time();
+        let mut count_thinking = || {
+            let before = std::mem::replace(&mut counted, processor_time());
+            let spent = counted.saturating_sub(before).as_nanos() as u64;
+            self.thinking_nanoseconds.fetch_add(spent, Relaxed);
+        };
         let mut state = self.state.lock();
         while !state.is_closed {
             let Some((id, task)) = state.queue.pop_front() else {
@@ -139,8 +147,8 @@ impl<R> Shared<R> {
                 let permit = permit.get_or_insert_with(|| self.machine.cores.acquire());
                 let check_stop = &mut || {
                     checks += 1;
-                    if checks.is_multiple_of(CHECKS_A_HEARTBEAT) {
-                        self.heartbeats.fetch_add(1, Relaxed);
+                    if checks.is_multiple_of(CHECKS_A_READING) {
+                        count_thinking();
                     }
                     permit.yield_if_due();
                     if stop.load(Relaxed) {
@@ -156,7 +164,9 @@ impl<R> Shared<R> {
                     clock: crate::stopwatch::wall_time,
                     check_stop,
                 };
-                catch_unwind(AssertUnwindSafe(|| task.run(&mut scratch, context)))
+                let ended = catch_unwind(AssertUnwindSafe(|| task.run(&mut scratch, context)));
+                count_thinking();
+                ended
             });
             state
                 .running

@@ -58,6 +58,17 @@ impl Job for TilesJob {
         checked.map(|()| found.expect("its opening was replayed"))
     }
 
+    fn within(&self, pass: &Pass, time: Duration) -> Pass {
+        let budget = match pass.budget {
+            Budget::Time(own) => Budget::Time(own.min(time)),
+            width => width,
+        };
+        Pass {
+            budget,
+            ..pass.clone()
+        }
+    }
+
     fn fits(&self, _: &Pass, found: &Found) -> bool {
         self.scoring.replay(&self.board, &found.moves).is_ok()
     }

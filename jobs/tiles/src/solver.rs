@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::dispatch::{Dispatcher, Limits};
+use drop7_coordinator::dispatch::{Dispatcher, Limits, RunView};
 use drop7_coordinator::{Cluster, Progress, RunError, Share, Stop};
 use drop7_puzzles::tiles::{Board, Budget, Pass, Scoring, Search, Solution};
 use serde::Serialize;
 
 use crate::TilesJob;
 
-/// A round waits this long for a pass that has overrun its time, and a tenth of that time.
+/// A timed search waits this long past its time for a round that no machine has answered.
 const GRACE: Duration = Duration::from_millis(250);
 
 /// What to solve.
@@ -44,7 +44,7 @@ pub struct Solved<'a> {
 
 fn cutoff(pass: &Pass) -> Option<Instant> {
     match pass.budget {
-        Budget::Time(time) => Some(Instant::now() + time + time / 10 + GRACE),
+        Budget::Time(time) => Some(Instant::now() + time),
         Budget::Width(_) => None,
     }
 }
@@ -76,22 +76,29 @@ pub fn solve<'a>(
     } else {
         from.len() as u64
     };
-    let mut search =
-        Search::new(board, scoring, budget, from, seed).expect("the line is this board's");
+    let new_search =
+        || Search::new(board, scoring, budget, from, seed).expect("the line is this board's");
+    let mut search = new_search();
     let mut dispatcher = Dispatcher::new(cluster);
-    let limits = Limits {
-        stop,
-        deadline: None,
-    };
     let started = Instant::now();
+    let deadline = match budget {
+        Budget::Time(time) => Some(started + time + GRACE),
+        Budget::Width(_) => None,
+    };
+    let limits = Limits { stop, deadline };
     let clock = || started.elapsed();
     let mut has_searched = false;
     let interrupted = loop {
+        // Every line is replayed, so a wrong worker can only have kept a better one back.
+        if !is_timed && dispatcher.is_tainted() {
+            dispatcher.take_shares();
+            search = new_search();
+        }
         let passes = search.next_round(clock(), dispatcher.threads());
         let Some(first) = passes.first() else {
             break false;
         };
-        let report = &mut |round: Progress| {
+        let report = &mut |round: Progress, _: &RunView<'_, _>| {
             let part = round.done as f64 / round.total as f64;
             watch(search.best(), search.done(clock(), part));
         };
@@ -109,6 +116,7 @@ pub fn solve<'a>(
         }
         match ended {
             Ok(()) => {}
+            Err(RunError::Deadline) => break !has_searched && cluster.local_threads() == 0,
             Err(RunError::Stopped) => break true,
             Err(RunError::NoWorkers) if has_searched => break true,
             Err(error) => return Err(error),

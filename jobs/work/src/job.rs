@@ -23,7 +23,7 @@ pub trait Job: Sized + Send + Sync + 'static {
     /// One piece of the job.
     type Task: Clone + Send + 'static;
     /// What a task gives.
-    type Output: Send + 'static;
+    type Output: Clone + Send + 'static;
     /// Working memory that a thread keeps from task to task.
     type Scratch: 'static;
 
@@ -41,6 +41,11 @@ pub trait Job: Sized + Send + Sync + 'static {
     /// Roughly how long a task takes, if that is known. Short ones are sent further ahead.
     fn duration(&self, _: &Self::Task) -> Option<Duration> {
         None
+    }
+
+    /// The task, cut short to take at most `time`, if it is one that has a time.
+    fn within(&self, task: &Self::Task, _time: Duration) -> Self::Task {
+        task.clone()
     }
 
     /// Whether a well-formed output from another machine can be this task's.

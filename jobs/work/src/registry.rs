@@ -33,12 +33,6 @@ pub trait AnyJob: Send + Sync {
     /// Its [`Job::KIND`].
     fn kind(&self) -> &'static str;
 
-    /// Whether running a task again is the way to check its result.
-    fn is_spot_checked(&self) -> bool;
-
-    /// Whether two results are both well formed, and the same.
-    fn agree(&self, first: v1::result::Kind, second: v1::result::Kind) -> bool;
-
     /// Checks a task.
     fn prepare(&self, task: &v1::Task) -> Result<ReadyTask<v1::result::Kind>, BadMessage>;
 }
@@ -46,15 +40,6 @@ pub trait AnyJob: Send + Sync {
 impl<J: Job> AnyJob for Arc<J> {
     fn kind(&self) -> &'static str {
         J::KIND
-    }
-
-    fn is_spot_checked(&self) -> bool {
-        J::NEEDS_SPOT_CHECKS && self.is_repeatable()
-    }
-
-    fn agree(&self, first: v1::result::Kind, second: v1::result::Kind) -> bool {
-        let outputs = self.decode_output(first).zip(self.decode_output(second));
-        outputs.is_some_and(|(first, second)| J::agree(&first, &second))
     }
 
     fn prepare(&self, task: &v1::Task) -> Result<ReadyTask<v1::result::Kind>, BadMessage> {

@@ -1,8 +1,9 @@
 //! One coordinator's use of one tab.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use data_encoding::HEXLOWER;
 use drop7_proto::{BadMessage, v1};
@@ -13,45 +14,44 @@ use super::Tab;
 use super::messages::ToTab;
 use crate::runner::{Deliveries, Runner};
 
-/// A stream's first result is checked, and then one in this many.
-const CHECK_ONE_IN: u32 = 64;
+/// A tab that is computing says so at least this often.
+const LONGEST_QUIET: Duration = Duration::from_millis(600);
 
 /// What a tab owes to one stream.
 pub(super) struct Account {
     deliveries: Deliveries,
-    /// By id.
-    tasks: HashMap<u64, (Arc<dyn AnyJob>, v1::Task)>,
-    was_checked: bool,
-    heartbeats: u64,
+    /// The ids of its unfinished tasks.
+    tasks: HashSet<u64>,
+    /// When the tab last showed progress, or was given a task after having none.
+    heard: Instant,
+    /// A browser tells no processor time, so a tab that shows progress is taken to have had all.
+    thinking_time: Duration,
+}
+
+impl Account {
+    fn note_progress(&mut self, threads: u32) {
+        let quiet = std::mem::replace(&mut self.heard, Instant::now()).elapsed();
+        self.thinking_time += quiet.min(LONGEST_QUIET) * threads.min(self.tasks.len() as u32);
+    }
 }
 
 impl Tab {
     /// Passes a result on. One that is not owed, as after a cancellation, is ignored.
     pub(super) fn take_result(&self, stream: u32, message: &str) -> Result<(), BadMessage> {
         let result: v1::Result = wire::from_text(message)?;
-        let claimed = result
-            .kind
-            .as_ref()
-            .ok_or_else(|| wire::bad("it is empty"))?;
-        let mut accounts = self.accounts.lock();
-        let Some(account) = accounts.get_mut(&stream) else {
-            return Ok(());
-        };
-        let Some((job, task)) = account.tasks.remove(&result.id) else {
-            return Ok(());
-        };
-        if job.is_spot_checked() && (!account.was_checked || fastrand::u32(..CHECK_ONE_IN) == 0) {
-            account.was_checked |= self.checker.start(&job, &task, claimed);
+        if let Some(account) = self.accounts.lock().get_mut(&stream) {
+            account.note_progress(self.description.threads);
+            if account.tasks.remove(&result.id) {
+                let _ = account.deliveries.send(Ok(result));
+            }
         }
-        let _ = account.deliveries.send(Ok(result));
         Ok(())
     }
 
     pub(super) fn take_beat(&self, stream: u32) {
-        self.accounts
-            .lock()
-            .entry(stream)
-            .and_modify(|account| account.heartbeats += 1);
+        if let Some(account) = self.accounts.lock().get_mut(&stream) {
+            account.note_progress(self.description.threads);
+        }
     }
 
     /// Ends every stream with `status`.
@@ -74,9 +74,9 @@ impl Loan {
         let stream = STREAMS.fetch_add(1, Relaxed);
         let account = Account {
             deliveries,
-            tasks: HashMap::new(),
-            was_checked: false,
-            heartbeats: 0,
+            tasks: HashSet::new(),
+            heard: Instant::now(),
+            thinking_time: Duration::ZERO,
         };
         tab.accounts.lock().insert(stream, account);
         Self { tab, stream }
@@ -115,21 +115,26 @@ impl Runner for Loan {
         })
     }
 
-    fn submit(&mut self, job: &Arc<dyn AnyJob>, task: v1::Task) -> Result<(), Status> {
+    fn submit(&mut self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status> {
         job.prepare(&task)?;
         let order = ToTab::Task {
             stream: self.stream,
             id: task.id.to_string(),
             message: wire::to_text(&task),
         };
-        self.with_account(|account| account.tasks.insert(task.id, (Arc::clone(job), task)));
+        self.with_account(|account| {
+            if account.tasks.is_empty() {
+                account.heard = Instant::now();
+            }
+            account.tasks.insert(task.id)
+        });
         self.send(order)
     }
 
     fn cancel(&mut self, is_unwanted: &dyn Fn(u64) -> bool) {
         let cancelled = self.with_account(|account| {
-            let tasks = account.tasks.extract_if(|&id, _| is_unwanted(id));
-            Vec::from_iter(tasks.map(|(id, _)| id.to_string()))
+            let tasks = account.tasks.extract_if(|&id| is_unwanted(id));
+            Vec::from_iter(tasks.map(|id| id.to_string()))
         });
         if let Some(ids) = cancelled.filter(|ids| !ids.is_empty()) {
             let _ = self.send(ToTab::Cancel {
@@ -144,8 +149,9 @@ impl Runner for Loan {
             .unwrap_or(0)
     }
 
-    fn heartbeats(&self) -> u64 {
-        self.with_account(|account| account.heartbeats).unwrap_or(0)
+    fn thinking_time(&self) -> Duration {
+        self.with_account(|account| account.thinking_time)
+            .unwrap_or_default()
     }
 }
 

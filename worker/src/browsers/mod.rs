@@ -1,26 +1,25 @@
 //! Browser tabs that lend their cores. A coordinator sees each as a worker of its own, so it races
-//! a slow one, and can take out all the work of one that lies.
+//! a slow one, checks it, and can take out all the work of one that is wrong.
 
-mod checker;
 mod loan;
 mod messages;
 mod socket;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use axum::extract::{Path, WebSocketUpgrade};
+use axum::extract::{ConnectInfo, Path, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::routing::get;
 use drop7_net::{Guard, Token, serve_http};
-use drop7_pool::Machine;
 use drop7_proto::ListenError;
 use drop7_proto::v1::Description;
 use parking_lot::Mutex;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{Notify, Semaphore, mpsc};
 
 use crate::networks::Networks;
-use checker::Checker;
 use loan::Account;
 pub(crate) use loan::Loan;
 use messages::ToTab;
@@ -48,11 +47,12 @@ impl BrowserPort {
         self.listener.set_nonblocking(true).map_err(refused)?;
         let listener = tokio::net::TcpListener::from_std(self.listener).map_err(refused)?;
         let tabs = Arc::clone(tabs);
-        let lend = async move |upgrade: WebSocketUpgrade| {
+        let lend = async move |ConnectInfo(peer): ConnectInfo<SocketAddr>,
+                               upgrade: WebSocketUpgrade| {
             let upgrade = upgrade
                 .max_message_size(MAX_MESSAGE_BYTES)
                 .max_frame_size(MAX_MESSAGE_BYTES);
-            upgrade.on_upgrade(|socket| socket::serve(socket, tabs))
+            upgrade.on_upgrade(move |socket| socket::serve(socket, peer.ip().to_canonical(), tabs))
         };
         let networks = Arc::clone(networks);
         let network = async move |Path(hash): Path<String>| {
@@ -82,18 +82,22 @@ impl BrowserPort {
 pub(crate) struct Tabs {
     /// What a tab's description starts from.
     host: Description,
-    machine: Arc<Machine>,
     connected: Mutex<BTreeMap<u64, Arc<Tab>>>,
+    /// Turns a device's address into its tabs' ids.
+    ids: RandomState,
+    /// The addresses of the devices that gave wrong results.
+    dismissed: Mutex<HashSet<IpAddr>>,
     /// One for each connection, whether or not it has said who it is.
     places: Semaphore,
 }
 
 impl Tabs {
-    pub(crate) fn new(host: &Description, machine: &Arc<Machine>) -> Self {
+    pub(crate) fn new(host: &Description) -> Self {
         Self {
             host: host.clone(),
-            machine: Arc::clone(machine),
             connected: Mutex::default(),
+            ids: RandomState::new(),
+            dismissed: Mutex::default(),
             places: Semaphore::new(drop7_proto::MAX_TABS),
         }
     }
@@ -109,16 +113,34 @@ impl Tabs {
     pub(crate) fn get(&self, id: u64) -> Option<Arc<Tab>> {
         self.connected.lock().get(&id).cloned()
     }
+
+    /// Adds a tab under its device's first free id. So one that reconnects has its old id, and
+    /// answers for its earlier work.
+    fn connect(&self, mut tab: Tab) -> Arc<Tab> {
+        let mut connected = self.connected.lock();
+        let mut ids = (0_u32..).map(|place| self.ids.hash_one((tab.device, place)));
+        let id = ids.find(|id| !connected.contains_key(id));
+        tab.description.id = id.expect("ids never run out");
+        Arc::clone(connected.entry(tab.description.id).or_insert(Arc::new(tab)))
+    }
+
+    /// Drops a tab that gave a wrong result.
+    pub(crate) fn dismiss(&self, id: u64) {
+        if let Some(tab) = self.get(id) {
+            tab.dismissal.notify_one();
+        }
+    }
 }
 
 /// One connected tab.
 pub(crate) struct Tab {
     description: Description,
+    device: IpAddr,
     /// A permit for each stream of orders that it may have.
     pub(crate) streams: Arc<Semaphore>,
     /// A tab that does not read these is dropped within seconds.
     outbox: mpsc::UnboundedSender<ToTab>,
     /// By stream.
     accounts: Mutex<HashMap<u32, Account>>,
-    checker: Checker,
+    dismissal: Notify,
 }

@@ -1,17 +1,17 @@
 //! One tab's WebSocket, from its greeting to its end.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket};
 use drop7_proto::v1::Description;
 use drop7_text::printable;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{Notify, Semaphore, mpsc};
 use tokio::time::{Instant, timeout};
 use tonic::Status;
 use tracing::{info, warn};
 
-use super::checker::Checker;
 use super::messages::{FromTab, ToTab};
 use super::{Tab, Tabs};
 use crate::service::MAX_STREAMS;
@@ -32,8 +32,8 @@ enum Parting {
     Lied,
 }
 
-pub(super) async fn serve(mut socket: WebSocket, tabs: Arc<Tabs>) {
-    let why = match admit(&mut socket, &tabs).await {
+pub(super) async fn serve(mut socket: WebSocket, device: IpAddr, tabs: Arc<Tabs>) {
+    let why = match admit(&mut socket, device, &tabs).await {
         Parting::Left => return,
         Parting::Refused(why) => why,
         Parting::Lied => "This device gave a wrong result, so its work was thrown away.".into(),
@@ -41,7 +41,7 @@ pub(super) async fn serve(mut socket: WebSocket, tabs: Arc<Tabs>) {
     let _ = send(&mut socket, &ToTab::Refused { why }).await;
 }
 
-async fn admit(socket: &mut WebSocket, tabs: &Tabs) -> Parting {
+async fn admit(socket: &mut WebSocket, device: IpAddr, tabs: &Tabs) -> Parting {
     let Ok(_place) = tabs.places.try_acquire() else {
         return Parting::Refused("This worker has as many devices as it takes.".into());
     };
@@ -53,24 +53,27 @@ async fn admit(socket: &mut WebSocket, tabs: &Tabs) -> Parting {
         Ok(description) => description,
         Err(parting) => return parting,
     };
+    if tabs.dismissed.lock().contains(&device) {
+        return Parting::Lied;
+    }
+    let (outbox, orders) = mpsc::unbounded_channel();
+    let _ = outbox.send(ToTab::Welcome {
+        name: tabs.host.name.clone(),
+    });
+    let tab = tabs.connect(Tab {
+        description,
+        device,
+        streams: Arc::new(Semaphore::new(MAX_STREAMS)),
+        outbox,
+        accounts: Default::default(),
+        dismissal: Notify::new(),
+    });
     let Description {
         id,
         threads,
         ref name,
         ..
-    } = description;
-    let (outbox, orders) = mpsc::unbounded_channel();
-    let _ = outbox.send(ToTab::Welcome {
-        name: tabs.host.name.clone(),
-    });
-    let tab = Arc::new(Tab {
-        description: description.clone(),
-        streams: Arc::new(Semaphore::new(MAX_STREAMS)),
-        outbox,
-        accounts: Default::default(),
-        checker: Checker::new(&tabs.machine),
-    });
-    tabs.connected.lock().insert(id, Arc::clone(&tab));
+    } = tab.description;
     info!(device = %name, threads, "browser joined");
     let mut results = 0;
     let Err(parting) = relay(socket, &tab, orders, &mut results).await;
@@ -79,6 +82,7 @@ async fn admit(socket: &mut WebSocket, tabs: &Tabs) -> Parting {
         Parting::Left => info!(device = %name, tasks = results, "browser left"),
         Parting::Refused(why) => warn!(device = %name, why, "browser refused"),
         Parting::Lied => {
+            tabs.dismissed.lock().insert(device);
             warn!(device = %name, "browser failed a spot check; dropping it and its work")
         }
     }
@@ -105,7 +109,6 @@ fn describe(hello: FromTab, host: &Description) -> Result<Description, Parting> 
         ));
     }
     Ok(Description {
-        id: fastrand::u64(..),
         name: format!("{} via {}", printable(&name, 30), host.name),
         threads: threads.clamp(1, MAX_THREADS),
         kernel: "wasm".into(),
@@ -126,7 +129,7 @@ async fn relay(
     let mut silent_ticks = 0;
     loop {
         tokio::select! {
-            () = tab.checker.caught_lying.notified() => return Err(Parting::Lied),
+            () = tab.dismissal.notified() => return Err(Parting::Lied),
             Some(order) = orders.recv() => send(socket, &order).await?,
             message = receive(socket) => {
                 messages += 1;
@@ -147,9 +150,6 @@ async fn relay(
                 silent_ticks = if std::mem::take(&mut messages) == 0 { silent_ticks + 1 } else { 0 };
                 if silent_ticks >= MOST_SILENT_TICKS {
                     return Err(Parting::Left);
-                }
-                if tab.accounts.lock().is_empty() {
-                    tab.checker.rest();
                 }
                 send(socket, &ToTab::Ping).await?;
             }
