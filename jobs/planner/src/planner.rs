@@ -91,6 +91,7 @@ pub fn plan(
             && Plan::replay(&request.deal, from.columns().to_vec()).as_ref() == Ok(from)
     };
     let from = request.from.clone().filter(fits);
+    let first_best = from.clone().unwrap_or_else(|| request.played.clone());
     let mut search = Search {
         request,
         job: Arc::new(PlanJob(Arc::clone(&request.deal))),
@@ -98,7 +99,7 @@ pub fn plan(
         beam: Beam::new(cluster.kernel()),
         player: KnownPlayer::new(cluster.kernel()),
         timer: EpochTimer::new(),
-        best: from.clone().unwrap_or_else(|| request.played.clone()),
+        best: first_best.clone(),
         ending: None,
         has_rejoined: false,
         epochs: 0,
@@ -106,7 +107,16 @@ pub fn plan(
         stop,
         watch,
     };
-    let interrupted = match search.run(from.is_some()) {
+    let mut ended = search.run(from.is_some());
+    // Every line is replayed, so a wrong worker can only have kept a better one back.
+    while ended.is_ok() && search.deadline().is_none() && search.dispatcher.is_tainted() {
+        search.dispatcher.take_shares();
+        search.best = first_best.clone();
+        search.ending = None;
+        search.has_rejoined = false;
+        ended = search.run(from.is_some());
+    }
+    let interrupted = match ended {
         Ok(()) | Err(RunError::Deadline) => false,
         Err(RunError::Stopped) => true,
         Err(RunError::NoWorkers) if search.epochs > 0 => true,
