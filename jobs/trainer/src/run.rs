@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::dispatch::Dispatcher;
+use drop7_coordinator::dispatch::{Dispatcher, Limits};
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::Kernel;
 use drop7_core::network::{BadNetwork, Network};
@@ -28,6 +28,8 @@ const CHECKPOINT: FileKind = FileKind {
     magic: checkpoint::MAGIC.as_bytes(),
     is_private: false,
 };
+/// How long past its time a run waits for its last round. A resumed run plays that round again.
+const LAST_ROUND_GRACE: Duration = Duration::from_secs(1);
 /// The most points that a new network can expect, unless it is told otherwise.
 const CEILING: u32 = 1 << 20;
 
@@ -190,10 +192,12 @@ impl Run {
         let mut played = Ok(());
         let mut snapshots = Snapshots::default();
         let has_time = || time.is_none_or(|time| started.elapsed() < time);
+        let deadline = time.map(|time| started + time + LAST_ROUND_GRACE);
+        let limits = Limits { stop, deadline };
         while played.is_ok() && !self.is_finished() && has_time() {
             played = self
                 .training
-                .play_round(dispatcher, stop, self.threads)
+                .play_round(dispatcher, limits, self.threads)
                 .map(|episodes| {
                     snapshots.prepare(&self.training, episodes.iter().map(|&(author, _)| author));
                     self.training.end_round(episodes);
@@ -213,7 +217,7 @@ impl Run {
         }
         self.save()?;
         match played {
-            Ok(()) | Err(RunError::Stopped) => Ok(()),
+            Ok(()) | Err(RunError::Stopped | RunError::Deadline) => Ok(()),
             Err(error) => Err(TrainError::Run(error)),
         }
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use drop7_coordinator::RunError;
 use drop7_coordinator::dispatch::{Author, Dispatcher, Limits};
-use drop7_coordinator::{RunError, Stop};
 use drop7_core::Kernel;
 use drop7_core::network::Network;
 use tracing::info;
@@ -105,7 +105,7 @@ impl Training {
     pub(crate) fn play_round(
         &mut self,
         dispatcher: &mut Dispatcher<SelfPlayJob>,
-        stop: &Stop,
+        limits: Limits<'_>,
         threads: usize,
     ) -> Result<Vec<(Author, Episode)>, RunError> {
         let network = self
@@ -118,15 +118,7 @@ impl Training {
         let seeds = self.seeds();
         std::thread::scope(|scope| {
             scope.spawn(|| self.learn(threads));
-            dispatcher.run(
-                &job,
-                &seeds,
-                Limits {
-                    stop,
-                    deadline: None,
-                },
-                &mut |_| {},
-            )
+            dispatcher.run(&job, &seeds, limits, &mut |_| {})
         })
     }
 
