@@ -8,7 +8,7 @@ mod printable;
 
 use std::borrow::Cow;
 
-pub use figures::grouped;
+pub use figures::{grouped, roughly, supported, with_error};
 pub use printable::printable;
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark.
