@@ -63,6 +63,16 @@ pub(crate) fn read_grid(text: &str) -> Result<(Grid, Vec<usize>), ReadError> {
     read_rows(text).map(|(grid, block)| (grid, block.skipped))
 }
 
+/// The 49 digits that programs write, which come by the million and need no guessing.
+fn read_digits(text: &str) -> Option<Grid> {
+    let digits: &[u8; SIZE * SIZE] = text.as_bytes().try_into().ok()?;
+    let mut grid = Grid::EMPTY;
+    for (cell, &digit) in Cell::all().zip(digits) {
+        grid[cell] = Disc::from_digit(char::from(digit).to_digit(10)?);
+    }
+    Some(grid)
+}
+
 /// Returns the grid, and the text that it was read from.
 fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
     if text.len() > MAX_BOARD_BYTES {
@@ -145,6 +155,9 @@ impl FromStr for Board {
 impl Board {
     /// Like `parse`, and also gives the lines, from 1, that were skipped as titles, rulers or captions.
     pub fn read(text: &str) -> Result<(Self, Vec<usize>), ReadError> {
+        if let Some(board) = read_digits(text).and_then(|grid| Self::try_from(grid).ok()) {
+            return Ok((board, Vec::new()));
+        }
         let (grid, block) = read_rows(text)?;
         let board = Self::try_from(grid).map_err(|fault| ReadError::Slip {
             row: block.rows.len() - fault.cell.floor(),
