@@ -1,6 +1,6 @@
 //! Whole searches on one thread, on each kernel.
 
-use drop7_core::search::engine::{Deepening, Searcher, Split};
+use drop7_core::search::engine::{Reading, Rounds, Sampling, Searcher, Split};
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Clock, Kernel, Mode, Position};
 
@@ -77,23 +77,20 @@ fn mid_game_game(kernel: Kernel) -> f64 {
 fn points_in_pieces(pieces: usize) {
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(Table::DEFAULT_BYTES);
-    let mut deepening =
-        Deepening::new(&mid_game(), &settings(Objective::Points, Some(5), None)).unwrap();
-    while let Some(round) = deepening.next_round() {
-        let split = Split::new(
-            &mut searcher,
-            deepening.goal(),
-            &round.nodes,
-            pieces,
-            &mut || Ok(()),
-        )
-        .unwrap();
-        let values = split.tasks().into_iter().flatten().map(|task| {
+    let settings = settings(Objective::Points, Some(5), None);
+    let mut plan = Sampling::new(&mid_game(), &settings, None).unwrap();
+    while let Some(round) = plan.next_round() {
+        let split = Split::new(&mut searcher, plan.goal(), &round, pieces, &mut || Ok(())).unwrap();
+        let nodes = split.tasks().iter().flat_map(|task| split.nodes(task));
+        let values = nodes.map(|node| {
             searcher
-                .evaluate(deepening.goal(), &task, &table, &mut || Ok(()))
-                .unwrap()
+                .evaluate(plan.goal(), &node, &table, &mut || Ok(()))
+                .ok()
         });
-        let values = split.combine(&values.collect::<Vec<_>>());
-        deepening.record(&round, &values);
+        let readings = split.readings(&values.collect::<Vec<_>>(), None);
+        plan.record(
+            &round,
+            &Vec::from_iter(readings.iter().filter_map(Reading::value)),
+        );
     }
 }

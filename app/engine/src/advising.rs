@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use drop7_core::search::engine::{
-    BlockId, End, Executor, Goal, Race, Round, Searcher, Value, deepen,
+    BlockId, End, Executor, Goal, Race, Round, Rounds, Searcher, Value, deepen,
 };
-use drop7_core::search::{Advice, BadSettings, Settings, Table, TimeManager};
+use drop7_core::search::{BadSettings, Settings, Table, TimeManager};
 use drop7_core::{Kernel, Position};
 use drop7_proto::v1;
 use drop7_session::{LONGER_THINK, Session, advice_reply};
@@ -117,7 +117,10 @@ impl Advising {
         {
             *next_id += 1;
             blocks.insert(*next_id, id);
-            let kind = Some(SearchJob::encode_task(&SearchTask::Block(block)));
+            let kind = Some(SearchJob::encode_task(&SearchTask::Block(
+                id.column(),
+                block,
+            )));
             tasks.push(wire::to_text(&v1::Task { id: *next_id, kind }));
         }
         let reply = (has_news || is_over).then(|| advice_reply(&position, &race.advice(), is_over));
@@ -141,14 +144,13 @@ impl Executor for Advising {
     /// Under `game` the rounds are over in a moment, so they need no deadline.
     fn run_round(
         &mut self,
-        goal: &Goal,
+        plan: &dyn Rounds,
         round: &Round,
         _: Option<Duration>,
-        _: Option<&Advice>,
     ) -> Result<End<Vec<Value>>, BadSettings> {
         let evaluate = |node| {
             self.searcher
-                .evaluate(goal, node, &self.table, &mut || Ok(()))
+                .evaluate(plan.goal(), node, &self.table, &mut || Ok(()))
                 .expect("nothing stops it")
         };
         Ok(End::Done(round.nodes.iter().map(evaluate).collect()))
@@ -163,7 +165,7 @@ impl Executor for Advising {
     ) -> Result<End<()>, BadSettings> {
         self.running = Some(RunningRace {
             race: race.clone(),
-            job: SearchJob(goal.clone()),
+            job: goal.clone().into(),
             deadline,
             blocks: HashMap::new(),
             next_id: 0,

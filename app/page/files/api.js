@@ -18,7 +18,8 @@ import * as local from "./local.js";
  * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null,
  *   levels_left: number | null, std_error: number | null}} ColumnAdvice
  * @typedef {{best_column: number, columns: ColumnAdvice[], depth: number, objective: string,
- *   margin: number | null, settled: boolean, rollouts: number}} Advice
+ *   margin: number | null, settled: boolean, rollouts: number,
+ *   verdict: "lost" | "only_move" | "clear" | "likely" | "tied" | "open"}} Advice
  * @typedef {{grid: string, disc: string, played: number, uncertain: boolean, points: number,
  *   entry: number}} Move
  * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,

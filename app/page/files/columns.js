@@ -59,17 +59,21 @@ export function showAdvice(advice, { done = true, played, why } = {}) {
  */
 function verdict(advice, best, done) {
   const isGame = advice.objective === "game";
-  const isTied = (advice.margin ?? Infinity) <= (isGame ? 1000 : 0);
-  const sureness = !advice.settled ? "not settled" : isTied ? "a tie" : "settled";
   const error = best.std_error ? ` ± ${grouped(best.std_error)}` : "";
-  const lead = advice.margin === null
-    ? "is the only move"
-    : `leads by ${grouped(advice.margin)}${error}, which is ${sureness}`;
+  const lead = `leads by ${grouped(advice.margin ?? 0)}${error}`;
+  const choice = {
+    lost: "scores the most, but the game ends whichever you play",
+    only_move: "is the only move",
+    clear: `${lead}, which is clear`,
+    likely: `${lead}, which is likely to hold`,
+    tied: `${lead}, so the next best will do as well`,
+    open: `${lead}, which is not settled`,
+  }[advice.verdict];
   const levels = best.levels_left === null ? "" : `, and about ${best.levels_left.toFixed(0)} levels left`;
   const risk = best.game_over ?? 0;
   const horizon = isGame ? "by the next rise" : `within ${advice.depth} drops`;
   const sentences = [
-    `Column ${best.column} ${lead}.`,
+    `Column ${best.column} ${choice}.`,
     `It has ${grouped(best.value ?? 0)} points ${isGame ? "to come" : "expected"}${levels}.`,
     risk >= LEAST_RISK && `The risk of losing ${horizon} is ${percent(risk)}.`,
     !done && "Still thinking…",

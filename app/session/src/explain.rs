@@ -1,11 +1,11 @@
 //! Says in a sentence why the best column beats another.
 
-use drop7_core::search::{Advice, Objective};
+use drop7_core::search::{Advice, Objective, Verdict};
 use drop7_core::{Column, Position};
-use drop7_text::grouped;
+use drop7_text::{grouped, with_error};
 
+use crate::Preview;
 use crate::outlook::{Comparison, Outlook};
-use crate::{Grade, Preview};
 
 /// A smaller difference in a count of discs is not worth a word.
 const LEAST_DISCS: f64 = 0.2;
@@ -75,9 +75,10 @@ fn listed(reasons: &[String]) -> Option<String> {
     )
 }
 
-/// Against the next best move. `None` if there is no other.
+/// Against the next best move. `None` if there is no other, or every move loses.
 pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
-    let wanted = advice.best_value() - advice.margin?;
+    let margin = advice.margin.filter(|_| advice.verdict != Verdict::Lost)?;
+    let wanted = advice.best_value() - margin;
     let others = advice
         .columns
         .iter()
@@ -129,14 +130,12 @@ pub(crate) fn explain_against(
             "With this drop, against column {rival}, column {best} {why}."
         ));
     }
-    let lead = grouped(
-        advice.best_value() - advice.columns[rival.index()].value?,
-        0,
-    );
-    Some(match Grade::of(advice, rival)? {
-        Grade::Best | Grade::Fine => format!("Columns {best} and {rival} are about equal."),
-        _ => format!(
-            "Column {best} leads column {rival} by {lead} points, though no one count shows why."
-        ),
-    })
+    if advice.ties().any(|tied| tied == rival) {
+        return Some(format!("Columns {best} and {rival} are about equal."));
+    }
+    let error = advice.columns[rival.index()].std_error.unwrap_or_default();
+    let lead = with_error(advice.loss(rival)?, error, 0);
+    Some(format!(
+        "Column {best} leads column {rival} by {lead} points, though no one count shows why."
+    ))
 }

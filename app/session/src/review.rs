@@ -127,7 +127,8 @@ impl ReviewedMove {
         }
     }
 
-    /// Gives `take` each of `moves`, as soon as `advise` has seen it and the next.
+    /// Gives `take` each of `moves`, as soon as `advise` has seen it and the next. It is asked about
+    /// each move once, in order.
     pub fn each<E>(
         moves: &[Move],
         mut advise: impl FnMut(&Position) -> Result<Advice, E>,

@@ -1,12 +1,12 @@
 //! The answer.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Objective;
+use super::{Decision, Objective, Verdict};
 use crate::{Column, SIZE};
 
 /// Which column to play, and why.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Advice {
     /// The column with the highest value. Ties go nearest the centre, then left.
@@ -14,9 +14,11 @@ pub struct Advice {
     /// How far its value is ahead of the next move's, if there is another. On a symmetric board a
     /// column and its mirror image are one move.
     pub margin: Option<f64>,
-    /// Whether a far longer search is unlikely to find another column better by more than
-    /// [`TIE`](Self::TIE). Under `game`, none would be if its value were two standard errors higher.
+    /// Whether a far longer search is unlikely to find another column better by more than a
+    /// [tie](Objective::tie). None would be if its value were two standard errors higher.
     pub settled: bool,
+    /// What the margin and the errors come to.
+    pub verdict: Verdict,
     /// Every column, left to right.
     pub columns: [ColumnAdvice; SIZE],
     /// What the values mean.
@@ -30,15 +32,15 @@ pub struct Advice {
 }
 
 /// One column's worth. A full column has none.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ColumnAdvice {
     /// The column.
     pub column: Column,
     /// Expected points.
     pub value: Option<f64>,
-    /// Under `game`, the standard error of its distance from the best column. For the best, that of
-    /// the [`margin`](Advice::margin).
+    /// The standard error of its distance from the best column. For the best, that of the
+    /// [`margin`](Advice::margin).
     pub std_error: Option<f64>,
     /// The chance that the game ends within the depth. Under `game`, the chance that it ends by
     /// the next rise, or at it.
@@ -62,26 +64,82 @@ impl ColumnAdvice {
     }
 }
 
+/// What a search found, before it is judged.
+pub(super) struct Findings {
+    pub(super) objective: Objective,
+    pub(super) columns: [ColumnAdvice; SIZE],
+    pub(super) best: Column,
+    pub(super) settled: bool,
+    pub(super) exact: bool,
+    pub(super) rollouts: u64,
+}
+
+impl Findings {
+    pub(super) fn into_advice(self, decision: &Decision) -> Advice {
+        let value = |column: Column| self.columns[column.index()].value.unwrap_or_default();
+        let rivals = decision
+            .open_columns()
+            .filter(|&own| decision.is_another_move(own, self.best));
+        let next_best = rivals.map(value).max_by(f64::total_cmp);
+        let depths = self.columns.iter().filter_map(|column| column.depth);
+        let mut advice = Advice {
+            best_column: self.best,
+            margin: next_best.map(|next| value(self.best) - next),
+            settled: self.settled,
+            verdict: Verdict::Open,
+            columns: self.columns,
+            objective: self.objective,
+            depth: depths.max().unwrap_or_default(),
+            exact: self.exact,
+            rollouts: self.rollouts,
+        };
+        advice.verdict = Verdict::of(&advice);
+        if advice.verdict == Verdict::Lost {
+            advice.settled = true;
+            // Under `game` the errors are of the network's view of a future that there will not be.
+            let columns = advice.columns.iter_mut();
+            for column in columns.filter(|_| self.objective == Objective::Game) {
+                column.std_error = column.value.map(|_| 0.0);
+            }
+        }
+        advice
+    }
+}
+
 impl Advice {
-    /// Columns within this many points of each other are as good as tied.
+    /// Under `game`, columns within this many points of each other are as good as tied.
     pub const TIE: f64 = 1000.0;
 
-    /// The other columns that are as good as the best: within [`TIE`](Self::TIE) under `game`,
-    /// and otherwise equal. There are none if the best has a greater [`margin`](Self::margin).
+    /// The other columns that will do as well as the best, if the verdict is [`Verdict::Tied`].
     pub fn ties(&self) -> impl Iterator<Item = Column> {
-        let tie = if self.objective == Objective::Game {
-            Self::TIE
-        } else {
-            0.0
+        let objective = self.objective;
+        let will_do = move |&(_, gap, error): &(Column, f64, f64)| {
+            self.verdict == Verdict::Tied
+                && (gap <= objective.tie()
+                    || !objective.is_settled(gap, error)
+                    || Some(gap) == self.margin)
         };
-        let is_close = move |value| self.best_value() - value <= tie && self.margin <= Some(tie);
-        let close = self
+        self.gaps().filter(will_do).map(|(column, ..)| column)
+    }
+
+    /// Each other open column, how far it is behind the best, and the standard error of that.
+    pub(super) fn gaps(&self) -> impl Iterator<Item = (Column, f64, f64)> {
+        let others = self
             .columns
             .iter()
-            .filter(move |column| column.value.is_some_and(is_close));
-        close
-            .map(|column| column.column)
-            .filter(|&column| column != self.best_column)
+            .filter(|own| own.column != self.best_column);
+        others.filter_map(|own| Some((own.column, self.best_value() - own.value?, own.std_error?)))
+    }
+
+    /// Whether the game ends in every column, as near as rounded chances can show.
+    pub(super) fn is_lost(&self) -> bool {
+        let mut risks = self.columns.iter().filter_map(|column| column.game_over);
+        risks.all(|risk| risk > 0.999_99)
+    }
+
+    /// The expected points that playing `column` gives away. `None` if it is full.
+    pub fn loss(&self, column: Column) -> Option<f64> {
+        Some(self.best_value() - self.columns[column.index()].value?)
     }
 
     /// The best column's value.

@@ -37,6 +37,11 @@ impl Budget {
         Self(self.0.saturating_add(1))
     }
 
+    /// Halved that many `times`, but no less than 1.
+    pub(super) fn halved(self, times: u32) -> Self {
+        Self(self.0.saturating_sub(times as u8))
+    }
+
     /// The weight that a request starts with. No cascade can split the exact one down to 1.
     #[inline]
     pub(super) fn weight(self) -> f64 {
@@ -61,15 +66,22 @@ impl Budget {
 pub struct BadBudget;
 
 /// Rounds down to a power of two.
+impl TryFrom<u64> for Budget {
+    type Error = BadBudget;
+
+    fn try_from(budget: u64) -> Result<Self, BadBudget> {
+        let doublings = budget
+            .checked_ilog2()
+            .filter(|_| budget <= 1 << Self::MOST.0);
+        doublings.and_then(Self::from_doublings).ok_or(BadBudget)
+    }
+}
+
+/// Rounds down to a power of two.
 impl FromStr for Budget {
     type Err = BadBudget;
 
     fn from_str(text: &str) -> Result<Self, BadBudget> {
-        let budget = text
-            .parse::<u64>()
-            .ok()
-            .filter(|&budget| budget <= 1 << Self::MOST.0);
-        let doublings = budget.and_then(u64::checked_ilog2);
-        doublings.and_then(Self::from_doublings).ok_or(BadBudget)
+        text.parse::<u64>().map_err(|_| BadBudget)?.try_into()
     }
 }

@@ -1,7 +1,7 @@
 //! A position in the search's own terms.
 
 use crate::kernel::Planes;
-use crate::{Clock, Disc, Position};
+use crate::{Clock, Column, Disc, Position};
 
 /// A disc to drop, on a board with every number showing.
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +9,19 @@ pub struct Decision {
     pub(super) planes: Planes,
     pub(super) clock: Clock,
     pub(super) disc: Disc,
+}
+
+impl Decision {
+    /// In the order in which they win ties.
+    pub(super) fn open_columns(&self) -> impl Iterator<Item = Column> {
+        let columns = Column::CENTRE_FIRST.into_iter();
+        columns.filter(|&column| self.planes.is_open(column))
+    }
+
+    /// On a symmetric board, a column and its mirror image are one move.
+    pub(super) fn is_another_move(&self, column: Column, other: Column) -> bool {
+        column != other && (column != other.mirrored() || self.planes != self.planes.mirrored())
+    }
 }
 
 impl From<&Position> for Decision {

@@ -1,39 +1,23 @@
-//! Plans a search as rounds of growing effort, so that there is always an answer to give.
+//! Plans a search under `game` as rounds of growing effort, so that there is always an answer to give.
 
+use super::advice::Findings;
 use super::levels::levels_left;
+use super::race::{Race, race_entry};
 use super::root::Root;
+use super::rounds::{Round, Rounds};
 use super::schedule::{RaceLimits, RoundEffort, Schedule};
 use super::standings::Standings;
-use super::{Advice, BadSettings, ColumnAdvice, Goal, Node, Objective, Settings, Value};
+use super::{Advice, BadSettings, Budget, ColumnAdvice, Goal, Node, Objective, Settings, Value};
 use crate::{Clock, Column, Mode, Position, SIZE};
 
-/// A choice is settled when no rival would be better by more than a tie, were its value this many
-/// standard errors too low.
-const SETTLING_ERRORS: f64 = 2.0;
-
-/// Nodes to evaluate together.
-#[derive(Clone, Debug)]
-pub struct Round {
-    /// The most drops that any of them looks ahead.
-    pub depth: u32,
-    /// One for each column that is searched this round.
-    pub nodes: Vec<Node>,
-    /// Whether it is too small to be worth sharing with workers.
-    pub is_slight: bool,
-    /// Whether the search may end with it.
-    pub may_be_last: bool,
-    columns: Vec<Column>,
-    step: RoundEffort,
-}
-
-/// Hands out rounds and takes their values. It keeps no clock: whoever runs it stops asking.
+/// Hands out rounds under `game`.
 #[derive(Clone)]
 pub struct Deepening {
     goal: Goal,
     clock: Clock,
     /// The rounds to come, last first.
     steps: Vec<RoundEffort>,
-    /// Those of the race that follows the rounds, if one may.
+    /// `None` if no race follows the rounds.
     pub(super) race_limits: Option<RaceLimits>,
     pub(super) root: Root,
     /// What rollouts found. The lines searched may show more.
@@ -51,7 +35,7 @@ impl Deepening {
         } = Schedule::new(position, settings);
         steps.reverse();
         Ok(Self {
-            goal: Goal::new(settings.objective, rules, settings.network.clone()),
+            goal: Goal::new(Objective::Game, rules, settings.network.clone()),
             clock: position.clock(),
             steps,
             race_limits,
@@ -60,52 +44,8 @@ impl Deepening {
         })
     }
 
-    /// What the rounds' nodes are evaluated for.
-    pub fn goal(&self) -> &Goal {
-        &self.goal
-    }
-
     pub(super) fn mode(&self) -> Mode {
         self.goal.rules.mode()
-    }
-
-    /// The next round, until the plan is done.
-    pub fn next_round(&mut self) -> Option<Round> {
-        loop {
-            let step = self.steps.pop()?;
-            let is_slight = self.goal.objective.is_selective(step.budget);
-            let roots = match is_slight {
-                true => self.root.selective_round(step.depth, step.budget),
-                false => self.root.even_round(step.depth, step.budget),
-            };
-            let (columns, nodes): (Vec<Column>, Vec<Node>) = roots.into_iter().unzip();
-            if let Some(depth) = nodes.iter().map(|node| node.depth.into()).max() {
-                let may_be_last = step.may_be_last || self.steps.is_empty();
-                return Some(Round {
-                    depth,
-                    nodes,
-                    is_slight,
-                    may_be_last,
-                    columns,
-                    step,
-                });
-            }
-        }
-    }
-
-    /// Takes the values of a round's nodes, in their order.
-    pub fn record(&mut self, round: &Round, values: &[Value]) {
-        for ((&column, &node), &value) in round.columns.iter().zip(&round.nodes).zip(values) {
-            self.root.record(round.step.budget, column, node, value);
-        }
-    }
-
-    /// The advice as of the last round recorded.
-    pub fn advice(&self) -> Option<Advice> {
-        match self.goal.objective {
-            Objective::Game => Some(self.game_advice(&self.standings()?, [(0, None); SIZE])),
-            _ => self.plain_advice(),
-        }
     }
 
     pub(super) fn standings(&self) -> Option<Standings> {
@@ -113,23 +53,36 @@ impl Deepening {
     }
 
     pub(super) fn is_settled(&self, standings: &Standings) -> bool {
-        let tie = Advice::TIE / self.goal.gain();
+        let gain = self.goal.gain();
         let mut gaps = self
             .root
             .columns()
             .map(|(column, ..)| standings.gap(column));
-        gaps.all(|gap| gap.points + tie >= SETTLING_ERRORS * gap.std_error)
+        gaps.all(|gap| Objective::Game.is_settled(gain * gap.points, gain * gap.std_error))
     }
 
-    /// The advice under `game`. `raced` gives each column's horizon and risk from a race.
+    /// Whether the search has a rival so near that only a race can rule it out.
+    fn is_close(&self, standings: &Standings) -> bool {
+        self.root.columns().any(|(column, ..)| {
+            let gap = standings.gap(column).points;
+            gap > 0.0 && gap <= race_entry(self.mode())
+        })
+    }
+
+    /// The advice. `raced` gives each column's horizon and risk from a race.
     pub(super) fn game_advice(
         &self,
         standings: &Standings,
         raced: [(u32, Option<f64>); SIZE],
+        rollouts: u64,
     ) -> Advice {
         let gain = self.goal.gain();
         let best = standings.leader;
-        let margin = self.rivals(best).map(|rival| standings.gap(rival));
+        let decision = &self.root.decision;
+        let rivals = decision
+            .open_columns()
+            .filter(|&own| decision.is_another_move(own, best));
+        let margin = rivals.map(|rival| standings.gap(rival));
         let margin = margin.min_by(|a, b| a.points.total_cmp(&b.points));
         let columns = Column::ALL.map(|column| {
             let Some((node, searched)) = self.root.searched(column) else {
@@ -149,65 +102,71 @@ impl Deepening {
             ColumnAdvice {
                 column,
                 value: Some(value),
-                std_error: error.map(|gap| gap.std_error * gain),
+                std_error: Some(error.map_or(0.0, |gap| gap.std_error * gain)),
                 game_over: Some(game_over),
                 depth: Some(horizon.max(node.depth.into())),
                 levels_left: Some(levels_left(to_come, self.goal.rules, self.clock)),
             }
         });
-        self.advice_of(columns, best, self.is_settled(standings))
-    }
-
-    /// The advice under `points` or `average`.
-    fn plain_advice(&self) -> Option<Advice> {
-        let (best, most) = self.root.best()?;
-        let columns = Column::ALL.map(|column| match self.root.searched(column) {
-            None => ColumnAdvice::full(column),
-            Some((node, value)) => ColumnAdvice {
-                value: Some(value.points()),
-                game_over: Some(value.game_over()),
-                depth: Some(node.depth.into()),
-                ..ColumnAdvice::full(column)
-            },
-        });
-        // What a far longer search seldom adds to a sampled value.
-        let doubt = |(node, value): (Node, Value)| match value.is_exact() {
-            true => 0.0,
-            false => value.points() / node.budget.weight().sqrt(),
-        };
-        let own_doubt = doubt(self.root.searched(best)?);
-        let settled = self.root.columns().all(|(_, node, value)| {
-            let gap = most - value.points();
-            gap == 0.0 || gap + Advice::TIE >= own_doubt.midpoint(doubt((node, value)))
-        });
-        Some(self.advice_of(columns, best, settled))
-    }
-
-    fn advice_of(&self, columns: [ColumnAdvice; SIZE], best: Column, settled: bool) -> Advice {
-        let value = |column: Column| columns[column.index()].value.unwrap_or_default();
-        let next_best = self.rivals(best).map(value).max_by(f64::total_cmp);
-        Advice {
-            best_column: best,
-            margin: next_best.map(|next| value(best) - next),
-            settled,
+        let findings = Findings {
+            objective: Objective::Game,
             columns,
-            objective: self.goal.objective,
-            depth: columns
-                .iter()
-                .filter_map(|column| column.depth)
-                .max()
-                .unwrap_or_default(),
+            best,
+            settled: self.is_settled(standings) && (rollouts > 0 || !self.is_close(standings)),
             exact: self.root.columns().all(|(.., value)| value.is_exact()),
-            rollouts: 0,
+            rollouts,
+        };
+        findings.into_advice(decision)
+    }
+}
+
+impl Rounds for Deepening {
+    fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    fn next_round(&mut self) -> Option<Round> {
+        loop {
+            let RoundEffort { depth, budget } = self.steps.pop()?;
+            let is_exact = budget == Budget::EXACT;
+            let roots = match is_exact {
+                true => self.root.even_round(depth, budget),
+                false => self.root.selective_round(depth, budget),
+            };
+            let (columns, nodes): (Vec<Column>, Vec<Node>) = roots.into_iter().unzip();
+            if let Some(depth) = nodes.iter().map(|node| node.depth.into()).max() {
+                return Some(Round {
+                    depth,
+                    nodes,
+                    columns,
+                    is_slight: !is_exact,
+                    may_be_last: self.steps.is_empty(),
+                    span: if is_exact { 0.0..1.0 } else { 0.0..0.0 },
+                    budget,
+                });
+            }
         }
     }
 
-    /// The columns that are another move than `best`. On a symmetric board its mirror image is not.
-    fn rivals(&self, best: Column) -> impl Iterator<Item = Column> {
-        let own = self.root.searched(best).map(|(node, _)| node);
-        self.root
+    fn record(&mut self, round: &Round, values: &[Value]) {
+        for ((&column, &node), &value) in round.columns.iter().zip(&round.nodes).zip(values) {
+            self.root.record(round.budget, column, node, value);
+        }
+    }
+
+    fn advice(&self) -> Option<Advice> {
+        Some(self.game_advice(&self.standings()?, [(0, None); SIZE], 0))
+    }
+
+    fn contest(&self) -> f64 {
+        self.root.contest()
+    }
+
+    fn race(&self) -> Option<Race> {
+        let is_lost = self
+            .root
             .columns()
-            .filter(move |&(_, node, _)| Some(node) != own)
-            .map(|(column, ..)| column)
+            .all(|(.., value)| value.game_over() == 1.0);
+        if is_lost { None } else { Race::new(self) }
     }
 }

@@ -4,7 +4,9 @@
 use std::time::Duration;
 
 use super::race::Race;
-use super::{Advice, BadSettings, Deepening, Goal, Objective, Round, Searcher, Settings};
+use super::rounds::Rounds;
+use super::sampling::Sampling;
+use super::{Advice, BadSettings, Budget, Deepening, Goal, Objective, Round, Searcher, Settings};
 use super::{TimeManager, Value, risk};
 use crate::Position;
 
@@ -20,13 +22,12 @@ pub trait Executor {
     fn searcher(&mut self) -> (&mut Searcher, impl Fn() -> Duration);
 
     /// Evaluates a round, giving up when [`elapsed`](Self::elapsed) passes `deadline`.
-    /// `latest` is the advice so far. The first round has none, and no deadline.
+    /// The first round has no deadline.
     fn run_round(
         &mut self,
-        goal: &Goal,
+        plan: &dyn Rounds,
         round: &Round,
         deadline: Option<Duration>,
-        latest: Option<&Advice>,
     ) -> Result<End<Vec<Value>>, Self::Error>;
 
     /// Plays the race's blocks until it is over, or `deadline` passes.
@@ -36,6 +37,12 @@ pub trait Executor {
         race: &mut Race,
         deadline: Option<Duration>,
     ) -> Result<End<()>, Self::Error>;
+
+    /// Hears of an exact search to that depth before it starts. Returns what it should take one
+    /// core, if anybody may watch it or cut it short.
+    fn size_up(&mut self, _: &Goal, _depth: u32) -> Option<Duration> {
+        None
+    }
 
     /// Hears the advice after each round.
     fn report(&mut self, _: &Advice) {}
@@ -47,6 +54,8 @@ pub enum End<T> {
     Done(T),
     /// Early, and the advice so far is the answer. Not for the first round.
     Abandoned,
+    /// Early, with this advice from the part that was done.
+    CutShort(Box<Advice>),
     /// Earlier results cannot be trusted, and they steer later ones, so all are run again.
     Restart,
 }
@@ -58,15 +67,24 @@ pub fn deepen<E: Executor>(
     manager: &mut TimeManager,
     executor: &mut E,
 ) -> Result<Advice, E::Error> {
-    // Only `game` has rounds fine enough to plan by. The others run to the deadline.
-    let one_move = &mut TimeManager::for_one_move();
-    let manager = if settings.objective == Objective::Game {
-        manager
-    } else {
-        one_move
-    };
+    settings.check(position.rules().mode())?;
+    let exact_depth = settings.full_width_depth(position.clock());
+    let exact_depth = exact_depth.filter(|_| settings.budget == Some(Budget::EXACT));
+    let exact_time = exact_depth.and_then(|depth| {
+        let goal = Goal::new(
+            settings.objective,
+            position.rules(),
+            settings.network.clone(),
+        );
+        executor.size_up(&goal, depth)
+    });
+    if settings.objective != Objective::Game {
+        // Only `game` has rounds fine enough to save time by. The others run to the deadline.
+        let plan = Sampling::new(position, settings, exact_time)?;
+        return run(&plan, settings.time, &TimeManager::for_one_move(), executor);
+    }
     let mut plan = Deepening::new(position, settings)?;
-    if settings.objective == Objective::Game && !settings.skips_risk {
+    if !settings.skips_risk {
         let columns = Vec::from_iter(position.board().open_columns());
         let (searcher, elapsed) = executor.searcher();
         let is_late = &|| settings.time.is_some_and(|time| elapsed() > time / 4);
@@ -76,20 +94,29 @@ pub fn deepen<E: Executor>(
         // In a game, what a settled choice leaves of its time is saved for a later move.
         limits.ends_when_settled |= settings.time.is_some() && manager.saves_time();
     }
-    let advice = loop {
-        if let Some(advice) = attempt(plan.clone(), settings.time, manager, executor)? {
-            break advice;
-        }
-    };
+    let advice = run(&plan, settings.time, manager, executor)?;
     if let Some(time) = settings.time {
         manager.end_move(time, executor.elapsed());
     }
     Ok(advice)
 }
 
+fn run<E: Executor>(
+    plan: &(impl Rounds + Clone),
+    time: Option<Duration>,
+    manager: &TimeManager,
+    executor: &mut E,
+) -> Result<Advice, E::Error> {
+    loop {
+        if let Some(advice) = attempt(plan.clone(), time, manager, executor)? {
+            return Ok(advice);
+        }
+    }
+}
+
 /// `None` if the search has to start again.
 fn attempt<E: Executor>(
-    mut search: Deepening,
+    mut search: impl Rounds,
     time: Option<Duration>,
     manager: &TimeManager,
     executor: &mut E,
@@ -97,27 +124,29 @@ fn attempt<E: Executor>(
     let mut latest = None;
     while let Some(round) = search.next_round() {
         let time = time.filter(|_| latest.is_some());
-        let contest = search.root.contest();
+        let contest = search.contest();
         if time.is_some_and(|time| !manager.allows_round(time, executor.elapsed(), contest)) {
             return Ok(latest);
         }
         let deadline = time.map(|time| manager.deadline(time));
-        match executor.run_round(search.goal(), &round, deadline, latest.as_ref())? {
+        match executor.run_round(&search, &round, deadline)? {
             End::Done(values) => {
                 search.record(&round, &values);
                 latest = search.advice().inspect(|advice| executor.report(advice));
             }
             End::Abandoned => return Ok(latest),
+            End::CutShort(advice) => return Ok(Some(*advice)),
             End::Restart => return Ok(None),
         }
     }
-    let Some(mut race) = Race::new(&search) else {
+    let Some(mut race) = search.race() else {
         return Ok(latest);
     };
     let deadline = time.map(|time| manager.allowance(time));
     Ok(
         match executor.run_race(search.goal(), &mut race, deadline)? {
             End::Done(()) | End::Abandoned => Some(race.advice()),
+            End::CutShort(advice) => Some(*advice),
             End::Restart => None,
         },
     )

@@ -5,7 +5,7 @@ use super::value::{Sum, slot};
 use super::{Budget, Goal, Node, Objective, Stopped};
 use crate::Disc;
 use crate::hash::mix;
-use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Outcome, Reveals};
+use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Outcome, Planes, Reveals};
 
 /// Edges handed over at once: enough to fill the vectors below, few enough to stay in cache.
 const EDGES: usize = 192;
@@ -79,11 +79,11 @@ impl FullWidth {
                 if outcome.is_game_over() {
                     continue;
                 }
-                let budget = nodes[origin.node].budget;
+                let Node { budget, seed, .. } = nodes[origin.node];
                 let edge = |planes, weight: f64| {
                     let budget = child_budget(goal, budget, weight, depth);
                     Edge {
-                        child: Node::new(planes, clock, depth, budget),
+                        child: Node::new(planes, clock, depth, budget).with_seed(seed),
                         sum,
                         chance: weight * origin.scale,
                     }
@@ -110,6 +110,29 @@ impl FullWidth {
             }
         }
         flush(&self.edges, sums)
+    }
+
+    /// Gives `visit` about the `most` outcomes of a node's drops, each with its board if the search
+    /// would go on from there. Returns how many it gave.
+    pub(super) fn survey(
+        &mut self,
+        goal: &Goal,
+        node: &Node,
+        most: usize,
+        visit: &mut dyn FnMut(Option<Planes>),
+    ) -> usize {
+        let is_last = node.depth == 1 && goal.objective != Objective::Game;
+        self.cascade.restart(goal.rules.mode(), Keep::Boards);
+        self.origins.clear();
+        self.submit(goal, 0, node, is_last);
+        let mut outcomes = 0;
+        while outcomes < most && self.cascade.run() {
+            for outcome in self.cascade.outcomes() {
+                outcomes += 1;
+                visit((!is_last && !outcome.is_game_over()).then(|| outcome.planes()));
+            }
+        }
+        outcomes
     }
 
     fn score_outcomes(&self, sums: &mut SumTable) {

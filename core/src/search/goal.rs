@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Budget;
+use super::{Advice, Budget};
 use crate::hash::hash_words;
 use crate::network::Network;
 use crate::{Mode, Rules};
@@ -25,6 +25,20 @@ pub enum Objective {
 }
 
 impl Objective {
+    /// Columns within this many points of each other are as good as tied.
+    pub fn tie(self) -> f64 {
+        match self {
+            Self::Game => Advice::TIE,
+            Self::Average | Self::Points => 10.0,
+        }
+    }
+
+    /// Whether a column that is `gap` behind the best would be no more than a tie ahead, were its
+    /// value two standard errors too low.
+    pub(super) fn is_settled(self, gap: f64, std_error: f64) -> bool {
+        gap + self.tie() >= 2.0 * std_error
+    }
+
     /// Whether the network chooses which lines are searched.
     #[inline(always)]
     pub(super) fn is_selective(self, budget: Budget) -> bool {

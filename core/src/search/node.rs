@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::selective::depth_for;
 use super::{Budget, Decision, Goal, Objective};
-use crate::hash::{hash_words, mix};
+use crate::hash::{GOLDEN, hash_words, mix};
 use crate::kernel::{PLANES, Planes};
 use crate::network::Afterstate;
 use crate::{Clock, Column, Disc};
@@ -16,7 +16,10 @@ pub(super) const MAX_DEPTH: u32 = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node {
     pub(super) planes: Planes,
+    /// Of the planes and the seed. Samples are drawn from it.
     pub(super) hash: u64,
+    /// Tells independent samples of one board apart. Children inherit it.
+    pub(super) seed: u16,
     pub(super) clock: Clock,
     pub(super) depth: u8,
     pub(super) budget: Budget,
@@ -51,6 +54,8 @@ pub struct NodeParts {
     pub depth: u32,
     /// How much branching is allowed.
     pub budget: Budget,
+    /// Tells independent samples of one board apart.
+    pub seed: u16,
     /// The first drop, if it is already chosen.
     pub first_drop: Option<(Disc, Column)>,
 }
@@ -78,10 +83,21 @@ impl Node {
         Self {
             planes,
             hash: planes.hash(),
+            seed: 0,
             clock,
             depth,
             budget,
             first_drop: None,
+        }
+    }
+
+    /// The same question, answered with other samples. The node must have had no seed.
+    #[inline(always)]
+    pub(super) fn with_seed(self, seed: u16) -> Self {
+        Self {
+            hash: self.hash ^ GOLDEN.wrapping_mul(seed.into()),
+            seed,
+            ..self
         }
     }
 
@@ -125,6 +141,7 @@ impl Node {
             clock,
             depth,
             budget,
+            seed,
             first_drop,
         } = parts;
         let planes = Planes::checked(planes)
@@ -133,7 +150,7 @@ impl Node {
         if !(1..=MAX_DEPTH).contains(&depth) {
             return Err(BadNode::Depth);
         }
-        let node = Self::new(planes, clock, depth as u8, budget);
+        let node = Self::new(planes, clock, depth as u8, budget).with_seed(seed);
         match first_drop {
             None => Ok(node),
             Some((disc, column)) if disc != Disc::Cracked && planes.is_open(column) => {
@@ -156,6 +173,7 @@ impl Node {
             clock,
             depth: self.depth.into(),
             budget,
+            seed: self.seed,
             first_drop,
         }
     }

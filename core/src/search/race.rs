@@ -13,7 +13,7 @@ use super::schedule::RaceLimits;
 use super::selective::typical_error;
 use super::standings::{Gap, Standings, combined};
 use super::{Advice, Deepening};
-use crate::{Column, SIZE};
+use crate::{Column, Mode, SIZE};
 
 /// How readily a race gives up on a column. The errors have long tails, and a race that was given
 /// an effort can afford to look into them.
@@ -33,6 +33,11 @@ const WHOLE_EFFORT: Patience = Patience {
     exit: 4.0,
 };
 
+/// A column that the search has within this many points of the best is raced by default.
+pub(super) fn race_entry(mode: Mode) -> f64 {
+    UNTIL_SETTLED.entry * typical_error(mode)
+}
+
 /// One pass says too little of its own error to settle a choice.
 const LEAST_PASSES: u64 = 2;
 
@@ -48,6 +53,13 @@ pub struct BlockId {
     pass: u64,
     column: Column,
     index: usize,
+}
+
+impl BlockId {
+    /// The column that its rollouts start in.
+    pub fn column(self) -> Column {
+        self.column
+    }
 }
 
 /// A pass that has been opened and is not yet decided.
@@ -90,11 +102,12 @@ pub struct Race {
 impl Race {
     /// A race among the columns that `search` has not ruled out. `None` if it needs none.
     pub fn new(search: &Deepening) -> Option<Self> {
+        let limits = search.race_limits?;
         let prior = search.standings()?;
         let columns = search.root.columns().map(|(column, ..)| column);
         let mut race = Self {
             search: search.clone(),
-            limits: search.race_limits?,
+            limits,
             prior,
             standings: prior,
             runners: columns.filter(|&column| !prior.is_twin(column)).collect(),
@@ -162,17 +175,9 @@ impl Race {
         &self.runners
     }
 
-    /// About how many blocks are still to be decided, if it spends all its effort. A race that
-    /// `is_timed` has no such number, so only those under way count.
-    pub fn blocks_left(&self, is_timed: bool) -> usize {
-        let pass = Pass::new(self.decided, self.limits.horizon);
-        let passes = match is_timed {
-            true => (self.open.len() * self.runners.len()) as f64,
-            false => ((self.limits.effort - self.effort) / pass.effort())
-                .max(0.0)
-                .ceil(),
-        };
-        passes as usize * BLOCKS_A_PASS
+    /// The share of its effort that is spent. It may be settled sooner.
+    pub fn done(&self) -> f64 {
+        (self.effort / self.limits.effort).min(1.0)
     }
 
     /// The advice as of the last pass decided.
@@ -181,10 +186,8 @@ impl Race {
             let at = self.standings.original(column).index();
             (self.horizons[at], self.risks[at])
         });
-        Advice {
-            rollouts: self.rollouts,
-            ..self.search.game_advice(&self.standings, found)
-        }
+        self.search
+            .game_advice(&self.standings, found, self.rollouts)
     }
 
     fn can_afford_a_pass(&self) -> bool {

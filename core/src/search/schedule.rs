@@ -1,9 +1,9 @@
-//! The depth and budget of each round of a search, and the limits of the race that follows.
+//! The depth and budget of each round under `game`, and the limits of the race that follows.
 
 use std::time::Duration;
 
-use super::{Budget, MAX_DEPTH, Objective, Settings};
-use crate::{Column, Position};
+use super::{Budget, MAX_DEPTH, Settings};
+use crate::Position;
 
 /// The effort at which `game` gives up on settling, when no limit is given.
 const DEFAULT_CAP: Budget = Budget::doublings_of(13);
@@ -18,19 +18,13 @@ const TOO_SHORT_TO_RACE: Duration = Duration::from_millis(100);
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RoundEffort {
     pub(super) depth: u32,
-    /// Under `game`, the best column's.
+    /// The best column's budget.
     pub(super) budget: Budget,
-    /// Whether the search may end here for lack of time.
-    pub(super) may_be_last: bool,
 }
 
 impl RoundEffort {
     fn new(depth: u32, budget: Budget) -> Self {
-        Self {
-            depth,
-            budget,
-            may_be_last: false,
-        }
+        Self { depth, budget }
     }
 }
 
@@ -52,15 +46,12 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub(super) fn new(position: &Position, settings: &Settings) -> Self {
-        match settings
-            .objective
-            .is_selective(settings.budget.unwrap_or(DEFAULT_CAP))
-        {
-            true => Self::selective(settings),
-            false => Self {
-                steps: full_width_steps(position, settings),
+        match settings.budget {
+            Some(Budget::EXACT) => Self {
+                steps: exact_steps(position, settings),
                 race_limits: None,
             },
+            _ => Self::selective(settings),
         }
     }
 
@@ -83,10 +74,7 @@ impl Schedule {
             effort.min(TOO_LITTLE_TO_RACE)
         };
 
-        let first = RoundEffort {
-            may_be_last: settings.time.is_some(),
-            ..RoundEffort::new(1, Budget::LEAST)
-        };
+        let first = RoundEffort::new(1, Budget::LEAST);
         let deeper = (1..=last.doublings())
             .map(|at| RoundEffort::new(depth, Budget::doublings_of(at as u8)));
         let race_limits = RaceLimits {
@@ -101,54 +89,19 @@ impl Schedule {
     }
 }
 
-/// One depth after another.
-fn full_width_steps(position: &Position, settings: &Settings) -> Vec<RoundEffort> {
-    let is_timed = settings.time.is_some();
-    let last = settings.depth.unwrap_or(match settings.objective {
-        _ if is_timed => MAX_DEPTH,
-        Objective::Game => 1,
-        _ => position.clock().drops_left().min(5),
-    });
-    let budget = |depth| {
-        settings
-            .budget
-            .unwrap_or_else(|| default_budget(position, settings.objective, depth))
-    };
-    // With no deadline, earlier rounds only give Ctrl-C something to print, so they are kept cheap.
-    let depths = (1..=last).filter(|&depth| is_timed || depth <= 3 || depth + 1 != last);
-    let cheap = |depth| {
-        if depth == last {
-            budget(last)
-        } else {
-            budget(last).min(Budget::doublings_of(14))
-        }
-    };
-    depths
-        .map(|depth| {
-            RoundEffort::new(
-                depth,
-                if is_timed {
-                    budget(depth)
-                } else {
-                    cheap(depth)
-                },
-            )
-        })
-        .collect()
-}
-
-fn default_budget(position: &Position, objective: Objective, depth: u32) -> Budget {
-    /// A board with no more discs than this branches little, and can afford more.
-    const FEW_DISCS: usize = 12;
-
-    let discs: usize = Column::ALL
-        .iter()
-        .map(|&column| position.board().grid().height(column))
-        .sum();
-    let by_depth: &[u8] = match objective {
-        Objective::Average => &[20],
-        _ if discs <= FEW_DISCS => &[16, 14, 12, 9, 5, 2, 0],
-        _ => &[16, 12, 10, 7, 3, 1, 0],
-    };
-    Budget::doublings_of(by_depth[(depth as usize).min(by_depth.len()) - 1])
+/// With a time, one depth after another. Without, selective rounds give Ctrl-C something to print.
+fn exact_steps(position: &Position, settings: &Settings) -> Vec<RoundEffort> {
+    let last = settings
+        .full_width_depth(position.clock())
+        .unwrap_or(MAX_DEPTH);
+    let exact = |depth| RoundEffort::new(depth, Budget::EXACT);
+    let mut steps = vec![RoundEffort::new(1, Budget::LEAST)];
+    if settings.time.is_some() {
+        steps.extend((1..=last).map(exact));
+    } else {
+        let most = Budget::for_depth(last).min(TOO_LITTLE_TO_RACE).doublings();
+        steps.extend((1..=most).map(|at| RoundEffort::new(last, Budget::doublings_of(at as u8))));
+        steps.push(exact(last));
+    }
+    steps
 }

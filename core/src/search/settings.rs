@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Budget, MAX_DEPTH, Objective};
-use crate::Mode;
 use crate::network::Network;
+use crate::{Clock, Mode};
 
 /// A search, as the player asks for it. What is left out gets a default that suits the position.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +55,15 @@ impl Settings {
     /// Whether a depth, a time or a budget is given.
     pub fn is_limited(&self) -> bool {
         self.depth.is_some() || self.time.is_some() || self.budget.is_some()
+    }
+
+    /// The depth of a search that tries every column. With only a time, it deepens until that is up.
+    pub(super) fn full_width_depth(&self, clock: Clock) -> Option<u32> {
+        self.depth.or(match self.objective {
+            _ if self.time.is_some() => None,
+            Objective::Game => Some(1),
+            _ => Some(clock.drops_left().min(5)),
+        })
     }
 
     /// Checks the settings for a game of `mode`.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::driver::{End, Executor, deepen};
 use super::race::Race;
+use super::rounds::Rounds;
 use super::{Advice, BadSettings, Goal, Objective, Round, Searcher, Settings, StopCheck, Stopped};
 use super::{ColumnAdvice, Table, TimeManager, Value, risk};
 use crate::{Column, Kernel, Player, PlayerError, Position};
@@ -29,6 +30,23 @@ pub fn solve(position: &Position, settings: &Settings) -> Result<Advice, BadSett
         ..Solver::new(settings.clone())
     }
     .advise(position)
+}
+
+/// Searches one position with the caller's memory. It reads no clock, so `settings` should have no time.
+pub fn advise_with(
+    searcher: &mut Searcher,
+    table: &Table,
+    position: &Position,
+    settings: &Settings,
+    check_stop: &mut StopCheck<'_>,
+) -> Result<Advice, Unanswered> {
+    let thread = &mut ThisThread {
+        searcher,
+        table,
+        elapsed: &|| Duration::ZERO,
+        check_stop,
+    };
+    deepen(position, settings, &mut TimeManager::for_one_move(), thread)
 }
 
 /// Reads a clock that never goes back. Only differences count.
@@ -218,16 +236,15 @@ impl Executor for ThisThread<'_, '_> {
 
     fn run_round(
         &mut self,
-        goal: &Goal,
+        plan: &dyn Rounds,
         round: &Round,
         deadline: Option<Duration>,
-        _: Option<&Advice>,
     ) -> Result<End<Vec<Value>>, Unanswered> {
         self.until(deadline, |searcher, table, check_stop| {
             round
                 .nodes
                 .iter()
-                .map(|node| searcher.evaluate(goal, node, table, check_stop))
+                .map(|node| searcher.evaluate(plan.goal(), node, table, check_stop))
                 .collect()
         })
     }

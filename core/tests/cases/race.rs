@@ -1,5 +1,5 @@
 use drop7_core::search::engine::{
-    Block, BlockParts, Decision, Deepening, Goal, Node, Race, Searcher,
+    Block, BlockParts, Decision, Deepening, Goal, Node, Race, Rounds, Searcher,
 };
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table};
 use drop7_core::{Column, Kernel, Mode, Position};

@@ -2,7 +2,9 @@ use std::cell::RefCell;
 
 use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
-use drop7_core::search::engine::{Deepening, Lookahead, Searcher, Split, Stopped, Value};
+use drop7_core::search::engine::{
+    Deepening, Lookahead, Reading, Rounds, Sampling, Searcher, Split, Stopped, Value,
+};
 use drop7_core::search::*;
 use drop7_core::{Board, Column, Disc, Ending, Kernel, Mode, Number, Position, Turn};
 
@@ -231,33 +233,35 @@ fn searches() -> [Settings; 4] {
     ]
 }
 
+fn plan(position: &Position, settings: &Settings) -> Box<dyn Rounds> {
+    match settings.objective {
+        Objective::Game => Box::new(Deepening::new(position, settings).unwrap()),
+        _ => Box::new(Sampling::new(position, settings, None).unwrap()),
+    }
+}
+
 #[test]
 fn neither_the_cut_nor_the_table_changes_a_digit() {
     let mut searcher = Searcher::new(Kernel::best());
     for (position, settings) in mid_game().iter().zip(searches()) {
-        let mut deepening = Deepening::new(position, &settings).unwrap();
+        let mut deepening = plan(position, &settings);
         let tiny = Table::new(1000);
         let mut most_tasks = 0;
         while let Some(round) = deepening.next_round() {
-            let split = Split::new(
-                &mut searcher,
-                deepening.goal(),
-                &round.nodes,
-                500,
-                &mut || Ok(()),
-            )
-            .unwrap();
-            let values: Vec<Value> = split
-                .tasks()
-                .into_iter()
-                .flatten()
-                .map(|task| {
-                    searcher
-                        .evaluate(deepening.goal(), &task, &tiny, &mut || Ok(()))
-                        .unwrap()
-                })
-                .collect();
-            deepening.record(&round, &split.combine(&values));
+            let split =
+                Split::new(&mut searcher, deepening.goal(), &round, 500, &mut || Ok(())).unwrap();
+            let nodes = split.tasks().iter().flat_map(|task| split.nodes(task));
+            let evaluate = |node| {
+                searcher
+                    .evaluate(deepening.goal(), &node, &tiny, &mut || Ok(()))
+                    .ok()
+            };
+            let values = Vec::from_iter(nodes.map(evaluate));
+            let readings = split.readings(&values, None);
+            deepening.record(
+                &round,
+                &Vec::from_iter(readings.iter().filter_map(Reading::value)),
+            );
             most_tasks = most_tasks.max(values.len());
         }
         assert!(
@@ -315,7 +319,7 @@ fn a_stopped_search_leaves_nothing_wrong_in_the_table() {
     let settings = &searches()[1];
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(8 << 20);
-    let mut deepening = Deepening::new(&position, settings).unwrap();
+    let mut deepening = plan(&position, settings);
     for node in std::iter::from_fn(|| deepening.next_round())
         .last()
         .unwrap()
@@ -330,7 +334,7 @@ fn a_stopped_search_leaves_nothing_wrong_in_the_table() {
             Err(Stopped)
         );
     }
-    let mut deepening = Deepening::new(&position, settings).unwrap();
+    let mut deepening = plan(&position, settings);
     while let Some(round) = deepening.next_round() {
         let evaluate = |node| searcher.evaluate(deepening.goal(), node, &table, &mut || Ok(()));
         let values: Result<Vec<Value>, Stopped> = round.nodes.iter().map(evaluate).collect();

@@ -1,13 +1,15 @@
-//! What a kind of work is, and the first kind: the search. It needs no thread, socket or clock.
+//! What a kind of work is, and the two kinds that give advice. It needs no thread, socket or clock.
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
+mod advice;
 mod job;
 mod ready;
 mod registry;
 mod search;
 pub mod wire;
 
+pub use advice::{AdviceJob, TimedAdvice};
 pub use job::{Context, Job};
 pub use ready::ReadyTask;
 pub use registry::{AnyJob, Registry};
@@ -15,4 +17,4 @@ pub use search::{SearchJob, SearchOutput, SearchTask};
 
 /// What `drop7 bench --signature` gives, which a test pins. Any change to the rules, a deal, the
 /// search, self-play or an embedded network moves it, and machines that differ refuse each other.
-pub const SIGNATURE: u64 = 0x02bb_e4fc_d3af_e1a4;
+pub const SIGNATURE: u64 = 0x5ffb_b7ca_2262_3ce2;

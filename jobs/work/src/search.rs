@@ -13,15 +13,35 @@ use crate::{Context, Job};
 
 /// Evaluates nodes and plays rollouts, for one goal.
 #[derive(Clone, Debug)]
-pub struct SearchJob(pub Goal);
+pub struct SearchJob {
+    /// What the values mean.
+    pub goal: Goal,
+    /// The board that was asked about, for a worker's log.
+    pub board: String,
+}
 
-/// One task of a search.
+impl From<Goal> for SearchJob {
+    fn from(goal: Goal) -> Self {
+        let board = String::new();
+        Self { goal, board }
+    }
+}
+
+/// One task of a search, with the first column that it is for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SearchTask {
     /// Part of a round.
-    Nodes(Vec<Node>),
+    Nodes(Column, Vec<Node>),
     /// Part of a race.
-    Block(Block),
+    Block(Column, Block),
+}
+
+impl SearchTask {
+    /// The first column that it is for.
+    pub fn column(&self) -> Column {
+        let (Self::Nodes(column, _) | Self::Block(column, _)) = *self;
+        column
+    }
 }
 
 /// What a [`SearchTask`] gives.
@@ -53,31 +73,33 @@ impl Job for SearchJob {
         }: Context<'_, '_>,
     ) -> Result<SearchOutput, Stopped> {
         match task {
-            SearchTask::Nodes(nodes) => {
-                let evaluate = |node| searcher.evaluate(&self.0, node, table, check_stop);
+            SearchTask::Nodes(_, nodes) => {
+                let evaluate = |node| searcher.evaluate(&self.goal, node, table, check_stop);
                 nodes
                     .iter()
                     .map(evaluate)
                     .collect::<Result<_, _>>()
                     .map(SearchOutput::Values)
             }
-            SearchTask::Block(block) => searcher
-                .roll_out(&self.0, block, table, check_stop)
+            SearchTask::Block(_, block) => searcher
+                .roll_out(&self.goal, block, table, check_stop)
                 .map(SearchOutput::Sums),
         }
     }
 
     fn duration(&self, task: &SearchTask) -> Option<Duration> {
         Some(match task {
-            SearchTask::Nodes(nodes) => nodes.iter().map(|node| node.duration(&self.0)).sum(),
-            SearchTask::Block(block) => block.duration(),
+            SearchTask::Nodes(_, nodes) => nodes.iter().map(|node| node.duration(&self.goal)).sum(),
+            SearchTask::Block(_, block) => block.duration(),
         })
     }
 
     fn fits(&self, task: &SearchTask, output: &SearchOutput) -> bool {
         match (task, output) {
-            (SearchTask::Nodes(nodes), SearchOutput::Values(values)) => nodes.len() == values.len(),
-            (SearchTask::Block(block), SearchOutput::Sums(sums)) => block.can_give(sums),
+            (SearchTask::Nodes(_, nodes), SearchOutput::Values(values)) => {
+                nodes.len() == values.len()
+            }
+            (SearchTask::Block(_, block), SearchOutput::Sums(sums)) => block.can_give(sums),
             _ => false,
         }
     }
@@ -87,8 +109,11 @@ impl Job for SearchJob {
     }
 
     fn encode(&self) -> v1::Job {
-        let kind = job::Kind::Search(wire::encode_objective(self.0.objective()));
-        wire::encode_job(self.0.rules(), Some(self.0.network()), kind)
+        let kind = job::Kind::Search(wire::encode_objective(self.goal.objective()));
+        v1::Job {
+            board: self.board.clone(),
+            ..wire::encode_job(self.goal.rules(), Some(self.goal.network()), kind)
+        }
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
@@ -98,34 +123,41 @@ impl Job for SearchJob {
         let objective =
             wire::decode_objective(objective)?.ok_or_else(|| bad("the job has no objective"))?;
         let rules = wire::decode_rules(message.rules)?;
-        Ok(Some(Self(Goal::new(
-            objective,
-            rules,
-            wire::decode_network(message)?,
-        ))))
+        let goal = Goal::new(objective, rules, wire::decode_network(message)?);
+        let board = message.board.clone();
+        Ok(Some(Self { goal, board }))
     }
 
     fn encode_task(task: &SearchTask) -> task::Kind {
         match task {
-            SearchTask::Nodes(nodes) => task::Kind::Nodes(v1::Nodes {
+            SearchTask::Nodes(column, nodes) => task::Kind::Nodes(v1::Nodes {
+                column: (*column).into(),
                 nodes: nodes.iter().map(encode_node).collect(),
             }),
-            SearchTask::Block(block) => task::Kind::Block(encode_block(block)),
+            SearchTask::Block(column, block) => task::Kind::Block(encode_block(*column, block)),
         }
     }
 
     fn decode_task(&self, message: &task::Kind) -> Result<Option<SearchTask>, BadMessage> {
         const MOST: usize = Split::MOST_NODES_A_TASK;
-        let nodes = match message {
-            task::Kind::Nodes(v1::Nodes { nodes }) if (1..=MOST).contains(&nodes.len()) => nodes,
+        let v1::Nodes { nodes, column } = match message {
+            task::Kind::Nodes(own) if (1..=MOST).contains(&own.nodes.len()) => own,
             task::Kind::Nodes(_) => return Err(bad(format!("`nodes` holds from 1 to {MOST}"))),
-            task::Kind::Block(block) if self.0.objective() == Objective::Game => {
-                return Ok(Some(SearchTask::Block(decode_block(block, &self.0)?)));
+            task::Kind::Block(block) if self.goal.objective() == Objective::Game => {
+                let column = Column::try_from(block.column).map_err(bad)?;
+                return Ok(Some(SearchTask::Block(
+                    column,
+                    decode_block(block, &self.goal)?,
+                )));
             }
             _ => return Ok(None),
         };
-        let nodes = nodes.iter().map(|node| decode_node(node, &self.0));
-        Ok(Some(SearchTask::Nodes(nodes.collect::<Result<_, _>>()?)))
+        let nodes = nodes.iter().map(|node| decode_node(node, &self.goal));
+        let column = Column::try_from(*column).map_err(bad)?;
+        Ok(Some(SearchTask::Nodes(
+            column,
+            nodes.collect::<Result<_, _>>()?,
+        )))
     }
 
     fn encode_output(output: SearchOutput) -> result::Kind {
@@ -160,7 +192,7 @@ impl Job for SearchJob {
     }
 }
 
-fn encode_block(block: &Block) -> v1::Block {
+fn encode_block(column: Column, block: &Block) -> v1::Block {
     let (
         node,
         BlockParts {
@@ -171,6 +203,7 @@ fn encode_block(block: &Block) -> v1::Block {
         },
     ) = block.to_parts();
     v1::Block {
+        column: column.into(),
         node: Some(encode_node(&node)),
         seed,
         slice,
@@ -186,6 +219,7 @@ fn decode_block(block: &v1::Block, goal: &Goal) -> Result<Block, BadMessage> {
         slice,
         rollouts,
         plays_to_rise,
+        ..
     } = *block;
     let node = decode_node(
         node.as_ref().ok_or_else(|| bad("the block has no node"))?,
@@ -209,6 +243,7 @@ fn encode_node(node: &Node) -> v1::Node {
         clock,
         depth,
         budget,
+        seed,
         first_drop,
     } = node.to_parts();
     v1::Node {
@@ -217,6 +252,7 @@ fn encode_node(node: &Node) -> v1::Node {
         drops_left: clock.drops_left(),
         depth,
         budget: budget.doublings(),
+        seed: seed.into(),
         opening: first_drop.map(|(disc, column)| v1::Opening {
             disc: disc.digit(),
             column: column.into(),
@@ -236,6 +272,10 @@ fn decode_node(node: &v1::Node, goal: &Goal) -> Result<Node, BadMessage> {
         clock: Clock::new(goal.rules().mode(), node.level, Some(node.drops_left)).map_err(bad)?,
         depth: node.depth,
         budget: wire::decode_budget(node.budget)?,
+        seed: node
+            .seed
+            .try_into()
+            .map_err(|_| bad("a seed is under 65536"))?,
         first_drop: first_drop.transpose()?,
     };
     Node::from_parts(parts, goal).map_err(bad)

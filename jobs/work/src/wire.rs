@@ -26,6 +26,7 @@ pub fn encode_job(rules: Rules, network: Option<&Network>, kind: v1::job::Kind) 
             .map(|network| network.as_bytes().to_vec())
             .unwrap_or_default(),
         network_hash: Vec::new(),
+        board: String::new(),
         kind: Some(kind),
     }
 }
@@ -43,7 +44,7 @@ pub fn decode_budget(doublings: u32) -> Result<Budget, BadMessage> {
     Budget::from_doublings(doublings).ok_or_else(|| bad(BadBudget))
 }
 
-fn encode_rules(rules: Rules) -> v1::Rules {
+pub(crate) fn encode_rules(rules: Rules) -> v1::Rules {
     let mode = v1::Mode::from_str_name(&format!("MODE_{}", rules.mode()).to_uppercase());
     let mode = mode.expect("the protocol names every mode");
     v1::Rules {

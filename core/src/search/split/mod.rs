@@ -1,12 +1,18 @@
 //! Cuts a full-width search into tasks, and puts their values back together.
 
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::node::Method;
 use super::sum_table::{Edge, SumTable};
-use super::{Goal, Node, Searcher, StopCheck, Stopped, Value};
+use super::{Goal, Node, Round, Searcher, StopCheck, Stopped, Value};
+use crate::Column;
+
+mod partial;
+
+pub use partial::Guesses;
 
 /// A node cheaper than this many waves is not worth cutting further.
 const LEAST_COST: f64 = 1e5;
@@ -25,9 +31,20 @@ pub struct Split {
     goal: Goal,
     parts: Vec<TreeNode>,
     roots: Vec<usize>,
+    /// The first column of each root.
+    columns: Vec<Column>,
+    /// The parts that are not unfolded, each once, depth first.
     leaves: Vec<usize>,
-    /// Cheap leaves are joined into tasks of about this cost.
-    task_cost: f64,
+    tasks: Vec<SplitTask>,
+}
+
+/// Neighbouring leaves, which are evaluated together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SplitTask {
+    /// The first column that they were found under. Others may need them too.
+    pub column: Column,
+    /// Their places among all the leaves.
+    pub leaves: Range<usize>,
 }
 
 struct TreeNode {
@@ -45,7 +62,7 @@ impl Split {
     pub fn new(
         searcher: &mut Searcher,
         goal: &Goal,
-        roots: &[Node],
+        round: &Round,
         pieces: usize,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Self, Stopped> {
@@ -56,7 +73,11 @@ impl Split {
             whole: BinaryHeap::new(),
             cost: 0.0,
         };
-        let roots: Vec<usize> = roots.iter().map(|root| builder.part_for(root)).collect();
+        let roots: Vec<usize> = round
+            .nodes
+            .iter()
+            .map(|root| builder.part_for(root))
+            .collect();
         while let Some((cost, part)) = builder.whole.pop() {
             check_stop()?;
             let cost = f64::from_bits(cost);
@@ -75,76 +96,80 @@ impl Split {
                 builder.parts[part].unfolded = Some((sums, edges.collect()));
             }
         }
-        let leaves = leaves(&builder.parts, &roots);
-        let task_cost = (builder.cost / pieces as f64 / 2.0).max(WORTH_SENDING);
-        Ok(Self {
+        let mut split = Self {
             goal: goal.clone(),
             parts: builder.parts,
             roots,
-            leaves,
-            task_cost,
-        })
+            columns: round.columns.clone(),
+            leaves: Vec::new(),
+            tasks: Vec::new(),
+        };
+        split.make_tasks((builder.cost / pieces as f64 / 2.0).max(WORTH_SENDING));
+        Ok(split)
     }
 
-    /// The nodes to evaluate, in the order of the tree, so that neighbours have much in common.
-    pub fn tasks(&self) -> Vec<Vec<Node>> {
-        let mut tasks = Vec::<Vec<Node>>::new();
-        let mut room = 0.0;
-        for node in self.leaves.iter().map(|&part| self.parts[part].node) {
-            // A first column is never joined with another.
-            let cost = if node.first_drop.is_some() {
-                f64::MAX
-            } else {
-                node.cost(&self.goal)
-            };
-            match tasks.last_mut() {
-                Some(task) if cost <= room && task.len() < Self::MOST_NODES_A_TASK => {
-                    task.push(node)
+    /// Joins cheap leaves of one root into tasks of about that cost.
+    fn make_tasks(&mut self, task_cost: f64) {
+        let mut seen = vec![false; self.parts.len()];
+        for (&root, &column) in self.roots.iter().zip(&self.columns) {
+            let mut room = -1.0;
+            for part in leaves_under(&self.parts, root, &mut seen) {
+                let cost = self.parts[part].node.cost(&self.goal);
+                let at = self.leaves.len();
+                self.leaves.push(part);
+                match self.tasks.last_mut() {
+                    Some(task) if cost <= room && task.leaves.len() < Self::MOST_NODES_A_TASK => {
+                        task.leaves.end += 1;
+                    }
+                    _ => {
+                        let leaves = at..at + 1;
+                        self.tasks.push(SplitTask { column, leaves });
+                        room = task_cost;
+                    }
                 }
-                _ => {
-                    tasks.push(vec![node]);
-                    room = self.task_cost;
-                }
+                room -= cost;
             }
-            room -= cost;
         }
-        tasks
     }
 
-    /// The roots' values, given those of the tasks' nodes, in order.
-    ///
-    /// # Panics
-    ///
-    /// If there are fewer values than nodes.
-    pub fn combine(&self, leaf_values: &[Value]) -> Vec<Value> {
+    /// The tasks, in the order of the tree, so that neighbours have much in common.
+    pub fn tasks(&self) -> &[SplitTask] {
+        &self.tasks
+    }
+
+    /// The nodes that a task evaluates.
+    pub fn nodes(&self, task: &SplitTask) -> Vec<Node> {
+        let leaves = self.leaves[task.leaves.clone()].iter();
+        leaves.map(|&part| self.parts[part].node).collect()
+    }
+
+    /// Puts the leaves' values in the places of their parts.
+    fn by_part(&self, leaf_values: impl Iterator<Item = Option<Value>>) -> Vec<Option<Value>> {
         let mut values = vec![None; self.parts.len()];
-        for (&part, &value) in self.leaves.iter().zip(leaf_values) {
-            values[part] = Some(value);
+        for (&part, value) in self.leaves.iter().zip(leaf_values) {
+            values[part] = value;
         }
-        self.roots
-            .iter()
-            .map(|&root| self.value(root, &mut values))
-            .collect()
+        values
     }
 
-    fn value(&self, part: usize, values: &mut [Option<Value>]) -> Value {
-        if let Some(value) = values[part] {
-            return value;
+    /// `None` if a leaf under the part has no value.
+    fn value(&self, part: usize, values: &mut [Option<Value>]) -> Option<Value> {
+        if values[part].is_none() {
+            let TreeNode { node, unfolded } = &self.parts[part];
+            let (sums, edges) = unfolded.as_ref()?;
+            let mut sums = sums.clone();
+            for (edge, child) in edges {
+                sums.add_child(edge, self.value(*child, values)?);
+            }
+            values[part] = Some(sums.value(&self.goal, 0, node));
         }
-        let TreeNode { node, unfolded } = &self.parts[part];
-        let (sums, edges) = unfolded.as_ref().expect("every leaf has a value");
-        let mut sums = sums.clone();
-        for (edge, child) in edges {
-            sums.add_child(edge, self.value(*child, values));
-        }
-        *values[part].insert(sums.value(&self.goal, 0, node))
+        values[part]
     }
 }
 
-/// The parts that are not unfolded, each once, depth first.
-fn leaves(parts: &[TreeNode], roots: &[usize]) -> Vec<usize> {
-    let mut pending = roots.to_vec();
-    let mut seen = vec![false; parts.len()];
+/// The leaves under `root` that have not been `seen`, depth first.
+fn leaves_under(parts: &[TreeNode], root: usize, seen: &mut [bool]) -> Vec<usize> {
+    let mut pending = vec![root];
     let mut leaves = Vec::new();
     while let Some(part) = pending.pop() {
         match &parts[part].unfolded {
