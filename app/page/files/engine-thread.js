@@ -2,7 +2,7 @@
 
 import { download, engine, networkOf } from "./downloads.js";
 
-/** @typedef {{file?: ArrayBuffer, mode?: string, onNews?: (news: any) => void}} CallOptions */
+/** @typedef {{file?: ArrayBuffer, mode?: string | null, onNews?: (news: any) => void}} CallOptions */
 
 export class EngineThread {
   /** @type {Worker | null} */
@@ -19,16 +19,17 @@ export class EngineThread {
   /**
    * @param {string} route
    * @param {unknown} request
-   * @param {CallOptions} [options] With a `mode`, the engine is first given that mode's network.
+   * @param {CallOptions} [options] With a `mode`, the engine is first given that mode's network. With
+   *   null, it is given every mode's.
    * @returns {Promise<any>}
    */
   call(route, request, { mode, ...options } = {}) {
     const reply = this.#latest.then(async () => {
-      const name = mode && networkOf(mode);
-      const needsNetwork = name && !this.#networks.has(name);
-      const [worker, network] = await Promise.all([this.#started(), needsNetwork ? download(name) : undefined]);
-      if (needsNetwork) {
-        await this.#send(worker, "network", null, { file: network });
+      const modes = mode === null ? ["hardcore", "normal"] : mode ? [mode] : [];
+      const names = modes.map(networkOf).filter((name) => !this.#networks.has(name));
+      const [worker, files] = await Promise.all([this.#started(), Promise.all(names.map((name) => download(name)))]);
+      for (const [at, name] of names.entries()) {
+        await this.#send(worker, "network", null, { file: files[at] });
         this.#networks.add(name);
       }
       return this.#send(worker, route, request, options);

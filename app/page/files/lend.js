@@ -13,6 +13,7 @@ const RECONNECT_AFTER = 1000;
 /** @type {Record<string, string>} */
 const WORK = {
   search: "advice",
+  batch: "a batch of positions",
   arena: "an arena's games",
   training: "training",
   plan: "a Sequence plan",
@@ -49,7 +50,7 @@ function showWork() {
   Object.assign(done, { recently: 0, since: now, work: "" });
 }
 
-/** @param {{stream: number, work: string, mode: string, network: string | null, message: string}} order */
+/** @param {{stream: number, work: string, mode: string | null, network: string | null, message: string}} order */
 function beginJob({ network: hash, ...job }) {
   /** @type {Promise<ArrayBuffer> | undefined} */
   let file;

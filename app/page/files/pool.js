@@ -3,7 +3,7 @@
 import { EngineThread } from "./engine-thread.js";
 
 /**
- * @typedef {{message: string, mode: string, network?: () => Promise<ArrayBuffer>}} Job
+ * @typedef {{message: string, mode: string | null, network?: () => Promise<ArrayBuffer>}} Job
  * @typedef {{job: Job, message: string, id?: string, onResult: (message: string) => void,
  *   onFailure: (error: Error) => void, onBeat?: () => void}} Task
  */

@@ -16,6 +16,7 @@ pub use signature::signature;
 pub fn kinds_of_work() -> drop7_work::Registry {
     drop7_work::Registry::default()
         .with::<drop7_work::SearchJob>()
+        .with::<drop7_work::AdviceJob>()
         .with::<drop7_arena::ArenaJob>()
         .with::<drop7_trainer::SelfPlayJob>()
         .with::<drop7_planner::PlanJob>()

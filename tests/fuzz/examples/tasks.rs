@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use drop7_arena::ArenaJob;
-use drop7_core::search::engine::{Block, BlockParts, Deepening, Stopped};
+use drop7_core::search::engine::{Block, BlockParts, Deepening, Rounds, Sampling, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_planner::{Island, PlanJob};
@@ -14,7 +14,7 @@ use drop7_puzzles::tiles;
 use drop7_tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
 use drop7_work::{Context, Job};
-use drop7_work::{SearchJob, SearchTask};
+use drop7_work::{AdviceJob, SearchJob, SearchTask};
 use prost::Message;
 
 /// Searches, each with a task that suits it.
@@ -23,33 +23,38 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
     for mode in [Mode::Hardcore, Mode::Normal] {
         for objective in [Objective::Average, Objective::Points, Objective::Game] {
             let position = drop7_benchmark::positions(mode.into())[valid.len()];
-            let mut deepening = Deepening::new(&position, &Settings::new(objective)).unwrap();
-            let task = SearchJob::encode_task(&first_task(&mut deepening, mode));
+            let settings = Settings::new(objective);
+            let mut plan: Box<dyn Rounds> = match objective {
+                Objective::Game => Box::new(Deepening::new(&position, &settings).unwrap()),
+                _ => Box::new(Sampling::new(&position, &settings, None).unwrap()),
+            };
+            let task = SearchJob::encode_task(&first_task(&mut *plan, mode));
             let encoded = v1::Task {
                 id: 1,
                 kind: Some(task),
             }
             .encode_to_vec();
-            valid.push((SearchJob(deepening.goal().clone()), encoded));
+            valid.push((plan.goal().clone().into(), encoded));
         }
     }
     valid
 });
 
 /// A block of rollouts for `game` in Hardcore, and otherwise the first round's nodes.
-fn first_task(deepening: &mut Deepening, mode: Mode) -> SearchTask {
-    let nodes = deepening.next_round().unwrap().nodes;
+fn first_task(plan: &mut dyn Rounds, mode: Mode) -> SearchTask {
+    let round = plan.next_round().unwrap();
+    let (column, nodes) = (round.columns[0], round.nodes);
     let parts = BlockParts {
         seed: 1,
         slice: 3,
         rollouts: 2,
         plays_to_rise: true,
     };
-    match (deepening.goal().objective(), mode) {
+    match (plan.goal().objective(), mode) {
         (Objective::Game, Mode::Hardcore) => {
-            SearchTask::Block(Block::new(nodes[0], parts).unwrap())
+            SearchTask::Block(column, Block::new(nodes[0], parts).unwrap())
         }
-        _ => SearchTask::Nodes(nodes),
+        _ => SearchTask::Nodes(column, nodes.into_iter().take(7).collect()),
     }
 }
 
@@ -101,6 +106,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     try_messages(search, bytes);
     try_messages(search, &drop7_fuzz::disturbed(task.clone(), bytes));
     try_messages(&ArenaJob::new(Mode::Hardcore.into(), None).unwrap(), bytes);
+    let batch = AdviceJob(Settings::default());
+    let positions = v1::Task {
+        id: 1,
+        kind: Some(AdviceJob::encode_task(&drop7_benchmark::positions(Mode::Normal.into()))),
+    };
+    try_messages(&batch, &drop7_fuzz::disturbed(positions.encode_to_vec(), bytes));
     let island = PlanJob::encode_task(&Island::opening(&Sequence::real(), 2, 8));
     let island = v1::Task {
         id: 1,

@@ -103,10 +103,11 @@ impl Runner for Loan {
                 "a tab takes a network only by its hash",
             ));
         }
+        let mode = wire::decode_rules(message.rules)?.mode();
         self.send(ToTab::Job {
             stream: self.stream,
             work: job.kind(),
-            mode: wire::decode_rules(message.rules)?.mode(),
+            mode: message.rules.and(Some(mode)),
             network: hash.map(|hash| HEXLOWER.encode(hash)),
             message: wire::to_text(&v1::Job {
                 network: Vec::new(),

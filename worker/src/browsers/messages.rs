@@ -11,11 +11,12 @@ pub(super) enum ToTab {
     Welcome {
         name: String,
     },
-    /// The stream's later tasks are of this job. `network` is a hash to fetch it by.
+    /// The stream's later tasks are of this job. `network` is a hash to fetch it by. With no
+    /// `mode`, the tasks may be of any.
     Job {
         stream: u32,
         work: &'static str,
-        mode: Mode,
+        mode: Option<Mode>,
         network: Option<String>,
         message: String,
     },
