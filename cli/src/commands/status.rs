@@ -67,6 +67,10 @@ fn row(worker: &WorkerStatus) -> [String; 2] {
     let error = worker
         .trouble
         .map(|error| format!("cannot be used: {error}; {}", error.remedy()));
-    let parts: Vec<String> = profile.into_iter().chain(error).collect();
+    let parts: Vec<String> = profile
+        .or(worker.last_name.clone())
+        .into_iter()
+        .chain(error)
+        .collect();
     [worker.address.to_string(), parts.join("\n")]
 }

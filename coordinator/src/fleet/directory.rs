@@ -32,8 +32,11 @@ pub(crate) struct Directory {
     pub(super) entries: BTreeMap<SocketAddr, Entry>,
     /// Names with no address: `true` once a look-up has failed.
     pub(super) unresolved: BTreeMap<String, bool>,
-    /// By worker id.
-    pub(super) banned: BTreeSet<u64>,
+    /// The name that last answered at each address.
+    pub(super) last_names: BTreeMap<SocketAddr, String>,
+    /// The names of the workers that gave wrong results, by id.
+    pub(super) banned: BTreeMap<u64, String>,
+    /// The tasks that each worker has done, by id.
     pub(super) tasks: BTreeMap<u64, u64>,
 }
 
@@ -61,7 +64,7 @@ impl Directory {
     }
 
     fn error_of(&self, peer: &Peer) -> Option<WorkerError> {
-        let is_banned = self.banned.contains(&peer.id);
+        let is_banned = self.banned.contains_key(&peer.id);
         (!peer.is_compatible)
             .then_some(WorkerError::OtherVersion)
             .or(is_banned.then_some(WorkerError::WrongResults))
@@ -101,6 +104,7 @@ impl Directory {
             |address: String, peer: Option<&Peer>, error: Option<WorkerError>| WorkerStatus {
                 address,
                 profile: peer.map(|peer| peer.profile.clone()),
+                last_name: None,
                 trouble: error,
                 remedy: error.map(WorkerError::remedy),
                 tasks: peer
@@ -115,8 +119,12 @@ impl Directory {
             let error = *entry.reached.as_ref()?.as_ref().err()?;
             let is_offline =
                 matches!(entry.origin, Origin::Remembered(_)) && error == WorkerError::Unreachable;
-            ((with_offline || !is_offline) && !self.has_better_address(address, entry, error))
-                .then(|| status(address.to_string(), None, Some(error)))
+            ((with_offline || !is_offline) && !self.has_better_address(address, entry, error)).then(
+                || WorkerStatus {
+                    last_name: self.last_names.get(address).cloned(),
+                    ..status(address.to_string(), None, Some(error))
+                },
+            )
         });
         let unknown = self
             .unresolved

@@ -61,7 +61,8 @@ impl Discovery {
         }
     }
 
-    pub(super) fn add_remembered(self: &Arc<Self>) {
+    /// Learns the remembered workers' names. If it `dials` them, it also tries their addresses.
+    pub(super) fn add_remembered(self: &Arc<Self>, dials: bool) {
         match self
             .address_book
             .as_deref()
@@ -69,7 +70,12 @@ impl Discovery {
         {
             Some(Ok(Some(book))) => {
                 for (address, entry) in book.workers {
-                    self.add_address(address, Origin::Remembered(printable(&entry.name, 64)));
+                    let name = printable(&entry.name, 64);
+                    self.directory
+                        .send_modify(|own| drop(own.last_names.insert(address, name.clone())));
+                    if dials {
+                        self.add_address(address, Origin::Remembered(name));
+                    }
                 }
             }
             Some(Err(error)) => {
@@ -151,7 +157,10 @@ impl Discovery {
             let Some(entry) = directory.entries.get_mut(&address) else {
                 return false;
             };
-            if reached.is_ok() {
+            if let Ok(peer) = &reached {
+                directory
+                    .last_names
+                    .insert(address, peer.profile.name.clone());
                 entry.seen = Instant::now();
             }
             let state = |reached: &Result<Peer, WorkerError>| {
@@ -168,6 +177,7 @@ impl Discovery {
                 !matches!(entry.origin, Origin::Named(_)) || entry.seen.elapsed() < FORGET_AFTER;
             if !is_kept {
                 directory.entries.remove(&address);
+                directory.last_names.remove(&address);
             }
             is_news
         });

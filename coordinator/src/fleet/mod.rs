@@ -74,9 +74,10 @@ impl Fleet {
             address_book: address_book.filter(|_| code.is_some()),
             warned: Default::default(),
         });
+        let context = runtime.enter();
+        discovery.add_remembered(names.is_empty());
+        drop(context);
         if names.is_empty() {
-            let _context = runtime.enter();
-            discovery.add_remembered();
             runtime.spawn(Arc::clone(&discovery).browse());
         }
         for name in names {
@@ -126,10 +127,11 @@ impl Fleet {
     }
 
     /// Returns whether the ban is new. A tab's worker is told, so that the device stays out.
-    pub(crate) fn ban(&self, id: u64) -> bool {
+    pub(crate) fn ban(&self, id: u64, name: &str) -> bool {
         let directory = &self.discovery.directory;
         let host = directory.borrow().host_of_tab(id);
-        let is_new = directory.send_if_modified(|directory| directory.banned.insert(id));
+        let is_new = directory
+            .send_if_modified(|directory| directory.banned.insert(id, name.into()).is_none());
         if let Some(mut host) = host.filter(|_| is_new) {
             let (told, dismissal) = mpsc::channel();
             self.dismissals.lock().push(dismissal);
@@ -145,8 +147,18 @@ impl Fleet {
         self.discovery.directory.borrow().banned.len()
     }
 
+    pub(crate) fn banned_names(&self) -> Vec<String> {
+        self.discovery
+            .directory
+            .borrow()
+            .banned
+            .values()
+            .cloned()
+            .collect()
+    }
+
     pub(crate) fn is_banned(&self, id: u64) -> bool {
-        self.discovery.directory.borrow().banned.contains(&id)
+        self.discovery.directory.borrow().banned.contains_key(&id)
     }
 
     pub(crate) fn credit(&self, id: u64, tasks: u64) {

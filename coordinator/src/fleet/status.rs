@@ -11,6 +11,9 @@ pub struct WorkerStatus {
     /// What it says of itself, if it answered.
     #[serde(flatten)]
     pub profile: Option<Profile>,
+    /// Its name when it last answered, if it does not now.
+    #[serde(rename = "name", skip_serializing_if = "Option::is_none")]
+    pub last_name: Option<String>,
     /// Why it cannot be used, if it cannot.
     pub trouble: Option<WorkerError>,
     /// What to do about that.
