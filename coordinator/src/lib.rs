@@ -18,6 +18,7 @@
 //! [`dispatch`] runs drop7's other kinds of work. It may change in any release.
 
 mod adviser;
+mod batch;
 mod cluster;
 pub mod dispatch;
 mod error;
@@ -28,7 +29,8 @@ mod scheduler;
 mod stop;
 mod window;
 
-pub use adviser::{Adviser, Answer, Update};
+pub use adviser::{Adviser, Answer, ColumnProgress, MachineProgress, Snapshot, Update};
+pub use batch::{Answers, Batch, BatchError, Question};
 pub use cluster::Cluster;
 pub use dispatch::Share;
 pub use error::{RunError, SolveError};

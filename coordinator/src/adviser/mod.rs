@@ -1,30 +1,28 @@
 //! Answers "which column?": runs the rounds of a search, and its race, on a cluster.
 
+mod audit;
 mod race_feed;
 mod reporter;
+mod search;
+mod shared_round;
+mod snapshot;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::Instant;
 
-use drop7_core::search::engine::{
-    End, Executor, Goal, Race, Round, Searcher, Split, Stopped, Value, deepen,
-};
+use drop7_core::search::engine::{Goal, Searcher, deepen};
 use drop7_core::search::{Advice, Settings, Table, TimeManager};
 use drop7_core::{Column, Position};
+use drop7_work::SearchJob;
 use serde::Serialize;
-use tracing::warn;
 
-use crate::dispatch::{Author, Dispatcher, Limits};
-use crate::{Cluster, Progress, RunError, Share, SolveError, Stop};
-use drop7_work::{SearchJob, SearchOutput, SearchTask};
-use race_feed::RaceFeed;
-use reporter::Reporter;
+use crate::dispatch::{Author, Dispatcher};
+use crate::{Cluster, Progress, Share, SolveError, Stop};
+use reporter::{Reporter, Subject};
+use search::ClusterSearch;
+pub use snapshot::{ColumnProgress, MachineProgress, Snapshot};
 
-/// Enough that the last tasks are short, and a spot check is cheap.
-const PIECES_A_THREAD: usize = 32;
-/// With workers about, there is always enough for some that have not joined yet.
-const LEAST_SHARED_PIECES: usize = 128;
 const SLIGHT_TABLE_BYTES: usize = 1 << 20;
 
 /// Advice, and what it took.
@@ -58,7 +56,7 @@ impl Answer {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Update<'a> {
-    /// Tasks are running.
+    /// Tasks are running. It comes a few times a second.
     #[non_exhaustive]
     Running {
         /// How far they look ahead.
@@ -67,6 +65,8 @@ pub enum Update<'a> {
         progress: Progress,
         /// The best column so far.
         leading: Option<Column>,
+        /// Each column and each machine.
+        snapshot: &'a Snapshot,
     },
     /// The advice has improved.
     Advice(&'a Advice),
@@ -79,26 +79,22 @@ pub struct Adviser {
     /// For slight rounds, which run on the caller's thread.
     table: Table,
     cluster: Cluster,
-    least_pieces: usize,
+    /// The checks that each worker had passed at its last audit.
+    audited: BTreeMap<Author, u32>,
+    /// When progress may next be logged.
+    next_log: Instant,
 }
 
 impl Adviser {
     /// An adviser that works on `cluster`.
     pub fn new(cluster: &Cluster) -> Self {
-        let least_pieces = if cluster.is_networked() {
-            LEAST_SHARED_PIECES
-        } else {
-            0
-        };
-        let searcher = Searcher::new(cluster.kernel());
-        let dispatcher = Dispatcher::new(cluster);
-        let table = Table::new(SLIGHT_TABLE_BYTES);
         Self {
-            dispatcher,
-            searcher,
-            table,
+            dispatcher: Dispatcher::new(cluster).without_rate_logs(),
+            searcher: Searcher::new(cluster.kernel()),
+            table: Table::new(SLIGHT_TABLE_BYTES),
             cluster: cluster.clone(),
-            least_pieces,
+            audited: BTreeMap::new(),
+            next_log: Instant::now(),
         }
     }
 
@@ -128,180 +124,44 @@ impl Adviser {
         stop: &Stop,
         watch: &mut dyn FnMut(Update<'_>),
     ) -> Result<Answer, SolveError> {
+        settings.check(position.rules().mode())?;
+        let goal = Goal::new(
+            settings.objective,
+            position.rules(),
+            settings.network.clone(),
+        );
+        let subject = Subject {
+            goal: goal.clone(),
+            decision: position.into(),
+            time: settings.time,
+            kernel: self.cluster.kernel(),
+        };
         let mut search = ClusterSearch {
-            adviser: self,
-            job: None,
+            job: Arc::new(SearchJob {
+                goal,
+                board: position.board().grid().digits(),
+            }),
             stop,
-            reporter: Reporter::new(watch),
-            authors: BTreeSet::new(),
+            reporter: Reporter::new(watch, subject, self.next_log),
+            adviser: self,
+            has_advice: false,
+            has_restarted: false,
             interrupted: false,
         };
-        let advice = deepen(position, settings, time, &mut search)?;
-        Ok(Answer {
-            advice,
-            seconds: search.elapsed().as_secs_f64(),
-            interrupted: search.interrupted,
-            workers: self.dispatcher.take_shares(),
-        })
-    }
-}
-
-/// One search under way.
-struct ClusterSearch<'a, 'b> {
-    adviser: &'a mut Adviser,
-    job: Option<Arc<SearchJob>>,
-    stop: &'a Stop,
-    reporter: Reporter<'a, 'b>,
-    /// Who has had a hand in the advice so far.
-    authors: BTreeSet<Author>,
-    interrupted: bool,
-}
-
-impl<'a> ClusterSearch<'a, '_> {
-    fn job(&mut self, goal: &Goal) -> Arc<SearchJob> {
-        Arc::clone(
-            self.job
-                .get_or_insert_with(|| Arc::new(SearchJob(goal.clone()))),
-        )
-    }
-
-    fn limits(&self, deadline: Option<Duration>) -> Limits<'a> {
-        Limits {
-            stop: self.stop,
-            deadline: deadline.map(|time| self.reporter.started + time),
-        }
-    }
-
-    fn evaluate(
-        &mut self,
-        goal: &Goal,
-        round: &Round,
-        limits: Limits<'_>,
-        latest: Option<&Advice>,
-    ) -> Result<Vec<Value>, RunError> {
-        let job = self.job(goal);
-        let Adviser {
-            dispatcher,
-            searcher,
-            table,
-            cluster,
-            least_pieces,
-        } = self.adviser;
-        let check_stop = &mut || limits.check().map_err(|_| Stopped);
-        let why_stopped = |Stopped| limits.check().expect_err("only that stops it");
-        // With no local threads, a round that may give the answer is the workers' however slight.
-        if round.is_slight && (cluster.local_threads() > 0 || !round.may_be_last) {
-            let evaluate = |node| searcher.evaluate(goal, node, table, check_stop);
-            let values = round
-                .nodes
-                .iter()
-                .map(evaluate)
-                .collect::<Result<Vec<_>, _>>();
-            let values = values.map_err(why_stopped)?;
-            dispatcher.count_local(values.len());
-            self.reporter.count(values.len());
-            return Ok(values);
-        }
-        let pieces = (PIECES_A_THREAD * dispatcher.threads()).max(*least_pieces);
-        let split =
-            Split::new(searcher, goal, &round.nodes, pieces, check_stop).map_err(why_stopped)?;
-        let tasks = Vec::from_iter(split.tasks().into_iter().map(SearchTask::Nodes));
-        let report = &mut |progress| self.reporter.round_running(round.depth, progress, latest);
-        let mut values = Vec::new();
-        for (author, output) in dispatcher.run(&job, &tasks, limits, report)? {
-            let SearchOutput::Values(own) = output else {
-                unreachable!("an output fits its task")
-            };
-            values.extend(own);
-            self.authors.insert(author);
-        }
-        self.reporter.count(tasks.len());
-        Ok(split.combine(&values))
-    }
-
-    /// What the search does after a round or a race. It can be cut short if it `has_advice`.
-    fn end<T>(
-        &mut self,
-        result: Result<T, RunError>,
-        has_advice: bool,
-        deadline: Option<Duration>,
-    ) -> Result<End<T>, SolveError> {
-        if self
-            .authors
-            .iter()
-            .any(|&author| self.adviser.dispatcher.is_banned(author))
-        {
-            self.authors.clear();
-            return Ok(End::Restart);
-        }
-        match result {
-            Ok(done) => Ok(End::Done(done)),
-            Err(end @ (RunError::Stopped | RunError::Deadline)) if has_advice => {
-                self.interrupted = matches!(end, RunError::Stopped);
-                Ok(End::Abandoned)
-            }
-            // Whoever gave a time wants the best answer that there is by then.
-            Err(RunError::NoWorkers) if deadline.is_some() => {
-                warn!("no worker is left, so this answer had less time than was given");
-                Ok(End::Abandoned)
-            }
-            Err(error) => Err(error.into()),
-        }
-    }
-}
-
-impl Executor for ClusterSearch<'_, '_> {
-    type Error = SolveError;
-
-    fn elapsed(&self) -> Duration {
-        self.reporter.started.elapsed()
-    }
-
-    fn searcher(&mut self) -> (&mut Searcher, impl Fn() -> Duration) {
-        (&mut self.adviser.searcher, || {
-            self.reporter.started.elapsed()
-        })
-    }
-
-    fn run_round(
-        &mut self,
-        goal: &Goal,
-        round: &Round,
-        deadline: Option<Duration>,
-        latest: Option<&Advice>,
-    ) -> Result<End<Vec<Value>>, SolveError> {
-        let values = self.evaluate(goal, round, self.limits(deadline), latest);
-        self.end(values, latest.is_some(), deadline)
-    }
-
-    fn run_race(
-        &mut self,
-        goal: &Goal,
-        race: &mut Race,
-        deadline: Option<Duration>,
-    ) -> Result<End<()>, SolveError> {
-        let job = self.job(goal);
-        let limits = self.limits(deadline);
-        self.reporter.race_event("race began", race);
-        let Self {
-            reporter, authors, ..
-        } = self;
-        let feed = &mut RaceFeed {
-            race,
+        let advice = deepen(position, settings, time, &mut search);
+        let ClusterSearch {
             reporter,
-            authors,
-            limits,
-        };
-        let ended = self.adviser.dispatcher.stream(&job, feed, limits);
-        let _ = self.adviser.dispatcher.verify(&job, Vec::new(), limits);
-        let end = self.end(ended, true, deadline)?;
-        if !matches!(end, End::Restart) {
-            self.reporter.race_ended(race);
-        }
-        Ok(end)
-    }
-
-    fn report(&mut self, advice: &Advice) {
-        self.reporter.round_done(advice);
+            interrupted,
+            ..
+        } = search;
+        let seconds = reporter.started.elapsed().as_secs_f64();
+        self.next_log = reporter.next_log;
+        let workers = self.dispatcher.take_shares();
+        Ok(Answer {
+            advice: advice?,
+            seconds,
+            workers,
+            interrupted,
+        })
     }
 }

@@ -2,44 +2,81 @@
 
 use std::time::{Duration, Instant};
 
-use drop7_core::Column;
 use drop7_core::search::Advice;
-use drop7_core::search::engine::Race;
-use drop7_text::grouped;
-use tracing::{debug, info};
+use drop7_core::search::engine::{Decision, Forecast, Goal, Race, Searcher};
+use drop7_core::{Column, Kernel, SIZE};
+use drop7_text::roughly;
+use drop7_work::{SearchJob, SearchTask};
+use tracing::{debug, info, warn};
 
 use super::Update;
+use super::snapshot::{ColumnProgress, MachineProgress, Snapshot};
 use crate::Progress;
+use crate::dispatch::{LOCAL_NAME, MachineView, RunView};
 use crate::log_targets::PROGRESS_LOG;
 
-const LOG_EVERY: Duration = Duration::from_millis(500);
+/// A quick search shows nothing, and logs nothing.
+const SHOW_EVERY: Duration = Duration::from_millis(250);
+const FIRST_LOG: Duration = Duration::from_millis(500);
+const LOG_EVERY: Duration = Duration::from_secs(1);
 /// A large fleet decides passes far faster than anyone can read.
 const ADVISE_EVERY: Duration = Duration::from_millis(100);
+/// An exact search that should take one core this long is announced, and this long is warned of.
+const NOTABLE: Duration = Duration::from_secs(1);
+const ALARMING: Duration = Duration::from_mins(30);
 
-/// Counts run from the start of the search, so that none goes backwards.
+/// How a round or a race stands.
+pub(super) struct Standing {
+    pub(super) forecast: Forecast,
+    /// The share of the search that is done, for each column that is still being worked on.
+    pub(super) done: [Option<f64>; SIZE],
+    pub(super) rollouts: u64,
+    /// Of the round under way.
+    pub(super) tasks_done: usize,
+    pub(super) tasks: usize,
+}
+
+/// What is being searched.
+pub(super) struct Subject {
+    pub(super) goal: Goal,
+    pub(super) decision: Decision,
+    pub(super) time: Option<Duration>,
+    pub(super) kernel: Kernel,
+}
+
 pub(super) struct Reporter<'a, 'b> {
     watch: &'a mut (dyn FnMut(Update<'_>) + 'b),
+    pub(super) subject: Subject,
     pub(super) started: Instant,
-    logged: Instant,
+    next_show: Instant,
+    /// It outlives the search, so that a run of short ones logs no faster than a long one.
+    pub(super) next_log: Instant,
     advised: Instant,
-    /// The depth of the advice so far.
-    depth: u32,
     /// The tasks of the rounds before this one.
     earlier_tasks: usize,
-    shown: (usize, usize),
+    /// What an exact search should take one core.
+    exact_time: Option<Duration>,
+    /// The columns as they were last shown.
+    shown: [Option<ColumnProgress>; SIZE],
 }
 
 impl<'a, 'b> Reporter<'a, 'b> {
-    pub(super) fn new(watch: &'a mut (dyn FnMut(Update<'_>) + 'b)) -> Self {
+    pub(super) fn new(
+        watch: &'a mut (dyn FnMut(Update<'_>) + 'b),
+        subject: Subject,
+        next_log: Instant,
+    ) -> Self {
         let now = Instant::now();
         Self {
             watch,
+            subject,
             started: now,
-            logged: now,
+            next_show: now + SHOW_EVERY,
+            next_log: next_log.max(now + FIRST_LOG),
             advised: now,
-            depth: 0,
             earlier_tasks: 0,
-            shown: (0, 0),
+            exact_time: None,
+            shown: [None; SIZE],
         }
     }
 
@@ -48,71 +85,44 @@ impl<'a, 'b> Reporter<'a, 'b> {
         self.earlier_tasks += tasks;
     }
 
-    pub(super) fn round_running(&mut self, depth: u32, round: Progress, latest: Option<&Advice>) {
-        let progress = self.overall(round.done, round.total, round.time_left);
-        let leading = latest.map(|advice| advice.best_column);
-        (self.watch)(Update::Running {
-            depth,
-            progress,
-            leading,
-        });
-        if self.is_time_to_log() {
-            info!(
-                target: PROGRESS_LOG,
-                depth,
-                done = progress.done,
-                total = progress.total,
-                tasks_per_second = rounded(round.rate()),
-                seconds_left = round.seconds_left().map(rounded),
-                leading = leading.map(u32::from),
-                value = latest.map(|advice| advice.best_value() as u64),
-                margin = latest.and_then(|advice| advice.margin).map(|margin| margin as u64),
-                "searching"
+    pub(super) fn announce_exact(&mut self, time: Duration) {
+        self.exact_time = Some(time);
+        let core_seconds = time.as_secs();
+        let size = format!(
+            "this exact search should take one core about {}",
+            roughly(time)
+        );
+        if time > ALARMING {
+            warn!(
+                core_seconds,
+                "{size}; Ctrl-C gives the best estimate so far"
             );
+        } else if time > NOTABLE {
+            info!(core_seconds, "{size}");
         }
     }
 
     pub(super) fn round_done(&mut self, advice: &Advice) {
-        let depth = advice.depth;
-        let tasks = self.earlier_tasks;
-        let leading = u32::from(advice.best_column);
-        let value = advice.best_value() as u64;
-        let margin = advice.margin.map(|margin| margin as u64);
-        let error = advice.columns[advice.best_column.index()]
-            .std_error
-            .map(|error| error as u64);
-        let seconds = self.seconds();
-        if depth > self.depth {
-            self.depth = depth;
-            info!(
-                depth,
-                tasks, leading, value, margin, error, seconds, "depth done"
-            );
-        } else {
-            debug!(
-                depth,
-                tasks, leading, value, margin, error, seconds, "round done"
-            );
-        }
+        self.log_advice("round done", advice);
         (self.watch)(Update::Advice(advice));
     }
 
-    /// Logs a turn of the race: its start, a column's leaving, or its end.
-    pub(super) fn race_event(&mut self, event: &str, race: &Race) {
-        let advice = race.advice();
-        let rollouts = advice.rollouts;
-        let seconds = self.seconds();
-        info!(
-            rollouts,
-            seconds,
-            "{event}: {}",
-            standings(&advice, race.runners())
+    pub(super) fn log_advice(&self, event: &str, advice: &Advice) {
+        debug!(
+            depth = advice.depth,
+            rollouts = advice.rollouts,
+            leading = u32::from(advice.best_column),
+            value = advice.best_value() as u64,
+            margin = advice.margin.map(|margin| margin as u64),
+            seconds = rounded(self.started.elapsed().as_secs_f64()),
+            "{event}"
         );
     }
 
     pub(super) fn race_ended(&mut self, race: &Race) {
-        self.race_event("race ended", race);
-        (self.watch)(Update::Advice(&race.advice()));
+        let advice = race.advice();
+        self.log_advice("race ended", &advice);
+        (self.watch)(Update::Advice(&advice));
     }
 
     pub(super) fn pass_decided(&mut self, race: &Race) {
@@ -122,69 +132,131 @@ impl<'a, 'b> Reporter<'a, 'b> {
         }
     }
 
-    pub(super) fn race_running(&mut self, race: &Race, time_left: Option<Duration>) {
-        let advice = race.advice();
-        let progress = self.overall(0, race.blocks_left(time_left.is_some()), time_left);
-        let leading = Some(advice.best_column);
+    /// Whether it is time to show how the search is [running](Self::running).
+    pub(super) fn is_due(&self) -> bool {
+        Instant::now() >= self.next_show.min(self.next_log)
+    }
+
+    pub(super) fn running(&mut self, standing: Standing, view: &RunView<'_, SearchJob>) {
+        let elapsed = self.started.elapsed();
+        self.next_show = Instant::now() + SHOW_EVERY;
+        self.shown = Column::ALL.map(|column| self.progress_of(column, &standing));
+        let machines = machines(view.machines(), elapsed);
+        let snapshot = &Snapshot {
+            depth: standing.forecast.depth,
+            columns: self.shown,
+            rollouts: standing.rollouts,
+            time_left: self.time_left(&standing, &machines),
+            machines,
+        };
+        let progress = Progress {
+            done: self.earlier_tasks + standing.tasks_done,
+            total: self.earlier_tasks + standing.tasks,
+            elapsed,
+            time_left: self.subject.time.map(|time| time.saturating_sub(elapsed)),
+        };
         (self.watch)(Update::Running {
-            depth: advice.depth,
+            depth: snapshot.depth,
             progress,
-            leading,
+            leading: snapshot.leading(),
+            snapshot,
         });
-        if self.is_time_to_log() {
-            info!(
-                target: PROGRESS_LOG,
-                rollouts = advice.rollouts,
-                seconds_left = progress.seconds_left().map(rounded),
-                "searching: {}",
-                standings(&advice, race.runners())
-            );
+        if Instant::now() >= self.next_log {
+            self.next_log = Instant::now() + LOG_EVERY;
+            log(snapshot);
         }
     }
 
-    fn overall(&mut self, done: usize, total: usize, time_left: Option<Duration>) -> Progress {
-        let done = self.shown.0.max(self.earlier_tasks + done);
-        let total = self.shown.1.max(self.earlier_tasks + total);
-        self.shown = (done, total);
-        Progress {
-            done,
-            total,
-            elapsed: self.started.elapsed(),
-            time_left,
-        }
+    fn progress_of(&self, column: Column, standing: &Standing) -> Option<ColumnProgress> {
+        let Subject {
+            goal,
+            decision,
+            time,
+            kernel,
+        } = &self.subject;
+        let estimate = standing.forecast.columns[column.index()]?;
+        let before = self.shown[column.index()];
+        let by_clock = time.map_or(0.0, |time| self.started.elapsed().div_duration_f64(time));
+        let done = standing.done[column.index()]
+            .unwrap_or(1.0)
+            .max(by_clock)
+            .min(1.0);
+        let count_branches = || Searcher::new(*kernel).gray_branches(goal, decision, column);
+        Some(ColumnProgress {
+            column,
+            done: before.map_or(done, |before| done.max(before.done)),
+            value: estimate.points,
+            std_error: estimate.std_error,
+            gray_branches: before.map_or_else(count_branches, |before| before.gray_branches),
+        })
     }
 
-    fn is_time_to_log(&mut self) -> bool {
-        // A long think is reported less often.
-        let is_time = self.logged.elapsed() > LOG_EVERY.max(self.started.elapsed() / 10);
-        if is_time {
-            self.logged = Instant::now();
-        }
-        is_time
-    }
+    fn time_left(&self, standing: &Standing, machines: &[MachineProgress]) -> Option<Duration> {
+        /// From this share done, an exact search's pace so far counts for all, and its census for nothing.
+        const TELLING_SHARE: f64 = 0.5;
 
-    fn seconds(&self) -> f64 {
-        rounded(self.started.elapsed().as_secs_f64())
+        let elapsed = self.started.elapsed();
+        if let Some(time) = self.subject.time {
+            return Some(time.saturating_sub(elapsed));
+        }
+        let shares = Vec::from_iter(standing.done.into_iter().flatten());
+        let done = shares.iter().sum::<f64>() / shares.len() as f64;
+        let by_pace = elapsed.as_secs_f64() * (1.0 - done) / done;
+        let Some(exact_time) = self.exact_time else {
+            return Duration::try_from_secs_f64(by_pace)
+                .ok()
+                .filter(|_| done > 0.001);
+        };
+        let threads: usize = machines
+            .iter()
+            .filter(|own| !own.is_busy)
+            .map(|own| own.threads)
+            .sum();
+        let whole = exact_time.as_secs_f64() / threads.max(1) as f64;
+        let by_census = (whole - elapsed.as_secs_f64()).max(whole * (1.0 - done) / 2.0);
+        let trust = (done / TELLING_SHARE).min(1.0);
+        Duration::try_from_secs_f64(by_census.powf(1.0 - trust) * by_pace.powf(trust)).ok()
     }
 }
 
-/// Such as "column 6 leads 3 by 1,200 ± 900 and 2 by 4,000 ± 1,100".
-fn standings(advice: &Advice, runners: &[Column]) -> String {
-    let rivals = runners
-        .iter()
-        .filter(|&&column| column != advice.best_column);
-    let mut rivals = Vec::from_iter(rivals.filter_map(|column| {
-        let rival = advice.columns[column.index()];
-        Some((column, advice.best_value() - rival.value?, rival.std_error?))
-    }));
-    rivals.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let leads = rivals.iter().map(|&(column, gap, error)| {
-        format!("{column} by {} ± {}", grouped(gap, 0), grouped(error, 0))
-    });
-    match Vec::from_iter(leads).join(", ") {
-        leads if leads.is_empty() => format!("only column {} is left", advice.best_column),
-        leads => format!("column {} leads {leads}", advice.best_column),
-    }
+fn machines(
+    mut views: Vec<MachineView<'_, SearchTask>>,
+    elapsed: Duration,
+) -> Vec<MachineProgress> {
+    views.sort_by_key(|view| (view.name != LOCAL_NAME, view.name));
+    let total: u64 = views.iter().map(|view| view.results).sum();
+    let progress = |view: MachineView<'_, SearchTask>| {
+        let is_running = |column: &Column| view.running.iter().any(|task| task.column() == *column);
+        MachineProgress {
+            name: view.name.into(),
+            threads: view.threads,
+            tasks_per_second: view.results as f64 / elapsed.as_secs_f64(),
+            share: view.results as f64 / total.max(1) as f64,
+            is_busy: view.is_lagging,
+            columns: Column::ALL.into_iter().filter(is_running).collect(),
+        }
+    };
+    views.into_iter().map(progress).collect()
+}
+
+fn log(snapshot: &Snapshot) {
+    /// A longer list would fill the log.
+    const MOST_MACHINES: usize = 16;
+
+    let machines = snapshot.machines.iter().take(MOST_MACHINES);
+    info!(
+        target: PROGRESS_LOG,
+        depth = snapshot.depth,
+        leading = snapshot.leading().map(u32::from),
+        values = snapshot.each(|own| rounded(own.value).to_string()),
+        errors = snapshot.each(|own| rounded(own.std_error).to_string()),
+        done = snapshot.each(|own| ((1e3 * own.done).floor() / 1e3).to_string()),
+        gray_branches = snapshot.each(|own| own.gray_branches.to_string()),
+        rollouts = Some(snapshot.rollouts).filter(|&rollouts| rollouts > 0),
+        seconds_left = snapshot.time_left.map(|left| rounded(left.as_secs_f64())),
+        machines = Vec::from_iter(machines.map(MachineProgress::describe)).join("; "),
+        "searching"
+    );
 }
 
 fn rounded(number: f64) -> f64 {

@@ -21,8 +21,16 @@ pub(crate) trait Feed<J: Job> {
     /// Another task, if there is one for now.
     fn next_task(&mut self) -> Option<(Self::Id, J::Task)>;
 
-    /// Takes an output. Returns whether some tasks are now no longer [needed](Self::needs).
-    fn take(&mut self, id: Self::Id, author: Author, task: J::Task, output: J::Output) -> bool;
+    /// Takes an output. Returns whether that may change which tasks are [needed](Self::needs), or
+    /// can be made.
+    fn take(
+        &mut self,
+        id: Self::Id,
+        author: Author,
+        task: J::Task,
+        output: J::Output,
+        view: &RunView<'_, J>,
+    ) -> bool;
 
     /// Whether a task that was made is still needed.
     fn needs(&self, _: Self::Id) -> bool {
@@ -108,7 +116,13 @@ impl<J: Job> Dispatcher<J> {
             let (.., output) = self.scheduler.take_next().expect("it was just seen");
             self.workers.credit(&[worker]);
             let task = self.tasks.take_through(number);
-            if feed.take(ids.take_through(number), author, task, output) {
+            if feed.take(
+                ids.take_through(number),
+                author,
+                task,
+                output,
+                &RunView(self),
+            ) {
                 self.scheduler.withdraw(|task| !feed.needs(ids[task]));
             }
         }

@@ -284,6 +284,11 @@ impl<J: Job> Dispatcher<J> {
         self.threads.submit(id, ready).map_err(RunError::Thread)
     }
 
+    /// Gives up the checks of results that will not be used.
+    pub(crate) fn abandon_all_checks(&mut self) {
+        self.abandon_checks(|_, _| true);
+    }
+
     fn abandon_checks(&mut self, is_unwanted: fn(&WorkerPool, Author) -> bool) {
         let ids = self.checks.abandon(|own| is_unwanted(&self.workers, own));
         self.threads.cancel(|id| ids.contains(&id));
@@ -340,7 +345,7 @@ impl<J: Job> Dispatcher<J> {
 
     /// Counts tasks that the caller ran itself as this machine's.
     pub(crate) fn count_local(&mut self, tasks: usize) {
-        self.workers.credit(&vec![LOCAL; tasks]);
+        self.workers.credit_local(tasks);
     }
 
     /// Who has done how much since the last call.
@@ -361,11 +366,6 @@ impl<J: Job> Dispatcher<J> {
     /// How many of the machine's results have passed a check.
     pub(crate) fn checks_passed(&self, author: Author) -> u32 {
         self.checks.passed(author)
-    }
-
-    /// The machine's name, as in a [`Share`].
-    pub(crate) fn name_of(&self, author: Author) -> Option<&str> {
-        self.workers.name_of(author)
     }
 
     /// Whether the machine has been banned for a wrong result. Its earlier ones must not be kept.

@@ -108,7 +108,7 @@ impl<J: Job> Dispatcher<J> {
         }
         while !self.checks.is_idle() {
             if let Err(error) = self.wait(job, limits, None) {
-                self.abandon_checks(|_, _| true);
+                self.abandon_all_checks();
                 return Err(error);
             }
             self.take_news(job)?;

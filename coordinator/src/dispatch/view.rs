@@ -2,7 +2,7 @@
 
 use drop7_work::Job;
 
-use super::Dispatcher;
+use super::{Author, Dispatcher};
 
 /// What a caller may see of its run between two ticks.
 pub struct RunView<'a, J: Job>(pub(super) &'a Dispatcher<J>);
@@ -23,6 +23,11 @@ impl<'a, J: Job> RunView<'a, J> {
     /// The output of one of a round's tasks, if it is in. No check of it need have ended.
     pub(crate) fn output(&self, task: usize) -> Option<&'a J::Output> {
         self.0.scheduler.result(task).map(|(_, output)| output)
+    }
+
+    /// The machine's name, as in a [`Share`](super::Share).
+    pub(crate) fn name_of(&self, author: Author) -> &'a str {
+        self.0.workers.name_of(author).unwrap_or_default()
     }
 
     /// The machines that take tasks now.

@@ -95,7 +95,7 @@ impl WorkerPool {
     /// Bans the machine from the whole cluster.
     pub(super) fn ban(&mut self, author: Author, fault: &str) {
         if let (Some(fleet), Author(Some(id))) = (&self.cluster.fleet, author)
-            && fleet.ban(id)
+            && fleet.ban(id, self.name_of(author).unwrap_or_default())
         {
             warn!(
                 worker = self.name_of(author),
@@ -187,6 +187,13 @@ impl WorkerPool {
         let machines = authors.iter().map(|&worker| self.shares.author(worker));
         self.credited.extend(machines);
         self.shares.credit(authors, &self.cluster);
+    }
+
+    /// A machine with no threads only prepares the workers' tasks, which counts for nothing.
+    pub(super) fn credit_local(&mut self, tasks: usize) {
+        if self.cluster.local_threads > 0 {
+            self.credit(&vec![LOCAL; tasks]);
+        }
     }
 
     pub(super) fn take_shares(&mut self) -> Vec<Share> {
