@@ -2,9 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use drop7_proto::v1::{self, task};
+use drop7_text::printable;
 use tracing::info;
 
 const LOG_EVERY: Duration = Duration::from_secs(10);
+/// A game or a review asks about several boards a second.
+const NAME_EVERY: Duration = Duration::from_millis(500);
 
 /// A run of jobs of one kind. Its end is logged when it is dropped.
 pub(crate) struct Activity {
@@ -14,6 +18,10 @@ pub(crate) struct Activity {
     total: (Instant, u64),
     /// The same from the last log line.
     recent: (Instant, u64),
+    /// The board of the latest search, and the columns of it that have been logged.
+    board: String,
+    columns: Vec<u32>,
+    named: Option<Instant>,
 }
 
 impl Activity {
@@ -25,6 +33,29 @@ impl Activity {
             kind,
             total: none,
             recent: none,
+            board: String::new(),
+            columns: Vec::new(),
+            named: None,
+        }
+    }
+
+    pub(crate) fn note_job(&mut self, job: &v1::Job) {
+        self.board = printable(&job.board, 49);
+        self.columns.clear();
+    }
+
+    /// Logs a search's board and column when it is first given a task of theirs.
+    pub(crate) fn note_task(&mut self, task: &v1::Task) {
+        let column = match &task.kind {
+            Some(task::Kind::Nodes(nodes)) => nodes.column,
+            Some(task::Kind::Block(block)) => block.column,
+            _ => return,
+        };
+        let is_too_soon = self.named.is_some_and(|then| then.elapsed() < NAME_EVERY);
+        if !self.columns.contains(&column) && !is_too_soon {
+            self.columns.push(column);
+            self.named = Some(Instant::now());
+            info!(coordinator = %self.coordinator, board = %self.board, column, "given a column");
         }
     }
 

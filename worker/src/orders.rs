@@ -127,7 +127,8 @@ impl OrderStream {
             self.job = Some(decoded);
             self.activity.take_if(|activity| activity.kind != kind);
             self.activity
-                .get_or_insert_with(|| Activity::begin(&self.coordinator, kind));
+                .get_or_insert_with(|| Activity::begin(&self.coordinator, kind))
+                .note_job(&job);
         }
         if !order.cancel.is_empty() {
             let unwanted: std::collections::HashSet<&u64> = order.cancel.iter().collect();
@@ -143,6 +144,9 @@ impl OrderStream {
                 .job
                 .as_deref()
                 .ok_or_else(|| Status::invalid_argument("a task came before any job"))?;
+            if let Some(activity) = &mut self.activity {
+                activity.note_task(&task);
+            }
             self.runner.submit(job, task)?;
         }
         Ok(())
