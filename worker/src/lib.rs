@@ -7,6 +7,7 @@ mod advert;
 mod battery;
 pub mod boot;
 mod browsers;
+mod listen;
 mod metrics;
 mod networks;
 mod orders;
@@ -16,12 +17,12 @@ mod service;
 #[cfg(target_os = "linux")]
 mod session;
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use drop7_pool::Machine;
 use drop7_proto::v1::{Description, worker_server};
-use drop7_proto::{GrpcListener, JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL, WORKER_PORT};
+use drop7_proto::{JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL};
 use drop7_work::{Registry, SIGNATURE};
 use tonic::service::Routes;
 use tracing::{info, warn};
@@ -30,6 +31,7 @@ use advert::Advert;
 use battery::Battery;
 pub use browsers::BrowserPort;
 use browsers::Tabs;
+pub use listen::Listen;
 use metrics::Metrics;
 pub use priority::lower_priority;
 use service::Service;
@@ -38,8 +40,8 @@ pub use session::run_apart;
 
 /// How a worker runs.
 pub struct Options {
-    /// Where to listen. By default everywhere with a code or `is_insecure`, else on loopback.
-    pub listen: Option<SocketAddr>,
+    /// Where to listen.
+    pub listen: Listen,
     /// Serve only coordinators that hold this code.
     pub code: Option<JoinCode>,
     /// With no code, allow plain gRPC beyond loopback.
@@ -76,14 +78,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     } = options;
     let kernel = machine.kernel();
     let has_code = code.is_some();
-    let bind = |address| GrpcListener::bind(address, code.clone(), is_insecure);
-    let listener = match listen {
-        Some(address) => bind(address)?,
-        // Some machines have no IPv6.
-        None if has_code || is_insecure => bind((Ipv6Addr::UNSPECIFIED, WORKER_PORT).into())
-            .or_else(|_| bind((Ipv4Addr::UNSPECIFIED, WORKER_PORT).into()))?,
-        None => bind((Ipv4Addr::LOCALHOST, WORKER_PORT).into())?,
-    };
+    let listener = listen.bind(code.as_ref(), is_insecure)?;
     let address = listener.address();
 
     let description = Description {

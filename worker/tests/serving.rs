@@ -19,7 +19,7 @@ async fn start(registry: Registry) -> WorkerClient<Channel> {
         .local_addr()
         .unwrap();
     let options = Options {
-        listen: Some(address),
+        listen: drop7_worker::Listen::Address(address),
         code: None,
         is_insecure: false,
         advertises: false,
@@ -44,7 +44,7 @@ async fn start(registry: Registry) -> WorkerClient<Channel> {
 
 /// The points of one drop on a row of grays.
 async fn work(client: &mut WorkerClient<Channel>) -> Result<f64, Code> {
-    let job = SearchJob(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
+    let job = SearchJob::from(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
     let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
     let node = v1::Node {
         planes,
@@ -52,9 +52,13 @@ async fn work(client: &mut WorkerClient<Channel>) -> Result<f64, Code> {
         drops_left: 5,
         depth: 1,
         budget: 255,
+        seed: 0,
         opening: None,
     };
-    let kind = Some(v1::task::Kind::Nodes(v1::Nodes { nodes: vec![node] }));
+    let kind = Some(v1::task::Kind::Nodes(v1::Nodes {
+        nodes: vec![node],
+        column: 1,
+    }));
     let order = v1::Order {
         job: Some(job),
         cancel: vec![],

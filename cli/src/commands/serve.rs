@@ -1,6 +1,6 @@
 //! `drop7 serve`
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 
 use clap::Args;
 use drop7_proto::{GrpcListener, JoinCode, ListenError};
@@ -8,7 +8,7 @@ use drop7_web::{MAX_TIME, PageError, Server};
 use tracing::{info, warn};
 
 use crate::failure::{bad_input, listen_failure};
-use crate::flags::{ClusterFlags, SearchFlags, parse_address};
+use crate::flags::{Address, ClusterFlags, SearchFlags, parse_address};
 use crate::invitation::invitation;
 use crate::output::print;
 use crate::{config, interrupt};
@@ -22,7 +22,7 @@ const GRPC_PORT: u16 = 7778;
 pub(crate) struct Serve {
     /// The page's address [default: port 7777, on loopback unless --lan]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    listen: Option<SocketAddr>,
+    listen: Option<Address>,
     /// Open the page to the home network, behind a link with a secret, and print a QR code
     #[arg(long)]
     lan: bool,
@@ -31,7 +31,7 @@ pub(crate) struct Serve {
     new_link: bool,
     /// The gRPC address [default: 127.0.0.1:7778]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    grpc_listen: Option<SocketAddr>,
+    grpc_listen: Option<Address>,
     /// With no join code, serve plain gRPC beyond loopback
     #[arg(long)]
     insecure: bool,
@@ -54,7 +54,7 @@ impl Serve {
         } else {
             Ipv4Addr::LOCALHOST
         };
-        let address = self.listen.unwrap_or((ip, PAGE_PORT).into());
+        let address = self.listen.unwrap_or(Address::Port(PAGE_PORT)).on(ip);
         let token = self
             .lan
             .then(|| config::token("page-link.json", self.new_link))
@@ -86,7 +86,8 @@ impl Serve {
     fn bind_grpc(&self, code: Option<JoinCode>) -> Result<Option<GrpcListener>, ListenError> {
         let address = self
             .grpc_listen
-            .unwrap_or((Ipv4Addr::LOCALHOST, GRPC_PORT).into());
+            .unwrap_or(Address::Port(GRPC_PORT))
+            .on(Ipv4Addr::LOCALHOST);
         match GrpcListener::bind(address, code, self.insecure) {
             Err(error) if self.grpc_listen.is_none() => {
                 warn!("serving no gRPC: {error} with --grpc-listen");

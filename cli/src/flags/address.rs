@@ -1,11 +1,47 @@
 //! Addresses, to listen on or to reach.
 
-use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 
-pub(crate) fn parse_address(text: &str) -> Result<SocketAddr, String> {
+/// Where to listen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Address {
+    Whole(SocketAddr),
+    /// The command chooses the interfaces, as it does with no address at all.
+    Port(u16),
+}
+
+impl Address {
+    pub(crate) fn on(self, usual: impl Into<IpAddr>) -> SocketAddr {
+        match self {
+            Self::Whole(address) => address,
+            Self::Port(port) => SocketAddr::new(usual.into(), port),
+        }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(address) => address.fmt(f),
+            Self::Port(port) => port.fmt(f),
+        }
+    }
+}
+
+/// A port alone, as `7708` or `:7708`.
+pub(super) fn parse_port(text: &str) -> Option<u16> {
+    text.strip_prefix(':').unwrap_or(text).parse().ok()
+}
+
+pub(crate) fn parse_address(text: &str) -> Result<Address, String> {
+    if let Some(port) = parse_port(text) {
+        return Ok(Address::Port(port));
+    }
     let plain = text.replacen("localhost:", "127.0.0.1:", 1).parse().ok();
     let address = plain.map(Ok).or_else(|| parse_zoned(text, None));
-    address.unwrap_or_else(|| Err("an address is IP:PORT, such as 127.0.0.1:7707".into()))
+    let address = address.ok_or("an address is PORT or IP:PORT, such as 127.0.0.1:7707")?;
+    address.map(Address::Whole)
 }
 
 /// An IPv6 address on a named interface, such as `[fe80::2%eth0]:7707`. `None` if it is not one.

@@ -5,13 +5,13 @@ use clap::Args;
 use drop7_coordinator::{Cluster, DiscoveryOptions};
 use drop7_proto::WORKER_PORT;
 
-use super::address::parse_zoned;
+use super::address::{parse_port, parse_zoned};
 use super::{MachineFlags, kernel};
 use crate::config;
 
 #[derive(Args, Clone)]
 pub(crate) struct DiscoveryFlags {
-    /// Use this worker, or every address of this name, and look for no others. Repeatable
+    /// Use this worker, or every address of this name, and look for no others. :PORT is on this machine. Repeatable
     #[arg(long = "worker", value_name = "HOST:PORT", value_parser = parse_worker)]
     pub(crate) workers: Vec<String>,
     /// Use this join code instead of DROP7_CODE or the stored one
@@ -29,7 +29,7 @@ impl DiscoveryFlags {
     }
 }
 
-/// Adds the usual port to a bare host.
+/// Adds the usual port to a bare host, and this machine to a bare port.
 fn parse_worker(text: &str) -> Result<String, String> {
     let is_host = |host: &str| {
         (1..=255).contains(&host.len())
@@ -37,6 +37,9 @@ fn parse_worker(text: &str) -> Result<String, String> {
                 .chars()
                 .all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign))
     };
+    if let Some(port) = parse_port(text) {
+        return Ok(format!("127.0.0.1:{port}"));
+    }
     if let Some(address) = parse_zoned(text, Some(WORKER_PORT)) {
         return address.map(|address| address.to_string());
     }

@@ -6,7 +6,7 @@ mod machine;
 mod rules;
 mod search;
 
-pub(crate) use address::parse_address;
+pub(crate) use address::{Address, parse_address};
 pub(crate) use cluster::{ClusterFlags, DiscoveryFlags};
 pub(crate) use machine::{MachineFlags, ThreadFlags, kernel};
 pub(crate) use rules::RulesFlags;

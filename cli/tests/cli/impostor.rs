@@ -170,6 +170,7 @@ impl worker_server::Worker for OccasionalLiar {
                     v1::result::Kind::Sums(sums) => sums.points += 1.0,
                     v1::result::Kind::Game(record) => record.score += 1,
                     v1::result::Kind::Episode(episode) => episode.samples[0].points += 1.0,
+                    v1::result::Kind::Advice(bytes) => *bytes.last_mut().unwrap() ^= 1,
                     v1::result::Kind::Line(line) => line.is_exhaustive = true,
                 }
             }

@@ -17,13 +17,19 @@ fn node() -> v1::Node {
         drops_left: 5,
         depth: 1,
         budget: 255,
+        seed: 0,
         opening: None,
     }
 }
 
 fn order(nodes: Vec<v1::Node>) -> v1::Order {
-    let job = SearchJob(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
-    let kind = |node| v1::task::Kind::Nodes(v1::Nodes { nodes: vec![node] });
+    let job = SearchJob::from(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
+    let kind = |node| {
+        v1::task::Kind::Nodes(v1::Nodes {
+            nodes: vec![node],
+            column: 1,
+        })
+    };
     let tasks = nodes.into_iter().map(|node| v1::Task {
         id: 7,
         kind: Some(kind(node)),

@@ -10,6 +10,7 @@ use drop7_worker::boot::{self, Installation};
 use super::Worker;
 use crate::config;
 use crate::failure::bad_input;
+use crate::flags::Address;
 use crate::invitation::invitation;
 use crate::output::print;
 
@@ -36,7 +37,7 @@ impl Worker {
         print(
             "The worker is running, and starts at every boot. `drop7 worker --uninstall` removes it.",
         )?;
-        match self.browsers {
+        match self.browsers_address() {
             Some(address) => print(invitation(address, token.as_ref())?),
             None => Ok(()),
         }
@@ -59,11 +60,16 @@ impl Worker {
     fn addresses(&self) -> Vec<SocketAddr> {
         let listen = self
             .listen
-            .unwrap_or((Ipv4Addr::UNSPECIFIED, WORKER_PORT).into());
-        [Some(listen), self.browsers, self.metrics]
-            .into_iter()
-            .flatten()
-            .collect()
+            .unwrap_or(Address::Port(WORKER_PORT))
+            .on(Ipv4Addr::UNSPECIFIED);
+        [
+            Some(listen),
+            self.browsers_address(),
+            self.metrics_address(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// This command as the service runs it, but for the folder that the last flag takes.

@@ -2,17 +2,17 @@
 
 mod install;
 
-use std::net::{SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use drop7_pool::Machine;
 use drop7_proto::{JoinCode, ListenError};
-use drop7_worker::{BrowserPort, Options, lower_priority};
+use drop7_worker::{BrowserPort, Listen, Options, lower_priority};
 
 use crate::failure::listen_failure;
-use crate::flags::{MachineFlags, kernel, parse_address};
+use crate::flags::{Address, MachineFlags, kernel, parse_address};
 use crate::invitation::invitation;
 use crate::output::print;
 use crate::{config, interrupt};
@@ -35,15 +35,15 @@ pub(crate) struct Worker {
     /// The installed worker's settings. With --install, the folder to copy them from
     #[arg(long, value_name = "FOLDER", hide = true)]
     service_settings: Option<PathBuf>,
-    /// Where to listen [default: port 7707, on all interfaces with a code and on loopback without]
+    /// Where to listen, as PORT or IP:PORT [default: port 7707, on all interfaces with a code and on loopback without]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    listen: Option<SocketAddr>,
+    listen: Option<Address>,
     /// With no code, serve plain gRPC to anyone on the network
     #[arg(long)]
     insecure: bool,
     /// Serve /healthz and /metrics over plain HTTP here
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    metrics: Option<SocketAddr>,
+    metrics: Option<Address>,
     /// Do not advertise over mDNS
     #[arg(long)]
     no_mdns: bool,
@@ -58,7 +58,7 @@ pub(crate) struct Worker {
     name: Option<String>,
     /// Also serve a page here, such as 0.0.0.0:7709, on which phones and tablets lend their cores. With --threads 0, they do all the work
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    browsers: Option<SocketAddr>,
+    browsers: Option<Address>,
     /// Give that page a new link, which shuts out those who have the old one
     #[arg(long, requires = "browsers")]
     new_link: bool,
@@ -67,9 +67,37 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
+    fn browsers_address(&self) -> Option<SocketAddr> {
+        self.browsers
+            .map(|address| address.on(Ipv4Addr::UNSPECIFIED))
+    }
+
+    fn metrics_address(&self) -> Option<SocketAddr> {
+        self.metrics.map(|address| address.on(Ipv4Addr::LOCALHOST))
+    }
+
+    /// Says which flag to change, if a port is in use.
+    fn explain(&self, error: ListenError) -> anyhow::Error {
+        let ListenError::Bind(address, cause) = &error else {
+            return listen_failure(error);
+        };
+        if cause.kind() != std::io::ErrorKind::AddrInUse {
+            return listen_failure(error);
+        }
+        let flag = match Some(*address) {
+            taken if taken == self.browsers_address() => "--browsers",
+            taken if taken == self.metrics_address() => "--metrics",
+            _ => "--listen",
+        };
+        anyhow::anyhow!(
+            "cannot listen on {address}, which is in use; choose another port, such as `{flag} {}`. To change a worker that is installed here, add --install",
+            address.port().wrapping_add(1)
+        )
+    }
+
     fn invite_browsers(&self, address: SocketAddr) -> anyhow::Result<BrowserPort> {
         let listener = TcpListener::bind(address)
-            .map_err(|error| explain(ListenError::Bind(address, error)))?;
+            .map_err(|error| self.explain(ListenError::Bind(address, error)))?;
         let address = listener.local_addr()?;
         let token = config::token(config::BROWSERS_LINK_FILE, self.new_link)?;
         // What a service prints goes to the system's log, which is no place for a secret.
@@ -120,7 +148,9 @@ impl Worker {
         let threads = self.threads()?;
         let kernel = kernel()?;
         let code = self.code()?;
-        let browsers = self.browsers.map(|address| self.invite_browsers(address));
+        let browsers = self
+            .browsers_address()
+            .map(|address| self.invite_browsers(address));
         let prepare_thread = if self.normal_priority {
             || {}
         } else {
@@ -130,11 +160,15 @@ impl Worker {
             browsers: browsers.transpose()?,
             takes_tasks: threads > 0,
             works_on_battery: self.on_battery,
-            listen: self.listen,
+            listen: match self.listen {
+                None => Listen::Anywhere,
+                Some(Address::Port(port)) => Listen::Port(port),
+                Some(Address::Whole(address)) => Listen::Address(address),
+            },
             code,
             is_insecure: self.insecure,
             advertises: !self.no_mdns,
-            metrics: self.metrics,
+            metrics: self.metrics_address(),
             name: self.name.clone(),
             machine: Machine::new(threads, kernel, self.machine.table_bytes(), prepare_thread),
             moves_per_second: drop7_benchmark::moves_per_second(
@@ -147,15 +181,6 @@ impl Worker {
         interrupt::serve(|signal| {
             drop7_worker::run(options, async { signal.await.unwrap_or_default() })
         })?
-        .map_err(explain)
-    }
-}
-
-fn explain(error: ListenError) -> anyhow::Error {
-    match &error {
-        ListenError::Bind(_, cause) if cause.kind() == std::io::ErrorKind::AddrInUse => {
-            anyhow::anyhow!("{error}. To change a worker that is installed here, add --install")
-        }
-        _ => listen_failure(error),
+        .map_err(|error| self.explain(error))
     }
 }
