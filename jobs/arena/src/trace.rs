@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use drop7_core::{Board, Column, Disc};
+use drop7_core::{Board, Column, Disc, Mode};
 use drop7_storage::FileKind;
 use serde::Serialize;
 
@@ -28,6 +28,9 @@ struct TracedMove {
     disc: Disc,
     level: u32,
     drops_left: u32,
+    mode: Mode,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gray_chance: Option<f64>,
     column: Column,
     points: u32,
     score: u64,
@@ -40,6 +43,7 @@ pub fn write_trace(
     schedule: &Schedule<'_>,
     conditions: Conditions,
 ) -> io::Result<()> {
+    let rules = conditions.rules;
     for (player, results) in (1..).zip([Some(results), results.versus()].into_iter().flatten()) {
         for (&number, record) in &results.records {
             let mut game = conditions.game(&schedule.deal(number));
@@ -71,6 +75,8 @@ pub fn write_trace(
                     disc: position.disc(),
                     level: position.clock().level(),
                     drops_left: position.clock().drops_left(),
+                    mode: rules.mode(),
+                    gray_chance: (rules.mode() != Mode::Hardcore).then(|| rules.gray_chance()),
                     column,
                     points: turn.points(),
                     score: game.score(),
