@@ -9,7 +9,6 @@ use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use drop7_coordinator::RunError;
 use drop7_core::search::{Advice, TimeManager};
 use drop7_session::{LONGER_THINK, ReviewedMove, Session, advice_reply};
 use serde::Deserialize;
@@ -76,15 +75,18 @@ pub(super) async fn review(
     let mut settings = searches.settings.clone();
     ReviewedMove::prepare(&mut settings);
     stream(&searches, move |search| {
-        let replies = search.replies();
-        let advise = |position: &_| match search.solve(position, &settings)? {
-            answer if answer.interrupted => Err(RunError::Stopped.into()),
-            answer => Ok(answer.advice),
-        };
         let moves = moves.get(options.from..).unwrap_or_default();
-        match ReviewedMove::each(moves, advise, |reviewed| replies(json!(reviewed))) {
+        let mut answers =
+            search.batch(&settings, moves.iter().map(|own| own.position).collect())?;
+        let advise = |_: &_| {
+            answers
+                .next()
+                .expect("each move has an answer")
+                .map(|own| own.advice)
+        };
+        match ReviewedMove::each(moves, advise, |reviewed| search.send(json!(reviewed))) {
             // The client asks again for the rest.
-            Err(drop7_coordinator::SolveError::Halt(RunError::Stopped)) => Ok(()),
+            Err(error) if error.is_stop() => Ok(()),
             ended => Ok(ended?),
         }
     })

@@ -6,13 +6,13 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use drop7_coordinator::{Adviser, RunError, Share, SolveError, Stop};
+use drop7_coordinator::{Answer, Batch, BatchError, Cluster, Share, Stop};
 use drop7_core::Mode;
 use drop7_core::search::{Objective, Settings};
 use drop7_session::{Move, Rating, Review, ReviewedMove};
 use drop7_storage::Document;
 use serde::Serialize;
-use tracing::debug;
+use tracing::{debug, warn};
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, SearchFlags};
@@ -47,7 +47,6 @@ struct Game<'a> {
     file: &'a Path,
     mode: Mode,
     moves: Vec<Move>,
-    settings: Settings,
 }
 
 #[derive(Serialize)]
@@ -76,19 +75,22 @@ impl ReviewCommand {
             .moves()
             .map_err(|error| bad_input(format!("{file:?} is no legal game: {error}")))?;
         let mode = session.mode();
-        let mut settings = self.search.settings(Some(mode))?;
+        Ok(Game { file, mode, moves })
+    }
+
+    fn settings(&self, games: &[Game<'_>]) -> anyhow::Result<Settings> {
+        let mut settings = self.search.settings(None)?;
         if settings.objective != Objective::Game {
             return Err(bad_input(
                 "a review values moves to the game's end; leave out --objective",
             ));
         }
+        games
+            .iter()
+            .try_for_each(|game| settings.check(game.mode))
+            .map_err(bad_input)?;
         ReviewedMove::prepare(&mut settings);
-        Ok(Game {
-            file,
-            mode,
-            moves,
-            settings,
-        })
+        Ok(settings)
     }
 
     pub(super) fn run(&self) -> anyhow::Result<()> {
@@ -97,14 +99,17 @@ impl ReviewCommand {
         }
         let games = self.files.iter().map(|file| self.load(file));
         let games = games.collect::<Result<Vec<_>, _>>()?;
+        let settings = self.settings(&games)?;
         let stop = interrupt::stop_flag()?;
-        let mut adviser = Adviser::new(&self.cluster.start()?);
-        let mut reports = Vec::new();
-        let ended = games.iter().try_for_each(|game| {
-            let (report, ended) = game.review(&mut adviser, &stop);
-            reports.push(report);
-            ended
-        });
+        let cluster = self.cluster.start()?;
+        let (reports, ended) = loop {
+            match review_all(&games, &settings, &cluster, &stop)? {
+                (_, Err(BatchError::Tainted)) => {
+                    warn!("reviewing again, without the dropped worker")
+                }
+                reviewed => break reviewed,
+            }
+        };
         let drawn = write_svg(self.svg.as_deref(), || svg::picture(&reports[0].review));
         let moves = reports.iter().flat_map(|report| &report.review.moves);
         let is_one_mode = games.iter().all(|game| game.mode == games[0].mode);
@@ -120,29 +125,52 @@ impl ReviewCommand {
         }?;
         drawn?;
         match ended {
-            Err(SolveError::Halt(RunError::Stopped)) => interrupt::fail_if_terminated(),
+            Err(error) if error.is_stop() => interrupt::fail_if_terminated(),
             ended => Ok(ended?),
         }
     }
 }
 
+/// The reports cover the moves that were done, however it ended.
+fn review_all(
+    games: &[Game<'_>],
+    settings: &Settings,
+    cluster: &Cluster,
+    stop: &Stop,
+) -> anyhow::Result<(Vec<Report>, Result<(), BatchError>)> {
+    let positions = games
+        .iter()
+        .flat_map(|game| &game.moves)
+        .map(|own| own.position);
+    let mut answers = Batch::each(cluster, settings, positions.collect(), stop)?;
+    let mut reports = Vec::new();
+    let ended = games.iter().try_for_each(|game| {
+        let (report, ended) = game.review(&mut answers);
+        reports.push(report);
+        ended
+    });
+    // The last checks may end after the last answer.
+    Ok((
+        reports,
+        ended.and_then(|()| answers.try_for_each(|own| own.map(drop))),
+    ))
+}
+
 impl Game<'_> {
-    /// The report covers the moves that were done, however it ended.
-    fn review(&self, adviser: &mut Adviser, stop: &Stop) -> (Report, Result<(), SolveError>) {
+    fn review(
+        &self,
+        answers: &mut impl Iterator<Item = Result<Answer, BatchError>>,
+    ) -> (Report, Result<(), BatchError>) {
         let bar = Bar::new();
         let mut reviewed = Vec::new();
         let mut workers = Vec::<Share>::new();
-        let advise = |position: &_| {
-            let answer = adviser.solve(position, &self.settings, stop, &mut |_| {})?;
+        let advise = |_: &_| {
+            let answer = answers.next().expect("each move has an answer")?;
             answer
                 .workers
                 .into_iter()
                 .for_each(|share| share.add_to(&mut workers));
-            if answer.interrupted {
-                Err(SolveError::Halt(RunError::Stopped))
-            } else {
-                Ok(answer.advice)
-            }
+            Ok(answer.advice)
         };
         let ended = ReviewedMove::each(&self.moves, advise, |own| {
             reviewed.push(own);
