@@ -83,7 +83,7 @@ impl Server {
         let http = tokio::spawn(serve_http(self.listener, routes));
         let served = match grpc {
             Some(listener) => {
-                let service = adviser_server::AdviserServer::new(grpc::Service(searches))
+                let service = adviser_server::AdviserServer::new(grpc::Service::new(searches))
                     .max_decoding_message_size(MAX_REQUEST_BYTES);
                 listener
                     .serve(Routes::new(service), adviser_server::SERVICE_NAME, stop)

@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use drop7_coordinator::{Adviser, Answer, Cluster, SolveError, Stop, Update};
+use drop7_coordinator::{
+    Adviser, Answer, Batch, BatchError, Cluster, RunError, SolveError, Stop, Update,
+};
 use drop7_core::Sequence;
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_core::{Column, Position};
 use drop7_planner::{Guide, GuideError, Plan};
 use parking_lot::Mutex;
 use serde::Serialize;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
 /// Every request stops after this long, with what it has.
@@ -33,7 +35,8 @@ pub(crate) struct LogLine {
 pub(crate) struct Searches {
     pub(crate) cluster: Cluster,
     pub(crate) settings: Settings,
-    permits: Arc<Semaphore>,
+    /// One for each search that may run.
+    pub(crate) places: Arc<Semaphore>,
     /// The page plays one game after another, and its moves share their time.
     time: Mutex<TimeManager>,
     guide: Mutex<Guide>,
@@ -43,7 +46,6 @@ pub(crate) struct Searches {
 /// One request's means of searching, and of answering.
 pub(crate) struct Search<T> {
     searches: Arc<Searches>,
-    adviser: Adviser,
     stop: Stop,
     replies: mpsc::UnboundedSender<T>,
 }
@@ -54,7 +56,7 @@ impl Searches {
             cluster,
             settings,
             time: Mutex::new(TimeManager::for_game()),
-            permits: Arc::new(Semaphore::new(MAX_SEARCHES)),
+            places: Arc::new(Semaphore::new(MAX_SEARCHES)),
             guide: Mutex::default(),
             log: Mutex::default(),
         }
@@ -65,9 +67,18 @@ impl Searches {
         self: &Arc<Self>,
         work: impl FnOnce(&mut Search<T>) + Send + 'static,
     ) -> Result<UnboundedReceiverStream<T>, Busy> {
-        let permit = Arc::clone(&self.permits)
+        let place = Arc::clone(&self.places)
             .try_acquire_owned()
             .map_err(|_| Busy)?;
+        Ok(self.start_in(place, work))
+    }
+
+    /// The same, for a caller who has waited for a place.
+    pub(crate) fn start_in<T: Send + 'static>(
+        self: &Arc<Self>,
+        place: OwnedSemaphorePermit,
+        work: impl FnOnce(&mut Search<T>) + Send + 'static,
+    ) -> UnboundedReceiverStream<T> {
         let (replies, stream) = mpsc::unbounded_channel();
         let searches = Arc::clone(self);
         let stop = Stop::default();
@@ -75,12 +86,11 @@ impl Searches {
         let stopper = stop.clone();
         let working = tokio::task::spawn_blocking(move || {
             work(&mut Search {
-                adviser: Adviser::new(&searches.cluster),
                 searches,
                 stop,
                 replies,
             });
-            drop(permit);
+            drop(place);
         });
         tokio::spawn(async move {
             tokio::select! {
@@ -88,7 +98,7 @@ impl Searches {
                 _ = tokio::time::timeout(MAX_TIME, client.closed()) => stopper.raise(),
             }
         });
-        Ok(UnboundedReceiverStream::new(stream))
+        UnboundedReceiverStream::new(stream)
     }
 
     pub(crate) fn log(&self) -> Vec<LogLine> {
@@ -112,10 +122,13 @@ impl<T> Search<T> {
         let _ = self.replies.send(reply);
     }
 
-    /// A way to [`send`](Self::send) while a search borrows this.
-    pub(crate) fn replies(&self) -> impl Fn(T) + use<T> {
-        let replies = self.replies.clone();
-        move |reply| drop(replies.send(reply))
+    /// The answer for each of `positions`, without a word to the client or the log.
+    pub(crate) fn batch(
+        &self,
+        settings: &Settings,
+        positions: Vec<Position>,
+    ) -> Result<impl Iterator<Item = Result<Answer, BatchError>> + use<T>, RunError> {
+        Batch::each(&self.searches.cluster, settings, positions, &self.stop)
     }
 
     /// A plan for the real Sequence deal. If one must be searched for, first sends `waiting()`.
@@ -153,8 +166,7 @@ impl<T> Search<T> {
         position: &Position,
         settings: &Settings,
     ) -> Result<Answer, SolveError> {
-        self.adviser
-            .solve(position, settings, &self.stop, &mut |_| {})
+        Adviser::new(&self.searches.cluster).solve(position, settings, &self.stop, &mut |_| {})
     }
 
     /// [Advises](Self::advise) on a move of the page's game, with the server's settings.
@@ -181,19 +193,23 @@ impl<T> Search<T> {
         let searches = &self.searches;
         let replies = &self.replies;
         let mut depth = 0;
-        let answer =
-            self.adviser
-                .solve_in_game(position, settings, time, &self.stop, &mut |update| {
-                    if let Update::Advice(advice) = update {
-                        if std::mem::replace(&mut depth, advice.depth) < advice.depth {
-                            searches.note(format!(
-                                "Depth {depth} done; column {} leads",
-                                advice.best_column
-                            ));
-                        }
-                        let _ = replies.send(reply(advice, false));
+        let answer = Adviser::new(&searches.cluster).solve_in_game(
+            position,
+            settings,
+            time,
+            &self.stop,
+            &mut |update| {
+                if let Update::Advice(advice) = update {
+                    if std::mem::replace(&mut depth, advice.depth) < advice.depth {
+                        searches.note(format!(
+                            "Depth {depth} done; column {} leads",
+                            advice.best_column
+                        ));
                     }
-                })?;
+                    let _ = replies.send(reply(advice, false));
+                }
+            },
+        )?;
         let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
         let ending = if answer.interrupted {
             "Stopped"
@@ -231,7 +247,7 @@ mod tests {
         drop(clients);
         let freed = tokio::time::timeout(
             MAX_TIME / 2,
-            searches.permits.acquire_many(MAX_SEARCHES as u32),
+            searches.places.acquire_many(MAX_SEARCHES as u32),
         )
         .await;
         assert!(freed.is_ok());
