@@ -2,14 +2,15 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use drop7_coordinator::{Adviser, Cluster, Stop, Update};
+use drop7_coordinator::{Adviser, Cluster, Share, Stop, Update};
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_core::{Column, Grid, Position};
 use drop7_planner::Guide;
 use drop7_session::{Input, Session};
 
 pub(super) enum Hint {
-    Advice(Box<Advice>),
+    /// The advice so far. The last comes with who did the work.
+    Advice(Box<Advice>, Option<Vec<Share>>),
     /// The real Sequence game has left its plan.
     Planning,
     /// Its next column, its final score, and the board after that column.
@@ -41,17 +42,18 @@ impl Hints {
                 let send = |hint| drop(answer.send((position, Ok(hint))));
                 let mut think = || {
                     if !session.has_real_deal() {
-                        adviser.solve_in_game(
+                        let answer = adviser.solve_in_game(
                             &position,
                             &settings,
                             &mut time,
                             &stop,
                             &mut |update| {
                                 if let Update::Advice(advice) = update {
-                                    send(Hint::Advice(advice.clone().into()));
+                                    send(Hint::Advice(advice.clone().into(), None));
                                 }
                             },
                         )?;
+                        send(Hint::Advice(answer.advice.into(), Some(answer.workers)));
                         return Ok(());
                     }
                     let (deal, played) = session.planned_start()?;

@@ -1,12 +1,14 @@
 //! The game as lines of text.
 
+use drop7_coordinator::Share;
 use drop7_core::search::Advice;
 use drop7_core::{Cell, Column, Disc, Event, SIZE, Step};
 use drop7_session::{Prompt, Session, View};
 
 use super::controls::Controls;
 use super::hints::Hint;
-use crate::output::grouped;
+use crate::commands::solve::text::{gap, sureness};
+use crate::output::{grouped, task_shares, wrapped};
 use crate::terminal::tinted;
 
 pub(super) fn draw(
@@ -55,8 +57,8 @@ pub(super) fn draw(
         )
     });
     let (best, beside) = match hint {
-        Some(Hint::Advice(advice)) => (
-            format!(" Column {} is best.", advice.best_column),
+        Some(Hint::Advice(advice, workers)) => (
+            choice(advice, workers.as_deref()),
             Column::ALL.map(|column| worth(advice, column)).into(),
         ),
         Some(Hint::Planning) => (" Making a new plan…".into(), Vec::new()),
@@ -77,7 +79,26 @@ pub(super) fn draw(
         None => Default::default(),
     };
     let table = table(session, view, &hand.unwrap_or_default(), brackets, &beside);
-    format!("{table}\n {prompt}{best}\n {}\n{keys}", controls.notice)
+    let words = wrapped(
+        &format!(" {prompt}{best}\n {}", controls.notice),
+        &std::io::stdout(),
+    );
+    format!("{table}\n{words}\n{keys}")
+}
+
+/// The best column, and once the search has ended, how sure that is and which `workers` helped.
+fn choice(advice: &Advice, workers: Option<&[Share]>) -> String {
+    let best = advice.best_column;
+    let Some(workers) = workers else {
+        return format!(" Column {best} leads so far.");
+    };
+    let busy = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0).cloned());
+    let helpers = task_shares(&busy).map(|shares| format!("\n {shares}"));
+    format!(
+        " Column {best} is best. {}{}",
+        sureness(advice),
+        helpers.unwrap_or_default()
+    )
 }
 
 const PLAY_KEYS: &str = " 1-7, or arrows and Enter: drop   h: hints   u: undo   n: new   q: quit";
@@ -144,20 +165,17 @@ fn worth(advice: &Advice, column: Column) -> String {
     let Some((value, risk)) = own.value.zip(own.game_over) else {
         return format!("   column {column}: full");
     };
-    let best = if column == advice.best_column {
-        "  <- best"
-    } else {
-        ""
+    let (figure, best) = match column == advice.best_column {
+        true => (grouped(value, 0), "  <- best"),
+        false if value == advice.best_value() => ("the same".into(), ""),
+        false => (gap(advice, value - advice.best_value(), own.std_error), ""),
     };
     let risk = if risk < 0.0005 {
         String::new()
     } else {
         format!("risk {:>5.1}%", 100.0 * risk)
     };
-    format!(
-        "   column {column}: {:>9}  {risk:11}{best}",
-        grouped(value, 0)
-    )
+    format!("   column {column}: {figure:>17}  {risk:11}{best}")
 }
 
 fn sign(disc: Option<Disc>) -> String {
