@@ -9,10 +9,12 @@ use tracing::Span;
 use tracing::level_filters::LevelFilter;
 use tracing_indicatif::IndicatifLayer;
 use tracing_indicatif::span_ext::IndicatifSpanExt;
+pub(crate) use tracing_indicatif::suspend_tracing_indicatif as aside;
 use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::prelude::*;
 
 use crate::commands::Command;
+use crate::output::terminal_width;
 
 #[derive(Args)]
 #[command(next_help_heading = "Logs")]
@@ -45,6 +47,10 @@ impl LogFlags {
         if matches!(command, Command::Status(_)) {
             targets = targets.with_target(UNUSABLE_WORKER_LOG, LevelFilter::OFF);
         }
+        // A server's requests are its clients' business.
+        if matches!(command, Command::Serve(_)) && self.verbose == 0 {
+            targets = targets.with_target(PROGRESS_LOG, LevelFilter::OFF);
+        }
         let lines = tracing_subscriber::fmt::layer()
             .with_target(false)
             .log_internal_errors(false);
@@ -75,17 +81,35 @@ impl LogFlags {
     }
 }
 
+fn live_span(template: &str) -> Span {
+    let span = tracing::info_span!("live");
+    span.pb_set_style(&ProgressStyle::with_template(template).expect("the template is valid"));
+    span.pb_start();
+    span
+}
+
+/// Lines that are drawn again and again, only on a terminal, and removed when dropped.
+pub(crate) struct Panel(Span);
+
+impl Panel {
+    pub(crate) fn new() -> Self {
+        Self(live_span("{msg}"))
+    }
+
+    /// `draw` is given the terminal's width.
+    pub(crate) fn show(&self, draw: impl FnOnce(usize) -> String) {
+        if let Some(width) = terminal_width(&stderr()) {
+            self.0.pb_set_message(&draw(width));
+        }
+    }
+}
+
 /// A progress bar, shown only on a terminal and removed when dropped.
 pub(crate) struct Bar(Span);
 
 impl Bar {
     pub(crate) fn new() -> Self {
-        let span = tracing::info_span!("bar");
-        span.pb_set_style(
-            &ProgressStyle::with_template("{bar:24} {wide_msg}").expect("the template is valid"),
-        );
-        span.pb_start();
-        Self(span)
+        Self(live_span("{bar:24} {wide_msg}"))
     }
 
     pub(crate) fn count(&self, done: usize, total: usize, things: &str) {

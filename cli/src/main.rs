@@ -49,7 +49,8 @@ fn main() -> ExitCode {
         tracing::error!("{error:#}");
     } else {
         // With standard error gone too, the exit code is all that is left.
-        let _ = writeln!(std::io::stderr(), "error: {error:#}");
+        let message = output::wrapped(&format!("error: {error:#}"), &std::io::stderr());
+        let _ = writeln!(std::io::stderr(), "{message}");
     }
     ExitCode::from(failure::exit_code(&error))
 }

@@ -6,7 +6,7 @@ use drop7_coordinator::{Answer, RunError, SolveError};
 use drop7_core::search::{Advice, Budget, Settings, solve};
 use drop7_core::{Clock, Position};
 use serde::Serialize;
-use tracing::info;
+use tracing::debug;
 
 /// The nearer the rise, the more one drop matters, so only longer waits are grouped.
 const GROUPS: [RangeInclusive<u32>; 8] =
@@ -50,7 +50,7 @@ pub(super) fn advise_on_each(
         let advice = if drops_left == position.clock().drops_left() {
             answer.advice.clone()
         } else {
-            info!(drops_left, "now with another number of drops left");
+            debug!(drops_left, "now with another number of drops left");
             let rules = position.rules();
             let clock = Clock::new(rules.mode(), position.clock().level(), Some(drops_left))?;
             let other = Position::new(*position.board(), position.disc(), clock, rules)?;

@@ -1,27 +1,31 @@
 //! `drop7 solve`
 
+mod batch;
 mod clocks;
+mod live;
+mod report;
 mod svg;
 pub(super) mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use drop7_coordinator::{Adviser, Answer, Cluster, Update};
+use drop7_coordinator::{Adviser, Cluster, Update};
 use drop7_core::search::{Objective, Settings};
-use drop7_core::{Board, Clock, Disc, Mode, Position};
+use drop7_core::{Clock, Disc, Position};
 use drop7_screen::Reading;
 use drop7_session::explain;
 use serde::Serialize;
-use tracing::info;
+use tracing::debug;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
 use crate::input::read_board;
 use crate::interrupt;
-use crate::logs::Bar;
-use crate::output::{grouped, print, print_json, write_svg};
-use clocks::ClockAdvice;
+use crate::logs::Panel;
+use crate::output::{print, print_json, write_svg};
+use batch::{BatchRun, Defaults};
+use report::Report;
 use text::Summary;
 
 /// Say which column to play
@@ -31,11 +35,22 @@ use text::Summary;
 
 Examples:
   drop7 solve screenshot.png
-  drop7 solve '..55.../.1*266./*XXX***/XXXXXXX' --disc 4 --drops-left 2"
+  drop7 solve '..55.../.1*266./*XXX***/XXXXXXX' --disc 4 --drops-left 2
+  drop7 solve --batch positions.tsv --budget 64 --save answers.jsonl"
 )]
 pub(crate) struct Solve {
     /// A screenshot, a text file, - for standard input, or the board itself
-    board: String,
+    #[arg(required_unless_present = "batch")]
+    board: Option<String>,
+    /// Answer every position in this file, or - for standard input: JSON lines, or a table with a header. The flags that describe a position are then defaults for its lines
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "svg"])]
+    batch: Option<PathBuf>,
+    /// Write the batch's answers to this file, and resume from it
+    #[arg(long, value_name = "OUT", requires = "batch", conflicts_with = "board")]
+    save: Option<PathBuf>,
+    /// Give each column's risk of losing in a batch too, which takes longer
+    #[arg(long, requires = "batch", conflicts_with = "board")]
+    risk: bool,
     /// The disc in hand: 1 to 7, or gray. A picture shows it
     #[arg(long)]
     disc: Option<Disc>,
@@ -60,25 +75,16 @@ pub(crate) struct Solve {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct ReportWithReason<'a> {
     #[serde(flatten)]
-    answer: &'a Answer,
-    board: &'a Board,
-    disc: Disc,
-    drops_left: u32,
-    level: u32,
-    mode: Mode,
+    report: Report<'a>,
     why: Option<&'a str>,
-    /// Whether `drops_left` is a full level only because it was neither given nor read.
-    drops_left_assumed: bool,
-    depends_on_drops_left: Option<bool>,
-    by_drops_left: Option<&'a [ClockAdvice]>,
 }
 
 impl Solve {
     /// The position, and whether its drops left are known. Flags overrule what a picture shows.
     fn position(&self) -> anyhow::Result<(Position, bool)> {
-        let (board, reading) = read_board(&self.board)?;
+        let (board, reading) = read_board(self.board.as_deref().unwrap_or_default())?;
         let rules = self
             .rules
             .rules_or(reading.as_ref().and_then(Reading::mode))?;
@@ -101,7 +107,27 @@ impl Solve {
         ))
     }
 
+    fn batch<'a>(&'a self, path: &'a Path) -> anyhow::Result<BatchRun<'a>> {
+        let mut settings = self.search.settings(self.rules.mode)?;
+        settings.skips_risk = !self.risk;
+        Ok(BatchRun {
+            path,
+            save: self.save.as_deref().filter(|&save| save != Path::new("-")),
+            defaults: Defaults {
+                disc: self.disc,
+                drops_left: self.drops_left,
+                level: self.level,
+                mode: self.rules.mode,
+                gray_chance: self.rules.gray_chance,
+            },
+            settings,
+        })
+    }
+
     pub(super) fn run(&self) -> anyhow::Result<()> {
+        if let Some(path) = &self.batch {
+            return self.batch(path)?.run(&self.cluster);
+        }
         let (position, knows_drops) = self.position()?;
         let settings = self.search.settings(Some(position.rules().mode()))?;
         let stop = interrupt::stop_flag()?;
@@ -112,13 +138,15 @@ impl Solve {
                 false => text::drawing_with(&position, "not given"),
             })?;
         }
-        info!(objective = %settings.objective, threads = cluster.local_threads(), kernel = %cluster.kernel(), "solving");
+        debug!(objective = %settings.objective, threads = cluster.local_threads(), kernel = %cluster.kernel(), "solving");
         let mut adviser = Adviser::new(&cluster);
         let think = &mut |position: &Position, settings: &Settings| {
-            let bar = Bar::new();
-            let mut lead = String::new();
+            let mut panel = None;
             adviser.solve(position, settings, &stop, &mut |update| {
-                show(&bar, &mut lead, update)
+                if let Update::Running { snapshot, .. } = update {
+                    let draw = |width| live::draw(snapshot, position, settings.objective, width);
+                    panel.get_or_insert_with(Panel::new).show(draw);
+                }
             })
         };
         let (answer, clocks) = if knows_drops || settings.objective != Objective::Game {
@@ -128,7 +156,9 @@ impl Solve {
             (answer, Some(clocks))
         };
         let why = explain(&position, &answer.advice);
-        let verdict = Summary {
+        let summary = Summary {
+            position: &position,
+            settings: &settings,
             answer: &answer,
             why: why.as_deref(),
             assumed_drops: (!knows_drops).then(|| position.clock().drops_left()),
@@ -140,65 +170,14 @@ impl Solve {
             svg::picture(&position, &answer.advice)
         });
         if self.json {
-            print_json(&Report::new(&position, &verdict))
+            print_json(&ReportWithReason {
+                report: Report::new(&position, &answer, !knows_drops, clocks.as_deref()),
+                why: why.as_deref(),
+            })
         } else {
-            print(verdict)
+            print(summary)
         }?;
         Ok(drawn?)
-    }
-}
-
-impl<'a> Report<'a> {
-    fn new(position: &'a Position, verdict: &Summary<'a>) -> Self {
-        Self {
-            answer: verdict.answer,
-            board: position.board(),
-            disc: position.disc(),
-            drops_left: position.clock().drops_left(),
-            level: position.clock().level(),
-            mode: position.rules().mode(),
-            why: verdict.why,
-            drops_left_assumed: verdict.assumed_drops.is_some(),
-            depends_on_drops_left: verdict.clocks.map(clocks::column_depends),
-            by_drops_left: verdict.clocks,
-        }
-    }
-}
-
-fn show(bar: &Bar, lead: &mut String, update: Update<'_>) {
-    match update {
-        Update::Advice(advice) => {
-            let error = advice.columns[advice.best_column.index()].std_error;
-            let margin = advice
-                .margin
-                .map(|margin| text::with_error(advice, margin, error));
-            let margin = margin
-                .map(|margin| format!(" by {margin}"))
-                .unwrap_or_default();
-            let value = grouped(advice.best_value(), 0);
-            *lead = format!("; column {} leads{margin} with {value}", advice.best_column);
-        }
-        Update::Running {
-            depth, progress, ..
-        } => {
-            let left = progress
-                .seconds_left()
-                .map(|left| format!(", {left:.1} s left"));
-            let message = format!("depth {depth}{}{lead}", left.unwrap_or_default());
-            // A timed search has no last task, so its bar follows the clock.
-            match progress.time_left {
-                Some(left) => {
-                    let whole = progress.elapsed + left;
-                    bar.show(
-                        progress.elapsed.as_millis() as u64,
-                        whole.as_millis() as u64,
-                        &message,
-                    );
-                }
-                None => bar.show(progress.done as u64, progress.total as u64, &message),
-            }
-        }
-        _ => {}
     }
 }
 

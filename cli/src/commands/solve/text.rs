@@ -3,8 +3,9 @@
 use std::fmt;
 
 use drop7_coordinator::Answer;
-use drop7_core::search::{Advice, ColumnAdvice, Objective};
-use drop7_core::{Column, Position};
+use drop7_core::search::{Advice, Budget, ColumnAdvice, Objective, Settings, Verdict};
+use drop7_core::{Column, Position, SIZE};
+use drop7_text::{supported, with_error};
 
 use super::clocks::{ClockAdvice, column_depends};
 use crate::output::{grouped, task_shares};
@@ -29,6 +30,8 @@ pub(super) fn drawing_with(position: &Position, drops_left: &str) -> String {
 
 /// All that is said about one position.
 pub(super) struct Summary<'a> {
+    pub(super) position: &'a Position,
+    pub(super) settings: &'a Settings,
     pub(super) answer: &'a Answer,
     pub(super) why: Option<&'a str>,
     /// The drops left that the answer assumes, if they were neither given nor read.
@@ -46,15 +49,22 @@ impl fmt::Display for Summary<'_> {
         }
         writeln!(f, "\n{}", column_table(advice))?;
         writeln!(f, "{}", self.method())?;
-        if let Some(margin) = advice.margin {
-            let error = advice.columns[advice.best_column.index()].std_error;
-            let margin = with_error(advice, margin, error);
+        if self.answer.interrupted {
             writeln!(
                 f,
-                "The best leads the next move by {margin} points. {}",
-                self.sureness()
+                "These are the best estimates so far at depth {}.",
+                advice.depth
             )?;
         }
+        if let Some(margin) = advice.margin.filter(|_| advice.verdict != Verdict::Lost) {
+            let margin = gap(
+                advice,
+                margin,
+                advice.columns[advice.best_column.index()].std_error,
+            );
+            write!(f, "The best leads the next move by {margin} points. ")?;
+        }
+        writeln!(f, "{}{}", sureness(advice), self.how_to_think_longer())?;
         if let Some(why) = self.why {
             writeln!(f, "{why}")?;
         }
@@ -99,10 +109,13 @@ impl Summary<'_> {
             interrupted,
             ..
         } = self.answer;
-        let method = match advice.rollouts {
-            0 if advice.exact => "exact".into(),
-            0 => "sampled".into(),
-            rollouts => format!("{} rollouts", grouped(rollouts as f64, 0)),
+        let sequences = grouped(sequences(self.position, advice.depth), 0);
+        let method = match (advice.objective, advice.exact) {
+            (Objective::Game, true) => "exact".into(),
+            (Objective::Game, false) if advice.rollouts == 0 => "sampled".into(),
+            (Objective::Game, false) => format!("{} rollouts", grouped(advice.rollouts as f64, 0)),
+            (_, true) => format!("exact over {sequences} sequences"),
+            (_, false) => format!("sampled from {sequences} sequences"),
         };
         let cut_short = if *interrupted { ", interrupted" } else { "" };
         let Advice {
@@ -111,38 +124,76 @@ impl Summary<'_> {
         format!("Objective {objective}, depth {depth}, {method}, {seconds:.2} s{cut_short}.")
     }
 
-    fn sureness(&self) -> String {
-        let advice = &self.answer.advice;
-        let tied = Vec::from_iter(advice.ties().map(|column| column.to_string()));
-        if !advice.settled {
-            let seconds = (10.0 * self.answer.seconds).ceil().max(10.0);
-            format!("That is unsettled: to think longer, give --time {seconds}s.")
-        } else if tied.is_empty() {
-            "That is clear.".into()
-        } else {
-            let columns = if tied.len() == 1 { "column" } else { "columns" };
-            format!(
-                "It is tied with {columns} {}: play any of them.",
-                tied.join(", ")
-            )
+    fn how_to_think_longer(&self) -> String {
+        let Answer {
+            advice, seconds, ..
+        } = self.answer;
+        if advice.verdict != Verdict::Open {
+            return String::new();
         }
+        let time = (10.0 * seconds).ceil().max(10.0);
+        let (depth, depth_limit) = match advice.objective {
+            Objective::Game => (String::new(), self.settings.depth.map(|_| "--depth")),
+            _ => (format!("--depth {} ", advice.depth), None),
+        };
+        let budget_limit = self.settings.budget.map(|own| {
+            if own == Budget::EXACT {
+                "--exact"
+            } else {
+                "--budget"
+            }
+        });
+        let instead = match Vec::from_iter(budget_limit.into_iter().chain(depth_limit)) {
+            limits if limits.is_empty() => String::new(),
+            limits => format!(" in place of {}", limits.join(" and ")),
+        };
+        format!(" To think longer, give {depth}--time {time}s{instead}.")
     }
 
     fn helpers(&self) -> Option<String> {
         let Answer {
-            advice, workers, ..
+            advice,
+            workers,
+            interrupted,
+            ..
         } = self.answer;
         let busy = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0).cloned());
         if let Some(shares) = task_shares(&busy) {
             return Some(shares);
         }
-        let is_clear =
-            advice.objective == Objective::Game && advice.settled && advice.rollouts == 0;
-        self.has_workers.then(|| match is_clear {
-            true => "The move was too clear to need the workers.".into(),
-            false => "This machine finished before the workers could help.".into(),
-        })
+        let needed_no_race = advice.objective == Objective::Game && advice.rollouts == 0;
+        let why_not = if *interrupted || self.settings.time.is_some() {
+            "No worker helped in that time."
+        } else if needed_no_race && advice.verdict == Verdict::Clear && !self.settings.is_limited()
+        {
+            "The move was too clear to need the workers."
+        } else if needed_no_race {
+            "The search was too small to need the workers."
+        } else {
+            "This machine finished before the workers could help."
+        };
+        self.has_workers.then(|| why_not.into())
     }
+}
+
+/// The verdict, in a sentence that can follow one about the best column.
+pub(crate) fn sureness(advice: &Advice) -> String {
+    let tied = Vec::from_iter(advice.ties().map(|column| column.to_string()));
+    match (advice.verdict, &tied[..]) {
+        (Verdict::Lost, _) => "The game ends whichever column you play.".into(),
+        (Verdict::OnlyMove, _) => "There is no other move.".into(),
+        (Verdict::Clear, _) => "That is clear.".into(),
+        (Verdict::Likely, _) => "That is likely to hold.".into(),
+        (Verdict::Tied, [other]) => format!("Either it or column {other} will do."),
+        (Verdict::Tied, others) => format!("It or any of columns {} will do.", others.join(", ")),
+        _ => "That is unsettled.".into(),
+    }
+}
+
+/// The sequences of discs and columns in that many drops, if no column fills on the way.
+pub(super) fn sequences(position: &Position, depth: u32) -> f64 {
+    let later_drops = (position.rules().discs().len() * SIZE) as f64;
+    position.board().open_columns().count() as f64 * later_drops.powi(depth as i32 - 1)
 }
 
 fn column_table(advice: &Advice) -> String {
@@ -160,7 +211,8 @@ fn column_table(advice: &Advice) -> String {
             "Expected points"
         },
     ];
-    headings.extend(is_game.then_some("Behind the best"));
+    let shows_gaps = is_game || !advice.exact;
+    headings.extend(shows_gaps.then_some("Behind the best"));
     headings.extend(shows_risk.then_some("Game over"));
     headings.extend(is_game.then_some("Levels left"));
     let row = |own: &ColumnAdvice| {
@@ -168,14 +220,15 @@ fn column_table(advice: &Advice) -> String {
             return vec![own.column.to_string(), "full".into()];
         };
         let is_best = own.column == advice.best_column;
-        let gap = with_error(advice, advice.best_value() - value, own.std_error);
-        let mut row = vec![own.column.to_string(), with_error(advice, value, None)];
-        row.extend(is_game.then_some(if is_best { String::new() } else { gap }));
-        row.extend(
-            own.game_over
-                .filter(|&risk| shows_risk && (risk >= LEAST_RISK || !is_game))
-                .map(|risk| format!("{:.2}%", 100.0 * risk)),
-        );
+        let gap = gap(advice, advice.best_value() - value, own.std_error);
+        let mut row = vec![
+            own.column.to_string(),
+            self::value(advice, value, own.std_error),
+        ];
+        row.extend(shows_gaps.then_some(if is_best { String::new() } else { gap }));
+        let risk = own.game_over.filter(|&risk| risk >= LEAST_RISK || !is_game);
+        let risk = risk.map(|risk| format!("{:.2}%", 100.0 * risk));
+        row.extend(shows_risk.then(|| risk.unwrap_or_default()));
         row.extend(own.levels_left.map(|levels| grouped(levels, 1)));
         row.extend(is_best.then(|| "<- best".into()));
         row
@@ -198,8 +251,7 @@ fn clock_table(clocks: &[ClockAdvice], usual: Column) -> String {
             };
             let own = advice.columns[usual.index()];
             let cost = own.value.filter(|_| usual != advice.best_column);
-            let cost =
-                cost.map(|value| with_error(advice, advice.best_value() - value, own.std_error));
+            let cost = cost.map(|value| gap(advice, advice.best_value() - value, own.std_error));
             [
                 drops,
                 advice.best_column.to_string(),
@@ -218,18 +270,27 @@ fn clock_table(clocks: &[ClockAdvice], usual: Column) -> String {
     )
 }
 
+/// The decimals of a figure that has no error.
+fn decimals(advice: &Advice) -> usize {
+    if advice.exact && advice.objective != Objective::Game {
+        2
+    } else {
+        0
+    }
+}
+
 /// Such as "4,100 ± 900".
-pub(super) fn with_error(advice: &Advice, points: f64, std_error: Option<f64>) -> String {
-    let points = grouped(
-        points,
-        if advice.objective == Objective::Game {
-            0
-        } else {
-            2
-        },
-    );
-    match std_error.filter(|&error| error > 0.0) {
-        Some(error) => format!("{points} ± {}", grouped(error, 0)),
-        None => points,
+pub(crate) fn gap(advice: &Advice, points: f64, std_error: Option<f64>) -> String {
+    with_error(points, std_error.unwrap_or_default(), decimals(advice))
+}
+
+/// A column's value, to the digits that the error of its gap supports. One that leaves the same
+/// boards as the best has no such error, and goes by the least of the others'.
+fn value(advice: &Advice, points: f64, std_error: Option<f64>) -> String {
+    let errors = advice.columns.iter().filter_map(|column| column.std_error);
+    let least = errors.filter(|&error| error > 0.0).min_by(f64::total_cmp);
+    match std_error.filter(|&error| error > 0.0).or(least) {
+        Some(error) => supported(points, error),
+        None => grouped(points, decimals(advice)),
     }
 }

@@ -12,7 +12,7 @@ use drop7_puzzles::tiles::{Board, Budget, Scoring, Solution};
 use drop7_storage::{Document, read_text};
 use drop7_tiles::saved::{GivenLine, SavedGame};
 use drop7_tiles::{MAX_EFFORT, Request, Solved};
-use tracing::info;
+use tracing::{debug, info};
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, parse_time};
@@ -94,7 +94,7 @@ impl SolveFlags {
                 .replace(best.score)
                 .is_some_and(|last| last != best.score)
             {
-                info!(score = best.score, cleared = best.cleared, "better line");
+                debug!(score = best.score, cleared = best.cleared, "better line");
             }
             if logged.elapsed() > LOG_EVERY {
                 logged = Instant::now();
