@@ -134,7 +134,6 @@ impl Adviser {
             goal: goal.clone(),
             decision: position.into(),
             time: settings.time,
-            kernel: self.cluster.kernel(),
         };
         let mut search = ClusterSearch {
             job: Arc::new(SearchJob {
@@ -146,6 +145,7 @@ impl Adviser {
             adviser: self,
             has_advice: false,
             has_restarted: false,
+            unaudited: None,
             interrupted: false,
         };
         let advice = deepen(position, settings, time, &mut search);

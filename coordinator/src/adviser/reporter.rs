@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use drop7_core::search::Advice;
-use drop7_core::search::engine::{Decision, Forecast, Goal, Race, Searcher};
-use drop7_core::{Column, Kernel, SIZE};
+use drop7_core::search::engine::{Decision, Forecast, Goal, Race, gray_branches};
+use drop7_core::{Column, SIZE};
 use drop7_text::roughly;
 use drop7_work::{SearchJob, SearchTask};
 use tracing::{debug, info, warn};
@@ -41,7 +41,6 @@ pub(super) struct Subject {
     pub(super) goal: Goal,
     pub(super) decision: Decision,
     pub(super) time: Option<Duration>,
-    pub(super) kernel: Kernel,
 }
 
 pub(super) struct Reporter<'a, 'b> {
@@ -172,7 +171,6 @@ impl<'a, 'b> Reporter<'a, 'b> {
             goal,
             decision,
             time,
-            kernel,
         } = &self.subject;
         let estimate = standing.forecast.columns[column.index()]?;
         let before = self.shown[column.index()];
@@ -181,7 +179,7 @@ impl<'a, 'b> Reporter<'a, 'b> {
             .unwrap_or(1.0)
             .max(by_clock)
             .min(1.0);
-        let count_branches = || Searcher::new(*kernel).gray_branches(goal, decision, column);
+        let count_branches = || gray_branches(goal, decision, column);
         Some(ColumnProgress {
             column,
             done: before.map_or(done, |before| done.max(before.done)),

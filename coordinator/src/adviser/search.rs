@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use drop7_core::Column;
 use drop7_core::search::Advice;
 use drop7_core::search::engine::{
-    End, Executor, Goal, Race, Reading, Round, Rounds, Searcher, Split, Stopped, Value,
+    End, Executor, Goal, Race, Reading, Round, Rounds, Searcher, Split, Stopped, Value, exact_time,
 };
 use drop7_work::SearchJob;
 use tracing::warn;
@@ -34,6 +34,8 @@ pub(super) struct ClusterSearch<'a, 'b> {
     pub(super) has_advice: bool,
     /// Whether it has had to start again. Its slight rounds then ignore the limits.
     pub(super) has_restarted: bool,
+    /// The audit of the latest round, and its best column, if a later round is to replace it.
+    pub(super) unaudited: Option<(Audit, Option<Column>)>,
     pub(super) interrupted: bool,
 }
 
@@ -112,7 +114,13 @@ impl<'a> ClusterSearch<'a, '_> {
         let best = shared.best_column(&readings);
         match ended {
             Ok(()) => {
-                self.verify(shared.audit(results), best, limits)?;
+                let audit = shared.audit(results);
+                if round.may_be_last || limits.deadline.is_some() {
+                    self.verify(audit, best, limits)?;
+                    self.unaudited = None;
+                } else {
+                    self.unaudited = Some((audit, best));
+                }
                 self.reporter.count(shared.tasks.len());
                 let values = readings.iter().filter_map(Reading::value);
                 Ok(End::Done(values.collect()))
@@ -173,8 +181,14 @@ impl<'a> ClusterSearch<'a, '_> {
         result: Result<End<T>, RunError>,
         is_timed: bool,
     ) -> Result<End<T>, SolveError> {
+        if !matches!(result, Ok(End::Done(_)))
+            && let Some((audit, best)) = self.unaudited.take()
+        {
+            let _ = self.verify_at_last(audit, best);
+        }
         let dispatcher = &mut self.adviser.dispatcher;
         if dispatcher.is_tainted() {
+            self.unaudited = None;
             dispatcher.take_shares();
             self.has_advice = false;
             self.has_restarted = true;
@@ -212,10 +226,7 @@ impl Executor for ClusterSearch<'_, '_> {
     fn size_up(&mut self, goal: &Goal, depth: u32) -> Option<Duration> {
         // A census takes time of its own, which a timed search has none to spare for.
         let subject = Some(&self.reporter.subject).filter(|subject| subject.time.is_none())?;
-        let time = self
-            .adviser
-            .searcher
-            .exact_time(goal, &subject.decision, depth);
+        let time = exact_time(goal, &subject.decision, depth);
         self.reporter.announce_exact(time);
         Some(time)
     }

@@ -1,12 +1,14 @@
 //! Runs many moves at once, keeping every lane busy.
 
+use fearless_simd::Fallback;
+
 use super::batch::{Batch, Words};
 use super::branch::{Branch, status};
 use super::dispatch::{Kernel, Routine};
 use super::geometry::{CELLS, FLOOR};
 use super::lanes::{Lanes, MAX_LANES};
 use super::planes::{CRACKED, GRAY, PLANES, Planes, plane_of};
-use crate::hash::GOLDEN;
+use crate::hash::{GOLDEN, mix};
 use crate::{Column, Disc, Mode};
 
 /// Branches advanced in one pass. Two batches of these stay in the first-level cache.
@@ -153,6 +155,41 @@ impl Cascade {
     #[inline]
     pub(crate) fn outcomes(&self) -> impl Iterator<Item = Outcome> {
         (0..self.finished.len).map(|at| Outcome(self.finished.get(at)))
+    }
+
+    /// Instead of [`run`](Self::run), gives `visit` a sample of the outcomes, each with how many it
+    /// stands for. It follows at most twice `population` branches at a time, whatever their chances,
+    /// so it takes a moment even where there are billions. It is the same on every kernel.
+    pub(crate) fn survey(&mut self, population: usize, visit: &mut dyn FnMut(&Outcome, f64)) {
+        let mut branches = Vec::new();
+        for request in 0..self.requests.len() {
+            self.drop_disc::<u64>(Fallback::new(), request);
+            let started = 0..std::mem::take(&mut self.moving.len);
+            branches.extend(started.map(|at| self.moving.get(at)));
+        }
+        let mut count = 1.0;
+        let mut random = self.requests[0].seed;
+        let mut advanced = Vec::new();
+        while !branches.is_empty() {
+            if branches.len() > population {
+                branches.retain(|_| {
+                    random = random.wrapping_add(GOLDEN);
+                    mix(random) & 1 == 0
+                });
+                count *= 2.0;
+            }
+            for mut branch in branches.drain(..) {
+                let bursts = branch.advance(u64::MAX, self.level_bonus, |rested, progress| {
+                    if progress.moving != 0 {
+                        advanced.push(*rested);
+                    } else if progress.finished != 0 {
+                        visit(&Outcome(*rested), count);
+                    }
+                });
+                advanced.extend((bursts != 0).then_some(branch));
+            }
+            std::mem::swap(&mut branches, &mut advanced);
+        }
     }
 
     #[inline(always)]

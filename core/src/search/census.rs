@@ -1,24 +1,22 @@
-//! Estimates the size of an exact search before it starts, by Knuth's method: each level of the tree
-//! is counted from a sample of the level above.
+//! Estimates the size of a search before it starts, by Knuth's method: each level of the tree is
+//! counted from a sample of the level above. No kernel or clock changes the result.
 
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::full_width::FullWidth;
-use super::{Budget, Decision, Goal, Node, Objective, Searcher};
-use crate::Column;
+use super::full_width::{FullWidth, child_budget};
+use super::{Budget, Decision, Goal, Node, Objective};
 use crate::hash::{GOLDEN, below, fraction, mix};
-use crate::kernel::Planes;
+use crate::{Column, Kernel};
 
-/// The nodes that stand for a level, in the first count and in the second.
-const POPULATIONS: [usize; 2] = [32, 2048];
-/// A search that seems shorter than this is not counted a second time.
-const WORTH_A_RECOUNT: Duration = Duration::from_millis(500);
-/// A node's outcomes are counted up to this many for each node of the population.
-const OUTCOMES_A_NODE: usize = 1 << 10;
-/// A node that has more is taken to have this many times as many.
-const UNCOUNTED: f64 = 8.0;
+/// The nodes that stand for a level, in a quick count and in a careful one.
+const QUICK: usize = 32;
+const CAREFUL: usize = 2048;
+/// The branches that stand for a cascade.
+const BRANCHES: usize = 128;
+/// A search that seems shorter than this, and has no large cascade, is not counted again.
+const WORTH_A_RECOUNT: Duration = Duration::from_millis(200);
 
 /// What one core takes over an outcome, over a look-up in the table, and over the network's value.
 const OUTCOME_SECONDS: f64 = 30e-9;
@@ -75,45 +73,48 @@ impl Level {
     }
 }
 
-impl Searcher {
-    /// About how long one core takes to search every column to `depth` exactly.
-    pub fn exact_time(&self, goal: &Goal, decision: &Decision, depth: u32) -> Duration {
-        let columns = decision.open_columns();
-        let roots =
-            Vec::from_iter(columns.map(|own| Node::root(decision, own, depth, Budget::EXACT)));
-        let mut full_width = FullWidth::new(self.kernel);
-        let mut count = |population| {
-            let seconds = seconds_under(&mut full_width, goal, &roots, population);
-            Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
-        };
-        match count(POPULATIONS[0]) {
-            time if time < WORTH_A_RECOUNT => time,
-            _ => count(POPULATIONS[1]),
-        }
-    }
+/// What a count found.
+struct Count {
+    time: Duration,
+    /// Whether some cascade was too large to list. A few such nodes can outweigh all the others.
+    has_large_cascade: bool,
+}
 
-    /// How many ways a drop in an open `column` can end, by the numbers under the grays that it opens.
-    /// Past some tens of thousands, it is a lower bound.
-    pub fn gray_branches(&self, goal: &Goal, decision: &Decision, column: Column) -> f64 {
-        let node = Node::root(decision, column, 2, Budget::doublings_of(16));
-        let mut branches = 0.0;
-        FullWidth::new(self.kernel).survey(goal, &node, usize::MAX, &mut |board| {
-            branches += board.map_or(1.0, |planes| planes.ways());
-        });
-        branches
+/// About how long one core takes to search every column to `depth` exactly.
+pub fn exact_time(goal: &Goal, decision: &Decision, depth: u32) -> Duration {
+    let root = |column| Node::root(decision, column, depth, Budget::EXACT);
+    let roots = Vec::from_iter(decision.open_columns().map(root));
+    match count(goal, &roots, QUICK) {
+        quick if quick.time < WORTH_A_RECOUNT && !quick.has_large_cascade => quick.time,
+        _ => count(goal, &roots, CAREFUL).time,
     }
 }
 
-fn seconds_under(
-    full_width: &mut FullWidth,
-    goal: &Goal,
-    roots: &[Node],
-    population: usize,
-) -> f64 {
+/// Roughly how long one core takes over these nodes, under `points`.
+pub(super) fn rough_time(goal: &Goal, roots: &[Node]) -> Duration {
+    count(goal, roots, QUICK).time
+}
+
+/// How many ways a drop in an open `column` can end, by the numbers under the grays that it opens.
+/// Where the cascade itself can go thousands of ways, it is an estimate.
+pub fn gray_branches(goal: &Goal, decision: &Decision, column: Column) -> f64 {
+    let node = Node::root(decision, column, 2, Budget::EXACT);
+    let mut branches = 0.0;
+    FullWidth::new(Kernel::best()).survey(goal, &node, CAREFUL, &mut |outcome, count| {
+        branches += count * outcome.planes().ways();
+    });
+    branches
+}
+
+fn count(goal: &Goal, roots: &[Node], population: usize) -> Count {
     let mode = goal.rules.mode();
+    // Under `average` nobody chooses, so the unknown discs are never looked at.
+    let reveals = goal.objective != Objective::Average;
+    let mut full_width = FullWidth::new(Kernel::best());
     let mut level = Level::new(population);
     roots.iter().for_each(|&root| level.add(root, 1.0));
     let mut seconds = 0.0;
+    let mut has_large_cascade = false;
     while !level.nodes.is_empty() {
         let mut next = Level::new(population);
         let kept = if level.threshold > 1.0 {
@@ -121,37 +122,46 @@ fn seconds_under(
         } else {
             1.0
         };
-        let mut allowance = 4 * population * OUTCOMES_A_NODE;
-        for (node, count) in level.nodes {
+        for (node, nodes) in level.nodes {
             let clock = node.clock.tick(mode).earliest_alike(mode);
-            let count = kept * count;
-            let mut own_seconds = 0.0;
-            let mut visit = |board: Option<Planes>| {
-                own_seconds += OUTCOME_SECONDS;
-                let Some(planes) = board else { return };
-                let is_seen = goal.objective != Objective::Average;
-                let boards = if is_seen { planes.ways() } else { 1.0 };
-                if node.depth == 1 {
-                    own_seconds += boards * NETWORK_SECONDS;
+            full_width.survey(goal, &node, BRANCHES, &mut |outcome, outcomes| {
+                has_large_cascade |= outcomes > 1.0;
+                let count = kept * nodes * outcomes;
+                seconds += count * OUTCOME_SECONDS;
+                if outcome.is_game_over() || (node.depth == 1 && goal.objective != Objective::Game)
+                {
                     return;
                 }
-                own_seconds += boards * LOOK_UP_SECONDS;
-                let copies = boards.min(7.0);
+                let planes = outcome.planes();
+                let boards = if reveals {
+                    planes.ways().min(outcome.weight()).max(1.0)
+                } else {
+                    1.0
+                };
+                if node.depth == 1 {
+                    seconds += count * boards * NETWORK_SECONDS;
+                    return;
+                }
+                seconds += count * boards * LOOK_UP_SECONDS;
+                let budget =
+                    child_budget(goal, node.budget, outcome.weight() / boards, node.depth - 1);
+                let copies = boards.min(7.0).floor();
                 for _ in 0..copies as usize {
-                    let shown = match is_seen {
+                    let shown = match reveals {
                         true => planes.revealed(|numbers| below(next.draw(), numbers)),
                         false => planes,
                     };
-                    let child = Node::new(shown, clock, node.depth - 1, Budget::EXACT);
-                    next.add(child, count * boards / copies);
+                    next.add(
+                        Node::new(shown, clock, node.depth - 1, budget),
+                        count * boards / copies,
+                    );
                 }
-            };
-            let most = (allowance / 4).max(OUTCOMES_A_NODE);
-            let outcomes = full_width.survey(goal, &node, most, &mut visit);
-            allowance = allowance.saturating_sub(outcomes);
-            seconds += count * own_seconds * if outcomes < most { 1.0 } else { UNCOUNTED };
+            });
         }
         level = next;
     }
-    seconds
+    Count {
+        time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
+        has_large_cascade,
+    }
 }

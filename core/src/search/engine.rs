@@ -5,6 +5,7 @@
 //! small, and a [`Race`] of rollouts follows, whose tasks are [`Block`]s.
 
 pub use super::block::{BadBlock, Block, BlockParts, BlockSums};
+pub use super::census::{exact_time, gray_branches};
 pub use super::decision::Decision;
 pub use super::deepening::Deepening;
 pub use super::draws::Draws;

@@ -122,10 +122,12 @@ fn mean(figures: impl Iterator<Item = f64>) -> f64 {
     sum / count
 }
 
-/// How far the value moved between the last two samples.
+/// How far the value moved over the last eightfold growth of its budget, going by the last two
+/// samples. Each such move is about half the one before.
 fn last_move(samples: &[(Budget, Value)]) -> Option<f64> {
-    let [(_, before), (_, after)] = samples.last_chunk()?;
-    Some(after.points() - before.points())
+    let [(smaller, before), (larger, after)] = samples.last_chunk()?;
+    let eightfolds = ((larger.doublings() - smaller.doublings()) / 3).max(1);
+    Some((after.points() - before.points()) / f64::from((1 << eightfolds) - 1))
 }
 
 fn total_weight(samples: &[(Budget, Value)]) -> f64 {

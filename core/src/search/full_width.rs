@@ -5,7 +5,7 @@ use super::value::{Sum, slot};
 use super::{Budget, Goal, Node, Objective, Stopped};
 use crate::Disc;
 use crate::hash::mix;
-use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Outcome, Planes, Reveals};
+use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Outcome, Reveals};
 
 /// Edges handed over at once: enough to fill the vectors below, few enough to stay in cache.
 const EDGES: usize = 192;
@@ -112,27 +112,19 @@ impl FullWidth {
         flush(&self.edges, sums)
     }
 
-    /// Gives `visit` about the `most` outcomes of a node's drops, each with its board if the search
-    /// would go on from there. Returns how many it gave.
+    /// Gives `visit` a [sample](Cascade::survey) of the outcomes of a node's drops.
     pub(super) fn survey(
         &mut self,
         goal: &Goal,
         node: &Node,
-        most: usize,
-        visit: &mut dyn FnMut(Option<Planes>),
-    ) -> usize {
+        population: usize,
+        visit: &mut dyn FnMut(&Outcome, f64),
+    ) {
         let is_last = node.depth == 1 && goal.objective != Objective::Game;
         self.cascade.restart(goal.rules.mode(), Keep::Boards);
         self.origins.clear();
         self.submit(goal, 0, node, is_last);
-        let mut outcomes = 0;
-        while outcomes < most && self.cascade.run() {
-            for outcome in self.cascade.outcomes() {
-                outcomes += 1;
-                visit((!is_last && !outcome.is_game_over()).then(|| outcome.planes()));
-            }
-        }
-        outcomes
+        self.cascade.survey(population, visit);
     }
 
     fn score_outcomes(&self, sums: &mut SumTable) {
@@ -216,7 +208,7 @@ fn score(outcome: &Outcome, origin: &Origin, sums: &mut SumTable) -> usize {
 }
 
 #[inline(always)]
-fn child_budget(goal: &Goal, parent: Budget, weight: f64, depth: u8) -> Budget {
+pub(super) fn child_budget(goal: &Goal, parent: Budget, weight: f64, depth: u8) -> Budget {
     // Scaling by √2 rounds to the nearest power of two, so the total neither grows nor shrinks.
     let weight = weight * std::f64::consts::SQRT_2;
     match goal.objective {

@@ -1,13 +1,13 @@
 //! Plans a search under `points` or `average`: samples of growing size, and with no budget, more of
 //! them for the columns in doubt.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use super::advice::Findings;
+use super::census::rough_time;
 use super::estimate::{ColumnSamples, Estimate};
 use super::rounds::{Forecast, Reading, Round, Rounds};
-use super::sampling_schedule::{SamplingSchedule, Step};
+use super::sampling_schedule::{MOST_REFINING, SamplingSchedule, Step};
 use super::standings::combined;
 use super::{Advice, BadSettings, Budget, ColumnAdvice, Decision, Goal, Node, Objective};
 use super::{Searcher, Settings, Table, Value};
@@ -15,6 +15,11 @@ use crate::{Column, Position, SIZE};
 
 /// A round that should take less than this is not worth sharing.
 const SLIGHT: Duration = Duration::from_micros(500);
+
+/// What a random game takes one core, for each of its drops.
+const DROP_SECONDS: f64 = 6e-9;
+/// The share of a search that counts as done before it is refined, if it may be.
+const PLANNED_SHARE: f64 = 0.25;
 
 /// Hands out rounds under `points` or `average`.
 #[derive(Clone)]
@@ -25,8 +30,10 @@ pub struct Sampling {
     /// How many steps have been handed out, and the latest.
     taken: usize,
     latest: Step,
-    /// The work handed out, over all columns.
-    cost: f64,
+    /// The share of the most work that has been handed out.
+    done: f64,
+    /// What the steps that refine the choice should have taken one core.
+    refining: Duration,
     next_seed: u16,
     /// The depth of the `samples`.
     depth: u32,
@@ -49,50 +56,56 @@ impl Sampling {
             taken: 0,
             latest: schedule.steps[0],
             schedule,
-            cost: 0.0,
+            done: 0.0,
+            refining: Duration::ZERO,
             next_seed: 0,
             depth: 0,
             samples: ColumnSamples::default(),
         })
     }
 
-    /// The next step, and the columns that it is for.
-    fn next_step(&self) -> Option<(Step, Vec<Column>)> {
-        if let Some(&step) = self.schedule.steps.get(self.taken) {
-            let is_known = |column: Column| {
-                step.depth == self.depth && self.samples.exact(column.index()).is_some()
-            };
-            let columns = self.decision.open_columns().filter(|&own| !is_known(own));
-            return Some((step, columns.collect()));
-        }
-        let step = self.latest.larger().filter(|_| self.schedule.refines)?;
-        let advice = self.advice().filter(|advice| !advice.settled)?;
-        let doubted = advice
-            .gaps()
-            .filter(|&(_, gap, error)| gap == 0.0 || !self.goal.objective.is_settled(gap, error));
-        let mut columns = Vec::from_iter(doubted.map(|(column, ..)| column));
-        columns.push(advice.best_column);
-        columns.retain(|column| self.samples.exact(column.index()).is_none());
-        let cost = self.cost + step.cost() * columns.len() as f64;
-        self.schedule.allows(step, cost).then_some((step, columns))
+    /// The next step of the schedule, and the columns that it is for.
+    fn planned_step(&mut self) -> Option<(Step, Vec<Column>)> {
+        let steps = &self.schedule.steps;
+        let &step = steps.get(self.taken)?;
+        let share = if self.schedule.refines {
+            PLANNED_SHARE
+        } else {
+            1.0
+        };
+        self.done += share * step.cost() / steps.iter().map(|own| own.cost()).sum::<f64>();
+        let is_known = |column: &Column| {
+            step.depth == self.depth && self.samples.exact(column.index()).is_some()
+        };
+        Some((
+            step,
+            self.decision
+                .open_columns()
+                .filter(|own| !is_known(own))
+                .collect(),
+        ))
     }
 
-    /// Adds a round's work, and returns the shares of the most work before and after it.
-    fn spend(&mut self, cost: f64) -> Range<f64> {
-        let columns = self.decision.open_columns().count() as f64;
-        let planned: f64 = self
-            .schedule
-            .steps
-            .iter()
-            .map(|step| step.cost() * columns)
-            .sum();
-        let most = match self.schedule.refines {
-            true => planned.max(self.schedule.most_cost()),
-            false => planned,
+    /// A larger step for the best column and those that may be better, if the effort allows one.
+    fn refining_step(&mut self) -> Option<(Step, Vec<Column>)> {
+        let step = self.latest.larger().filter(|_| self.schedule.refines)?;
+        let advice = self.advice().filter(|advice| !advice.settled)?;
+        let is_in_doubt = |&(_, gap, error): &(Column, f64, f64)| {
+            gap == 0.0 || !step.objective.is_settled(gap, error)
         };
-        let before = self.cost;
-        self.cost += cost;
-        (before / most).min(1.0)..(self.cost / most).min(1.0)
+        let mut columns =
+            Vec::from_iter(advice.gaps().filter(is_in_doubt).map(|(column, ..)| column));
+        columns.push(advice.best_column);
+        columns.retain(|column| self.samples.exact(column.index()).is_none());
+        let root = |&column: &Column| Node::root(&self.decision, column, step.depth, step.budget);
+        let drops = step.budget.weight() * f64::from(step.depth) * columns.len() as f64;
+        self.refining = self.refining.saturating_add(match step.objective {
+            Objective::Average => Duration::from_secs_f64(drops * DROP_SECONDS),
+            _ => rough_time(&self.goal, &Vec::from_iter(columns.iter().map(root))),
+        });
+        let spent = self.refining.div_duration_f64(MOST_REFINING);
+        self.done = PLANNED_SHARE + (1.0 - PLANNED_SHARE) * spent.min(1.0);
+        (spent <= 1.0 || self.schedule.is_timed).then_some((step, columns))
     }
 
     /// The estimates at the round's depth, with what it has shown so far.
@@ -194,9 +207,9 @@ impl Rounds for Sampling {
     }
 
     fn next_round(&mut self) -> Option<Round> {
-        let (step, open) = self
-            .next_step()
-            .filter(|(_, columns)| !columns.is_empty())?;
+        let done_before = self.done;
+        let next = self.planned_step().or_else(|| self.refining_step());
+        let (step, open) = next.filter(|(_, columns)| !columns.is_empty())?;
         self.taken += 1;
         self.latest = step;
         let (samples, budget) = step.samples();
@@ -216,7 +229,7 @@ impl Rounds for Sampling {
             depth: step.depth,
             is_slight: time < SLIGHT && budget != Budget::EXACT,
             may_be_last: self.taken >= self.schedule.steps.len(),
-            span: self.spend(step.cost() * open.len() as f64),
+            span: done_before..self.done,
             nodes,
             columns,
             budget,

@@ -9,20 +9,18 @@ use crate::{Column, Position};
 const REPLICATE_DOUBLINGS: u32 = 4;
 /// The budget of the quick round that gives `average` its first estimate.
 const PILOT: Budget = Budget::doublings_of(12);
-/// Under `points`, each budget is 2 to this power times the last.
-const RUNG_DOUBLINGS: u32 = 3;
+/// Under `points`, a search is led up to by one of this many halvings less budget, and refined by
+/// one of this many doublings more.
+const LEAD_UP_HALVINGS: u32 = 6;
+const REFINING_DOUBLINGS: u32 = 3;
 /// A search of `points` that is this deep is slow enough to need earlier, smaller ones.
 const SLOW_DEPTH: u32 = 4;
 /// An exact search that should take this long gets a sampled one first, at the least budget and
 /// at the usual one.
 const WORTH_A_PILOT: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(30)];
 
-/// The work at which a search with no budget gives up on settling, in the units of [`Step::cost`].
-/// Each is a few seconds of one core.
-const MOST_PLAYOUTS: f64 = (1 << 27) as f64;
-const MOST_POINTS_COST: f64 = 4e7;
-/// Past this budget, a shallow search of `points` costs more than [`Step::cost`] says.
-const MOST_POINTS_BUDGET: Budget = Budget::doublings_of(19);
+/// The time of one core, by estimate, that a search with no budget may add to settle its choice.
+pub(super) const MOST_REFINING: Duration = Duration::from_secs(3);
 
 /// One round's work on each of its columns.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +43,7 @@ impl Step {
         )
     }
 
-    /// Roughly the work of one column, in a unit that suits the objective.
+    /// Roughly its work, against that of the search's other steps.
     pub(super) fn cost(self) -> f64 {
         match self.objective {
             Objective::Average => self.budget.weight(),
@@ -57,7 +55,7 @@ impl Step {
     pub(super) fn larger(self) -> Option<Self> {
         let doublings = match self.objective {
             Objective::Average => 1,
-            _ => RUNG_DOUBLINGS,
+            _ => REFINING_DOUBLINGS,
         };
         let budget = Budget::from_doublings(self.budget.doublings() + doublings)?;
         Some(Self { budget, ..self })
@@ -125,20 +123,6 @@ impl SamplingSchedule {
             is_timed,
         }
     }
-
-    /// The most work, over all columns, that it spends on settling the choice.
-    pub(super) fn most_cost(&self) -> f64 {
-        match self.steps[0].objective {
-            Objective::Average => MOST_PLAYOUTS,
-            _ => MOST_POINTS_COST,
-        }
-    }
-
-    /// Whether `step` may be added to settle the choice, if the work so far would then be `cost`.
-    pub(super) fn allows(&self, step: Step, cost: f64) -> bool {
-        let is_modest = step.objective == Objective::Average || step.budget <= MOST_POINTS_BUDGET;
-        self.refines && (self.is_timed || (is_modest && cost <= self.most_cost()))
-    }
 }
 
 impl Step {
@@ -149,13 +133,16 @@ impl Step {
         if self.objective == Objective::Average {
             budgets.extend((self.budget.halved(4) >= PILOT).then_some(PILOT));
         } else {
-            let rungs = self.budget.doublings() / RUNG_DOUBLINGS;
-            let rungs = if self.depth < SLOW_DEPTH {
-                rungs.min(1)
-            } else {
-                rungs
+            // A budget that is nearly the same would say nothing of the error.
+            let smaller = |own: &Budget| {
+                (own.doublings() >= REFINING_DOUBLINGS).then(|| own.halved(LEAD_UP_HALVINGS))
             };
-            budgets.extend((1..=rungs).map(|rung| self.budget.halved(rung * RUNG_DOUBLINGS)));
+            let most = if self.depth < SLOW_DEPTH {
+                1
+            } else {
+                usize::MAX
+            };
+            budgets.extend(std::iter::successors(smaller(&self.budget), smaller).take(most));
         }
         let steps = budgets.into_iter().rev();
         steps.map(|budget| Self { budget, ..self }).collect()

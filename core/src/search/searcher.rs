@@ -23,7 +23,7 @@ pub type StopCheck<'a> = dyn FnMut() -> Result<(), Stopped> + 'a;
 
 /// One thread's working memory for searching.
 pub struct Searcher {
-    pub(super) kernel: Kernel,
+    kernel: Kernel,
     /// Spare plies. A search takes one for each level it goes down.
     plies: Vec<Ply>,
     pub(super) selective: Selective,

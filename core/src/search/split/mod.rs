@@ -1,5 +1,6 @@
 //! Cuts a full-width search into tasks, and puts their values back together.
 
+use std::cell::OnceCell;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::node::Method;
 use super::sum_table::{Edge, SumTable};
 use super::{Goal, Node, Round, Searcher, StopCheck, Stopped, Value};
-use crate::Column;
+use crate::{Column, SIZE};
 
 mod partial;
 
@@ -36,6 +37,8 @@ pub struct Split {
     /// The parts that are not unfolded, each once, depth first.
     leaves: Vec<usize>,
     tasks: Vec<SplitTask>,
+    /// The leaves that each column needs, with their costs, once progress has been asked for.
+    leaves_by_column: OnceCell<[Vec<(usize, f64)>; SIZE]>,
 }
 
 /// Neighbouring leaves, which are evaluated together.
@@ -103,6 +106,7 @@ impl Split {
             columns: round.columns.clone(),
             leaves: Vec::new(),
             tasks: Vec::new(),
+            leaves_by_column: OnceCell::new(),
         };
         split.make_tasks((builder.cost / pieces as f64 / 2.0).max(WORTH_SENDING));
         Ok(split)

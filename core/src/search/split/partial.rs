@@ -1,10 +1,10 @@
 //! What a split says while only some of its leaves have values.
 
 use super::{Split, leaves_under};
-use crate::SIZE;
 use crate::search::estimate::Estimate;
 use crate::search::rounds::Reading;
 use crate::search::{Budget, Node, Objective, Searcher, Table, Value};
+use crate::{Column, SIZE};
 
 /// The playouts that each of the two guesses spends on a column, shared out by chance.
 const GUESS_PLAYOUTS: f64 = (1 << 18) as f64;
@@ -25,18 +25,25 @@ impl Split {
     /// The share of each column's work that is done. A column that the round leaves out has none.
     pub fn done(&self, leaf_values: &[Option<Value>]) -> [Option<f64>; SIZE] {
         let values = self.by_part(leaf_values.iter().copied());
-        std::array::from_fn(|column| {
-            let mut seen = vec![false; self.parts.len()];
-            let roots = self.roots.iter().zip(&self.columns);
-            let (mut done, mut total) = (0.0, 0.0);
-            for (&root, _) in roots.filter(|(_, own)| own.index() == column) {
-                for part in leaves_under(&self.parts, root, &mut seen) {
-                    let cost = self.parts[part].node.cost(&self.goal);
-                    total += cost;
-                    done += values[part].map_or(0.0, |_| cost);
-                }
-            }
-            (total > 0.0).then(|| done / total)
+        let by_column = self.leaves_by_column.get_or_init(|| {
+            Column::ALL.map(|column| {
+                let mut seen = vec![false; self.parts.len()];
+                let roots = self
+                    .roots
+                    .iter()
+                    .zip(&self.columns)
+                    .filter(|(_, own)| **own == column);
+                let leaves =
+                    roots.flat_map(|(&root, _)| leaves_under(&self.parts, root, &mut seen));
+                leaves
+                    .map(|part| (part, self.parts[part].node.cost(&self.goal)))
+                    .collect()
+            })
+        });
+        by_column.each_ref().map(|leaves| {
+            let total: f64 = leaves.iter().map(|(_, cost)| cost).sum();
+            let done = leaves.iter().filter(|&&(part, _)| values[part].is_some());
+            (total > 0.0).then(|| done.fold(0.0, |sum, (_, cost)| sum + cost) / total)
         })
     }
 
