@@ -8,7 +8,8 @@ use super::dispatch::{Kernel, Routine};
 use super::geometry::{CELLS, FLOOR};
 use super::lanes::{Lanes, MAX_LANES};
 use super::planes::{CRACKED, GRAY, PLANES, Planes, plane_of};
-use crate::hash::{GOLDEN, mix};
+use super::thinning::thin;
+use crate::hash::GOLDEN;
 use crate::{Column, Disc, Mode};
 
 /// Branches advanced in one pass. Two batches of these stay in the first-level cache.
@@ -165,28 +166,25 @@ impl Cascade {
         for request in 0..self.requests.len() {
             self.drop_disc::<u64>(Fallback::new(), request);
             let started = 0..std::mem::take(&mut self.moving.len);
-            branches.extend(started.map(|at| self.moving.get(at)));
+            branches.extend(started.map(|at| (self.moving.get(at), 1.0)));
         }
-        let mut count = 1.0;
         let mut random = self.requests[0].seed;
         let mut advanced = Vec::new();
         while !branches.is_empty() {
-            if branches.len() > population {
-                branches.retain(|_| {
-                    random = random.wrapping_add(GOLDEN);
-                    mix(random) & 1 == 0
+            if branches.len() > 2 * population {
+                thin(&mut branches, population, &mut random, |branch| {
+                    Planes(branch.planes).volatility()
                 });
-                count *= 2.0;
             }
-            for mut branch in branches.drain(..) {
+            for (mut branch, count) in branches.drain(..) {
                 let bursts = branch.advance(u64::MAX, self.level_bonus, |rested, progress| {
                     if progress.moving != 0 {
-                        advanced.push(*rested);
+                        advanced.push((*rested, count));
                     } else if progress.finished != 0 {
                         visit(&Outcome(*rested), count);
                     }
                 });
-                advanced.extend((bursts != 0).then_some(branch));
+                advanced.extend((bursts != 0).then_some((branch, count)));
             }
             std::mem::swap(&mut branches, &mut advanced);
         }

@@ -21,6 +21,7 @@ mod scalar;
 mod shorts;
 #[cfg(test)]
 mod tests;
+mod thinning;
 
 pub(crate) use cascade::{Cascade, DropRequest, Falling, Keep, Outcome};
 pub(crate) use digits::Digits;
@@ -35,3 +36,4 @@ pub(crate) use playouts::STREAMS;
 pub use playouts::{Playouts, Totals};
 pub(crate) use reveals::{Reveals, even_reveals};
 pub(crate) use shorts::{SHORTS, Shorts};
+pub(crate) use thinning::thin;

@@ -90,6 +90,14 @@ impl Planes {
             .product()
     }
 
+    /// A guess at how much more a cascade here can branch than on a quiet board: half as much
+    /// again for each unknown disc and each cracked gray.
+    pub(crate) fn volatility(&self) -> f64 {
+        let loose = (self.unknown() | self.0[CRACKED]).count_ones();
+        // `powi` may round differently on another platform.
+        (0..loose).map(|_| 1.5).product()
+    }
+
     /// Shows one of the numbers that `cell` may be, counted from 0.
     pub(crate) fn show(&mut self, cell: u64, chosen: usize) {
         let candidates = self.0[..GRAY]

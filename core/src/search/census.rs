@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::full_width::{FullWidth, child_budget};
 use super::{Budget, Decision, Goal, Node, Objective};
-use crate::hash::{GOLDEN, below, fraction, mix};
-use crate::{Column, Kernel};
+use crate::hash::{GOLDEN, below, mix};
+use crate::kernel::thin;
+use crate::{Column, Disc, Kernel};
 
 /// The nodes that stand for a level, in a quick count and in a careful one.
 const QUICK: usize = 32;
@@ -19,18 +20,17 @@ const BRANCHES: usize = 128;
 const WORTH_A_RECOUNT: Duration = Duration::from_millis(200);
 
 /// What one core takes over an outcome, over a look-up in the table, and over the network's value.
-const OUTCOME_SECONDS: f64 = 30e-9;
-const LOOK_UP_SECONDS: f64 = 60e-9;
-const NETWORK_SECONDS: f64 = 400e-9;
+const OUTCOME_SECONDS: f64 = 35e-9;
+const LOOK_UP_SECONDS: f64 = 20e-9;
+const NETWORK_SECONDS: f64 = 100e-9;
 /// Drops can come in another order, so the table saves this part of each level that is sampled.
 const TRANSPOSED: f64 = 0.4;
 
 /// A sample of one level. Each node comes with how many it stands for.
 struct Level {
     nodes: Vec<(Node, f64)>,
-    seen: FxHashSet<u64>,
-    /// No node stands for fewer than this many.
-    threshold: f64,
+    seen: FxHashSet<(u64, Option<(Disc, Column)>)>,
+    is_sampled: bool,
     population: usize,
     random: u64,
 }
@@ -40,7 +40,7 @@ impl Level {
         Self {
             nodes: Vec::new(),
             seen: FxHashSet::default(),
-            threshold: 1.0,
+            is_sampled: false,
             population,
             random: 0,
         }
@@ -51,24 +51,17 @@ impl Level {
         mix(self.random)
     }
 
-    /// Keeps a node with a chance that leaves the expected total as it was.
-    fn offer(&mut self, node: Node, count: f64) {
-        if fraction(self.draw()) * self.threshold < count {
-            self.nodes.push((node, count.max(self.threshold)));
-        }
-    }
-
     fn add(&mut self, node: Node, count: f64) {
         // While the level is listed in full, its repeats can be seen.
-        if self.threshold == 1.0 && count == 1.0 && !self.seen.insert(node.hash) {
+        if !self.is_sampled && count == 1.0 && !self.seen.insert((node.hash, node.first_drop)) {
             return;
         }
-        self.offer(node, count);
-        while self.nodes.len() > 2 * self.population {
-            self.threshold *= 2.0;
-            for (node, count) in std::mem::take(&mut self.nodes) {
-                self.offer(node, count);
-            }
+        self.nodes.push((node, count));
+        if self.nodes.len() > 2 * self.population {
+            self.is_sampled = true;
+            thin(&mut self.nodes, self.population, &mut self.random, |node| {
+                node.planes.volatility()
+            });
         }
     }
 }
@@ -117,7 +110,7 @@ fn count(goal: &Goal, roots: &[Node], population: usize) -> Count {
     let mut has_large_cascade = false;
     while !level.nodes.is_empty() {
         let mut next = Level::new(population);
-        let kept = if level.threshold > 1.0 {
+        let kept = if level.is_sampled {
             1.0 - TRANSPOSED
         } else {
             1.0

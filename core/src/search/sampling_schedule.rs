@@ -158,7 +158,7 @@ fn default_budget(position: &Position, objective: Objective, depth: u32) -> Budg
         .map(|&column| position.board().grid().height(column))
         .sum();
     let by_depth: &[u8] = match objective {
-        Objective::Average => &[20],
+        Objective::Average => &[21],
         _ if discs <= FEW_DISCS => &[16, 14, 12, 9, 5, 2, 0],
         _ => &[16, 12, 10, 7, 3, 1, 0],
     };
