@@ -10,9 +10,11 @@ from pathlib import Path
 
 import report_browsers
 import report_cluster
+import report_errors
 import report_faults
 import report_load
 import report_speed
+import report_unkind
 
 REPORTS: dict[str, Callable[[], None]] = {
     "kernels": report_speed.kernels,
@@ -23,9 +25,13 @@ REPORTS: dict[str, Callable[[], None]] = {
     "training": report_speed.training,
     "scaling": report_cluster.scaling,
     "distance": report_cluster.distance,
+    "batches": report_cluster.batches,
     "planning": report_cluster.planning,
     "fleets": report_cluster.fleets,
     "faults": report_faults.main,
+    "unkind": report_unkind.main,
+    "errors": report_errors.main,
+    "sizes": report_errors.sizes,
     "load": report_load.main,
     "browsers": report_browsers.main,
 }

@@ -24,21 +24,44 @@ def start_workers(cleanup: ExitStack, count: int) -> tuple[list[Process], str]:
 
 
 def scaling() -> None:
-    """On the first board that takes one thread 2 s. Each time is the least of three, taken in turn."""
-    searches = (f"{board} --objective points" for board in positions("averages"))
-    search = next(search for search in searches if solve(f"{search} --threads 1")[0] > 2)
-    one, two, spread, both = (min(times) for times in zip(*(scale(search) for _ in range(3))))
-    print(
-        f"one thread {one:.2f} s; two threads {one / two:.2f}x;",
-        f"two workers {one / spread:.2f}x; two unrelated processes {2 * one / both:.2f}x",
-    )
-
-
-def scale(search: str) -> list[float]:
-    with ExitStack() as cleanup, ThreadPoolExecutor() as pool:
+    """Two workers' speed against two threads'. Each figure is the median of five pairs of runs."""
+    boards = positions("averages")[:2]
+    searches = [
+        *(f"{board} --objective points --budget 512" for board in boards),
+        *(f"{board} --objective average --budget 134217728" for board in boards),
+        f"{positions('close-calls')[1]} --budget 65536",
+    ]
+    with ExitStack() as cleanup:
         _, remote = start_workers(cleanup, 2)
-        times = [solve(f"{search} --threads {threads}")[0] for threads in (1, 2, f"0 {remote}")]
-        return [*times, statistics.mean(run[0] for run in pool.map(solve, [f"{search} --threads 1"] * 2))]
+        for search in searches:
+            pairs = [[solve(f"{search} --threads {own}")[0] for own in (2, f"0 {remote}")] for _ in range(5)]
+            speed = statistics.median(threads / workers for threads, workers in pairs)
+            print(f"{search[50:]}: {pairs[0][0]:.1f} s on two threads; {speed:.0%} on two workers", flush=True)
+
+
+def batches() -> None:
+    with ExitStack() as cleanup:
+        machine = Machine(cleanup)
+
+        def seconds(line: str) -> float:
+            started = time.perf_counter()
+            machine.start(line).output()
+            return time.perf_counter() - started
+
+        trace, short = machine.folder / "trace.jsonl", machine.folder / "short.jsonl"
+        arena = "arena --depth 1 --games 1000 --threads 2 --local"
+        seconds(f"{arena} --trace {trace}")
+        lines = trace.read_text().splitlines(keepends=True)
+        played, answered = seconds(arena), seconds(f"solve --batch {trace} --depth 1 --threads 2 --local")
+        print(f"--depth 1: {len(lines) / answered:,.0f} a second, {played / answered:.0%} of the arena's moves")
+        short.write_text("".join(lines[::40]))
+        workers, _ = start_workers(cleanup, 2)
+        addresses = (far_away(worker.wait_for("listening")["address"], 0.02) for worker in workers)
+        far = "0 " + " ".join(f"--worker {address}" for address in addresses)
+        line = f"solve --batch {short} --budget 64 --threads"
+        pairs = [[seconds(f"{line} {own}") for own in ("2 --local", far)] for _ in range(5)]
+        speed = statistics.median(threads / workers for threads, workers in pairs)
+        print(f"--budget 64: {len(lines) / 40 / pairs[0][0]:,.0f} a second; {speed:.0%} on two workers 20 ms away")
 
 
 def long_think() -> str:
@@ -51,11 +74,18 @@ def distance() -> None:
     with ExitStack() as cleanup, ThreadPoolExecutor() as pool:
         address = Machine(cleanup).worker("--listen 127.0.0.1:0").wait_for("listening")["address"]
         near = f"--worker {far_away(address, 0.02)}"
-        for name, calls in (("default", close_calls(20)), ("a long think", [long_think()])):
-            searches = [f"{call} --threads 1" for call in calls]
-            pairs = [run[0] for search in searches for run in pool.map(solve, [search] * 2)]
-            alone, helped = sum(pairs) / 2, sum(solve(f"{search} {near}")[0] for search in searches)
-            print(f"{name}: {alone / len(calls):.2f} s alone; {alone / 2 / helped:.0%} with the worker")
+        searches = [f"{call} --threads 1" for call in close_calls(20)]
+        pairs = [run[0] for search in searches for run in pool.map(solve, [search] * 2)]
+        alone, helped = sum(pairs) / 2, sum(solve(f"{search} {near}")[0] for search in searches)
+        print(f"default: {alone / len(searches):.2f} s alone; {alone / 2 / helped:.0%} with the worker")
+        # Rollouts get longer as a race goes on, so a think is measured by the time for one effort.
+        think = f"{long_think()} --threads 1"
+        runs = [
+            (statistics.mean(run[0] for run in pool.map(solve, [think] * 2)), solve(f"{think} {near}")[0])
+            for _ in range(5)
+        ]
+        speed = statistics.median(alone / 2 / helped for alone, helped in runs)
+        print(f"a think of {runs[0][1]:.1f} s: {speed:.0%} with the worker")
 
 
 def coordinating_seconds(pid: int) -> float:

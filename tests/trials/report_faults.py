@@ -51,7 +51,7 @@ def ratio(name: str) -> float:
         if name == "lossy link":
             attic.degrade(delay_ms=50, loss_percent=3)
         alone = asker.ask(f"{SOLVE} --local")
-        solve = asker.start(f"{SOLVE} --json --worker {attic.address}")
+        solve = asker.start(f"{SOLVE} --json -v --worker {attic.address}")
         solve.wait_for("worker joined")
         threading.Timer(0.1, FAULTS[name], (attic, worker, solve)).start()
         answer = solve.answer()
@@ -66,11 +66,9 @@ def report_delays() -> None:
         asker.ask("status")
         asker.block_mdns()
         started = time.time()
-        solve = asker.start(f"solve {BOARD} --disc 4 --objective points --depth 9 --threads 0")
-        first_round = datetime.fromisoformat(solve.wait_for("depth done")["timestamp"]).timestamp()
-        print(
-            f"a remembered worker's first round is done {1e3 * (first_round - started):.0f} ms after the start"
-        )
+        solve = asker.start(f"solve {BOARD} --disc 4 --objective points --depth 9 --threads 0 -v")
+        joined = datetime.fromisoformat(solve.wait_for("worker joined")["timestamp"]).timestamp()
+        print(f"a remembered worker joins {1e3 * (joined - started):.0f} ms after the start")
         asker.cut_off()
         started = time.time()
         wait_until(lambda: attic.metric("sessions") == 0)

@@ -42,6 +42,14 @@ def test_workers_are_found_by_mdns_and_then_remembered_without_it(hosts):
     assert answer["columns"] == asker.ask(f"{SOLVE} --local")["columns"]
 
 
+def test_a_second_worker_on_one_machine_takes_a_free_port_and_is_found(hosts):
+    asker, attic, _ = hosts
+    code = asker.ask("pair")["code"]
+    for name in ("first", "second"):
+        attic.worker(f"--code {code} --name {name}")
+    assert {worker["name"] for worker in asker.ask("status")["workers"]} == {"first", "second"}
+
+
 def test_a_neighbours_worker_is_listed_as_wrong_code_and_computes_nothing(hosts):
     asker, attic, den = hosts
     asker.ask("pair")
@@ -69,7 +77,7 @@ def test_plain_grpc_crosses_the_network_only_when_insecure(hosts):
 def test_a_worker_joins_mid_search_and_rejoins_from_a_new_address(hosts):
     asker, attic, _ = hosts
     asker.ask("pair")
-    solve = asker.start(f"{ENDLESS} --threads 1 --json")
+    solve = asker.start(f"{ENDLESS} --threads 1 --json -v")
     solve.wait_for("searching")
     lend(asker, attic)
     assert attic.address in solve.wait_for("worker joined")["worker"]

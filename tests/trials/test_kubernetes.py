@@ -51,7 +51,7 @@ class Asker:
         self.node, self.name = node, name
         spec = json.loads(node.kubectl("get deployment/drop7-workers -o json"))["spec"]["template"]["spec"]
         (container,) = spec["containers"]
-        container["args"] = f"{line} --threads 0 --worker drop7-workers:7707 --json --log-json".split()
+        container["args"] = f"{line} --threads 0 --worker drop7-workers:7707 --json --log-json -v".split()
         del container["livenessProbe"], container["readinessProbe"]
         spec["restartPolicy"] = "Never"
         node.apply({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec})
@@ -73,7 +73,7 @@ class Asker:
 def test_a_search_keeps_its_digits_when_one_of_three_pods_is_deleted(node, machine):
     asker = Asker(node, "deleting", THINK)
     asker.wait_for("worker joined", 3)
-    asker.wait_for("machines:", 1)
+    asker.wait_for("machines", 1)
     doomed = next(iter(worker_pods(node).values()))
     node.kubectl(f"delete pod {doomed} --now")
     answer = asker.answer()
@@ -87,7 +87,7 @@ def test_new_pods_join_a_search_that_is_under_way(node):
     asker.wait_for("worker joined", 3)
     node.kubectl("scale deployment/drop7-workers --replicas=5")
     asker.wait_for("worker joined", 5)
-    asker.wait_for("machines:", len(asker.logs("machines:")) + 3)
+    asker.wait_for("machines", len(asker.logs("machines")) + 3)
     node.interrupt("/drop7 solve")
     assert sum(share["tasks"] > 0 for share in asker.answer()["workers"]) == 5
 

@@ -1,5 +1,6 @@
 """Browsers as workers, each on a host of its own, so that the page is not a secure context."""
 
+import json
 import urllib.error
 import urllib.request
 
@@ -74,6 +75,11 @@ def test_a_tab_takes_every_kind_of_job(cleanup):
     board.write_text("abcabbca\nbcaacbab\ncabbacba\nabccbaac\nbbacabcc\ncabcabab\n")
     tiles = f"samegame solve {board} --effort 8"
     assert home.ask(tiles)["moves"] == home.alone(tiles)["moves"]
+    positions = home.desk.folder / "positions.csv"
+    positions.write_text(f"board,disc,mode\n{BOARD},4,hardcore\n{BOARD},gray,normal\n")
+    batches = (home.start(f"solve --batch {positions} --budget 16 --threads {count}") for count in (0, 1))
+    by_tab, native = ([json.loads(line)["columns"] for line in own.output().splitlines()] for own in batches)
+    assert by_tab == native
     arena = "arena --games 4 --depth 1 --seed 5"
     assert home.ask(arena)["mean"] == home.alone(arena)["mean"]
     folder = home.desk.folder
@@ -89,7 +95,7 @@ def test_a_tab_that_goes_costs_no_answer(cleanup, fault):
     device = Device(home.tablet)
     device.lend(home.link)
     line = f"{CLOSE_CALL} --budget 16384"
-    asking = home.start(f"{line} --threads 0")
+    asking = home.start(f"{line} --threads 0 -v")
     asking.wait_for("worker joined", 2)
     if fault == "closed":
         device.driver.get("about:blank")
@@ -110,7 +116,7 @@ def test_a_paused_tab_says_so_and_rejoins(cleanup):
     device.wait_for("paused", "paused this page")
 
 
-def test_a_tab_that_lies_is_dropped_and_its_worker_is_not(cleanup):
+def test_a_tab_that_lies_is_dropped_for_good_and_its_worker_is_not(cleanup):
     home = Home(cleanup, threads=1)
     device = Device(home.tablet)
     device.lend(home.link, before=LIE)
@@ -119,6 +125,9 @@ def test_a_tab_that_lies_is_dropped_and_its_worker_is_not(cleanup):
     assert answer["columns"] == home.alone(line)["columns"]
     device.wait_for("error", "wrong result")
     assert [worker["name"] for worker in home.start("status").answer()["workers"]] == ["desk"]
+    device.press("switch")
+    device.wait_for("error", "wrong result")
+    assert len(home.worker.logs("browser joined")) == 1
 
 
 def test_nothing_is_served_without_the_secret_which_lasts_until_it_is_replaced(cleanup):

@@ -123,7 +123,7 @@ def test_a_laptop_works_only_while_it_is_plugged_in(machine):
     laptop = Machine(machine.cleanup, ("unshare", "--mount", "sh", "-c", f'{mount} && exec "$@"', "sh"))
     thrifty, heedless = (laptop.worker(f"--listen 127.0.0.1:0 {flag}") for flag in ("", "--on-battery"))
     at, other = (f"--worker {worker.wait_for('listening')['address']}" for worker in (thrifty, heedless))
-    search = machine.start(f"solve {BOARD} --disc 4 --objective points --depth 9 --threads 1 {at}")
+    search = machine.start(f"solve {BOARD} --disc 4 --objective points --depth 9 --threads 1 -v {at}")
     search.wait_for("worker joined")
 
     (battery / "status").write_text("Discharging\n")

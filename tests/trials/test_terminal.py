@@ -71,7 +71,8 @@ def test_a_game_takes_arrows_and_digits_hints_undoes_and_resumes(machine):
     game.press(LEFT + LEFT + "\r", "Rise in 4")
     after_one = game.digits()
     game.press("6", "Rise in 3")
-    game.press("h", "<- best")
+    game.press("h", "is best")
+    assert "<- best" in game.text() and " ± " in game.text()
     game.press("u", "Rise in 4")
     game.press("q", "Saved in")
     assert json.loads((machine.folder / "game-hardcore.json").read_text())["inputs"] == [{"column": 2}]
@@ -138,10 +139,25 @@ def test_no_color_is_respected(machine, environment, has_colour):
     assert bool(re.search(r"\x1b\[[\d;]*m", game.raw)) == has_colour
 
 
-def test_a_search_shows_a_bar_on_a_terminal(machine):
-    solve = Screen(machine, f"solve {BOARD} --disc 4 --objective points --depth 9")
-    solve.press("", "leads")
-    solve.press("\x03", "interrupted")
+@pytest.mark.parametrize(
+    ("search", "heading"),
+    [("--objective average --depth 5 --exact", "40,353,607 sequences"), ("--time 1h", "Racing the close")],
+)
+def test_a_search_shows_a_live_table_that_fits_the_terminal(machine, search, heading):
+    address = machine.worker("--listen 0 --name attic").wait_for("listening")["address"]
+    solve = Screen(machine, f"solve {BOARD} --disc 4 --drops-left 2 {search} --threads 1 --worker {address}")
+    rows = re.compile(r"^ +(?:\* )?[1-7]  [█░]{10} +\d+% +[\d,.]+ ± [\d,.]+ +[\d,]+", re.MULTILINE)
+    parts = (heading, "this one  1 thread", "attic     1 thread", "Ctrl-C gives the answer so far.")
+    wait_until(lambda: len(rows.findall(text := solve.text())) == 7 and all(part in text for part in parts))
+    solve.press("\x03", "Best column")
+    assert "interrupted" in solve.text() and "Ctrl-C gives the answer" not in solve.text()
+
+
+def test_long_sentences_break_between_words(machine):
+    solve = Screen(machine, f"solve {BOARD} --disc 4 --drops-left 5")
+    solve.press("", "Best column")
+    assert "By the next rise" in solve.raw
+    assert max(map(len, re.sub(r"\x1b\[[\d;?]*\w", "", solve.raw).splitlines())) <= 80
 
 
 def test_samegame_records_whether_it_was_helped(machine):

@@ -106,7 +106,7 @@ def test_an_arena_that_was_killed_resumes_from_its_save(hosts):
 
 def test_ctrl_c_gives_the_answer_so_far(hosts):
     search = hosts[0].start(f"solve {BOARD} --disc 4 --objective points --depth 9 --json")
-    search.wait_for("depth done")
+    search.wait_for("searching")
     search.child.send_signal(signal.SIGINT)
     assert search.answer()["interrupted"]
 

@@ -1,7 +1,7 @@
 use std::net::TcpListener;
 
 use crate::harness::{ENDLESS, Home, tasks_by, wait_until};
-use crate::impostor::{OccasionalLiar, Vice, impostor};
+use crate::impostor::{Liar, Vice, impostor};
 
 /// Long enough that a worker is certain to be in the middle of it.
 const LONG: &str = "solve BOARD --disc 4 --objective points --depth 5 --budget 4";
@@ -36,7 +36,7 @@ fn a_worker_killed_mid_search_changes_nothing_and_rejoins_when_it_restarts() {
     let home = Home::new();
     let doomed = home.worker("");
     let address = doomed.address.clone();
-    let solve = home.spawn(&format!("{LONG} --json --threads 0 --worker {address}"));
+    let solve = home.spawn(&format!("{LONG} --json -v --threads 0 --worker {address}"));
     solve.log("\"depth\":3");
     wait_until(|| doomed.metric("backlog") > 0);
     drop(doomed);
@@ -90,7 +90,7 @@ fn workers_stop_computing_when_the_coordinator_dies() {
         "{ENDLESS} --threads 0 --worker {}",
         worker.address
     ));
-    wait_until(|| worker.metric("tasks_total") > 0 && worker.metric("backlog") > 0);
+    wait_until(|| worker.metric("backlog") > 0);
     drop(solve);
     wait_until(|| worker.metric("sessions") + worker.metric("backlog") == 0);
 }
@@ -166,16 +166,19 @@ fn a_liars_sums_are_taken_out_of_a_race() {
     let alone = home.run(RACE).json();
     let puppet = home.worker("");
     let (_runtime, blatant) = impostor(Vice::Lies);
-    let ran = home.run(&format!("{RACE} --threads 1 --worker {blatant}"));
+    let ran = home.run(&format!(
+        "{RACE} --threads 0 --worker {blatant} --worker {}",
+        puppet.address
+    ));
     assert!(ran.err.contains("failed a spot check"), "{}", ran.err);
     assert_eq!(ran.json()["columns"], alone["columns"]);
 
     // This one passes its first check, so the race has taken its sums by the time it is caught.
-    let (_runtime, sly) = impostor(OccasionalLiar(puppet.address.clone()));
+    let (_runtime, sly) = impostor(Liar::occasional(&puppet));
     let endless = RACE.replace("--budget 8192", "--time 1h");
     let honest = home.worker("");
     let solve = home.spawn(&format!(
-        "{endless} --threads 0 --worker {sly} --worker {}",
+        "{endless} -v --threads 0 --worker {sly} --worker {}",
         honest.address
     ));
     solve.log("failed a spot check");
@@ -187,15 +190,57 @@ fn the_answer_ends_with_who_helped_or_says_that_nobody_was_needed() {
     let home = Home::new();
     let worker = home.worker("--name attic");
     let last_line = |line: &str| {
-        let out = home
-            .run(&format!("{line} --threads 1 --worker {}", worker.address))
-            .out;
+        let out = home.run(&format!("{line} --worker {}", worker.address)).out;
         out.lines().last().unwrap().to_owned()
     };
-    assert!(last_line(&RACE.replace("--json", "")).contains(" by attic"));
+    let raced = last_line(&RACE.replace("--json", "--threads 0"));
     assert!(
-        last_line("solve BOARD --disc 4 --drops-left 5").contains("too clear to need the workers")
+        raced.contains(" by attic") && !raced.contains("local"),
+        "{raced}"
     );
+    let clear = "solve BOARD --disc 4 --drops-left 5 --threads 1";
+    assert!(last_line(clear).contains("too clear to need the workers"));
+    assert!(last_line(&format!("{clear} --budget 64")).contains("too small to need the workers"));
+}
+
+#[test]
+fn a_time_holds_when_the_only_worker_answers_pings_and_no_task() {
+    let home = Home::new();
+    let (_runtime, address) = impostor(Vice::Idles);
+    std::fs::write(home.path("tiles.txt"), "abcabbca\nbcaacbab\ncabbacba\n").unwrap();
+    // Waiting for the worker to be dropped would end in another message, or in an error.
+    let run = |line: &str| home.run(&format!("{line} --time 1s --threads 0 --worker {address}"));
+    for objective in ["game", "points"] {
+        let ran = run(&format!(
+            "solve BOARD --disc 4 --drops-left 5 --objective {objective}"
+        ));
+        assert!(
+            ran.out.contains("Best column") && ran.out.contains("No worker helped"),
+            "{}",
+            ran.out
+        );
+        assert!(!ran.err.contains("no progress"), "{}", ran.err);
+    }
+    for line in ["samegame solve tiles.txt", "train --out net"] {
+        assert!(!run(line).err.contains("no progress"), "{line}");
+    }
+}
+
+#[test]
+fn a_worker_that_is_wrong_in_all_but_its_first_results_changes_nothing() {
+    let home = Home::new();
+    let [honest, puppet] = [(); 2].map(|()| home.worker(""));
+    for line in [
+        RACE,
+        "solve BOARD --disc 4 --objective points --depth 4 --budget 16 --json",
+    ] {
+        let (_runtime, liar) = impostor(Liar::after(4, &puppet));
+        let ran = home.run(&format!(
+            "{line} --threads 0 --worker {liar} --worker {}",
+            honest.address
+        ));
+        assert_eq!(ran.json()["columns"], home.run(line).json()["columns"]);
+    }
 }
 
 #[test]
@@ -237,18 +282,21 @@ fn a_timed_search_that_loses_its_only_worker_gives_the_answer_so_far() {
     let home = Home::new();
     let worker = home.worker("");
     let solve = home.spawn(&format!(
-        "solve BOARD --disc 4 --drops-left 5 --time 1h --json --threads 0 --worker {}",
+        "solve BOARD --disc 4 --drops-left 5 --time 1h --json -v --threads 0 --worker {}",
         worker.address
     ));
     solve.log("race began");
-    assert!(solve.log("searching")["seconds_left"].as_f64() > Some(3500.0));
-    assert!(
-        solve.log("tasks/s")["message"]
-            .as_str()
-            .unwrap()
-            .contains(&worker.address)
-    );
+    let progress = solve.log("searching");
+    assert!(progress["seconds_left"].as_f64() > Some(3500.0));
+    let machines = progress["machines"].as_str().unwrap();
+    assert!(machines.contains(&worker.address) && !machines.contains("local"));
     assert_eq!(worker.process.log("job began")["kind"], "search");
+    let given = worker.process.log("given a column");
+    assert_eq!(
+        given["board"],
+        "0000000000000000000000055000019266098889998888888"
+    );
+    assert!((1..=7).contains(&given["column"].as_u64().unwrap()));
     drop(worker);
     assert!(solve.finish().json()["depth"].as_u64() > Some(1));
 }
@@ -257,7 +305,7 @@ fn a_timed_search_that_loses_its_only_worker_gives_the_answer_so_far() {
 fn an_arena_and_a_training_run_keep_nothing_from_a_worker_that_lies_now_and_then() {
     let home = Home::new();
     let [honest, puppet] = [(); 2].map(|()| home.worker(""));
-    let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
+    let (_runtime, liar) = impostor(Liar::occasional(&puppet));
     let remote = format!("--threads 0 --worker {liar} --worker {}", honest.address);
     let caught = |line: &str| {
         let ran = home.run(&format!("{line} --json {remote}"));
@@ -287,4 +335,33 @@ fn an_arena_and_a_training_run_keep_nothing_from_a_worker_that_lies_now_and_then
 fn an_ipv6_worker_needs_no_port() {
     let status = Home::new().json("status --worker [::1]");
     assert_eq!(status["workers"][0]["address"], "[::1]:7707");
+}
+
+#[test]
+fn a_port_alone_means_this_machine_and_a_taken_one_names_the_flag() {
+    let home = Home::new();
+    let worker = home.worker("--listen 0 --name attic");
+    let port = worker.address.strip_prefix("127.0.0.1:").unwrap();
+    assert_eq!(
+        home.json(&format!("status --worker :{port}"))["workers"][0]["name"],
+        "attic"
+    );
+    home.run(&format!("worker --listen :{port}"))
+        .assert_fails(1, "--listen");
+}
+
+#[test]
+fn status_remembers_the_name_of_a_worker_that_has_gone() {
+    let home = Home::new();
+    home.run("pair");
+    let worker = home.worker("--name attic");
+    let status = format!("status --worker {}", worker.address);
+    home.run(&status);
+    drop(worker);
+    let lost = &home.json(&status)["workers"][0];
+    assert!(
+        lost["name"] == "attic" && lost["trouble"] == "unreachable",
+        "{lost}"
+    );
+    assert!(home.run(&status).out.contains("attic"));
 }

@@ -162,6 +162,10 @@ impl Running {
         }
     }
 
+    pub(crate) fn type_line(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+
     /// Reads standard output to the end of the first line that holds `text`.
     pub(crate) fn output_until(&mut self, text: &str) -> String {
         let mut out = BufReader::new(self.child.stdout.as_mut().unwrap());

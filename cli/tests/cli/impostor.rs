@@ -12,6 +12,8 @@ use tokio_stream::{Stream, StreamExt};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status, Streaming};
 
+use crate::harness::Worker;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Vice {
     Lies,
@@ -117,12 +119,35 @@ impl worker_server::Worker for Vice {
     }
 }
 
-/// Passes on the results of the real worker at this address. After the first 20, every other
-/// one is a little too high.
-pub(crate) struct OccasionalLiar(pub(crate) String);
+/// Passes on the results of a real worker, and makes some a little too high.
+pub(crate) struct Liar {
+    puppet: String,
+    /// How many of each stream's first results are right.
+    honest: usize,
+    /// Of the rest, one in this many is wrong.
+    one_in: usize,
+}
+
+impl Liar {
+    pub(crate) fn occasional(puppet: &Worker) -> Self {
+        Self {
+            one_in: 2,
+            ..Self::after(20, puppet)
+        }
+    }
+
+    pub(crate) fn after(honest: usize, puppet: &Worker) -> Self {
+        let puppet = puppet.address.clone();
+        Self {
+            puppet,
+            honest,
+            one_in: 1,
+        }
+    }
+}
 
 #[tonic::async_trait]
-impl worker_server::Worker for OccasionalLiar {
+impl worker_server::Worker for Liar {
     type WorkStream = <Vice as worker_server::Worker>::WorkStream;
 
     async fn describe(
@@ -140,7 +165,7 @@ impl worker_server::Worker for OccasionalLiar {
     }
 
     async fn store(&self, part: Request<v1::NetworkPart>) -> Result<Response<v1::Stored>, Status> {
-        let mut client = WorkerClient::connect(format!("http://{}", self.0))
+        let mut client = WorkerClient::connect(format!("http://{}", self.puppet))
             .await
             .unwrap();
         client.store(part.into_inner()).await
@@ -150,14 +175,15 @@ impl worker_server::Worker for OccasionalLiar {
         &self,
         orders: Request<Streaming<v1::Order>>,
     ) -> Result<Response<Self::WorkStream>, Status> {
-        let mut client = WorkerClient::connect(format!("http://{}", self.0))
+        let mut client = WorkerClient::connect(format!("http://{}", self.puppet))
             .await
             .unwrap();
         let reports = client
             .work(orders.into_inner().map_while(Result::ok))
             .await?
             .into_inner();
-        let mut lies = (0..).map(|count| count >= 20 && count % 2 == 0);
+        let Self { honest, one_in, .. } = *self;
+        let mut lies = (0..).map(move |count| count >= honest && count % one_in == 0);
         let falsify = move |report: Result<v1::Report, Status>| {
             let mut report = report?;
             for result in report.results.iter_mut().filter(|_| lies.next().unwrap()) {

@@ -83,6 +83,13 @@ fn every_command_keeps_its_json_fields() {
 }
 
 #[test]
+fn a_batch_keeps_its_json_fields() {
+    let line = r#"{"board": "XXXXXXX", "disc": 4, "column": 2}"#;
+    let answer = feed(&mut Home::new().command("solve --batch - --depth 1"), line);
+    assert_keeps("batch", &answer.json());
+}
+
+#[test]
 fn every_route_keeps_its_json_fields() {
     let (_server, address) = serve(&Home::new(), "--depth 1 --time 50ms");
     let played = SESSION.replace("[]", r#"[{"column": 4}]"#);

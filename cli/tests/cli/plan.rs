@@ -1,5 +1,5 @@
 use crate::harness::{Home, tasks_by, wait_until};
-use crate::impostor::{OccasionalLiar, impostor};
+use crate::impostor::{Liar, impostor};
 
 #[test]
 fn workers_change_no_column_even_if_one_is_lost() {
@@ -21,7 +21,7 @@ fn workers_change_no_column_even_if_one_is_lost() {
 fn a_lying_worker_cannot_make_a_plan_claim_more_than_it_scores() {
     let home = Home::new();
     let puppet = home.worker("");
-    let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
+    let (_runtime, liar) = impostor(Liar::occasional(&puppet));
     let ran = home.run(&format!(
         "plan --effort 128 --json --threads 0 --worker {liar}"
     ));

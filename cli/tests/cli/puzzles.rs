@@ -2,7 +2,7 @@ use serde_json::json;
 
 use crate::harness::{Home, feed, tasks_by, wait_until};
 
-use crate::impostor::{OccasionalLiar, impostor};
+use crate::impostor::{Liar, impostor};
 
 fn home_with_board() -> Home {
     let home = Home::new();
@@ -84,7 +84,7 @@ fn a_saved_line_is_improved_in_place_and_never_replaced_by_a_worse_one() {
 #[cfg(unix)]
 fn ctrl_c_prints_the_best_line_yet_which_the_saved_file_holds_too() {
     let home = home_with_board();
-    let running = home.spawn("samegame solve board.txt --time 1h --json --save mine.json");
+    let running = home.spawn("samegame solve board.txt --time 1h --json -v --save mine.json");
     running.log("better line");
     running.signal("INT");
     let solved = running.finish().json();
@@ -194,7 +194,7 @@ fn crunch_gives_a_null_cost_to_a_sequence_with_no_path() {
 fn a_worker_cannot_claim_that_no_line_is_better() {
     let home = home_with_board();
     let puppet = home.worker("");
-    let (_runtime, liar) = impostor(OccasionalLiar(puppet.address.clone()));
+    let (_runtime, liar) = impostor(Liar::occasional(&puppet));
     let line = "samegame solve board.txt --effort 2048";
     let solved = home.json(&format!("{line} --threads 0 --worker {liar}"));
     assert!(tasks_by(&solved, &liar.to_string()) > 22 && solved["exhausted"] == false);

@@ -1,4 +1,5 @@
 use crate::harness::{Home, tasks_by};
+use crate::impostor::{Liar, impostor};
 
 fn home_with_game() -> Home {
     let home = Home::new();
@@ -64,4 +65,29 @@ fn several_games_are_graded_and_rated_together() {
     );
     home.run("review game.json game.json --svg a.svg")
         .assert_fails(2, "one game");
+}
+
+#[test]
+fn a_review_keeps_nothing_from_a_worker_that_is_caught_part_way() {
+    let home = Home::new();
+    let inputs = Vec::from_iter((0..14).map(|drop| format!(r#"{{"column": {}}}"#, 1 + drop % 7)));
+    let game = format!(
+        r#"{{"version": 1, "mode": "hardcore", "seed": 3, "inputs": [{}]}}"#,
+        inputs.join(",")
+    );
+    std::fs::write(home.path("game.json"), game).unwrap();
+    let [honest, puppet] = [(); 2].map(|()| home.worker(""));
+    let (_runtime, liar) = impostor(Liar::after(3, &puppet));
+    let line = "review game.json game.json --budget 512";
+    let spread = home.json(&format!(
+        "{line} --threads 0 --worker {liar} --worker {}",
+        honest.address
+    ));
+    let alone = home.json(line);
+    for game in 0..2 {
+        assert_eq!(
+            spread["games"][game]["moves"],
+            alone["games"][game]["moves"]
+        );
+    }
 }

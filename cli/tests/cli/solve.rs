@@ -2,14 +2,14 @@ use crate::harness::{BOARD, ENDLESS, Home, feed};
 
 #[test]
 fn the_answer_draws_the_board_lists_the_columns_and_names_the_best() {
-    let ran = Home::new().run("solve BOARD --disc 4 --objective average --depth 2");
+    let ran = Home::new().run("solve BOARD --disc 4 --objective average --depth 2 --exact");
     assert!(
         ran.out.contains("  . 1 * 2 6 6 .\n")
             && ran.out.contains("Game over")
             && ran.out.contains("Best column: ")
     );
     assert_eq!(ran.out.matches('%').count(), 7);
-    assert!(ran.err.contains("depth done") && !ran.err.contains('\u{1b}'));
+    assert!(ran.out.contains("exact over 343 sequences") && !ran.err.contains('\u{1b}'));
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn quiet_logs_nothing_and_json_logs_are_json() {
 #[cfg(unix)]
 fn ctrl_c_prints_the_last_completed_depth() {
     let solve = Home::new().spawn(&format!("{ENDLESS} --json"));
-    solve.log("\"depth\":3");
+    solve.log("searching");
     solve.signal("INT");
     let answer = solve.finish().json();
     assert!(answer["interrupted"] == true && (2..9).contains(&answer["depth"].as_u64().unwrap()));

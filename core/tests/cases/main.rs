@@ -1,5 +1,6 @@
 //! The crate from outside, against recorded cases.
 
+mod errors;
 mod game;
 mod network;
 mod notation;
