@@ -14,7 +14,7 @@ use crate::window::Window;
 use crate::{Adviser, Answer, Cluster, RunError, Share, SolveError, Stop};
 
 /// A task holds as many positions as take about this long.
-const TASK_TIME: Duration = Duration::from_millis(12);
+const TASK_TIME: Duration = Duration::from_millis(30);
 /// The positions that are read and have no task yet, and those with a task and no answer given.
 const READ_AHEAD: usize = 4096;
 const MOST_UNDER_WAY: usize = 1 << 16;

@@ -115,6 +115,14 @@ impl<J: Job> Dispatcher<J> {
             }
             let (.., output) = self.scheduler.take_next().expect("it was just seen");
             self.workers.credit(&[worker]);
+            // An output that is being checked is as good as this machine's own.
+            let is_checked = F::URGENCY == Urgency::Steering
+                && self.check_if_due(job, author, number, &output)?;
+            let author = if is_checked {
+                Author::default()
+            } else {
+                author
+            };
             let task = self.tasks.take_through(number);
             if feed.take(
                 ids.take_through(number),

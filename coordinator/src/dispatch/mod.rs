@@ -259,18 +259,38 @@ impl<J: Job> Dispatcher<J> {
             self.workers.ban(author, "sent a malformed result");
             return Ok(());
         };
-        let would_delay = self.scheduler.is_ending();
-        let now = self.born.elapsed();
-        let is_checkable = J::NEEDS_SPOT_CHECKS && job.is_repeatable();
-        if is_checkable && self.checks.is_due(author, id, would_delay, now) {
-            self.checks.start(author, id, output.clone());
-            // If this machine is racing for the task, its run becomes the check.
-            if !self.scheduler.holds(LOCAL, task) {
-                self.run_here(job, id, self.tasks[task].clone())?;
-            }
+        // Such a stream may end before it comes to this result, so any check waits until it does.
+        if self.scheduler.kind() != RunKind::Stream(Urgency::Steering) {
+            self.check_if_due(job, author, task, &output)?;
         }
         self.finish(worker, task, output);
         Ok(())
+    }
+
+    /// Returns whether the output is to be checked.
+    fn check_if_due(
+        &mut self,
+        job: &Arc<J>,
+        author: Author,
+        task: usize,
+        output: &J::Output,
+    ) -> Result<bool, RunError> {
+        let id = self.first_id + task as u64;
+        let is_checkable = J::NEEDS_SPOT_CHECKS && job.is_repeatable() && !author.is_local();
+        let would_delay = self.scheduler.is_ending();
+        if !is_checkable
+            || !self
+                .checks
+                .is_due(author, id, would_delay, self.born.elapsed())
+        {
+            return Ok(false);
+        }
+        self.checks.start(author, id, output.clone());
+        // If this machine is racing for the task, its run becomes the check.
+        if !self.scheduler.holds(LOCAL, task) {
+            self.run_here(job, id, self.tasks[task].clone())?;
+        }
+        Ok(true)
     }
 
     fn finish(&mut self, worker: WorkerId, task: usize, output: J::Output) {

@@ -27,17 +27,14 @@ pub(crate) enum Urgency {
 }
 
 impl Urgency {
-    /// How many of the quickest machine's latencies a stream waits for a task.
+    /// How many of the quickest machine's longest latencies a stream waits for a task.
     fn latencies(self) -> u32 {
         match self {
-            Self::Steering => LATENCIES_ALLOWED,
-            Self::Ordering => 64,
+            Self::Steering => 1,
+            Self::Ordering => 20,
         }
     }
 }
-
-/// A task seldom takes more than this many of its machine's usual latencies.
-const LATENCIES_ALLOWED: u32 = 3;
 
 pub(super) struct Lookahead {
     began: Duration,
@@ -82,7 +79,7 @@ impl Lookahead {
         self.refreshed = Some(now);
         let working = workers.iter().filter(|(_, state)| state.threads > 0);
         let mut by_latency =
-            Vec::from_iter(working.map(|(&worker, state)| (state.latency(now), worker)));
+            Vec::from_iter(working.map(|(&worker, state)| (state.longest_latency(now), worker)));
         by_latency.sort();
         let quickest = by_latency.first().map_or(Duration::ZERO, |own| own.0);
         let share_of_run = now.saturating_sub(self.began) / WAIT_ONE_IN;
@@ -94,11 +91,12 @@ impl Lookahead {
         let mut quicker_rate = 0.0;
         let mut last_head_start = Duration::ZERO;
         for (latency, worker) in by_latency {
-            let head_start = (LATENCIES_ALLOWED * latency).saturating_sub(self.patience);
+            let head_start = latency.saturating_sub(self.patience);
             lead += quicker_rate * (head_start - last_head_start).as_secs_f64();
             self.leads.insert(worker, (lead as usize).min(MOST_LEAD));
             let state = &workers[&worker];
-            quicker_rate += state.held().max(2 * state.threads) as f64 / latency.as_secs_f64();
+            quicker_rate +=
+                state.held().max(2 * state.threads) as f64 / state.latency(now).as_secs_f64();
             last_head_start = head_start;
         }
     }

@@ -353,6 +353,10 @@ impl<R> Scheduler<R> {
         state.map_or(Duration::ZERO, |state| state.round_trip)
     }
 
+    pub(crate) fn kind(&self) -> RunKind {
+        self.kind
+    }
+
     /// Whether a round has handed out its last task.
     pub(crate) fn is_ending(&self) -> bool {
         !matches!(self.kind, RunKind::Stream(_)) && self.queue.is_empty()

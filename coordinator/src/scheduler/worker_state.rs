@@ -95,6 +95,12 @@ impl WorkerState {
         self.latency.max(stall).max(TURNAROUND / 100)
     }
 
+    /// A latency that it seldom exceeds. Its tasks vary far more than its distance does.
+    pub(super) fn longest_latency(&self, now: Duration) -> Duration {
+        let latency = self.latency(now);
+        latency + 2 * latency.saturating_sub(self.round_trip)
+    }
+
     /// How long its result for the task is likely to take yet. A late one takes as long again.
     pub(super) fn wait(&self, task: usize, now: Duration) -> Duration {
         if !self.is_reliable() {
