@@ -13,6 +13,9 @@ use super::worker_state::WorkerState;
 
 /// A stream may also wait for one task for this part of the time that it has run.
 const WAIT_ONE_IN: u32 = 100;
+/// A machine works further ahead by up to this part of that time. It is then overtaken less often,
+/// but more of its work is unused when the stream ends.
+const MARGIN_ONE_IN: u32 = 20;
 const REFRESH_EVERY: Duration = Duration::from_millis(4);
 /// The most free tasks that a machine leaves before its own.
 const MOST_LEAD: usize = 4096;
@@ -82,8 +85,8 @@ impl Lookahead {
             Vec::from_iter(working.map(|(&worker, state)| (state.longest_latency(now), worker)));
         by_latency.sort();
         let quickest = by_latency.first().map_or(Duration::ZERO, |own| own.0);
-        let share_of_run = now.saturating_sub(self.began) / WAIT_ONE_IN;
-        self.patience = share_of_run.max(urgency.latencies() * quickest);
+        let age = now.saturating_sub(self.began);
+        self.patience = (age / WAIT_ONE_IN).max(urgency.latencies() * quickest);
 
         // A machine's lead is what the quicker ones get through in the extra time that it needs.
         self.leads.clear();
@@ -91,7 +94,8 @@ impl Lookahead {
         let mut quicker_rate = 0.0;
         let mut last_head_start = Duration::ZERO;
         for (latency, worker) in by_latency {
-            let head_start = latency.saturating_sub(self.patience);
+            let margin = (latency / 2).min(age / MARGIN_ONE_IN);
+            let head_start = (latency + margin).saturating_sub(self.patience);
             lead += quicker_rate * (head_start - last_head_start).as_secs_f64();
             self.leads.insert(worker, (lead as usize).min(MOST_LEAD));
             let state = &workers[&worker];

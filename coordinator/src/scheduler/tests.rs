@@ -67,7 +67,7 @@ fn a_healthy_worker_gives_nearly_all_its_speed_from_near_or_far_and_after_a_slow
     let costs = costs(&mut Rng::with_seed(1), 3000);
     for (round_trip, fault, most) in [
         (0.001, None, 0.52),
-        (0.02, None, 0.52),
+        (0.02, None, 0.53),
         (0.02, Some(Fault::SlowUntil(0.5)), 0.56),
     ] {
         let worker = Machine {
