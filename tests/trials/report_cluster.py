@@ -27,8 +27,8 @@ def scaling() -> None:
     """Two workers' speed against two threads'. Each figure is the median of five pairs of runs."""
     boards = positions("averages")[:2]
     searches = [
-        *(f"{board} --objective points --budget 512" for board in boards),
-        *(f"{board} --objective average --budget 134217728" for board in boards),
+        *(f"{board} --objective points --budget 64" for board in boards),
+        *(f"{board} --objective average --budget 67108864" for board in boards),
         f"{positions('close-calls')[1]} --budget 65536",
     ]
     with ExitStack() as cleanup:

@@ -20,7 +20,7 @@ def jobs(machine: Machine) -> dict[str, str]:
     board, tiles = machine.folder / "tiles.txt", random.Random(1)
     board.write_text("\n".join("".join(tiles.choices("ABCDE", k=15)) for _ in range(15)))
     return {
-        "a 4 s think": f"{CLOSE_CALL} --time 8s",
+        "a think": f"{CLOSE_CALL} --time 8s",
         "a race": f"{CLOSE_CALL} --budget 32768",
         "points": f"{CLOSE_CALL} --objective points --depth 5 --budget 8",
         "average": f"{CLOSE_CALL} --objective average --depth 5 --budget 16777216",

@@ -139,21 +139,17 @@ fn say(error: impl Display) -> String {
 
 fn parse<T: FromStr<Err: Display>>(record: &Record, field: Field) -> Result<Option<T>, String> {
     let read = |text: &str| {
-        // Spreadsheets and data frames write a whole number as 4.0, and some write 0,25.
+        // Spreadsheets and data frames write a whole number as 4.0 or 4E+00, and some write 0,25.
         let parsed = match field {
             Field::Board | Field::Mode => text.parse(),
-            _ => without_zero_decimals(&text.replace(',', ".")).parse(),
+            _ => match text.replace(',', ".").parse::<f64>() {
+                Ok(number) => number.to_string().parse(),
+                Err(_) => text.parse(),
+            },
         };
         parsed.map_err(|error| format!("`{}` is {:?}: {error}", field.name(), printable(text, 60)))
     };
     record.get(field).map(read).transpose()
-}
-
-fn without_zero_decimals(number: &str) -> &str {
-    let parts = number.split_once('.');
-    let whole = parts
-        .filter(|(_, decimals)| decimals.len() < 3 && decimals.bytes().all(|digit| digit == b'0'));
-    whole.map_or(number, |(whole, _)| whole)
 }
 
 impl Iterator for Input {

@@ -25,6 +25,8 @@ pub(super) struct BatchProgress {
     lines: Option<(u64, u64)>,
     answered: u64,
     errors: u64,
+    /// The lines that gave no drops left.
+    assumed: u64,
     shares: Vec<Share>,
     started: Instant,
     shown: Instant,
@@ -40,6 +42,7 @@ impl BatchProgress {
             lines: None,
             answered: 0,
             errors: 0,
+            assumed: 0,
             shares: Vec::new(),
             started: now,
             shown: now,
@@ -49,6 +52,9 @@ impl BatchProgress {
 
     pub(super) fn count(&mut self, line: &Line, answer: Option<Answer>) {
         self.lines.get_or_insert((line.number, 0)).1 = line.number;
+        if line.request.as_ref().is_ok_and(|own| !own.knows_drops) {
+            self.assumed += 1;
+        }
         match answer {
             Some(answer) => {
                 self.answered += 1;
@@ -92,6 +98,12 @@ impl BatchProgress {
         let seconds = (self.started.elapsed().as_secs_f64() * 100.0).round() / 100.0;
         let tasks = Vec::from_iter(self.shares.iter().map(ToString::to_string)).join(", ");
         info!(positions = self.answered, seconds, tasks, "answered");
+        if self.assumed > 0 {
+            warn!(
+                lines = self.assumed,
+                "some lines have no `drops_left`, so a full level was assumed"
+            );
+        }
         if self.errors > 0 {
             warn!(
                 lines = self.errors,
