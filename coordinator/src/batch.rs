@@ -208,7 +208,6 @@ impl<T: Send + 'static> Driver<T> {
     ) -> Result<(), BatchError> {
         let questions = read_ahead(questions, || {})?;
         let mut adviser = Adviser::new(&self.cluster);
-        let mut authors = Vec::new();
         while !self.abandoned.is_raised() {
             let (tag, position) = match questions.recv_timeout(POLL) {
                 _ if self.stop.is_raised() => return Err(RunError::Stopped.into()),
@@ -219,17 +218,11 @@ impl<T: Send + 'static> Driver<T> {
             let solve =
                 |position| adviser.solve(&position, &self.settings, &self.stop, &mut |_| {});
             let answer = position.map(solve).transpose()?;
-            if self.cluster.has_caught_any(&authors) {
+            if adviser.take_taint() {
                 return Err(BatchError::Tainted);
             }
-            if let Some(answer) = &answer {
-                if answer.interrupted {
-                    return Err(RunError::Stopped.into());
-                }
-                answer
-                    .workers
-                    .iter()
-                    .for_each(|share| share.clone().add_to(&mut authors));
+            if answer.as_ref().is_some_and(|answer| answer.interrupted) {
+                return Err(RunError::Stopped.into());
             }
             self.give(vec![(tag, answer)]);
         }

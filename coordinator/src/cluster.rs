@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use drop7_core::Kernel;
 use drop7_pool::Machine;
 
-use crate::Share;
 use crate::fleet::{DiscoveryOptions, Fleet, WorkerStatus};
 
 /// A handle that any number of [`Adviser`](crate::Adviser)s share. Workers stay connected while it lives.
@@ -74,20 +73,13 @@ impl Cluster {
             .unwrap_or_default()
     }
 
-    /// The workers that have given a wrong result, named as in a [`Share`].
+    /// The workers that have given a wrong result, named as in a [`Share`](crate::Share). One that has
+    /// been restarted since has the same name, and is trusted again.
     pub fn caught(&self) -> Vec<String> {
         self.fleet
             .as_ref()
             .map(|fleet| fleet.banned_names())
             .unwrap_or_default()
-    }
-
-    /// Whether any of these shares is of a worker that has given a wrong result.
-    pub fn has_caught_any(&self, shares: &[Share]) -> bool {
-        let caught = self.caught();
-        shares
-            .iter()
-            .any(|share| share.tasks > 0 && caught.contains(&share.name))
     }
 
     /// Listens for workers for `time`, waits for the last of them to answer or fail, and lists them.

@@ -7,7 +7,7 @@ mod search;
 mod shared_round;
 mod snapshot;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -81,6 +81,8 @@ pub struct Adviser {
     cluster: Cluster,
     /// The checks that each worker had passed at its last audit.
     audited: BTreeMap<Author, u32>,
+    /// Who has helped with the answers so far.
+    helpers: BTreeSet<Author>,
     /// When progress may next be logged.
     next_log: Instant,
 }
@@ -94,8 +96,18 @@ impl Adviser {
             table: Table::new(SLIGHT_TABLE_BYTES),
             cluster: cluster.clone(),
             audited: BTreeMap::new(),
+            helpers: BTreeSet::new(),
             next_log: Instant::now(),
         }
+    }
+
+    /// Whether a worker that helped with an answer has since been caught in a wrong result. Answers
+    /// that are still in use should then be asked for again. It says so once for each worker.
+    pub fn take_taint(&mut self) -> bool {
+        let caught = self
+            .helpers
+            .extract_if(.., |&helper| self.dispatcher.is_banned(helper));
+        caught.count() > 0
     }
 
     /// Searches until the settings are met or `stop` is raised. The first round ignores the time.
@@ -156,6 +168,7 @@ impl Adviser {
         } = search;
         let seconds = reporter.started.elapsed().as_secs_f64();
         self.next_log = reporter.next_log;
+        self.helpers.extend(self.dispatcher.authors());
         let workers = self.dispatcher.take_shares();
         Ok(Answer {
             advice: advice?,

@@ -378,6 +378,11 @@ impl<J: Job> Dispatcher<J> {
         self.scheduler.threads()
     }
 
+    /// Whose outputs have been given out since the shares were last taken.
+    pub(crate) fn authors(&self) -> impl Iterator<Item = Author> {
+        self.workers.credited.iter().copied()
+    }
+
     /// Whether any worker has ever joined.
     pub(crate) fn has_had_workers(&self) -> bool {
         self.workers.has_had_any

@@ -27,7 +27,7 @@ pub(super) struct WorkerPool {
     /// The cluster's count of bans, when they were last acted on.
     bans: usize,
     /// Whose results have been used since the shares were last taken.
-    credited: BTreeSet<Author>,
+    pub(super) credited: BTreeSet<Author>,
     /// The workers that have been logged as lagging.
     laggards: BTreeSet<WorkerId>,
     pub(super) has_had_any: bool,

@@ -10,7 +10,7 @@ pub(super) mod text;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use drop7_coordinator::{Adviser, Cluster, Update};
+use drop7_coordinator::{Adviser, Answer, Cluster, SolveError, Stop, Update};
 use drop7_core::search::{Objective, Settings};
 use drop7_core::{Clock, Disc, Position};
 use drop7_screen::Reading;
@@ -140,20 +140,18 @@ impl Solve {
         }
         debug!(objective = %settings.objective, threads = cluster.local_threads(), kernel = %cluster.kernel(), "solving");
         let mut adviser = Adviser::new(&cluster);
-        let think = &mut |position: &Position, settings: &Settings| {
-            let mut panel = None;
-            adviser.solve(position, settings, &stop, &mut |update| {
-                if let Update::Running { snapshot, .. } = update {
-                    let draw = |width| live::draw(snapshot, position, settings.objective, width);
-                    panel.get_or_insert_with(Panel::new).show(draw);
-                }
-            })
-        };
-        let (answer, clocks) = if knows_drops || settings.objective != Objective::Game {
-            (think(&position, &settings)?, None)
-        } else {
+        let (answer, clocks) = loop {
+            let think = &mut |position: &Position, settings: &Settings| {
+                watch_search(&mut adviser, position, settings, &stop)
+            };
+            if knows_drops || settings.objective != Objective::Game {
+                break (think(&position, &settings)?, None);
+            }
             let (answer, clocks) = clocks::advise_on_each(&position, &settings, think)?;
-            (answer, Some(clocks))
+            // A worker that one of the searches caught may have helped with those before.
+            if !adviser.take_taint() {
+                break (answer, Some(clocks));
+            }
         };
         let why = explain(&position, &answer.advice);
         let summary = Summary {
@@ -179,6 +177,22 @@ impl Solve {
         }?;
         Ok(drawn?)
     }
+}
+
+/// Searches, with the live table on a terminal.
+fn watch_search(
+    adviser: &mut Adviser,
+    position: &Position,
+    settings: &Settings,
+    stop: &Stop,
+) -> Result<Answer, SolveError> {
+    let mut panel = None;
+    adviser.solve(position, settings, stop, &mut |update| {
+        if let Update::Running { snapshot, .. } = update {
+            let draw = |width| live::draw(snapshot, position, settings.objective, width);
+            panel.get_or_insert_with(Panel::new).show(draw);
+        }
+    })
 }
 
 /// Whether a worker could have helped. In a search of under a second, none may have answered yet.

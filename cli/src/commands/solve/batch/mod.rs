@@ -48,13 +48,10 @@ impl BatchRun<'_> {
         loop {
             let mut progress = BatchProgress::new(self.path);
             let ended = self.answer(input, writer, saved.as_mut(), cluster, stop, &mut progress)?;
-            // An earlier run may have saved a caught worker's answers too.
             if let Some(saved) = &mut saved
-                && saved.cut_at_first_by(&cluster.caught())?
+                && matches!(ended, Err(BatchError::Tainted))
+                && self.path.is_file()
             {
-                if !self.path.is_file() {
-                    return self.explain(Err(BatchError::Tainted), cluster);
-                }
                 input = open()?;
                 let answered = saved.resume(&mut input, writer)?;
                 warn!(
@@ -87,6 +84,12 @@ impl BatchRun<'_> {
             (line, position)
         });
         for answers in Batch::start(cluster, &self.settings, questions, stop)? {
+            // An earlier run may have saved a caught worker's answers too.
+            if let Some(saved) = &mut saved
+                && saved.cut_at_first_by(&cluster.caught())?
+            {
+                return Ok(Err(BatchError::Tainted));
+            }
             let answers = match answers {
                 Ok(answers) => answers,
                 Err(error) => return Ok(Err(error)),
