@@ -109,10 +109,12 @@ impl<R> Checks<R> {
         self.records.get(&author).map_or(0, |record| record.passed)
     }
 
-    /// Whether that result, or a later one of the same machine, has passed a check.
+    /// Whether that result, or a later one of the same machine, has passed a check, and no check of
+    /// its own is under way.
     pub(super) fn is_vouched_for(&self, author: Author, id: u64) -> bool {
         let record = self.records.get(&author);
-        record.is_none_or(|record| record.unvouched.iter().all(|&(own, _)| own != id))
+        let is_listed = |record: &Record| record.unvouched.iter().any(|&(own, _)| own == id);
+        !self.is_checking(id) && !record.is_some_and(is_listed)
     }
 
     /// The result to check out of turn, for a caller who waits for the author's to be vouched for.
@@ -163,6 +165,17 @@ mod tests {
     fn a_long_career_is_checked_about_once_in_128_results() {
         let (_, checked) = career(1, 128_000, |_| true);
         assert!((950..1050).contains(&checked), "{checked}");
+    }
+
+    #[test]
+    fn a_later_check_that_ends_first_does_not_release_a_result_under_check() {
+        let mut checks = Checks::new(2, 0);
+        for id in [1, 2] {
+            checks.is_due(AUTHOR, id, false, Duration::ZERO);
+            checks.start(AUTHOR, id, ());
+        }
+        checks.settle(2, |()| true);
+        assert!(!checks.is_vouched_for(AUTHOR, 1));
     }
 
     #[test]

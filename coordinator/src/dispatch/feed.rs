@@ -6,7 +6,7 @@ use drop7_work::Job;
 
 use super::{Author, Dispatcher, Limits, RunView, Urgency};
 use crate::RunError;
-use crate::scheduler::RunKind;
+use crate::scheduler::{RunKind, WorkerId};
 use crate::window::Window;
 
 /// Makes a stream's tasks as threads ask for them, and takes their outputs in the same order.
@@ -109,9 +109,7 @@ impl<J: Job> Dispatcher<J> {
             let author = self.workers.author(worker);
             let id = self.first_id + number as u64;
             if F::URGENCY == Urgency::Ordering && !self.checks.is_vouched_for(author, id) {
-                let is_busy = self.scheduler.is_busy(worker);
-                let overdue = self.checks.overdue(author, is_busy, self.born.elapsed());
-                return overdue.map_or(Ok(()), |id| self.check_out_of_turn(job, author, id));
+                return self.check_out_of_turn(job, worker);
             }
             let (.., output) = self.scheduler.take_next().expect("it was just seen");
             self.workers.credit(&[worker]);
@@ -137,10 +135,19 @@ impl<J: Job> Dispatcher<J> {
         Ok(())
     }
 
-    fn check_out_of_turn(&mut self, job: &Arc<J>, author: Author, id: u64) -> Result<(), RunError> {
-        let number = (id - self.first_id) as usize;
-        let (_, claimed) = self.scheduler.result(number).expect("it is held back");
-        self.checks.start(author, id, claimed.clone());
-        self.run_here(job, id, self.tasks[number].clone())
+    /// Starts the overdue checks of the worker whose output is awaited, and of every other present.
+    fn check_out_of_turn(&mut self, job: &Arc<J>, awaited: WorkerId) -> Result<(), RunError> {
+        let present = self.workers.present().map(|(worker, _)| worker);
+        for worker in Vec::from_iter(std::iter::once(awaited).chain(present)) {
+            let author = self.workers.author(worker);
+            let is_busy = self.scheduler.is_busy(worker);
+            if let Some(id) = self.checks.overdue(author, is_busy, self.born.elapsed()) {
+                let number = (id - self.first_id) as usize;
+                let (_, claimed) = self.scheduler.result(number).expect("it is held back");
+                self.checks.start(author, id, claimed.clone());
+                self.run_here(job, id, self.tasks[number].clone())?;
+            }
+        }
+        Ok(())
     }
 }
