@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use drop7_core::Column;
-use drop7_core::search::Advice;
 use drop7_core::search::engine::{
     End, Executor, Goal, Race, Reading, Round, Rounds, Searcher, Split, Stopped, Value, exact_time,
 };
+use drop7_core::search::{Advice, Objective};
 use drop7_work::SearchJob;
 use tracing::warn;
 
@@ -115,7 +115,14 @@ impl<'a> ClusterSearch<'a, '_> {
         match ended {
             Ok(()) => {
                 let audit = shared.audit(results);
-                if round.may_be_last || limits.deadline.is_some() {
+                // Under `points` the next round replaces every value that is not exact.
+                let is_replaced = plan.goal().objective() == Objective::Points
+                    && !round.may_be_last
+                    && readings
+                        .iter()
+                        .filter_map(Reading::value)
+                        .all(|own| !own.is_exact());
+                if !is_replaced || limits.deadline.is_some() {
                     self.verify(audit, best, limits)?;
                     self.unaudited = None;
                 } else {
@@ -184,7 +191,7 @@ impl<'a> ClusterSearch<'a, '_> {
         if !matches!(result, Ok(End::Done(_)))
             && let Some((audit, best)) = self.unaudited.take()
         {
-            let _ = self.verify_at_last(audit, best);
+            warn_if_unchecked(self.verify_at_last(audit, best));
         }
         let dispatcher = &mut self.adviser.dispatcher;
         if dispatcher.is_tainted() {
@@ -207,6 +214,13 @@ impl<'a> ClusterSearch<'a, '_> {
             }
             Err(error) => Err(error.into()),
         }
+    }
+}
+
+/// An answer that was given a time, or is stopped, waits only so long for its checks.
+fn warn_if_unchecked(verified: Result<(), RunError>) {
+    if verified.is_err() {
+        warn!("there was no time to finish checking the workers' part in this answer");
     }
 }
 
@@ -257,8 +271,11 @@ impl Executor for ClusterSearch<'_, '_> {
         let ended = self.adviser.dispatcher.stream(&self.job, &mut feed, limits);
         let audit = feed.audit;
         if !self.adviser.dispatcher.is_tainted() {
-            // Blocks are short, so checks that miss even this limit have had to queue behind many others.
-            let _ = self.verify_at_last(audit, Some(race.advice().best_column));
+            let best = Some(race.advice().best_column);
+            warn_if_unchecked(match ended.is_ok() && deadline.is_none() {
+                true => self.verify(audit, best, limits),
+                false => self.verify_at_last(audit, best),
+            });
         }
         let end = self.end(ended.map(End::Done), deadline.is_some())?;
         if !matches!(end, End::Restart) {
