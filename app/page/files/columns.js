@@ -62,7 +62,7 @@ function verdict(advice, best, done) {
   const error = best.std_error ? ` ± ${grouped(best.std_error)}` : "";
   const lead = `leads by ${grouped(advice.margin ?? 0)}${error}`;
   const choice = {
-    lost: "scores the most, but the game ends whichever you play",
+    lost: "scores the most, but every line that was tried ends the game",
     only_move: "is the only move",
     clear: `${lead}, which is clear`,
     likely: `${lead}, which is likely to hold`,

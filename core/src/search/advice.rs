@@ -131,10 +131,12 @@ impl Advice {
         others.filter_map(|own| Some((own.column, self.best_value() - own.value?, own.std_error?)))
     }
 
-    /// Whether the game ends in every column, as near as rounded chances can show.
+    /// Whether the game ends in every column, as near as rounded chances can show. That a sample of
+    /// random games all end says too little.
     pub(super) fn is_lost(&self) -> bool {
+        let is_telling = self.exact || self.objective != Objective::Average;
         let mut risks = self.columns.iter().filter_map(|column| column.game_over);
-        risks.all(|risk| risk > 0.999_99)
+        is_telling && risks.all(|risk| risk > 0.999_999)
     }
 
     /// The expected points that playing `column` gives away. `None` if it is full.

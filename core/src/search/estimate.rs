@@ -16,6 +16,8 @@ const FEW_SAMPLES: f64 = 1.07;
 /// mid-game boards at depths 3 and 4.
 const ERROR_A_MOVE: f64 = 0.6;
 const ERROR_A_SPREAD: f64 = 0.85;
+/// The eightfold steps from the least budget to the most. The exact one counts as no more.
+const MOST_EIGHTFOLDS: u32 = 13;
 /// No sampled value is surer than this, in points.
 const LEAST_ERROR: f64 = 0.01;
 
@@ -107,7 +109,8 @@ impl ColumnSamples {
                 let values = || self.0.iter().filter_map(|own| Some(own.last()?.1.points()));
                 let centre = mean(values());
                 let spread = mean(values().map(|own| (own - centre) * (own - centre))).sqrt();
-                ERROR_A_SPREAD * spread / f64::from(1 << (budget.doublings() / 3))
+                ERROR_A_SPREAD * spread
+                    / f64::from(1 << (budget.doublings() / 3).min(MOST_EIGHTFOLDS))
             }
         };
         Some(Estimate {
@@ -126,7 +129,7 @@ fn mean(figures: impl Iterator<Item = f64>) -> f64 {
 /// samples. Each such move is about half the one before.
 fn last_move(samples: &[(Budget, Value)]) -> Option<f64> {
     let [(smaller, before), (larger, after)] = samples.last_chunk()?;
-    let eightfolds = ((larger.doublings() - smaller.doublings()) / 3).max(1);
+    let eightfolds = ((larger.doublings() - smaller.doublings()) / 3).clamp(1, MOST_EIGHTFOLDS);
     Some((after.points() - before.points()) / f64::from((1 << eightfolds) - 1))
 }
 

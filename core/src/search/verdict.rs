@@ -16,7 +16,7 @@ const AMPLE_ROLLOUTS: u64 = 5000;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The game ends whichever column is played.
+    /// In every column, every line that was tried ends the game.
     Lost,
     /// There is no other move.
     OnlyMove,

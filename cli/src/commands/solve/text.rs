@@ -180,7 +180,8 @@ impl Summary<'_> {
 pub(crate) fn sureness(advice: &Advice) -> String {
     let tied = Vec::from_iter(advice.ties().map(|column| column.to_string()));
     match (advice.verdict, &tied[..]) {
-        (Verdict::Lost, _) => "The game ends whichever column you play.".into(),
+        (Verdict::Lost, _) if advice.exact => "The game ends whichever column you play.".into(),
+        (Verdict::Lost, _) => "In every column, every line that was tried ends the game.".into(),
         (Verdict::OnlyMove, _) => "There is no other move.".into(),
         (Verdict::Clear, _) => "That is clear.".into(),
         (Verdict::Likely, _) => "That is likely to hold.".into(),
