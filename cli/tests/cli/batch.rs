@@ -90,7 +90,7 @@ fn a_table_is_read_however_it_was_saved() {
             "\u{feff}My boards\r\n\r\nDisc;Drops left;Note;BOARD\r\n4.0;2;\"a; b\";\"{BOARD}\"\r\n;;;\r\n7;5;;XXXXXXX"
         ),
         format!(
-            "board, disc, drops-left,\r{BOARD}, 4, 2,\rboard, disc, drops-left,\rXXXXXXX, 7, 5,\r"
+            "board, disc, drops-left,\r{BOARD}, 4, 2,\rboard, drops-left, disc\rXXXXXXX, 5, 7\r"
         ),
         format!(
             "| board | disc | drops_left |\n|---|---|---|\n| {BOARD} | 4 | 2 |\n| XXXXXXX | 7 | 5 |\n"
@@ -103,8 +103,12 @@ fn a_table_is_read_however_it_was_saved() {
             "{table}"
         );
     }
-    let ragged = batch("--depth 1", "board,disc\nX,X,X,X,X,X,X,4\n");
+    let ragged = batch(
+        "--depth 1",
+        "board,disc,level\nX,X,X,X,X,X,X,4\nXXXXXXX,4\n",
+    );
     assert!(ragged[0]["error"].as_str().unwrap().contains("8 cells"));
+    assert!(ragged[1]["error"].as_str().unwrap().contains("2 cells"));
     feed(&mut Home::new().command("solve --batch -"), "XXXXXXX\t4\n").assert_fails(2, "header");
     assert_eq!(batch("", "\n").len(), 0);
 }
@@ -157,7 +161,7 @@ fn a_batch_that_the_first_release_saved_resumes() {
     let home = Home::new();
     let sample = include_str!("../formats/batch-1.jsonl");
     std::fs::write(home.path("out.jsonl"), sample).unwrap();
-    let input = "board,disc,column\nXXXXXXX,4,2\nXXXXXXX,9\nXXXXXXX,5\n";
+    let input = "board,disc,column\nXXXXXXX,4,2\nXXXXXXX,9,\nXXXXXXX,5,\n";
     feed(
         &mut home.command("solve --batch - --depth 1 --save out.jsonl"),
         input,

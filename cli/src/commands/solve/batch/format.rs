@@ -78,7 +78,7 @@ impl Format {
         table.map(|table| Self::Table(table.into()))
     }
 
-    /// `None` for a line that holds no position, such as an empty row or a repeated header.
+    /// `None` for a line that holds no position, such as an empty row or a further header.
     pub(super) fn read(&mut self, line: &str) -> Option<Result<Record, String>> {
         match self {
             Self::Json => Some(read_object(line)),
@@ -109,7 +109,6 @@ pub(super) struct Table {
     reader: csv_core::Reader,
     /// Spaces line cells up, so any number of them is one separator.
     is_aligned: bool,
-    header: Vec<String>,
     fields: Vec<Option<Field>>,
 }
 
@@ -118,17 +117,23 @@ impl Table {
         let mut table = Self {
             reader: ReaderBuilder::new().delimiter(separator).build(),
             is_aligned: separator == b' ',
-            header: Vec::new(),
             fields: Vec::new(),
         };
-        table.header = table.cells(line);
-        table.fields = table.header.iter().map(|name| Field::named(name)).collect();
+        let cells = table.cells(line);
+        table.take_header(&cells).then_some(table)
+    }
+
+    /// Returns whether the cells are a header, which then holds for the rows after it.
+    fn take_header(&mut self, cells: &[String]) -> bool {
+        let fields = Vec::from_iter(cells.iter().map(|name| Field::named(name)));
         // A title may mention a board and a disc, so of words that spaces separate, each must be a field.
-        let is_header = [Field::Board, Field::Disc]
-            .iter()
-            .all(|&own| table.fields.contains(&Some(own)))
-            && !(table.is_aligned && table.fields.contains(&None));
-        is_header.then_some(table)
+        let is_header = fields.contains(&Some(Field::Board))
+            && fields.contains(&Some(Field::Disc))
+            && !(self.is_aligned && fields.contains(&None));
+        if is_header {
+            self.fields = fields;
+        }
+        is_header
     }
 
     fn cells(&mut self, line: &str) -> Vec<String> {
@@ -157,12 +162,13 @@ impl Table {
     fn read(&mut self, line: &str) -> Option<Result<Record, String>> {
         let cells = self.cells(line);
         let is_ruled = |cell: &String| cell.chars().all(|sign| "-=:".contains(sign));
-        if cells.iter().all(is_ruled) || cells == self.header {
+        if cells.iter().all(is_ruled) || self.take_header(&cells) {
             return None;
         }
-        let expected = self.header.len();
+        let expected = self.fields.len();
         let has_more = cells.iter().skip(expected).any(|cell| !cell.is_empty());
-        if has_more || (self.is_aligned && cells.len() < expected) {
+        let lacks_field = self.fields.iter().skip(cells.len()).any(Option::is_some);
+        if has_more || lacks_field {
             return Some(Err(format!(
                 "it has {} cells, and the header has {expected}",
                 cells.len()
