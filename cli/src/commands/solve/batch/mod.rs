@@ -83,10 +83,13 @@ impl BatchRun<'_> {
             let position = request.map(|request| request.position);
             (line, position)
         });
+        let mut caught = cluster.caught();
         for answers in Batch::start(cluster, &self.settings, questions, stop)? {
             // An earlier run may have saved a caught worker's answers too.
+            let has_new_catch = std::mem::replace(&mut caught, cluster.caught()) != caught;
             if let Some(saved) = &mut saved
-                && saved.cut_at_first_by(&cluster.caught())?
+                && (has_new_catch || matches!(answers, Err(BatchError::Tainted)))
+                && saved.cut_at_first_by(&caught)?
             {
                 return Ok(Err(BatchError::Tainted));
             }

@@ -130,8 +130,6 @@ impl LineWriter {
 pub(super) struct SavedAnswers {
     claim: Claim,
     file: File,
-    /// How many caught workers it has been cleared of.
-    cleared_of: usize,
 }
 
 impl SavedAnswers {
@@ -139,11 +137,7 @@ impl SavedAnswers {
         let claim = Claim::take(path, false)?;
         let file = File::options().append(true).create(true).open(path);
         let file = file.map_err(|error| StorageError::Write(path.into(), error))?;
-        Ok(Self {
-            claim,
-            file,
-            cleared_of: 0,
-        })
+        Ok(Self { claim, file })
     }
 
     /// Takes the lines that are answered already from `input`, and returns how many those are.
@@ -168,19 +162,16 @@ impl SavedAnswers {
         Ok(answered)
     }
 
-    /// If more `workers` have been caught since the last call, removes every line from the first by one
-    /// of them. Returns whether there was one.
+    /// Removes every line from the first by one of these workers. Returns whether there was one.
     pub(super) fn cut_at_first_by(&mut self, workers: &[String]) -> anyhow::Result<bool> {
         let mut is_found = false;
-        if std::mem::replace(&mut self.cleared_of, workers.len()) < workers.len() {
-            self.keep_while(|saved| {
-                is_found = saved
-                    .workers
-                    .iter()
-                    .any(|share| workers.contains(&share.name));
-                Ok(!is_found)
-            })?;
-        }
+        self.keep_while(|saved| {
+            is_found = saved
+                .workers
+                .iter()
+                .any(|share| workers.contains(&share.name));
+            Ok(!is_found)
+        })?;
         Ok(is_found)
     }
 
