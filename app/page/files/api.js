@@ -136,7 +136,7 @@ export async function stream(route, session, signal, take) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
     for (const reply of lines.map((line) => JSON.parse(line))) {
-      if (reply.error) throw new Error(reply.error);
+      if (reply.error) throw new Error(reply.error, { cause: reply });
       hasReplied = true;
       take(reply);
     }

@@ -71,6 +71,11 @@ async function open() {
     await stream(`review?from=${before}`, session, signal, (/** @type {Move} */ move) => {
       moves.push(move);
       summarise();
+    }).catch((error) => {
+      // A worker that graded some of the moves has been caught in a wrong result.
+      if (!error.cause?.start_again) throw error;
+      moves.length = 0;
+      before = -1;
     });
   }
   if (moves.length < count) throw new Error(`The review stopped after ${moves.length} of ${count} moves.`);

@@ -9,6 +9,7 @@ use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use drop7_coordinator::BatchError;
 use drop7_core::search::{Advice, TimeManager};
 use drop7_session::{LONGER_THINK, ReviewedMove, Session, advice_reply};
 use serde::Deserialize;
@@ -87,6 +88,10 @@ pub(super) async fn review(
         match ReviewedMove::each(moves, advise, |reviewed| search.send(json!(reviewed))) {
             // The client asks again for the rest.
             Err(error) if error.is_stop() => Ok(()),
+            Err(error @ BatchError::Tainted) => {
+                search.send(json!({ "error": error.to_string(), "start_again": true }));
+                Ok(())
+            }
             ended => Ok(ended?),
         }
     })
