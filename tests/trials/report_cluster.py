@@ -36,7 +36,9 @@ def scaling() -> None:
         for search in searches:
             pairs = [[solve(f"{search} --threads {own}")[0] for own in (2, f"0 {remote}")] for _ in range(5)]
             speed = statistics.median(threads / workers for threads, workers in pairs)
-            print(f"{search[50:]}: {pairs[0][0]:.1f} s on two threads; {speed:.0%} on two workers", flush=True)
+            print(
+                f"{search[50:]}: {pairs[0][0]:.1f} s on two threads; {speed:.0%} on two workers", flush=True
+            )
 
 
 def batches() -> None:
@@ -53,7 +55,9 @@ def batches() -> None:
         seconds(f"{arena} --trace {trace}")
         lines = trace.read_text().splitlines(keepends=True)
         played, answered = seconds(arena), seconds(f"solve --batch {trace} --depth 1 --threads 2 --local")
-        print(f"--depth 1: {len(lines) / answered:,.0f} a second, {played / answered:.0%} of the arena's moves")
+        print(
+            f"--depth 1: {len(lines) / answered:,.0f} a second, {played / answered:.0%} of the arena's moves"
+        )
         short.write_text("".join(lines[::40]))
         workers, _ = start_workers(cleanup, 2)
         addresses = (far_away(worker.wait_for("listening")["address"], 0.02) for worker in workers)
@@ -61,7 +65,9 @@ def batches() -> None:
         line = f"solve --batch {short} --budget 64 --threads"
         pairs = [[seconds(f"{line} {own}") for own in ("2 --local", far)] for _ in range(5)]
         speed = statistics.median(threads / workers for threads, workers in pairs)
-        print(f"--budget 64: {len(lines) / 40 / pairs[0][0]:,.0f} a second; {speed:.0%} on two workers 20 ms away")
+        print(
+            f"--budget 64: {len(lines) / 40 / pairs[0][0]:,.0f} a second; {speed:.0%} on two workers 20 ms away"
+        )
 
 
 def long_think() -> str:

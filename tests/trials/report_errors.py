@@ -14,7 +14,8 @@ def batch(flags: str, rows: range) -> list[Json]:
     with POSITIONS.open() as file:
         every = list(csv.DictReader(file, delimiter="\t"))
     lines = "".join(
-        json.dumps({name: every[row][name] for name in ("board", "disc", "drops_left")}) + "\n" for row in rows
+        json.dumps({name: every[row][name] for name in ("board", "disc", "drops_left")}) + "\n"
+        for row in rows
     )
     line = f"{BINARY} solve --batch - --local -q {flags}"
     answers = subprocess.check_output(line.split(), input=lines, text=True)
@@ -64,4 +65,6 @@ def sizes() -> None:
             if answer["exact"] and answer["seconds"] > 1:
                 ratios.append(estimate / answer["seconds"])
     worst = max(ratios, key=lambda ratio: abs(math.log(ratio)))
-    print(f"{len(ratios)} exact searches: estimated at {min(ratios):.2f} to {max(ratios):.2f} times, worst {worst:.2f}")
+    print(
+        f"{len(ratios)} exact searches: estimated at {min(ratios):.2f} to {max(ratios):.2f} times, worst {worst:.2f}"
+    )
