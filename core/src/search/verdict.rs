@@ -7,7 +7,7 @@ use super::{Advice, Objective};
 /// A lead is clear if it is this many standard errors. Errors have long tails, so two is too few.
 const CLEAR_ERRORS: f64 = 3.0;
 /// More time is advised if it is expected to gain this part of a tie.
-const WORTHWHILE_GAIN: f64 = 0.25;
+const WORTHWHILE_GAIN: f64 = 0.5;
 /// After this many rollouts, what is left of an error is mostly the network's, and time removes little.
 const AMPLE_ROLLOUTS: u64 = 5000;
 
