@@ -80,7 +80,15 @@ fn points_in_pieces(pieces: usize) {
     let settings = settings(Objective::Points, Some(5), None);
     let mut plan = Sampling::new(&mid_game(), &settings, None).unwrap();
     while let Some(round) = plan.next_round() {
-        let split = Split::new(&mut searcher, plan.goal(), &round, pieces, &mut || Ok(())).unwrap();
+        let split = Split::new(
+            &mut searcher,
+            plan.goal(),
+            &round,
+            pieces,
+            None,
+            &mut || Ok(()),
+        )
+        .unwrap();
         let nodes = split.tasks().iter().flat_map(|task| split.nodes(task));
         let values = nodes.map(|node| {
             searcher

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import math
 import subprocess
 
 from program import BINARY, ROOT, Json
@@ -51,20 +50,17 @@ def main() -> None:
 
 
 def sizes() -> None:
-    """The estimate against the time taken, for the exact searches that take one core from 1 to 20 s."""
+    """The estimate against the time taken, for the exact searches that take one core from 1 to 12 s."""
     with POSITIONS.open() as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))[150:170]
+        rows = list(csv.DictReader(file, delimiter="\t"))[150:162]
     ratios = []
     for row in rows:
-        for search in ("--objective average --depth 5", "--objective points --depth 4"):
+        for search in ("--objective average --depth 4", "--objective points --depth 3"):
             position = f"{row['board']} --disc {row['disc']} --drops-left {row['drops_left']}"
-            line = f"timeout -s INT 20 {BINARY} solve {position} {search} --exact --local --threads 1"
+            line = f"timeout -s INT 12 {BINARY} solve {position} {search} --exact --local --threads 1"
             ran = subprocess.run([*line.split(), "--json", "--log-json"], capture_output=True, check=False)
             answer, logs = json.loads(ran.stdout), map(json.loads, ran.stderr.splitlines())
             estimate = next((log["core_seconds"] for log in logs if "core_seconds" in log), 1)
             if answer["exact"] and answer["seconds"] > 1:
                 ratios.append(estimate / answer["seconds"])
-    worst = max(ratios, key=lambda ratio: abs(math.log(ratio)))
-    print(
-        f"{len(ratios)} exact searches: estimated at {min(ratios):.2f} to {max(ratios):.2f} times, worst {worst:.2f}"
-    )
+    print(f"{len(ratios)} exact searches: estimated at {min(ratios):.2f} to {max(ratios):.2f} times their time")

@@ -54,7 +54,7 @@ pub(super) struct Reporter<'a, 'b> {
     /// The tasks of the rounds before this one.
     earlier_tasks: usize,
     /// What an exact search should take one core.
-    exact_time: Option<Duration>,
+    pub(super) exact_time: Option<Duration>,
     /// The columns as they were last shown.
     shown: [Option<ColumnProgress>; SIZE],
 }

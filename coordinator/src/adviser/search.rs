@@ -7,7 +7,7 @@ use drop7_core::Column;
 use drop7_core::search::engine::{
     End, Executor, Goal, Race, Reading, Round, Rounds, Searcher, Split, Stopped, Value, exact_time,
 };
-use drop7_core::search::{Advice, Objective};
+use drop7_core::search::{Advice, Budget, Objective};
 use drop7_work::SearchJob;
 use tracing::warn;
 
@@ -23,6 +23,9 @@ use crate::{Progress, RunError, SolveError, Stop};
 const PIECES_A_THREAD: usize = 32;
 /// With workers about, checks must be a small part of a round, and some workers may not have joined yet.
 const LEAST_SHARED_PIECES: usize = 512;
+/// An exact search's pieces are very uneven, so it is cut into many of about this mean time.
+const EXACT_PIECE: Duration = Duration::from_millis(5);
+const MOST_EXACT_PIECES: usize = 4096;
 /// How long the last checks may take after a search's time is up, or it is stopped.
 const LAST_CHECKS: Duration = Duration::from_secs(1);
 
@@ -93,9 +96,16 @@ impl<'a> ClusterSearch<'a, '_> {
         } else {
             0
         };
-        let pieces = (PIECES_A_THREAD * dispatcher.threads()).max(least_pieces);
+        let time = self
+            .reporter
+            .exact_time
+            .filter(|_| round.budget == Budget::EXACT);
+        let by_time = time.map_or(0, |time| time.div_duration_f64(EXACT_PIECE) as usize);
+        let pieces = (PIECES_A_THREAD * dispatcher.threads())
+            .max(least_pieces)
+            .max(by_time.min(MOST_EXACT_PIECES));
         let check_stop = &mut || limits.check().map_err(|_| Stopped);
-        let split = Split::new(searcher, plan.goal(), round, pieces, check_stop);
+        let split = Split::new(searcher, plan.goal(), round, pieces, time, check_stop);
         let split = split.map_err(|Stopped| limits.check().expect_err("only that stops it"))?;
         let shared = SharedRound::new(plan, round, split);
         let report = &mut |progress: Progress, view: &RunView<'_, SearchJob>| {

@@ -213,12 +213,17 @@ impl Node {
     pub(super) fn cost(&self, goal: &Goal) -> f64 {
         let free_drops = i32::from(self.depth) - i32::from(self.first_drop.is_some());
         let outcomes = self.budget.weight().min(8_f64.powi(self.depth.into()));
-        match goal.objective {
+        let usual = match goal.objective {
             objective if objective.is_selective(self.budget) => {
                 5e3 * self.budget.weight().min(50_f64.powi(self.depth as i32 - 1))
             }
             Objective::Average => 2.0 * self.budget.weight().min(7_f64.powi(free_drops) * outcomes),
             _ => 4.0 * 30_f64.powi(free_drops) * outcomes.sqrt(),
+        };
+        // With no budget to bound them, cascades differ a thousandfold from board to board.
+        match self.budget {
+            Budget::EXACT => usual * self.planes.volatility().powi(2),
+            _ => usual,
         }
     }
 }

@@ -87,7 +87,15 @@ fn a_partial_sum_closes_in_on_the_exact_value_within_its_errors() {
     let round = plan.next_round().unwrap();
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(1 << 24);
-    let split = Split::new(&mut searcher, plan.goal(), &round, 512, &mut || Ok(())).unwrap();
+    let split = Split::new(
+        &mut searcher,
+        plan.goal(),
+        &round,
+        512,
+        None,
+        &mut || Ok(()),
+    )
+    .unwrap();
     let guesses = split.guesses(&mut searcher).unwrap();
     let nodes = split.tasks().iter().flat_map(|task| split.nodes(task));
     let values = Vec::from_iter(nodes.map(|node| {

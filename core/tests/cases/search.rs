@@ -248,8 +248,15 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
         let tiny = Table::new(1000);
         let mut most_tasks = 0;
         while let Some(round) = deepening.next_round() {
-            let split =
-                Split::new(&mut searcher, deepening.goal(), &round, 500, &mut || Ok(())).unwrap();
+            let split = Split::new(
+                &mut searcher,
+                deepening.goal(),
+                &round,
+                500,
+                None,
+                &mut || Ok(()),
+            )
+            .unwrap();
             let nodes = split.tasks().iter().flat_map(|task| split.nodes(task));
             let evaluate = |node| {
                 searcher

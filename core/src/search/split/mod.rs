@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BinaryHeap;
 use std::ops::Range;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -61,12 +62,14 @@ impl Split {
     pub const MOST_NODES_A_TASK: usize = 32;
 
     /// Unfolds the dearest node, again and again, until none is more than about one `pieces`-th
-    /// of the work. Equal and mirrored nodes become one leaf.
+    /// of the work. Equal and mirrored nodes become one leaf. A round's `time`, if that is known,
+    /// tells better than the nodes' own rough costs how small a task is still worth making.
     pub fn new(
         searcher: &mut Searcher,
         goal: &Goal,
         round: &Round,
         pieces: usize,
+        time: Option<Duration>,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Self, Stopped> {
         let mut builder = Builder {
@@ -81,6 +84,8 @@ impl Split {
             .iter()
             .map(|root| builder.part_for(root))
             .collect();
+        // What the whole round's cost makes a wave, which takes about a nanosecond.
+        let a_wave = |total: f64| time.map_or(1.0, |time| total / time.as_nanos() as f64);
         while let Some((cost, part)) = builder.whole.pop() {
             check_stop()?;
             let cost = f64::from_bits(cost);
@@ -88,7 +93,7 @@ impl Split {
             let room = (16 * pieces).max(SPARE_PARTS);
             let is_dear = node.depth > 1
                 && node.method(goal) == Method::FullWidth
-                && cost > LEAST_COST
+                && cost > LEAST_COST * a_wave(builder.cost)
                 && cost * pieces as f64 > builder.cost
                 && builder.parts.len() < room;
             if is_dear && let Ok((sums, edges)) = searcher.expand(goal, &node, MOST_EDGES) {
@@ -108,7 +113,9 @@ impl Split {
             tasks: Vec::new(),
             leaves_by_column: OnceCell::new(),
         };
-        split.make_tasks((builder.cost / pieces as f64 / 2.0).max(WORTH_SENDING));
+        split.make_tasks(
+            (builder.cost / pieces as f64 / 2.0).max(WORTH_SENDING * a_wave(builder.cost)),
+        );
         Ok(split)
     }
 
