@@ -15,6 +15,8 @@ use crate::{Adviser, Answer, Cluster, RunError, Share, SolveError, Stop};
 
 /// A task holds as many positions as take about this long.
 const TASK_TIME: Duration = Duration::from_millis(30);
+/// Tasks grow to that over this many, since a worker's first results are often computed twice.
+const GROWING_TASKS: usize = 600;
 /// The positions that are read and have no task yet, and those with a task and no answer given.
 const READ_AHEAD: usize = 4096;
 const MOST_UNDER_WAY: usize = 1 << 16;
@@ -275,7 +277,10 @@ impl<T> Feed<AdviceJob> for BatchFeed<'_, T> {
     const URGENCY: Urgency = Urgency::Ordering;
 
     fn next_task(&mut self) -> Option<(usize, Vec<Position>)> {
-        let wanted = TASK_TIME.div_duration_f64(self.position_time).ceil() as usize;
+        let grown = self.tags.numbers().end.min(GROWING_TASKS) as f64 / GROWING_TASKS as f64;
+        let wanted = (grown * TASK_TIME.div_duration_f64(self.position_time))
+            .ceil()
+            .max(1.0) as usize;
         let wanted = wanted
             .min(AdviceJob::MOST_POSITIONS)
             .min(MOST_UNDER_WAY - self.under_way);
