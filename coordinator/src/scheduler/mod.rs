@@ -258,11 +258,11 @@ impl<R> Scheduler<R> {
         // One task each in turn, so that every thread starts before any prefetches.
         while !self.may_take_more.is_empty() {
             for worker in std::mem::take(&mut self.may_take_more) {
-                let had_queue = !self.queue.is_empty();
+                let was_ending = self.is_ending();
                 if let Some(task) = self.next_for(worker, now, make_task) {
                     self.assign(worker, task, now);
                 }
-                if had_queue && self.queue.is_empty() {
+                if !was_ending && self.is_ending() {
                     self.wake_all();
                 }
             }

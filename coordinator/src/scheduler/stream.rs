@@ -72,6 +72,9 @@ impl<R> Scheduler<R> {
         let passed = self
             .running
             .range(..self.queue.oldest().unwrap_or(usize::MAX));
-        passed.take(MOST_LOOKED_AT + lead).copied().filter(is_late)
+        // Late tasks that are further on than this are not holding up the front yet.
+        let has_late = passed.clone().take(MOST_LOOKED_AT).any(is_late);
+        let looked_at = if has_late { MOST_LOOKED_AT + lead } else { 0 };
+        passed.take(looked_at).copied().filter(is_late)
     }
 }
