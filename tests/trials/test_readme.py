@@ -5,7 +5,7 @@ import shlex
 
 from devices import link_of
 from household import Host, Household, ip
-from program import ROOT, tasks_by
+from program import BOARD, ROOT
 from test_terminal import Screen
 
 
@@ -16,8 +16,8 @@ def readme_commands():
     return {command[1] for command in commands if command}
 
 
-def take(commands, start):
-    (command,) = (command for command in commands if command.startswith(start))
+def take(commands, start, whole=False):
+    (command,) = (own for own in commands if (own == start if whole else own.startswith(start)))
     commands.remove(command)
     return command
 
@@ -31,13 +31,21 @@ def test_the_readmes_commands_work(cleanup):
         in desk.start(take(commands, "solve screenshot").replace("screenshot.png", picture)).output()
     )
     assert "680 drops" in desk.start(take(commands, "plan")).output()
-    solve = take(commands, "solve")
-    assert "Best column" in desk.start(solve).output()
+    assert "Best column" in desk.start(take(commands, f"solve {BOARD} --disc 4", whole=True)).output()
 
     invitation = desk.start(take(commands, "pair")).output()
     spare.start(take(commands, "worker --code").replace("CODE", invitation.split()[-1])).wait_for("listening")
-    assert tasks_by(desk.ask(f"{solve} --threads 0"), spare.address) > 0
+    answer = desk.start(take(commands, "solve .65")).output()
+    assert "exact over 40,353,607 sequences" in answer and spare.address in answer
     assert spare.address in desk.start(take(commands, "status")).output()
+
+    for port in (7708, 7718):
+        desk.start(take(commands, f"worker --listen {port}").removesuffix(" &")).wait_for("listening")
+    assert "Best column" in desk.start(take(commands, f"solve {BOARD}")).output()
+    saved = desk.folder / "answers.jsonl"
+    batch = take(commands, "solve --batch").replace("core/", f"{ROOT}/core/")
+    desk.start(batch.replace("answers.jsonl", str(saved))).output()
+    assert saved.read_text().count("best_column") == 300
 
     link = link_of(desk.start(take(commands, "serve")))
     assert "<title>drop7</title>" in ip(f"netns exec {spare.namespace} curl -sf --noproxy * {link}")

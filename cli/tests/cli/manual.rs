@@ -39,6 +39,8 @@ fn the_readmes_solve_commands_run() {
     });
     let solves: Vec<&str> = commands
         .filter(|line| line.starts_with("solve '"))
+        // The trials run those that need workers, or take long without.
+        .filter(|line| !line.contains("--worker") && !line.contains("--exact"))
         .collect();
     assert!(!solves.is_empty());
     for line in solves {
