@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use drop7_arena::ArenaJob;
-use drop7_core::search::engine::{Block, BlockParts, Deepening, Rounds, Sampling, Stopped};
+use drop7_core::search::engine::{Block, BlockParts, Rounds, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_planner::{Island, PlanJob};
@@ -13,8 +13,8 @@ use drop7_proto::v1;
 use drop7_puzzles::tiles;
 use drop7_tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
-use drop7_work::{Context, Job};
 use drop7_work::{AdviceJob, SearchJob, SearchTask};
+use drop7_work::{Context, Job};
 use prost::Message;
 
 /// Searches, each with a task that suits it.
@@ -23,11 +23,7 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
     for mode in [Mode::Hardcore, Mode::Normal] {
         for objective in [Objective::Average, Objective::Points, Objective::Game] {
             let position = drop7_benchmark::positions(mode.into())[valid.len()];
-            let settings = Settings::new(objective);
-            let mut plan: Box<dyn Rounds> = match objective {
-                Objective::Game => Box::new(Deepening::new(&position, &settings).unwrap()),
-                _ => Box::new(Sampling::new(&position, &settings, None).unwrap()),
-            };
+            let mut plan = drop7_fuzz::plan(&position, &Settings::new(objective)).unwrap();
             let task = SearchJob::encode_task(&first_task(&mut *plan, mode));
             let encoded = v1::Task {
                 id: 1,
@@ -109,9 +105,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let batch = AdviceJob(Settings::default());
     let positions = v1::Task {
         id: 1,
-        kind: Some(AdviceJob::encode_task(&drop7_benchmark::positions(Mode::Normal.into()))),
+        kind: Some(AdviceJob::encode_task(&drop7_benchmark::positions(
+            Mode::Normal.into(),
+        ))),
     };
-    try_messages(&batch, &drop7_fuzz::disturbed(positions.encode_to_vec(), bytes));
+    try_messages(
+        &batch,
+        &drop7_fuzz::disturbed(positions.encode_to_vec(), bytes),
+    );
     let island = PlanJob::encode_task(&Island::opening(&Sequence::real(), 2, 8));
     let island = v1::Task {
         id: 1,

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use drop7_core::search::engine::{Deepening, Goal, Node, Searcher, Stopped};
-use drop7_core::search::{Settings, Table};
+use drop7_core::search::engine::{Deepening, Goal, Node, Rounds, Sampling, Searcher, Stopped};
+use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Position};
 
 /// Searches `node` for a moment.
@@ -14,15 +14,20 @@ pub fn search_node(goal: &Goal, node: &Node) {
     let _ = Searcher::new(Kernel::best()).evaluate(goal, node, &TABLE, check_stop);
 }
 
+/// The plan of a search, unless the settings are refused.
+pub fn plan(position: &Position, settings: &Settings) -> Option<Box<dyn Rounds>> {
+    Some(match settings.objective {
+        Objective::Game => Box::new(Deepening::new(position, settings).ok()?),
+        _ => Box::new(Sampling::new(position, settings, None).ok()?),
+    })
+}
+
 /// Starts the search of `position`, unless the settings are refused.
 pub fn search(position: &Position, settings: &Settings) {
-    let Ok(mut deepening) = Deepening::new(position, settings) else {
-        return;
-    };
-    let round = deepening
-        .next_round()
-        .expect("a position has a first round");
-    search_node(deepening.goal(), &round.nodes[0]);
+    if let Some(mut plan) = plan(position, settings) {
+        let round = plan.next_round().expect("a position has a first round");
+        search_node(plan.goal(), &round.nodes[0]);
+    }
 }
 
 /// Flips the bits of a valid input that `noise` sets, so that fuzzing starts near valid ones.
