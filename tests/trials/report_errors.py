@@ -63,4 +63,6 @@ def sizes() -> None:
             estimate = next((log["core_seconds"] for log in logs if "core_seconds" in log), 1)
             if answer["exact"] and answer["seconds"] > 1:
                 ratios.append(estimate / answer["seconds"])
-    print(f"{len(ratios)} exact searches: estimated at {min(ratios):.2f} to {max(ratios):.2f} times their time")
+    print(
+        f"{len(ratios)} exact searches: estimated at {min(ratios):.2f} to {max(ratios):.2f} times their time"
+    )
