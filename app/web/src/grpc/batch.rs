@@ -2,7 +2,7 @@
 
 use drop7_coordinator::{Answer, Batch, Cluster, Question, Stop};
 use drop7_core::search::Settings;
-use drop7_core::{Column, Position};
+use drop7_core::{Column, FullColumn, Position};
 use drop7_proto::v1::{BatchRequest, BatchResponse, batch_response};
 use drop7_work::wire::{BadMessage, bad};
 use tokio::runtime::Handle;
@@ -37,7 +37,7 @@ fn decode(
         .map_err(bad)?;
     match column {
         Some(column) if position.board().open_columns().all(|open| open != column) => {
-            Err(bad(format!("column {column} is full")))
+            Err(bad(FullColumn(column)))
         }
         _ => Ok((position, column)),
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use drop7_core::search::Settings;
-use drop7_core::{Clock, Column, Disc, Mode, Position, Rules};
+use drop7_core::{Clock, Column, Disc, FullColumn, Mode, Position, Rules};
 use drop7_storage::StorageError;
 use drop7_text::printable;
 
@@ -122,7 +122,7 @@ impl Input {
         self.settings.check(mode).map_err(say)?;
         match column {
             Some(column) if board.open_columns().all(|open| open != column) => {
-                Err(format!("column {column} is full"))
+                Err(say(FullColumn(column)))
             }
             _ => Ok(Request {
                 position,
