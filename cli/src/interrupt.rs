@@ -1,6 +1,7 @@
 //! Ctrl-C and SIGTERM. SIGHUP is left as it was found, so that `nohup` works.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use drop7_coordinator::Stop;
 

@@ -7,8 +7,10 @@ use serde::Deserialize;
 
 use crate::hash::{below, fraction, hash_words, mix};
 use crate::turn::Hidden;
-use crate::{Board, Cell, Clock, Column, Disc, Ending, FullColumn, Number, Position};
-use crate::{Opening, Rules, SIZE, Sequence, Turn};
+use crate::{
+    Board, Cell, Clock, Column, Disc, Ending, FullColumn, Number, Opening, Position, Rules, SIZE,
+    Sequence, Turn,
+};
 
 /// A Hardcore game written out in advance, in drop7-bench's `drop7-scripted-round-v1` format.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

@@ -20,23 +20,22 @@ mod session;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use drop7_pool::Machine;
-use drop7_proto::v1::{Description, worker_server};
-use drop7_proto::{JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL};
-use drop7_work::{Registry, SIGNATURE};
-use tonic::service::Routes;
-use tracing::{info, warn};
-
 use advert::Advert;
 use battery::Battery;
 pub use browsers::BrowserPort;
 use browsers::Tabs;
+use drop7_pool::Machine;
+use drop7_proto::v1::{Description, worker_server};
+use drop7_proto::{JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL};
+use drop7_work::{Registry, SIGNATURE};
 pub use listen::Listen;
 use metrics::Metrics;
 pub use priority::lower_priority;
 use service::Service;
 #[cfg(target_os = "linux")]
 pub use session::run_apart;
+use tonic::service::Routes;
+use tracing::{info, warn};
 
 /// How a worker runs.
 pub struct Options {

@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use drop7_proto::MAX_ORDER_BYTES;
-use drop7_proto::patch;
 use drop7_proto::v1::{NetworkPart, Stored};
+use drop7_proto::{MAX_ORDER_BYTES, patch};
 use drop7_work::wire::{BadMessage, bad};
 
 /// Of whole networks, and of those still arriving. The least recently used goes first.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use drop7_pool::Machine;
 use drop7_proto::TAB_METADATA;
+use drop7_proto::v1::worker_server::Worker;
 use drop7_proto::v1::{
     DescribeRequest, Description, DismissRequest, Dismissed, NetworkPart, Order, Report, Stored,
-    worker_server::Worker,
 };
 use drop7_work::Registry;
 use parking_lot::Mutex;

@@ -9,13 +9,12 @@ mod tasks;
 
 use std::time::Duration;
 
+use advising::Advising;
 use drop7_core::Kernel;
 use drop7_core::search::Stopwatch;
 use drop7_planner::Guide;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-
-use advising::Advising;
 use tasks::Tasks;
 
 /// Every Web Worker has a table of its own, so each is small.

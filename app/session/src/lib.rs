@@ -15,18 +15,17 @@ mod review;
 mod step;
 mod view;
 
-use serde::{Deserialize, Serialize};
-
 use drop7_core::{
     BadPosition, BadRules, Column, Correction, Deal, Disc, Game, Grid, IllegalMove, Mode, Number,
+    Opening, Rules, Step,
 };
-use drop7_core::{Opening, Rules, Step};
 pub use explain::explain;
 pub use follow::{Observation, Sighting, likeliest_first};
 pub use grade::{Grade, Rating, RatingRequest};
 pub use preview::{Ending, Preview};
 pub use replies::{LONGER_THINK, advice_reply};
 pub use review::{Move, Review, ReviewedMove};
+use serde::{Deserialize, Serialize};
 pub use step::{BadStep, StepRequest};
 pub use view::{Prompt, View};
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use drop7_core::{
+    BadPosition, Board, Cell, Clock, Column, Disc, Ending, Game, Grid, IllegalMove, Number,
+    Position, Rules, Step, Turn, Unrest,
+};
 use serde::Serialize;
 
 use super::{Input, InputError};
-use drop7_core::{BadPosition, Board, Cell, Clock, Column, Disc, Ending, Game, Grid, IllegalMove};
-use drop7_core::{Number, Position, Rules, Step, Turn, Unrest};
 
 /// What is needed next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

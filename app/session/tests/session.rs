@@ -2,8 +2,10 @@
 
 use drop7_core::search::{Objective, Settings, solve};
 use drop7_core::{Column, Disc, Event, Grid, Mode, Number, Opening};
-use drop7_session::{Input, InputError, MAX_INPUTS, Observation, Preview, Prompt, Review};
-use drop7_session::{ReviewedMove, Session, Sighting};
+use drop7_session::{
+    Input, InputError, MAX_INPUTS, Observation, Preview, Prompt, Review, ReviewedMove, Session,
+    Sighting,
+};
 
 fn board(text: &str) -> Grid {
     Grid::try_from(text.to_owned()).unwrap()

@@ -15,12 +15,11 @@ use drop7_core::search::Settings;
 use drop7_net::{Guard, Token, serve_http};
 use drop7_proto::v1::adviser_server;
 use drop7_proto::{GrpcListener, ListenError};
-use tokio::net::TcpListener;
-use tonic::service::Routes;
-
 pub use grpc::decode_request;
 pub use searches::MAX_TIME;
 use searches::Searches;
+use tokio::net::TcpListener;
+use tonic::service::Routes;
 
 /// The largest request. The longest session fits.
 const MAX_REQUEST_BYTES: usize = 1 << 20;

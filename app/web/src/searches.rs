@@ -7,9 +7,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use drop7_coordinator::{
     Adviser, Answer, Batch, BatchError, Cluster, RunError, SolveError, Stop, Update,
 };
-use drop7_core::Sequence;
 use drop7_core::search::{Advice, Settings, TimeManager};
-use drop7_core::{Column, Position};
+use drop7_core::{Column, Position, Sequence};
 use drop7_planner::{Guide, GuideError, Plan};
 use parking_lot::Mutex;
 use serde::Serialize;

@@ -1,7 +1,6 @@
 use serde_json::json;
 
 use crate::harness::{Home, feed, tasks_by, wait_until};
-
 use crate::impostor::{Liar, impostor};
 
 fn home_with_board() -> Home {

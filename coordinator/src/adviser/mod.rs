@@ -15,13 +15,13 @@ use drop7_core::search::engine::{Goal, Searcher, deepen};
 use drop7_core::search::{Advice, Settings, Table, TimeManager};
 use drop7_core::{Column, Position};
 use drop7_work::SearchJob;
+use reporter::{Reporter, Subject};
+use search::ClusterSearch;
 use serde::Serialize;
+pub use snapshot::{ColumnProgress, MachineProgress, Snapshot};
 
 use crate::dispatch::{Author, Dispatcher};
 use crate::{Cluster, Progress, Share, SolveError, Stop};
-use reporter::{Reporter, Subject};
-use search::ClusterSearch;
-pub use snapshot::{ColumnProgress, MachineProgress, Snapshot};
 
 const SLIGHT_TABLE_BYTES: usize = 1 << 20;
 

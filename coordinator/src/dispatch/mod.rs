@@ -15,16 +15,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
+use checks::Checks;
 use drop7_pool::{Panic, ThreadPool};
 use drop7_proto::v1;
 use drop7_work::{Job, ReadyTask};
-
-pub(crate) use crate::scheduler::Urgency;
-use crate::scheduler::{Command, LOCAL, RunKind, Scheduler, WorkerId};
-pub use crate::stop::Limits;
-use crate::window::Window;
-use crate::{Cluster, RunError};
-use checks::Checks;
 pub(crate) use feed::Feed;
 pub use round::Gathered;
 pub(crate) use shares::LOCAL_NAME;
@@ -35,6 +29,12 @@ pub(crate) use view::MachineView;
 pub use view::RunView;
 use watchdog::Watchdog;
 use worker_pool::WorkerPool;
+
+pub(crate) use crate::scheduler::Urgency;
+use crate::scheduler::{Command, LOCAL, RunKind, Scheduler, WorkerId};
+pub use crate::stop::Limits;
+use crate::window::Window;
+use crate::{Cluster, RunError};
 
 /// How often the stop flag is looked at and progress is reported.
 const TICK: Duration = Duration::from_millis(20);

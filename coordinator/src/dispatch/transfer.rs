@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use drop7_proto::patch;
-use drop7_proto::v1::{self, NetworkPart, worker_client::WorkerClient};
+use drop7_proto::v1::worker_client::WorkerClient;
+use drop7_proto::v1::{self, NetworkPart};
 use parking_lot::Mutex;
 use tonic::Status;
 use tonic::transport::Channel;

@@ -11,16 +11,15 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use drop7_proto::JoinCode;
-use drop7_proto::v1::DismissRequest;
-use parking_lot::Mutex;
-use tokio::runtime::{Handle, Runtime};
-use tokio::sync::watch;
-
 pub(crate) use dial::Peer;
 pub(crate) use directory::Directory;
 use discovery::Discovery;
+use drop7_proto::JoinCode;
+use drop7_proto::v1::DismissRequest;
+use parking_lot::Mutex;
 pub use status::{Profile, WorkerError, WorkerStatus};
+use tokio::runtime::{Handle, Runtime};
+use tokio::sync::watch;
 
 /// The time in which the workers that were already running answer.
 const YOUTH: Duration = Duration::from_secs(2);

@@ -1,8 +1,10 @@
 //! Two lanes on NEON and WebAssembly, and four on AVX2, through `fearless_simd`.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x2, f64x4, f64x8, i16x32, i32x16, u8x16, u8x32, u8x64};
-use fearless_simd::{u32x4, u32x8, u32x16, u64x2, u64x4, u64x8};
+use fearless_simd::{
+    f64x2, f64x4, f64x8, i16x32, i32x16, u8x16, u8x32, u8x64, u32x4, u32x8, u32x16, u64x2, u64x4,
+    u64x8,
+};
 
 use super::lanes::Lanes;
 use super::shorts::{SHORTS, Shorts};

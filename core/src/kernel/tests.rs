@@ -10,8 +10,10 @@ use super::geometry::bit_of;
 use super::planes::GRAY;
 use super::*;
 use crate::turn::Hidden;
-use crate::{Board, Cell, Clock, Column, Deal, Disc, Ending, Event, Game, Grid, Mode};
-use crate::{Number, Position, Rules, Turn};
+use crate::{
+    Board, Cell, Clock, Column, Deal, Disc, Ending, Event, Game, Grid, Mode, Number, Position,
+    Rules, Turn,
+};
 
 /// Every move of seeded random games in all three modes, with what the plain rules made of it.
 fn moves(games: u64) -> Vec<(Position, Column, Turn)> {

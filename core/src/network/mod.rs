@@ -20,14 +20,14 @@ mod views;
 use std::fmt;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-
-use crate::{Mode, Rules};
 pub use afterstate::{Afterstate, GrayStep};
+use bytemuck::{Pod, Zeroable};
 pub use evaluator::Evaluator;
 pub use features::{Features, ROW_GROUP, for_each_row_group};
 use shape::CacheLine;
 pub use shape::{ACTIVATION_BITS, Layers, Shape, WEIGHT_BITS};
+
+use crate::{Mode, Rules};
 
 const _: () = assert!(
     cfg!(target_endian = "little"),

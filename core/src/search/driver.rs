@@ -6,8 +6,10 @@ use std::time::Duration;
 use super::race::Race;
 use super::rounds::Rounds;
 use super::sampling::Sampling;
-use super::{Advice, BadSettings, Budget, Deepening, Goal, Objective, Round, Searcher, Settings};
-use super::{TimeManager, Value, risk};
+use super::{
+    Advice, BadSettings, Budget, Deepening, Goal, Objective, Round, Searcher, Settings,
+    TimeManager, Value, risk,
+};
 use crate::Position;
 
 /// Evaluates rounds and races, and keeps the clock.

@@ -9,8 +9,10 @@ use super::estimate::{ColumnSamples, Estimate};
 use super::rounds::{Forecast, Reading, Round, Rounds};
 use super::sampling_schedule::{MOST_REFINING, SamplingSchedule, Step};
 use super::standings::combined;
-use super::{Advice, BadSettings, Budget, ColumnAdvice, Decision, Goal, Node, Objective};
-use super::{Searcher, Settings, Table, Value};
+use super::{
+    Advice, BadSettings, Budget, ColumnAdvice, Decision, Goal, Node, Objective, Searcher, Settings,
+    Table, Value,
+};
 use crate::{Column, Position, SIZE};
 
 /// A round that should take less than this is not worth sharing.

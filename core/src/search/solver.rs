@@ -5,8 +5,10 @@ use std::time::Duration;
 use super::driver::{End, Executor, deepen};
 use super::race::Race;
 use super::rounds::Rounds;
-use super::{Advice, BadSettings, Goal, Objective, Round, Searcher, Settings, StopCheck, Stopped};
-use super::{ColumnAdvice, Table, TimeManager, Value, risk};
+use super::{
+    Advice, BadSettings, ColumnAdvice, Goal, Objective, Round, Searcher, Settings, StopCheck,
+    Stopped, Table, TimeManager, Value, risk,
+};
 use crate::{Column, Kernel, Player, PlayerError, Position};
 
 /// Says which column to play, searching on this thread.

@@ -1,5 +1,4 @@
-use drop7_core::network::Shape;
-use drop7_core::network::{BadNetwork, Network};
+use drop7_core::network::{BadNetwork, Network, Shape};
 use drop7_core::search::{Settings, solve};
 use drop7_core::{Board, Clock, Mode, Position, Rules};
 

@@ -1,5 +1,6 @@
-use drop7_core::Hidden;
-use drop7_core::{BadPosition, Clock, Column, Disc, Ending, Event, Mode, Number, Position, Turn};
+use drop7_core::{
+    BadPosition, Clock, Column, Disc, Ending, Event, Hidden, Mode, Number, Position, Turn,
+};
 
 use crate::{Row, outside, position, position_in, rows};
 

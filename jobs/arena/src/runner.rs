@@ -1,7 +1,8 @@
 //! Plays a batch of games: built-in players on the cluster, and engines on this machine.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use drop7_coordinator::dispatch::{Author, Dispatcher, Limits};

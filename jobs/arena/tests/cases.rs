@@ -1,15 +1,15 @@
 //! Whole games, from outside.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use drop7_arena::tournament::Record;
-use drop7_arena::{ArenaJob, Conditions};
-use drop7_arena::{GameError, Summary};
+use drop7_arena::{ArenaJob, Conditions, GameError, Summary};
 use drop7_core::search::{Objective, Settings, Solver, Table, solve};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, Number, Position, Script};
 use drop7_work::{Context, Job};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 
 fn settings(objective: Objective, depth: u32) -> Settings {
     let mut settings = Settings::new(objective);

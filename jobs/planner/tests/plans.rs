@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use drop7_coordinator::{Cluster, DiscoveryOptions, Stop};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, OTHER_TRANSCRIPTION, Sequence};
-use drop7_planner::{Effort, Plan, Request, plan, read_columns, saved, write_columns};
-use drop7_planner::{Guide, IllegalDrop, plan_on_this_thread};
+use drop7_planner::{
+    Effort, Guide, IllegalDrop, Plan, Request, plan, plan_on_this_thread, read_columns, saved,
+    write_columns,
+};
 
 /// The real deal's first levels.
 fn opening_levels(levels: usize) -> Arc<Sequence> {

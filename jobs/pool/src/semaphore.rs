@@ -1,7 +1,8 @@
 //! Lets a fixed number of threads compute at once, in turns.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 

@@ -234,8 +234,7 @@ fn spread_errors(
 #[cfg(test)]
 mod tests {
     use drop7_core::Mode;
-    use drop7_core::network::Network;
-    use drop7_core::network::{Evaluator, Features};
+    use drop7_core::network::{Evaluator, Features, Network};
 
     use super::*;
     use crate::SelfPlayJob;

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use drop7_coordinator::dispatch::{Dispatcher, Limits};
 use drop7_coordinator::{RunError, Stop};
 use drop7_core::Kernel;
-use drop7_core::network::{BadNetwork, Network};
-use drop7_core::network::{Features, Shape};
+use drop7_core::network::{BadNetwork, Features, Network, Shape};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use tracing::{debug, info, warn};
 

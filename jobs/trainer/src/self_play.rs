@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use drop7_core::hash::GOLDEN;
-use drop7_core::hash::{below, fraction, mix};
+use drop7_core::hash::{GOLDEN, below, fraction, mix};
 use drop7_core::kernel::Planes;
 use drop7_core::network::{Afterstate, GrayStep};
 use drop7_core::search::Objective;

@@ -1,8 +1,7 @@
 //! What a run holds between two rounds, beside its weights. With it, a resumed run ends on the same
 //! network as an unbroken one.
 
-use drop7_core::network::Network;
-use drop7_core::network::{Afterstate, GrayStep};
+use drop7_core::network::{Afterstate, GrayStep, Network};
 use drop7_core::{Clock, Mode};
 use serde::{Deserialize, Serialize};
 

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use drop7_core::search::Objective;
-use drop7_core::search::engine::{Block, BlockParts, BlockSums, Goal, Node, NodeParts, Searcher};
-use drop7_core::search::engine::{Split, Stopped, Value};
+use drop7_core::search::engine::{
+    Block, BlockParts, BlockSums, Goal, Node, NodeParts, Searcher, Split, Stopped, Value,
+};
 use drop7_core::{BadDisc, Clock, Column, Disc, Kernel};
 use drop7_proto::v1::{self, job, result, task};
 

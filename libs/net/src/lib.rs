@@ -8,11 +8,10 @@ mod http;
 
 use std::time::Duration;
 
-use tokio::net::{TcpListener, TcpStream};
-
 pub use connection::GrpcConnection;
 pub use guard::{Guard, Token};
 pub use http::serve_http;
+use tokio::net::{TcpListener, TcpStream};
 
 /// How long a client may take over a request's head, over its body, or over reading any of the answer.
 const CLIENT_PATIENCE: Duration = Duration::from_secs(10);

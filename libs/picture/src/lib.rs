@@ -7,14 +7,13 @@ mod format;
 
 use std::io::Cursor;
 
+pub use filter::Filter;
+pub use format::{is_picture, png_start};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage, RgbaImage, imageops};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
-
-pub use filter::Filter;
-pub use format::{is_picture, png_start};
 
 /// The largest picture file.
 pub const MAX_FILE_BYTES: usize = 32 << 20;

@@ -6,11 +6,11 @@ mod lattice;
 mod screenshot;
 mod steps;
 
+pub use screenshot::{BadScreenshot, MAX_FILE_BYTES, Screenshot, Tap};
 use serde::Serialize;
+pub use steps::picture;
 
 use crate::tiles::{Board, Solution};
-pub use screenshot::{BadScreenshot, MAX_FILE_BYTES, Screenshot, Tap};
-pub use steps::picture;
 
 /// What is known about clearing a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

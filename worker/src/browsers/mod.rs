@@ -16,13 +16,13 @@ use axum::routing::get;
 use drop7_net::{Guard, Token, serve_http};
 use drop7_proto::ListenError;
 use drop7_proto::v1::Description;
+use loan::Account;
+pub(crate) use loan::Loan;
+use messages::ToTab;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, Semaphore, mpsc};
 
 use crate::networks::Networks;
-use loan::Account;
-pub(crate) use loan::Loan;
-use messages::ToTab;
 
 /// The largest message from a tab. It holds the longest game of self-play.
 const MAX_MESSAGE_BYTES: usize = 2 << 20;

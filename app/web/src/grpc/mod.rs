@@ -10,13 +10,13 @@ use drop7_coordinator::Stop;
 use drop7_core::search::TimeManager;
 use drop7_proto::v1::adviser_server::Adviser;
 use drop7_proto::v1::{BatchRequest, BatchResponse, SolveRequest, SolveResponse};
+pub use messages::decode_request;
+use messages::{decode_settings, encode_advice};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::{ReceiverStream, UnboundedReceiverStream};
 use tonic::{Request, Response, Status, Streaming};
 
 use crate::searches::Searches;
-pub use messages::decode_request;
-use messages::{decode_settings, encode_advice};
 
 /// A batch has no time limit, so batches take no search's place.
 const MAX_BATCHES: usize = 8;

@@ -7,13 +7,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, value_parser};
-use drop7_arena::Conditions;
-use drop7_arena::Results;
 use drop7_arena::tournament::{
     BadResults, Histogram, MAX_GAMES, PlayError, Schedule, Shard, TRACE, write_trace,
 };
+use drop7_arena::{Conditions, Results};
 use drop7_core::{Mode, Opening, Script};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
+use player::PlayerFlags;
+use report::Report;
 use tracing::warn;
 
 use crate::failure::bad_input;
@@ -21,8 +22,6 @@ use crate::flags::{ClusterFlags, RulesFlags};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{print, print_json, write_svg};
-use player::PlayerFlags;
-use report::Report;
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
 /// What says which games are played and how, and so means nothing to `--merge`.

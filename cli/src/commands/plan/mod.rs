@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use checkpoint::Checkpoint;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use drop7_coordinator::log_targets::PROGRESS_LOG;
 use drop7_core::Sequence;
-use drop7_planner::{Effort, MAX_EFFORT, MAX_PLAN_BYTES, Plan, Planned, Request, Status};
-use drop7_planner::{read_columns, saved, write_columns};
+use drop7_planner::{
+    Effort, MAX_EFFORT, MAX_PLAN_BYTES, Plan, Planned, Request, Status, read_columns, saved,
+    write_columns,
+};
 use drop7_storage::read_text;
 use tracing::{info, warn};
 
@@ -20,7 +23,6 @@ use crate::flags::{ClusterFlags, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, task_shares};
-use checkpoint::Checkpoint;
 
 const LOG_EVERY: Duration = Duration::from_secs(2);
 

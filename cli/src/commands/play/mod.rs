@@ -9,10 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use controls::{Action, Controls};
 use drop7_core::{Mode, Opening};
 use drop7_screen::Reading;
 use drop7_session::{Input, Session};
 use drop7_storage::{Claim, Document};
+use endings::Endings;
+use hints::Hints;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
@@ -21,9 +24,6 @@ use crate::library::SavedGame;
 use crate::output::{grouped, print};
 use crate::terminal::{Key, Terminal};
 use crate::{config, library};
-use controls::{Action, Controls};
-use endings::Endings;
-use hints::Hints;
 
 const FRAME: Duration = Duration::from_millis(140);
 

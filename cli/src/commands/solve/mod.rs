@@ -9,13 +9,16 @@ pub(super) mod text;
 
 use std::path::{Path, PathBuf};
 
+use batch::{BatchRun, Defaults};
 use clap::Args;
 use drop7_coordinator::{Adviser, Answer, Cluster, SolveError, Stop, Update};
 use drop7_core::search::{Objective, Settings};
 use drop7_core::{Clock, Disc, Position};
 use drop7_screen::Reading;
 use drop7_session::explain;
+use report::Report;
 use serde::Serialize;
+use text::Summary;
 use tracing::debug;
 
 use crate::failure::bad_input;
@@ -24,9 +27,6 @@ use crate::input::read_board;
 use crate::interrupt;
 use crate::logs::Panel;
 use crate::output::{print, print_json, write_svg};
-use batch::{BatchRun, Defaults};
-use report::Report;
-use text::Summary;
 
 /// Say which column to play
 #[derive(Args)]

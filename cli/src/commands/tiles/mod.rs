@@ -5,6 +5,7 @@ mod checkpoint;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use checkpoint::Checkpoint;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use drop7_coordinator::log_targets::PROGRESS_LOG;
@@ -19,7 +20,6 @@ use crate::flags::{ClusterFlags, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::task_shares;
-use checkpoint::Checkpoint;
 
 const LOG_EVERY: Duration = Duration::from_secs(2);
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use drop7_core::{Deal, Game, Number, SIZE, Script};
-use drop7_proto::v1::{self, task::Kind};
+use drop7_proto::v1::task::Kind;
+use drop7_proto::v1::{self};
 use drop7_work::wire::{BadMessage, MAX_SCORE, bad};
 
 use crate::game::Record;

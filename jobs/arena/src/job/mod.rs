@@ -11,10 +11,10 @@ use drop7_core::{Deal, Kernel, Opening, Player};
 use drop7_proto::v1::{self, job, result, task};
 use drop7_work::wire::{self, BadMessage, bad};
 use drop7_work::{Context, Job};
+use players::{RandomPlayer, SearchPlayer};
 
 use crate::conditions::Conditions;
 use crate::game::{GameError, Record, play_game};
-use players::{RandomPlayer, SearchPlayer};
 
 /// A built-in player, and the conditions of its games.
 #[derive(Clone, Debug)]

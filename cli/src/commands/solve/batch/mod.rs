@@ -13,15 +13,15 @@ use anyhow::Context;
 use drop7_coordinator::{Batch, BatchError, Cluster, Stop};
 use drop7_core::search::Settings;
 use drop7_storage::StorageError;
+pub(super) use input::Defaults;
+use input::Input;
+use output::{LineWriter, SavedAnswers};
+use progress::BatchProgress;
 use tracing::{info, warn};
 
 use crate::failure::bad_input;
 use crate::flags::ClusterFlags;
 use crate::interrupt;
-pub(super) use input::Defaults;
-use input::Input;
-use output::{LineWriter, SavedAnswers};
-use progress::BatchProgress;
 
 /// A file of positions, and what to do with them.
 pub(super) struct BatchRun<'a> {
