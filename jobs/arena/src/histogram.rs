@@ -78,7 +78,7 @@ impl Histogram {
             }
             text x="50%" y="280" { "Score, in thousands" }
         };
-        drop7_svg::document(
+        drop7_text::svg::document(
             "Games by score",
             [40 + 50 * self.counts.len().max(6), 290],
             content,

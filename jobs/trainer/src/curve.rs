@@ -32,8 +32,8 @@ pub fn curve_svg(points: &[CurvePoint]) -> String {
                 text x="-6" y=(y + 4.0) text-anchor="end" { (top * part / 1e3) }
                 text x=(WIDTH * part) y=(HEIGHT + 18.0) { (format!("{:.1}", moves * part / 1e6)) }
             }
-            (drop7_svg::polyline(line, "#3b6fd4", 2))
+            (drop7_text::svg::polyline(line, "#3b6fd4", 2))
         }
     };
-    drop7_svg::document("Learning curve", [650, 370], content)
+    drop7_text::svg::document("Learning curve", [650, 370], content)
 }

@@ -5,6 +5,7 @@
 mod figures;
 pub mod grid;
 mod printable;
+pub mod svg;
 
 use std::borrow::Cow;
 

@@ -26,7 +26,7 @@ pub fn picture(board: &Board, moves: &[Move]) -> String {
         }
     };
     let height = moves.len().div_ceil(ACROSS).max(1) * panel_height;
-    drop7_svg::document("Steps", [ACROSS * panel_width, height], content)
+    drop7_text::svg::document("Steps", [ACROSS * panel_width, height], content)
 }
 
 fn fill(sign: char) -> String {

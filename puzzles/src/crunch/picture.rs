@@ -31,7 +31,7 @@ pub fn picture(puzzles: &[Puzzle]) -> String {
     };
     let width = panel_width * puzzles.len().min(ACROSS);
     let height = panel_height * puzzles.len().div_ceil(ACROSS);
-    drop7_svg::document("Puzzles", [width, height], content)
+    drop7_text::svg::document("Puzzles", [width, height], content)
 }
 
 fn fill(sign: char) -> Option<&'static str> {
@@ -64,7 +64,7 @@ fn panel(puzzle: &Puzzle) -> Markup {
             path d={ "M" (x) " " (y) "m-24 0l12-21h24l12 21l-12 21h-24z" } fill=(fill)
                 stroke="white" stroke-width="2" {}
         }
-        (drop7_svg::polyline(path, "black", 4))
+        (drop7_text::svg::polyline(path, "black", 4))
         @for ((x, y), sign, fill) in hexes {
             text x=(x) y=(y + 5) stroke=(fill) stroke-width="9" stroke-linejoin="round"
                 paint-order="stroke" { (sign) }

@@ -34,8 +34,8 @@ pub(super) fn picture(review: &Review) -> String {
             }
             text y="260" { "Luck so far, up to " (grouped(most_luck, 0)) " either way" }
             path d="M0 340H600" stroke="#c5cad8" {}
-            (drop7_svg::polyline(line, "#2f55c8", 2))
+            (drop7_text::svg::polyline(line, "#2f55c8", 2))
         }
     };
-    drop7_svg::document("Review", [640, 430], content)
+    drop7_text::svg::document("Review", [640, 430], content)
 }

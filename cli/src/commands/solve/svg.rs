@@ -34,7 +34,7 @@ pub(super) fn picture(position: &Position, advice: &Advice) -> String {
         }
         @for column in &advice.columns { (heading(column, position, advice)) }
     };
-    drop7_svg::document(&title, size, content)
+    drop7_text::svg::document(&title, size, content)
 }
 
 fn heading(column: &ColumnAdvice, position: &Position, advice: &Advice) -> Markup {

@@ -1,6 +1,4 @@
 //! The frame of a drawing. Its content is written with `maud`, which escapes all text.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 use maud::{Markup, html};
 
