@@ -169,7 +169,7 @@ impl Runner for EngineRunner {
         let done = AtomicUsize::new(0);
         let failure = OnceLock::new();
         let deals = deals.iter().take_while(|_| failure.get().is_none());
-        let records = drop7_threads::map(self.threads, deals, |deal| {
+        let records = drop7_learning::threads::map(self.threads, deals, |deal| {
             let record = self
                 .play_one(deal, stop)
                 .map_err(|error| failure.set(error));

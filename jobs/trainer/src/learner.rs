@@ -92,7 +92,7 @@ impl Learner {
         self.parts
             .resize_with(batch.len() / PART, || Part::new(shape));
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        drop7_threads::map(threads, parts, |(part, samples)| {
+        drop7_learning::threads::map(threads, parts, |(part, samples)| {
             part.list_rows(kernel, samples)
         });
         self.embed(threads, arch);
@@ -115,7 +115,7 @@ impl Learner {
             }
         }
         let tables = self.model.weights.chunks(shape.features().rows() * LINE);
-        drop7_threads::map(threads, slices.into_iter().zip(tables), |(parts, table)| {
+        drop7_learning::threads::map(threads, slices.into_iter().zip(tables), |(parts, table)| {
             for (groups, sums) in parts {
                 sum_rows(arch, table.as_chunks().0, groups, sums.as_chunks_mut().0);
             }
@@ -128,7 +128,7 @@ impl Learner {
         let mut hidden_back = Floats::zeros(layers.hidden.len());
         let mut narrow_back = Floats::zeros(layers.narrow.len());
         let len = layers.hidden.len() / SIZE;
-        drop7_threads::map(
+        drop7_learning::threads::map(
             threads,
             layers.hidden.chunks(len).zip(hidden_back.chunks_mut(len)),
             |(from, to)| transpose(from, shape.hidden(), to),
@@ -143,7 +143,7 @@ impl Learner {
             ceiling,
         };
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        drop7_threads::map(threads, parts, |(part, samples)| {
+        drop7_learning::threads::map(threads, parts, |(part, samples)| {
             part.backpropagate(&dense, samples)
         });
     }
@@ -192,7 +192,7 @@ impl Learner {
                 spare.lock().push(gradient);
             }));
         }
-        drop7_threads::map(threads, steps.into_iter(), |step| step());
+        drop7_learning::threads::map(threads, steps.into_iter(), |step| step());
     }
 }
 

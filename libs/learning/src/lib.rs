@@ -6,6 +6,7 @@
 mod adam;
 mod crowd;
 mod head;
+pub mod threads;
 mod units;
 
 pub use adam::Adam;

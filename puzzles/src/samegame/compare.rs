@@ -100,7 +100,7 @@ impl Contest<'_> {
             .collect();
         let standing = |(place, &player): (usize, &Player)| {
             let boards = self.boards.len();
-            let scores = drop7_threads::map(self.threads, 0..boards, |at| {
+            let scores = drop7_learning::threads::map(self.threads, 0..boards, |at| {
                 (self.on_progress)(place * boards + at, players.len() * boards);
                 self.play(player, at)
             });

@@ -55,7 +55,7 @@ pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
         if passes.is_empty() || (effort.is_stopped)() {
             return search.best().clone();
         }
-        let found = drop7_threads::map(threads, passes.iter(), run);
+        let found = drop7_learning::threads::map(threads, passes.iter(), run);
         for (pass, found) in passes.iter().zip(&found) {
             if search.take(pass, found) {
                 (effort.on_better)(search.best());

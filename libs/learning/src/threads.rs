@@ -1,6 +1,4 @@
 //! Shares a list of work among plain threads.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 use parking_lot::Mutex;
 
