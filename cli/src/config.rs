@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Context;
-use drop7_net::Token;
-use drop7_proto::JoinCode;
+use drop7_proto::{JoinCode, Token};
 use drop7_storage::{Claim, Document};
 use serde::{Deserialize, Serialize};
 

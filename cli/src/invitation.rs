@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use drop7_net::Token;
+use drop7_proto::Token;
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 

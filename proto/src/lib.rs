@@ -5,15 +5,9 @@
 //! Other programs should generate their own code from the `.proto` files.
 
 #[cfg(feature = "grpc")]
-mod code;
-#[cfg(feature = "grpc")]
-mod listen;
-#[cfg(feature = "grpc")]
-pub mod patch;
+mod net;
 #[cfg(all(test, feature = "grpc"))]
 mod released;
-#[cfg(feature = "grpc")]
-mod tls;
 
 /// The messages and services of `drop7.v1`.
 #[allow(missing_docs, clippy::all)]
@@ -24,13 +18,7 @@ pub mod v1 {
 use std::time::Duration;
 
 #[cfg(feature = "grpc")]
-pub use code::{BadJoinCode, JoinCode};
-#[cfg(feature = "grpc")]
-pub use listen::{GrpcListener, ListenError};
-
-/// The encoded descriptors of the `.proto` files, which reflection serves.
-#[cfg(feature = "grpc")]
-const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+pub use net::*;
 
 /// The protocol's version.
 pub const PROTOCOL: u32 = 1;
@@ -66,10 +54,3 @@ pub const PING_TIMEOUT: Duration = Duration::from_secs(3);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct BadMessage(pub String);
-
-#[cfg(feature = "grpc")]
-impl From<BadMessage> for tonic::Status {
-    fn from(error: BadMessage) -> Self {
-        Self::invalid_argument(error.0)
-    }
-}

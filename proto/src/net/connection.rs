@@ -9,7 +9,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_io_timeout::TimeoutStream;
 use tonic::transport::server::{Connected, TcpConnectInfo};
 
-use crate::{CLIENT_PATIENCE, accept};
+use super::{CLIENT_PATIENCE, accept};
 
 /// A connection that ends when its client falls silent. A live client answers pings, but those
 /// only begin once it has greeted the server.

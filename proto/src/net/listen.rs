@@ -4,13 +4,13 @@ use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use drop7_net::GrpcConnection;
 use futures_util::stream;
 use socket2::{Domain, Socket, Type};
 use tokio::net::TcpListener;
 use tonic::service::Routes;
 use tonic::transport::Server;
 
+use super::connection::GrpcConnection;
 use crate::{DESCRIPTORS, JoinCode, PING_EVERY, PING_TIMEOUT, STREAM_WINDOW_BYTES};
 
 /// Graceful shutdown waits for open streams, which may never close.

@@ -15,7 +15,7 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio_io_timeout::TimeoutStream;
 use tower_layer::Layer;
 
-use crate::{CLIENT_PATIENCE, accept};
+use super::{CLIENT_PATIENCE, accept};
 
 /// Half of the files that macOS lets a process open. One more closes the oldest.
 const MAX_CONNECTIONS: usize = 128;

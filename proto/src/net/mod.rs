@@ -1,16 +1,19 @@
-//! Ports on which no client can hold on to anything, and pages that only the invited can open.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
+//! Channels and ports: join codes, TLS, and servers on which no client can hold on to anything.
 
+mod code;
 mod connection;
 mod guard;
 mod http;
+mod listen;
+pub mod patch;
+mod tls;
 
 use std::time::Duration;
 
-pub use connection::GrpcConnection;
+pub use code::{BadJoinCode, JoinCode};
 pub use guard::{Guard, Token};
 pub use http::serve_http;
+pub use listen::{GrpcListener, ListenError};
 use tokio::net::{TcpListener, TcpStream};
 
 /// How long a client may take over a request's head, over its body, or over reading any of the answer.
@@ -24,5 +27,14 @@ async fn accept(listener: &TcpListener) -> TcpStream {
             Ok(_) => {}
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
         }
+    }
+}
+
+/// The encoded descriptors of the `.proto` files, which reflection serves.
+pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+impl From<crate::BadMessage> for tonic::Status {
+    fn from(error: crate::BadMessage) -> Self {
+        Self::invalid_argument(error.0)
     }
 }
