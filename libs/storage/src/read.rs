@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use drop7_text::printable;
 use serde::de::DeserializeOwned;
 
 use crate::StorageError;
@@ -31,7 +30,10 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, StorageError> {
 
 /// Reads a file as text.
 pub fn read_text(path: &Path, limit: usize) -> Result<String, StorageError> {
-    Ok(drop7_text::decode(&read(path, limit)?).into_owned())
+    Ok(encoding_rs::UTF_8
+        .decode(&read(path, limit)?)
+        .0
+        .into_owned())
 }
 
 /// Reads a JSON file that another program wrote.
@@ -40,7 +42,9 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, limit: usize) -> Result<T, St
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, StorageError> {
-    // The message may quote the file.
-    serde_json::from_str(text)
-        .map_err(|error| StorageError::Malformed(path.into(), printable(&error.to_string(), 300)))
+    serde_json::from_str(text).map_err(|error| {
+        // The message may quote the file.
+        let why = error.to_string().escape_debug().take(300).collect();
+        StorageError::Malformed(path.into(), why)
+    })
 }
