@@ -1,5 +1,5 @@
 //! The engine as a browser runs it, one to a Web Worker. It answers the page's routes without a
-//! server, and runs tasks of any kind. `app/engine/build` compiles it into `app/page`.
+//! server, and runs tasks of any kind. `app/engine/build` compiles it into `app/web`.
 
 mod advising;
 #[cfg(target_family = "wasm")]

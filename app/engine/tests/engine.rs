@@ -113,7 +113,7 @@ fn the_committed_module_is_built_from_these_sources() {
         .iter()
         .for_each(|folder| add_files(&root.join(folder), &mut sum));
     let sum = format!("{:08x}", sum.finalize());
-    let record = root.join("app/page/engine/sources.crc");
+    let record = root.join("app/web/wasm/sources.crc");
     if std::env::var_os("DROP7_ENGINE_BUILT").is_some() {
         std::fs::write(&record, &sum).unwrap();
     }

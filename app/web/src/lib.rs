@@ -4,6 +4,7 @@
 
 mod api;
 mod grpc;
+pub mod page;
 mod searches;
 
 use std::net::SocketAddr;
@@ -70,7 +71,7 @@ impl Server {
         stop: impl Future<Output = ()>,
     ) -> Result<(), ListenError> {
         let searches = Arc::new(Searches::new(cluster, settings));
-        let routes = drop7_page::routes(drop7_page::ADVISER)
+        let routes = page::routes(page::ADVISER)
             .merge(api::routes(Arc::clone(&searches)))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));
         let routes = Guard {

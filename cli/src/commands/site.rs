@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
-use drop7_page::LISTING;
+use drop7_web::page::LISTING;
 
 use crate::failure::bad_input;
 use crate::output::print;
@@ -61,7 +61,7 @@ impl Site {
         for entry in present.iter().filter(|entry| entry.file_name() != LISTING) {
             std::fs::remove_file(entry.path()).with_context(unwritable)?;
         }
-        let mut files = Vec::from_iter(drop7_page::site());
+        let mut files = Vec::from_iter(drop7_web::page::site());
         files.sort_by_key(|&(name, _)| name != LISTING);
         for (name, bytes) in files {
             std::fs::write(folder.join(name), bytes).with_context(unwritable)?;

@@ -32,6 +32,8 @@ pub struct BrowserPort {
     pub listener: std::net::TcpListener,
     /// The secret in the page's link.
     pub token: Token,
+    /// Serves the page on which a device lends its cores.
+    pub page: axum::Router,
 }
 
 impl BrowserPort {
@@ -64,7 +66,8 @@ impl BrowserPort {
                 .map(<[u8]>::to_vec)
                 .ok_or(StatusCode::NOT_FOUND)
         };
-        let routes = drop7_page::routes(drop7_page::LENDER)
+        let routes = self
+            .page
             .route("/lend", get(lend))
             .route("/network/{hash}", get(network));
         let guard = Guard {

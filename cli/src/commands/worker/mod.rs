@@ -104,7 +104,12 @@ impl Worker {
         if self.service_settings.is_none() {
             print(invitation(address, Some(&token))?)?;
         }
-        Ok(BrowserPort { listener, token })
+        let page = drop7_web::page::routes(drop7_web::page::LENDER);
+        Ok(BrowserPort {
+            listener,
+            token,
+            page,
+        })
     }
 
     fn threads(&self) -> anyhow::Result<usize> {

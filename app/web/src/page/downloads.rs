@@ -10,14 +10,14 @@ use flate2::Compression;
 use flate2::read::GzEncoder;
 use serde_json::json;
 
-use crate::{LISTING, small_files};
+use crate::page::{LISTING, small_files};
 
 const NAMES: [&str; 3] = ["engine.bin", "hardcore.bin", "normal.bin"];
 
 static PACKED: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
     let [hardcore, normal] = [Mode::Hardcore, Mode::Normal].map(Network::embedded);
     [
-        include_bytes!("../engine/engine_bg.wasm"),
+        include_bytes!("../../wasm/engine_bg.wasm"),
         hardcore.as_bytes(),
         normal.as_bytes(),
     ]

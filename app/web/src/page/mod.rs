@@ -1,6 +1,4 @@
 //! The files of the adviser's page and of the page that lends a device's cores, as part of the program.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod downloads;
 
@@ -21,8 +19,8 @@ pub const LISTING: &str = "files.json";
 macro_rules! texts {
     ($($name:literal),* $(,)?) => {
         &[
-            ("engine.js", include_str!("../engine/engine.js")),
-            $(($name, include_str!(concat!("../files/", $name)))),*
+            ("engine.js", include_str!("../../wasm/engine.js")),
+            $(($name, include_str!(concat!("../../page/", $name)))),*
         ]
     };
 }
@@ -137,7 +135,7 @@ mod tests {
 
     #[test]
     fn every_file_in_the_folder_is_served() {
-        for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/files")).unwrap() {
+        for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/page")).unwrap() {
             let name = entry.unwrap().file_name().into_string().unwrap();
             assert!(
                 name.starts_with('.') || file(&name).is_some(),

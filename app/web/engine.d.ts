@@ -1,4 +1,4 @@
-// What the generated engine/engine.js exports, for the type checker.
+// What the generated wasm/engine.js exports, for the type checker.
 
 export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 
