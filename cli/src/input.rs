@@ -5,7 +5,7 @@ use std::path::Path;
 
 use drop7_core::{Board, MAX_BOARD_BYTES, ReadError};
 use drop7_puzzles::{BadText, MAX_TEXT_BYTES};
-use drop7_screen::Reading;
+use drop7_session::screen::Reading;
 use drop7_storage as storage;
 
 use crate::failure::bad_input;

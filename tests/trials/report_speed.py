@@ -51,7 +51,7 @@ def thinking() -> None:
 
 
 def chores() -> None:
-    picture = ROOT / "app/screen/tests/pictures/day.jpg"
+    picture = ROOT / "app/session/tests/pictures/day.jpg"
     times = [solve(f"{picture} --depth 1 --threads 1")[0] for _ in range(9)]
     print(f"a picture, to one-ply advice: median {1e3 * statistics.median(times):.0f} ms")
     with ExitStack() as cleanup:

@@ -25,7 +25,7 @@ def take(commands, start, whole=False):
 def test_the_readmes_commands_work(cleanup):
     household, commands = Household(cleanup), readme_commands()
     desk, spare = Host(household, "desk"), Host(household, "spare")
-    picture = str(ROOT / "app/screen/tests/pictures/day.jpg")
+    picture = str(ROOT / "app/session/tests/pictures/day.jpg")
     assert (
         "Best column"
         in desk.start(take(commands, "solve screenshot").replace("screenshot.png", picture)).output()

@@ -94,7 +94,7 @@ def test_a_game_that_is_replaced_goes_to_the_library(machine):
 
 
 def test_following_a_picture_takes_its_disc_and_its_drops_left(machine):
-    game = Screen(machine, f"play --follow {ROOT / 'app/screen/tests/pictures/day.jpg'} --depth 1")
+    game = Screen(machine, f"play --follow {ROOT / 'app/session/tests/pictures/day.jpg'} --depth 1")
     game.press("", "is best")
     assert "Rise in 2" in game.text()
 

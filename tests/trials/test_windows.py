@@ -78,7 +78,7 @@ def hosts(cleanup, prefix):
 def test_windows_gives_the_digits_of_linux(hosts):
     laptop, desk = hosts
     assert laptop.start("bench --signature").output() == desk.start("bench --signature").output()
-    picture = ROOT / "app/screen/tests/pictures/day.jpg"
+    picture = ROOT / "app/session/tests/pictures/day.jpg"
     for line in (CLOSE_CALL, f"solve {BOARD} --disc 4 --objective points --depth 4"):
         assert laptop.ask(line)["columns"] == desk.ask(line)["columns"]
     assert laptop.ask(f"solve Z:{picture}")["columns"] == desk.ask(f"solve {picture}")["columns"]

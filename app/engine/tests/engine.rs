@@ -88,8 +88,8 @@ fn add_files(path: &Path, sum: &mut crc32fast::Hasher) {
 fn the_committed_module_is_built_from_these_sources() {
     const SOURCES: [&str; 19] = [
         "app/engine/src",
-        "app/screen/data",
-        "app/screen/src",
+        "app/session/data",
+        "app/session/src",
         "app/session/src",
         "core/data",
         "core/src",

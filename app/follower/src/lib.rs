@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use drop7_core::{BadRules, Column, Deal, Game, Grid, Mode, Opening, Rules, Sequence};
-use drop7_screen::{Reading, Unreadable};
+use drop7_session::screen::{Reading, Unreadable};
 use drop7_session::{Input, InputError, Observation, Session, Sighting, likeliest_first};
 use tracing::warn;
 

@@ -12,6 +12,7 @@ mod outlook;
 mod preview;
 mod replies;
 mod review;
+pub mod screen;
 mod step;
 mod view;
 

@@ -95,8 +95,9 @@ fn every_route_keeps_its_json_fields() {
     let played = SESSION.replace("[]", r#"[{"column": 4}]"#);
     let step = format!(r#"{{"sitting": {played}, "input": {{"column": 4}}}}"#);
     let real = include_str!("../formats/session-3.json");
-    let picture =
-        data_encoding::BASE64.encode(include_bytes!("../../../app/screen/tests/pictures/day.jpg"));
+    let picture = data_encoding::BASE64.encode(include_bytes!(
+        "../../../app/session/tests/pictures/day.jpg"
+    ));
     let picture = format!(r#"{{"picture": "{picture}", "thumbnails": true}}"#);
     for (name, request) in [
         ("api-step", post("step", "Host: localhost", &step)),

@@ -2,7 +2,7 @@
 
 use crate::harness::Home;
 
-const PICTURE: &[u8] = include_bytes!("../../../app/screen/tests/pictures/day.jpg");
+const PICTURE: &[u8] = include_bytes!("../../../app/session/tests/pictures/day.jpg");
 
 fn home_with(picture: &[u8]) -> Home {
     let home = Home::new();

@@ -3,7 +3,7 @@
 
 use std::io::Cursor;
 
-use drop7_screen::{Example, Reading};
+use drop7_session::screen::{Example, Reading};
 use image::{GrayImage, ImageFormat, Luma};
 
 /// Few mutations of a file survive its checksums, so the bytes also choose tiles to draw.

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::{FromRequest, Request};
-use drop7_screen::{Example, Reading};
+use drop7_session::screen::{Example, Reading};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Semaphore;

@@ -8,8 +8,8 @@ use axum::extract::{FromRequest, Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use drop7_core::{Clock, Mode, Position};
-use drop7_screen::{Reading, Unreadable};
 use drop7_session::advice_reply;
+use drop7_session::screen::{Reading, Unreadable};
 use serde::Deserialize;
 use tokio_stream::StreamExt;
 

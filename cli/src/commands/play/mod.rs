@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::Args;
 use controls::{Action, Controls};
 use drop7_core::{Mode, Opening};
-use drop7_screen::Reading;
+use drop7_session::screen::Reading;
 use drop7_session::{Input, Session};
 use drop7_storage::{Claim, Document};
 use endings::Endings;

@@ -1,8 +1,8 @@
 //! Reads the row of pips that counts a level's drops. It lies above the board or below it, and a
 //! spent pip is hollow, or has another colour.
 
-use crate::lattice::Lattice;
-use crate::raster::{Colour, Pyramid, difference};
+use crate::screen::lattice::Lattice;
+use crate::screen::raster::{Colour, Pyramid, difference};
 
 /// Samples a cell.
 const FINE: usize = 56;

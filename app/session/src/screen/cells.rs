@@ -2,10 +2,10 @@
 
 use drop7_core::{Column, Disc, SIZE};
 
-use crate::classifier::{Guess, PATCH, classify};
-use crate::lattice::Lattice;
-use crate::look::{Example, Views};
-use crate::raster::{Pyramid, difference};
+use crate::screen::classifier::{Guess, PATCH, classify};
+use crate::screen::lattice::Lattice;
+use crate::screen::look::{Example, Views};
+use crate::screen::raster::{Pyramid, difference};
 
 /// The classifier is believed at this chance or more.
 const SURE: f32 = 0.95;

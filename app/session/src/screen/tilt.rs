@@ -2,7 +2,7 @@
 
 use image::{Rgb, RgbImage};
 
-use crate::raster::{Pyramid, Raster};
+use crate::screen::raster::{Pyramid, Raster};
 
 /// The angles tried, in fifths of a degree to each side.
 const STEPS: i32 = 30;

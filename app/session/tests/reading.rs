@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use drop7_core::{Board, Mode};
-use drop7_screen::{Reading, Unreadable};
+use drop7_session::screen::{Reading, Unreadable};
 use image::imageops::{FilterType, crop_imm, replace, resize};
 use image::{ImageFormat, Rgb, RgbImage};
 

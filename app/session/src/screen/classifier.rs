@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use drop7_core::Disc;
 
-use crate::raster::Colour;
+use crate::screen::raster::Colour;
 
 /// The side of a patch.
 pub(crate) const PATCH: usize = 32;
@@ -22,7 +22,7 @@ pub(crate) struct Guess {
 
 /// For each layer, its biases and then its weights by `[row][column][input][output]`.
 static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
-    include_bytes!("../data/classifier.f32")
+    include_bytes!("../../data/classifier.f32")
         .as_chunks()
         .0
         .iter()

@@ -3,12 +3,12 @@
 use drop7_core::{Board, Cell, Clock, Column, Disc, Grid, Mode, SIZE, Unsettled};
 use drop7_picture::{BadPicture, Filter, decode};
 
-use crate::cells::{Reader, Sight, grays_in_doubt};
-use crate::lattice::{Lattice, candidates, refined};
-use crate::look::{Example, Thumbnail};
-use crate::pips::{self, Pips};
-use crate::raster::Pyramid;
-use crate::tilt::Tilt;
+use crate::screen::cells::{Reader, Sight, grays_in_doubt};
+use crate::screen::lattice::{Lattice, candidates, refined};
+use crate::screen::look::{Example, Thumbnail};
+use crate::screen::pips::{self, Pips};
+use crate::screen::raster::Pyramid;
+use crate::screen::tilt::Tilt;
 
 /// A 4K desktop is read at its full size.
 const WORKING_PIXELS: f32 = 9e6;

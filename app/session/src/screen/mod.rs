@@ -1,6 +1,4 @@
 //! Reads a game of Drop7 from a picture of it, in any look.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod cells;
 mod classifier;

@@ -3,7 +3,7 @@
 
 use drop7_core::SIZE;
 
-use crate::raster::{Pyramid, Raster, difference};
+use crate::screen::raster::{Pyramid, Raster, difference};
 
 /// Each size of the picture is searched for cells from this many pixels wide to twice that.
 const LEAST_PITCH: usize = 14;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::raster::{Colour, Pyramid};
+use crate::screen::raster::{Colour, Pyramid};
 
 /// A thumbnail's side. It covers the middle of the cell, away from the grid lines.
 const SIDE: usize = 14;
