@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use drop7_follower::{Device, DeviceError};
 use drop7_picture::{MAX_FILE_BYTES, png_start};
+use drop7_session::follower::{Device, DeviceError};
 use drop7_text::printable;
 
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -7,6 +7,7 @@ mod continuity;
 mod corrections;
 mod explain;
 mod follow;
+pub mod follower;
 mod grade;
 mod outlook;
 mod preview;

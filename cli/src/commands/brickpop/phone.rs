@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use drop7_follower::Device;
 use drop7_puzzles::brickpop::{Screenshot, Verdict};
 use drop7_puzzles::tiles::{Board, Scoring};
+use drop7_session::follower::Device;
 use drop7_tiles::Solved;
 
 use crate::adb::Phone;

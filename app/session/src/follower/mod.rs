@@ -1,14 +1,13 @@
 //! Follows a game on a phone, and checks each board against the rules.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use drop7_core::{BadRules, Column, Deal, Game, Grid, Mode, Opening, Rules, Sequence};
-use drop7_session::screen::{Reading, Unreadable};
-use drop7_session::{Input, InputError, Observation, Session, Sighting, likeliest_first};
 use tracing::warn;
+
+use crate::screen::{Reading, Unreadable};
+use crate::{Input, InputError, Observation, Session, Sighting, likeliest_first};
 
 /// Why a device gave no picture, or took no tap.
 pub type DeviceError = Box<dyn std::error::Error + Send + Sync>;
