@@ -24,7 +24,7 @@
 //! To search on several threads or machines, use `drop7-coordinator`. To score a [`Player`] of
 //! your own, use `drop7-arena`.
 //!
-//! [`hash`], [`kernel`], [`outcomes`], [`search::engine`] and the layers in [`network`] are what
+//! [`hash`], [`kernel`], [`outcomes`], `stopwatch`, [`search::engine`] and the layers in [`network`] are what
 //! drop7's own crates share. They may change in any release.
 
 mod board;
@@ -42,6 +42,8 @@ mod position;
 mod rules;
 pub mod search;
 mod sequence;
+#[cfg(feature = "system-clock")]
+pub mod stopwatch;
 mod turn;
 
 pub use board::{Board, Grid, Unrest, Unsettled};

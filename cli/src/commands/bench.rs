@@ -40,12 +40,12 @@ impl Bench {
                 millions(benchmark::moves_per_second(
                     kernel,
                     TIME,
-                    drop7_pool::thinking_time,
+                    drop7_core::stopwatch::thinking_time,
                 )),
                 millions(benchmark::game_moves_per_second(
                     kernel,
                     TIME,
-                    drop7_pool::thinking_time,
+                    drop7_core::stopwatch::thinking_time,
                 )),
             ]
         });

@@ -54,12 +54,6 @@ pub fn advise_with(
 /// Reads a clock that never goes back. Only differences count.
 pub type Stopwatch = fn() -> Duration;
 
-#[cfg(feature = "system-clock")]
-fn system_stopwatch() -> Duration {
-    static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-    START.get_or_init(std::time::Instant::now).elapsed()
-}
-
 /// Advises on the moves of a game, on this thread. Between moves it keeps its table, and the
 /// time that it has [saved](TimeManager).
 pub struct Solver {
@@ -93,7 +87,7 @@ impl Solver {
     /// A solver that runs on `kernel`, with a table of at most `table_bytes`.
     #[cfg(feature = "system-clock")]
     pub fn with_resources(settings: Settings, kernel: Kernel, table_bytes: usize) -> Self {
-        Self::with_stopwatch(settings, kernel, table_bytes, system_stopwatch)
+        Self::with_stopwatch(settings, kernel, table_bytes, crate::stopwatch::wall_time)
     }
 
     /// The same, with its time kept by `stopwatch`. It needs no `system-clock` feature.

@@ -124,7 +124,7 @@ impl EngineRunner {
             &mut engine,
             self.conditions.game(deal),
             meter,
-            drop7_pool::thinking_time,
+            drop7_core::stopwatch::thinking_time,
         )?;
         engine.check_in_step().map_err(GameError::Player)?;
         record.cpu_seconds = engine.thought.as_secs_f64();

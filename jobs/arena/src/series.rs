@@ -28,7 +28,7 @@ pub fn play(
                 player,
                 Game::new(rules, seed),
                 None,
-                drop7_pool::thinking_time,
+                drop7_core::stopwatch::thinking_time,
             )?,
         );
     }

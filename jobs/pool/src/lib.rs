@@ -5,8 +5,6 @@
 mod machine;
 mod pool;
 mod semaphore;
-mod stopwatch;
 
 pub use machine::Machine;
 pub use pool::{Panic, ThreadPool};
-pub use stopwatch::thinking_time;

@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use drop7_core::search::Table;
 use drop7_core::search::engine::Stopped;
+use drop7_core::stopwatch::processor_time;
 use drop7_work::{Context, ReadyTask};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::Machine;
-use crate::stopwatch::processor_time;
 
 /// Stop checks between two readings of a thread's processor time.
 const CHECKS_A_READING: u64 = 64;
@@ -161,8 +161,8 @@ impl<R> Shared<R> {
                 let context = Context {
                     kernel: self.machine.kernel(),
                     table: &self.table,
-                    stopwatch: crate::thinking_time,
-                    clock: crate::stopwatch::wall_time,
+                    stopwatch: drop7_core::stopwatch::thinking_time,
+                    clock: drop7_core::stopwatch::wall_time,
                     check_stop,
                 };
                 let ended = catch_unwind(AssertUnwindSafe(|| task.run(&mut scratch, context)));

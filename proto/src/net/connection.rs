@@ -13,11 +13,11 @@ use super::{CLIENT_PATIENCE, accept};
 
 /// A connection that ends when its client falls silent. A live client answers pings, but those
 /// only begin once it has greeted the server.
-pub struct GrpcConnection(Pin<Box<TimeoutStream<TcpStream>>>);
+pub(super) struct GrpcConnection(Pin<Box<TimeoutStream<TcpStream>>>);
 
 impl GrpcConnection {
     /// Waits for the next client.
-    pub async fn accept(listener: &TcpListener) -> Self {
+    pub(super) async fn accept(listener: &TcpListener) -> Self {
         let mut stream = TimeoutStream::new(accept(listener).await);
         stream.set_read_timeout(Some(CLIENT_PATIENCE));
         Self(Box::pin(stream))

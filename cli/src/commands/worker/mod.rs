@@ -179,7 +179,7 @@ impl Worker {
             moves_per_second: drop7_benchmark::moves_per_second(
                 kernel,
                 Duration::from_millis(5),
-                drop7_pool::thinking_time,
+                drop7_core::stopwatch::thinking_time,
             ),
             registry: drop7_benchmark::kinds_of_work(),
         };
