@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use drop7_core::Position;
 use drop7_core::search::{Objective, Settings};
-use drop7_work::{AdviceJob, TimedAdvice};
+use drop7_work::{AdviceJob, Executor as _, TimedAdvice};
 
 use crate::dispatch::{Author, Dispatcher, Feed, Limits, RunView, Urgency};
 use crate::window::Window;
@@ -194,10 +194,7 @@ impl<T: Send + 'static> Driver<T> {
             position_time: TASK_TIME,
         };
         let job = Arc::new(AdviceJob(self.settings.clone()));
-        let limits = Limits {
-            stop: &self.stop,
-            deadline: None,
-        };
+        let limits = Limits::new(&self.stop, None);
         let ended = dispatcher.stream(&job, feed, limits);
         if dispatcher.is_tainted() {
             return Err(BatchError::Tainted);

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 
 use drop7_core::Kernel;
 use drop7_pool::Machine;
+use drop7_work::{Executor, Job};
 
+use crate::dispatch::Dispatcher;
 use crate::fleet::{DiscoveryOptions, Fleet, WorkerStatus};
 
 /// A handle that any number of [`Adviser`](crate::Adviser)s share. Workers stay connected while it lives.
@@ -36,6 +38,12 @@ impl Cluster {
             fleet: Fleet::start(options)?.map(Arc::new),
             local_tasks: Arc::default(),
         })
+    }
+
+    /// Runs drop7's other kinds of work, and may change in any release. It starts to open a stream
+    /// to each worker, and dropping it stops its tasks everywhere.
+    pub fn executor<J: Job>(&self) -> impl Executor<J> + use<J> {
+        Dispatcher::new(self)
     }
 
     /// This machine's threads that take tasks.

@@ -14,26 +14,21 @@
 //! assert!(answer.advice.best_value() > 17_000.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! [`dispatch`] runs drop7's other kinds of work. It may change in any release.
 
 mod adviser;
 mod batch;
 mod cluster;
-pub mod dispatch;
+mod dispatch;
 mod error;
 mod fleet;
 pub mod log_targets;
-mod progress;
 mod scheduler;
-mod stop;
 mod window;
 
 pub use adviser::{Adviser, Answer, ColumnProgress, MachineProgress, Snapshot, Update};
 pub use batch::{Answers, Batch, BatchError, Question};
 pub use cluster::Cluster;
-pub use dispatch::Share;
-pub use error::{RunError, SolveError};
+pub use drop7_core::Stop;
+pub use drop7_work::{Progress, RunError, Share};
+pub use error::SolveError;
 pub use fleet::{DiscoveryOptions, Profile, WorkerError, WorkerStatus};
-pub use progress::Progress;
-pub use stop::Stop;

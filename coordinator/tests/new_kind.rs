@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use drop7_coordinator::dispatch::{Dispatcher, Limits};
 use drop7_coordinator::{Cluster, DiscoveryOptions, RunError, Stop};
 use drop7_core::Kernel;
 use drop7_core::search::engine::Stopped;
 use drop7_proto::v1::{self, result, task};
 use drop7_work::wire::BadMessage;
-use drop7_work::{Context, Job};
+use drop7_work::{Context, Executor, Job, Limits};
 
 /// Divides by each task.
 struct Divide(u64);
@@ -58,20 +57,11 @@ impl Job for Divide {
 #[test]
 fn a_panic_in_a_task_is_an_error_and_the_threads_go_on() {
     let cluster = Cluster::start(1, Kernel::best(), 0, DiscoveryOptions::default()).unwrap();
-    let mut dispatcher = Dispatcher::new(&cluster);
+    let mut dispatcher = cluster.executor();
     let job = Arc::new(Divide(12));
     let stop = Stop::default();
-    let mut run = |tasks: &[u64]| {
-        dispatcher.run(
-            &job,
-            tasks,
-            Limits {
-                stop: &stop,
-                deadline: None,
-            },
-            &mut |_| {},
-        )
-    };
+    let mut run =
+        |tasks: &[u64]| dispatcher.run(&job, tasks, Limits::new(&stop, None), &mut |_| {});
     assert!(matches!(run(&[3, 0]), Err(RunError::Panicked(why)) if why.contains("divide by zero")));
     assert_eq!(
         Vec::from_iter(

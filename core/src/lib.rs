@@ -42,6 +42,7 @@ mod position;
 mod rules;
 pub mod search;
 mod sequence;
+mod stop;
 #[cfg(feature = "system-clock")]
 pub mod stopwatch;
 mod turn;
@@ -59,4 +60,5 @@ pub use rules::{BadRules, Mode, Rules};
 pub use sequence::{
     BadSequence, Correction, DealtDisc, Explanation, OTHER_TRANSCRIPTION, Place, Sequence,
 };
+pub use stop::Stop;
 pub use turn::{Ending, Event, FullColumn, Hidden, Step, Turn};

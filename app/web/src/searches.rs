@@ -149,7 +149,7 @@ impl<T> Search<T> {
         }
         self.send(waiting());
         let time = settings.time.map(|time| time.min(MAX_TIME * 9 / 10));
-        let plan = own.plan_on_cluster(deal, played, time, cluster, &self.stop)?;
+        let plan = own.plan_on_cluster(deal, played, time, &mut cluster.executor(), &self.stop)?;
         *guide.lock() = own;
         self.searches.note(format!(
             "Planned from drop {} for {} points",

@@ -186,7 +186,13 @@ impl PhoneCommand {
             }
             let column = if session.has_real_deal() {
                 let (deal, played) = session.planned_start()?;
-                let plan = guide.plan_on_cluster(&deal, &played, settings.time, cluster, stop)?;
+                let plan = guide.plan_on_cluster(
+                    &deal,
+                    &played,
+                    settings.time,
+                    &mut cluster.executor(),
+                    stop,
+                )?;
                 plan.columns()[view.moves as usize]
             } else {
                 adviser

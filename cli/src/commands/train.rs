@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 use drop7_coordinator::Share;
-use drop7_coordinator::dispatch::Dispatcher;
 use drop7_core::Mode;
 use drop7_trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
+use drop7_work::Executor;
 use serde::Serialize;
 
 use crate::failure::bad_input;
@@ -146,8 +146,8 @@ impl Train {
         let rate = |progress: &Progress| {
             (progress.moves - first_move) as f64 / started.elapsed().as_secs_f64()
         };
-        let mut dispatcher = Dispatcher::new(&cluster);
-        run.train(&mut dispatcher, &stop, self.time, &mut |progress| {
+        let mut executor = cluster.executor();
+        run.train(&mut executor, &stop, self.time, &mut |progress| {
             let left = moves.saturating_sub(progress.moves) as f64 / rate(progress);
             let left = humantime::format_duration(Duration::from_secs(left as u64));
             bar.show(
@@ -162,7 +162,7 @@ impl Train {
             finished: run.is_finished(),
             moves_per_second: rate(run.progress()),
             learner_moves_per_second: run.capacity(),
-            workers: dispatcher.take_shares(),
+            workers: executor.take_shares(),
         };
         let drawn = write_svg(self.svg.as_deref(), || curve_svg(&report.progress.curve));
         if self.json {

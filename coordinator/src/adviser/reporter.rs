@@ -11,9 +11,9 @@ use tracing::{debug, info, warn};
 
 use super::Update;
 use super::snapshot::{ColumnProgress, MachineProgress, Snapshot};
-use crate::Progress;
-use crate::dispatch::{LOCAL_NAME, MachineView, RunView};
+use crate::dispatch::{MachineView, RunView};
 use crate::log_targets::PROGRESS_LOG;
+use crate::{Progress, Share};
 
 /// A quick search shows nothing, and logs nothing.
 const SHOW_EVERY: Duration = Duration::from_millis(250);
@@ -221,7 +221,7 @@ fn machines(
     mut views: Vec<MachineView<'_, SearchTask>>,
     elapsed: Duration,
 ) -> Vec<MachineProgress> {
-    views.sort_by_key(|view| (view.name != LOCAL_NAME, view.name));
+    views.sort_by_key(|view| (view.name != Share::LOCAL, view.name));
     let total: u64 = views.iter().map(|view| view.results).sum();
     let progress = |view: MachineView<'_, SearchTask>| {
         let is_running = |column: &Column| view.running.iter().any(|task| task.column() == *column);

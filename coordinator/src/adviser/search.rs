@@ -8,7 +8,7 @@ use drop7_core::search::engine::{
     End, Executor, Goal, Race, Reading, Round, Rounds, Searcher, Split, Stopped, Value, exact_time,
 };
 use drop7_core::search::{Advice, Budget, Objective};
-use drop7_work::SearchJob;
+use drop7_work::{Executor as _, SearchJob};
 use tracing::warn;
 
 use super::Adviser;
@@ -44,10 +44,7 @@ pub(super) struct ClusterSearch<'a, 'b> {
 
 impl<'a> ClusterSearch<'a, '_> {
     fn limits(&self, deadline: Option<Duration>) -> Limits<'a> {
-        Limits {
-            stop: self.stop,
-            deadline: deadline.map(|time| self.reporter.started + time),
-        }
+        Limits::new(self.stop, deadline.map(|time| self.reporter.started + time))
     }
 
     /// Whether a round runs on the caller's thread.
@@ -118,7 +115,7 @@ impl<'a> ClusterSearch<'a, '_> {
                 }
             }
         };
-        let (results, ended) = dispatcher.gather(&self.job, &shared.tasks, limits, None, report);
+        let (results, ended) = dispatcher.gather_watched(&self.job, &shared.tasks, limits, report);
         let values = shared.leaf_values(|task| results[task].as_ref().map(|(_, output)| output));
         let readings = shared.readings(&values);
         let best = shared.best_column(&readings);
@@ -185,11 +182,8 @@ impl<'a> ClusterSearch<'a, '_> {
 
     /// The same, once the search's own limits may have passed.
     fn verify_at_last(&mut self, audit: Audit, best: Option<Column>) -> Result<(), RunError> {
-        let limits = Limits {
-            stop: &Stop::default(),
-            deadline: Some(Instant::now() + LAST_CHECKS),
-        };
-        self.verify(audit, best, limits)
+        let deadline = Some(Instant::now() + LAST_CHECKS);
+        self.verify(audit, best, Limits::new(&Stop::default(), deadline))
     }
 
     /// What the search does after a round or a race.

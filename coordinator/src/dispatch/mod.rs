@@ -18,21 +18,17 @@ use std::time::{Duration, Instant};
 use checks::Checks;
 use drop7_pool::{Panic, ThreadPool};
 use drop7_proto::v1;
+pub(crate) use drop7_work::{Author, Gathered, Limits, Share};
 use drop7_work::{Job, ReadyTask};
 pub(crate) use feed::Feed;
-pub use round::Gathered;
-pub(crate) use shares::LOCAL_NAME;
-pub use shares::{Author, Share};
 use streams::StreamEvent;
 use transfer::JobMessage;
-pub(crate) use view::MachineView;
-pub use view::RunView;
+pub(crate) use view::{MachineView, RunView};
 use watchdog::Watchdog;
 use worker_pool::WorkerPool;
 
 pub(crate) use crate::scheduler::Urgency;
 use crate::scheduler::{Command, LOCAL, RunKind, Scheduler, WorkerId};
-pub use crate::stop::Limits;
 use crate::window::Window;
 use crate::{Cluster, RunError};
 
@@ -50,7 +46,8 @@ enum Event<T> {
 }
 
 /// Runs jobs of one kind on a cluster. Dropping it stops all its tasks everywhere.
-pub struct Dispatcher<J: Job> {
+pub(crate) struct Dispatcher<J: Job> {
+    cluster: Cluster,
     scheduler: Scheduler<J::Output>,
     checks: Checks<J::Output>,
     events: Receiver<Event<J::Output>>,
@@ -74,11 +71,12 @@ pub struct Dispatcher<J: Job> {
 
 impl<J: Job> Dispatcher<J> {
     /// Starts opening a stream to each worker, without waiting for any.
-    pub fn new(cluster: &Cluster) -> Self {
+    pub(crate) fn new(cluster: &Cluster) -> Self {
         let (event_sender, events) = channel();
         let local = event_sender.clone();
         let remote = event_sender.clone();
         Self {
+            cluster: cluster.clone(),
             scheduler: Scheduler::new(cluster.local_threads),
             checks: Checks::new(cluster.local_threads, fastrand::u64(..)),
             events,
@@ -368,16 +366,6 @@ impl<J: Job> Dispatcher<J> {
         self.workers.credit_local(tasks);
     }
 
-    /// Who has done how much since the last call.
-    pub fn take_shares(&mut self) -> Vec<Share> {
-        self.workers.take_shares()
-    }
-
-    /// The threads that are worth making tasks for, here and on workers.
-    pub fn threads(&self) -> usize {
-        self.scheduler.threads()
-    }
-
     /// Whose outputs have been given out since the shares were last taken.
     pub(crate) fn authors(&self) -> impl Iterator<Item = Author> {
         self.workers.credited.iter().copied()
@@ -391,16 +379,5 @@ impl<J: Job> Dispatcher<J> {
     /// How many of the machine's results have passed a check.
     pub(crate) fn checks_passed(&self, author: Author) -> u32 {
         self.checks.passed(author)
-    }
-
-    /// Whether the machine has been banned for a wrong result. Its earlier ones must not be kept.
-    pub fn is_banned(&self, author: Author) -> bool {
-        self.workers.is_banned(author)
-    }
-
-    /// Whether a machine has been banned whose outputs were given out since the shares were last
-    /// taken. All that came of them must then be done again.
-    pub fn is_tainted(&self) -> bool {
-        self.workers.is_tainted()
     }
 }

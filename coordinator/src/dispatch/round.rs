@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use drop7_work::Job;
+use drop7_core::Kernel;
+use drop7_work::{Executor, Gathered, Job, Share};
 
 use super::{Author, Dispatcher, Limits, RunView};
 use crate::scheduler::{LOCAL, RunKind};
@@ -12,32 +13,50 @@ use crate::{Progress, RunError};
 /// Tasks that were to end at a cutoff are waited for this part of their time longer.
 const GRACE_ONE_IN: u32 = 50;
 
-/// Each task's output with its author, unless it came too late.
-pub type Gathered<T> = Vec<Option<(Author, T)>>;
+impl<J: Job> Executor<J> for Dispatcher<J> {
+    fn kernel(&self) -> Kernel {
+        self.cluster.kernel()
+    }
 
-impl<J: Job> Dispatcher<J> {
-    /// Runs `tasks`, and returns their outputs in the same order, each with its author.
-    pub fn run(
+    fn threads(&self) -> usize {
+        self.scheduler.threads()
+    }
+
+    fn local_threads(&self) -> usize {
+        self.cluster.local_threads()
+    }
+
+    fn gather(
         &mut self,
         job: &Arc<J>,
         tasks: &[J::Task],
         limits: Limits<'_>,
         report: &mut dyn FnMut(Progress),
-    ) -> Result<Vec<(Author, J::Output)>, RunError> {
-        let report = &mut |progress, _: &RunView<'_, J>| report(progress);
-        let (results, ended) = self.gather(job, tasks, limits, None, report);
-        ended.map(|()| results.into_iter().flatten().collect())
+    ) -> (Gathered<J::Output>, Result<(), RunError>) {
+        self.gather_watched(job, tasks, limits, &mut |progress, _| report(progress))
     }
 
-    /// Like [`run`](Self::run), but the outputs so far come with an error too. With a `cutoff`, each
-    /// task is [made to end](Job::within) by then, and a worker that misses it is not waited for
-    /// once some task has an output.
-    pub fn gather(
+    fn take_shares(&mut self) -> Vec<Share> {
+        self.workers.take_shares()
+    }
+
+    fn is_banned(&self, author: Author) -> bool {
+        self.workers.is_banned(author)
+    }
+
+    fn is_tainted(&self) -> bool {
+        self.workers.is_tainted()
+    }
+}
+
+impl<J: Job> Dispatcher<J> {
+    /// [`Executor::gather`], for a caller who looks into the run while it is under way.
+    pub(crate) fn gather_watched(
         &mut self,
         job: &Arc<J>,
         tasks: &[J::Task],
         limits: Limits<'_>,
-        cutoff: Option<Instant>,
+
         report: &mut dyn FnMut(Progress, &RunView<'_, J>),
     ) -> (Gathered<J::Output>, Result<(), RunError>) {
         let kind = match job.is_repeatable() {
@@ -45,7 +64,7 @@ impl<J: Job> Dispatcher<J> {
             false => RunKind::UnrepeatableRound,
         };
         self.begin(job, kind, tasks.iter().cloned().collect());
-        self.cutoff = cutoff;
+        self.cutoff = limits.cutoff;
         let work: Option<_> = tasks.iter().map(|task| job.duration(task)).sum();
         let mean = work.and_then(|work: std::time::Duration| work.checked_div(tasks.len() as u32));
         self.scheduler.expect(mean);

@@ -2,58 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::time::Duration;
 
-use serde::Serialize;
+use drop7_work::{Author, Share};
 
 use crate::Cluster;
 use crate::scheduler::{LOCAL, WorkerId};
-
-/// No worker has this name, since theirs end with an address.
-pub(crate) const LOCAL_NAME: &str = "local";
-
-/// One worker's part of the work.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Share {
-    /// "local", or the worker's name and address.
-    pub name: String,
-    /// Its results that were used.
-    pub tasks: u64,
-}
-
-impl Share {
-    /// Whether it is this machine's.
-    pub fn is_local(&self) -> bool {
-        self.name == LOCAL_NAME
-    }
-
-    /// Adds it to the same machine's share, or else to the list.
-    pub fn add_to(self, shares: &mut Vec<Self>) {
-        match shares.iter_mut().find(|share| share.name == self.name) {
-            Some(share) => share.tasks += self.tasks,
-            None => shares.push(self),
-        }
-    }
-}
-
-impl fmt::Display for Share {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} by {}", self.tasks, self.name)
-    }
-}
-
-/// The machine that gave a result, by the id that it gave itself. This one has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Author(pub(super) Option<u64>);
-
-impl Author {
-    /// Whether it is this machine.
-    pub fn is_local(self) -> bool {
-        self.0.is_none()
-    }
-}
 
 pub(super) struct Member {
     id: Option<u64>,
@@ -70,7 +24,7 @@ pub(super) struct Shares(BTreeMap<WorkerId, Member>);
 impl Shares {
     pub(super) fn new(local_threads: usize) -> Self {
         let mut shares = Self(BTreeMap::new());
-        shares.add(LOCAL, None, LOCAL_NAME.into(), local_threads);
+        shares.add(LOCAL, None, Share::LOCAL.into(), local_threads);
         shares
     }
 

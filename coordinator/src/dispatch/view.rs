@@ -5,7 +5,7 @@ use drop7_work::Job;
 use super::{Author, Dispatcher};
 
 /// What a caller may see of its run between two ticks.
-pub struct RunView<'a, J: Job>(pub(super) &'a Dispatcher<J>);
+pub(crate) struct RunView<'a, J: Job>(pub(super) &'a Dispatcher<J>);
 
 /// One machine's part in a run.
 pub(crate) struct MachineView<'a, T> {

@@ -8,8 +8,9 @@ use tokio::task::AbortHandle;
 use tracing::{debug, info, warn};
 
 use super::outbox::{Outbox, Outgoing};
-use super::shares::{Author, Member, Share, Shares};
+use super::shares::{Member, Shares};
 use super::streams::{EventSink, keep_streams_open};
+use super::{Author, Share};
 use crate::Cluster;
 use crate::fleet::{Peer, Profile};
 use crate::log_targets::PROGRESS_LOG;

@@ -5,10 +5,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use drop7_coordinator::dispatch::{Author, Dispatcher, Limits};
-use drop7_coordinator::{Cluster, RunError, Stop};
-use drop7_core::{Deal, Kernel};
+use drop7_core::{Deal, Kernel, Stop};
 use drop7_text::printable;
+use drop7_work::{Author, Executor, Limits, RunError};
 use parking_lot::Mutex;
 
 use crate::conditions::Conditions;
@@ -48,15 +47,15 @@ pub trait Runner {
 /// Plays a built-in player's games on a cluster.
 pub struct ClusterRunner {
     job: Arc<ArenaJob>,
-    dispatcher: Dispatcher<ArenaJob>,
+    executor: Box<dyn Executor<ArenaJob>>,
 }
 
 impl ClusterRunner {
-    /// Starts to connect.
-    pub fn new(job: ArenaJob, cluster: &Cluster) -> Self {
+    /// Plays nothing yet.
+    pub fn new(job: ArenaJob, executor: impl Executor<ArenaJob> + 'static) -> Self {
         Self {
             job: Arc::new(job),
-            dispatcher: Dispatcher::new(cluster),
+            executor: Box::new(executor),
         }
     }
 }
@@ -67,7 +66,7 @@ impl Runner for ClusterRunner {
     }
 
     fn threads(&self) -> usize {
-        self.dispatcher.threads()
+        self.executor.threads()
     }
 
     fn play(
@@ -76,19 +75,16 @@ impl Runner for ClusterRunner {
         stop: &Stop,
         watch: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<(Author, Record)>, PlayError> {
-        let limits = Limits {
-            stop,
-            deadline: None,
-        };
+        let limits = Limits::new(stop, None);
         Ok(self
-            .dispatcher
+            .executor
             .run(&self.job, deals, limits, &mut |progress| {
                 watch(progress.done)
             })?)
     }
 
     fn is_banned(&self, author: Author) -> bool {
-        self.dispatcher.is_banned(author)
+        self.executor.is_banned(author)
     }
 }
 
@@ -104,12 +100,17 @@ pub struct EngineRunner {
 
 impl EngineRunner {
     /// Starts nothing yet.
-    pub fn new(command: EngineCommand, conditions: Conditions, cluster: &Cluster) -> Self {
+    pub fn new(
+        command: EngineCommand,
+        conditions: Conditions,
+        kernel: Kernel,
+        threads: usize,
+    ) -> Self {
         Self {
             command,
             conditions,
-            kernel: cluster.kernel(),
-            threads: cluster.local_threads().max(1),
+            kernel,
+            threads: threads.max(1),
             idle: Mutex::default(),
         }
     }

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use drop7_coordinator::dispatch::Author;
-use drop7_coordinator::log_targets::PROGRESS_LOG;
-use drop7_coordinator::{RunError, Stop};
-use drop7_core::{Deal, Script};
+use drop7_core::{Deal, Script, Stop};
+use drop7_work::{Author, PROGRESS_LOG, RunError};
 use tracing::{info, warn};
+use web_time::Instant;
 
 use crate::game::{GameError, Record};
 use crate::results::{BadResults, Results, Setup, Shard};

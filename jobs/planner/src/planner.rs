@@ -1,13 +1,13 @@
 //! Runs passes of the beam on a cluster, and keeps the best plan that any of them finds.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use drop7_coordinator::dispatch::{Dispatcher, Limits};
-use drop7_coordinator::{Cluster, RunError, Share, Stop};
-use drop7_core::Sequence;
 use drop7_core::kernel::KnownPlayer;
+use drop7_core::{Sequence, Stop};
+use drop7_work::{Executor, Limits, RunError, Share};
 use serde::Serialize;
+use web_time::Instant;
 
 use crate::beam::Beam;
 use crate::frontier::{FinishedGame, Frontier, Route};
@@ -82,7 +82,7 @@ pub struct Planned {
 /// Plans until the effort is spent or `stop` is raised.
 pub fn plan(
     request: &Request,
-    cluster: &Cluster,
+    executor: &mut dyn Executor<PlanJob>,
     stop: &Stop,
     watch: &mut dyn FnMut(Status<'_>),
 ) -> Result<Planned, RunError> {
@@ -95,9 +95,10 @@ pub fn plan(
     let mut search = Search {
         request,
         job: Arc::new(PlanJob(Arc::clone(&request.deal))),
-        dispatcher: Dispatcher::new(cluster),
-        beam: Beam::new(cluster.kernel()),
-        player: KnownPlayer::new(cluster.kernel()),
+
+        beam: Beam::new(executor.kernel()),
+        player: KnownPlayer::new(executor.kernel()),
+        executor,
         timer: EpochTimer::new(),
         best: first_best.clone(),
         ending: None,
@@ -109,8 +110,8 @@ pub fn plan(
     };
     let mut ended = search.run(from.is_some());
     // Every line is replayed, so a wrong worker can only have kept a better one back.
-    while ended.is_ok() && search.deadline().is_none() && search.dispatcher.is_tainted() {
-        search.dispatcher.take_shares();
+    while ended.is_ok() && search.deadline().is_none() && search.executor.is_tainted() {
+        search.executor.take_shares();
         search.best = first_best.clone();
         search.ending = None;
         search.has_rejoined = false;
@@ -123,7 +124,7 @@ pub fn plan(
         Err(error) => return Err(error),
     };
     let seconds = search.started.elapsed().as_secs_f64();
-    let workers = search.dispatcher.take_shares();
+    let workers = search.executor.take_shares();
     Ok(Planned {
         plan: search.best,
         seconds,
@@ -150,7 +151,7 @@ struct Pass<'a> {
 struct Search<'a, 'b> {
     request: &'a Request,
     job: Arc<PlanJob>,
-    dispatcher: Dispatcher<PlanJob>,
+    executor: &'a mut dyn Executor<PlanJob>,
     beam: Beam,
     player: KnownPlayer,
     timer: EpochTimer,
@@ -258,7 +259,7 @@ impl Search<'_, '_> {
                     let width = self.timer.width(left, end.unwrap_or(began));
                     (
                         width,
-                        frontier.islands(deal, width, self.dispatcher.threads(), other),
+                        frontier.islands(deal, width, self.executor.threads(), other),
                     )
                 }
             };
@@ -271,12 +272,9 @@ impl Search<'_, '_> {
                 done,
             };
             (self.watch)(status);
-            let limits = Limits {
-                stop: self.stop,
-                deadline,
-            };
+            let limits = Limits::new(self.stop, deadline);
             let found = match self
-                .dispatcher
+                .executor
                 .run(&self.job, &islands, limits, &mut |_| (self.watch)(status))
             {
                 Ok(found) => Vec::from_iter(found.into_iter().map(|(_, found)| found)),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use drop7_coordinator::{Cluster, RunError, Stop};
-use drop7_core::{Column, Sequence};
+use drop7_core::{Column, Sequence, Stop};
+use drop7_work::{Executor, RunError};
 
 use crate::{Effort, Guide, IllegalDrop, Plan, Request, plan};
 
@@ -29,7 +29,7 @@ impl Guide {
         deal: &Arc<Sequence>,
         played: &[Column],
         time: Option<Duration>,
-        cluster: &Cluster,
+        executor: &mut dyn Executor<crate::PlanJob>,
         stop: &Stop,
     ) -> Result<Plan, GuideError> {
         self.plan_after(deal, played, |played| {
@@ -39,7 +39,7 @@ impl Guide {
                 from: Some(Plan::best()),
                 effort: Effort::Time(time.unwrap_or(Self::TIME)),
             };
-            let planned = plan(&request, cluster, stop, &mut |_| {})?;
+            let planned = plan(&request, executor, stop, &mut |_| {})?;
             if stop.is_raised() {
                 return Err(RunError::Stopped.into());
             }

@@ -1,6 +1,8 @@
 //! Chooses each epoch's width, so that a pass ends when its time does.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::MAX_EFFORT;
 

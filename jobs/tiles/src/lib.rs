@@ -3,13 +3,10 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod job;
-#[cfg(not(target_family = "wasm"))]
 pub mod saved;
-#[cfg(not(target_family = "wasm"))]
 mod solver;
 
 pub use job::TilesJob;
-#[cfg(not(target_family = "wasm"))]
 pub use solver::{Request, Solved, solve};
 
 /// The greatest fixed width.

@@ -1,12 +1,13 @@
 //! Runs a search's rounds on a cluster.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use drop7_coordinator::dispatch::{Dispatcher, Limits, RunView};
-use drop7_coordinator::{Cluster, Progress, RunError, Share, Stop};
+use drop7_core::Stop;
 use drop7_puzzles::tiles::{Board, Budget, Pass, Scoring, Search, Solution};
+use drop7_work::{Executor, Limits, Progress, RunError, Share};
 use serde::Serialize;
+use web_time::Instant;
 
 use crate::TilesJob;
 
@@ -53,7 +54,7 @@ fn cutoff(pass: &Pass) -> Option<Instant> {
 /// how much of the search is done, from 0 to 1.
 pub fn solve<'a>(
     request: &Request<'a>,
-    cluster: &Cluster,
+    executor: &mut dyn Executor<TilesJob>,
     stop: &Stop,
     watch: &mut dyn FnMut(&Solution, f64),
 ) -> Result<Solved<'a>, RunError> {
@@ -79,30 +80,38 @@ pub fn solve<'a>(
     let new_search =
         || Search::new(board, scoring, budget, from, seed).expect("the line is this board's");
     let mut search = new_search();
-    let mut dispatcher = Dispatcher::new(cluster);
+
     let started = Instant::now();
     let deadline = match budget {
         Budget::Time(time) => Some(started + time + GRACE),
         Budget::Width(_) => None,
     };
-    let limits = Limits { stop, deadline };
+    let limits = Limits::new(stop, deadline);
     let clock = || started.elapsed();
     let mut has_searched = false;
     let interrupted = loop {
         // Every line is replayed, so a wrong worker can only have kept a better one back.
-        if !is_timed && dispatcher.is_tainted() {
-            dispatcher.take_shares();
+        if !is_timed && executor.is_tainted() {
+            executor.take_shares();
             search = new_search();
         }
-        let passes = search.next_round(clock(), dispatcher.threads());
+        let passes = search.next_round(clock(), executor.threads());
         let Some(first) = passes.first() else {
             break false;
         };
-        let report = &mut |round: Progress, _: &RunView<'_, _>| {
+        let report = &mut |round: Progress| {
             let part = round.done as f64 / round.total as f64;
             watch(search.best(), search.done(clock(), part));
         };
-        let (results, ended) = dispatcher.gather(&job, &passes, limits, cutoff(first), report);
+        let (results, ended) = executor.gather(
+            &job,
+            &passes,
+            Limits {
+                cutoff: cutoff(first),
+                ..limits
+            },
+            report,
+        );
         has_searched |= results.iter().any(Option::is_some);
         let mut doubted = None;
         for (pass, result) in passes.iter().zip(results) {
@@ -116,14 +125,14 @@ pub fn solve<'a>(
         }
         match ended {
             Ok(()) => {}
-            Err(RunError::Deadline) => break !has_searched && cluster.local_threads() == 0,
+            Err(RunError::Deadline) => break !has_searched && executor.local_threads() == 0,
             Err(RunError::Stopped) => break true,
             Err(RunError::NoWorkers) if has_searched => break true,
             Err(error) => return Err(error),
         }
         // No replay shows that every line was tried, so that is taken on no worker's word.
         if let Some(pass) = doubted {
-            let level = cluster.kernel().level();
+            let level = executor.kernel().level();
             let found = pass.run(board, scoring, level, &clock, &mut || stop.is_raised());
             search.take(pass, &found.expect("its opening was replayed"));
         }
@@ -132,7 +141,7 @@ pub fn solve<'a>(
         board,
         solution: search.best().clone(),
         seconds: clock().as_secs_f64(),
-        workers: dispatcher.take_shares(),
+        workers: executor.take_shares(),
         interrupted,
     })
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use drop7_coordinator::dispatch::Author;
+use drop7_work::Author;
 
 use crate::training::Training;
 

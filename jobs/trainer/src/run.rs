@@ -1,14 +1,14 @@
 //! A training run and its two files: the network, and the checkpoint beside it.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use drop7_coordinator::dispatch::{Dispatcher, Limits};
-use drop7_coordinator::{RunError, Stop};
-use drop7_core::Kernel;
 use drop7_core::network::{BadNetwork, Features, Network, Shape};
+use drop7_core::{Kernel, Stop};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
+use drop7_work::{Executor, Limits, RunError};
 use tracing::{debug, info, warn};
+use web_time::Instant;
 
 use crate::checkpoint::{self, BadCheckpoint, Checkpoint, MAX_CHECKPOINT_BYTES};
 use crate::learner::Learner;
@@ -179,7 +179,7 @@ impl Run {
     /// `watch` hears of each round.
     pub fn train(
         &mut self,
-        dispatcher: &mut Dispatcher<SelfPlayJob>,
+        executor: &mut dyn Executor<SelfPlayJob>,
         stop: &Stop,
         time: Option<Duration>,
         watch: &mut dyn FnMut(&Progress),
@@ -192,16 +192,16 @@ impl Run {
         let mut snapshots = Snapshots::default();
         let has_time = || time.is_none_or(|time| started.elapsed() < time);
         let deadline = time.map(|time| started + time + LAST_ROUND_GRACE);
-        let limits = Limits { stop, deadline };
+        let limits = Limits::new(stop, deadline);
         while played.is_ok() && !self.is_finished() && has_time() {
             played = self
                 .training
-                .play_round(dispatcher, limits, self.threads)
+                .play_round(executor, limits, self.threads)
                 .map(|episodes| {
                     snapshots.prepare(&self.training, episodes.iter().map(|&(author, _)| author));
                     self.training.end_round(episodes);
                 });
-            if let Some(clean) = snapshots.roll_back(|author| dispatcher.is_banned(author)) {
+            if let Some(clean) = snapshots.roll_back(|author| executor.is_banned(author)) {
                 warn!(
                     moves = clean.progress().moves,
                     "going back to before the dropped worker's first game"

@@ -1,13 +1,13 @@
 //! A run, round by round: new games are played while the last ones are learned from.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use drop7_coordinator::RunError;
-use drop7_coordinator::dispatch::{Author, Dispatcher, Limits};
 use drop7_core::Kernel;
 use drop7_core::network::Network;
+use drop7_work::{Author, Executor, Limits, RunError};
 use tracing::info;
+use web_time::Instant;
 
 use crate::checkpoint::{self, Checkpoint};
 use crate::learner::Learner;
@@ -104,7 +104,7 @@ impl Training {
     /// Learns on `threads` while the cluster plays a round of games. Who plays them changes nothing.
     pub(crate) fn play_round(
         &mut self,
-        dispatcher: &mut Dispatcher<SelfPlayJob>,
+        executor: &mut dyn Executor<SelfPlayJob>,
         limits: Limits<'_>,
         threads: usize,
     ) -> Result<Vec<(Author, Episode)>, RunError> {
@@ -118,7 +118,7 @@ impl Training {
         let seeds = self.seeds();
         std::thread::scope(|scope| {
             scope.spawn(|| self.learn(threads));
-            dispatcher.run(&job, &seeds, limits, &mut |_| {})
+            executor.run(&job, &seeds, limits, &mut |_| {})
         })
     }
 

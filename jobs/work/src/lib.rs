@@ -3,6 +3,7 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod advice;
+mod executor;
 mod job;
 mod ready;
 mod registry;
@@ -10,6 +11,7 @@ mod search;
 pub mod wire;
 
 pub use advice::{AdviceJob, TimedAdvice};
+pub use executor::{Author, Executor, Gathered, Limits, PROGRESS_LOG, Progress, RunError, Share};
 pub use job::{Context, Job};
 pub use ready::ReadyTask;
 pub use registry::{AnyJob, Registry};

@@ -55,7 +55,7 @@ impl PlayerFlags {
                 .then(|| self.search.settings(Some(mode)))
                 .transpose()?;
             let job = ArenaJob::new(conditions, search).map_err(bad_input)?;
-            return Ok(Box::new(ClusterRunner::new(job, cluster)));
+            return Ok(Box::new(ClusterRunner::new(job, cluster.executor())));
         };
         let command = EngineCommand {
             words: words(command)?,
@@ -66,7 +66,12 @@ impl PlayerFlags {
             () if mode != Mode::Hardcore => {
                 Err(bad_input("D7P engines play Hardcore; leave out --mode"))
             }
-            () => Ok(Box::new(EngineRunner::new(command, conditions, cluster))),
+            () => Ok(Box::new(EngineRunner::new(
+                command,
+                conditions,
+                cluster.kernel(),
+                cluster.local_threads(),
+            ))),
         }
     }
 }

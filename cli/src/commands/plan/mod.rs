@@ -160,7 +160,12 @@ impl PlanCommand {
                 warn!("{error}");
             }
         };
-        Ok(drop7_planner::plan(request, &cluster, &stop, watch)?)
+        Ok(drop7_planner::plan(
+            request,
+            &mut cluster.executor(),
+            &stop,
+            watch,
+        )?)
     }
 }
 

@@ -60,8 +60,13 @@ impl Hints {
                     if guide.known(&deal, &played).is_none() {
                         send(Hint::Planning);
                     }
-                    let plan =
-                        guide.plan_on_cluster(&deal, &played, settings.time, &cluster, &stop)?;
+                    let plan = guide.plan_on_cluster(
+                        &deal,
+                        &played,
+                        settings.time,
+                        &mut cluster.executor(),
+                        &stop,
+                    )?;
                     let column = plan.columns()[played.len()];
                     session.enter(Input::Column(column))?;
                     send(Hint::Plan {

@@ -102,7 +102,12 @@ impl SolveFlags {
             }
             checkpoint.offer(best);
         };
-        Ok(drop7_tiles::solve(request, &cluster, &stop, watch)?)
+        Ok(drop7_tiles::solve(
+            request,
+            &mut cluster.executor(),
+            &stop,
+            watch,
+        )?)
     }
 }
 

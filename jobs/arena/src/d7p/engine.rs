@@ -5,8 +5,7 @@ use std::process::{ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
-use drop7_coordinator::Stop;
-use drop7_core::{Column, Player, PlayerError, Position};
+use drop7_core::{Column, Player, PlayerError, Position, Stop};
 use drop7_text::printable;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 /// A snapshot of the tasks so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// Tasks with a result.
     pub done: usize,
@@ -28,3 +27,6 @@ impl Progress {
         self.time_left.map(|left| left.as_secs_f64()).or(estimate)
     }
 }
+
+/// The `tracing` target of periodic progress lines, which a progress bar replaces.
+pub const PROGRESS_LOG: &str = "drop7::progress";

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use drop7_coordinator::{Cluster, DiscoveryOptions, Stop};
-use drop7_core::{Column, Deal, Game, Kernel, Mode, OTHER_TRANSCRIPTION, Sequence};
+use drop7_coordinator::{Cluster, DiscoveryOptions};
+use drop7_core::{Column, Deal, Game, Kernel, Mode, OTHER_TRANSCRIPTION, Sequence, Stop};
 use drop7_planner::{
     Effort, Guide, IllegalDrop, Plan, Request, plan, plan_on_this_thread, read_columns, saved,
     write_columns,
@@ -35,9 +35,14 @@ fn request(deal: &Arc<Sequence>, width: usize) -> Request {
 
 fn run(request: &Request, threads: usize, kernel: Kernel) -> Plan {
     let cluster = Cluster::start(threads, kernel, 0, DiscoveryOptions::default()).unwrap();
-    plan(request, &cluster, &Stop::default(), &mut |_| {})
-        .unwrap()
-        .plan
+    plan(
+        request,
+        &mut cluster.executor(),
+        &Stop::default(),
+        &mut |_| {},
+    )
+    .unwrap()
+    .plan
 }
 
 fn most_from(game: &Game) -> u64 {
