@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use drop7_core::Kernel;
-use drop7_pool::Machine;
-use drop7_work::{Executor, Job};
+use drop7_jobs::pool::Machine;
+use drop7_jobs::{Executor, Job};
 
 use crate::dispatch::Dispatcher;
 use crate::fleet::{DiscoveryOptions, Fleet, WorkerStatus};

@@ -1,7 +1,7 @@
 //! Why work was not done.
 
 use drop7_core::search::BadSettings;
-use drop7_work::RunError;
+use drop7_jobs::RunError;
 
 /// Why there is no answer.
 #[derive(Debug, thiserror::Error)]

@@ -29,6 +29,6 @@ pub use adviser::{Adviser, Answer, ColumnProgress, MachineProgress, Snapshot, Up
 pub use batch::{Answers, Batch, BatchError, Question};
 pub use cluster::Cluster;
 pub use drop7_core::Stop;
-pub use drop7_work::{Progress, RunError, Share};
+pub use drop7_jobs::{Progress, RunError, Share};
 pub use error::SolveError;
 pub use fleet::{DiscoveryOptions, Profile, WorkerError, WorkerStatus};

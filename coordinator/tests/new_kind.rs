@@ -5,9 +5,9 @@ use std::sync::Arc;
 use drop7_coordinator::{Cluster, DiscoveryOptions, RunError, Stop};
 use drop7_core::Kernel;
 use drop7_core::search::engine::Stopped;
+use drop7_jobs::wire::BadMessage;
+use drop7_jobs::{Context, Executor, Job, Limits};
 use drop7_proto::v1::{self, result, task};
-use drop7_work::wire::BadMessage;
-use drop7_work::{Context, Executor, Job, Limits};
 
 /// Divides by each task.
 struct Divide(u64);

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use drop7_jobs::wire::{BadMessage, bad};
 use drop7_proto::v1::{NetworkPart, Stored};
 use drop7_proto::{MAX_ORDER_BYTES, patch};
-use drop7_work::wire::{BadMessage, bad};
 
 /// Of whole networks, and of those still arriving. The least recently used goes first.
 const MOST_KEPT: usize = 4;

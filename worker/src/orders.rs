@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use drop7_jobs::{AnyJob, Registry, SIGNATURE};
 use drop7_proto::MAX_BACKLOG;
 use drop7_proto::v1::{self, Order, Report};
-use drop7_work::{AnyJob, Registry, SIGNATURE};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::time::MissedTickBehavior;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use drop7_pool::{Machine, Panic, ThreadPool};
+use drop7_jobs::AnyJob;
+use drop7_jobs::pool::{Machine, Panic, ThreadPool};
 use drop7_proto::v1;
-use drop7_work::AnyJob;
 use tokio::sync::mpsc::UnboundedSender;
 use tonic::Status;
 

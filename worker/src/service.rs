@@ -3,13 +3,13 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use drop7_pool::Machine;
+use drop7_jobs::Registry;
+use drop7_jobs::pool::Machine;
 use drop7_proto::TAB_METADATA;
 use drop7_proto::v1::worker_server::Worker;
 use drop7_proto::v1::{
     DescribeRequest, Description, DismissRequest, Dismissed, NetworkPart, Order, Report, Stored,
 };
-use drop7_work::Registry;
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;

@@ -9,9 +9,9 @@ use drop7_core::search::engine::{
 };
 use drop7_core::search::{BadSettings, Settings, Table, TimeManager};
 use drop7_core::{Kernel, Position};
+use drop7_jobs::{Job, SearchJob, SearchOutput, SearchTask, wire};
 use drop7_proto::v1;
 use drop7_session::{LONGER_THINK, Session, advice_reply};
-use drop7_work::{Job, SearchJob, SearchOutput, SearchTask, wire};
 use serde::Deserialize;
 use serde_json::json;
 

@@ -80,7 +80,7 @@ impl Engine {
     fn about(&self) -> Value {
         let time = Duration::from_millis(30);
         json!({
-            "signature": format!("{:016x}", drop7_work::SIGNATURE),
+            "signature": format!("{:016x}", drop7_jobs::SIGNATURE),
             "moves_per_second": drop7_benchmark::moves_per_second(Kernel::best(), time, self.host.stopwatch),
         })
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use drop7_core::Kernel;
 use drop7_core::search::Table;
+use drop7_jobs::{AnyJob, Context, wire};
 use drop7_proto::v1;
-use drop7_work::{AnyJob, Context, wire};
 use serde_json::Value;
 
 use crate::{Failure, Host, TABLE_BYTES};

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 use drop7_coordinator::Share;
 use drop7_core::Mode;
+use drop7_jobs::Executor;
 use drop7_trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
-use drop7_work::Executor;
 use serde::Serialize;
 
 use crate::failure::bad_input;

@@ -3,7 +3,7 @@
 use clap::{Args, value_parser};
 use drop7_core::Kernel;
 use drop7_core::search::Table;
-use drop7_pool::Machine;
+use drop7_jobs::pool::Machine;
 
 use crate::failure::bad_input;
 

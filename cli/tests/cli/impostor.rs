@@ -3,10 +3,10 @@
 use std::net::SocketAddr;
 use std::pin::Pin;
 
+use drop7_jobs::SIGNATURE;
 use drop7_proto::v1::worker_client::WorkerClient;
 use drop7_proto::v1::{self, worker_server};
 use drop7_proto::{GrpcListener, MAX_ORDER_BYTES, PROTOCOL};
-use drop7_work::SIGNATURE;
 use tokio::runtime::Runtime;
 use tokio_stream::{Stream, StreamExt};
 use tonic::service::Routes;

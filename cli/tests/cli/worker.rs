@@ -1,9 +1,9 @@
 use drop7_core::Mode;
 use drop7_core::search::Objective;
 use drop7_core::search::engine::Goal;
+use drop7_jobs::{Job, SearchJob};
 use drop7_proto::v1::worker_client::WorkerClient;
 use drop7_proto::v1::{self};
-use drop7_work::{Job, SearchJob};
 use tonic::Code;
 
 use crate::harness::{Home, http};

@@ -14,7 +14,7 @@ use std::time::Instant;
 use drop7_core::search::engine::{Goal, Searcher, deepen};
 use drop7_core::search::{Advice, Settings, Table, TimeManager};
 use drop7_core::{Column, Position};
-use drop7_work::{Executor as _, SearchJob};
+use drop7_jobs::{Executor as _, SearchJob};
 use reporter::{Reporter, Subject};
 use search::ClusterSearch;
 use serde::Serialize;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use drop7_work::{Executor as _, Job};
+use drop7_jobs::{Executor as _, Job};
 
 use super::{Author, Dispatcher, Limits, RunView, Urgency};
 use crate::RunError;

@@ -16,10 +16,10 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use checks::Checks;
-use drop7_pool::{Panic, ThreadPool};
+use drop7_jobs::pool::{Panic, ThreadPool};
+pub(crate) use drop7_jobs::{Author, Gathered, Limits, Share};
+use drop7_jobs::{Job, ReadyTask};
 use drop7_proto::v1;
-pub(crate) use drop7_work::{Author, Gathered, Limits, Share};
-use drop7_work::{Job, ReadyTask};
 pub(crate) use feed::Feed;
 use streams::StreamEvent;
 use transfer::JobMessage;

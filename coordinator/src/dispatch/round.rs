@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use drop7_core::Kernel;
-use drop7_work::{Executor, Gathered, Job, Share};
+use drop7_jobs::{Executor, Gathered, Job, Share};
 
 use super::{Author, Dispatcher, Limits, RunView};
 use crate::scheduler::{LOCAL, RunKind};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use drop7_work::{Author, Share};
+use drop7_jobs::{Author, Share};
 
 use crate::Cluster;
 use crate::scheduler::{LOCAL, WorkerId};

@@ -1,6 +1,6 @@
 //! A look at a run that is under way.
 
-use drop7_work::Job;
+use drop7_jobs::Job;
 
 use super::{Author, Dispatcher};
 

@@ -5,12 +5,12 @@ use std::io;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use drop7_pool::Machine;
+use drop7_jobs::SIGNATURE;
+use drop7_jobs::pool::Machine;
 use drop7_proto::v1::worker_client::WorkerClient;
 use drop7_proto::v1::{DescribeRequest, Description};
 use drop7_proto::{MAX_TABS, PING_EVERY, PING_TIMEOUT, PROTOCOL, STREAM_WINDOW_BYTES};
 use drop7_text::printable;
-use drop7_work::SIGNATURE;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 
 use super::status::{Profile, WorkerError};

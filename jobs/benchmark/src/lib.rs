@@ -13,10 +13,10 @@ use drop7_core::{Board, Clock, Kernel, Mode, Position, Rules};
 pub use signature::signature;
 
 /// Every kind of work that a worker or a browser takes.
-pub fn kinds_of_work() -> drop7_work::Registry {
-    drop7_work::Registry::default()
-        .with::<drop7_work::SearchJob>()
-        .with::<drop7_work::AdviceJob>()
+pub fn kinds_of_work() -> drop7_jobs::Registry {
+    drop7_jobs::Registry::default()
+        .with::<drop7_jobs::SearchJob>()
+        .with::<drop7_jobs::AdviceJob>()
         .with::<drop7_arena::ArenaJob>()
         .with::<drop7_trainer::SelfPlayJob>()
         .with::<drop7_planner::PlanJob>()

@@ -6,12 +6,12 @@ use drop7_arena::{ArenaJob, Conditions};
 use drop7_core::hash::mix;
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
+use drop7_jobs::{Context, Job, wire};
 use drop7_planner::{Island, PlanJob};
 use drop7_proto::v1;
 use drop7_puzzles::tiles::{self, Pass, Scoring};
 use drop7_tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
-use drop7_work::{Context, Job, wire};
 use prost::Message;
 
 use crate::positions;
@@ -175,7 +175,7 @@ fn encoded<J: Job>(output: J::Output) -> Vec<u64> {
 
 #[cfg(test)]
 mod tests {
-    use drop7_work::SIGNATURE;
+    use drop7_jobs::SIGNATURE;
 
     use super::*;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use drop7_core::kernel::KnownBoard;
 use drop7_core::search::engine::{StopCheck, Stopped};
 use drop7_core::{Kernel, Mode, Sequence};
+use drop7_jobs::wire::{self, BadMessage, bad};
+use drop7_jobs::{Context, Job};
 use drop7_proto::v1::{self, job, result, task};
-use drop7_work::wire::{self, BadMessage, bad};
-use drop7_work::{Context, Job};
 
 use crate::beam::{Beam, Layer, Line, Path};
 use crate::network::Network;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use drop7_core::kernel::KnownPlayer;
 use drop7_core::{Sequence, Stop};
-use drop7_work::{Executor, Limits, RunError, Share};
+use drop7_jobs::{Executor, Limits, RunError, Share};
 use serde::Serialize;
 use web_time::Instant;
 

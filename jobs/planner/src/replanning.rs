@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::{Column, Sequence, Stop};
-use drop7_work::{Executor, RunError};
+use drop7_jobs::{Executor, RunError};
 
 use crate::{Effort, Guide, IllegalDrop, Plan, Request, plan};
 

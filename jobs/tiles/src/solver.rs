@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::Stop;
+use drop7_jobs::{Executor, Limits, Progress, RunError, Share};
 use drop7_puzzles::tiles::{Board, Budget, Pass, Scoring, Search, Solution};
-use drop7_work::{Executor, Limits, Progress, RunError, Share};
 use serde::Serialize;
 use web_time::Instant;
 

@@ -3,7 +3,7 @@
 use drop7_core::kernel::Planes;
 use drop7_core::search::engine::{Draws, Drops, Goal, Lookahead, Node, Searcher, Stopped};
 use drop7_core::{Clock, Disc, Kernel};
-use drop7_work::Context;
+use drop7_jobs::Context;
 
 use crate::{Recipe, SelfPlayJob};
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use drop7_work::Author;
+use drop7_jobs::Author;
 
 use crate::training::Training;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use drop7_core::network::{BadNetwork, Features, Network, Shape};
 use drop7_core::{Kernel, Stop};
+use drop7_jobs::{Executor, Limits, RunError};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
-use drop7_work::{Executor, Limits, RunError};
 use tracing::{debug, info, warn};
 use web_time::Instant;
 

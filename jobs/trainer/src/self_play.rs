@@ -8,7 +8,7 @@ use drop7_core::network::{Afterstate, GrayStep};
 use drop7_core::search::Objective;
 use drop7_core::search::engine::{Draws, Drops, Goal, Stopped};
 use drop7_core::{Clock, Column, Kernel, Mode, Opening, Rules};
-use drop7_work::Context;
+use drop7_jobs::Context;
 
 use crate::SelfPlayJob;
 use crate::label::Labeller;

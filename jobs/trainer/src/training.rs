@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use drop7_core::Kernel;
 use drop7_core::network::Network;
-use drop7_work::{Author, Executor, Limits, RunError};
+use drop7_jobs::{Author, Executor, Limits, RunError};
 use tracing::info;
 use web_time::Instant;
 

@@ -9,7 +9,7 @@
 mod messages;
 
 use drop7_proto::v1;
-use drop7_work::wire;
+use drop7_jobs::wire;
 use messages::FromTab;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -13,8 +13,8 @@ use drop7_proto::v1;
 use drop7_puzzles::tiles;
 use drop7_tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
-use drop7_work::{AdviceJob, SearchJob, SearchTask};
-use drop7_work::{Context, Job};
+use drop7_jobs::{AdviceJob, SearchJob, SearchTask};
+use drop7_jobs::{Context, Job};
 use prost::Message;
 
 /// Searches, each with a task that suits it.

@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use data_encoding::HEXLOWER;
+use drop7_jobs::{AnyJob, wire};
 use drop7_proto::{BadMessage, v1};
-use drop7_work::{AnyJob, wire};
 use tonic::Status;
 
 use super::Tab;

@@ -3,8 +3,8 @@
 use drop7_coordinator::{Answer, Batch, Cluster, Question, Stop};
 use drop7_core::search::Settings;
 use drop7_core::{Column, FullColumn, Position};
+use drop7_jobs::wire::{BadMessage, bad};
 use drop7_proto::v1::{BatchRequest, BatchResponse, batch_response};
-use drop7_work::wire::{BadMessage, bad};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::Sender;
 use tonic::{Status, Streaming};

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use drop7_core::search::{Advice, Budget, Settings, Verdict};
 use drop7_core::{Clock, Mode, Position};
+use drop7_jobs::wire::{BadMessage, bad, decode_objective, decode_rules, encode_objective};
 use drop7_proto::v1;
-use drop7_work::wire::{BadMessage, bad, decode_objective, decode_rules, encode_objective};
 
 use crate::searches::MAX_TIME;
 

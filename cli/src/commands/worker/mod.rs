@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use drop7_pool::Machine;
+use drop7_jobs::pool::Machine;
 use drop7_proto::{JoinCode, ListenError};
 use drop7_worker::{BrowserPort, Listen, Options, lower_priority};
 

@@ -8,9 +8,9 @@ use std::time::Duration;
 use drop7_core::search::engine::Stopped;
 use drop7_core::search::{BadSettings, Budget, Settings};
 use drop7_core::{Deal, Kernel, Opening, Player};
+use drop7_jobs::wire::{self, BadMessage, bad};
+use drop7_jobs::{Context, Job};
 use drop7_proto::v1::{self, job, result, task};
-use drop7_work::wire::{self, BadMessage, bad};
-use drop7_work::{Context, Job};
 use players::{RandomPlayer, SearchPlayer};
 
 use crate::conditions::Conditions;

@@ -6,9 +6,9 @@ use drop7_core::Kernel;
 use drop7_core::search::Table;
 use parking_lot::Mutex;
 
-use crate::semaphore::FairSemaphore;
+use crate::pool::semaphore::FairSemaphore;
 
-/// A number of cores and one table, shared fairly by any number of [`ThreadPool`](crate::ThreadPool)s.
+/// A number of cores and one table, shared fairly by any number of [`ThreadPool`](crate::pool::ThreadPool)s.
 pub struct Machine {
     threads: usize,
     kernel: Kernel,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::{Deal, Script, Stop};
-use drop7_work::{Author, PROGRESS_LOG, RunError};
+use drop7_jobs::{Author, PROGRESS_LOG, RunError};
 use tracing::{info, warn};
 use web_time::Instant;
 

@@ -5,8 +5,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use drop7_jobs::SIGNATURE;
 use drop7_storage::{Claim, Document, StorageError};
-use drop7_work::SIGNATURE;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Record;

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use drop7_core::{Deal, Kernel, Stop};
+use drop7_jobs::{Author, Executor, Limits, RunError};
 use drop7_text::printable;
-use drop7_work::{Author, Executor, Limits, RunError};
 use parking_lot::Mutex;
 
 use crate::conditions::Conditions;

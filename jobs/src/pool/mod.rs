@@ -1,6 +1,4 @@
 //! Runs tasks of any kind on plain threads, which share a machine's cores fairly.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod machine;
 mod pool;

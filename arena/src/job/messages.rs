@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use drop7_core::{Deal, Game, Number, SIZE, Script};
+use drop7_jobs::wire::{BadMessage, MAX_SCORE, bad};
 use drop7_proto::v1::task::Kind;
 use drop7_proto::v1::{self};
-use drop7_work::wire::{BadMessage, MAX_SCORE, bad};
 
 use crate::game::Record;
 

@@ -5,6 +5,8 @@
 mod advice;
 mod executor;
 mod job;
+#[cfg(feature = "threads")]
+pub mod pool;
 mod ready;
 mod registry;
 mod search;

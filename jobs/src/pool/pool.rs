@@ -11,10 +11,10 @@ use std::time::Duration;
 use drop7_core::search::Table;
 use drop7_core::search::engine::Stopped;
 use drop7_core::stopwatch::processor_time;
-use drop7_work::{Context, ReadyTask};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use crate::Machine;
+use crate::pool::Machine;
+use crate::{Context, ReadyTask};
 
 /// Stop checks between two readings of a thread's processor time.
 const CHECKS_A_READING: u64 = 64;

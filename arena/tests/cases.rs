@@ -9,7 +9,7 @@ use drop7_arena::tournament::Record;
 use drop7_arena::{ArenaJob, Conditions, GameError, Summary};
 use drop7_core::search::{Objective, Settings, Solver, Table, solve};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, Number, Position, Script};
-use drop7_work::{Context, Job};
+use drop7_jobs::{Context, Job};
 
 fn settings(objective: Objective, depth: u32) -> Settings {
     let mut settings = Settings::new(objective);
