@@ -10,6 +10,7 @@ pub mod pool;
 mod ready;
 mod registry;
 mod search;
+pub mod tiles;
 pub mod wire;
 
 pub use advice::{AdviceJob, TimedAdvice};

@@ -226,7 +226,7 @@ fn each_record_replays_to_its_score_on_its_standard_position() {
             .unwrap();
         let records = concat!(env!("CARGO_MANIFEST_DIR"), "/../puzzles/records");
         let record = read(format!("{records}/{position:02}.json"));
-        let line: drop7_tiles::saved::GivenLine = serde_json::from_str(&record).unwrap();
+        let line: drop7_jobs::tiles::saved::GivenLine = serde_json::from_str(&record).unwrap();
         let replayed = line
             .replay(&board, drop7_puzzles::tiles::Scoring::Standard)
             .unwrap();

@@ -20,7 +20,7 @@ pub fn kinds_of_work() -> drop7_jobs::Registry {
         .with::<drop7_arena::ArenaJob>()
         .with::<drop7_trainer::SelfPlayJob>()
         .with::<drop7_planner::PlanJob>()
-        .with::<drop7_tiles::TilesJob>()
+        .with::<drop7_jobs::tiles::TilesJob>()
 }
 
 /// Boards from strong self-play, each with its disc and drops left.

@@ -6,11 +6,11 @@ use drop7_arena::{ArenaJob, Conditions};
 use drop7_core::hash::mix;
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
+use drop7_jobs::tiles::TilesJob;
 use drop7_jobs::{Context, Job, wire};
 use drop7_planner::{Island, PlanJob};
 use drop7_proto::v1;
 use drop7_puzzles::tiles::{self, Pass, Scoring};
-use drop7_tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
 use prost::Message;
 

@@ -11,7 +11,7 @@ use drop7_core::{Kernel, Mode, Sequence};
 use drop7_planner::{Island, PlanJob};
 use drop7_proto::v1;
 use drop7_puzzles::tiles;
-use drop7_tiles::TilesJob;
+use drop7_jobs::tiles::TilesJob;
 use drop7_trainer::SelfPlayJob;
 use drop7_jobs::{AdviceJob, SearchJob, SearchTask};
 use drop7_jobs::{Context, Job};

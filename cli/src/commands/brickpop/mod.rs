@@ -5,10 +5,10 @@ mod phone;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use drop7_jobs::tiles::Solved;
 use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, lone_colour, picture};
 use drop7_puzzles::tiles::{Board, Scoring};
 use drop7_storage as storage;
-use drop7_tiles::Solved;
 use serde::Serialize;
 
 use super::tiles::{SolveFlags, steps};

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::Args;
+use drop7_jobs::tiles::Solved;
 use drop7_puzzles::brickpop::{Screenshot, Verdict};
 use drop7_puzzles::tiles::{Board, Scoring};
 use drop7_session::follower::Device;
-use drop7_tiles::Solved;
 
 use crate::adb::Phone;
 use crate::commands::phone::DeviceFlags;

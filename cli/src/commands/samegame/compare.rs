@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use drop7_jobs::tiles::saved::SavedGame;
 use drop7_puzzles::samegame::{Contest, Game, Standing, standings_of_games};
 use drop7_puzzles::tiles::Board;
 use drop7_storage::Document;
-use drop7_tiles::saved::SavedGame;
 
 use super::{ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use crossterm::event::KeyCode;
+use drop7_jobs::tiles::saved::SavedGame;
 use drop7_puzzles::samegame::{Game, Horizon, hint};
 use drop7_puzzles::tiles::{Board, Move};
 use drop7_storage::{Claim, Document};
-use drop7_tiles::saved::SavedGame;
 
 use super::{ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use drop7_jobs::tiles::saved::{self, CannotKeep, SavedGame};
 use drop7_planner::saved::fingerprint;
 use drop7_puzzles::samegame::{Game, Help};
 use drop7_puzzles::tiles::{Board, Scoring, Solution};
 use drop7_storage::{Claim, Document};
-use drop7_tiles::saved::{self, CannotKeep, SavedGame};
 use tracing::{info, warn};
 
 use crate::config::{self, WORTH_SAVING};

@@ -9,10 +9,10 @@ use checkpoint::Checkpoint;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use drop7_coordinator::log_targets::PROGRESS_LOG;
+use drop7_jobs::tiles::saved::{GivenLine, SavedGame};
+use drop7_jobs::tiles::{MAX_EFFORT, Request, Solved};
 use drop7_puzzles::tiles::{Board, Budget, Scoring, Solution};
 use drop7_storage::{Document, read_text};
-use drop7_tiles::saved::{GivenLine, SavedGame};
-use drop7_tiles::{MAX_EFFORT, Request, Solved};
 use tracing::{debug, info};
 
 use crate::failure::bad_input;
@@ -102,7 +102,7 @@ impl SolveFlags {
             }
             checkpoint.offer(best);
         };
-        Ok(drop7_tiles::solve(
+        Ok(drop7_jobs::tiles::solve(
             request,
             &mut cluster.executor(),
             &stop,

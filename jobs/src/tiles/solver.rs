@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::Stop;
-use drop7_jobs::{Executor, Limits, Progress, RunError, Share};
 use drop7_puzzles::tiles::{Board, Budget, Pass, Scoring, Search, Solution};
 use serde::Serialize;
 use web_time::Instant;
 
-use crate::TilesJob;
+use crate::tiles::TilesJob;
+use crate::{Executor, Limits, Progress, RunError, Share};
 
 /// A timed search waits this long past its time for a round that no machine has answered.
 const GRACE: Duration = Duration::from_millis(250);

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use drop7_core::search::engine::Stopped;
 use drop7_core::{Kernel, Mode};
-use drop7_jobs::wire::{self, BadMessage, bad};
-use drop7_jobs::{Context, Job};
 use drop7_proto::v1::{self, job, result, task, tile_board};
 use drop7_puzzles::MAX_SIDE;
 use drop7_puzzles::tiles::{Board, Budget, Found, Move, Pass, Scoring};
+
+use crate::wire::{self, BadMessage, bad};
+use crate::{Context, Job};
 
 /// Runs passes on one board.
 #[derive(Clone, Debug)]

@@ -1,6 +1,4 @@
 //! Solves SameGame and Brick Pop on a cluster. A task is one pass of the solver's beam search.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod job;
 pub mod saved;
