@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use drop7_coordinator::{Cluster, DiscoveryOptions};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, OTHER_TRANSCRIPTION, Sequence, Stop};
-use drop7_planner::{
+use drop7_jobs::planner::{
     Effort, Guide, IllegalDrop, Plan, Request, plan, plan_on_this_thread, read_columns, saved,
     write_columns,
 };

@@ -5,6 +5,7 @@
 mod advice;
 mod executor;
 mod job;
+pub mod planner;
 #[cfg(feature = "threads")]
 pub mod pool;
 mod ready;

@@ -3,7 +3,7 @@
 use data_encoding::BASE64;
 use drop7_core::Kernel;
 use drop7_core::search::{Settings, Solver};
-use drop7_planner::{Guide, Plan, plan_on_this_thread};
+use drop7_jobs::planner::{Guide, Plan, plan_on_this_thread};
 use drop7_session::screen::{Example, Reading};
 use drop7_session::{ReviewedMove, Session};
 use serde::Deserialize;

@@ -12,7 +12,7 @@ use std::time::Duration;
 use advising::Advising;
 use drop7_core::Kernel;
 use drop7_core::search::Stopwatch;
-use drop7_planner::Guide;
+use drop7_jobs::planner::Guide;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tasks::Tasks;

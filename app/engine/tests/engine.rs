@@ -95,7 +95,7 @@ fn the_committed_module_is_built_from_these_sources() {
         "core/src",
         "arena/src",
         "jobs/benchmark/src",
-        "jobs/planner/data",
+        "jobs/data",
         "jobs/planner/src",
         "jobs/tiles/src",
         "jobs/trainer/src",

@@ -9,7 +9,7 @@ use drop7_coordinator::{
 };
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_core::{Column, Position, Sequence};
-use drop7_planner::{Guide, GuideError, Plan};
+use drop7_jobs::planner::{Guide, GuideError, Plan};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};

@@ -6,7 +6,7 @@ use clap::Args;
 use drop7_coordinator::{Adviser, Cluster, Stop};
 use drop7_core::Mode;
 use drop7_core::search::TimeManager;
-use drop7_planner::{Guide, Plan};
+use drop7_jobs::planner::{Guide, Plan};
 use drop7_session::Session;
 use drop7_session::follower::{FollowError, Follower, News, Start};
 use drop7_storage::{Claim, Document};

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use drop7_core::{Column, Sequence};
-use drop7_planner::{Plan, read_columns, write_columns};
+use drop7_jobs::planner::{Plan, read_columns, write_columns};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = drop7_text::decode(bytes);

@@ -8,7 +8,7 @@ use drop7_arena::ArenaJob;
 use drop7_core::search::engine::{Block, BlockParts, Rounds, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
-use drop7_planner::{Island, PlanJob};
+use drop7_jobs::planner::{Island, PlanJob};
 use drop7_proto::v1;
 use drop7_puzzles::tiles;
 use drop7_jobs::tiles::TilesJob;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use drop7_core::Sequence;
-use drop7_planner::{Plan, Request, saved};
+use drop7_jobs::planner::{Plan, Request, saved};
 use drop7_storage::Claim;
 use tracing::info;
 

@@ -11,7 +11,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use drop7_coordinator::log_targets::PROGRESS_LOG;
 use drop7_core::Sequence;
-use drop7_planner::{
+use drop7_jobs::planner::{
     Effort, MAX_EFFORT, MAX_PLAN_BYTES, Plan, Planned, Request, Status, read_columns, saved,
     write_columns,
 };
@@ -160,7 +160,7 @@ impl PlanCommand {
                 warn!("{error}");
             }
         };
-        Ok(drop7_planner::plan(
+        Ok(drop7_jobs::planner::plan(
             request,
             &mut cluster.executor(),
             &stop,

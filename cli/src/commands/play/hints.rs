@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use drop7_coordinator::{Adviser, Cluster, Share, Stop, Update};
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_core::{Column, Grid, Position};
-use drop7_planner::Guide;
+use drop7_jobs::planner::Guide;
 use drop7_session::{Input, Session};
 
 pub(super) enum Hint {

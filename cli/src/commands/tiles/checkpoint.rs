@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use drop7_jobs::planner::saved::fingerprint;
 use drop7_jobs::tiles::saved::{self, CannotKeep, SavedGame};
-use drop7_planner::saved::fingerprint;
 use drop7_puzzles::samegame::{Game, Help};
 use drop7_puzzles::tiles::{Board, Scoring, Solution};
 use drop7_storage::{Claim, Document};

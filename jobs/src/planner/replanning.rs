@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::{Column, Sequence, Stop};
-use drop7_jobs::{Executor, RunError};
 
-use crate::{Effort, Guide, IllegalDrop, Plan, Request, plan};
+use crate::planner::{Effort, Guide, IllegalDrop, Plan, Request, plan};
+use crate::{Executor, RunError};
 
 /// Why there is no plan.
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +29,7 @@ impl Guide {
         deal: &Arc<Sequence>,
         played: &[Column],
         time: Option<Duration>,
-        executor: &mut dyn Executor<crate::PlanJob>,
+        executor: &mut dyn Executor<crate::planner::PlanJob>,
         stop: &Stop,
     ) -> Result<Plan, GuideError> {
         self.plan_after(deal, played, |played| {

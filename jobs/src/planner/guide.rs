@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use drop7_core::{Column, Sequence};
 
-use crate::{IllegalDrop, Plan};
+use crate::planner::{IllegalDrop, Plan};
 
 /// The plans kept besides the best known, so that undoing a slip needs no search.
 const REMEMBERED: usize = 8;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use drop7_core::kernel::KnownBoard;
 use drop7_core::search::engine::{StopCheck, Stopped};
 use drop7_core::{Kernel, Mode, Sequence};
-use drop7_jobs::wire::{self, BadMessage, bad};
-use drop7_jobs::{Context, Job};
 use drop7_proto::v1::{self, job, result, task};
 
-use crate::beam::{Beam, Layer, Line, Path};
-use crate::network::Network;
+use crate::planner::beam::{Beam, Layer, Line, Path};
+use crate::planner::network::Network;
+use crate::wire::{self, BadMessage, bad};
+use crate::{Context, Job};
 
 /// Searches islands of one deal.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use drop7_core::hash::below;
 use drop7_core::kernel::KnownBoard;
 use drop7_learning::Crowd;
 
-use crate::features::load;
+use crate::planner::features::load;
 
 /// Points of rank. It was tuned on shuffles of the real deal.
 const CROWDING: f32 = 15_000.0;

@@ -4,10 +4,10 @@ use drop7_core::kernel::{KnownBoard, KnownDrop, Tally};
 use drop7_core::search::engine::{StopCheck, Stopped};
 use drop7_core::{Column, Kernel, SIZE, Sequence};
 
-use crate::evaluator::Evaluator;
-use crate::features::Outlook;
-use crate::network::Network;
-use crate::selection::{BoardSet, select};
+use crate::planner::evaluator::Evaluator;
+use crate::planner::features::Outlook;
+use crate::planner::network::Network;
+use crate::planner::selection::{BoardSet, select};
 
 /// Boards evaluated between two looks at the stop flag.
 const BETWEEN_CHECKS: usize = 960;

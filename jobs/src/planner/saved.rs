@@ -8,7 +8,7 @@ use drop7_core::{Column, Sequence};
 use drop7_storage::{Claim, Document, StorageError};
 use serde::{Deserialize, Serialize};
 
-use crate::Plan;
+use crate::planner::Plan;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedPlan {
@@ -19,9 +19,9 @@ pub(crate) struct SavedPlan {
 }
 
 impl Document for SavedPlan {
-    const VERSION: u32 = crate::notation::FORMAT;
+    const VERSION: u32 = crate::planner::notation::FORMAT;
     const NAME: &str = "saved plan";
-    const MAX_BYTES: usize = crate::MAX_PLAN_BYTES;
+    const MAX_BYTES: usize = crate::planner::MAX_PLAN_BYTES;
     const IS_PRIVATE: bool = true;
 }
 

@@ -1,7 +1,5 @@
 //! Plans whole games whose deal is known, as Sequence mode's is: a beam search, guided by a small
 //! network, and shared out as islands.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod beam;
 mod evaluator;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use drop7_core::kernel::KnownPlayer;
 use drop7_core::{Kernel, Sequence};
 
-use crate::beam::Beam;
-use crate::frontier::{FinishedGame, Frontier};
-use crate::{IllegalDrop, Plan};
+use crate::planner::beam::Beam;
+use crate::planner::frontier::{FinishedGame, Frontier};
+use crate::planner::{IllegalDrop, Plan};
 
 /// The plan that one beam of that `width` finds after the drops `played`. It goes on as `other`
 /// from where it can.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use drop7_core::kernel::{KnownBoard, KnownPlayer};
 use drop7_core::{Column, Sequence};
 
-use crate::Plan;
-use crate::beam::{Line, Path, drop_at};
-use crate::job::{Island, Survivors};
-use crate::selection::{BoardSet, select};
+use crate::planner::Plan;
+use crate::planner::beam::{Line, Path, drop_at};
+use crate::planner::job::{Island, Survivors};
+use crate::planner::selection::{BoardSet, select};
 
 /// The drops between two meetings of the islands.
 const EPOCH: usize = 10;

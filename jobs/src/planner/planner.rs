@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use drop7_core::kernel::KnownPlayer;
 use drop7_core::{Sequence, Stop};
-use drop7_jobs::{Executor, Limits, RunError, Share};
 use serde::Serialize;
 use web_time::Instant;
 
-use crate::beam::Beam;
-use crate::frontier::{FinishedGame, Frontier, Route};
-use crate::job::{PlanJob, Survivors};
-use crate::timer::EpochTimer;
-use crate::{MAX_EFFORT, Plan};
+use crate::planner::beam::Beam;
+use crate::planner::frontier::{FinishedGame, Frontier, Route};
+use crate::planner::job::{PlanJob, Survivors};
+use crate::planner::timer::EpochTimer;
+use crate::planner::{MAX_EFFORT, Plan};
+use crate::{Executor, Limits, RunError, Share};
 
 /// The width of the beam that turns an unfinished pass into a whole plan.
 const QUICK_WIDTH: usize = 24;

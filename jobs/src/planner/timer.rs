@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::MAX_EFFORT;
+use crate::planner::MAX_EFFORT;
 
 /// The part of the time left that is planned for. The rest absorbs a slow last epoch.
 const PLANNED: f64 = 0.94;

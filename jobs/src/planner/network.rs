@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use drop7_learning::{Head, HeadOutput};
 use fearless_simd::Simd;
 
-use crate::features::{Features, ROWS, STAKES};
+use crate::planner::features::{Features, ROWS, STAKES};
 
 pub(crate) const WIDE: usize = 96;
 const NARROW: usize = 64;
@@ -26,7 +26,7 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) const FILE: &[u8] = include_bytes!("../data/network.i16");
+    pub(crate) const FILE: &[u8] = include_bytes!("../../data/network.i16");
 
     pub(crate) fn embedded() -> &'static Self {
         static EMBEDDED: LazyLock<Box<Network>> =

@@ -6,8 +6,8 @@ use drop7_core::kernel::KnownPlayer;
 use drop7_core::{Column, Deal, Game, Grid, IllegalMove, Mode, Sequence};
 use serde::Serialize;
 
-use crate::frontier::trajectory;
-use crate::notation::read_columns;
+use crate::planner::frontier::trajectory;
+use crate::planner::notation::read_columns;
 
 /// Legal drops from the start of a deal. The only way to make one is to replay them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -44,7 +44,7 @@ impl Plan {
     pub fn best() -> Self {
         static BEST: LazyLock<Plan> = LazyLock::new(|| {
             let columns =
-                read_columns(include_str!("../data/best-plan.txt")).expect("a test reads it");
+                read_columns(include_str!("../../data/best-plan.txt")).expect("a test reads it");
             Plan::replay(&Sequence::real(), columns).expect("a test replays it")
         });
         BEST.clone()

@@ -1,6 +1,6 @@
 //! Trains the planner's network further, and writes it over `data/network.i16`.
 
-use drop7_planner::{TrainingOptions, train};
+use drop7_jobs::planner::{TrainingOptions, train};
 
 fn main() -> std::io::Result<()> {
     let mut scores = Vec::new();
