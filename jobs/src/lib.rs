@@ -12,6 +12,7 @@ mod ready;
 mod registry;
 mod search;
 pub mod tiles;
+pub mod trainer;
 pub mod wire;
 
 pub use advice::{AdviceJob, TimedAdvice};

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use drop7_coordinator::Share;
 use drop7_core::Mode;
 use drop7_jobs::Executor;
-use drop7_trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
+use drop7_jobs::trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
 use serde::Serialize;
 
 use crate::failure::bad_input;

@@ -8,10 +8,10 @@ use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
 use drop7_jobs::planner::{Island, PlanJob};
 use drop7_jobs::tiles::TilesJob;
+use drop7_jobs::trainer::SelfPlayJob;
 use drop7_jobs::{Context, Job, wire};
 use drop7_proto::v1;
 use drop7_puzzles::tiles::{self, Pass, Scoring};
-use drop7_trainer::SelfPlayJob;
 use prost::Message;
 
 use crate::positions;

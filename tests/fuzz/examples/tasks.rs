@@ -12,7 +12,7 @@ use drop7_jobs::planner::{Island, PlanJob};
 use drop7_proto::v1;
 use drop7_puzzles::tiles;
 use drop7_jobs::tiles::TilesJob;
-use drop7_trainer::SelfPlayJob;
+use drop7_jobs::trainer::SelfPlayJob;
 use drop7_jobs::{AdviceJob, SearchJob, SearchTask};
 use drop7_jobs::{Context, Job};
 use prost::Message;

@@ -4,12 +4,12 @@ use drop7_core::network::{Afterstate, GrayStep, Network};
 use drop7_core::search::engine::{Goal, Stopped};
 use drop7_core::search::{Budget, Objective};
 use drop7_core::{Clock, Kernel, Rules};
-use drop7_jobs::wire::{self, BadMessage, MAX_SCORE, bad};
-use drop7_jobs::{Context, Job};
 use drop7_proto::v1::{self, job, result, task};
 
-use crate::Recipe;
-use crate::self_play::{Episode, SelfPlay, TrainingSample};
+use crate::trainer::Recipe;
+use crate::trainer::self_play::{Episode, SelfPlay, TrainingSample};
+use crate::wire::{self, BadMessage, MAX_SCORE, bad};
+use crate::{Context, Job};
 
 /// One version of the network, playing.
 pub struct SelfPlayJob {

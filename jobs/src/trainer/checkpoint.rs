@@ -4,10 +4,10 @@
 use drop7_core::network::{Features, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::learner::Learner;
-use crate::model::Model;
-use crate::unfinished::{Unfinished, UnfinishedHeader};
-use crate::{Progress, Recipe};
+use crate::trainer::learner::Learner;
+use crate::trainer::model::Model;
+use crate::trainer::unfinished::{Unfinished, UnfinishedHeader};
+use crate::trainer::{Progress, Recipe};
 
 pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 

@@ -1,6 +1,4 @@
 //! Learns the evaluator from self-play, and writes the network that `drop7-core` embeds.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod backprop;
 mod checkpoint;

@@ -8,10 +8,10 @@ use drop7_core::network::{Afterstate, GrayStep};
 use drop7_core::search::Objective;
 use drop7_core::search::engine::{Draws, Drops, Goal, Stopped};
 use drop7_core::{Clock, Column, Kernel, Mode, Opening, Rules};
-use drop7_jobs::Context;
 
-use crate::SelfPlayJob;
-use crate::label::Labeller;
+use crate::Context;
+use crate::trainer::SelfPlayJob;
+use crate::trainer::label::Labeller;
 
 /// The share of moves played at random, besides a game's run of them.
 const EXPLORATION: f64 = 0.01;

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use crate::CurvePoint;
+use crate::trainer::CurvePoint;
 
 const WIDTH: f64 = 560.0;
 const HEIGHT: f64 = 280.0;

@@ -1,6 +1,6 @@
 //! Samples waiting to be learned. Mixing many games keeps a batch's samples unrelated.
 
-use crate::self_play::TrainingSample;
+use crate::trainer::self_play::TrainingSample;
 
 const MOST_KEPT: u64 = 1 << 18;
 

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use drop7_core::network::{BadNetwork, Features, Network, Shape};
 use drop7_core::{Kernel, Stop};
-use drop7_jobs::{Executor, Limits, RunError};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use tracing::{debug, info, warn};
 use web_time::Instant;
 
-use crate::checkpoint::{self, BadCheckpoint, Checkpoint, MAX_CHECKPOINT_BYTES};
-use crate::learner::Learner;
-use crate::model::Model;
-use crate::rollback::Snapshots;
-use crate::training::Training;
-use crate::{Progress, Recipe, SelfPlayJob};
+use crate::trainer::checkpoint::{self, BadCheckpoint, Checkpoint, MAX_CHECKPOINT_BYTES};
+use crate::trainer::learner::Learner;
+use crate::trainer::model::Model;
+use crate::trainer::rollback::Snapshots;
+use crate::trainer::training::Training;
+use crate::trainer::{Progress, Recipe, SelfPlayJob};
+use crate::{Executor, Limits, RunError};
 
 const NETWORK: FileKind = FileKind {
     name: "drop7 network",

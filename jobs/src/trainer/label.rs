@@ -3,9 +3,9 @@
 use drop7_core::kernel::Planes;
 use drop7_core::search::engine::{Draws, Drops, Goal, Lookahead, Node, Searcher, Stopped};
 use drop7_core::{Clock, Disc, Kernel};
-use drop7_jobs::Context;
 
-use crate::{Recipe, SelfPlayJob};
+use crate::Context;
+use crate::trainer::{Recipe, SelfPlayJob};
 
 /// The most successors weighed for each drop. With fewer, the best column is too often the one
 /// with the luckiest sample.

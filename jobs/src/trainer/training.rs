@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use drop7_core::Kernel;
 use drop7_core::network::Network;
-use drop7_jobs::{Author, Executor, Limits, RunError};
 use tracing::info;
 use web_time::Instant;
 
-use crate::checkpoint::{self, Checkpoint};
-use crate::learner::Learner;
-use crate::self_play::{Episode, Variation};
-use crate::unfinished::{Interval, Unfinished};
-use crate::{CurvePoint, Progress, Recipe, SelfPlayJob};
+use crate::trainer::checkpoint::{self, Checkpoint};
+use crate::trainer::learner::Learner;
+use crate::trainer::self_play::{Episode, Variation};
+use crate::trainer::unfinished::{Interval, Unfinished};
+use crate::trainer::{CurvePoint, Progress, Recipe, SelfPlayJob};
+use crate::{Author, Executor, Limits, RunError};
 
 const BATCH: usize = 2048;
 /// The average of the weights spans about one part in this many of the steps so far.

@@ -7,11 +7,11 @@ use drop7_core::{Kernel, SIZE};
 use parking_lot::Mutex;
 use pulp::Arch;
 
-use crate::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
-use crate::floats::{Floats, LINE, arch_of, transpose};
-use crate::model::Model;
-use crate::optimiser::{DenseOptimiser, update_row};
-use crate::self_play::TrainingSample;
+use crate::trainer::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
+use crate::trainer::floats::{Floats, LINE, arch_of, transpose};
+use crate::trainer::model::Model;
+use crate::trainer::optimiser::{DenseOptimiser, update_row};
+use crate::trainer::self_play::TrainingSample;
 
 /// A model, and the optimiser's memory of its gradients.
 pub(crate) struct Learner {
@@ -237,8 +237,8 @@ mod tests {
     use drop7_core::network::{Evaluator, Features, Network};
 
     use super::*;
-    use crate::SelfPlayJob;
-    use crate::self_play::Episode;
+    use crate::trainer::SelfPlayJob;
+    use crate::trainer::self_play::Episode;
 
     fn samples() -> Vec<TrainingSample> {
         first_samples(2 * PART)

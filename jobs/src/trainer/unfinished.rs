@@ -5,8 +5,8 @@ use drop7_core::network::{Afterstate, GrayStep, Network};
 use drop7_core::{Clock, Mode};
 use serde::{Deserialize, Serialize};
 
-use crate::self_play::TrainingSample;
-use crate::shuffle::ShuffleBuffer;
+use crate::trainer::self_play::TrainingSample;
+use crate::trainer::shuffle::ShuffleBuffer;
 
 /// Four planes, then the level, the drops left with the gray's step in the upper half, and the points,
 /// all little-endian.
