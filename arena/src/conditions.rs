@@ -26,21 +26,23 @@ impl From<Mode> for Conditions {
 }
 
 impl Conditions {
-    pub(crate) fn game(&self, deal: &Deal) -> Game {
+    /// The game of `deal`, before its first move.
+    pub fn game(&self, deal: &Deal) -> Game {
         match deal {
             Deal::Seeded(seed) => Game::with_opening(self.rules, *seed, self.opening),
             _ => Game::new(self.rules, deal.clone()),
         }
     }
 
-    pub(crate) fn meter(&self, kernel: Kernel) -> Option<LuckMeter> {
+    /// The meter for one game, if luck is measured.
+    pub fn meter(&self, kernel: Kernel) -> Option<LuckMeter> {
         self.measures_luck
             .then(|| LuckMeter::new(kernel, self.rules))
     }
 
     /// Names a player under these conditions. Saved results belong together only if their names
     /// are equal, so this text is part of the file's format.
-    pub(crate) fn name(&self, player: &str) -> String {
+    pub fn name(&self, player: &str) -> String {
         let mut name = format!("{player} --mode {}", self.rules.mode());
         if self.rules.mode() != Mode::Hardcore {
             name += &format!(" --gray-chance {}", self.rules.gray_chance());

@@ -42,7 +42,8 @@ pub enum GameError {
     Move(#[from] IllegalMove),
 }
 
-pub(crate) fn play_game(
+/// Plays `game` to its end. `stopwatch` times the moves, and a `meter` adds up the luck.
+pub fn play_game(
     player: &mut dyn Player,
     mut game: Game,
     mut meter: Option<LuckMeter>,

@@ -17,20 +17,16 @@ mod conditions;
 pub mod d7p;
 mod game;
 mod histogram;
-mod job;
 mod luck;
 mod results;
-mod runner;
-mod schedule;
+#[cfg(feature = "system")]
 mod series;
 mod summary;
 pub mod tournament;
-mod trace;
 
 pub use calibration::Calibration;
-pub use conditions::Conditions;
 pub use game::GameError;
-pub use job::ArenaJob;
 pub use results::Results;
+#[cfg(feature = "system")]
 pub use series::play;
 pub use summary::{Comparison, Estimate, Summary};

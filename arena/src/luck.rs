@@ -11,7 +11,8 @@ use drop7_core::{Column, Ending, Kernel, Position, Rules, Turn};
 /// The ways of ending that are weighed for each drop. Fewer add noise, and no bias.
 const SUCCESSORS: f64 = 32.0;
 
-pub(crate) struct LuckMeter {
+/// Adds up one game's luck.
+pub struct LuckMeter {
     network: Network,
     lookahead: Lookahead,
     pub(crate) luck: f64,

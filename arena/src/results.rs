@@ -5,7 +5,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use drop7_jobs::SIGNATURE;
 use drop7_storage::{Claim, Document, StorageError};
 use serde::{Deserialize, Serialize};
 
@@ -25,18 +24,6 @@ pub struct Setup {
     pub seed: u64,
     /// Games in all shards together.
     pub planned: u64,
-}
-
-impl Setup {
-    /// `planned` games by `player`, from `seed` up.
-    pub(crate) fn new(player: String, seed: u64, planned: u64) -> Self {
-        Self {
-            player,
-            signature: format!("{SIGNATURE:016x}"),
-            seed,
-            planned,
-        }
-    }
 }
 
 impl fmt::Display for Setup {
@@ -124,12 +111,12 @@ impl Document for Results {
 }
 
 impl Results {
-    /// No games yet.
-    pub(crate) fn new(setup: Setup) -> Self {
+    /// No games yet, of one player or of one `versus` another.
+    pub fn new(setup: Setup, versus: Option<Setup>) -> Self {
         Self {
             setup,
             records: BTreeMap::new(),
-            versus: None,
+            versus: versus.map(|own| Box::new(Self::new(own, None))),
         }
     }
 
@@ -145,8 +132,18 @@ impl Results {
         self.setup.planned
     }
 
+    /// Each finished game by its number.
+    pub fn records(&self) -> &BTreeMap<u64, Record> {
+        &self.records
+    }
+
+    /// Adds the game of that number.
+    pub fn insert(&mut self, game: u64, record: Record) {
+        self.records.insert(game, record);
+    }
+
     /// The numbers of the games in `shard` that are still to play.
-    pub(crate) fn unplayed(&self, shard: Shard) -> Vec<u64> {
+    pub fn unplayed(&self, shard: Shard) -> Vec<u64> {
         let games = (0..self.setup.planned.min(MAX_GAMES)).filter(|game| shard.holds(*game));
         games
             .filter(|game| !self.records.contains_key(game))
@@ -154,7 +151,7 @@ impl Results {
     }
 
     /// The games of the first player, or else of the second.
-    pub(crate) fn player(&mut self, index: usize) -> &mut Self {
+    pub fn player(&mut self, index: usize) -> &mut Self {
         if index == 0 {
             self
         } else {
@@ -163,7 +160,7 @@ impl Results {
     }
 
     /// Leaves out a second player that was only in the file.
-    pub(crate) fn with_players(self, count: usize) -> Self {
+    pub fn with_players(self, count: usize) -> Self {
         Self {
             versus: self.versus.filter(|_| count > 1),
             ..self
@@ -171,7 +168,7 @@ impl Results {
     }
 
     /// Forgets these games of these players.
-    pub(crate) fn withdraw(&mut self, games: &[(usize, u64)]) {
+    pub fn withdraw(&mut self, games: &[(usize, u64)]) {
         for (player, game) in games {
             self.player(*player).records.remove(game);
         }
@@ -203,7 +200,7 @@ impl Results {
     }
 
     /// Adds the games of `shard` to the file, and takes all others from it. Both lose the `spoiled`.
-    pub(crate) fn synchronise(
+    pub fn synchronise(
         &mut self,
         path: &Path,
         shard: Shard,

@@ -15,12 +15,13 @@ pub fn play(
     rules: Rules,
     seeds: Range<u64>,
 ) -> Result<Results, GameError> {
-    let planned = seeds.end.saturating_sub(seeds.start);
-    let mut results = Results::new(Setup::new(
-        "a library's player".into(),
-        seeds.start,
-        planned,
-    ));
+    let setup = Setup {
+        player: "a library's player".into(),
+        signature: String::new(),
+        seed: seeds.start,
+        planned: seeds.end.saturating_sub(seeds.start),
+    };
+    let mut results = Results::new(setup, None);
     for (number, seed) in (0..).zip(seeds) {
         results.records.insert(
             number,

@@ -1,10 +1,7 @@
-//! Arenas that run on a cluster, are saved, and may set two players against each other. These
-//! names may change in any release.
+//! The parts of an arena that runs on a cluster and is saved. They may change in any release.
 
-pub use crate::game::Record;
+pub use crate::conditions::Conditions;
+pub use crate::game::{Record, play_game};
 pub use crate::histogram::Histogram;
-pub use crate::job::search_flags;
+pub use crate::luck::LuckMeter;
 pub use crate::results::{BadResults, BadShard, MAX_GAMES, Setup, Shard};
-pub use crate::runner::{ClusterRunner, EngineRunner, Runner};
-pub use crate::schedule::{PlayError, Schedule};
-pub use crate::trace::{TRACE, write_trace};

@@ -3,6 +3,7 @@
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
 mod advice;
+pub mod arena;
 mod executor;
 mod job;
 pub mod planner;

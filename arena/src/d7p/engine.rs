@@ -65,7 +65,7 @@ pub fn read_reply(output: &mut impl BufRead) -> Option<Reply> {
 }
 
 /// A running program. Dropping this kills it, and every process that it started.
-pub(crate) struct Engine {
+pub struct Engine {
     child: Box<dyn ChildWrapper>,
     commands: Sender<String>,
     replies: Receiver<Reply>,
@@ -75,11 +75,12 @@ pub(crate) struct Engine {
     says_ready: bool,
     slowest_move: Duration,
     /// The wall-clock time that it has taken. Its processor time is not ours to read.
-    pub(crate) thought: Duration,
+    pub thought: Duration,
 }
 
 impl Engine {
-    pub(crate) fn start(command: &EngineCommand, stop: &Stop) -> Result<Self, PlayerError> {
+    /// Starts the program. Raising `stop` ends any wait for it.
+    pub fn start(command: &EngineCommand, stop: &Stop) -> Result<Self, PlayerError> {
         let mut program = Command::new(&command.words[0]);
         program
             .args(&command.words[1..])
@@ -165,7 +166,7 @@ impl Engine {
     }
 
     /// Fails if a move is still to come, for then each answer was taken for a later question.
-    pub(crate) fn check_in_step(&mut self) -> Result<(), PlayerError> {
+    pub fn check_in_step(&mut self) -> Result<(), PlayerError> {
         /// Beyond its slowest move, how long an engine that never says `readyok` is listened to.
         const QUIET: Duration = Duration::from_millis(5);
 

@@ -1,12 +1,14 @@
 //! D7P, drop7-bench's line protocol.
 
-pub(crate) mod engine;
+#[cfg(feature = "system")]
+mod engine;
 mod request;
 
 use std::io::{self, BufRead, Read};
 
 use drop7_core::{Column, Position};
-pub use engine::{EngineCommand, Reply, read_reply};
+#[cfg(feature = "system")]
+pub use engine::{Engine, EngineCommand, Reply, read_reply};
 use request::MAX_LINE_BYTES;
 pub use request::{BadRequest, Request, read_position};
 

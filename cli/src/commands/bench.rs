@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use clap::Args;
-use drop7_arena::tournament::search_flags;
 use drop7_benchmark as benchmark;
 use drop7_coordinator::{Adviser, Cluster, DiscoveryOptions, Stop};
 use drop7_core::search::{Objective, Settings};
 use drop7_core::{Kernel, Mode};
+use drop7_jobs::arena::search_flags;
 
 use crate::flags::{MachineFlags, kernel};
 use crate::output::print;

@@ -17,7 +17,7 @@ pub fn kinds_of_work() -> drop7_jobs::Registry {
     drop7_jobs::Registry::default()
         .with::<drop7_jobs::SearchJob>()
         .with::<drop7_jobs::AdviceJob>()
-        .with::<drop7_arena::ArenaJob>()
+        .with::<drop7_jobs::arena::ArenaJob>()
         .with::<drop7_jobs::trainer::SelfPlayJob>()
         .with::<drop7_jobs::planner::PlanJob>()
         .with::<drop7_jobs::tiles::TilesJob>()

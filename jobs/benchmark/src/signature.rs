@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use drop7_arena::{ArenaJob, Conditions};
+use drop7_arena::tournament::Conditions;
 use drop7_core::hash::mix;
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Deal, Kernel, Mode, Opening, Sequence};
+use drop7_jobs::arena::ArenaJob;
 use drop7_jobs::planner::{Island, PlanJob};
 use drop7_jobs::tiles::TilesJob;
 use drop7_jobs::trainer::SelfPlayJob;

@@ -7,11 +7,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, value_parser};
-use drop7_arena::tournament::{
-    BadResults, Histogram, MAX_GAMES, PlayError, Schedule, Shard, TRACE, write_trace,
-};
-use drop7_arena::{Conditions, Results};
+use drop7_arena::Results;
+use drop7_arena::tournament::{BadResults, Conditions, Histogram, MAX_GAMES, Shard};
 use drop7_core::{Mode, Opening, Script};
+use drop7_jobs::arena::{PlayError, Schedule, TRACE, write_trace};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use player::PlayerFlags;
 use report::Report;

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use clap::Parser;
 use drop7_arena::d7p::EngineCommand;
-use drop7_arena::tournament::{ClusterRunner, EngineRunner, Runner};
-use drop7_arena::{ArenaJob, Conditions};
+use drop7_arena::tournament::Conditions;
 use drop7_coordinator::Cluster;
 use drop7_core::Mode;
+use drop7_jobs::arena::{ArenaJob, ClusterRunner, EngineRunner, Runner};
 
 use crate::failure::bad_input;
 use crate::flags::{SearchFlags, parse_time};

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use drop7_arena::tournament::search_flags;
 use drop7_coordinator::Answer;
 use drop7_core::Column;
 use drop7_core::search::{Objective, Settings};
+use drop7_jobs::arena::search_flags;
 use drop7_session::Grade;
 use drop7_storage::{Claim, StorageError};
 use serde::{Deserialize, Serialize};

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use drop7_arena::tournament::Record;
 use drop7_core::{Deal, Game, Number, SIZE, Script};
-use drop7_jobs::wire::{BadMessage, MAX_SCORE, bad};
 use drop7_proto::v1::task::Kind;
 use drop7_proto::v1::{self};
 
-use crate::game::Record;
+use crate::wire::{BadMessage, MAX_SCORE, bad};
 
 pub(super) fn encode_deal(deal: &Deal) -> Kind {
     match deal {

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
+use drop7_arena::Results;
+use drop7_arena::tournament::Conditions;
 use drop7_core::{Board, Column, Disc, Mode};
 use drop7_storage::FileKind;
 use serde::Serialize;
 
-use crate::Results;
-use crate::conditions::Conditions;
-use crate::schedule::Schedule;
+use super::Schedule;
 
 /// A trace's file.
 pub const TRACE: FileKind = FileKind {
@@ -45,7 +45,7 @@ pub fn write_trace(
 ) -> io::Result<()> {
     let rules = conditions.rules;
     for (player, results) in (1..).zip([Some(results), results.versus()].into_iter().flatten()) {
-        for (&number, record) in &results.records {
+        for (&number, record) in results.records() {
             let mut game = conditions.game(&schedule.deal(number));
             let seed = schedule
                 .scripts

@@ -5,10 +5,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use drop7_arena::tournament::Record;
-use drop7_arena::{ArenaJob, Conditions, GameError, Summary};
+use drop7_arena::tournament::{Conditions, Record};
+use drop7_arena::{GameError, Summary};
 use drop7_core::search::{Objective, Settings, Solver, Table, solve};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, Number, Position, Script};
+use drop7_jobs::arena::ArenaJob;
 use drop7_jobs::{Context, Job};
 
 fn settings(objective: Objective, depth: u32) -> Settings {

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use drop7_arena::tournament::{BadResults, Record, Setup, Shard};
+use drop7_arena::{GameError, Results};
 use drop7_core::{Deal, Script, Stop};
-use drop7_jobs::{Author, PROGRESS_LOG, RunError};
 use tracing::{info, warn};
 use web_time::Instant;
 
-use crate::game::{GameError, Record};
-use crate::results::{BadResults, Results, Setup, Shard};
-use crate::runner::Runner;
+use super::Runner;
+use crate::{Author, PROGRESS_LOG, RunError, SIGNATURE};
 
 /// Threads idle at the end of a batch, so it should be long, but a stop loses it. Keeping its
 /// finished games would not do: short games finish first, and would pull the mean down.
@@ -56,13 +56,13 @@ impl Schedule<'_> {
         stop: &Stop,
         watch: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Results, PlayError> {
-        let mut players = runners.iter().map(|runner| {
-            let mut setup = Setup::new(runner.name(), self.seed, self.games);
-            setup.signature += &runner.version().unwrap_or_default();
-            Results::new(setup)
+        let mut setups = runners.iter().map(|runner| Setup {
+            player: runner.name(),
+            signature: format!("{SIGNATURE:016x}{}", runner.version().unwrap_or_default()),
+            seed: self.seed,
+            planned: self.games,
         });
-        let mut results = players.next().expect("there is a player");
-        results.versus = players.next().map(Box::new);
+        let mut results = Results::new(setups.next().expect("there is a player"), setups.next());
         // This also shows an unwritable folder now, and not after the first batch.
         self.keep(&mut results, &[])?;
         for (player, runner) in runners.iter_mut().enumerate() {
@@ -99,7 +99,7 @@ impl Schedule<'_> {
         stop: &Stop,
     ) -> Result<(), PlayError> {
         const REPLAYED: usize = 8;
-        let sample = || saved.records.iter().take(REPLAYED);
+        let sample = || saved.records().iter().take(REPLAYED);
         let deals = Vec::from_iter(sample().map(|(&game, _)| self.deal(game)));
         let played = runner.play(&deals, stop, &|_| {})?;
         let is_same = |((_, saved), (_, now)): ((_, &Record), &(_, Record))| {
@@ -134,7 +134,7 @@ impl Schedule<'_> {
                 .play(&deals, stop, &|now| watch(done + now, total))
                 .map(|records| {
                     for (&game, (author, record)) in batch.iter().zip(records) {
-                        results.player(player).records.insert(game, record);
+                        results.player(player).insert(game, record);
                         authors.insert((player, game), author);
                     }
                     done += batch.len();

@@ -4,7 +4,8 @@ use drop7_core::hash::{below, hash_words, mix};
 use drop7_core::kernel::Planes;
 use drop7_core::search::{ColumnAdvice, Settings, Solver};
 use drop7_core::{Column, Game, Player, PlayerError, Position};
-use drop7_jobs::Context;
+
+use crate::Context;
 
 /// Each game has its own table, so that no game's time depends on another's.
 const TABLE_BYTES: usize = 32 << 20;

@@ -1,20 +1,18 @@
 //! The arena as a kind of work: a task is a deal, and gives the record of its game.
 
-mod messages;
-mod players;
-
 use std::time::Duration;
 
+use drop7_arena::GameError;
+use drop7_arena::tournament::{Conditions, Record, play_game};
 use drop7_core::search::engine::Stopped;
 use drop7_core::search::{BadSettings, Budget, Settings};
 use drop7_core::{Deal, Kernel, Opening, Player};
-use drop7_jobs::wire::{self, BadMessage, bad};
-use drop7_jobs::{Context, Job};
 use drop7_proto::v1::{self, job, result, task};
-use players::{RandomPlayer, SearchPlayer};
 
-use crate::conditions::Conditions;
-use crate::game::{GameError, Record, play_game};
+use super::messages;
+use super::players::{RandomPlayer, SearchPlayer};
+use crate::wire::{self, BadMessage, bad};
+use crate::{Context, Job};
 
 /// A built-in player, and the conditions of its games.
 #[derive(Clone, Debug)]
@@ -76,7 +74,7 @@ impl Job for ArenaJob {
         };
         play_game(player, game, meter, stopwatch).map_err(|error| match error {
             GameError::Player(_) => Stopped,
-            GameError::Move(error) => panic!("a built-in player chose badly: {error}"),
+            _ => panic!("a built-in player chose badly: {error}"),
         })
     }
 
