@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use drop7_core::Position;
 use drop7_core::search::{Objective, Settings};
-use drop7_jobs::{AdviceJob, Executor as _, TimedAdvice};
+use drop7_jobs::Executor as _;
+use drop7_jobs::batch::{AdviceJob, TimedAdvice};
 
 use crate::dispatch::{Author, Dispatcher, Feed, Limits, RunView, Urgency};
 use crate::window::Window;

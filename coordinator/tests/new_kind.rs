@@ -14,6 +14,7 @@ struct Divide(u64);
 
 impl Job for Divide {
     const KIND: &str = "division";
+    const DESCRIPTION: &str = "sums";
 
     type Task = u64;
     type Output = u64;
@@ -23,10 +24,6 @@ impl Job for Divide {
 
     fn run(&self, divisor: &u64, (): &mut (), _: Context<'_, '_>) -> Result<u64, Stopped> {
         Ok(self.0 / divisor)
-    }
-
-    fn agree(first: &u64, second: &u64) -> bool {
-        first == second
     }
 
     fn encode(&self) -> v1::Job {

@@ -2,20 +2,22 @@
 
 use std::time::Duration;
 
-use drop7_core::Kernel;
 use drop7_core::search::engine::{StopCheck, Stopped};
 use drop7_core::search::{Stopwatch, Table};
+use drop7_core::{Kernel, Mode};
 use drop7_proto::v1;
 
 use crate::wire::BadMessage;
 
 /// What many tasks have in common, such as a search's objective or an arena's player.
 ///
-/// A coordinator can spread any job over a cluster. A worker takes those in its
-/// [`Registry`](crate::Registry).
+/// A coordinator can spread any job over a cluster. A worker takes the kinds that
+/// this crate lists.
 pub trait Job: Sized + Send + Sync + 'static {
     /// What logs call this kind of work.
     const KIND: &str;
+    /// What a browser that lends its cores says it is working on.
+    const DESCRIPTION: &str;
 
     /// Whether some of the workers' results are computed again, to catch one that is wrong.
     const NEEDS_SPOT_CHECKS: bool = true;
@@ -23,7 +25,7 @@ pub trait Job: Sized + Send + Sync + 'static {
     /// One piece of the job.
     type Task: Clone + Send + 'static;
     /// What a task gives.
-    type Output: Clone + Send + 'static;
+    type Output: Clone + PartialEq + Send + 'static;
     /// Working memory that a thread keeps from task to task.
     type Scratch: 'static;
 
@@ -59,7 +61,19 @@ pub trait Job: Sized + Send + Sync + 'static {
     }
 
     /// Whether two runs of one task gave the same result.
-    fn agree(first: &Self::Output, second: &Self::Output) -> bool;
+    fn agree(first: &Self::Output, second: &Self::Output) -> bool {
+        first == second
+    }
+
+    /// Some results under the rules of `mode`, as words, which go into the [signature](crate::signature).
+    fn sample_in(_mode: Mode, _: Kernel) -> Vec<u64> {
+        Vec::new()
+    }
+
+    /// The same, for results that depend on no mode.
+    fn sample(_: Kernel) -> Vec<u64> {
+        Vec::new()
+    }
 
     /// The job's message.
     fn encode(&self) -> v1::Job;

@@ -1,28 +1,38 @@
-//! What a kind of work is, and the two kinds that give advice. It needs no thread, socket or clock.
+//! Every kind of work that drop7 spreads over machines. Each has a folder, with its [`Job`], which
+//! runs one task, and its driver, which makes tasks for an [`Executor`].
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
-mod advice;
-pub mod arena;
+pub mod benchmark;
 mod executor;
 mod job;
-pub mod planner;
+mod kind;
 #[cfg(feature = "threads")]
 pub mod pool;
 mod ready;
-mod registry;
-mod search;
-pub mod tiles;
-pub mod trainer;
+mod signature;
 pub mod wire;
 
-pub use advice::{AdviceJob, TimedAdvice};
 pub use executor::{Author, Executor, Gathered, Limits, PROGRESS_LOG, Progress, RunError, Share};
 pub use job::{Context, Job};
+use kind::Kind;
+pub use kind::{AnyJob, decode_job};
 pub use ready::ReadyTask;
-pub use registry::{AnyJob, Registry};
-pub use search::{SearchJob, SearchOutput, SearchTask};
+pub use signature::{SIGNATURE, signature};
 
-/// What `drop7 bench --signature` gives, which a test pins. Any change to the rules, a deal, the
-/// search, self-play or an embedded network moves it, and machines that differ refuse each other.
-pub const SIGNATURE: u64 = 0x5ffb_b7ca_2262_3ce2;
+pub mod arena;
+pub mod batch;
+pub mod planner;
+pub mod search;
+pub mod tiles;
+pub mod trainer;
+
+/// The kinds of work that a worker or a browser takes. Their order is part of the signature.
+const KINDS: &[Kind] = &[
+    Kind::of::<search::SearchJob>(),
+    Kind::of::<batch::AdviceJob>(),
+    Kind::of::<arena::ArenaJob>(),
+    Kind::of::<trainer::SelfPlayJob>(),
+    Kind::of::<planner::PlanJob>(),
+    Kind::of::<tiles::TilesJob>(),
+];

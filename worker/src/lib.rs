@@ -24,8 +24,8 @@ use advert::Advert;
 use battery::Battery;
 pub use browsers::BrowserPort;
 use browsers::Tabs;
+use drop7_jobs::SIGNATURE;
 use drop7_jobs::pool::Machine;
-use drop7_jobs::{Registry, SIGNATURE};
 use drop7_proto::v1::{Description, worker_server};
 use drop7_proto::{JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL};
 pub use listen::Listen;
@@ -61,8 +61,6 @@ pub struct Options {
     pub browsers: Option<BrowserPort>,
     /// The speed that it tells coordinators of.
     pub moves_per_second: f64,
-    /// The kinds of work that it takes.
-    pub registry: Registry,
 }
 
 /// Serves coordinators until `stop` completes.
@@ -121,7 +119,6 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
 
     let service = worker_server::WorkerServer::new(Service::new(
         machine,
-        options.registry,
         description,
         metrics,
         tabs,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use drop7_jobs::{AnyJob, Registry, SIGNATURE};
+use drop7_jobs::{AnyJob, SIGNATURE};
 use drop7_proto::MAX_BACKLOG;
 use drop7_proto::v1::{self, Order, Report};
 use parking_lot::Mutex;
@@ -24,7 +24,6 @@ const RESULTS_A_REPORT: usize = 12;
 pub(crate) struct OrderStream {
     coordinator: String,
     activity: Option<Activity>,
-    registry: Registry,
     runner: Box<dyn Runner>,
     /// Bounded by the backlog, since no order is read while a report waits to be sent.
     finished: mpsc::UnboundedReceiver<Result<v1::Result, Status>>,
@@ -38,7 +37,6 @@ pub(crate) struct OrderStream {
 impl OrderStream {
     pub(crate) fn new(
         runner: impl FnOnce(Deliveries) -> Box<dyn Runner>,
-        registry: Registry,
         metrics: Arc<Metrics>,
         networks: Arc<Mutex<Networks>>,
         coordinator: String,
@@ -48,7 +46,6 @@ impl OrderStream {
         Self {
             coordinator,
             activity: None,
-            registry,
             runner: runner(sender),
             finished,
             job: None,
@@ -120,7 +117,7 @@ impl OrderStream {
                 job.network =
                     stored.ok_or_else(|| Status::not_found("that network is not stored"))?;
             }
-            let decoded = self.registry.decode(&job)?;
+            let decoded = drop7_jobs::decode_job(&job)?;
             let kind = decoded.kind();
             self.runner.cancel(&|_| true);
             self.runner.begin(&job, &*decoded)?;

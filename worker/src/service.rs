@@ -3,7 +3,6 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use drop7_jobs::Registry;
 use drop7_jobs::pool::Machine;
 use drop7_proto::TAB_METADATA;
 use drop7_proto::v1::worker_server::Worker;
@@ -28,7 +27,6 @@ pub(crate) const MAX_STREAMS: usize = 64;
 
 pub(crate) struct Service {
     machine: Arc<Machine>,
-    registry: Registry,
     description: Description,
     metrics: Arc<Metrics>,
     streams: Arc<Semaphore>,
@@ -40,7 +38,6 @@ pub(crate) struct Service {
 impl Service {
     pub(crate) fn new(
         machine: Arc<Machine>,
-        registry: Registry,
         description: Description,
         metrics: Arc<Metrics>,
         tabs: Arc<Tabs>,
@@ -49,7 +46,6 @@ impl Service {
     ) -> Self {
         Self {
             machine,
-            registry,
             description,
             metrics,
             streams: Arc::new(Semaphore::new(MAX_STREAMS)),
@@ -126,7 +122,6 @@ impl Worker for Service {
         };
         let orders = OrderStream::new(
             runner,
-            self.registry.clone(),
             Arc::clone(&metrics),
             Arc::clone(&self.networks),
             coordinator.clone(),

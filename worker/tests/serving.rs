@@ -6,15 +6,16 @@ use std::time::Duration;
 use drop7_core::search::Objective;
 use drop7_core::search::engine::Goal;
 use drop7_core::{Kernel, Mode};
+use drop7_jobs::Job;
 use drop7_jobs::pool::Machine;
-use drop7_jobs::{Job, Registry, SearchJob};
+use drop7_jobs::search::SearchJob;
 use drop7_proto::v1::worker_client::WorkerClient;
 use drop7_proto::v1::{self};
 use drop7_worker::Options;
 use tonic::Code;
 use tonic::transport::Channel;
 
-async fn start(registry: Registry) -> WorkerClient<Channel> {
+async fn start() -> WorkerClient<Channel> {
     let address = TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
@@ -31,7 +32,6 @@ async fn start(registry: Registry) -> WorkerClient<Channel> {
         takes_tasks: true,
         works_on_battery: true,
         browsers: None,
-        registry,
     };
     let serving = tokio::spawn(drop7_worker::run(options, std::future::pending()));
     loop {
@@ -43,9 +43,12 @@ async fn start(registry: Registry) -> WorkerClient<Channel> {
     }
 }
 
+fn points_job() -> v1::Job {
+    SearchJob::from(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode()
+}
+
 /// The points of one drop on a row of grays.
-async fn work(client: &mut WorkerClient<Channel>) -> Result<f64, Code> {
-    let job = SearchJob::from(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode();
+async fn work(client: &mut WorkerClient<Channel>, job: v1::Job) -> Result<f64, Code> {
     let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
     let node = v1::Node {
         planes,
@@ -87,16 +90,20 @@ async fn work(client: &mut WorkerClient<Channel>) -> Result<f64, Code> {
 }
 
 #[tokio::test]
-async fn a_worker_runs_the_kinds_in_its_registry() {
+async fn a_worker_runs_a_task_of_a_kind_that_it_knows() {
     // A 1 or a 2 bursts for 7 points; the other five discs score nothing.
-    let mut client = start(Registry::default().with::<SearchJob>()).await;
-    assert_eq!(work(&mut client).await, Ok(2.0));
+    let mut client = start().await;
+    assert_eq!(work(&mut client, points_job()).await, Ok(2.0));
 }
 
 #[tokio::test]
 async fn a_worker_refuses_another_kind_and_goes_on_serving() {
-    let mut client = start(Registry::default()).await;
-    assert_eq!(work(&mut client).await, Err(Code::InvalidArgument));
+    let mut client = start().await;
+    let unknown = v1::Job {
+        kind: None,
+        ..points_job()
+    };
+    assert_eq!(work(&mut client, unknown).await, Err(Code::InvalidArgument));
     let description = client
         .describe(v1::DescribeRequest {})
         .await

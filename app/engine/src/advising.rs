@@ -9,7 +9,8 @@ use drop7_core::search::engine::{
 };
 use drop7_core::search::{BadSettings, Settings, Table, TimeManager};
 use drop7_core::{Kernel, Position};
-use drop7_jobs::{Job, SearchJob, SearchOutput, SearchTask, wire};
+use drop7_jobs::search::{SearchJob, SearchOutput, SearchTask};
+use drop7_jobs::{Job, wire};
 use drop7_proto::v1;
 use drop7_session::{LONGER_THINK, Session, advice_reply};
 use serde::Deserialize;

@@ -58,9 +58,7 @@ impl Engine {
     pub fn call(&mut self, route: &str, request: &str, file: &[u8]) -> Result<Value, Failure> {
         match route {
             "about" => Ok(self.about()),
-            "signature" => {
-                Ok(format!("{:016x}", drop7_benchmark::signature(Kernel::best())).into())
-            }
+            "signature" => Ok(format!("{:016x}", drop7_jobs::signature(Kernel::best())).into()),
             "step" => Ok(parse::<drop7_session::StepRequest>(request)?.answer()?),
             "moves" => Ok(json!(parse::<drop7_session::Session>(request)?.moves()?)),
             "rating" => Ok(json!(
@@ -81,7 +79,7 @@ impl Engine {
         let time = Duration::from_millis(30);
         json!({
             "signature": format!("{:016x}", drop7_jobs::SIGNATURE),
-            "moves_per_second": drop7_benchmark::moves_per_second(Kernel::best(), time, self.host.stopwatch),
+            "moves_per_second": drop7_jobs::benchmark::moves_per_second(Kernel::best(), time, self.host.stopwatch),
         })
     }
 }

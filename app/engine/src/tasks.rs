@@ -39,7 +39,7 @@ impl Tasks {
             network: network.into(),
             ..wire::from_text(message)?
         };
-        self.job = Some(drop7_benchmark::kinds_of_work().decode(&job)?);
+        self.job = Some(drop7_jobs::decode_job(&job)?);
         Ok(Value::Null)
     }
 

@@ -10,16 +10,6 @@ import { CORES, DEFAULT_THREADS, Pool } from "./pool.js";
 /** The worker pings every second, so this many milliseconds of silence mean that one end slept. */
 const SILENCE = 5000;
 const RECONNECT_AFTER = 1000;
-/** @type {Record<string, string>} */
-const WORK = {
-  search: "advice",
-  batch: "a batch of positions",
-  arena: "an arena's games",
-  training: "training",
-  plan: "a Sequence plan",
-  tiles: "a board of tiles",
-};
-
 /** @type {{signature: string, moves_per_second: number} | undefined} */
 let about;
 /** @type {WebSocket | null} */
@@ -43,7 +33,7 @@ function showWork() {
   const rate = done.recently / (now - done.since) * 1000;
   say(
     done.work
-      ? `Working on ${WORK[done.work] ?? done.work} for ${workerName}.`
+      ? `Working on ${done.work} for ${workerName}.`
       : `Ready. ${workerName} has no work just now.`,
   );
   byId("rate").textContent = `${rate.toFixed(1)} tasks a second, and ${grouped(done.inAll)} in all.`;

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use clap::Args;
-use drop7_benchmark as benchmark;
 use drop7_coordinator::{Adviser, Cluster, DiscoveryOptions, Stop};
 use drop7_core::search::{Objective, Settings};
 use drop7_core::{Kernel, Mode};
 use drop7_jobs::arena::search_flags;
+use drop7_jobs::benchmark;
 
 use crate::flags::{MachineFlags, kernel};
 use crate::output::print;
@@ -31,7 +31,7 @@ impl Bench {
         let kernel = kernel()?;
         let threads = self.machine.threads.at_least_one()?;
         if self.signature {
-            return print(format!("{:016x}", benchmark::signature(kernel)));
+            return print(format!("{:016x}", drop7_jobs::signature(kernel)));
         }
         let rates = Kernel::available().into_iter().map(|kernel| {
             let millions = |rate: f64| format!("{:.1}", rate / 1e6);
@@ -84,7 +84,7 @@ impl Bench {
         print(table(&[], &[0], rows))?;
         print(format!(
             "\nSignature: {:016x}",
-            benchmark::signature(kernel)
+            drop7_jobs::signature(kernel)
         ))
     }
 }

@@ -1,7 +1,8 @@
 use drop7_core::Mode;
 use drop7_core::search::Objective;
 use drop7_core::search::engine::Goal;
-use drop7_jobs::{Job, SearchJob};
+use drop7_jobs::Job;
+use drop7_jobs::search::SearchJob;
 use drop7_proto::v1::worker_client::WorkerClient;
 use drop7_proto::v1::{self};
 use tonic::Code;

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use drop7_core::{Column, SIZE};
-use drop7_jobs::{SearchOutput, SearchTask};
+use drop7_jobs::search::{SearchOutput, SearchTask};
 
 use crate::dispatch::Author;
 

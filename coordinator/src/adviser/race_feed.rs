@@ -2,7 +2,7 @@
 
 use drop7_core::SIZE;
 use drop7_core::search::engine::{Block, BlockId, BlockSums, Forecast, Race};
-use drop7_jobs::{SearchJob, SearchOutput, SearchTask};
+use drop7_jobs::search::{SearchJob, SearchOutput, SearchTask};
 
 use super::audit::Audit;
 use super::reporter::{Reporter, Standing};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use drop7_core::search::Advice;
 use drop7_core::search::engine::{Decision, Forecast, Goal, Race, gray_branches};
 use drop7_core::{Column, SIZE};
-use drop7_jobs::{SearchJob, SearchTask};
+use drop7_jobs::search::{SearchJob, SearchTask};
 use drop7_text::roughly;
 use tracing::{debug, info, warn};
 

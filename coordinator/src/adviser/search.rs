@@ -8,7 +8,8 @@ use drop7_core::search::engine::{
     End, Executor, Goal, Race, Reading, Round, Rounds, Searcher, Split, Stopped, Value, exact_time,
 };
 use drop7_core::search::{Advice, Budget, Objective};
-use drop7_jobs::{Executor as _, SearchJob};
+use drop7_jobs::Executor as _;
+use drop7_jobs::search::SearchJob;
 use tracing::warn;
 
 use super::Adviser;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use drop7_core::search::engine::{Guesses, Reading, Round, Rounds, Searcher, Split, Value};
 use drop7_core::{Column, SIZE};
-use drop7_jobs::{SearchOutput, SearchTask};
+use drop7_jobs::search::{SearchOutput, SearchTask};
 
 use super::audit::Audit;
 use super::reporter::Standing;

@@ -6,11 +6,12 @@ use drop7_arena::GameError;
 use drop7_arena::tournament::{Conditions, Record, play_game};
 use drop7_core::search::engine::Stopped;
 use drop7_core::search::{BadSettings, Budget, Settings};
-use drop7_core::{Deal, Kernel, Opening, Player};
+use drop7_core::{Deal, Kernel, Mode, Opening, Player};
 use drop7_proto::v1::{self, job, result, task};
 
 use super::messages;
 use super::players::{RandomPlayer, SearchPlayer};
+use crate::signature::sample_output;
 use crate::wire::{self, BadMessage, bad};
 use crate::{Context, Job};
 
@@ -57,6 +58,7 @@ pub fn search_flags(settings: &Settings) -> String {
 
 impl Job for ArenaJob {
     const KIND: &str = "arena";
+    const DESCRIPTION: &str = "an arena's games";
 
     type Task = Deal;
     type Output = Record;
@@ -90,6 +92,23 @@ impl Job for ArenaJob {
                 cpu_seconds: first.cpu_seconds,
                 ..second.clone()
             }
+    }
+
+    fn sample_in(mode: Mode, kernel: Kernel) -> Vec<u64> {
+        let mut search = Settings::default();
+        search.depth = Some(1);
+        let play = |(search, opening)| {
+            let conditions = Conditions {
+                rules: mode.into(),
+                opening,
+                measures_luck: true,
+            };
+            sample_output(&Self { conditions, search }, &Deal::Seeded(1), kernel)
+        };
+        [(Some(search), Opening::Grays), (None, Opening::Scattered)]
+            .into_iter()
+            .flat_map(play)
+            .collect()
     }
 
     fn encode(&self) -> v1::Job {

@@ -10,6 +10,7 @@ use drop7_proto::v1::{self, job, result, task};
 
 use crate::planner::beam::{Beam, Layer, Line, Path};
 use crate::planner::network::Network;
+use crate::signature::sample_output;
 use crate::wire::{self, BadMessage, bad};
 use crate::{Context, Job};
 
@@ -77,6 +78,7 @@ impl Island {
 
 impl Job for PlanJob {
     const KIND: &str = "plan";
+    const DESCRIPTION: &str = "a Sequence plan";
     /// Every line is replayed, and checking an island would take as long as searching it.
     const NEEDS_SPOT_CHECKS: bool = false;
 
@@ -107,8 +109,9 @@ impl Job for PlanJob {
             && found.ended.iter().all(|(_, line)| starts_here(line))
     }
 
-    fn agree(first: &Survivors, second: &Survivors) -> bool {
-        first == second
+    fn sample(kernel: Kernel) -> Vec<u64> {
+        let job = Self(Sequence::real());
+        sample_output(&job, &Island::opening(&job.0, 21, 32), kernel)
     }
 
     fn encode(&self) -> v1::Job {

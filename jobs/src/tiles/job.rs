@@ -8,6 +8,7 @@ use drop7_proto::v1::{self, job, result, task, tile_board};
 use drop7_puzzles::MAX_SIDE;
 use drop7_puzzles::tiles::{Board, Budget, Found, Move, Pass, Scoring};
 
+use crate::signature::sample_output;
 use crate::wire::{self, BadMessage, bad};
 use crate::{Context, Job};
 
@@ -39,6 +40,7 @@ fn decode_moves(bytes: &[u8]) -> Option<Vec<Move>> {
 
 impl Job for TilesJob {
     const KIND: &str = "tiles";
+    const DESCRIPTION: &str = "a board of tiles";
     /// Every line is replayed, and checking a pass would take as long as running it.
     const NEEDS_SPOT_CHECKS: bool = false;
 
@@ -78,8 +80,30 @@ impl Job for TilesJob {
         !self.is_timed
     }
 
-    fn agree(first: &Found, second: &Found) -> bool {
-        first == second
+    fn sample(kernel: Kernel) -> Vec<u64> {
+        let pass = Pass {
+            opening: Vec::new(),
+            budget: Budget::Width(6),
+            seed: 1,
+            caution: 0.5,
+            must_clear: false,
+        };
+        // The wide board has the other layout.
+        let boards = [
+            (Scoring::Squares, 17, 4),
+            (Scoring::Standard, 10, 9),
+            (Scoring::BrickPop, 8, 8),
+        ];
+        let line = |(scoring, width, height)| {
+            let board = Board::random(width, height, 4, 1).expect("it is in range");
+            let job = Self {
+                board,
+                scoring,
+                is_timed: false,
+            };
+            sample_output(&job, &pass, kernel)
+        };
+        boards.into_iter().flat_map(line).collect()
     }
 
     fn encode(&self) -> v1::Job {

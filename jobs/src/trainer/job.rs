@@ -3,9 +3,10 @@
 use drop7_core::network::{Afterstate, GrayStep, Network};
 use drop7_core::search::engine::{Goal, Stopped};
 use drop7_core::search::{Budget, Objective};
-use drop7_core::{Clock, Kernel, Rules};
+use drop7_core::{Clock, Kernel, Mode, Rules};
 use drop7_proto::v1::{self, job, result, task};
 
+use crate::signature::sample_output;
 use crate::trainer::Recipe;
 use crate::trainer::self_play::{Episode, SelfPlay, TrainingSample};
 use crate::wire::{self, BadMessage, MAX_SCORE, bad};
@@ -30,6 +31,7 @@ impl SelfPlayJob {
 
 impl Job for SelfPlayJob {
     const KIND: &str = "training";
+    const DESCRIPTION: &str = "training";
 
     type Task = u64;
     type Output = Episode;
@@ -48,8 +50,15 @@ impl Job for SelfPlayJob {
         player.play(self, *seed, &mut context)
     }
 
-    fn agree(first: &Episode, second: &Episode) -> bool {
-        first == second
+    fn sample_in(mode: Mode, kernel: Kernel) -> Vec<u64> {
+        let play = |(draws, budget, seed)| {
+            let job = Self::new(Network::embedded(mode), mode.into(), draws, budget);
+            sample_output(&job, &seed, kernel)
+        };
+        // Enough seeds to meet each variation of a game, and then each costlier label.
+        let costlier = [(7, None, 0), (7, Budget::from_doublings(3), 0)];
+        let games = (0..8).map(|seed| (2, None, seed)).chain(costlier);
+        games.flat_map(play).collect()
     }
 
     fn encode(&self) -> v1::Job {

@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let mut settings = Settings::new(Objective::Game);
         settings.network = Some(network);
         drop7_fuzz::search(
-            &drop7_benchmark::positions(Mode::Hardcore.into())[0],
+            &drop7_jobs::benchmark::positions(Mode::Hardcore.into())[0],
             &settings,
         );
     }

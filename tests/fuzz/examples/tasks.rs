@@ -13,8 +13,11 @@ use drop7_proto::v1;
 use drop7_puzzles::tiles;
 use drop7_jobs::tiles::TilesJob;
 use drop7_jobs::trainer::SelfPlayJob;
-use drop7_jobs::{AdviceJob, SearchJob, SearchTask};
-use drop7_jobs::{Context, Job};
+use drop7_jobs::batch::AdviceJob;
+use drop7_jobs::search::SearchJob;
+use drop7_jobs::search::SearchTask;
+use drop7_jobs::Context;
+use drop7_jobs::Job;
 use prost::Message;
 
 /// Searches, each with a task that suits it.
@@ -22,7 +25,7 @@ static VALID: LazyLock<Vec<(SearchJob, Vec<u8>)>> = LazyLock::new(|| {
     let mut valid = Vec::new();
     for mode in [Mode::Hardcore, Mode::Normal] {
         for objective in [Objective::Average, Objective::Points, Objective::Game] {
-            let position = drop7_benchmark::positions(mode.into())[valid.len()];
+            let position = drop7_jobs::benchmark::positions(mode.into())[valid.len()];
             let mut plan = drop7_fuzz::plan(&position, &Settings::new(objective)).unwrap();
             let task = SearchJob::encode_task(&first_task(&mut *plan, mode));
             let encoded = v1::Task {
@@ -105,7 +108,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let batch = AdviceJob(Settings::default());
     let positions = v1::Task {
         id: 1,
-        kind: Some(AdviceJob::encode_task(&drop7_benchmark::positions(
+        kind: Some(AdviceJob::encode_task(&drop7_jobs::benchmark::positions(
             Mode::Normal.into(),
         ))),
     };

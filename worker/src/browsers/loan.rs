@@ -107,7 +107,7 @@ impl Runner for Loan {
         let mode = wire::decode_rules(message.rules)?.mode();
         self.send(ToTab::Job {
             stream: self.stream,
-            work: job.kind(),
+            work: job.description(),
             mode: message.rules.and(Some(mode)),
             network: hash.map(|hash| HEXLOWER.encode(hash)),
             message: wire::to_text(&v1::Job {

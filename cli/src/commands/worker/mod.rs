@@ -176,12 +176,11 @@ impl Worker {
             metrics: self.metrics_address(),
             name: self.name.clone(),
             machine: Machine::new(threads, kernel, self.machine.table_bytes(), prepare_thread),
-            moves_per_second: drop7_benchmark::moves_per_second(
+            moves_per_second: drop7_jobs::benchmark::moves_per_second(
                 kernel,
                 Duration::from_millis(5),
                 drop7_core::stopwatch::thinking_time,
             ),
-            registry: drop7_benchmark::kinds_of_work(),
         };
         interrupt::serve(|signal| {
             drop7_worker::run(options, async { signal.await.unwrap_or_default() })

@@ -70,6 +70,7 @@ fn suits(advice: &Advice, position: &Position) -> bool {
 
 impl Job for AdviceJob {
     const KIND: &str = "batch";
+    const DESCRIPTION: &str = "a batch of positions";
 
     type Task = Vec<Position>;
     type Output = Vec<TimedAdvice>;

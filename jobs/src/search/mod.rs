@@ -1,13 +1,15 @@
 //! The search as a kind of work: a task is a few nodes, or a block of rollouts.
 
+mod messages;
+mod sample;
+
 use std::time::Duration;
 
 use drop7_core::search::Objective;
-use drop7_core::search::engine::{
-    Block, BlockParts, BlockSums, Goal, Node, NodeParts, Searcher, Split, Stopped, Value,
-};
-use drop7_core::{BadDisc, Clock, Column, Disc, Kernel};
+use drop7_core::search::engine::{Block, BlockSums, Goal, Node, Searcher, Split, Stopped, Value};
+use drop7_core::{Column, Kernel, Mode};
 use drop7_proto::v1::{self, job, result, task};
+use messages::{decode_block, decode_node, encode_block, encode_node};
 
 use crate::wire::{self, BadMessage, bad};
 use crate::{Context, Job};
@@ -56,6 +58,7 @@ pub enum SearchOutput {
 
 impl Job for SearchJob {
     const KIND: &str = "search";
+    const DESCRIPTION: &str = "advice";
 
     type Task = SearchTask;
     type Output = SearchOutput;
@@ -105,8 +108,8 @@ impl Job for SearchJob {
         }
     }
 
-    fn agree(first: &SearchOutput, second: &SearchOutput) -> bool {
-        first == second
+    fn sample_in(mode: Mode, kernel: Kernel) -> Vec<u64> {
+        [sample::searches(kernel, mode), sample::race(kernel, mode)].concat()
     }
 
     fn encode(&self) -> v1::Job {
@@ -191,93 +194,4 @@ impl Job for SearchJob {
             .map(|value| Value::new(value.points, value.game_over, value.exact));
         values.collect::<Option<_>>().map(SearchOutput::Values)
     }
-}
-
-fn encode_block(column: Column, block: &Block) -> v1::Block {
-    let (
-        node,
-        BlockParts {
-            seed,
-            slice,
-            rollouts,
-            plays_to_rise,
-        },
-    ) = block.to_parts();
-    v1::Block {
-        column: column.into(),
-        node: Some(encode_node(&node)),
-        seed,
-        slice,
-        rollouts,
-        plays_to_rise,
-    }
-}
-
-fn decode_block(block: &v1::Block, goal: &Goal) -> Result<Block, BadMessage> {
-    let v1::Block {
-        ref node,
-        seed,
-        slice,
-        rollouts,
-        plays_to_rise,
-        ..
-    } = *block;
-    let node = decode_node(
-        node.as_ref().ok_or_else(|| bad("the block has no node"))?,
-        goal,
-    )?;
-    Block::new(
-        node,
-        BlockParts {
-            seed,
-            slice,
-            rollouts,
-            plays_to_rise,
-        },
-    )
-    .map_err(bad)
-}
-
-fn encode_node(node: &Node) -> v1::Node {
-    let NodeParts {
-        planes,
-        clock,
-        depth,
-        budget,
-        seed,
-        first_drop,
-    } = node.to_parts();
-    v1::Node {
-        planes: planes.into(),
-        level: clock.level(),
-        drops_left: clock.drops_left(),
-        depth,
-        budget: budget.doublings(),
-        seed: seed.into(),
-        opening: first_drop.map(|(disc, column)| v1::Opening {
-            disc: disc.digit(),
-            column: column.into(),
-        }),
-    }
-}
-
-fn decode_node(node: &v1::Node, goal: &Goal) -> Result<Node, BadMessage> {
-    let first_drop = node.opening.map(|drop| {
-        let disc = Disc::from_digit(drop.disc).ok_or_else(|| bad(BadDisc))?;
-        Ok::<_, BadMessage>((disc, Column::try_from(drop.column).map_err(bad)?))
-    });
-    let parts = NodeParts {
-        planes: node.planes[..]
-            .try_into()
-            .map_err(|_| bad("a node has nine planes"))?,
-        clock: Clock::new(goal.rules().mode(), node.level, Some(node.drops_left)).map_err(bad)?,
-        depth: node.depth,
-        budget: wire::decode_budget(node.budget)?,
-        seed: node
-            .seed
-            .try_into()
-            .map_err(|_| bad("a seed is under 65536"))?,
-        first_drop: first_drop.transpose()?,
-    };
-    Node::from_parts(parts, goal).map_err(bad)
 }

@@ -1,27 +1,10 @@
-//! What a machine shows before it works for others: the kinds of work that it takes, their
-//! signature, and its speed on built-in positions.
-//!
-//! This crate serves the `drop7` binary, and its Rust interface may change.
-
-mod signature;
+//! Built-in positions, and a machine's speed on them.
 
 use std::time::Duration;
 
 use drop7_core::kernel::{Planes, Playouts};
 use drop7_core::search::Stopwatch;
 use drop7_core::{Board, Clock, Kernel, Mode, Position, Rules};
-pub use signature::signature;
-
-/// Every kind of work that a worker or a browser takes.
-pub fn kinds_of_work() -> drop7_jobs::Registry {
-    drop7_jobs::Registry::default()
-        .with::<drop7_jobs::SearchJob>()
-        .with::<drop7_jobs::AdviceJob>()
-        .with::<drop7_jobs::arena::ArenaJob>()
-        .with::<drop7_jobs::trainer::SelfPlayJob>()
-        .with::<drop7_jobs::planner::PlanJob>()
-        .with::<drop7_jobs::tiles::TilesJob>()
-}
 
 /// Boards from strong self-play, each with its disc and drops left.
 const POSITIONS: [(&str, &str, u32); 6] = [
