@@ -5,7 +5,7 @@
 
 use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
-use drop7_core::search::engine::{Drops, Lookahead};
+use drop7_core::search::parts::{Drops, Lookahead};
 use drop7_core::{Column, Ending, Kernel, Position, Rules, Turn};
 
 /// The ways of ending that are weighed for each drop. Fewer add noise, and no bias.

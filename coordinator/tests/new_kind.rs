@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use drop7_coordinator::{Cluster, DiscoveryOptions, RunError, Stop};
 use drop7_core::Kernel;
-use drop7_core::search::engine::Stopped;
+use drop7_core::search::parts::Stopped;
 use drop7_jobs::wire::BadMessage;
 use drop7_jobs::{Context, Executor, Job, Limits};
 use drop7_proto::v1::{self, result, task};

@@ -1,6 +1,6 @@
 //! Whole searches on one thread, on each kernel.
 
-use drop7_core::search::engine::{Reading, Rounds, Sampling, Searcher, Split};
+use drop7_core::search::parts::{Reading, Rounds, Sampling, Searcher, Split};
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Clock, Kernel, Mode, Position};
 

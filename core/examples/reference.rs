@@ -1,7 +1,7 @@
 //! Makes `tests/data/close-calls.tsv`: close calls from Hardcore self-play, with their columns valued
 //! by long searched rollouts. `reference FIRST COUNT` prints those rows, counted from 0.
 
-use drop7_core::search::engine::{Block, BlockParts, Decision, Goal, Node, Searcher};
+use drop7_core::search::parts::{Block, BlockParts, Decision, Goal, Node, Searcher};
 use drop7_core::search::{Advice, Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Column, Game, Kernel, Mode, Position};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use drop7_core::search::engine::{StopCheck, Stopped};
+use drop7_core::search::parts::{StopCheck, Stopped};
 use drop7_core::search::{Stopwatch, Table};
 use drop7_core::{Kernel, Mode};
 use drop7_proto::v1;

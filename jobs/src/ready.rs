@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use drop7_core::search::engine::Stopped;
+use drop7_core::search::parts::Stopped;
 
 use crate::{Context, Job};
 

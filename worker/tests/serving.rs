@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::time::Duration;
 
 use drop7_core::search::Objective;
-use drop7_core::search::engine::Goal;
+use drop7_core::search::parts::Goal;
 use drop7_core::{Kernel, Mode};
 use drop7_jobs::Job;
 use drop7_jobs::pool::Machine;

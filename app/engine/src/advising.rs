@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use drop7_core::search::engine::{
+use drop7_core::search::parts::{
     BlockId, End, Executor, Goal, Race, Round, Rounds, Searcher, Value, deepen,
 };
 use drop7_core::search::{BadSettings, Settings, Table, TimeManager};

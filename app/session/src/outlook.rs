@@ -3,7 +3,7 @@
 use drop7_core::hash::{below, fraction, hash_words};
 use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
-use drop7_core::search::engine::{Drops, Lookahead};
+use drop7_core::search::parts::{Drops, Lookahead};
 use drop7_core::{Cell, Column, Disc, Ending, Grid, Kernel, Number, Position, SIZE, Turn};
 
 /// The drops that each column's rollouts play in all, within the bounds on their number.

@@ -1,6 +1,6 @@
 use drop7_core::Mode;
 use drop7_core::search::Objective;
-use drop7_core::search::engine::Goal;
+use drop7_core::search::parts::Goal;
 use drop7_jobs::Job;
 use drop7_jobs::search::SearchJob;
 use drop7_proto::v1::worker_client::WorkerClient;

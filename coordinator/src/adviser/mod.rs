@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
-use drop7_core::search::engine::{Goal, Searcher, deepen};
+use drop7_core::search::parts::{Goal, Searcher, deepen};
 use drop7_core::search::{Advice, Settings, Table, TimeManager};
 use drop7_core::{Column, Position};
 use drop7_jobs::Executor as _;

@@ -1,7 +1,7 @@
 //! Feeds a race's blocks to the dispatcher, and their sums back to the race.
 
 use drop7_core::SIZE;
-use drop7_core::search::engine::{Block, BlockId, BlockSums, Forecast, Race};
+use drop7_core::search::parts::{Block, BlockId, BlockSums, Forecast, Race};
 use drop7_jobs::search::{SearchJob, SearchOutput, SearchTask};
 
 use super::audit::Audit;

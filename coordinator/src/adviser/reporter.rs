@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use drop7_core::search::Advice;
-use drop7_core::search::engine::{Decision, Forecast, Goal, Race, gray_branches};
+use drop7_core::search::parts::{Decision, Forecast, Goal, Race, gray_branches};
 use drop7_core::{Column, SIZE};
 use drop7_jobs::search::{SearchJob, SearchTask};
 use drop7_text::roughly;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use drop7_core::Column;
-use drop7_core::search::engine::{
+use drop7_core::search::parts::{
     End, Executor, Goal, Race, Reading, Round, Rounds, Searcher, Split, Stopped, Value, exact_time,
 };
 use drop7_core::search::{Advice, Budget, Objective};

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use drop7_core::search::engine::{Guesses, Reading, Round, Rounds, Searcher, Split, Value};
+use drop7_core::search::parts::{Guesses, Reading, Round, Rounds, Searcher, Split, Value};
 use drop7_core::{Column, SIZE};
 use drop7_jobs::search::{SearchOutput, SearchTask};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use drop7_core::search::engine::{Block, BlockId, BlockSums, Deepening, Race, Rounds, Searcher};
+use drop7_core::search::parts::{Block, BlockId, BlockSums, Deepening, Race, Rounds, Searcher};
 use drop7_core::search::{Budget, Settings, Table};
 use drop7_core::{Clock, Kernel, Mode, Position};
 

@@ -10,10 +10,10 @@ pub struct Budget(u8);
 impl Budget {
     /// Never samples.
     pub const EXACT: Self = Self(u8::MAX);
-    pub(super) const LEAST: Self = Self(0);
-    pub(super) const MOST: Self = Self(40);
+    pub(crate) const LEAST: Self = Self(0);
+    pub(crate) const MOST: Self = Self(40);
 
-    pub(super) const fn doublings_of(doublings: u8) -> Self {
+    pub(crate) const fn doublings_of(doublings: u8) -> Self {
         Self(doublings)
     }
 
@@ -29,28 +29,28 @@ impl Budget {
     }
 
     /// Under `game`, the most that reaches no further than `depth`, and a little to spare.
-    pub(super) fn for_depth(depth: u32) -> Self {
+    pub(crate) fn for_depth(depth: u32) -> Self {
         Self(if depth > 1 { 3 * depth as u8 - 2 } else { 0 })
     }
 
-    pub(super) fn doubled(self) -> Self {
+    pub(crate) fn doubled(self) -> Self {
         Self(self.0.saturating_add(1))
     }
 
     /// Halved that many `times`, but no less than 1.
-    pub(super) fn halved(self, times: u32) -> Self {
+    pub(crate) fn halved(self, times: u32) -> Self {
         Self(self.0.saturating_sub(times as u8))
     }
 
     /// The weight that a request starts with. No cascade can split the exact one down to 1.
     #[inline]
-    pub(super) fn weight(self) -> f64 {
+    pub(crate) fn weight(self) -> f64 {
         f64::from_bits((1023 + u64::from(self.0)) << 52)
     }
 
     /// The budget of a child that was reached with `weight`.
     #[inline]
-    pub(super) fn share(self, weight: f64) -> Self {
+    pub(crate) fn share(self, weight: f64) -> Self {
         let exponent = (weight.to_bits() >> 52).saturating_sub(1023);
         if self == Self::EXACT {
             self

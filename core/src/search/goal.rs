@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Advice, Budget};
 use crate::hash::hash_words;
 use crate::network::Network;
+use crate::search::{Advice, Budget};
 use crate::{Mode, Rules};
 
 /// What a column's value means.
@@ -35,13 +35,13 @@ impl Objective {
 
     /// Whether a column that is `gap` behind the best would be no more than a tie ahead, were its
     /// value two standard errors too low.
-    pub(super) fn is_settled(self, gap: f64, std_error: f64) -> bool {
+    pub(crate) fn is_settled(self, gap: f64, std_error: f64) -> bool {
         gap + self.tie() >= 2.0 * std_error
     }
 
     /// Whether the network chooses which lines are searched.
     #[inline(always)]
-    pub(super) fn is_selective(self, budget: Budget) -> bool {
+    pub(crate) fn is_selective(self, budget: Budget) -> bool {
         self == Self::Game && budget != Budget::EXACT
     }
 }
@@ -75,11 +75,11 @@ impl fmt::Display for Objective {
 /// Everything besides a node that the node's value depends on.
 #[derive(Clone, Debug)]
 pub struct Goal {
-    pub(super) objective: Objective,
-    pub(super) rules: Rules,
-    pub(super) network: Network,
+    pub(crate) objective: Objective,
+    pub(crate) rules: Rules,
+    pub(crate) network: Network,
     /// Keeps different goals apart in one table.
-    pub(super) salt: u64,
+    pub(crate) salt: u64,
 }
 
 impl Goal {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Budget, MAX_DEPTH, Objective};
 use crate::network::Network;
+use crate::search::{Budget, MAX_DEPTH, Objective};
 use crate::{Clock, Mode};
 
 /// A search, as the player asks for it. What is left out gets a default that suits the position.
@@ -14,7 +14,7 @@ pub struct Settings {
     pub objective: Objective,
     /// Drops to look ahead, the one in hand included.
     pub depth: Option<u32>,
-    /// The time of the average move. See [`TimeManager`](super::TimeManager).
+    /// The time of the average move. See [`TimeManager`](crate::search::TimeManager).
     pub time: Option<Duration>,
     /// How much branching to allow.
     pub budget: Option<Budget>,
@@ -58,7 +58,7 @@ impl Settings {
     }
 
     /// The depth of a search that tries every column. With only a time, it deepens until that is up.
-    pub(super) fn full_width_depth(&self, clock: Clock) -> Option<u32> {
+    pub(crate) fn full_width_depth(&self, clock: Clock) -> Option<u32> {
         self.depth.or(match self.objective {
             _ if self.time.is_some() => None,
             Objective::Game => Some(1),

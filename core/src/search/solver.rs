@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use super::driver::{End, Executor, deepen};
-use super::race::Race;
-use super::rounds::Rounds;
-use super::{
-    Advice, BadSettings, ColumnAdvice, Goal, Objective, Round, Searcher, Settings, StopCheck,
-    Stopped, Table, TimeManager, Value, risk,
+use crate::search::race::risk;
+use crate::search::{
+    Advice, BadSettings, ColumnAdvice, End, Executor, Goal, Objective, Race, Round, Rounds,
+    Searcher, Settings, StopCheck, Stopped, Table, TimeManager, Value, deepen,
 };
 use crate::{Column, Kernel, Player, PlayerError, Position};
 

@@ -1,6 +1,6 @@
 //! Errors of sampled values, verdicts, and the sizes of exact searches.
 
-use drop7_core::search::engine::{
+use drop7_core::search::parts::{
     Goal, Reading, Rounds, Sampling, Searcher, Split, exact_time, gray_branches,
 };
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table, Verdict};

@@ -1,4 +1,4 @@
-use drop7_core::search::engine::{
+use drop7_core::search::parts::{
     Block, BlockParts, Decision, Deepening, Goal, Node, Race, Rounds, Searcher,
 };
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table};

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 
 use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
-use drop7_core::search::engine::{
+use drop7_core::search::parts::{
     Deepening, Lookahead, Reading, Rounds, Sampling, Searcher, Split, Stopped, Value,
 };
 use drop7_core::search::*;

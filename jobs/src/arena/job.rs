@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use drop7_arena::GameError;
 use drop7_arena::tournament::{Conditions, Record, play_game};
-use drop7_core::search::engine::Stopped;
+use drop7_core::search::parts::Stopped;
 use drop7_core::search::{BadSettings, Budget, Settings};
 use drop7_core::{Deal, Kernel, Mode, Opening, Player};
 use drop7_proto::v1::{self, job, result, task};

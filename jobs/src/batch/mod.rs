@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use drop7_core::search::engine::{Searcher, Stopped, Unanswered, advise_with};
+use drop7_core::search::parts::{Searcher, Stopped, Unanswered, advise_with};
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table};
 use drop7_core::{Clock, Column, Disc, Kernel, Mode, Position};
 use drop7_proto::v1::{self, job, result, task};

@@ -1,7 +1,7 @@
 //! A beam search over a few drops, on one thread.
 
 use drop7_core::kernel::{KnownBoard, KnownDrop, Tally};
-use drop7_core::search::engine::{StopCheck, Stopped};
+use drop7_core::search::parts::{StopCheck, Stopped};
 use drop7_core::{Column, Kernel, SIZE, Sequence};
 
 use crate::planner::evaluator::Evaluator;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use drop7_core::kernel::KnownBoard;
-use drop7_core::search::engine::{StopCheck, Stopped};
+use drop7_core::search::parts::{StopCheck, Stopped};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_proto::v1::{self, job, result, task};
 

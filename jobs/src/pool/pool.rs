@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use drop7_core::search::Table;
-use drop7_core::search::engine::Stopped;
+use drop7_core::search::parts::Stopped;
 use drop7_core::stopwatch::processor_time;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 

@@ -1,6 +1,6 @@
 //! Nodes and blocks on the wire.
 
-use drop7_core::search::engine::{Block, BlockParts, Goal, Node, NodeParts};
+use drop7_core::search::parts::{Block, BlockParts, Goal, Node, NodeParts};
 use drop7_core::{BadDisc, Clock, Column, Disc};
 use drop7_proto::v1;
 

@@ -6,7 +6,7 @@ mod sample;
 use std::time::Duration;
 
 use drop7_core::search::Objective;
-use drop7_core::search::engine::{Block, BlockSums, Goal, Node, Searcher, Split, Stopped, Value};
+use drop7_core::search::parts::{Block, BlockSums, Goal, Node, Searcher, Split, Stopped, Value};
 use drop7_core::{Column, Kernel, Mode};
 use drop7_proto::v1::{self, job, result, task};
 use messages::{decode_block, decode_node, encode_block, encode_node};

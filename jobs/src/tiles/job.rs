@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use drop7_core::search::engine::Stopped;
+use drop7_core::search::parts::Stopped;
 use drop7_core::{Kernel, Mode};
 use drop7_proto::v1::{self, job, result, task, tile_board};
 use drop7_puzzles::MAX_SIDE;

@@ -1,7 +1,7 @@
 //! Self-play as a kind of work: a task is a seed, and gives the samples of its game.
 
 use drop7_core::network::{Afterstate, GrayStep, Network};
-use drop7_core::search::engine::{Goal, Stopped};
+use drop7_core::search::parts::{Goal, Stopped};
 use drop7_core::search::{Budget, Objective};
 use drop7_core::{Clock, Kernel, Mode, Rules};
 use drop7_proto::v1::{self, job, result, task};

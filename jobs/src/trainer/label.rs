@@ -1,7 +1,7 @@
 //! What a board is worth by looking ahead from it: the figure that the network learns to give at once.
 
 use drop7_core::kernel::Planes;
-use drop7_core::search::engine::{Draws, Drops, Goal, Lookahead, Node, Searcher, Stopped};
+use drop7_core::search::parts::{Draws, Drops, Goal, Lookahead, Node, Searcher, Stopped};
 use drop7_core::{Clock, Disc, Kernel};
 
 use crate::Context;

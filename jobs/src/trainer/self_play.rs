@@ -6,7 +6,7 @@ use drop7_core::hash::{GOLDEN, below, fraction, mix};
 use drop7_core::kernel::Planes;
 use drop7_core::network::{Afterstate, GrayStep};
 use drop7_core::search::Objective;
-use drop7_core::search::engine::{Draws, Drops, Goal, Stopped};
+use drop7_core::search::parts::{Draws, Drops, Goal, Stopped};
 use drop7_core::{Clock, Column, Kernel, Mode, Opening, Rules};
 
 use crate::Context;

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use drop7_jobs::arena::ArenaJob;
-use drop7_core::search::engine::{Block, BlockParts, Rounds, Stopped};
+use drop7_core::search::parts::{Block, BlockParts, Rounds, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_jobs::planner::{Island, PlanJob};

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use drop7_core::search::engine::{Deepening, Goal, Node, Rounds, Sampling, Searcher, Stopped};
+use drop7_core::search::parts::{Deepening, Goal, Node, Rounds, Sampling, Searcher, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Position};
 
