@@ -121,11 +121,16 @@ impl Board {
         &self.0
     }
 
+    /// Whether a disc can be dropped in `column`.
+    pub fn is_open(&self, column: Column) -> bool {
+        self.0.landing(column).is_some()
+    }
+
     /// The columns that are not full, left to right.
     pub fn open_columns(&self) -> impl Iterator<Item = Column> {
         Column::ALL
             .into_iter()
-            .filter(|&column| self.0.landing(column).is_some())
+            .filter(|&column| self.is_open(column))
     }
 }
 

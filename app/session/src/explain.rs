@@ -77,15 +77,8 @@ fn listed(reasons: &[String]) -> Option<String> {
 
 /// Against the next best move. `None` if there is no other, or every move loses.
 pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
-    let margin = advice.margin.filter(|_| advice.verdict != Verdict::Lost)?;
-    let wanted = advice.best_value() - margin;
-    let others = advice
-        .columns
-        .iter()
-        .filter(|other| other.column != advice.best_column);
-    let distance = |value: Option<f64>| value.map_or(f64::MAX, |value| (value - wanted).abs());
-    let rival = others.min_by(|a, b| distance(a.value).total_cmp(&distance(b.value)))?;
-    explain_against(position, advice, rival.column)
+    let rival = advice.rival.filter(|_| advice.verdict != Verdict::Lost)?;
+    explain_against(position, advice, rival)
 }
 
 /// `None` if `rival` is full.

@@ -54,8 +54,9 @@ fn encode_position(position: &Position) -> v1::Position {
 
 /// Whether advice from another machine has the shape that the position gives it.
 fn suits(advice: &Advice, position: &Position) -> bool {
-    let is_open = |column| position.board().open_columns().any(|open| open == column);
+    let is_open = |column| position.board().is_open(column);
     is_open(advice.best_column)
+        && advice.rival.is_none_or(is_open)
         && advice.margin.is_none_or(f64::is_finite)
         && Column::ALL
             .iter()

@@ -36,9 +36,7 @@ fn decode(
         .transpose()
         .map_err(bad)?;
     match column {
-        Some(column) if position.board().open_columns().all(|open| open != column) => {
-            Err(bad(FullColumn(column)))
-        }
+        Some(column) if !position.board().is_open(column) => Err(bad(FullColumn(column))),
         _ => Ok((position, column)),
     }
 }

@@ -1,6 +1,7 @@
 //! The answer.
 
 pub(crate) mod levels;
+pub(crate) mod same_move;
 pub(crate) mod verdict;
 
 use serde::{Deserialize, Serialize};
@@ -14,8 +15,10 @@ use crate::{Column, SIZE};
 pub struct Advice {
     /// The column with the highest value. Ties go nearest the centre, then left.
     pub best_column: Column,
-    /// How far its value is ahead of the next move's, if there is another. On a symmetric board a
-    /// column and its mirror image are one move.
+    /// The next best move, if there is another. On a symmetric board a column and its mirror image
+    /// are one move.
+    pub rival: Option<Column>,
+    /// How far the best column's value is ahead of the rival's.
     pub margin: Option<f64>,
     /// Whether a far longer search is unlikely to find another column better by more than a
     /// [tie](Objective::tie). None would be if its value were two standard errors higher.
@@ -70,6 +73,7 @@ impl ColumnAdvice {
 /// What a search found, before it is judged.
 pub(crate) struct Findings {
     pub(crate) objective: Objective,
+    /// Each error is that of the column's gap to the best.
     pub(crate) columns: [ColumnAdvice; SIZE],
     pub(crate) best: Column,
     pub(crate) settled: bool,
@@ -80,17 +84,19 @@ pub(crate) struct Findings {
 impl Findings {
     pub(crate) fn into_advice(self, decision: &Decision) -> Advice {
         let value = |column: Column| self.columns[column.index()].value.unwrap_or_default();
-        let rivals = decision
-            .open_columns()
-            .filter(|&own| decision.is_another_move(own, self.best));
-        let next_best = rivals.map(value).max_by(f64::total_cmp);
+        let rivals = decision.rivals(self.best).rev();
+        let rival = rivals.max_by(|&a, &b| value(a).total_cmp(&value(b)));
+        let mut columns = self.columns;
+        columns[self.best.index()].std_error =
+            rival.map_or(Some(0.0), |rival| columns[rival.index()].std_error);
         let depths = self.columns.iter().filter_map(|column| column.depth);
         let mut advice = Advice {
             best_column: self.best,
-            margin: next_best.map(|next| value(self.best) - next),
+            rival,
+            margin: rival.map(|rival| value(self.best) - value(rival)),
             settled: self.settled,
             verdict: Verdict::Open,
-            columns: self.columns,
+            columns,
             objective: self.objective,
             depth: depths.max().unwrap_or_default(),
             exact: self.exact,

@@ -83,13 +83,7 @@ impl Deepening {
         rollouts: u64,
     ) -> Advice {
         let gain = self.goal.gain();
-        let best = standings.leader;
-        let decision = &self.root.decision;
-        let rivals = decision
-            .open_columns()
-            .filter(|&own| decision.is_another_move(own, best));
-        let margin = rivals.map(|rival| standings.gap(rival));
-        let margin = margin.min_by(|a, b| a.points.total_cmp(&b.points));
+
         let columns = Column::ALL.map(|column| {
             let Some((node, searched)) = self.root.searched(column) else {
                 return ColumnAdvice::full(column);
@@ -104,11 +98,11 @@ impl Deepening {
             let value = (standings.leader_points - gap.points).max(0.0) * gain;
             // The network gives even a lost board a few thousand points.
             let to_come = if game_over == 1.0 { 0.0 } else { value };
-            let error = if column == best { margin } else { Some(gap) };
+
             ColumnAdvice {
                 column,
                 value: Some(value),
-                std_error: Some(error.map_or(0.0, |gap| gap.std_error * gain)),
+                std_error: Some(gap.std_error * gain),
                 game_over: Some(game_over),
                 depth: Some(horizon.max(node.depth.into())),
                 levels_left: Some(levels_left(to_come, self.goal.rules, self.clock)),
@@ -117,12 +111,12 @@ impl Deepening {
         let findings = Findings {
             objective: Objective::Game,
             columns,
-            best,
+            best: standings.leader,
             settled: self.is_settled(standings) && (rollouts > 0 || !self.is_close(standings)),
             exact: self.root.columns().all(|(.., value)| value.is_exact()),
             rollouts,
         };
-        findings.into_advice(decision)
+        findings.into_advice(&self.root.decision)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the search knows of each column, and which of them deserve more.
 
+use crate::search::advice::same_move::are_twins;
 use crate::search::tree::selective::{depth_for, interest, typical_error};
 use crate::search::{Budget, Decision, Node, Value};
 use crate::{Column, Mode, SIZE};
@@ -103,11 +104,10 @@ impl Root {
     }
 }
 
-/// How far `best` is ahead of the next of `values`. Equal values come from drops that leave the
-/// same boards, so they are no rivals.
+/// How far `best` is ahead of the next of `values`. Its twins are no rivals.
 pub(crate) fn lead(values: impl Iterator<Item = f64>, best: f64) -> f64 {
     values
+        .filter(|&value| !are_twins(value, best))
         .map(|value| best - value)
-        .filter(|&gap| gap > 0.0)
         .fold(f64::INFINITY, f64::min)
 }

@@ -1,5 +1,6 @@
 //! How the columns stand against each other under `game`, and how sure that is.
 
+use crate::search::advice::same_move::are_twins;
 use crate::search::deepening::root::Root;
 use crate::search::tree::selective::typical_error;
 use crate::search::{Budget, Node};
@@ -41,10 +42,9 @@ impl Standings {
             comparisons: [None; SIZE],
         };
         for (column, node, value) in root.columns().filter(|&(column, ..)| column != leader) {
-            // Equal values come from drops that leave the same boards, so they move together.
             let twin = root
                 .columns()
-                .find(|&(.., other)| other.points() == value.points());
+                .find(|&(.., other)| are_twins(other.points(), value.points()));
             match twin.filter(|&(twin, ..)| twin != column) {
                 Some((twin, ..)) => standings.compare(column, twin, Gap::default()),
                 None => {

@@ -8,6 +8,7 @@ pub(crate) mod schedule;
 use std::time::Duration;
 
 use crate::search::advice::Findings;
+use crate::search::advice::same_move::are_twins;
 use crate::search::deepening::standings::combined;
 use crate::search::sampling::census::rough_time;
 use crate::search::sampling::estimate::ColumnSamples;
@@ -146,23 +147,16 @@ impl Sampling {
         let most_points =
             |a: &&(Column, Estimate), b: &&(Column, Estimate)| a.1.points.total_cmp(&b.1.points);
         let &(best, leader) = open.iter().rev().max_by(most_points)?;
-        // Equal values come from drops that leave the same boards, so they move together.
-        let gap_error = |own: Estimate| match own.points == leader.points {
+        let gap_error = |own: Estimate| match are_twins(own.points, leader.points) {
             true => 0.0,
             false => combined(own.std_error, leader.std_error),
         };
-        let rivals = open
-            .iter()
-            .filter(|&&(own, _)| self.decision.is_another_move(own, best));
-        let margin_error = rivals.max_by(most_points).map(|&(_, next)| gap_error(next));
+
         let columns = Column::ALL.map(|column| match estimates[column.index()] {
             None => ColumnAdvice::full(column),
             Some(own) => ColumnAdvice {
                 value: Some(own.points),
-                std_error: Some(match column == best {
-                    true => margin_error.unwrap_or(0.0),
-                    false => gap_error(own),
-                }),
+                std_error: Some(gap_error(own)),
                 game_over: Some(own.game_over),
                 depth: Some(depth),
                 ..ColumnAdvice::full(column)

@@ -17,11 +17,6 @@ impl Decision {
         let columns = Column::CENTRE_FIRST.into_iter();
         columns.filter(|&column| self.planes.is_open(column))
     }
-
-    /// On a symmetric board, a column and its mirror image are one move.
-    pub(crate) fn is_another_move(&self, column: Column, other: Column) -> bool {
-        column != other && (column != other.mirrored() || self.planes != self.planes.mirrored())
-    }
 }
 
 impl From<&Position> for Decision {
