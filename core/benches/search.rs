@@ -78,7 +78,7 @@ fn points_in_pieces(pieces: usize) {
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(Table::DEFAULT_BYTES);
     let settings = settings(Objective::Points, Some(5), None);
-    let mut plan = Sampling::new(&mid_game(), &settings, None).unwrap();
+    let mut plan = Sampling::new(&mid_game(), &settings, None);
     while let Some(round) = plan.next_round() {
         let split = Split::new(
             &mut searcher,

@@ -1,20 +1,18 @@
 //! Advice from several Web Workers. They share no memory and none can wait for another, so this one
-//! runs a search's rounds, and then hands out its race's blocks through the page.
+//! keeps the search, runs its slight rounds, and hands out its other tasks through the page.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use drop7_core::search::parts::{
-    BlockId, End, Executor, Goal, Race, Round, Rounds, Searcher, Value, deepen,
-};
-use drop7_core::search::{BadSettings, Settings, Table, TimeManager};
+use drop7_core::search::parts::{Search, Searcher, TaskId};
+use drop7_core::search::{Settings, Table, TimeManager};
 use drop7_core::{Kernel, Position};
-use drop7_jobs::search::{SearchJob, SearchOutput, SearchTask};
+use drop7_jobs::search::SearchJob;
 use drop7_jobs::{Job, wire};
 use drop7_proto::v1;
 use drop7_session::{LONGER_THINK, Session, advice_reply};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Failure, Host, TABLE_BYTES};
 
@@ -25,9 +23,9 @@ pub(crate) struct SolveRequest {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct RaceRequest {
+pub(crate) struct AdvanceRequest {
     /// The number that `solve` gave.
-    race: u32,
+    search: u32,
     results: Vec<String>,
     /// How many more tasks there is room for.
     room: usize,
@@ -37,20 +35,19 @@ pub(crate) struct Advising {
     host: Host,
     searcher: Searcher,
     table: Table,
-    started: Duration,
     /// Counts searches, so that a late result of one is not taken for the next one's.
     number: u32,
-    position: Option<Position>,
-    running: Option<RunningRace>,
+    running: Option<RunningSearch>,
 }
 
-struct RunningRace {
-    race: Race,
+struct RunningSearch {
+    position: Position,
+    search: Search,
     job: SearchJob,
-    deadline: Option<Duration>,
-    /// By task id.
-    blocks: HashMap<u64, BlockId>,
-    next_id: u64,
+    started: Duration,
+    /// The tasks that are with the page, by the ids of their messages.
+    given_out: HashMap<u64, TaskId>,
+    last_id: u64,
 }
 
 impl Advising {
@@ -59,118 +56,82 @@ impl Advising {
             host,
             searcher: Searcher::new(Kernel::best()),
             table: Table::new(TABLE_BYTES),
-            started: Duration::ZERO,
             number: 0,
-            position: None,
             running: None,
         }
     }
 
-    /// Gives the `reply` so far and, if a race is needed, its number and its `job`.
-    pub(crate) fn begin(&mut self, request: SolveRequest) -> Result<serde_json::Value, Failure> {
+    /// Starts a search. Gives its number, and the `job` that its tasks are of.
+    pub(crate) fn begin(&mut self, request: SolveRequest) -> Result<Value, Failure> {
         let position = request.session.position()?;
         let mut settings = Settings::default();
         settings.time = request.longer.then_some(LONGER_THINK);
-        self.started = (self.host.stopwatch)();
+        let started = (self.host.stopwatch)();
+        let elapsed = &|| (self.host.stopwatch)() - started;
+        let search = Search::new(
+            &position,
+            &settings,
+            &TimeManager::for_one_move(),
+            false,
+            &mut self.searcher,
+            elapsed,
+        )?;
+        let job = SearchJob::from(search.goal().clone());
         self.number += 1;
-        self.position = Some(position);
-        self.running = None;
-        let advice = deepen(&position, &settings, &mut TimeManager::for_one_move(), self)?;
-        let job = self
-            .running
-            .as_ref()
-            .map(|running| wire::to_text(&running.job.encode()));
-        let reply = advice_reply(&position, &advice, job.is_none());
-        Ok(json!({ "reply": reply, "race": self.number, "job": job }))
+        let reply = json!({ "search": self.number, "job": wire::to_text(&job.encode()) });
+        self.running = Some(RunningSearch {
+            position,
+            search,
+            job,
+            started,
+            given_out: HashMap::new(),
+            last_id: 0,
+        });
+        Ok(reply)
     }
 
     /// Takes results. Gives more `tasks`, and a `reply` if the advice has changed or is final.
-    pub(crate) fn go_on(&mut self, request: RaceRequest) -> Result<serde_json::Value, Failure> {
-        let elapsed = self.elapsed();
-        let current = self
+    pub(crate) fn advance(&mut self, request: AdvanceRequest) -> Result<Value, Failure> {
+        let running = self
             .running
             .as_mut()
-            .zip(self.position)
-            .filter(|_| request.race == self.number);
-        let (
-            RunningRace {
-                race,
-                job,
-                deadline,
-                blocks,
-                next_id,
-            },
+            .filter(|_| request.search == self.number);
+        let RunningSearch {
             position,
-        ) = current.ok_or("that race is over")?;
+            search,
+            job,
+            started,
+            given_out,
+            last_id,
+        } = running.ok_or("that search is over")?;
         let mut has_news = false;
         for result in &request.results {
             let v1::Result { id, kind } = wire::from_text(result)?;
-            let output = kind.and_then(|kind| job.decode_output(kind));
-            if let (Some(block), Some(SearchOutput::Sums(sums))) = (blocks.remove(&id), output) {
-                has_news |= race.record(block, sums);
+            if let Some((task, output)) = given_out
+                .remove(&id)
+                .zip(kind.and_then(|kind| job.decode_output(kind)))
+            {
+                has_news |= search.record(task, &output);
             }
         }
-        let is_over = race.is_over() || deadline.is_some_and(|deadline| elapsed > deadline);
-        let mut tasks = Vec::new();
-        while !is_over
-            && tasks.len() < request.room
-            && let Some((id, block)) = race.next_block()
-        {
-            *next_id += 1;
-            blocks.insert(*next_id, id);
-            let kind = Some(SearchJob::encode_task(&SearchTask::Block(
-                id.column(),
-                block,
-            )));
-            tasks.push(wire::to_text(&v1::Task { id: *next_id, kind }));
-        }
-        let reply = (has_news || is_over).then(|| advice_reply(&position, &race.advice(), is_over));
-        Ok(json!({ "reply": reply, "tasks": tasks }))
-    }
-}
-
-impl Executor for Advising {
-    type Error = BadSettings;
-
-    fn elapsed(&self) -> Duration {
-        (self.host.stopwatch)() - self.started
-    }
-
-    fn searcher(&mut self) -> (&mut Searcher, impl Fn() -> Duration) {
-        let stopwatch = self.host.stopwatch;
-        let started = self.started;
-        (&mut self.searcher, move || stopwatch() - started)
-    }
-
-    /// Under `game` the rounds are over in a moment, so they need no deadline.
-    fn run_round(
-        &mut self,
-        plan: &dyn Rounds,
-        round: &Round,
-        _: Option<Duration>,
-    ) -> Result<End<Vec<Value>>, BadSettings> {
-        let evaluate = |node| {
-            self.searcher
-                .evaluate(plan.goal(), node, &self.table, &mut || Ok(()))
-                .expect("nothing stops it")
+        let is_over = loop {
+            let has_stage = search.advance((self.host.stopwatch)() - *started);
+            if !search.round().is_some_and(|round| round.is_slight) {
+                break !has_stage;
+            }
+            search.run_stage(&mut self.searcher, &self.table, &mut || Ok(()))?;
+            has_news = true;
         };
-        Ok(End::Done(round.nodes.iter().map(evaluate).collect()))
-    }
 
-    /// Only keeps the race, for [`go_on`](Self::go_on) to run.
-    fn run_race(
-        &mut self,
-        goal: &Goal,
-        race: &mut Race,
-        deadline: Option<Duration>,
-    ) -> Result<End<()>, BadSettings> {
-        self.running = Some(RunningRace {
-            race: race.clone(),
-            job: goal.clone().into(),
-            deadline,
-            blocks: HashMap::new(),
-            next_id: 0,
-        });
-        Ok(End::Abandoned)
+        let mut tasks = Vec::new();
+        for (id, task) in std::iter::from_fn(|| search.next_task()).take(request.room) {
+            *last_id += 1;
+            given_out.insert(*last_id, id);
+            let kind = Some(SearchJob::encode_task(&task));
+            tasks.push(wire::to_text(&v1::Task { id: *last_id, kind }));
+        }
+        let advice = (has_news || is_over).then(|| search.advice()).flatten();
+        let reply = advice.map(|advice| advice_reply(position, &advice, is_over));
+        Ok(json!({ "reply": reply, "tasks": tasks }))
     }
 }

@@ -68,7 +68,7 @@ impl Engine {
             "review" => game::review(parse(request)?, self.host),
             "plan" => game::next_column(&mut self.guide, parse(request)?, self.host),
             "solve" => self.advising.begin(parse(request)?),
-            "race" => self.advising.go_on(parse(request)?),
+            "advance" => self.advising.advance(parse(request)?),
             "job" => self.tasks.set_job(&parse::<String>(request)?, file),
             "task" => self.tasks.run(&parse::<String>(request)?),
             _ => Err(format!("there is no route {route}").into()),

@@ -36,8 +36,8 @@ fn a_race_that_is_passed_through_the_page_gives_a_solvers_digits() {
     let reply = loop {
         let next = call(
             &mut lead,
-            "race",
-            &json!({"race": begun["race"], "results": results, "room": 5}),
+            "advance",
+            &json!({"search": begun["search"], "results": results, "room": 5}),
         );
         if next["reply"]["done"] == true {
             break next["reply"].clone();

@@ -41,7 +41,7 @@ export function call(route, body) {
  * @param {Take} take
  */
 async function solve(session, longer, signal, take) {
-  let { reply, race, job: message } = await lead.call("solve", { session, longer }, { mode: session.mode });
+  const { search, job: message } = await lead.call("solve", { session, longer }, { mode: session.mode });
   const job = { message, mode: session.mode };
   /** @type {string[]} */
   const results = [];
@@ -59,18 +59,18 @@ async function solve(session, longer, signal, take) {
   signal.addEventListener("abort", () => wake());
   try {
     while (true) {
-      signal.throwIfAborted();
-      if (reply) take(reply);
-      if (reply?.done) return;
-      if (owed > 0 && !results.length && !failure) await new Promise((resolve) => wake = resolve);
+      if (owed > 0 && !results.length && !failure && !signal.aborted) await new Promise((resolve) => wake = resolve);
       signal.throwIfAborted();
       if (failure) throw failure;
       owed -= results.length;
       // Two tasks a thread, so that none waits for the lead.
-      const next = await lead.call("race", { race, results: results.splice(0), room: 2 * pool.size - owed });
-      for (const task of next.tasks) pool.submit({ job, message: task, onResult, onFailure });
-      owed += next.tasks.length;
-      reply = next.reply;
+      const room = 2 * pool.size - owed;
+      const { tasks, reply } = await lead.call("advance", { search, results: results.splice(0), room });
+      signal.throwIfAborted();
+      for (const task of tasks) pool.submit({ job, message: task, onResult, onFailure });
+      owed += tasks.length;
+      if (reply) take(reply);
+      if (reply?.done) return;
     }
   } finally {
     pool.cancel((task) => task.job === job);

@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 
 use drop7_core::{Column, SIZE};
+use drop7_jobs::Gathered;
 use drop7_jobs::search::{SearchOutput, SearchTask};
 
 use crate::dispatch::Author;
@@ -34,6 +35,21 @@ struct Candidates {
 pub(super) struct Audit(BTreeMap<Author, Candidates>);
 
 impl Audit {
+    pub(super) fn of_round(tasks: Vec<SearchTask>, results: Gathered<SearchOutput>) -> Self {
+        let mut audit = Self::default();
+        for (task, result) in tasks.into_iter().zip(results) {
+            if let Some((author, SearchOutput::Values(values))) = result {
+                let points = || values.iter().map(|value| value.points());
+                let range = (
+                    points().fold(f64::MAX, f64::min),
+                    points().fold(0.0, f64::max),
+                );
+                audit.note((author, task, SearchOutput::Values(values)), range);
+            }
+        }
+        audit
+    }
+
     /// Notes a result, whose figures lie from `low` to `high` on a scale that all results share.
     pub(super) fn note(&mut self, claim: Claim, (low, high): (f64, f64)) {
         if claim.0.is_local() {

@@ -1,28 +1,28 @@
 //! Answers "which column?": runs the rounds of a search, and its race, on a cluster.
 
 mod audit;
+mod cluster_search;
 mod race_feed;
 mod reporter;
-mod search;
-mod shared_round;
 mod snapshot;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
-use drop7_core::search::parts::{Goal, Searcher, deepen};
+use cluster_search::ClusterSearch;
+use drop7_core::search::parts::{Goal, Search, Searcher};
 use drop7_core::search::{Advice, Settings, Table, TimeManager};
 use drop7_core::{Column, Position};
 use drop7_jobs::Executor as _;
 use drop7_jobs::search::SearchJob;
 use reporter::{Reporter, Subject};
-use search::ClusterSearch;
 use serde::Serialize;
 pub use snapshot::{ColumnProgress, MachineProgress, Snapshot};
+use tracing::warn;
 
 use crate::dispatch::{Author, Dispatcher};
-use crate::{Cluster, Progress, Share, SolveError, Stop};
+use crate::{Cluster, Progress, RunError, Share, SolveError, Stop};
 
 const SLIGHT_TABLE_BYTES: usize = 1 << 20;
 
@@ -137,43 +137,67 @@ impl Adviser {
         stop: &Stop,
         watch: &mut dyn FnMut(Update<'_>),
     ) -> Result<Answer, SolveError> {
-        settings.check(position.rules().mode())?;
         let goal = Goal::new(
             settings.objective,
             position.rules(),
             settings.network.clone(),
         );
-        let subject = Subject {
+        let board = position.board().grid().digits();
+        let job = Arc::new(SearchJob {
             goal: goal.clone(),
+            board,
+        });
+        let subject = Subject {
+            goal,
             decision: position.into(),
             time: settings.time,
         };
-        let mut search = ClusterSearch {
-            job: Arc::new(SearchJob {
-                goal,
-                board: position.board().grid().digits(),
-            }),
-            stop,
-            reporter: Reporter::new(watch, subject, self.next_log),
-            adviser: self,
-            has_advice: false,
-            has_restarted: false,
-            unaudited: None,
-            interrupted: false,
+        let mut reporter = Reporter::new(watch, subject, self.next_log);
+        let started = reporter.started;
+        let mut is_retry = false;
+        let (search, ended) = loop {
+            let search = Search::new(position, settings, time, true, &mut self.searcher, &|| {
+                started.elapsed()
+            })?;
+            if let Some(time) = search.exact_time().filter(|_| !is_retry) {
+                reporter.announce_exact(time);
+            }
+            let mut attempt = ClusterSearch {
+                adviser: self,
+                reporter: &mut reporter,
+                stop,
+                search,
+                job: Arc::clone(&job),
+                is_retry,
+                unaudited: None,
+            };
+            let ended = attempt.run();
+            let search = attempt.search;
+            if !self.dispatcher.is_tainted() {
+                break (search, ended);
+            }
+            self.dispatcher.take_shares();
+            is_retry = true;
         };
-        let advice = deepen(position, settings, time, &mut search);
-        let ClusterSearch {
-            reporter,
-            interrupted,
-            ..
-        } = search;
-        let seconds = reporter.started.elapsed().as_secs_f64();
         self.next_log = reporter.next_log;
         self.helpers.extend(self.dispatcher.authors());
         let workers = self.dispatcher.take_shares();
+
+        let interrupted = matches!(ended, Err(RunError::Stopped));
+        let advice = match (search.finish(time, started.elapsed()), ended) {
+            (Some(advice), Ok(()) | Err(RunError::Stopped | RunError::Deadline)) => advice,
+            // Whoever gave a time wants the best answer that there is by then.
+            (Some(advice), Err(RunError::NoWorkers))
+                if settings.time.is_some() && self.dispatcher.has_had_workers() =>
+            {
+                warn!("no worker is left, so this answer had less time than was given");
+                advice
+            }
+            (_, ended) => return Err(ended.expect_err("a search that ends has advice").into()),
+        };
         Ok(Answer {
-            advice: advice?,
-            seconds,
+            advice,
+            seconds: started.elapsed().as_secs_f64(),
             workers,
             interrupted,
         })

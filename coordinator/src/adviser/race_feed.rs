@@ -1,15 +1,16 @@
 //! Feeds a race's blocks to the dispatcher, and their sums back to the race.
 
-use drop7_core::SIZE;
-use drop7_core::search::parts::{Block, BlockId, BlockSums, Forecast, Race};
+use drop7_core::search::parts::{Block, BlockSums, Search, Searcher, TaskId};
+use drop7_core::{Column, SIZE};
 use drop7_jobs::search::{SearchJob, SearchOutput, SearchTask};
 
 use super::audit::Audit;
-use super::reporter::{Reporter, Standing};
+use super::reporter::Reporter;
 use crate::dispatch::{Author, Feed, RunView, Urgency};
 
 pub(super) struct RaceFeed<'a, 'b, 'c> {
-    race: &'a mut Race,
+    search: &'a mut Search,
+    searcher: &'a mut Searcher,
     reporter: &'a mut Reporter<'b, 'c>,
     pub(super) audit: Audit,
     /// The mean points of a rollout so far, in each slice of each column and in all.
@@ -34,9 +35,14 @@ impl Mean {
 }
 
 impl<'a, 'b, 'c> RaceFeed<'a, 'b, 'c> {
-    pub(super) fn new(race: &'a mut Race, reporter: &'a mut Reporter<'b, 'c>) -> Self {
+    pub(super) fn new(
+        search: &'a mut Search,
+        searcher: &'a mut Searcher,
+        reporter: &'a mut Reporter<'b, 'c>,
+    ) -> Self {
         Self {
-            race,
+            search,
+            searcher,
             reporter,
             audit: Audit::default(),
             slice_means: Default::default(),
@@ -45,71 +51,60 @@ impl<'a, 'b, 'c> RaceFeed<'a, 'b, 'c> {
     }
 
     /// How far a block's rollouts are above those of like blocks before it.
-    fn surprise(&mut self, id: BlockId, block: &Block, sums: &BlockSums) -> f64 {
+    fn surprise(&mut self, column: Column, block: &Block, sums: &BlockSums) -> f64 {
         let (_, parts) = block.to_parts();
         let points = sums.points / f64::from(parts.rollouts);
         let overall = self.overall_mean.add(points);
-        let alike = self.slice_means[id.column().index()][parts.slice as usize].add(points);
+        let alike = self.slice_means[column.index()][parts.slice as usize].add(points);
         points - alike.or(overall).unwrap_or(points)
     }
 }
 
 impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
-    type Id = BlockId;
+    type Id = TaskId;
 
     const URGENCY: Urgency = Urgency::Steering;
 
-    fn next_task(&mut self) -> Option<(BlockId, SearchTask)> {
-        let (id, block) = self.race.next_block()?;
-        Some((id, SearchTask::Block(id.column(), block)))
+    fn next_task(&mut self) -> Option<(TaskId, SearchTask)> {
+        self.search.next_task()
     }
 
     fn take(
         &mut self,
-        id: BlockId,
+        id: TaskId,
         author: Author,
         task: SearchTask,
         output: SearchOutput,
         _: &RunView<'_, SearchJob>,
     ) -> bool {
-        let (SearchTask::Block(_, block), &SearchOutput::Sums(sums)) = (&task, &output) else {
+        let (SearchTask::Block(column, block), &SearchOutput::Sums(sums)) = (&task, &output) else {
             unreachable!("an output fits its task")
         };
-        let surprise = self.surprise(id, block, &sums);
+        let surprise = self.surprise(*column, block, &sums);
+        self.reporter.count(1);
+        let runners = |search: &Search| search.race().map(|race| race.runners().len());
+        let runners_before = runners(self.search);
+        if self.search.record(id, &output) && !self.is_over() {
+            self.reporter.pass_decided(self.search);
+        }
         self.audit
             .note((author, task, output), (surprise, surprise));
-        self.reporter.count(1);
-        let runners = self.race.runners().len();
-        if self.race.record(id, sums) && !self.race.is_over() {
-            self.reporter.pass_decided(self.race);
-        }
-        self.race.runners().len() < runners
+        runners(self.search) < runners_before
     }
 
-    fn needs(&self, id: BlockId) -> bool {
-        self.race.needs(id)
+    fn needs(&self, id: TaskId) -> bool {
+        self.search.needs(id)
     }
 
     fn is_over(&self) -> bool {
-        self.race.is_over()
+        self.search.is_stage_complete()
     }
 
     fn tick(&mut self, view: &RunView<'_, SearchJob>) {
-        if !self.reporter.is_due() {
-            return;
+        if self.reporter.is_due()
+            && let Some(standing) = self.search.standing(self.searcher, false)
+        {
+            self.reporter.running(&standing, (0, 0), view);
         }
-        let advice = self.race.advice();
-        let mut done = [None; SIZE];
-        for column in self.race.runners() {
-            done[column.index()] = Some(self.race.done());
-        }
-        let standing = Standing {
-            forecast: Forecast::from(&advice),
-            done,
-            rollouts: advice.rollouts,
-            tasks_done: 0,
-            tasks: 0,
-        };
-        self.reporter.running(standing, view);
     }
 }

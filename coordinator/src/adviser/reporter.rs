@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use drop7_core::search::Advice;
-use drop7_core::search::parts::{Decision, Forecast, Goal, Race, gray_branches};
+use drop7_core::search::parts::{Decision, Goal, Search, Standing, gray_branches};
 use drop7_core::{Column, SIZE};
 use drop7_jobs::search::{SearchJob, SearchTask};
 use drop7_text::roughly;
@@ -25,17 +25,6 @@ const ADVISE_EVERY: Duration = Duration::from_millis(100);
 const NOTABLE: Duration = Duration::from_secs(1);
 const ALARMING: Duration = Duration::from_mins(30);
 
-/// How a round or a race stands.
-pub(super) struct Standing {
-    pub(super) forecast: Forecast,
-    /// The share of the search that is done, for each column that is still being worked on.
-    pub(super) done: [Option<f64>; SIZE],
-    pub(super) rollouts: u64,
-    /// Of the round under way.
-    pub(super) tasks_done: usize,
-    pub(super) tasks: usize,
-}
-
 /// What is being searched.
 pub(super) struct Subject {
     pub(super) goal: Goal,
@@ -54,7 +43,7 @@ pub(super) struct Reporter<'a, 'b> {
     /// The tasks of the rounds before this one.
     earlier_tasks: usize,
     /// What an exact search should take one core.
-    pub(super) exact_time: Option<Duration>,
+    exact_time: Option<Duration>,
     /// The columns as they were last shown.
     shown: [Option<ColumnProgress>; SIZE],
 }
@@ -101,8 +90,8 @@ impl<'a, 'b> Reporter<'a, 'b> {
         }
     }
 
-    pub(super) fn round_done(&mut self, advice: &Advice) {
-        self.log_advice("round done", advice);
+    pub(super) fn announce(&mut self, event: &str, advice: &Advice) {
+        self.log_advice(event, advice);
         (self.watch)(Update::Advice(advice));
     }
 
@@ -118,16 +107,12 @@ impl<'a, 'b> Reporter<'a, 'b> {
         );
     }
 
-    pub(super) fn race_ended(&mut self, race: &Race) {
-        let advice = race.advice();
-        self.log_advice("race ended", &advice);
-        (self.watch)(Update::Advice(&advice));
-    }
-
-    pub(super) fn pass_decided(&mut self, race: &Race) {
-        if self.advised.elapsed() >= ADVISE_EVERY {
+    pub(super) fn pass_decided(&mut self, search: &Search) {
+        if self.advised.elapsed() >= ADVISE_EVERY
+            && let Some(advice) = search.advice()
+        {
             self.advised = Instant::now();
-            (self.watch)(Update::Advice(&race.advice()));
+            (self.watch)(Update::Advice(&advice));
         }
     }
 
@@ -136,21 +121,27 @@ impl<'a, 'b> Reporter<'a, 'b> {
         Instant::now() >= self.next_show.min(self.next_log)
     }
 
-    pub(super) fn running(&mut self, standing: Standing, view: &RunView<'_, SearchJob>) {
+    /// `done` and `total` count the tasks of the round under way.
+    pub(super) fn running(
+        &mut self,
+        standing: &Standing,
+        (done, total): (usize, usize),
+        view: &RunView<'_, SearchJob>,
+    ) {
         let elapsed = self.started.elapsed();
         self.next_show = Instant::now() + SHOW_EVERY;
-        self.shown = Column::ALL.map(|column| self.progress_of(column, &standing));
+        self.shown = Column::ALL.map(|column| self.progress_of(column, standing));
         let machines = machines(view.machines(), elapsed);
         let snapshot = &Snapshot {
             depth: standing.forecast.depth,
             columns: self.shown,
             rollouts: standing.rollouts,
-            time_left: self.time_left(&standing, &machines),
+            time_left: self.time_left(standing, &machines),
             machines,
         };
         let progress = Progress {
-            done: self.earlier_tasks + standing.tasks_done,
-            total: self.earlier_tasks + standing.tasks,
+            done: self.earlier_tasks + done,
+            total: self.earlier_tasks + total,
             elapsed,
             time_left: self.subject.time.map(|time| time.saturating_sub(elapsed)),
         };

@@ -47,7 +47,7 @@ impl TimedRace {
         );
         let mut settings = Settings::default();
         settings.budget = Budget::from_doublings(40);
-        let mut search = Deepening::new(&position.unwrap(), &settings).unwrap();
+        let mut search = Deepening::new(&position.unwrap(), &settings);
         let mut searcher = Searcher::new(Kernel::best());
         let table = Table::new(1 << 26);
         let started = Instant::now();

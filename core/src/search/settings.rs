@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::network::Network;
-use crate::search::{Budget, MAX_DEPTH, Objective};
-use crate::{Clock, Mode};
+use crate::search::{Budget, Goal, MAX_DEPTH, Objective};
+use crate::{Clock, Mode, Rules};
 
 /// A search, as the player asks for it. What is left out gets a default that suits the position.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +64,11 @@ impl Settings {
             Objective::Game => Some(1),
             _ => Some(clock.drops_left().min(5)),
         })
+    }
+
+    /// What a search with these settings computes under `rules`.
+    pub(crate) fn goal(&self, rules: Rules) -> Goal {
+        Goal::new(self.objective, rules, self.network.clone())
     }
 
     /// Checks the settings for a game of `mode`.

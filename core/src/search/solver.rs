@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::search::race::risk;
 use crate::search::{
-    Advice, BadSettings, ColumnAdvice, End, Executor, Goal, Objective, Race, Round, Rounds,
-    Searcher, Settings, StopCheck, Stopped, Table, TimeManager, Value, deepen,
+    Advice, BadSettings, ColumnAdvice, Objective, Search, Searcher, Settings, StopCheck, Stopped,
+    Table, TimeManager,
 };
 use crate::{Column, Kernel, Player, PlayerError, Position};
 
@@ -32,21 +32,41 @@ pub fn solve(position: &Position, settings: &Settings) -> Result<Advice, BadSett
     .advise(position)
 }
 
-/// Searches one position with the caller's memory. It reads no clock, so `settings` should have no time.
+/// Searches one position with the caller's memory, until the caller says stop.
 pub fn advise_with(
     searcher: &mut Searcher,
     table: &Table,
     position: &Position,
     settings: &Settings,
+    manager: &mut TimeManager,
+    stopwatch: Stopwatch,
     check_stop: &mut StopCheck<'_>,
 ) -> Result<Advice, Unanswered> {
-    let thread = &mut ThisThread {
-        searcher,
-        table,
-        elapsed: &|| Duration::ZERO,
-        check_stop,
+    // Reading a thread's clock is a system call, which a quick search with no time would notice.
+    let started = settings.time.map(|_| stopwatch());
+    let elapsed = &|| {
+        started.map_or(Duration::ZERO, |started| {
+            stopwatch().saturating_sub(started)
+        })
     };
-    deepen(position, settings, &mut TimeManager::for_one_move(), thread)
+    let mut search = Search::new(position, settings, manager, false, searcher, elapsed)?;
+    while search.advance(elapsed()) {
+        let deadline = search.deadline();
+        let is_late = || deadline.is_some_and(|deadline| elapsed() > deadline);
+        let check_stop = &mut || {
+            if is_late() {
+                Err(Stopped)
+            } else {
+                check_stop()
+            }
+        };
+        if search.run_stage(searcher, table, check_stop).is_err() && !is_late() {
+            return Err(Stopped.into());
+        }
+    }
+    Ok(search
+        .finish(manager, elapsed())
+        .expect("the first round has no deadline"))
 }
 
 /// Reads a clock that never goes back. Only differences count.
@@ -133,22 +153,15 @@ impl Solver {
         settings: &Settings,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Advice, Unanswered> {
-        let Self {
-            searcher,
-            table,
-            time,
-            stopwatch,
-            ..
-        } = self;
-        let started = stopwatch();
-        let elapsed = &|| stopwatch().saturating_sub(started);
-        let thread = &mut ThisThread {
-            searcher,
-            table,
-            elapsed,
+        let advice = advise_with(
+            &mut self.searcher,
+            &self.table,
+            position,
+            settings,
+            &mut self.time,
+            self.stopwatch,
             check_stop,
-        };
-        let advice = deepen(position, settings, time, thread)?;
+        )?;
         self.chosen = Some((*position, advice.columns[advice.best_column.index()]));
         Ok(advice)
     }
@@ -167,11 +180,7 @@ impl Player for Solver {
         let (position, mut best) = self
             .chosen
             .filter(|_| self.settings.objective == Objective::Game)?;
-        let goal = Goal::new(
-            Objective::Game,
-            position.rules(),
-            self.settings.network.clone(),
-        );
+        let goal = self.settings.goal(position.rules());
         let risks = risk::risks(
             &mut self.searcher,
             &goal,
@@ -183,79 +192,5 @@ impl Player for Solver {
             .game_over
             .map(|searched| searched.max(risks[best.column.index()]));
         Some(best)
-    }
-}
-
-struct ThisThread<'a, 'b> {
-    searcher: &'a mut Searcher,
-    table: &'a Table,
-    elapsed: &'a dyn Fn() -> Duration,
-    check_stop: &'a mut StopCheck<'b>,
-}
-
-impl ThisThread<'_, '_> {
-    /// Runs `work`, and stops it at the deadline.
-    fn until<T>(
-        &mut self,
-        deadline: Option<Duration>,
-        work: impl FnOnce(&mut Searcher, &Table, &mut StopCheck<'_>) -> Result<T, Stopped>,
-    ) -> Result<End<T>, Unanswered> {
-        let mut is_late = false;
-        let check_stop = &mut || {
-            is_late = deadline.is_some_and(|deadline| (self.elapsed)() > deadline);
-            if is_late {
-                Err(Stopped)
-            } else {
-                (self.check_stop)()
-            }
-        };
-        match work(self.searcher, self.table, check_stop) {
-            Ok(done) => Ok(End::Done(done)),
-            Err(Stopped) if is_late => Ok(End::Abandoned),
-            Err(Stopped) => Err(Stopped.into()),
-        }
-    }
-}
-
-impl Executor for ThisThread<'_, '_> {
-    type Error = Unanswered;
-
-    fn elapsed(&self) -> Duration {
-        (self.elapsed)()
-    }
-
-    fn searcher(&mut self) -> (&mut Searcher, impl Fn() -> Duration) {
-        (self.searcher, self.elapsed)
-    }
-
-    fn run_round(
-        &mut self,
-        plan: &dyn Rounds,
-        round: &Round,
-        deadline: Option<Duration>,
-    ) -> Result<End<Vec<Value>>, Unanswered> {
-        self.until(deadline, |searcher, table, check_stop| {
-            round
-                .nodes
-                .iter()
-                .map(|node| searcher.evaluate(plan.goal(), node, table, check_stop))
-                .collect()
-        })
-    }
-
-    fn run_race(
-        &mut self,
-        goal: &Goal,
-        race: &mut Race,
-        deadline: Option<Duration>,
-    ) -> Result<End<()>, Unanswered> {
-        self.until(deadline, |searcher, table, check_stop| {
-            while !race.is_over()
-                && let Some((id, block)) = race.next_block()
-            {
-                race.record(id, searcher.roll_out(goal, &block, table, check_stop)?);
-            }
-            Ok(())
-        })
     }
 }

@@ -83,7 +83,7 @@ fn an_exact_value_has_no_error_and_a_sampled_one_has() {
 fn a_partial_sum_closes_in_on_the_exact_value_within_its_errors() {
     let position = position("XXXXXXX", "3", 5, Mode::Hardcore);
     let settings = settings(Objective::Average, 5, Some(Budget::EXACT));
-    let mut plan = Sampling::new(&position, &settings, None).unwrap();
+    let mut plan = Sampling::new(&position, &settings, None);
     let round = plan.next_round().unwrap();
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(1 << 24);

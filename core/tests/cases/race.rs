@@ -98,7 +98,7 @@ fn neither_the_blocks_under_way_nor_their_order_changes_a_digit() {
     let settings = with_budget(13);
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(1000);
-    let mut search = Deepening::new(&position, &settings).unwrap();
+    let mut search = Deepening::new(&position, &settings);
     let goal = search.goal().clone();
     while let Some(round) = search.next_round() {
         let evaluate = |node| {

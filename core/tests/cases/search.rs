@@ -235,8 +235,8 @@ fn searches() -> [Settings; 4] {
 
 fn plan(position: &Position, settings: &Settings) -> Box<dyn Rounds> {
     match settings.objective {
-        Objective::Game => Box::new(Deepening::new(position, settings).unwrap()),
-        _ => Box::new(Sampling::new(position, settings, None).unwrap()),
+        Objective::Game => Box::new(Deepening::new(position, settings)),
+        _ => Box::new(Sampling::new(position, settings, None)),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use drop7_core::search::parts::{Searcher, Stopped, Unanswered, advise_with};
-use drop7_core::search::{Advice, Budget, Objective, Settings, Table};
+use drop7_core::search::{Advice, Budget, Objective, Settings, Table, TimeManager};
 use drop7_core::{Clock, Column, Disc, Kernel, Mode, Position};
 use drop7_proto::v1::{self, job, result, task};
 use serde::{Deserialize, Serialize};
@@ -91,7 +91,17 @@ impl Job for AdviceJob {
         let table = if is_small { own_table } else { context.table };
         let mut began = (context.stopwatch)();
         let advise = |position| {
-            let advice = match advise_with(searcher, table, position, &self.0, context.check_stop) {
+            let manager = &mut TimeManager::for_one_move();
+            let advised = advise_with(
+                searcher,
+                table,
+                position,
+                &self.0,
+                manager,
+                context.stopwatch,
+                context.check_stop,
+            );
+            let advice = match advised {
                 Ok(advice) => advice,
                 Err(Unanswered::Stopped(stopped)) => return Err(stopped),
                 Err(Unanswered::Settings(error)) => panic!("the settings were checked: {error}"),

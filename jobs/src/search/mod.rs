@@ -6,7 +6,8 @@ mod sample;
 use std::time::Duration;
 
 use drop7_core::search::Objective;
-use drop7_core::search::parts::{Block, BlockSums, Goal, Node, Searcher, Split, Stopped, Value};
+use drop7_core::search::parts::{BlockSums, Goal, Searcher, Split, Stopped, Value};
+pub use drop7_core::search::parts::{SearchOutput, SearchTask};
 use drop7_core::{Column, Kernel, Mode};
 use drop7_proto::v1::{self, job, result, task};
 use messages::{decode_block, decode_node, encode_block, encode_node};
@@ -30,32 +31,6 @@ impl From<Goal> for SearchJob {
     }
 }
 
-/// One task of a search, with the first column that it is for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SearchTask {
-    /// Part of a round.
-    Nodes(Column, Vec<Node>),
-    /// Part of a race.
-    Block(Column, Block),
-}
-
-impl SearchTask {
-    /// The first column that it is for.
-    pub fn column(&self) -> Column {
-        let (Self::Nodes(column, _) | Self::Block(column, _)) = *self;
-        column
-    }
-}
-
-/// What a [`SearchTask`] gives.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SearchOutput {
-    /// One for each node.
-    Values(Vec<Value>),
-    /// Those of the block.
-    Sums(BlockSums),
-}
-
 impl Job for SearchJob {
     const KIND: &str = "search";
     const DESCRIPTION: &str = "advice";
@@ -72,23 +47,9 @@ impl Job for SearchJob {
         &self,
         task: &SearchTask,
         searcher: &mut Searcher,
-        Context {
-            table, check_stop, ..
-        }: Context<'_, '_>,
+        context: Context<'_, '_>,
     ) -> Result<SearchOutput, Stopped> {
-        match task {
-            SearchTask::Nodes(_, nodes) => {
-                let evaluate = |node| searcher.evaluate(&self.goal, node, table, check_stop);
-                nodes
-                    .iter()
-                    .map(evaluate)
-                    .collect::<Result<_, _>>()
-                    .map(SearchOutput::Values)
-            }
-            SearchTask::Block(_, block) => searcher
-                .roll_out(&self.goal, block, table, check_stop)
-                .map(SearchOutput::Sums),
-        }
+        searcher.run(&self.goal, task, context.table, context.check_stop)
     }
 
     fn duration(&self, task: &SearchTask) -> Option<Duration> {

@@ -17,8 +17,8 @@ pub fn search_node(goal: &Goal, node: &Node) {
 /// The plan of a search, unless the settings are refused.
 pub fn plan(position: &Position, settings: &Settings) -> Option<Box<dyn Rounds>> {
     Some(match settings.objective {
-        Objective::Game => Box::new(Deepening::new(position, settings).ok()?),
-        _ => Box::new(Sampling::new(position, settings, None).ok()?),
+        Objective::Game => Box::new(Deepening::new(position, settings)),
+        _ => Box::new(Sampling::new(position, settings, None)),
     })
 }
 

@@ -11,8 +11,7 @@ use crate::search::deepening::schedule::{RaceLimits, RoundEffort, Schedule};
 use crate::search::deepening::standings::Standings;
 use crate::search::race::race_entry;
 use crate::search::{
-    Advice, BadSettings, Budget, ColumnAdvice, Goal, Node, Objective, Race, Round, Rounds,
-    Settings, Value,
+    Advice, Budget, ColumnAdvice, Goal, Node, Objective, Race, Round, Rounds, Settings, Value,
 };
 use crate::{Clock, Column, Mode, Position, SIZE};
 
@@ -31,23 +30,23 @@ pub struct Deepening {
 }
 
 impl Deepening {
-    /// Plans the search of `position`.
-    pub fn new(position: &Position, settings: &Settings) -> Result<Self, BadSettings> {
+    /// Plans the search of `position`, with settings that have been [checked](Settings::check).
+    pub fn new(position: &Position, settings: &Settings) -> Self {
         let rules = position.rules();
-        settings.check(rules.mode())?;
+
         let Schedule {
             mut steps,
             race_limits,
         } = Schedule::new(position, settings);
         steps.reverse();
-        Ok(Self {
-            goal: Goal::new(Objective::Game, rules, settings.network.clone()),
+        Self {
+            goal: settings.goal(rules),
             clock: position.clock(),
             steps,
             race_limits,
             root: Root::new(position.into(), rules.mode()),
             risks: [0.0; SIZE],
-        })
+        }
     }
 
     pub(crate) fn mode(&self) -> Mode {

@@ -14,8 +14,8 @@ use crate::search::sampling::census::rough_time;
 use crate::search::sampling::estimate::ColumnSamples;
 use crate::search::sampling::schedule::{MOST_REFINING, SamplingSchedule, Step};
 use crate::search::{
-    Advice, BadSettings, Budget, ColumnAdvice, Decision, Estimate, Forecast, Goal, Node, Objective,
-    Reading, Round, Rounds, Searcher, Settings, Table, Value,
+    Advice, Budget, ColumnAdvice, Decision, Estimate, Forecast, Goal, Node, Objective, Reading,
+    Round, Rounds, Searcher, Settings, Table, Value,
 };
 use crate::{Column, Position, SIZE};
 
@@ -28,7 +28,6 @@ const DROP_SECONDS: f64 = 6e-9;
 const PLANNED_SHARE: f64 = 0.25;
 
 /// Hands out rounds under `points` or `average`.
-#[derive(Clone)]
 pub struct Sampling {
     goal: Goal,
     decision: Decision,
@@ -49,15 +48,10 @@ pub struct Sampling {
 impl Sampling {
     /// Plans the search of `position`. `exact_time` is what an exact search should take one core, if
     /// it may be watched or interrupted.
-    pub fn new(
-        position: &Position,
-        settings: &Settings,
-        exact_time: Option<Duration>,
-    ) -> Result<Self, BadSettings> {
-        settings.check(position.rules().mode())?;
+    pub fn new(position: &Position, settings: &Settings, exact_time: Option<Duration>) -> Self {
         let schedule = SamplingSchedule::new(position, settings, exact_time);
-        Ok(Self {
-            goal: Goal::new(settings.objective, position.rules(), None),
+        Self {
+            goal: settings.goal(position.rules()),
             decision: position.into(),
             taken: 0,
             latest: schedule.steps[0],
@@ -67,7 +61,7 @@ impl Sampling {
             next_seed: 0,
             depth: 0,
             samples: ColumnSamples::default(),
-        })
+        }
     }
 
     /// The next step of the schedule, and the columns that it is for.
