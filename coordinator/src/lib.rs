@@ -25,7 +25,9 @@ pub mod log_targets;
 mod scheduler;
 mod window;
 
-pub use adviser::{Adviser, Answer, ColumnProgress, MachineProgress, Snapshot, Update};
+pub use adviser::{
+    Adviser, Answer, ClockAdvice, ColumnProgress, MachineProgress, Snapshot, Update,
+};
 pub use batch::{Answers, Batch, BatchError, Question};
 pub use cluster::Cluster;
 pub use drop7_core::Stop;

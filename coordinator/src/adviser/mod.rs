@@ -1,6 +1,7 @@
 //! Answers "which column?": runs the rounds of a search, and its race, on a cluster.
 
 mod audit;
+mod clocks;
 mod cluster_search;
 mod race_feed;
 mod reporter;
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use clocks::ClockAdvice;
 use cluster_search::ClusterSearch;
 use drop7_core::search::parts::{Goal, Search, Searcher};
 use drop7_core::search::{Advice, Settings, Table, TimeManager};

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use checks::Checks;
 use drop7_jobs::pool::{Panic, ThreadPool};
-pub(crate) use drop7_jobs::{Author, Gathered, Limits, Share};
+pub(crate) use drop7_jobs::{Author, Limits, Share};
 use drop7_jobs::{Job, ReadyTask};
 use drop7_proto::v1;
 pub(crate) use feed::Feed;

@@ -2,6 +2,7 @@
 
 mod advice;
 mod budget;
+mod clocks;
 mod deepening;
 mod goal;
 pub mod parts;

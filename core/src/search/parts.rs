@@ -4,6 +4,7 @@
 //! a [`Sampling`] plans them and a [`Split`] cuts each into tasks. Under `game`, a [`Deepening`]'s are
 //! small, and a [`Race`] of rollouts follows, whose tasks are [`Block`]s.
 
+pub use super::clocks::ClockSearch;
 pub use super::deepening::Deepening;
 pub use super::goal::Goal;
 pub use super::race::block::{BadBlock, Block, BlockParts, BlockSums};

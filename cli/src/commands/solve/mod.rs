@@ -1,7 +1,6 @@
 //! `drop7 solve`
 
 mod batch;
-mod clocks;
 mod live;
 mod report;
 mod svg;
@@ -11,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use batch::{BatchRun, Defaults};
 use clap::Args;
-use drop7_coordinator::{Adviser, Answer, Cluster, SolveError, Stop, Update};
-use drop7_core::search::{Objective, Settings};
+use drop7_coordinator::{Adviser, Cluster, Update};
+use drop7_core::search::Objective;
 use drop7_core::{Clock, Disc, Position};
 use drop7_session::explain;
 use drop7_session::screen::Reading;
@@ -140,19 +139,20 @@ impl Solve {
         }
         debug!(objective = %settings.objective, threads = cluster.local_threads(), kernel = %cluster.kernel(), "solving");
         let mut adviser = Adviser::new(&cluster);
-        let (answer, clocks) = loop {
-            let think = &mut |position: &Position, settings: &Settings| {
-                watch_search(&mut adviser, position, settings, &stop)
-            };
-            if knows_drops || settings.objective != Objective::Game {
-                break (think(&position, &settings)?, None);
-            }
-            let (answer, clocks) = clocks::advise_on_each(&position, &settings, think)?;
-            // A worker that one of the searches caught may have helped with those before.
-            if !adviser.take_taint() {
-                break (answer, Some(clocks));
+        let mut panel = None;
+        let watch = &mut |update: Update<'_>| {
+            if let Update::Running { snapshot, .. } = update {
+                let draw = |width| live::draw(snapshot, &position, settings.objective, width);
+                panel.get_or_insert_with(Panel::new).show(draw);
             }
         };
+        let (answer, clocks) = if knows_drops || settings.objective != Objective::Game {
+            (adviser.solve(&position, &settings, &stop, watch)?, None)
+        } else {
+            let (answer, clocks) = adviser.solve_each_clock(&position, &settings, &stop, watch)?;
+            (answer, Some(clocks))
+        };
+        drop(panel);
         let why = explain(&position, &answer.advice);
         let summary = Summary {
             position: &position,
@@ -177,22 +177,6 @@ impl Solve {
         }?;
         Ok(drawn?)
     }
-}
-
-/// Searches, with the live table on a terminal.
-fn watch_search(
-    adviser: &mut Adviser,
-    position: &Position,
-    settings: &Settings,
-    stop: &Stop,
-) -> Result<Answer, SolveError> {
-    let mut panel = None;
-    adviser.solve(position, settings, stop, &mut |update| {
-        if let Update::Running { snapshot, .. } = update {
-            let draw = |width| live::draw(snapshot, position, settings.objective, width);
-            panel.get_or_insert_with(Panel::new).show(draw);
-        }
-    })
 }
 
 /// Whether a worker could have helped. In a search of under a second, none may have answered yet.

@@ -1,11 +1,10 @@
 //! An answer as JSON.
 
-use drop7_coordinator::Answer;
+use drop7_coordinator::{Answer, ClockAdvice};
 use drop7_core::search::Objective;
 use drop7_core::{Board, Disc, Mode, Position};
 use serde::Serialize;
 
-use super::clocks::{ClockAdvice, column_depends};
 use super::text::sequences;
 
 /// All that `solve --json` gives but the reason.
@@ -42,7 +41,7 @@ impl<'a> Report<'a> {
             level: position.clock().level(),
             mode: position.rules().mode(),
             drops_left_assumed,
-            depends_on_drops_left: clocks.map(column_depends),
+            depends_on_drops_left: clocks.map(ClockAdvice::column_depends),
             by_drops_left: clocks,
         }
     }

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use drop7_coordinator::Answer;
+use drop7_coordinator::{Answer, ClockAdvice};
 use drop7_core::search::{Advice, Budget, ColumnAdvice, Objective, Settings, Verdict};
 use drop7_core::{Column, Position, SIZE};
 use drop7_text::{supported, with_error};
 
-use super::clocks::{ClockAdvice, column_depends};
 use crate::output::{grouped, task_shares};
 use crate::table::table;
 
@@ -70,7 +69,7 @@ impl fmt::Display for Summary<'_> {
         }
         let best = advice.best_column;
         match (self.clocks, self.assumed_drops) {
-            (Some(clocks), Some(drops)) if column_depends(clocks) => {
+            (Some(clocks), Some(drops)) if ClockAdvice::column_depends(clocks) => {
                 writeln!(
                     f,
                     "\nThe best column depends on the drops left, so give --drops-left."
