@@ -208,12 +208,7 @@ impl Results {
     ) -> Result<(), BadResults> {
         let claim = Claim::wait(path, Self::IS_PRIVATE)?;
         let mut other_rival = None;
-        if path
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() > 0)
-        {
-            let saved =
-                Self::load(path).or_else(|error| Self::check_replaceable(path).and(Err(error)))?;
+        if let Some(saved) = Self::load_to_replace(path)? {
             // A file has room for one second player. The first can meet others, whose games go beside it.
             other_rival = self.versus.take_if(|own| {
                 saved

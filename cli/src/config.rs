@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use anyhow::Context;
 use drop7_proto::{JoinCode, Token};
@@ -10,9 +9,6 @@ use drop7_storage::{Claim, Document};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::bad_input;
-
-/// The result of a shorter search is saved only if a flag asks.
-pub(crate) const WORTH_SAVING: Duration = Duration::from_secs(10);
 
 const CODE_FILE: &str = "join-code.json";
 /// Holds the secret of the link at which browsers lend their cores.

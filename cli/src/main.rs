@@ -6,6 +6,7 @@ mod config;
 mod failure;
 mod flags;
 mod help;
+mod hint;
 mod input;
 mod interrupt;
 mod invitation;

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use drop7_coordinator::{Cluster, DiscoveryOptions};
 use drop7_core::{Column, Deal, Game, Kernel, Mode, OTHER_TRANSCRIPTION, Sequence, Stop};
-use drop7_jobs::planner::{
-    Effort, Guide, IllegalDrop, Plan, Request, plan, plan_on_this_thread, read_columns, saved,
-    write_columns,
-};
+use drop7_jobs::long_search::{Autosave, BeamLimit, solve};
+use drop7_jobs::planner::{Guide, Plan, PlanProblem, read_columns, write_columns};
 
 /// The real deal's first levels.
 fn opening_levels(levels: usize) -> Arc<Sequence> {
@@ -24,25 +22,31 @@ fn replay(deal: &Arc<Sequence>, columns: &str) -> Plan {
     Plan::replay(deal, read_columns(columns).unwrap()).unwrap()
 }
 
-fn request(deal: &Arc<Sequence>, width: usize) -> Request {
-    Request {
+fn problem(deal: &Arc<Sequence>) -> PlanProblem {
+    PlanProblem {
         deal: Arc::clone(deal),
         played: replay(deal, ""),
         from: None,
-        effort: Effort::Width(width),
     }
 }
 
-fn run(request: &Request, threads: usize, kernel: Kernel) -> Plan {
+fn one_thread() -> Cluster {
+    Cluster::start(1, Kernel::best(), 0, DiscoveryOptions::default()).unwrap()
+}
+
+fn run(problem: &PlanProblem, width: usize, threads: usize, kernel: Kernel) -> Plan {
     let cluster = Cluster::start(threads, kernel, 0, DiscoveryOptions::default()).unwrap();
-    plan(
-        request,
-        &mut cluster.executor(),
+    let executor = &mut cluster.executor();
+    let limit = BeamLimit::Width(width);
+    solve(
+        problem,
+        limit,
+        executor,
         &Stop::default(),
-        &mut |_| {},
+        &mut |_, _, _| {},
     )
     .unwrap()
-    .plan
+    .best
 }
 
 fn most_from(game: &Game) -> u64 {
@@ -65,18 +69,18 @@ fn a_beam_wider_than_a_small_deal_finds_its_best_plan() {
         Deal::Known(Arc::clone(&deal)),
     ));
     assert_eq!(
-        run(&request(&deal, 50_000), 2, Kernel::best()).score(),
+        run(&problem(&deal), 50_000, 2, Kernel::best()).score(),
         most
     );
 }
 
 #[test]
 fn threads_and_kernels_change_no_column() {
-    let request = request(&opening_levels(2), 256);
+    let problem = problem(&opening_levels(2));
     let plans = Vec::from_iter(
         (1..)
             .zip(Kernel::available())
-            .map(|(threads, kernel)| run(&request, threads, kernel)),
+            .map(|(threads, kernel)| run(&problem, 256, threads, kernel)),
     );
     assert!(plans.iter().all(|plan| *plan == plans[0]));
     assert!(plans[0].columns().len() == 59 && plans[0].score() > 100_000);
@@ -87,21 +91,22 @@ fn a_plan_begins_with_what_was_played_and_never_loses_to_the_one_it_improves() {
     let deal = opening_levels(3);
     let played = replay(&deal, "1111 2222 7");
     let first = run(
-        &Request {
+        &PlanProblem {
             played: played.clone(),
-            ..request(&deal, 200)
+            ..problem(&deal)
         },
+        200,
         2,
         Kernel::best(),
     );
     assert!(first.columns().starts_with(played.columns()) && first.columns().len() == 87);
     let improve = |width| {
-        let request = Request {
+        let improving = PlanProblem {
             played: played.clone(),
             from: Some(first.clone()),
-            ..request(&deal, width)
+            ..problem(&deal)
         };
-        run(&request, 2, Kernel::best())
+        run(&improving, width, 2, Kernel::best())
     };
     let narrow = improve(1);
     let wide = improve(3000);
@@ -112,7 +117,7 @@ fn a_plan_begins_with_what_was_played_and_never_loses_to_the_one_it_improves() {
 #[test]
 fn a_deal_that_cannot_be_survived_is_played_to_its_end() {
     let deal: Arc<Sequence> = Arc::new(format!("1 1234567 {}", "g3 ".repeat(60)).parse().unwrap());
-    let plan = run(&request(&deal, 100), 1, Kernel::best());
+    let plan = run(&problem(&deal), 100, 1, Kernel::best());
     assert_eq!((plan.score(), plan.columns().len()), (0, 42));
 }
 
@@ -162,11 +167,16 @@ fn a_saved_plan_is_replaced_only_by_a_better_one_for_its_deal() {
     let worse = replay(&deal, "");
     let better = replay(&deal, "1");
     let save = |deal, plan| {
-        saved::save::<drop7_storage::StorageError>(&path, deal, plan, &worse, |_| Ok(()))
+        let problem = problem(deal);
+        Autosave::new(&problem, Some(&path), None, None)?.finish(plan)
     };
-    assert!(save(&deal, &better).unwrap() && !save(&deal, &worse).unwrap());
+    save(&deal, &better).unwrap();
+    save(&deal, &worse).unwrap();
     assert!(save(&opening_levels(2), &better).is_err());
-    assert_eq!(saved::load(&path, &deal).unwrap(), Some(better));
+    assert_eq!(
+        read_columns(&std::fs::read_to_string(&path).unwrap()).unwrap(),
+        better.columns()
+    );
 }
 
 #[test]
@@ -177,7 +187,12 @@ fn a_plan_that_begins_otherwise_rejoins_the_best_one_on_an_empty_board() {
         .filter(|&column| column != best.columns()[0])
         .any(|column| {
             let played = Plan::replay(&deal, vec![column]).unwrap();
-            let plan = plan_on_this_thread(&deal, played, &best, 200, Kernel::best()).unwrap();
+            let rejoining = PlanProblem {
+                played,
+                from: Some(best.clone()),
+                ..problem(&deal)
+            };
+            let plan = run(&rejoining, 200, 2, Kernel::best());
             plan.columns()[0] == column && plan.columns()[400..] == best.columns()[400..]
         });
     assert!(rejoined);
@@ -187,9 +202,13 @@ fn a_plan_that_begins_otherwise_rejoins_the_best_one_on_an_empty_board() {
 fn a_guide_keeps_the_best_plan_until_a_correction_matters() {
     let deal = Arc::new(Sequence::real().corrected(&OTHER_TRANSCRIPTION).unwrap());
     let mut guide = Guide::default();
-    let start = guide.plan_after::<IllegalDrop>(&deal, &[], Ok).unwrap();
-    assert!((100..241).contains(&start.columns().len()));
-    assert!(Plan::best().columns().starts_with(start.columns()));
-    assert_eq!(guide.known(&deal, &[]), Some(start));
+    let no_time = Some(std::time::Duration::ZERO);
+    let plan = guide
+        .plan_after(&deal, &[], no_time, &Stop::default(), || {
+            one_thread().executor()
+        })
+        .unwrap();
+    assert_eq!(plan.columns()[..100], Plan::best().columns()[..100]);
+    assert_eq!(guide.known(&deal, &[]), Some(plan));
     assert_eq!(guide.known(&Sequence::real(), &[]), Some(Plan::best()));
 }

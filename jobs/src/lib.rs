@@ -7,6 +7,7 @@ pub mod benchmark;
 mod executor;
 mod job;
 mod kind;
+pub mod long_search;
 #[cfg(feature = "threads")]
 pub mod pool;
 mod ready;

@@ -14,7 +14,7 @@ use drop7_session::{LONGER_THINK, Session, advice_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Failure, Host, TABLE_BYTES};
+use crate::{Failure, TABLE_BYTES, stopwatch};
 
 #[derive(Deserialize)]
 pub(crate) struct SolveRequest {
@@ -32,7 +32,6 @@ pub(crate) struct AdvanceRequest {
 }
 
 pub(crate) struct Advising {
-    host: Host,
     searcher: Searcher,
     table: Table,
     /// Counts searches, so that a late result of one is not taken for the next one's.
@@ -51,9 +50,8 @@ struct RunningSearch {
 }
 
 impl Advising {
-    pub(crate) fn new(host: Host) -> Self {
+    pub(crate) fn new() -> Self {
         Self {
-            host,
             searcher: Searcher::new(Kernel::best()),
             table: Table::new(TABLE_BYTES),
             number: 0,
@@ -66,8 +64,8 @@ impl Advising {
         let position = request.session.position()?;
         let mut settings = Settings::default();
         settings.time = request.longer.then_some(LONGER_THINK);
-        let started = (self.host.stopwatch)();
-        let elapsed = &|| (self.host.stopwatch)() - started;
+        let started = stopwatch();
+        let elapsed = &|| stopwatch() - started;
         let search = Search::new(
             &position,
             &settings,
@@ -115,7 +113,7 @@ impl Advising {
             }
         }
         let is_over = loop {
-            let has_stage = search.advance((self.host.stopwatch)() - *started);
+            let has_stage = search.advance(stopwatch() - *started);
             if !search.round().is_some_and(|round| round.is_slight) {
                 break !has_stage;
             }

@@ -2,18 +2,11 @@
 
 #![allow(unreachable_pub, reason = "wasm-bindgen exports only what is public")]
 
-use std::time::Duration;
-
 use drop7_core::network::Network;
 use wasm_bindgen::prelude::*;
 
-use crate::Host;
-
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
-
     /// To the page. A bare string is news of the call under way.
     #[wasm_bindgen(js_name = postMessage)]
     fn post_message(json: &str);
@@ -26,10 +19,7 @@ struct Engine(crate::Engine);
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
-        Self(crate::Engine::new(Host {
-            stopwatch: || Duration::from_secs_f64(now() / 1e3),
-            emit: |news| post_message(&news.to_string()),
-        }))
+        Self(crate::Engine::new(|news| post_message(&news.to_string())))
     }
 
     pub fn call(&mut self, route: &str, request: &str, file: &[u8]) -> Result<String, JsError> {

@@ -1,18 +1,16 @@
 //! The page's routes that one thread answers from start to end.
 
 use data_encoding::BASE64;
-use drop7_core::Kernel;
 use drop7_core::search::{Settings, Solver};
-use drop7_jobs::planner::{Guide, Plan, plan_on_this_thread};
+use drop7_core::{Kernel, Stop};
+use drop7_jobs::planner::Guide;
 use drop7_session::screen::{Example, Reading};
-use drop7_session::{ReviewedMove, Session};
+use drop7_session::{ReviewedMove, Session, plan_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Failure, Host, TABLE_BYTES};
-
-/// A new plan from the first drop then takes a laptop a few seconds.
-const PLAN_WIDTH: usize = 512;
+use crate::executor::ThisThread;
+use crate::{Emit, Failure, TABLE_BYTES, stopwatch};
 
 #[derive(Deserialize)]
 pub(crate) struct ReadRequest {
@@ -34,11 +32,11 @@ pub(crate) struct ReviewRequest {
 }
 
 /// Gives `count` of the moves, so that several engines can share a game.
-pub(crate) fn review(request: ReviewRequest, host: Host) -> Result<Value, Failure> {
+pub(crate) fn review(request: ReviewRequest) -> Result<Value, Failure> {
     let moves = request.session.moves()?;
     let mut settings = Settings::default();
     ReviewedMove::prepare(&mut settings);
-    let mut solver = Solver::with_stopwatch(settings, Kernel::best(), TABLE_BYTES, host.stopwatch);
+    let mut solver = Solver::with_stopwatch(settings, Kernel::best(), TABLE_BYTES, stopwatch);
     let moves = moves.get(request.from..).unwrap_or_default();
     // A move's luck needs the advice on the next.
     let moves = &moves[..moves.len().min(request.count.saturating_add(1))];
@@ -55,12 +53,11 @@ pub(crate) fn review(request: ReviewRequest, host: Host) -> Result<Value, Failur
 pub(crate) fn next_column(
     guide: &mut Guide,
     session: Session,
-    host: Host,
+    emit: Emit,
 ) -> Result<Value, Failure> {
-    let (deal, played) = session.planned_start()?;
-    let plan = guide.plan_after(&deal, &played, |start| {
-        (host.emit)(&json!({ "done": false }));
-        plan_on_this_thread(&deal, start, &Plan::best(), PLAN_WIDTH, Kernel::best())
+    let planned = session.planned_drop(guide, None, &Stop::default(), || {
+        emit(&plan_reply(None));
+        ThisThread
     })?;
-    Ok(session.plan_reply(plan.columns(), plan.score())?)
+    Ok(plan_reply(Some(planned)))
 }

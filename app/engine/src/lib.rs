@@ -4,36 +4,37 @@
 mod advising;
 #[cfg(target_family = "wasm")]
 mod bindings;
+mod executor;
 mod game;
 mod tasks;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use advising::Advising;
 use drop7_core::Kernel;
-use drop7_core::search::Stopwatch;
 use drop7_jobs::planner::Guide;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tasks::Tasks;
+use web_time::Instant;
 
 /// Every Web Worker has a table of its own, so each is small.
 const TABLE_BYTES: usize = 16 << 20;
 
 type Failure = Box<dyn std::error::Error>;
 
-/// What the browser lends to the engine.
-#[derive(Clone, Copy)]
-pub struct Host {
-    /// Its clock.
-    pub stopwatch: Stopwatch,
-    /// Takes what a call has to say before it ends.
-    pub emit: fn(&Value),
+/// Takes what a call has to say before it ends.
+pub type Emit = fn(&Value);
+
+fn stopwatch() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
 }
 
 /// One thread's engine.
 pub struct Engine {
-    host: Host,
+    emit: Emit,
     advising: Advising,
     guide: Guide,
     tasks: Tasks,
@@ -45,12 +46,12 @@ fn parse<T: DeserializeOwned>(request: &str) -> Result<T, Failure> {
 
 impl Engine {
     /// An engine that has been asked nothing yet.
-    pub fn new(host: Host) -> Self {
+    pub fn new(emit: Emit) -> Self {
         Self {
-            host,
-            advising: Advising::new(host),
+            emit,
+            advising: Advising::new(),
             guide: Guide::default(),
-            tasks: Tasks::new(host),
+            tasks: Tasks::new(emit),
         }
     }
 
@@ -65,8 +66,8 @@ impl Engine {
                 parse::<drop7_session::RatingRequest>(request)?.answer()
             )),
             "read" => game::read(parse(request)?),
-            "review" => game::review(parse(request)?, self.host),
-            "plan" => game::next_column(&mut self.guide, parse(request)?, self.host),
+            "review" => game::review(parse(request)?),
+            "plan" => game::next_column(&mut self.guide, parse(request)?, self.emit),
             "solve" => self.advising.begin(parse(request)?),
             "advance" => self.advising.advance(parse(request)?),
             "job" => self.tasks.set_job(&parse::<String>(request)?, file),
@@ -79,7 +80,7 @@ impl Engine {
         let time = Duration::from_millis(30);
         json!({
             "signature": format!("{:016x}", drop7_jobs::SIGNATURE),
-            "moves_per_second": drop7_jobs::benchmark::moves_per_second(Kernel::best(), time, self.host.stopwatch),
+            "moves_per_second": drop7_jobs::benchmark::moves_per_second(Kernel::best(), time, stopwatch),
         })
     }
 }

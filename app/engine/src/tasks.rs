@@ -9,7 +9,7 @@ use drop7_jobs::{AnyJob, Context, wire};
 use drop7_proto::v1;
 use serde_json::Value;
 
-use crate::{Failure, Host, TABLE_BYTES};
+use crate::{Emit, Failure, TABLE_BYTES, stopwatch};
 
 /// How often a long task shows that it is alive.
 const HEARTBEAT: Duration = Duration::from_millis(500);
@@ -17,16 +17,16 @@ const HEARTBEAT: Duration = Duration::from_millis(500);
 const CHECKS_A_READING: u32 = 64;
 
 pub(crate) struct Tasks {
-    host: Host,
+    emit: Emit,
     job: Option<Box<dyn AnyJob>>,
     table: Table,
     scratch: Box<dyn Any>,
 }
 
 impl Tasks {
-    pub(crate) fn new(host: Host) -> Self {
+    pub(crate) fn new(emit: Emit) -> Self {
         Self {
-            host,
+            emit,
             job: None,
             table: Table::new(TABLE_BYTES),
             scratch: Box::new(()),
@@ -44,7 +44,7 @@ impl Tasks {
     }
 
     pub(crate) fn run(&mut self, message: &str) -> Result<Value, Failure> {
-        let Host { stopwatch, emit } = self.host;
+        let emit = self.emit;
         let task: v1::Task = wire::from_text(message)?;
         let ready = self
             .job

@@ -5,15 +5,12 @@ use std::time::Duration;
 
 use drop7_core::Kernel;
 use drop7_core::search::{Settings, Solver};
-use drop7_engine::{Engine, Host};
+use drop7_engine::Engine;
 use drop7_session::Session;
 use serde_json::{Value, json};
 
 fn engine() -> Engine {
-    Engine::new(Host {
-        stopwatch: || Duration::ZERO,
-        emit: |_| {},
-    })
+    Engine::new(|_| {})
 }
 
 fn call(engine: &mut Engine, route: &str, request: &Value) -> Value {

@@ -1,13 +1,12 @@
 //! What the page is told of a search, whether a server or its own engine ran it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::search::{Advice, Budget, Objective, Settings, Solver};
-use drop7_core::{Board, Column, Kernel, Position, Sequence};
+use drop7_core::{Board, Kernel, Position};
 use serde_json::{Value, json};
 
-use crate::{Input, InputError, Preview, Session, explain};
+use crate::{PlannedDrop, Preview, explain};
 
 /// How long the page goes on thinking about a position that it has answered.
 pub const LONGER_THINK: Duration = Duration::from_secs(20);
@@ -46,28 +45,9 @@ fn best_replies(position: &Position, advice: &Advice) -> Option<Value> {
     Some(json!({ "grid": board, "is_certain": is_certain, "replies": replies }))
 }
 
-impl Session {
-    /// The position, if a column is asked for.
-    pub fn position(&self) -> Result<Position, InputError> {
-        let view = self.view()?;
-        view.position().ok_or(InputError::OutOfTurn(view.prompt))
-    }
-
-    /// The deal and the columns so far, if the game can follow a plan.
-    pub fn planned_start(&self) -> Result<(Arc<Sequence>, Vec<Column>), InputError> {
-        let is_planned = self.real_deal && self.view()?.position().is_some();
-        is_planned.then_some(()).ok_or(InputError::NoPlan)?;
-        Ok((self.deal()?, self.columns()))
-    }
-
-    /// The next of a plan's `columns`, and the board that it leaves.
-    pub fn plan_reply(mut self, columns: &[Column], score: u64) -> Result<Value, InputError> {
-        let &column = columns
-            .get(self.columns().len())
-            .ok_or(InputError::NoPlan)?;
-        self.enter(Input::Column(column))?;
-        Ok(
-            json!({ "column": column, "grid": self.view()?.grid, "score": score, "drop": self.columns().len(), "drops": columns.len(), "done": true }),
-        )
-    }
+/// The next drop of a plan, or with none, that a plan is being made.
+pub fn plan_reply(drop: Option<PlannedDrop>) -> Value {
+    let mut reply = drop.map_or_else(|| json!({}), |drop| json!(drop));
+    reply["done"] = drop.is_some().into();
+    reply
 }

@@ -86,6 +86,7 @@ fn show(session: &Session, view: &View) -> Value {
         "moves": view.moves,
         "corrections": Vec::from_iter(session.corrections().iter().map(ToString::to_string)),
         "prompt": view.prompt,
+        "method": session.method(),
         "message": view.prompt.to_string(),
         "previews": previews,
         "endings": pending.map(|preview| preview.endings),

@@ -146,7 +146,7 @@ onRefresh((view) => {
   showReplies(null);
   document.title = "drop7";
   if (game.draft !== null || showReviewed()) return;
-  if (need === "column" && game.session.real_deal) {
+  if (need === "column" && view.method === "plan") {
     stream("plan", game.session, signal, showPlan).catch(report);
   } else if (need === "column" && (isFollowing() || game.hint || game.autoplay)) {
     think(keyOf(view, view.disc), signal).catch(report);

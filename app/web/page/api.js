@@ -12,7 +12,7 @@ import * as local from "./local.js";
  * @typedef {{endings: Ending[], bursts: number[], hits: number[], points: number}} Preview
  * @typedef {{grid: string, disc: string | null, level: number, drops_left: number, level_drops: number,
  *   score: number, moves: number, prompt: Prompt, message: string, previews: (Preview | null)[] | null,
- *   endings: Ending[] | null, corrections: string[]}} View
+ *   endings: Ending[] | null, corrections: string[], method: "search" | "plan"}} View
  * @typedef {{event: "drop" | "wave" | "fall" | "clear" | "rise", grid: string, points: number,
  *   cell?: number, wave?: number, bursts?: number[]}} Step
  * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null,

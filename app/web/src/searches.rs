@@ -7,9 +7,10 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use drop7_coordinator::{
     Adviser, Answer, Batch, BatchError, Cluster, RunError, SolveError, Stop, Update,
 };
+use drop7_core::Position;
 use drop7_core::search::{Advice, Settings, TimeManager};
-use drop7_core::{Column, Position, Sequence};
-use drop7_jobs::planner::{Guide, GuideError, Plan};
+use drop7_jobs::planner::Guide;
+use drop7_session::{NoPlannedDrop, PlannedDrop, Session};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -130,13 +131,12 @@ impl<T> Search<T> {
         Batch::each(&self.searches.cluster, settings, positions, &self.stop)
     }
 
-    /// A plan for the real Sequence deal. If one must be searched for, first sends `waiting()`.
-    pub(crate) fn plan_after(
+    /// The next drop of a plan. If one must be searched for, first sends `waiting`.
+    pub(crate) fn planned_drop(
         &self,
-        deal: &Arc<Sequence>,
-        played: &[Column],
-        waiting: impl FnOnce() -> T,
-    ) -> Result<Plan, GuideError> {
+        session: &Session,
+        waiting: T,
+    ) -> Result<PlannedDrop, NoPlannedDrop> {
         let Searches {
             guide,
             settings,
@@ -144,19 +144,21 @@ impl<T> Search<T> {
             ..
         } = &*self.searches;
         let mut own = guide.lock().clone();
-        if let Some(plan) = own.known(deal, played) {
-            return Ok(plan);
-        }
-        self.send(waiting());
         let time = settings.time.map(|time| time.min(MAX_TIME * 9 / 10));
-        let plan = own.plan_on_cluster(deal, played, time, &mut cluster.executor(), &self.stop)?;
-        *guide.lock() = own;
-        self.searches.note(format!(
-            "Planned from drop {} for {} points",
-            played.len() + 1,
-            plan.score()
-        ));
-        Ok(plan)
+        let mut is_new = false;
+        let planned = session.planned_drop(&mut own, time, &self.stop, || {
+            is_new = true;
+            self.send(waiting);
+            cluster.executor()
+        })?;
+        if is_new {
+            *guide.lock() = own;
+            self.searches.note(format!(
+                "Planned from drop {} for {} points",
+                planned.drop, planned.score
+            ));
+        }
+        Ok(planned)
     }
 
     /// Searches without a word to the client or the log.

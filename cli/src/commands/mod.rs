@@ -5,6 +5,7 @@ mod bench;
 mod brickpop;
 mod crunch;
 mod d7p;
+mod long_search;
 mod manual;
 mod pair;
 mod phone;

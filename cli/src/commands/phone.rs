@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use drop7_coordinator::{Adviser, Cluster, Stop};
+use drop7_coordinator::{Cluster, Stop};
 use drop7_core::Mode;
-use drop7_core::search::TimeManager;
-use drop7_jobs::planner::{Guide, Plan};
+use drop7_jobs::planner::Plan;
 use drop7_session::Session;
 use drop7_session::follower::{FollowError, Follower, News, Start};
 use drop7_storage::{Claim, Document};
@@ -16,6 +15,7 @@ use super::solve::text::drawing;
 use crate::adb::Phone;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::hint::Coach;
 use crate::library::SavedGame;
 use crate::output::{grouped, print};
 use crate::{config, interrupt, library};
@@ -81,7 +81,7 @@ impl PhoneCommand {
             .clone()
             .map_or_else(|| config::path("phone.json"), Ok)?;
         let claim = Claim::take(&path, SavedGame::IS_PRIVATE)?;
-        SavedGame::check_replaceable(&path)?;
+        SavedGame::load_to_replace(&path)?;
         let phone = self.device.connect()?;
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
@@ -162,9 +162,7 @@ impl PhoneCommand {
         stop: &Stop,
     ) -> anyhow::Result<News> {
         let settings = self.search.settings(Some(follower.session().mode()))?;
-        let mut adviser = Adviser::new(cluster);
-        let mut guide = Guide::default();
-        let mut time = TimeManager::for_game();
+        let mut coach = Coach::new(cluster, settings);
         let mut news = News::Jumped;
         loop {
             let session = follower.session();
@@ -184,22 +182,7 @@ impl PhoneCommand {
                     learned.join(", ")
                 ))?;
             }
-            let column = if session.has_real_deal() {
-                let (deal, played) = session.planned_start()?;
-                let plan = guide.plan_on_cluster(
-                    &deal,
-                    &played,
-                    settings.time,
-                    &mut cluster.executor(),
-                    stop,
-                )?;
-                plan.columns()[view.moves as usize]
-            } else {
-                adviser
-                    .solve_in_game(&position, &settings, &mut time, stop, &mut |_| {})?
-                    .advice
-                    .best_column
-            };
+            let column = coach.choose(session, stop, &|_| {})?;
             if stop.is_raised() {
                 return Err(FollowError::Stopped.into());
             }

@@ -237,3 +237,40 @@ fn each_record_replays_to_its_score_on_its_standard_position() {
         );
     }
 }
+
+#[test]
+fn a_saved_line_that_cannot_be_set_aside_is_not_replaced() {
+    let home = home_with_board();
+    home.json("samegame solve board.txt --effort 9 --scoring standard --save mine.json");
+    let saved = std::fs::read(home.path("mine.json")).unwrap();
+    home.json("samegame solve board.txt --effort 1 --save mine.json");
+    let files = std::fs::read_dir(home.path(""))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    for aside in files.filter(|path| path.to_string_lossy().contains("line-standard-")) {
+        std::fs::write(aside, "notes").unwrap();
+    }
+    std::fs::write(home.path("mine.json"), &saved).unwrap();
+    home.run("samegame solve board.txt --effort 1 --save mine.json")
+        .assert_fails(2, "is no saved SameGame");
+    assert_eq!(std::fs::read(home.path("mine.json")).unwrap(), saved);
+}
+
+#[test]
+fn a_file_that_cannot_be_written_is_refused_before_the_search() {
+    let ran =
+        home_with_board().run("samegame solve board.txt --time 20h --save board.txt/mine.json");
+    ran.assert_fails(1, "cannot write");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_terminated_solver_gives_its_line_and_fails() {
+    let home = home_with_board();
+    let running = home.spawn("samegame solve board.txt --time 20h --json -v");
+    running.log("better line");
+    running.signal("TERM");
+    let ran = running.finish();
+    ran.assert_fails(143, "terminated");
+    assert!(ran.out.contains(r#""interrupted":true"#));
+}

@@ -2,13 +2,30 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
-use drop7_core::{Column, Sequence};
+use drop7_core::{Column, Sequence, Stop};
 
-use crate::planner::{IllegalDrop, Plan};
+use crate::long_search::{BeamLimit, solve};
+use crate::planner::{IllegalDrop, Plan, PlanJob, PlanProblem};
+use crate::{Executor, RunError};
 
 /// The plans kept besides the best known, so that undoing a slip needs no search.
 const REMEMBERED: usize = 8;
+
+/// How long a new plan is searched for, unless a time is given.
+const USUAL_TIME: Duration = Duration::from_secs(5);
+
+/// Why there is no plan.
+#[derive(Debug, thiserror::Error)]
+pub enum GuideError {
+    /// The columns are not a game.
+    #[error(transparent)]
+    Illegal(#[from] IllegalDrop),
+    /// The search did not finish.
+    #[error(transparent)]
+    Run(#[from] RunError),
+}
 
 /// The plans made so far, each with its deal, newest first.
 #[derive(Clone, Debug, Default)]
@@ -28,13 +45,16 @@ impl Guide {
             .max_by_key(Plan::score)
     }
 
-    /// The same, or else the plan that `search` makes after the drops that it is given.
-    pub fn plan_after<E: From<IllegalDrop>>(
+    /// The same, or else a new plan, which tries to rejoin the best one. Only a new one takes `time`,
+    /// and calls `start_executor`.
+    pub fn plan_after<E: Executor<PlanJob>>(
         &mut self,
         deal: &Arc<Sequence>,
         played: &[Column],
-        search: impl FnOnce(Plan) -> Result<Plan, E>,
-    ) -> Result<Plan, E> {
+        time: Option<Duration>,
+        stop: &Stop,
+        start_executor: impl FnOnce() -> E,
+    ) -> Result<Plan, GuideError> {
         if let Some(known) = self.known(deal, played) {
             return Ok(known);
         }
@@ -48,7 +68,23 @@ impl Guide {
         } else {
             played
         };
-        let plan = search(Plan::replay(deal, start.to_vec())?)?;
+        let problem = PlanProblem {
+            deal: Arc::clone(deal),
+            played: Plan::replay(deal, start.to_vec())?,
+            from: Some(Plan::best()),
+        };
+        let limit = BeamLimit::Time(time.unwrap_or(USUAL_TIME));
+        let plan = solve(
+            &problem,
+            limit,
+            &mut start_executor(),
+            stop,
+            &mut |_, _, _| {},
+        )?
+        .best;
+        if stop.is_raised() {
+            return Err(RunError::Stopped.into());
+        }
         self.0.push_front((Arc::clone(deal), plan.clone()));
         self.0.truncate(REMEMBERED);
         Ok(plan)

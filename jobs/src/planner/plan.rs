@@ -76,10 +76,6 @@ impl Plan {
         (self.score, self.columns.len()) > (other.score, other.columns.len())
     }
 
-    pub(crate) fn or_better(self, other: Option<Self>) -> Self {
-        other.filter(|other| other.beats(&self)).unwrap_or(self)
-    }
-
     /// Wherever this and `other` have the same board before the same drop, a plan can change from
     /// one to the other. Returns the best columns so made that keep this one's first `fixed`.
     pub(crate) fn spliced(

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use drop7_core::search::parts::Stopped;
 use drop7_core::{Kernel, Mode};
+use drop7_learning::BeamLimit;
 use drop7_proto::v1::{self, job, result, task, tile_board};
 use drop7_puzzles::MAX_SIDE;
-use drop7_puzzles::tiles::{Board, Budget, Found, Move, Pass, Scoring};
+use drop7_puzzles::tiles::{Board, Found, Move, Pass, Scoring};
 
 use crate::signature::sample_output;
 use crate::wire::{self, BadMessage, bad};
@@ -63,7 +64,7 @@ impl Job for TilesJob {
 
     fn within(&self, pass: &Pass, time: Duration) -> Pass {
         let budget = match pass.budget {
-            Budget::Time(own) => Budget::Time(own.min(time)),
+            BeamLimit::Time(own) => BeamLimit::Time(own.min(time)),
             width => width,
         };
         Pass {
@@ -83,7 +84,7 @@ impl Job for TilesJob {
     fn sample(kernel: Kernel) -> Vec<u64> {
         let pass = Pass {
             opening: Vec::new(),
-            budget: Budget::Width(6),
+            budget: BeamLimit::Width(6),
             seed: 1,
             caution: 0.5,
             must_clear: false,
@@ -140,8 +141,8 @@ impl Job for TilesJob {
         task::Kind::Pass(v1::TilePass {
             opening: encode_moves(&pass.opening),
             budget: match pass.budget {
-                Budget::Time(time) => time.as_micros() as u32,
-                Budget::Width(width) => width as u32,
+                BeamLimit::Time(time) => time.as_micros() as u32,
+                BeamLimit::Width(width) => width as u32,
             },
             seed: pass.seed,
             caution: pass.caution,
@@ -159,8 +160,8 @@ impl Job for TilesJob {
         let time = Duration::from_micros(pass.budget.into());
         let width = pass.budget as usize;
         let budget = match self.is_timed {
-            true if time <= Pass::LONGEST => Budget::Time(time),
-            false if (1..=Pass::WIDEST).contains(&width) => Budget::Width(width),
+            true if time <= Pass::LONGEST => BeamLimit::Time(time),
+            false if (1..=Pass::WIDEST).contains(&width) => BeamLimit::Width(width),
             _ => return Err(bad("a pass's budget is out of range")),
         };
         if !(0.0..=Pass::MOST_CAUTION).contains(&pass.caution) {

@@ -44,15 +44,16 @@ pub trait Document: Serialize + DeserializeOwned {
         path.exists().then(|| Self::load(path)).transpose()
     }
 
-    /// Fails if writing `path` would destroy anything but a file of this format.
-    fn check_replaceable(path: &Path) -> Result<(), StorageError> {
+    /// Reads the file that is about to be replaced, if it holds anything. Fails if that is of another
+    /// format.
+    fn load_to_replace(path: &Path) -> Result<Option<Self>, StorageError> {
         if !path
             .metadata()
             .is_ok_and(|file| file.is_file() && file.len() > 0)
         {
-            return Ok(());
+            return Ok(None);
         }
-        Self::load(path).map(drop).map_err(|error| match error {
+        Self::load(path).map(Some).map_err(|error| match error {
             StorageError::Malformed(..) | StorageError::TooLarge(..) => {
                 StorageError::Foreign(path.into(), Self::NAME)
             }
@@ -63,7 +64,7 @@ pub trait Document: Serialize + DeserializeOwned {
     /// Writes the file, unless that would destroy one of another format.
     fn save(&self, path: &Path) -> Result<(), StorageError> {
         let claim = Claim::wait(path, Self::IS_PRIVATE)?;
-        Self::check_replaceable(path)?;
+        Self::load_to_replace(path)?;
         self.save_claimed(&claim)
     }
 

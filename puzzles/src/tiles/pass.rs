@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use drop7_learning::BeamLimit;
 use fearless_simd::Level;
 
 use super::beam::BeamSearch;
@@ -9,22 +10,13 @@ use super::network::Network;
 use super::timer::{LayerTimer, scaled_width};
 use super::{Board, IllegalMove, Move, Scoring};
 
-/// How much to search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Budget {
-    /// As widely as fits in this much wall-clock time.
-    Time(Duration),
-    /// About this many boards for each count of tiles, which gives the same line on any machine.
-    Width(usize),
-}
-
 /// A search for the best way to go on from an opening.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pass {
     /// The moves that it keeps.
     pub opening: Vec<Move>,
     /// How much it searches.
-    pub budget: Budget,
+    pub budget: BeamLimit,
     /// Passes with different seeds find different lines.
     pub seed: u64,
     /// How many more times to charge for disorder, which gives up points for a chance to clear.
@@ -45,7 +37,7 @@ pub struct Found {
 impl Pass {
     /// The most time for one pass. In longer, it would outgrow the memory that a thread may use.
     pub const LONGEST: Duration = Duration::from_secs(30);
-    /// The most [`Budget::Width`] for one pass.
+    /// The most [`BeamLimit::Width`] for one pass.
     pub const WIDEST: usize = 16_384;
     /// The most [`caution`](Self::caution).
     pub const MOST_CAUTION: f32 = 3.0;
@@ -64,14 +56,13 @@ impl Pass {
         let widest = BeamSearch::widest(board);
         let mut timer = None;
         let width = &mut |tiles, boards| {
-            let width = match self.budget {
-                Budget::Time(time) => timer.get_or_insert_with(|| LayerTimer::new(time)).width(
-                    tiles,
-                    boards,
-                    clock().saturating_sub(started),
-                ),
-                Budget::Width(width) => scaled_width(width, tiles),
-            };
+            let width =
+                match self.budget {
+                    BeamLimit::Time(time) => timer
+                        .get_or_insert_with(|| LayerTimer::new(time))
+                        .width(tiles, boards, clock().saturating_sub(started)),
+                    BeamLimit::Width(width) => scaled_width(width, tiles),
+                };
             width.clamp(1, widest)
         };
         let search = BeamSearch {

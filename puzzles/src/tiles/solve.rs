@@ -3,9 +3,10 @@
 use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
+use drop7_learning::BeamLimit;
 use fearless_simd::Level;
 
-use super::{Board, Budget, Pass, Scoring, Search, Solution};
+use super::{Board, Pass, PassSchedule, Scoring, Solution};
 
 /// How hard to try.
 #[derive(Clone, Copy)]
@@ -48,8 +49,8 @@ pub fn solve(board: &Board, scoring: Scoring, effort: Effort<'_>) -> Solution {
         })
         .expect("its opening was replayed")
     };
-    let mut search =
-        Search::new(board, scoring, Budget::Time(effort.time), &[], 0).expect("no move is given");
+    let mut search = PassSchedule::new(board, scoring, BeamLimit::Time(effort.time), &[], 0)
+        .expect("no move is given");
     loop {
         let passes = search.next_round(clock(), threads);
         if passes.is_empty() || (effort.is_stopped)() {

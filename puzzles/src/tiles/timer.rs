@@ -3,6 +3,8 @@
 
 use std::time::Duration;
 
+use drop7_learning::Throughput;
+
 /// A board takes time in proportion to its tiles, plus as much as this many would.
 const OVERHEAD_TILES: usize = 20;
 /// A pass of a fixed width has just that width at this many tiles.
@@ -22,8 +24,7 @@ pub(super) struct LayerTimer {
     time: Duration,
     /// How far into the pass the last layer began, and how many boards came before it.
     last: (Duration, usize),
-    seconds: f64,
-    tiles: f64,
+    throughput: Throughput,
 }
 
 impl LayerTimer {
@@ -31,20 +32,19 @@ impl LayerTimer {
         Self {
             time,
             last: (Duration::ZERO, 0),
-            seconds: GUESS.0 * GUESS.1,
-            tiles: GUESS.1,
+            throughput: Throughput::new(GUESS.1, GUESS.0 * GUESS.1, MEMORY),
         }
     }
 
     /// The width for boards of `tiles`, after `boards` others. It is 0 once the time is up.
     pub(super) fn width(&mut self, tiles: usize, boards: usize, elapsed: Duration) -> usize {
-        let size = (tiles + OVERHEAD_TILES) as f64;
+        let size = tiles + OVERHEAD_TILES;
         let (then, before) = std::mem::replace(&mut self.last, (elapsed, boards));
         if boards > before {
-            self.seconds = MEMORY * self.seconds + elapsed.saturating_sub(then).as_secs_f64();
-            self.tiles = MEMORY * self.tiles + (boards - before) as f64 * size;
+            self.throughput
+                .record((boards - before) * size, elapsed.saturating_sub(then));
         }
-        let share = self.time.saturating_sub(elapsed).as_secs_f64() / (tiles + 2) as f64;
-        (share * self.tiles / (self.seconds * size)) as usize
+        self.throughput
+            .width(self.time.saturating_sub(elapsed), (tiles + 2) * size)
     }
 }

@@ -11,7 +11,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use drop7_coordinator::BatchError;
 use drop7_core::search::{Advice, TimeManager};
-use drop7_session::{LONGER_THINK, ReviewedMove, Session, advice_reply};
+use drop7_session::{LONGER_THINK, ReviewedMove, Session, advice_reply, plan_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_stream::StreamExt;
@@ -58,10 +58,10 @@ pub(super) async fn plan(
     State(searches): State<Arc<Searches>>,
     Json(session): Json<Session>,
 ) -> Reply<Response> {
-    let (deal, played) = session.planned_start().map_err(refuse)?;
+    session.check_planned().map_err(refuse)?;
     stream(&searches, move |search| {
-        let plan = search.plan_after(&deal, &played, || json!({ "done": false }))?;
-        search.send(session.plan_reply(plan.columns(), plan.score())?);
+        let planned = search.planned_drop(&session, plan_reply(None))?;
+        search.send(plan_reply(Some(planned)));
         Ok(())
     })
 }

@@ -5,13 +5,13 @@ mod phone;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use drop7_jobs::tiles::Solved;
 use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, lone_colour, picture};
 use drop7_puzzles::tiles::{Board, Scoring};
 use drop7_storage as storage;
 use serde::Serialize;
 
 use super::tiles::{SolveFlags, steps};
+use crate::commands::tiles::Solved;
 use crate::failure::bad_input;
 use crate::input::accept;
 use crate::output::{print, print_json, write_svg};
@@ -78,8 +78,8 @@ impl Solve {
 
     fn report(&self, solved: &Solved<'_>, screenshot: Option<Screenshot>) -> anyhow::Result<()> {
         let board = solved.board;
-        let moves = &solved.solution.moves;
-        let verdict = Verdict::of(board, &solved.solution);
+        let moves = &solved.line.best.moves;
+        let verdict = Verdict::of(board, &solved.line.best);
         let taps = &screenshot.map(|screenshot| {
             moves
                 .iter()
@@ -87,7 +87,7 @@ impl Solve {
                 .collect::<Vec<_>>()
         });
         let drawn = write_svg(self.svg.as_deref(), || picture(board, moves));
-        if self.flags.json {
+        if self.flags.search.json {
             print_json(&Report {
                 solved,
                 verdict,
@@ -112,7 +112,7 @@ impl Solve {
         };
         print(format!(
             "{steps}\nScore {}. {ending}",
-            solved.solution.score
+            solved.line.best.score
         ))?;
         Ok(drawn?)
     }

@@ -4,14 +4,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use drop7_jobs::tiles::Solved;
 use drop7_puzzles::brickpop::{Screenshot, Verdict};
 use drop7_puzzles::tiles::{Board, Scoring};
 use drop7_session::follower::Device;
 
 use crate::adb::Phone;
 use crate::commands::phone::DeviceFlags;
-use crate::commands::tiles::SolveFlags;
+use crate::commands::tiles::{SolveFlags, Solved};
 use crate::interrupt;
 use crate::output::{print, print_json};
 
@@ -63,13 +62,13 @@ impl PlayOnPhone {
     }
 
     fn play(&self, solved: &Solved<'_>, phone: &Phone, first: &Screenshot) -> anyhow::Result<()> {
-        if Verdict::of(first.board(), &solved.solution) != Verdict::Cleared {
+        if Verdict::of(first.board(), &solved.line.best) != Verdict::Cleared {
             bail!(
                 "no way to clear the board was found, so nothing was tapped; try a longer --time"
             );
         }
         let mut board = first.board().clone();
-        let moves = &solved.solution.moves;
+        let moves = &solved.line.best.moves;
         for (number, &cell) in (1..).zip(moves) {
             if interrupt::has_come() {
                 bail!("stopped before tap {number}");
@@ -80,7 +79,7 @@ impl PlayOnPhone {
                 .tap([tap.x, tap.y])
                 .map_err(anyhow::Error::from_boxed)?;
             board.play(cell)?;
-            if !self.flags.json {
+            if !self.flags.search.json {
                 print(format!(
                     "Tap {number} of {}: row {}, column {}",
                     moves.len(),
@@ -89,12 +88,12 @@ impl PlayOnPhone {
                 ))?;
             }
         }
-        if self.flags.json {
+        if self.flags.search.json {
             print_json(solved)
         } else {
             print(format!(
                 "Score {}. The board is cleared.",
-                solved.solution.score
+                solved.line.best.score
             ))
         }
     }

@@ -194,7 +194,7 @@ impl Play {
     fn resume(&self, path: &Path, start: &Session) -> anyhow::Result<Option<Session>> {
         let takes_any = self.follow.is_none() && self.seed.is_none();
         if self.save.is_some() && self.new {
-            SavedGame::check_replaceable(path)?;
+            SavedGame::load_to_replace(path)?;
         }
         let unusable =
             |error: &dyn std::error::Error| bad_input(format!("{error}; --new starts afresh"));

@@ -3,11 +3,11 @@
 use drop7_coordinator::Share;
 use drop7_core::search::Advice;
 use drop7_core::{Cell, Column, Disc, Event, SIZE, Step};
-use drop7_session::{Prompt, Session, View};
+use drop7_session::{PlannedDrop, Prompt, Session, View};
 
 use super::controls::Controls;
-use super::hints::Hint;
 use crate::commands::solve::text::{gap, sureness};
+use crate::hint::Hint;
 use crate::output::{grouped, task_shares, wrapped};
 use crate::terminal::tinted;
 
@@ -62,11 +62,12 @@ pub(super) fn draw(
             Column::ALL.map(|column| worth(advice, column)).into(),
         ),
         Some(Hint::Planning) => (" Making a new plan…".into(), Vec::new()),
-        Some(Hint::Plan {
+        Some(Hint::Plan(PlannedDrop {
             column,
             score,
             grid,
-        }) => (
+            ..
+        })) => (
             format!(
                 " The plan plays column {column}.\n It leaves the board on the right, and ends on {}.",
                 grouped(*score as f64, 0)

@@ -105,7 +105,7 @@ impl Solve {
     fn run(&self) -> anyhow::Result<()> {
         let board: Board = read_puzzle(&self.file, Board::read)?;
         self.flags.solve(&board, self.rules.scoring(), |solved| {
-            if self.flags.json {
+            if self.flags.search.json {
                 return print_json(solved);
             }
             let Solution {
@@ -113,7 +113,7 @@ impl Solve {
                 cleared,
                 exhausted,
                 ..
-            } = solved.solution;
+            } = solved.line.best;
             let cleared = if cleared {
                 " The board is cleared."
             } else {

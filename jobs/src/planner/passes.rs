@@ -1,19 +1,17 @@
-//! Runs passes of the beam on a cluster, and keeps the best plan that any of them finds.
+//! Runs passes of the beam, and keeps the best plan that any of them finds.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use drop7_core::kernel::KnownPlayer;
-use drop7_core::{Sequence, Stop};
-use serde::Serialize;
+use drop7_learning::Throughput;
 use web_time::Instant;
 
-use crate::planner::beam::Beam;
-use crate::planner::frontier::{FinishedGame, Frontier, Route};
-use crate::planner::job::{PlanJob, Survivors};
-use crate::planner::timer::EpochTimer;
-use crate::planner::{MAX_EFFORT, Plan};
-use crate::{Executor, Limits, RunError, Share};
+use super::beam::Beam;
+use super::frontier::{FinishedGame, Frontier, Route};
+use super::job::{PlanJob, Survivors};
+use super::{Plan, PlanProblem};
+use crate::RunError;
+use crate::long_search::{BeamLimit, LongRun, Watch};
 
 /// The width of the beam that turns an unfinished pass into a whole plan.
 const QUICK_WIDTH: usize = 24;
@@ -29,113 +27,18 @@ const WINDOWS: [usize; 4] = [8, 4, 2, 1];
 const REJOIN_CLEARS: usize = 3;
 const REJOIN_SHARE: f64 = 0.7;
 
-/// How hard to search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// For this long, as widely as the machines allow.
-    Time(Duration),
-    /// With a beam this wide, which gives the same plan on any machines.
-    Width(usize),
-}
-
-/// What to plan.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// The deal.
-    pub deal: Arc<Sequence>,
-    /// The drops already played. The plan begins with them.
-    pub played: Plan,
-    /// A plan to improve on. If it begins otherwise or is for another deal, the search tries to
-    /// rejoin it where it clears the board.
-    pub from: Option<Plan>,
-    /// How hard to search.
-    pub effort: Effort,
-}
-
-/// How a search stands.
-#[derive(Clone, Copy, Debug)]
-pub struct Status<'a> {
-    /// The best whole plan so far.
-    pub best: &'a Plan,
-    /// The drop that the beam has reached.
-    pub drop: usize,
-    /// The beam's width.
-    pub width: usize,
-    /// How much of the search is done, from 0 to 1.
-    pub done: f64,
-}
-
-/// A plan, and what it took.
-#[derive(Clone, Debug, Serialize)]
-pub struct Planned {
-    /// The best found.
-    #[serde(flatten)]
-    pub plan: Plan,
-    /// Wall-clock time.
-    pub seconds: f64,
-    /// Who did the work.
-    pub workers: Vec<Share>,
-    /// Whether the stop flag, or the loss of every worker, cut the search short.
-    pub interrupted: bool,
-}
-
-/// Plans until the effort is spent or `stop` is raised.
-pub fn plan(
-    request: &Request,
-    executor: &mut dyn Executor<PlanJob>,
-    stop: &Stop,
-    watch: &mut dyn FnMut(Status<'_>),
-) -> Result<Planned, RunError> {
-    let fits = |from: &Plan| {
-        from.columns().starts_with(request.played.columns())
-            && Plan::replay(&request.deal, from.columns().to_vec()).as_ref() == Ok(from)
-    };
-    let from = request.from.clone().filter(fits);
-    let first_best = from.clone().unwrap_or_else(|| request.played.clone());
-    let mut search = Search {
-        request,
-        job: Arc::new(PlanJob(Arc::clone(&request.deal))),
-
-        beam: Beam::new(executor.kernel()),
-        player: KnownPlayer::new(executor.kernel()),
-        executor,
-        timer: EpochTimer::new(),
-        best: first_best.clone(),
-        ending: None,
-        has_rejoined: false,
-        epochs: 0,
-        started: Instant::now(),
-        stop,
-        watch,
-    };
-    let mut ended = search.run(from.is_some());
-    // Every line is replayed, so a wrong worker can only have kept a better one back.
-    while ended.is_ok() && search.deadline().is_none() && search.executor.is_tainted() {
-        search.executor.take_shares();
-        search.best = first_best.clone();
-        search.ending = None;
-        search.has_rejoined = false;
-        ended = search.run(from.is_some());
-    }
-    let interrupted = match ended {
-        Ok(()) | Err(RunError::Deadline) => false,
-        Err(RunError::Stopped) => true,
-        Err(RunError::NoWorkers) if search.epochs > 0 => true,
-        Err(error) => return Err(error),
-    };
-    let seconds = search.started.elapsed().as_secs_f64();
-    let workers = search.executor.take_shares();
-    Ok(Planned {
-        plan: search.best,
-        seconds,
-        workers,
-        interrupted,
-    })
-}
+/// The part of a pass's time that is planned for. The rest absorbs a slow last epoch.
+const PLANNED: f64 = 0.94;
+/// A timed search starts this wide, and grows by at most this factor an epoch, since a speed seen
+/// at one width says little about a far greater one.
+const FIRST_WIDTH: usize = 256;
+const MOST_GROWTH: usize = 8;
+/// How much of the measured past is left after each epoch, so that a new worker soon counts.
+const MEMORY: f64 = 0.6;
 
 /// One run of the beam.
 #[derive(Clone, Copy)]
-struct Pass<'a> {
+struct PlanPass<'a> {
     /// The drop before which it stops.
     end: usize,
     /// Its part of the time left.
@@ -148,32 +51,54 @@ struct Pass<'a> {
     rejoins: Option<&'a Plan>,
 }
 
-struct Search<'a, 'b> {
-    request: &'a Request,
-    job: Arc<PlanJob>,
-    executor: &'a mut dyn Executor<PlanJob>,
+pub(super) struct Planner<'a, 'b, 'c> {
+    problem: &'a PlanProblem,
+    run: &'a mut LongRun<'b, PlanJob>,
+    watch: &'a mut Watch<'c, Plan>,
     beam: Beam,
     player: KnownPlayer,
-    timer: EpochTimer,
+    /// In boards times drops.
+    throughput: Throughput,
+    /// The most that a timed search's next epoch may have.
+    widest: usize,
     best: Plan,
     /// The best game that has ended since `best` was last brought up to date.
     ending: Option<FinishedGame>,
     has_rejoined: bool,
-    /// How many the cluster has finished.
-    epochs: usize,
-    started: Instant,
-    stop: &'a Stop,
-    watch: &'a mut (dyn FnMut(Status<'_>) + 'b),
 }
 
-impl Search<'_, '_> {
-    fn run(&mut self, mut improves: bool) -> Result<(), RunError> {
-        let Request {
-            deal,
-            played,
-            from,
-            effort,
-        } = self.request;
+impl<'a, 'b, 'c> Planner<'a, 'b, 'c> {
+    pub(super) fn search(
+        problem: &'a PlanProblem,
+        run: &'a mut LongRun<'b, PlanJob>,
+        watch: &'a mut Watch<'c, Plan>,
+    ) -> (Plan, Result<(), RunError>) {
+        let fits = |from: &Plan| {
+            from.columns().starts_with(problem.played.columns())
+                && Plan::replay(&problem.deal, from.columns().to_vec()).as_ref() == Ok(from)
+        };
+        let from = problem.from.clone().filter(fits);
+        let improves = from.is_some();
+        let kernel = run.executor.kernel();
+        let mut planner = Self {
+            problem,
+            run,
+            watch,
+            beam: Beam::new(kernel),
+            player: KnownPlayer::new(kernel),
+            // Any core is faster.
+            throughput: Throughput::new(1.0, 1e-5, MEMORY),
+            widest: FIRST_WIDTH,
+            best: from.unwrap_or_else(|| problem.played.clone()),
+            ending: None,
+            has_rejoined: false,
+        };
+        let ended = planner.run_passes(improves);
+        (planner.best, ended)
+    }
+
+    fn run_passes(&mut self, mut improves: bool) -> Result<(), RunError> {
+        let PlanProblem { deal, played, from } = self.problem;
         let first = played.columns().len();
         let drops = deal.discs().len();
         let start = Frontier::after(deal, played.columns(), &mut self.player);
@@ -186,7 +111,7 @@ impl Search<'_, '_> {
                 .take(REJOIN_CLEARS)
                 .next_back()
         {
-            let pass = Pass {
+            let pass = PlanPass {
                 end,
                 share: REJOIN_SHARE,
                 done: (0.0, REJOIN_SHARE),
@@ -207,7 +132,7 @@ impl Search<'_, '_> {
                         Frontier::after(deal, &self.best.columns()[..kept], &mut self.player);
                 }
                 let passes = parts.len() as f64;
-                let pass = Pass {
+                let pass = PlanPass {
                     end: drops,
                     share: 1.0 / (passes - at as f64),
                     done: (at as f64 / passes, (at + 1) as f64 / passes),
@@ -217,11 +142,12 @@ impl Search<'_, '_> {
                 widest = self.pass(&mut frontier, pass)?;
             }
             // Time is left over if the game ended early, or the beam was as wide as it gets.
-            let (Effort::Time(time), took) = (*effort, began.elapsed()) else {
+            let Some(time) = self.run.limit.time() else {
                 break;
             };
-            let is_trivial = widest == MAX_EFFORT && took < Duration::from_secs(1);
-            if is_trivial || self.started.elapsed() > time.mul_f64(0.8) {
+            let is_trivial =
+                widest == BeamLimit::WIDEST && began.elapsed() < Duration::from_secs(1);
+            if is_trivial || self.run.started.elapsed() > time.mul_f64(0.8) {
                 break;
             }
             improves = true;
@@ -230,20 +156,17 @@ impl Search<'_, '_> {
     }
 
     /// Returns the pass's last width.
-    fn pass(&mut self, frontier: &mut Frontier, pass: Pass<'_>) -> Result<usize, RunError> {
-        let Request { deal, effort, .. } = self.request;
-        let Pass { end, improves, .. } = pass;
+    fn pass(&mut self, frontier: &mut Frontier, pass: PlanPass<'_>) -> Result<usize, RunError> {
+        let deal = &self.problem.deal;
+        let PlanPass { end, improves, .. } = pass;
         let first = frontier.drop;
         let before = self.best.clone();
         let other = pass.rejoins.or(improves.then_some(&before));
         let mut route = Route::new(deal, before.columns(), &mut self.player);
-        let deadline = self.deadline();
-        let own_deadline = deadline.map(|end| {
-            Instant::now()
-                + end
-                    .saturating_duration_since(Instant::now())
-                    .mul_f64(pass.share)
-        });
+        let deadline = self
+            .run
+            .time_left()
+            .map(|left| Instant::now() + left.mul_f64(pass.share));
         let mut width = 0;
         let mut unreported = 0;
         while !frontier.is_over() && frontier.drop < end {
@@ -252,40 +175,36 @@ impl Search<'_, '_> {
             }
             let began = Instant::now();
             let left = end - frontier.drop;
-            let islands;
-            (width, islands) = match (*effort, own_deadline) {
-                (Effort::Width(width), _) => (width, frontier.islands(deal, width, 0, other)),
-                (_, end) => {
-                    let width = self.timer.width(left, end.unwrap_or(began));
-                    (
-                        width,
-                        frontier.islands(deal, width, self.executor.threads(), other),
-                    )
-                }
+            let islands = if let BeamLimit::Width(fixed) = self.run.limit {
+                width = fixed;
+                frontier.islands(deal, width, 0, other)
+            } else {
+                let time = deadline.unwrap_or(began).saturating_duration_since(began);
+                width = self
+                    .throughput
+                    .width(time.mul_f64(PLANNED), left)
+                    .clamp(1, self.widest);
+                frontier.islands(deal, width, self.run.executor.threads(), other)
             };
             let part = (frontier.drop - first) as f64 / (end - first) as f64;
             let done = pass.done.0 + part * (pass.done.1 - pass.done.0);
-            let status = Status {
-                best: &self.best,
-                drop: frontier.drop,
-                width,
-                done,
-            };
-            (self.watch)(status);
-            let limits = Limits::new(self.stop, deadline);
-            let found = match self
-                .executor
-                .run(&self.job, &islands, limits, &mut |_| (self.watch)(status))
-            {
-                Ok(found) => Vec::from_iter(found.into_iter().map(|(_, found)| found)),
-                Err(error) => {
-                    self.finish_quickly(frontier);
-                    return Err(error);
-                }
-            };
+            let place = format!(
+                "drop {} of {}, width {width}",
+                frontier.drop,
+                deal.discs().len()
+            );
+            let mut report = || (self.watch)(&self.best, done, &place);
+            report();
+            let (found, ended) = self.run.gather(&islands, None, &mut |_| report());
+            if ended.is_err() {
+                self.finish_quickly(frontier);
+            }
+            ended?;
+            let found = Vec::from_iter(found.into_iter().flatten().map(|(_, found)| found));
             *frontier = self.advance(frontier, islands[0].drops, &found, improves);
-            self.epochs += 1;
-            self.timer.record(width, islands[0].drops, began.elapsed());
+            self.throughput
+                .record(width * islands[0].drops, began.elapsed());
+            self.widest = BeamLimit::WIDEST.min(MOST_GROWTH * width);
             if let Some(plan) = other.and_then(|other| frontier.rejoined(other, deal))
                 && self.offer(plan)
                 && pass.rejoins.is_some()
@@ -302,22 +221,14 @@ impl Search<'_, '_> {
         Ok(width)
     }
 
-    fn deadline(&self) -> Option<Instant> {
-        match self.request.effort {
-            Effort::Time(time) => Some(self.started + time),
-            Effort::Width(_) => None,
-        }
-    }
-
     /// Plays on to the end with a narrow beam, on this thread. If that goes on well past the
     /// deadline or a stop, as it can on a long deal, the beam narrows to one board.
     fn finish_quickly(&mut self, frontier: &Frontier) {
-        let deal = &self.request.deal;
+        let deal = &self.problem.deal;
         let began = Instant::now();
         let mut frontier = frontier.narrowed(QUICK_WIDTH);
         while !frontier.is_over() {
-            let is_late =
-                self.stop.is_raised() || self.deadline().is_some_and(|end| Instant::now() > end);
+            let is_late = self.run.stop.is_raised() || self.run.time_left() == Some(Duration::ZERO);
             let width = if is_late && began.elapsed() > GRACE {
                 1
             } else {
@@ -341,7 +252,7 @@ impl Search<'_, '_> {
         found: &[Survivors],
         splices: bool,
     ) -> Frontier {
-        let Request { deal, played, .. } = self.request;
+        let PlanProblem { deal, played, .. } = self.problem;
         let next = frontier.next(deal, drops, found, &mut self.player);
         let ending = frontier.best_ending(found);
         let beats = |ending: &FinishedGame, score| u64::from(ending.claimed) > score;
@@ -365,14 +276,14 @@ impl Search<'_, '_> {
     /// Replays the game that was noted, and offers it.
     fn take_ending(&mut self) {
         let columns = self.ending.take().map(|ending| ending.columns());
-        if let Some(plan) = columns.and_then(|own| Plan::replay(&self.request.deal, own).ok()) {
+        if let Some(plan) = columns.and_then(|own| Plan::replay(&self.problem.deal, own).ok()) {
             self.offer(plan);
         }
     }
 
     /// Keeps whatever of `plan` improves the best one, and returns whether any did.
     fn offer(&mut self, plan: Plan) -> bool {
-        let Request { deal, played, .. } = self.request;
+        let PlanProblem { deal, played, .. } = self.problem;
         let spliced = plan.spliced(&self.best, played.columns().len(), deal, &mut self.player);
         let plan = Plan::replay(deal, spliced).unwrap_or(plan);
         let is_better = plan.beats(&self.best);

@@ -5,10 +5,11 @@
 
 use std::time::Duration;
 
+use drop7_learning::BeamLimit;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::{Board, Budget, Found, IllegalMove, Move, Pass, Scoring};
+use super::{Board, Found, IllegalMove, Move, Pass, Scoring};
 
 /// The first round's time. The next ones get [`GROWTH`] times the last, until the main rounds begin.
 const FIRST_ROUND: Duration = Duration::from_millis(2);
@@ -64,12 +65,12 @@ impl Solution {
     }
 }
 
-/// A search under way.
+/// The rounds of one search, and its best line.
 #[derive(Clone, Debug)]
-pub struct Search<'a> {
+pub struct PassSchedule<'a> {
     board: &'a Board,
     scoring: Scoring,
-    budget: Budget,
+    budget: BeamLimit,
     best: Solution,
     must_clear: bool,
     /// Whether no main round has begun.
@@ -79,12 +80,12 @@ pub struct Search<'a> {
     random: Rng,
 }
 
-impl<'a> Search<'a> {
+impl<'a> PassSchedule<'a> {
     /// It gives no worse a line than `from`, which may be empty or unfinished.
     pub fn new(
         board: &'a Board,
         scoring: Scoring,
-        budget: Budget,
+        budget: BeamLimit,
         from: &[Move],
         seed: u64,
     ) -> Result<Self, IllegalMove> {
@@ -111,9 +112,9 @@ impl<'a> Search<'a> {
     /// How much of the budget is spent, from 0 to 1, when that `part` of the round's passes is over.
     pub fn done(&self, elapsed: Duration, part: f64) -> f64 {
         match self.budget {
-            Budget::Time(time) if elapsed < time => elapsed.div_duration_f64(time),
-            Budget::Time(_) => 1.0,
-            Budget::Width(_) => {
+            BeamLimit::Time(time) if elapsed < time => elapsed.div_duration_f64(time),
+            BeamLimit::Time(_) => 1.0,
+            BeamLimit::Width(_) => {
                 ((f64::from(self.rounds) - 2.0 + part) / f64::from(ROUNDS)).max(0.0)
             }
         }
@@ -124,8 +125,8 @@ impl<'a> Search<'a> {
         self.rounds += 1;
         let round = match self.budget {
             _ if self.is_over => None,
-            Budget::Time(time) => self.timed_round(time, elapsed, threads),
-            Budget::Width(width) => self.fixed_round(width),
+            BeamLimit::Time(time) => self.timed_round(time, elapsed, threads),
+            BeamLimit::Width(width) => self.fixed_round(width),
         };
         let Some((budget, passes, spent)) = round else {
             return Vec::new();
@@ -140,13 +141,13 @@ impl<'a> Search<'a> {
         time: Duration,
         elapsed: Duration,
         threads: usize,
-    ) -> Option<(Budget, usize, f64)> {
+    ) -> Option<(BeamLimit, usize, f64)> {
         let left = time.saturating_sub(elapsed);
         let main = left.mul_f64(SHARE).max(time.mul_f64(LEAST_SHARE));
         let main = main.min(left).min(Pass::LONGEST);
         let early = FIRST_ROUND.saturating_mul(GROWTH.saturating_pow(self.rounds - 1));
         let is_early = self.is_early && early < main / GROWTH;
-        let budget = Budget::Time(if is_early { early } else { main });
+        let budget = BeamLimit::Time(if is_early { early } else { main });
         // The early rounds' line is too poor to keep any of.
         let spent = if self.is_early {
             0.0
@@ -158,17 +159,21 @@ impl<'a> Search<'a> {
     }
 
     /// The same at a fixed `width`.
-    fn fixed_round(&self, width: usize) -> Option<(Budget, usize, f64)> {
+    fn fixed_round(&self, width: usize) -> Option<(BeamLimit, usize, f64)> {
         if self.rounds == 1 {
-            return Some((Budget::Width(width.min(FIRST_WIDTH)), 1, 0.0));
+            return Some((BeamLimit::Width(width.min(FIRST_WIDTH)), 1, 0.0));
         }
         let passes = (width / LEAST_WIDTH).clamp(1, PASSES);
         let passes = passes.max(width.div_ceil(Pass::WIDEST));
         let left: f64 = (2..self.rounds).map(|_| 1.0 - SHARE).product();
-        (self.rounds <= 1 + ROUNDS).then_some((Budget::Width(width / passes), passes, 1.0 - left))
+        (self.rounds <= 1 + ROUNDS).then_some((
+            BeamLimit::Width(width / passes),
+            passes,
+            1.0 - left,
+        ))
     }
 
-    fn pass(&mut self, kept: usize, budget: Budget) -> Pass {
+    fn pass(&mut self, kept: usize, budget: BeamLimit) -> Pass {
         let seeks_clearing = self.scoring == Scoring::Standard && kept > 0 && !self.best.cleared;
         // An opening that cannot be cleared must not hold the search.
         let kept = if self.must_clear && !self.best.cleared {
