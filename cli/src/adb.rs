@@ -7,7 +7,6 @@ use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
 use drop7_picture::{MAX_FILE_BYTES, png_start};
-use drop7_session::follower::{Device, DeviceError};
 use drop7_text::printable;
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -209,23 +208,22 @@ impl Phone {
             }
         }
     }
-}
 
-impl Device for Phone {
-    fn screenshot(&self, is_stopped: &dyn Fn() -> bool) -> Result<(Vec<u8>, Instant), DeviceError> {
+    /// The screen as a picture file.
+    pub(crate) fn screenshot(&self, is_stopped: &dyn Fn() -> bool) -> Result<Vec<u8>, PhoneError> {
         let began = Instant::now();
         loop {
-            let asked = Instant::now();
             match self.capture_lit_display() {
                 Err(PhoneError::Failed(..)) if began.elapsed() < RETRY_FOR && !is_stopped() => {
                     std::thread::sleep(BETWEEN_TRIES);
                 }
-                ended => return Ok((ended?, asked)),
+                ended => return ended,
             }
         }
     }
 
-    fn tap(&self, [x, y]: [u32; 2]) -> Result<(), DeviceError> {
+    /// Touches that pixel of the screen.
+    pub(crate) fn tap(&self, [x, y]: [u32; 2]) -> Result<(), PhoneError> {
         adb(&[
             "-s",
             &self.serial,

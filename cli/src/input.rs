@@ -5,28 +5,30 @@ use std::path::Path;
 
 use drop7_core::{Board, MAX_BOARD_BYTES, ReadError};
 use drop7_puzzles::{BadText, MAX_TEXT_BYTES};
+use drop7_session::Given;
 use drop7_session::screen::Reading;
 use drop7_storage as storage;
 
 use crate::failure::bad_input;
 
-/// A Drop7 board, and what else its picture showed. `argument` is a file, `-` or the board itself.
-pub(crate) fn read_board(argument: &str) -> anyhow::Result<(Board, Option<Reading>)> {
+/// A Drop7 board, and `given` with what else its picture showed. `argument` is a file, `-` or the
+/// board itself.
+pub(crate) fn read_board(argument: &str, given: Given) -> anyhow::Result<(Board, Given)> {
     let path = Path::new(argument);
     if argument != "-" && !path.exists() {
-        return Ok((read_typed(argument)?, None));
+        return Ok((read_typed(argument)?, given));
     }
     let bytes = storage::read(path, drop7_picture::MAX_FILE_BYTES).map_err(bad_input)?;
     if drop7_picture::is_picture(&bytes) {
-        let reading = Reading::new(&bytes, &[]).map_err(bad_input)?;
-        Ok((reading.board().map_err(bad_input)?, Some(reading)))
+        let shown = Reading::new(&bytes, &[]).map_err(bad_input)?.shown;
+        Ok((shown.board().map_err(bad_input)?, shown.complete(given)))
     } else if bytes.len() > MAX_BOARD_BYTES {
         Err(bad_input(storage::StorageError::TooLarge(
             path.into(),
             MAX_BOARD_BYTES,
         )))
     } else {
-        Ok((accept(Board::read(&drop7_text::decode(&bytes)))?, None))
+        Ok((accept(Board::read(&drop7_text::decode(&bytes)))?, given))
     }
 }
 

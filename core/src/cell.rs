@@ -74,8 +74,17 @@ impl fmt::Display for Column {
 }
 
 /// One of the 49 cells. In JSON it is its place in reading order, from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "usize")]
 pub struct Cell(u8);
+
+impl TryFrom<usize> for Cell {
+    type Error = &'static str;
+
+    fn try_from(place: usize) -> Result<Self, Self::Error> {
+        Self::all().nth(place).ok_or("a cell is from 0 to 48")
+    }
+}
 
 impl Cell {
     /// Every cell in reading order.

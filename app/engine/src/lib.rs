@@ -61,6 +61,7 @@ impl Engine {
             "about" => Ok(self.about()),
             "signature" => Ok(format!("{:016x}", drop7_jobs::signature(Kernel::best())).into()),
             "step" => Ok(parse::<drop7_session::StepRequest>(request)?.answer()?),
+            "follow" => Ok(parse::<drop7_session::FollowRequest>(request)?.answer()?),
             "moves" => Ok(json!(parse::<drop7_session::Session>(request)?.moves()?)),
             "rating" => Ok(json!(
                 parse::<drop7_session::RatingRequest>(request)?.answer()

@@ -3,11 +3,9 @@
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
-mod continuity;
-mod corrections;
 mod explain;
 mod follow;
-pub mod follower;
+mod given;
 mod grade;
 mod outlook;
 mod preview;
@@ -23,7 +21,8 @@ use drop7_core::{
     Opening, Rules, Step,
 };
 pub use explain::explain;
-pub use follow::{Observation, Sighting, likeliest_first};
+pub use follow::{FollowRequest, Follower, News, Observation, Sighting, Source, likeliest_first};
+pub use given::{BadGiven, Given};
 pub use grade::{Grade, Rating, RatingRequest};
 pub use preview::{Ending, Preview};
 pub use question::{Method, NoPlannedDrop, PlannedDrop};
@@ -101,6 +100,9 @@ pub enum InputError {
         "that board is neither this Sequence game's nor one drop on from it; enter the drops that you played, and try again"
     )]
     OffTheDeal,
+    /// A Sequence game is under way, and its hidden numbers cannot be told.
+    #[error("the board is not one of the plan's; start a new Sequence game on the phone")]
+    OffThePlan,
     /// The session is over its limit.
     #[error("this game has over {MAX_INPUTS} entries; start a new one")]
     TooLong,

@@ -1,6 +1,6 @@
 //! One step of a game on the page, which keeps the session and sends it with each request.
 
-use drop7_core::{Board, Clock, Column, Disc, Grid, ReadError};
+use drop7_core::{Board, Clock, Column, Disc, Grid, Mode, ReadError};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -22,6 +22,8 @@ pub enum BadStep {
 pub struct StepRequest {
     #[serde(rename = "sitting")]
     session: Session,
+    /// The mode that a picture shows. If the game cannot look like that, another is begun.
+    pictured_mode: Option<Mode>,
     input: Option<Input>,
     /// Pasted board text, in place of an input.
     text: Option<String>,
@@ -98,6 +100,7 @@ impl StepRequest {
     pub fn answer(self) -> Result<Value, BadStep> {
         let Self {
             mut session,
+            pictured_mode,
             input,
             text,
             settled,
@@ -105,6 +108,7 @@ impl StepRequest {
             vanished,
             replay,
         } = self;
+        let is_other_mode = session.take_mode(pictured_mode)?;
         let (pasted, skipped) = text.as_deref().map(Grid::read).transpose()?.unzip();
         let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose()?;
         let mut steps = Vec::new();
@@ -115,6 +119,9 @@ impl StepRequest {
             steps.extend(session.settle(&grid)?);
         }
         let observation = seen.map(|seen| seen.apply(&mut session)).transpose()?;
+        let observation = is_other_mode
+            .then_some(Observation::NewGame)
+            .or(observation);
         if vanished.is_some() {
             session.lose(&likeliest_first(vanished), 0.0)?;
         }

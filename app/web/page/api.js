@@ -23,10 +23,10 @@ import * as local from "./local.js";
  * @typedef {{grid: string, disc: string, played: number, uncertain: boolean, points: number,
  *   entry: number}} Move
  * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,
- *   level: number | null, drops_left: number | null, thumbnails: unknown[] | null}} Reading
+ *   level: number | null, drops_left: number | null, pips: unknown, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
  * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, vanished?: number,
- *   replay?: Input[]}} Change
+ *   replay?: Input[], pictured_mode?: string | null}} Change
  */
 
 /**

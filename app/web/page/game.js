@@ -112,7 +112,7 @@ export async function apply(change, history) {
   if (reply.text_is_another_game) return apply({ ...change, session: afresh() }, { record: null });
   const { session, view, steps, skipped, observation } = reply;
   if (observation === "new_game") history = { record: null };
-  const isLook = (change.seen || change.vanished) && !history && observation !== "corrected";
+  const isLook = (change.seen || change.vanished || "pictured_mode" in change) && !history && observation !== "corrected";
   if (isLook && session.inputs.length === game.session.inputs.length) return reply;
   stopThinking();
   if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });

@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { byId, make } from "./dom.js";
 import { edit } from "./editor.js";
-import { afresh, apply, game, on, start } from "./game.js";
+import { apply, game, on } from "./game.js";
 import { lasting } from "./storage.js";
 
 /** @typedef {import("./api.js").Reading} Reading */
@@ -67,15 +67,7 @@ export async function read(file, thumbnails) {
   return await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails });
 }
 
-/**
- * Starts a new game if the picture is of another mode.
- * @param {Reading} reading
- */
-export async function takeMode({ mode }) {
-  const isLate = game.session.mode !== "hardcore" && game.view?.level_drops === 5 && mode === "hardcore";
-  const isSame = (mode === "hardcore") === (game.session.mode === "hardcore");
-  if (mode && !isSame && !isLate && !game.session.real_deal) await start(afresh({ mode }));
-}
+
 
 /**
  * @param {number} cell
@@ -99,7 +91,7 @@ export async function usePicture(file) {
     if (!reading.at_rest || !disc) throw new Error("That picture shows no board at rest with a disc in hand.");
     return void await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
   }
-  await takeMode(reading);
+  await apply({ pictured_mode: reading.mode });
   if (reading.at_rest && disc) {
     await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
     if (game.draft !== null) await apply({});

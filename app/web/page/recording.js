@@ -2,6 +2,7 @@
 
 import { columnOf, step } from "./api.js";
 import { byId, field, make } from "./dom.js";
+import { follow } from "./follow.js";
 import { game, on, start } from "./game.js";
 import { frameOf, read, usePicture } from "./picture.js";
 import { offerEnding } from "./watch.js";
@@ -9,10 +10,8 @@ import { offerEnding } from "./watch.js";
 /** @typedef {import("./api.js").Reading} Reading */
 /** @typedef {import("./api.js").Session} Session */
 
-/** Seconds between two looks. A position is believed once two looks in a row show it. */
-const BETWEEN_LOOKS = 0.125;
-/** A position that no drop explains is believed once it has stood for this many seconds. */
-const PATIENCE = 0.5;
+/** Seconds between two frames. */
+const BETWEEN_FRAMES = 0.125;
 const MOST_SECONDS = 2 * 3600;
 /** A decoder that takes this many milliseconds over one frame has given up. */
 const STALLED = 20_000;
@@ -42,20 +41,18 @@ function seek(video, seconds) {
 }
 
 /**
- * Each position that stands still, at each look, with the seconds for which it has stood.
+ * What the video shows, a few times a second.
  * @param {HTMLVideoElement} video
- * @returns {AsyncGenerator<{reading: Reading, age: number}>}
  */
-async function* stillPositions(video) {
+async function* readings(video) {
   const canvas = Object.assign(make("canvas"), { width: GLIMPSE_SIDE, height: GLIMPSE_SIDE });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   /** @type {Uint8ClampedArray | undefined} The last frame that was read. */
   let lastGlimpse;
   /** @type {Reading | null} */
   let reading = null;
-  let [seen, since] = ["", 0];
   pen.imageSmoothingQuality = "high";
-  for (let time = 0; time < video.duration; time += BETWEEN_LOOKS) {
+  for (let time = 0; time < video.duration; time += BETWEEN_FRAMES) {
     await seek(video, time);
     pen.drawImage(video, 0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE);
     const glimpse = pen.getImageData(0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE).data;
@@ -63,9 +60,7 @@ async function* stillPositions(video) {
       lastGlimpse = glimpse;
       reading = await read(frameOf(video), false).catch(() => null);
     }
-    const now = JSON.stringify({ ...reading, thumbnails: null });
-    if (now !== seen) [seen, since] = [now, time];
-    else if (reading?.at_rest && reading.disc) yield { reading, age: time - since };
+    yield { reading, seconds: time };
     byId("watching").textContent = `Reading the recording: ${Math.floor(100 * time / video.duration)}%.`;
   }
 }
@@ -75,25 +70,15 @@ async function* stillPositions(video) {
  * @param {HTMLVideoElement} video
  * @param {Session[]} games
  */
-async function follow(video, games) {
-  /** @type {Reading | null} */
-  let taken = null;
-  for await (const { reading, age } of stillPositions(video)) {
-    if (reading === taken) continue;
-    const { grid, disc, level, drops_left, mode } = reading;
-    const seen = { grid, disc, level, drops_left, insist: age >= PATIENCE };
-    const last = games.at(-1);
-    // Late levels of Normal look like Hardcore, but never the reverse.
-    const canGoOn = last && !(last.mode === "hardcore" && mode === "normal");
-    const next = canGoOn ? await step({ session: last, seen }) : null;
-    if (last && !seen.insist && (!next || next.observation === "unexplained")) continue;
-    taken = reading;
-    if (next && next.observation !== "new_game") {
-      games[games.length - 1] = next.session;
-    } else {
-      const session = { mode: mode ?? last?.mode ?? "hardcore", seed: null, inputs: [] };
-      games.push((await step({ session, seen: { ...seen, insist: true } })).session);
-    }
+async function findGames(video, games) {
+  /** @type {Session} */
+  let session = { mode: "hardcore", seed: null, inputs: [] };
+  let follower = null;
+  for await (const frame of readings(video)) {
+    let news;
+    ({ follower, session, news } = await follow("recording", follower, { session, ...frame }));
+    if (news === "new_game" || (news === "jumped" && !games.length)) games.push(session);
+    else if (games.length) games[games.length - 1] = session;
   }
 }
 
@@ -111,7 +96,7 @@ async function useRecording(file) {
     if (video.duration === Infinity) await seek(video, Number.MAX_SAFE_INTEGER);
     if (video.duration > MOST_SECONDS) throw new Error("That recording is over the limit of two hours; trim it.");
     if (!video.videoWidth) throw new Error(DAMAGED);
-    await follow(video, games);
+    await findGames(video, games);
     if (!games.length) throw new Error("No Drop7 board stands still in that recording.");
   } finally {
     URL.revokeObjectURL(video.src);

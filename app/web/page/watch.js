@@ -2,13 +2,12 @@
 
 import { step } from "./api.js";
 import { byId, make, report } from "./dom.js";
-import { apply, enqueue, game, isOnPhone, on, refresh, tab } from "./game.js";
-import { frameOf, read, takeMode, usePicture } from "./picture.js";
+import { follow } from "./follow.js";
+import { apply, enqueue, game, isOnPhone, on, refresh, start, tab } from "./game.js";
+import { frameOf, read, usePicture } from "./picture.js";
 
-/** Milliseconds between two looks. */
-const BETWEEN_LOOKS = 100;
-/** How long a picture must stay the same before it is believed against the rules, or asked about. */
-const PATIENCE = 1500;
+/** Milliseconds between two frames. */
+const BETWEEN_FRAMES = 100;
 
 /** @type {MediaStream | null} */
 let shared = null;
@@ -44,33 +43,22 @@ on("ended", async () => {
 });
 
 /**
- * Acts on a reading that two looks in a row gave. Returns whether nothing more is to be done for it.
- * @param {import("./api.js").Reading} reading
- * @param {string} frame
- * @param {boolean} isOld
+ * @param {import("./follow.js").News} news
+ * @param {import("./api.js").Session} session The game afterwards.
+ * @param {string | null} doubtfulFrame
  */
-async function follow(reading, frame, isOld) {
-  const { grid, disc, level, drops_left } = reading;
-  if (reading.doubts.length && disc && isOld && !game.session.real_deal) await usePicture(frame);
-  if (!disc && isOld) await noteVanished();
-  if (!reading.at_rest || !disc) return isOld;
-  const seen = { grid, disc, level, drops_left, advised: game.advised };
-  const hasPosition = game.view?.prompt.need === "column";
-  const isFirst = !game.view?.moves || !hasPosition;
-  let { observation } = await apply({ seen: { ...seen, insist: false } });
-  if (observation === "unexplained") {
-    if (hasPosition && !isOld) return false;
-    await takeMode(reading);
-    // A board that is not the Sequence game's is reported once, and then passed over.
-    const insisted = await apply({ seen: { ...seen, insist: true } }).catch(report);
-    if (!insisted) return true;
-    ({ observation } = insisted);
+async function show(news, session, doubtfulFrame) {
+  if (news === "away" || news === "gone") return noteVanished();
+  if (news === "doubtful") return doubtfulFrame && !session.real_deal && usePicture(doubtfulFrame);
+  if (news === "against_the_rules") {
+    throw new Error("That board is neither this Sequence game's nor one drop on from it. Enter the drops you played.");
   }
-  if (game.draft !== null) await apply({});
-  if (observation === "new_game") tell("Watching a new game. The last one is under Your games.");
-  else if (observation !== "unexplained" || isFirst) tell("Watching.");
+  const hadMoves = game.view?.moves && game.view.prompt.need === "column";
+  if (news === "new_game") await start(session);
+  else if (news !== "unchanged" || game.draft !== null) await apply({ session });
+  if (news === "new_game") tell("Watching a new game. The last one is under Your games.");
+  else if (news !== "jumped" || !hadMoves) tell("Watching.");
   else tell("Watching. No one drop explains that board, so the game goes on from it.");
-  return true;
 }
 
 /** @param {MediaStream} stream */
@@ -79,22 +67,29 @@ async function watch(stream) {
   await video.play();
   const own = tab();
   const ticker = new Worker("ticker.js");
-  let [seen, since, isHandled, frame] = ["", 0, false, ""];
+  const began = performance.now();
+  let frame = "";
   /** @type {import("./api.js").Reading | null} */
   let reading = null;
+  /** @type {unknown} */
+  let follower = null;
   while (shared === stream && isOnPhone() && tab() === own) {
     const before = frame;
     frame = frameOf(video);
     if (frame !== before) reading = await read(frame, false).catch(() => null);
-    const now = JSON.stringify({ ...reading, thumbnails: null });
-    const [steady, isOld] = [reading, performance.now() - since > PATIENCE];
-    if (now !== seen) [seen, since, isHandled] = [now, performance.now(), false];
-    else if (steady && !isHandled) await enqueue(async () => isHandled = await follow(steady, frame, isOld));
-    else if (!steady && isOld) {
-      if (!isHandled) await enqueue(noteVanished);
-      isHandled = true;
-    }
-    await new Promise((resolve) => Object.assign(ticker, { onmessage: resolve }).postMessage(BETWEEN_LOOKS));
+    const { session, advised } = game;
+    const seconds = (performance.now() - began) / 1000;
+    const reply = await follow("window", follower, { session, reading, seconds, advised }).catch(report);
+    if (reply?.news) {
+      const { news } = reply;
+      await enqueue(() => {
+        // If the player has changed the game meanwhile, the next frame is judged against that.
+        if (game.session !== session) return;
+        follower = reply.follower;
+        return show(news, reply.session, reading?.doubts.length ? frame : null);
+      });
+    } else if (reply) follower = reply.follower;
+    await new Promise((resolve) => Object.assign(ticker, { onmessage: resolve }).postMessage(BETWEEN_FRAMES));
   }
   ticker.terminate();
 }

@@ -2,6 +2,7 @@
 
 use clap::Args;
 use drop7_core::{Mode, Rules};
+use drop7_session::Given;
 
 use crate::failure::bad_input;
 
@@ -16,15 +17,25 @@ pub(crate) struct RulesFlags {
 }
 
 impl RulesFlags {
+    pub(crate) fn given(&self) -> Given {
+        Given {
+            mode: self.mode,
+            gray_chance: self.gray_chance,
+            ..Given::default()
+        }
+    }
+
     pub(crate) fn rules(&self) -> anyhow::Result<Rules> {
         self.rules_or(None)
     }
 
     /// With the mode that was `read`, unless one was given.
     pub(crate) fn rules_or(&self, read: Option<Mode>) -> anyhow::Result<Rules> {
-        let mode = self.mode.or(read).unwrap_or_default();
-        let chance = self.gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE);
-        let rules = Rules::new(mode, chance).map_err(bad_input)?;
+        let given = Given {
+            mode: self.mode.or(read),
+            ..self.given()
+        };
+        let rules = given.rules().map_err(bad_input)?;
         if self
             .gray_chance
             .is_some_and(|given| given != rules.gray_chance())

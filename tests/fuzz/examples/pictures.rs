@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         tiled(bytes)
     };
     if let Some(Ok(reading)) = file.map(|file| Reading::new(&file, &examples)) {
-        assert!(reading.board().is_err() || reading.doubts.is_empty());
+        assert!(reading.shown.board().is_err() || reading.shown.doubts.is_empty());
         assert!(
             reading
                 .pips

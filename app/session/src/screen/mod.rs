@@ -7,8 +7,10 @@ mod look;
 mod pips;
 mod raster;
 mod reading;
+mod shown;
 mod tilt;
 
 pub use look::{Example, Thumbnail};
 pub use pips::Pips;
 pub use reading::{Reading, Unreadable};
+pub use shown::Shown;

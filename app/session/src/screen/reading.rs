@@ -1,14 +1,14 @@
 //! From a picture to what it shows.
 
-use drop7_core::{Board, Cell, Clock, Column, Disc, Grid, Mode, SIZE, Unsettled};
+use drop7_core::{Board, Cell, Column, Grid, SIZE, Unsettled};
 use drop7_picture::{BadPicture, Filter, decode};
 
 use crate::screen::cells::{Reader, Sight, grays_in_doubt};
 use crate::screen::lattice::{Lattice, candidates, refined};
 use crate::screen::look::{Example, Thumbnail};
-use crate::screen::pips::{self, Pips};
 use crate::screen::raster::Pyramid;
 use crate::screen::tilt::Tilt;
+use crate::screen::{Shown, pips};
 
 /// A 4K desktop is read at its full size.
 const WORKING_PIXELS: f32 = 9e6;
@@ -52,17 +52,11 @@ fn named(cells: &[Cell]) -> String {
     Vec::from_iter(cells.iter().take(3).map(Cell::to_string).chain(more)).join(" and ")
 }
 
-/// What a picture shows.
+/// A picture that has been read.
 #[derive(Clone, Debug)]
 pub struct Reading {
-    /// The discs. A doubtful cell is empty here.
-    pub grid: Grid,
-    /// The cells that could not be read, in reading order.
-    pub doubts: Vec<Cell>,
-    /// The disc in hand, if one hangs over the board.
-    pub disc: Option<Disc>,
-    /// The level's drops, if their pips were found.
-    pub pips: Option<Pips>,
+    /// The game.
+    pub shown: Shown,
     /// Each cell as it looked, in reading order, to make an [`Example`] of.
     pub thumbnails: Vec<Thumbnail>,
     lattice: Lattice,
@@ -93,16 +87,17 @@ fn leaves_room(lattice: &Lattice, picture: &Pyramid) -> bool {
 impl Reading {
     /// What the page is told. It gets each cell's thumbnail if it asks, or if any is in doubt.
     pub fn to_json(&self, wants_thumbnails: bool) -> serde_json::Value {
-        let clock = self.mode().and_then(|mode| self.clock(mode));
+        let clock = self.shown.mode().and_then(|mode| self.shown.clock(mode));
         serde_json::json!({
-            "grid": self.grid,
-            "doubts": self.doubts,
-            "at_rest": self.board().is_ok(),
-            "disc": self.disc,
-            "mode": self.mode(),
+            "grid": self.shown.grid,
+            "doubts": self.shown.doubts,
+            "at_rest": self.shown.board().is_ok(),
+            "disc": self.shown.disc,
+            "pips": self.shown.pips,
+            "mode": self.shown.mode(),
             "level": clock.map(|clock| clock.level()),
             "drops_left": clock.map(|clock| clock.drops_left()),
-            "thumbnails": (wants_thumbnails || !self.doubts.is_empty()).then_some(&self.thumbnails),
+            "thumbnails": (wants_thumbnails || !self.shown.doubts.is_empty()).then_some(&self.thumbnails),
         })
     }
 
@@ -145,14 +140,14 @@ impl Reading {
     }
 
     fn is_whole(reading: Option<&Self>) -> bool {
-        reading.is_some_and(|reading| reading.board().is_ok() && reading.disc.is_some())
+        reading.is_some_and(|reading| reading.shown.board().is_ok() && reading.shown.disc.is_some())
     }
 
     /// The one with a board, then with a disc in hand, then with the clearer lattice.
     fn better(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         let merit = |reading: &Self| {
             (
-                reading.board().is_ok(),
+                reading.shown.board().is_ok(),
                 Self::is_whole(Some(reading)),
                 reading.lattice.score,
             )
@@ -167,15 +162,18 @@ impl Reading {
     fn search(reader: &Reader) -> Result<Option<Self>, Unreadable> {
         let mut readings: Vec<Self> = Vec::new();
         for lattices in candidates(reader.picture) {
-            let had_board = readings.iter().any(|reading| reading.board().is_ok());
+            let had_board = readings.iter().any(|reading| reading.shown.board().is_ok());
             for (rank, rough) in lattices.into_iter().enumerate() {
-                let is_taken = |read: &Self| read.board().is_ok() && read.lattice.overlaps(&rough);
+                let is_taken =
+                    |read: &Self| read.shown.board().is_ok() && read.lattice.overlaps(&rough);
                 if !readings.iter().any(is_taken) && (rank == 0 || reader.shows_discs(&rough)) {
                     readings.extend(Self::at(refined(reader.picture, rough), reader));
                 }
             }
             // A second board is looked for down to half the first one's size.
-            let board = readings.iter().find(|reading| reading.board().is_ok());
+            let board = readings
+                .iter()
+                .find(|reading| reading.shown.board().is_ok());
             if board.is_some_and(|board| had_board || !leaves_room(&board.lattice, reader.picture))
             {
                 break;
@@ -186,9 +184,15 @@ impl Reading {
         };
         let is_another = |other: &Self| {
             !other.lattice.overlaps(&best.lattice)
-                && other.doubts.len() <= MOST_DOUBTS_BESIDE
-                && Board::try_from(other.grid).is_ok()
-                && (other.grid, other.disc, other.pips) != (best.grid, best.disc, best.pips)
+                && other.shown.doubts.len() <= MOST_DOUBTS_BESIDE
+                && Board::try_from(other.shown.grid).is_ok()
+                && Shown {
+                    doubts: Vec::new(),
+                    ..other.shown
+                } != Shown {
+                    doubts: Vec::new(),
+                    ..best.shown
+                }
         };
         if readings.iter().any(is_another) {
             Err(Unreadable::TwoBoards)
@@ -224,10 +228,12 @@ impl Reading {
             }
         }
         Some(Self {
-            grid,
-            doubts,
-            disc,
-            pips: pips::read(reader.picture, &lattice),
+            shown: Shown {
+                grid,
+                doubts,
+                disc,
+                pips: pips::read(reader.picture, &lattice),
+            },
             thumbnails: cells
                 .iter()
                 .map(|sight| sight.views.thumbnail().clone())
@@ -236,35 +242,6 @@ impl Reading {
             scale: 1.0,
             tilt: None,
         })
-    }
-
-    /// The board, if every cell was read and the rules allow it.
-    pub fn board(&self) -> Result<Board, Unreadable> {
-        if !self.doubts.is_empty() {
-            return Err(Unreadable::Doubtful(self.doubts.clone()));
-        }
-        Ok(Board::try_from(self.grid)?)
-    }
-
-    /// The mode, as far as the picture tells. Sequence looks like Normal, and so do Normal's late
-    /// levels like Hardcore.
-    pub fn mode(&self) -> Option<Mode> {
-        let is_long = self.pips.map(|pips| pips.all > Mode::Hardcore.drops_in(1));
-        match (is_long, self.disc) {
-            (Some(true), _) | (_, Some(Disc::Solid)) => Some(Mode::Normal),
-            _ => is_long.map(|_| Mode::Hardcore),
-        }
-    }
-
-    /// The drops left, in the first level of `mode` that has as many drops as there are pips.
-    pub fn clock(&self, mode: Mode) -> Option<Clock> {
-        let Pips { left, all } = self.pips?;
-        Clock::new(
-            mode,
-            (1..=30).find(|&level| mode.drops_in(level) == all)?,
-            Some(left),
-        )
-        .ok()
     }
 
     /// The middle of `column`, in the picture's pixels.

@@ -21,6 +21,7 @@ type Reply<T> = Result<T, (StatusCode, String)>;
 pub(crate) fn routes(searches: Arc<Searches>) -> Router {
     Router::new()
         .route("/api/step", post(game::step))
+        .route("/api/follow", post(game::follow))
         .route("/api/moves", post(game::moves))
         .route(
             "/api/rating",

@@ -7,9 +7,9 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use drop7_core::{Clock, Mode, Position};
-use drop7_session::advice_reply;
-use drop7_session::screen::{Reading, Unreadable};
+use drop7_core::{Mode, Position};
+use drop7_session::screen::Reading;
+use drop7_session::{Given, advice_reply};
 use serde::Deserialize;
 use tokio_stream::StreamExt;
 
@@ -19,27 +19,30 @@ use crate::searches::Searches;
 
 /// What a picture may not show.
 #[derive(Deserialize)]
-pub(super) struct Given {
+pub(super) struct Overrides {
     mode: Option<Mode>,
     drops_left: Option<u32>,
 }
 
-fn position(file: &[u8], given: &Given) -> Reply<Position> {
-    let reading = Reading::new(file, &[]).map_err(refuse)?;
-    let board = reading.board().map_err(refuse)?;
-    let disc = reading.disc.ok_or(Unreadable::NoDisc).map_err(refuse)?;
-    let mode = given.mode.or(reading.mode()).unwrap_or(Mode::Hardcore);
-    let drops_left = given.drops_left.or(reading.pips.map(|pips| pips.left));
-    let drops_left =
-        drops_left.ok_or_else(|| refuse("the picture does not show the drops until the rise"))?;
-    let level = reading.clock(mode).map_or(1, Clock::level);
-    let clock = Clock::new(mode, level, Some(drops_left)).map_err(refuse)?;
-    Position::new(board, disc, clock, mode.into()).map_err(refuse)
+fn position(file: &[u8], &Overrides { mode, drops_left }: &Overrides) -> Reply<Position> {
+    let shown = Reading::new(file, &[]).map_err(refuse)?.shown;
+    let given = shown.complete(Given {
+        mode,
+        drops_left,
+        ..Given::default()
+    });
+    let position = given
+        .position(shown.board().map_err(refuse)?)
+        .map_err(refuse)?;
+    given
+        .drops_left
+        .and(Some(position))
+        .ok_or_else(|| refuse("the picture does not show the drops until the rise"))
 }
 
 pub(super) async fn advise(
     State(searches): State<Arc<Searches>>,
-    Query(given): Query<Given>,
+    Query(given): Query<Overrides>,
     request: Request,
 ) -> Reply<Response> {
     let accepted = request

@@ -6,7 +6,6 @@ use anyhow::{Context, bail};
 use clap::Args;
 use drop7_puzzles::brickpop::{Screenshot, Verdict};
 use drop7_puzzles::tiles::{Board, Scoring};
-use drop7_session::follower::Device;
 
 use crate::adb::Phone;
 use crate::commands::phone::DeviceFlags;
@@ -27,18 +26,11 @@ pub(crate) struct PlayOnPhone {
     flags: SolveFlags,
 }
 
-fn screenshot(phone: &Phone) -> anyhow::Result<Vec<u8>> {
-    let (picture, _) = phone
-        .screenshot(&interrupt::has_come)
-        .map_err(anyhow::Error::from_boxed)?;
-    Ok(picture)
-}
-
 /// Waits for the screen to show `board`.
 fn await_board(phone: &Phone, first: &Screenshot, board: &Board) -> anyhow::Result<()> {
     let began = Instant::now();
     loop {
-        match first.is_followed_by(&screenshot(phone)?, board) {
+        match first.is_followed_by(&phone.screenshot(&interrupt::has_come)?, board) {
             Ok(true) => return Ok(()),
             _ if began.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(50)),
             Ok(false) => bail!(
@@ -53,7 +45,7 @@ fn await_board(phone: &Phone, first: &Screenshot, board: &Board) -> anyhow::Resu
 impl PlayOnPhone {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let phone = self.device.connect()?;
-        let first = Screenshot::read(&screenshot(&phone)?)
+        let first = Screenshot::read(&phone.screenshot(&interrupt::has_come)?)
             .context("the phone's screen does not show a game of Brick Pop")?;
         self.flags
             .solve(first.board(), Scoring::BrickPop, |solved| {
@@ -75,9 +67,7 @@ impl PlayOnPhone {
             }
             await_board(phone, first, &board)?;
             let tap = first.tap(cell);
-            phone
-                .tap([tap.x, tap.y])
-                .map_err(anyhow::Error::from_boxed)?;
+            phone.tap([tap.x, tap.y])?;
             board.play(cell)?;
             if !self.flags.search.json {
                 print(format!(

@@ -11,7 +11,6 @@ use std::time::Duration;
 use clap::Args;
 use controls::{Action, Controls};
 use drop7_core::{Mode, Opening};
-use drop7_session::screen::Reading;
 use drop7_session::{Input, Session};
 use drop7_storage::{Claim, Document};
 use endings::Endings;
@@ -162,27 +161,26 @@ impl Play {
         if self.deals_real_sequence() {
             return Ok(Session::real_sequence());
         }
-        let board = self
+        let pictured = self
             .follow
             .as_ref()
             .and_then(Option::as_deref)
-            .map(read_board)
-            .transpose()?;
-        let reading = board.as_ref().and_then(|(_, reading)| reading.as_ref());
-        let rules = self.rules.rules_or(reading.and_then(Reading::mode))?;
+            .map(|board| read_board(board, self.rules.given()));
+        let (board, given) = pictured.transpose()?.unzip();
+        let given = given.unwrap_or_default();
+        let rules = self.rules.rules_or(given.mode)?;
         let seed = self
             .follow
             .is_none()
             .then(|| self.seed.unwrap_or_else(random_seed));
         let mut start = Session::new(rules, seed, self.opening.unwrap_or_default());
-        let clock = reading.and_then(|reading| reading.clock(rules.mode()));
         let inputs = [
-            board.as_ref().map(|(board, _)| Input::Board(*board.grid())),
-            clock.map(|own| Input::Clock {
-                level: own.level(),
-                drops_left: Some(own.drops_left()),
+            board.map(|board| Input::Board(*board.grid())),
+            given.level.map(|level| Input::Clock {
+                level,
+                drops_left: given.drops_left,
             }),
-            reading.and_then(|reading| reading.disc).map(Input::Disc),
+            given.disc.map(Input::Disc),
         ];
         for input in inputs.into_iter().flatten() {
             start.enter(input).map_err(bad_input)?;
@@ -209,11 +207,7 @@ impl Play {
             true => {
                 self.opening
                     .is_none_or(|opening| opening == saved.opening())
-                    && self.rules.mode.is_none_or(|mode| mode == saved.mode())
-                    && self
-                        .rules
-                        .gray_chance
-                        .is_none_or(|chance| chance == saved.gray_chance())
+                    && saved.suits(&self.rules.given())
             }
             false => saved.continues(start),
         };

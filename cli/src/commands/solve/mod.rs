@@ -8,13 +8,12 @@ pub(super) mod text;
 
 use std::path::{Path, PathBuf};
 
-use batch::{BatchRun, Defaults};
+use batch::BatchRun;
 use clap::Args;
 use drop7_coordinator::{Adviser, Cluster, Update};
 use drop7_core::search::Objective;
-use drop7_core::{Clock, Disc, Position};
-use drop7_session::explain;
-use drop7_session::screen::Reading;
+use drop7_core::{Disc, Position};
+use drop7_session::{BadGiven, Given, explain};
 use report::Report;
 use serde::Serialize;
 use text::Summary;
@@ -81,29 +80,26 @@ struct ReportWithReason<'a> {
 }
 
 impl Solve {
+    fn given(&self) -> Given {
+        Given {
+            disc: self.disc,
+            level: self.level,
+            drops_left: self.drops_left,
+            ..self.rules.given()
+        }
+    }
+
     /// The position, and whether its drops left are known. Flags overrule what a picture shows.
     fn position(&self) -> anyhow::Result<(Position, bool)> {
-        let (board, reading) = read_board(self.board.as_deref().unwrap_or_default())?;
-        let rules = self
-            .rules
-            .rules_or(reading.as_ref().and_then(Reading::mode))?;
-        let mut disc = self.disc;
-        let mut drops_left = self.drops_left;
-        let mut level = self.level;
-        if let Some(reading) = &reading {
-            disc = disc.or(reading.disc);
-            drops_left = drops_left.or(reading.pips.map(|pips| pips.left));
-            level = level.or(reading.clock(rules.mode()).map(Clock::level));
-        }
-        let disc = disc.ok_or_else(|| match reading {
-            None => bad_input("give the disc in hand with --disc: 1 to 7, or gray"),
-            Some(_) => bad_input("the picture shows no disc in hand; give it with --disc"),
+        let (board, given) = read_board(self.board.as_deref().unwrap_or_default(), self.given())?;
+        self.rules.rules_or(given.mode)?;
+        let position = given.position(board).map_err(|error| match error {
+            BadGiven::NoDisc => bad_input(
+                "no disc in hand is given or pictured; give it with --disc: 1 to 7, or gray",
+            ),
+            _ => bad_input(error),
         })?;
-        let clock = Clock::new(rules.mode(), level.unwrap_or(1), drops_left).map_err(bad_input)?;
-        Ok((
-            Position::new(board, disc, clock, rules).map_err(bad_input)?,
-            drops_left.is_some(),
-        ))
+        Ok((position, given.drops_left.is_some()))
     }
 
     fn batch<'a>(&'a self, path: &'a Path) -> anyhow::Result<BatchRun<'a>> {
@@ -112,13 +108,7 @@ impl Solve {
         Ok(BatchRun {
             path,
             save: self.save.as_deref().filter(|&save| save != Path::new("-")),
-            defaults: Defaults {
-                disc: self.disc,
-                drops_left: self.drops_left,
-                level: self.level,
-                mode: self.rules.mode,
-                gray_chance: self.rules.gray_chance,
-            },
+            defaults: self.given(),
             settings,
         })
     }

@@ -8,7 +8,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use drop7_core::search::Settings;
-use drop7_core::{Clock, Column, Disc, FullColumn, Mode, Position, Rules};
+use drop7_core::{Column, FullColumn, Position};
+use drop7_session::Given;
 use drop7_storage::StorageError;
 use drop7_text::printable;
 
@@ -19,19 +20,9 @@ use crate::failure::bad_input;
 /// The lines that may come before a header or the first JSON object.
 const MOST_TITLE_LINES: usize = 100;
 
-/// What the flags say, for the lines that do not.
-#[derive(Clone)]
-pub(crate) struct Defaults {
-    pub(crate) disc: Option<Disc>,
-    pub(crate) drops_left: Option<u32>,
-    pub(crate) level: Option<u32>,
-    pub(crate) mode: Option<Mode>,
-    pub(crate) gray_chance: Option<f64>,
-}
-
 /// What one line asks.
 #[derive(Clone, Copy)]
-pub(super) struct Request {
+pub(super) struct Query {
     pub(super) position: Position,
     pub(super) knows_drops: bool,
     /// The move to grade. Its column is open.
@@ -42,7 +33,7 @@ pub(super) struct Request {
 pub(super) struct Line {
     /// Its place in the file, from 1.
     pub(super) number: u64,
-    pub(super) request: Result<Request, String>,
+    pub(super) query: Result<Query, String>,
 }
 
 pub(super) struct Input {
@@ -50,17 +41,13 @@ pub(super) struct Input {
     first_lines: VecDeque<(u64, Option<String>)>,
     lines: Lines,
     format: Format,
-    defaults: Defaults,
+    defaults: Given,
     settings: Settings,
 }
 
 impl Input {
     /// Reads as far as the first JSON object, or a table's header. The path `-` is standard input.
-    pub(super) fn open(
-        path: &Path,
-        defaults: &Defaults,
-        settings: &Settings,
-    ) -> anyhow::Result<Self> {
+    pub(super) fn open(path: &Path, defaults: &Given, settings: &Settings) -> anyhow::Result<Self> {
         let unreadable = |error| bad_input(StorageError::Read(path.into(), error));
         let source: Box<dyn Read + Send> = match path.to_str() {
             Some("-") => Box::new(io::stdin()),
@@ -92,41 +79,35 @@ impl Input {
             first_lines,
             lines,
             format,
-            defaults: defaults.clone(),
+            defaults: *defaults,
             settings: settings.clone(),
         })
     }
 
-    fn request(&self, record: &Record) -> Result<Request, String> {
-        let defaults = &self.defaults;
+    fn query(&self, record: &Record) -> Result<Query, String> {
         let missing = |field: Field| format!("it has no `{}`", field.name());
         let board = parse(record, Field::Board)?.ok_or_else(|| missing(Field::Board))?;
-        let disc = parse(record, Field::Disc)?
-            .or(defaults.disc)
-            .ok_or_else(|| missing(Field::Disc))?;
-        let mode = parse(record, Field::Mode)?
-            .or(defaults.mode)
-            .unwrap_or_default();
-        let gray_chance = parse(record, Field::GrayChance)?.or(defaults.gray_chance);
-        let level = parse(record, Field::Level)?.or(defaults.level);
-        let drops_left = parse(record, Field::DropsLeft)?.or(defaults.drops_left);
+        let own = Given {
+            disc: parse(record, Field::Disc)?,
+            mode: parse(record, Field::Mode)?,
+            gray_chance: parse(record, Field::GrayChance)?,
+            level: parse(record, Field::Level)?,
+            drops_left: parse(record, Field::DropsLeft)?,
+        };
+        let given = own.or(self.defaults);
+        given.disc.ok_or_else(|| missing(Field::Disc))?;
         let column = parse::<u32>(record, Field::Column)?
             .map(Column::try_from)
             .transpose()
             .map_err(say)?;
 
-        let rules =
-            Rules::new(mode, gray_chance.unwrap_or(Rules::DEFAULT_GRAY_CHANCE)).map_err(say)?;
-        let clock = Clock::new(mode, level.unwrap_or(1), drops_left).map_err(say)?;
-        let position = Position::new(board, disc, clock, rules).map_err(say)?;
-        self.settings.check(mode).map_err(say)?;
+        let position = given.position(board).map_err(say)?;
+        self.settings.check(position.rules().mode()).map_err(say)?;
         match column {
-            Some(column) if board.open_columns().all(|open| open != column) => {
-                Err(say(FullColumn(column)))
-            }
-            _ => Ok(Request {
+            Some(column) if !board.is_open(column) => Err(say(FullColumn(column))),
+            _ => Ok(Query {
                 position,
-                knows_drops: drops_left.is_some(),
+                knows_drops: given.drops_left.is_some(),
                 column,
             }),
         }
@@ -171,8 +152,8 @@ impl Iterator for Input {
                 None => Some(Err(format!("it is over {} KiB", MAX_LINE_BYTES >> 10))),
             };
             if let Some(record) = record {
-                let request = record.and_then(|record| self.request(&record));
-                return Some(Ok(Line { number, request }));
+                let query = record.and_then(|record| self.query(&record));
+                return Some(Ok(Line { number, query }));
             }
         }
     }

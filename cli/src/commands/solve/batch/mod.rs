@@ -12,8 +12,8 @@ use std::path::Path;
 use anyhow::Context;
 use drop7_coordinator::{Batch, BatchError, Cluster, Stop};
 use drop7_core::search::Settings;
+use drop7_session::Given;
 use drop7_storage::StorageError;
-pub(super) use input::Defaults;
 use input::Input;
 use output::{LineWriter, SavedAnswers};
 use progress::BatchProgress;
@@ -27,7 +27,7 @@ use crate::interrupt;
 pub(super) struct BatchRun<'a> {
     pub(super) path: &'a Path,
     pub(super) save: Option<&'a Path>,
-    pub(super) defaults: Defaults,
+    pub(super) defaults: Given,
     pub(super) settings: Settings,
 }
 
@@ -76,11 +76,8 @@ impl BatchRun<'_> {
         progress: &mut BatchProgress,
     ) -> anyhow::Result<Result<(), BatchError>> {
         let questions = input.map(|line| {
-            let request = line
-                .as_ref()
-                .ok()
-                .and_then(|line| line.request.as_ref().ok());
-            let position = request.map(|request| request.position);
+            let query = line.as_ref().ok().and_then(|line| line.query.as_ref().ok());
+            let position = query.map(|query| query.position);
             (line, position)
         });
         let mut caught = cluster.caught();

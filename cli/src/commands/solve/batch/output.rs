@@ -12,7 +12,7 @@ use drop7_session::Grade;
 use drop7_storage::{Claim, StorageError};
 use serde::{Deserialize, Serialize};
 
-use super::input::{Line, Request};
+use super::input::{Line, Query};
 use super::lines::MAX_LINE_BYTES;
 use crate::commands::solve::report::Report;
 use crate::failure::bad_input;
@@ -77,9 +77,9 @@ impl LineWriter {
     /// Covers all that the answer depends on, so that no other batch resumes from it.
     fn checksum_of(
         &self,
-        Request {
+        Query {
             position, column, ..
-        }: &Request,
+        }: &Query,
     ) -> u32 {
         let mut checksum = self.checksum.clone();
         checksum.update(position.board().grid().digits().as_bytes());
@@ -98,17 +98,17 @@ impl LineWriter {
         checksum.finalize()
     }
 
-    /// A line with a request comes with its `answer`.
+    /// A line with a query comes with its `answer`.
     pub(super) fn write(&self, out: &mut Vec<u8>, line: &Line, answer: Option<&Answer>) {
         let answered = line
-            .request
+            .query
             .as_ref()
             .ok()
             .zip(answer)
-            .map(|(request, answer)| Answered {
-                checksum: self.checksum_of(request),
-                report: Report::new(&request.position, answer, !request.knows_drops, None),
-                graded: request.column.map(|column| GradedMove {
+            .map(|(query, answer)| Answered {
+                checksum: self.checksum_of(query),
+                report: Report::new(&query.position, answer, !query.knows_drops, None),
+                graded: query.column.map(|column| GradedMove {
                     column,
                     loss: answer.advice.loss(column),
                     grade: Grade::of(&answer.advice, column)
@@ -118,7 +118,7 @@ impl LineWriter {
         let output = OutputLine {
             version: VERSION,
             line: line.number,
-            error: line.request.as_ref().err().map(String::as_str),
+            error: line.query.as_ref().err().map(String::as_str),
             answered,
         };
         serde_json::to_writer(&mut *out, &output).expect("memory takes any JSON");
@@ -151,7 +151,7 @@ impl SavedAnswers {
         self.keep_while(|saved| {
             answered += 1;
             let asked = input.next().transpose()?;
-            let checksum = asked.map(|own| own.request.ok().map(|own| writer.checksum_of(&own)));
+            let checksum = asked.map(|own| own.query.ok().map(|own| writer.checksum_of(&own)));
             if checksum == Some(saved.checksum) {
                 return Ok(true);
             }

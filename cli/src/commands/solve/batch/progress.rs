@@ -52,7 +52,7 @@ impl BatchProgress {
 
     pub(super) fn count(&mut self, line: &Line, answer: Option<Answer>) {
         self.lines.get_or_insert((line.number, 0)).1 = line.number;
-        if line.request.as_ref().is_ok_and(|own| !own.knows_drops) {
+        if line.query.as_ref().is_ok_and(|own| !own.knows_drops) {
             self.assumed += 1;
         }
         match answer {

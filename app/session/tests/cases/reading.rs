@@ -10,7 +10,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 const BOARD: &str = "..55.../.1*266./*XXX***/XXXXXXX";
 
 fn screenshot() -> RgbImage {
-    image::load_from_memory(include_bytes!("pictures/day.jpg"))
+    image::load_from_memory(include_bytes!("../pictures/day.jpg"))
         .unwrap()
         .into_rgb8()
 }
@@ -22,15 +22,15 @@ fn read(image: &RgbImage) -> Result<Reading, Unreadable> {
 }
 
 fn board_of(image: &RgbImage) -> Board {
-    read(image).unwrap().board().unwrap()
+    read(image).unwrap().shown.board().unwrap()
 }
 
 #[test]
 fn the_board_the_disc_and_the_clock_are_read() {
     let reading = read(&screenshot()).unwrap();
-    assert_eq!(reading.board().unwrap(), BOARD.parse().unwrap());
-    assert_eq!(reading.disc, "4".parse().ok());
-    assert_eq!(reading.clock(Mode::Hardcore).unwrap().drops_left(), 2);
+    assert_eq!(reading.shown.board().unwrap(), BOARD.parse().unwrap());
+    assert_eq!(reading.shown.disc, "4".parse().ok());
+    assert_eq!(reading.shown.clock(Mode::Hardcore).unwrap().drops_left(), 2);
 }
 
 #[test]

@@ -1,14 +1,17 @@
 //! `drop7 phone`
 
-use std::path::PathBuf;
+mod screen;
+
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use drop7_coordinator::{Cluster, Stop};
 use drop7_core::Mode;
 use drop7_jobs::planner::Plan;
-use drop7_session::Session;
-use drop7_session::follower::{FollowError, Follower, News, Start};
+use drop7_session::screen::Shown;
+use drop7_session::{News, Session};
 use drop7_storage::{Claim, Document};
+use screen::PhoneScreen;
 use tracing::warn;
 
 use super::solve::text::drawing;
@@ -85,28 +88,14 @@ impl PhoneCommand {
         let phone = self.device.connect()?;
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
-        let plan = Plan::best();
-        let is_stopped = || stop.is_raised();
+
         loop {
-            let saved = path
-                .is_file()
-                .then(|| SavedGame::load(&path).ok())
-                .flatten()
-                .map(|saved| saved.0);
-            let RulesFlags { mode, gray_chance } = self.rules;
-            let start = Start {
-                mode,
-                gray_chance,
-                saved: saved.as_ref(),
-                plan: plan.columns(),
-            };
-            let mut follower = Follower::new(&phone, &start, &is_stopped)?;
-            self.rules.rules_or(Some(follower.session().mode()))?;
-            self.make_room(&follower, saved.as_ref(), &claim)?;
-            let ended = self.follow(&mut follower, &cluster, &claim, &stop);
-            let view = follower.session().view()?;
+            let (mut screen, shown) = PhoneScreen::open(&phone, &stop)?;
+            let mut session = self.take_up(&shown, &path)?;
+            let ended = self.follow(&mut screen, &mut session, &cluster, &claim, &stop);
+            let view = session.view()?;
             let ending = match ended {
-                Ok(News::AnotherGame) => "Another game has begun",
+                Ok(News::NewGame) => "Another game has begun",
                 Ok(News::Gone) => "The board has gone, and the game is probably over",
                 Ok(_) => "Game over",
                 Err(_) => "Stopped",
@@ -117,7 +106,7 @@ impl PhoneCommand {
                 view.moves
             ))?;
             match ended {
-                Ok(News::AnotherGame) if self.save.is_none() && !self.play => {}
+                Ok(News::NewGame) if self.save.is_none() && !self.play => {}
                 ended => {
                     return if stop.is_raised() {
                         Ok(())
@@ -129,46 +118,61 @@ impl PhoneCommand {
         }
     }
 
-    /// Keeps the `saved` game from being written over, unless it is the one on the screen.
-    fn make_room(
-        &self,
-        follower: &Follower<'_>,
-        saved: Option<&Session>,
-        claim: &Claim,
-    ) -> anyhow::Result<()> {
-        if !follower.sees_clock() {
+    /// The game that is `shown`: the one saved in `path`, or else a new one, which may not write over it.
+    fn take_up(&self, shown: &Shown, path: &Path) -> anyhow::Result<Session> {
+        if shown.pips.is_none() {
             warn!("the drops left cannot be read, so they are counted from the first rise");
         }
-        let path = claim.path();
-        if follower.is_resumed() {
-            return print(format!("Resuming the game in {path:?}."));
+        let saved = path
+            .is_file()
+            .then(|| SavedGame::load(path).ok())
+            .flatten()
+            .map(|saved| saved.0);
+        let played = saved.as_ref().filter(|saved| !saved.columns().is_empty());
+        let resumable = played.filter(|saved| saved.suits(&self.rules.given()));
+        if let Some(resumed) =
+            resumable.and_then(|saved| saved.resumed(&shown.sighting(saved.mode()).ok()?))
+        {
+            self.rules.rules_or(Some(resumed.mode()))?;
+            print(format!("Resuming the game in {path:?}."))?;
+            return Ok(resumed);
         }
-        if self.save.is_some() && saved.is_some_and(|saved| !saved.columns().is_empty()) {
+        let rules = self.rules.rules_or(shown.mode())?;
+        let mut session = Session::begun_at(
+            &shown.sighting(rules.mode())?,
+            rules,
+            Plan::best().columns(),
+        )?;
+        if let Some(earlier) = &saved {
+            session.inherit(earlier);
+        }
+        if self.save.is_some() && played.is_some() {
             return Err(bad_input(format!(
                 "{path:?} holds another game; choose another name"
             )));
         }
-        library::shelve(path)?.map_or(Ok(()), |kept| {
-            print(format!("The last game is now in {kept:?}."))
-        })
+        if let Some(kept) = library::shelve(path)? {
+            print(format!("The last game is now in {kept:?}."))?;
+        }
+        Ok(session)
     }
 
     /// Returns the news that ended the game, or its record.
     fn follow(
         &self,
-        follower: &mut Follower<'_>,
+        screen: &mut PhoneScreen<'_>,
+        session: &mut Session,
         cluster: &Cluster,
         claim: &Claim,
         stop: &Stop,
     ) -> anyhow::Result<News> {
-        let settings = self.search.settings(Some(follower.session().mode()))?;
+        let settings = self.search.settings(Some(session.mode()))?;
         let mut coach = Coach::new(cluster, settings);
         let mut news = News::Jumped;
         loop {
-            let session = follower.session();
-            let view = follower.session().view()?;
+            let view = session.view()?;
             SavedGame(session.clone()).save_claimed(claim)?;
-            let is_followed = !matches!(news, News::AnotherGame | News::Gone);
+            let is_followed = !matches!(news, News::NewGame | News::Gone);
             let Some(position) = view.position().filter(|_| is_followed) else {
                 return Ok(news);
             };
@@ -184,7 +188,7 @@ impl PhoneCommand {
             }
             let column = coach.choose(session, stop, &|_| {})?;
             if stop.is_raised() {
-                return Err(FollowError::Stopped.into());
+                anyhow::bail!("stopped");
             }
             let verb = if self.play { "playing" } else { "play" };
             let score = grouped(view.score as f64, 0);
@@ -194,9 +198,9 @@ impl PhoneCommand {
                 position.disc()
             ))?;
             news = if self.play {
-                follower.play(column)?
+                screen.play(session, column)?
             } else {
-                follower.watch(column)?
+                screen.watch(session, column)?
             };
         }
     }

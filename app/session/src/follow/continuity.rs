@@ -1,8 +1,10 @@
 //! Tells whether a board belongs to the game so far, so that no game is joined to another.
 
-use drop7_core::{Board, Cell, Column, Disc, Grid, SIZE};
+use drop7_core::{
+    Board, Cell, Column, Deal, Disc, Game, Grid, Mode, Opening, Rules, SIZE, Sequence,
+};
 
-use crate::{InputError, Observation, Prompt, Session, Sighting, likeliest_first};
+use crate::{Given, Input, InputError, Observation, Prompt, Session, Sighting, likeliest_first};
 
 /// Two unrelated boards have this many numbers in the same places a few times in a thousand.
 const TELLING_NUMBERS: usize = 3;
@@ -13,6 +15,52 @@ impl Session {
     pub fn is_left_by(&self, grid: &Grid) -> Result<bool, InputError> {
         let view = self.view()?;
         Ok(view.moves > 0 && (view.prompt == Prompt::Nothing || !grew_from(grid, &view.grid)))
+    }
+
+    /// Starts a followed game afresh if a picture shows `mode`, and this game cannot look like that.
+    /// Returns whether it did.
+    pub fn take_mode(&mut self, mode: Option<Mode>) -> Result<bool, InputError> {
+        let is_other = match mode {
+            None => false,
+            // The late levels of the other modes are as short as Hardcore's.
+            Some(Mode::Hardcore) => {
+                self.mode.drops_in(self.view()?.clock.level()) > Mode::Hardcore.drops_in(1)
+            }
+            Some(_) => self.mode == Mode::Hardcore,
+        };
+        let mode = mode.filter(|_| is_other && self.seed.is_none());
+        if let Some(mode) = mode {
+            *self = Self::new(mode.into(), None, Opening::Grays);
+        }
+        Ok(mode.is_some())
+    }
+
+    /// Whether it is under the rules that are `given`, as far as they are.
+    pub fn suits(&self, given: &Given) -> bool {
+        given.mode.is_none_or(|mode| mode == self.mode)
+            && given
+                .gray_chance
+                .is_none_or(|chance| chance == self.gray_chance)
+    }
+
+    /// The record of a game on a screen, from what is `seen` there on. A Sequence game must have
+    /// followed `plan` so far, since its hidden numbers cannot be told otherwise.
+    pub fn begun_at(seen: &Sighting, rules: Rules, plan: &[Column]) -> Result<Self, InputError> {
+        if rules.mode() != Mode::Sequence {
+            let mut session = Self::new(rules, None, Opening::Grays);
+            session.adopt(seen)?;
+            return Ok(session);
+        }
+        let mut game = Game::new(Mode::Sequence.into(), Deal::Known(Sequence::real()));
+        let mut session = Self::real_sequence();
+        for &column in plan {
+            if game.position().is_some_and(|own| seen.shows(own)) {
+                return Ok(session);
+            }
+            game.drop_disc(column)?;
+            session.inputs.push(Input::Column(column));
+        }
+        Err(InputError::OffThePlan)
     }
 
     /// This game brought up to `seen`, if that is where it stands, or may have got to since.

@@ -1,7 +1,14 @@
 //! Works out what was played from the board that it left.
 
+mod continuity;
+mod corrections;
+mod follower;
+mod request;
+
 use drop7_core::outcomes::{Outcome, outcomes};
 use drop7_core::{Board, Clock, Column, Disc, Grid, Position, Step};
+pub use follower::{Follower, News, Source};
+pub use request::FollowRequest;
 use serde::Serialize;
 
 use crate::preview::MOST_OUTCOMES;

@@ -1,0 +1,5 @@
+//! A session, its follower and its reader of pictures, from outside.
+
+mod follower;
+mod reading;
+mod session;
