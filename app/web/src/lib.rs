@@ -70,8 +70,9 @@ impl Server {
         settings: Settings,
         stop: impl Future<Output = ()>,
     ) -> Result<(), ListenError> {
+        let files = page::routes(page::ADVISER, settings.network.clone());
         let searches = Arc::new(Searches::new(cluster, settings));
-        let routes = page::routes(page::ADVISER)
+        let routes = files
             .merge(api::routes(Arc::clone(&searches)))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));
         let routes = Guard {

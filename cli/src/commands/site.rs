@@ -62,9 +62,9 @@ impl Site {
             std::fs::remove_file(entry.path()).with_context(unwritable)?;
         }
         let mut files = Vec::from_iter(drop7_web::page::site());
-        files.sort_by_key(|&(name, _)| name != LISTING);
+        files.sort_by_key(|(name, _)| name != LISTING);
         for (name, bytes) in files {
-            std::fs::write(folder.join(name), bytes).with_context(unwritable)?;
+            std::fs::write(folder.join(&*name), bytes).with_context(unwritable)?;
         }
         print(format!(
             "The site is in {folder:?}. Copy it to any web host."

@@ -104,7 +104,7 @@ impl Worker {
         if self.service_settings.is_none() {
             print(invitation(address, Some(&token))?)?;
         }
-        let page = drop7_web::page::routes(drop7_web::page::LENDER);
+        let page = drop7_web::page::routes(drop7_web::page::LENDER, None);
         Ok(BrowserPort {
             listener,
             token,
