@@ -10,7 +10,7 @@ use drop7_core::{Kernel, Position};
 use drop7_jobs::search::SearchJob;
 use drop7_jobs::{Job, wire};
 use drop7_proto::v1;
-use drop7_session::{LONGER_THINK, Session, advice_reply};
+use drop7_session::{ServerFlags, Session, advice_reply, longer_think};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -20,6 +20,8 @@ use crate::{Failure, TABLE_BYTES, stopwatch};
 pub(crate) struct SolveRequest {
     session: Session,
     longer: bool,
+    #[serde(default)]
+    flags: ServerFlags,
 }
 
 #[derive(Deserialize)]
@@ -59,11 +61,18 @@ impl Advising {
         }
     }
 
-    /// Starts a search. Gives its number, and the `job` that its tasks are of.
+    /// Starts a search. Gives its number, and the `job` that its tasks are of, or null if it is not
+    /// to think longer.
     pub(crate) fn begin(&mut self, request: SolveRequest) -> Result<Value, Failure> {
         let position = request.session.position()?;
-        let mut settings = Settings::default();
-        settings.time = request.longer.then_some(LONGER_THINK);
+        let usual = Settings::from(request.flags);
+        let Some(settings) = (if request.longer {
+            longer_think(&usual)
+        } else {
+            Some(usual)
+        }) else {
+            return Ok(Value::Null);
+        };
         let started = stopwatch();
         let elapsed = &|| stopwatch() - started;
         let search = Search::new(

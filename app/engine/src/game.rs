@@ -5,7 +5,7 @@ use drop7_core::search::{Settings, Solver};
 use drop7_core::{Kernel, Stop};
 use drop7_jobs::planner::Guide;
 use drop7_session::screen::{Example, Reading};
-use drop7_session::{ReviewedMove, Session, plan_reply};
+use drop7_session::{ReviewedMove, ServerFlags, Session, plan_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -29,12 +29,14 @@ pub(crate) struct ReviewRequest {
     session: Session,
     from: usize,
     count: usize,
+    #[serde(default)]
+    flags: ServerFlags,
 }
 
 /// Gives `count` of the moves, so that several engines can share a game.
 pub(crate) fn review(request: ReviewRequest) -> Result<Value, Failure> {
     let moves = request.session.moves()?;
-    let mut settings = Settings::default();
+    let mut settings = Settings::from(request.flags);
     ReviewedMove::prepare(&mut settings);
     let mut solver = Solver::with_stopwatch(settings, Kernel::best(), TABLE_BYTES, stopwatch);
     let moves = moves.get(request.from..).unwrap_or_default();
@@ -50,14 +52,24 @@ pub(crate) fn review(request: ReviewRequest) -> Result<Value, Failure> {
     Ok(json!(reviewed))
 }
 
+#[derive(Deserialize)]
+pub(crate) struct PlanRequest {
+    session: Session,
+    #[serde(default)]
+    flags: ServerFlags,
+}
+
 pub(crate) fn next_column(
     guide: &mut Guide,
-    session: Session,
+    request: PlanRequest,
     emit: Emit,
 ) -> Result<Value, Failure> {
-    let planned = session.planned_drop(guide, None, &Stop::default(), || {
-        emit(&plan_reply(None));
-        ThisThread
-    })?;
+    let time = Settings::from(request.flags).time;
+    let planned = request
+        .session
+        .planned_drop(guide, time, &Stop::default(), || {
+            emit(&plan_reply(None));
+            ThisThread
+        })?;
     Ok(plan_reply(Some(planned)))
 }

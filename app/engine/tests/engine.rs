@@ -56,8 +56,7 @@ fn a_race_that_is_passed_through_the_page_gives_a_solvers_digits() {
 #[test]
 fn a_slip_from_the_plan_gets_a_new_one() {
     let mut engine = engine();
-    let game =
-        |inputs: Value| json!({"mode": "sequence", "seed": 0, "real_deal": true, "inputs": inputs});
+    let game = |inputs: Value| json!({"session": {"mode": "sequence", "seed": 0, "real_deal": true, "inputs": inputs}});
     let best = call(&mut engine, "plan", &game(json!([])));
     let slip = best["column"].as_u64().unwrap() % 7 + 1;
     let new = call(&mut engine, "plan", &game(json!([{"column": slip}])));

@@ -4,15 +4,54 @@ use std::time::Duration;
 
 use drop7_core::search::{Advice, Budget, Objective, Settings, Solver};
 use drop7_core::{Board, Kernel, Position};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{PlannedDrop, Preview, explain};
 
 /// How long the page goes on thinking about a position that it has answered.
-pub const LONGER_THINK: Duration = Duration::from_secs(20);
+const LONGER_THINK: Duration = Duration::from_secs(20);
 
 /// The budget of the search for each reply to a next disc.
 const REPLY_DOUBLINGS: u32 = 6;
+
+/// A server's search flags, which the page keeps for when it has to advise by itself. A network
+/// comes as one of its downloads.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct ServerFlags {
+    objective: Objective,
+    depth: Option<u32>,
+    time: Option<Duration>,
+    budget_doublings: Option<u32>,
+}
+
+impl From<&Settings> for ServerFlags {
+    fn from(settings: &Settings) -> Self {
+        Self {
+            objective: settings.objective,
+            depth: settings.depth,
+            time: settings.time,
+            budget_doublings: settings.budget.map(Budget::doublings),
+        }
+    }
+}
+
+impl From<ServerFlags> for Settings {
+    fn from(flags: ServerFlags) -> Self {
+        let mut settings = Self::new(flags.objective);
+        settings.depth = flags.depth;
+        settings.time = flags.time;
+        settings.budget = flags.budget_doublings.and_then(Budget::from_doublings);
+        settings
+    }
+}
+
+/// The search with which the page goes on thinking. There is none if `settings` have a limit.
+pub fn longer_think(settings: &Settings) -> Option<Settings> {
+    let mut longer = settings.clone();
+    longer.time = Some(LONGER_THINK);
+    Some(longer).filter(|_| !settings.is_limited())
+}
 
 /// The advice so far, or with `done` the last. Only that comes with its reason and its replies.
 pub fn advice_reply(position: &Position, advice: &Advice, done: bool) -> Value {

@@ -1,4 +1,5 @@
-// Calls to the rules and the search: the server's if there is one, and else those in this browser.
+// Calls to the rules and the search. There is one rule: the server is asked for as long as it answers a ping, and
+// whatever it does not answer, this browser does, with the server's search flags.
 
 import * as local from "./local.js";
 
@@ -39,50 +40,73 @@ export function columnOf(input) {
 }
 
 export const isStatic = "static" in document.body.dataset;
-/** A server that is asleep refuses nothing, so it gets this many milliseconds to begin an answer. */
-const PATIENCE = 12_000;
-/** Once it has failed, it is left alone for this many. */
-const RETRY_AFTER = 10_000;
-/** A server ends every search within 30 s, so one that is silent for this many has gone. */
-const LONGEST_SILENCE = 35_000;
-let serverFailed = -Infinity;
+/** Milliseconds between two pings, and for a ping's answer. A server that is asleep refuses nothing. */
+const PING = 5000;
 
-/**
- * Null if `work` fails, or takes too long.
- * @template T
- * @param {number} milliseconds
- * @param {Promise<T>} work
- * @returns {Promise<T | null>}
- */
-function within(milliseconds, work) {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, milliseconds, null);
-    work.then(resolve, () => resolve(null)).finally(() => clearTimeout(timer));
-  });
+/** @type {Set<AbortController>} The requests that the server has yet to finish. */
+const pending = new Set();
+let isAlone = isStatic;
+/** @type {unknown} */
+let flags;
+
+/** @param {boolean} isReachable */
+function noteServer(isReachable) {
+  isAlone = !isReachable;
+  document.body.toggleAttribute("data-alone", isAlone);
+  if (isAlone) pending.forEach((request) => request.abort());
 }
 
-const hasServer = () => !isStatic && performance.now() - serverFailed > RETRY_AFTER;
+async function ping() {
+  try {
+    flags = await (await fetch("api/flags", { signal: AbortSignal.timeout(PING) })).json();
+    noteServer(true);
+  } catch {
+    noteServer(false);
+  }
+}
+
+if (!isStatic) {
+  ping();
+  setInterval(() => (isAlone || pending.size) && ping(), PING);
+}
 
 /**
+ * Hands each line of the server's answer to `take`. Returns whether the server answered in full.
  * @param {string} route
- * @param {object} [body]
- * @param {AbortSignal} [signal]
- * @returns {Promise<Response | null>} Null if there is no server to ask.
+ * @param {object | undefined} body
+ * @param {AbortSignal | undefined} signal
+ * @param {(reply: any) => void} take
  */
-async function askServer(route, body, signal) {
-  if (!hasServer()) return null;
-  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await within(PATIENCE, fetch(`api/${route}`, { ...(body && post), signal }));
+async function askServer(route, body, signal, take) {
   signal?.throwIfAborted();
-  if (!response) serverFailed = performance.now();
-  document.body.toggleAttribute("data-alone", !response);
-  if (response?.status === 429 && signal) {
-    // A search that was just given up may not have let go yet.
-    await new Promise((resolve) => setTimeout(resolve, 200));
-    return askServer(route, body, signal);
+  if (isAlone) return false;
+  const request = new AbortController();
+  const abort = () => request.abort();
+  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  /** @type {<T>(work: Promise<T>) => Promise<T | void>} */
+  const unlessLost = (work) => work.catch(() => signal?.aborted ? signal.throwIfAborted() : noteServer(false));
+  pending.add(request);
+  signal?.addEventListener("abort", abort);
+  try {
+    const response = await unlessLost(fetch(`api/${route}`, { ...(body && post), signal: request.signal }));
+    if (!response?.body || response.status === 429) return false;
+    if (!response.ok) throw new Error(await response.text());
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = "", chunk; (chunk = await unlessLost(reader.read()));) {
+      signal?.throwIfAborted();
+      const lines = (rest + (chunk.value ?? "\n")).split("\n");
+      rest = lines.pop() ?? "";
+      for (const reply of lines.filter(Boolean).map((line) => JSON.parse(line))) {
+        if (reply.error) throw new Error(reply.error, { cause: reply });
+        take(reply);
+      }
+      if (chunk.done) return true;
+    }
+    return false;
+  } finally {
+    pending.delete(request);
+    signal?.removeEventListener("abort", abort);
   }
-  if (response && !response.ok) throw new Error(await response.text());
-  return response;
 }
 
 /**
@@ -92,8 +116,8 @@ async function askServer(route, body, signal) {
  * @returns {Promise<any>}
  */
 export async function call(route, body, signal) {
-  const response = await askServer(route, body, signal);
-  const reply = await (response ? response.json() : local.call(route, body));
+  let reply;
+  if (!await askServer(route, body, signal, (own) => reply = own)) reply = await local.call(route, body);
   signal?.throwIfAborted();
   return reply;
 }
@@ -116,29 +140,14 @@ export async function step({ session, ...change }) {
  * @param {Session} session
  * @param {AbortSignal} signal
  * @param {(reply: Reply) => void} take
- * @returns {Promise<unknown>}
  */
 export async function stream(route, session, signal, take) {
-  const body = (await askServer(route, session, signal))?.body;
-  if (!body) return await local.stream(route, session, signal, take);
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
   let hasReplied = false;
-  while (true) {
-    const chunk = await within(LONGEST_SILENCE, reader.read());
-    signal.throwIfAborted();
-    if (!chunk) {
-      serverFailed = performance.now();
-      // A review asks for its other moves by itself.
-      return route.startsWith("review") && hasReplied ? undefined : await local.stream(route, session, signal, take);
-    }
-    if (chunk.done) return;
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop() ?? "";
-    for (const reply of lines.map((line) => JSON.parse(line))) {
-      if (reply.error) throw new Error(reply.error, { cause: reply });
-      hasReplied = true;
-      take(reply);
-    }
-  }
+  const isAnswered = await askServer(route, session, signal, (reply) => {
+    hasReplied = true;
+    take(reply);
+  });
+  // A review that broke off asks for its other moves by itself.
+  const isResumed = hasReplied && route.startsWith("review");
+  if (!isAnswered && !isResumed) await local.stream(route, { session, flags }, signal, take);
 }

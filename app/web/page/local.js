@@ -6,6 +6,7 @@ import { DEFAULT_THREADS, Pool } from "./pool.js";
 
 /** @typedef {import("./api.js").Session} Session */
 /** @typedef {(reply: any) => void} Take */
+/** @typedef {{session: Session, flags: unknown}} Question A game, with the search flags of the last server. */
 
 /** It takes the steps of a game, and leads each search. */
 const lead = new EngineThread();
@@ -35,14 +36,17 @@ export function call(route, body) {
 }
 
 /**
- * @param {Session} session
+ * @param {Question} question
  * @param {boolean} longer
  * @param {AbortSignal} signal
  * @param {Take} take
  */
-async function solve(session, longer, signal, take) {
-  const { search, job: message } = await lead.call("solve", { session, longer }, { mode: session.mode });
-  const job = { message, mode: session.mode };
+async function solve(question, longer, signal, take) {
+  const { mode } = question.session;
+  const begun = await lead.call("solve", { ...question, longer }, { mode });
+  if (!begun) return;
+  const { search } = begun;
+  const job = { message: begun.job, mode };
   /** @type {string[]} */
   const results = [];
   let owed = 0;
@@ -79,12 +83,13 @@ async function solve(session, longer, signal, take) {
 
 /**
  * Engines take turns at short runs of moves, which are handed on in order.
- * @param {Session} session
+ * @param {Question} question
  * @param {number} first
  * @param {AbortSignal} signal
  * @param {Take} take
  */
-async function review(session, first, signal, take) {
+async function review(question, first, signal, take) {
+  const { session } = question;
   const { length } = await lead.call("moves", session);
   const reviewers = Array.from({ length: pool.size }, () => new EngineThread());
   const stop = () => reviewers.forEach((reviewer) => reviewer.stop());
@@ -96,7 +101,7 @@ async function review(session, first, signal, take) {
     for (let turn = 0; from < length || underWay.length;) {
       signal.throwIfAborted();
       for (; from < length && underWay.length < reviewers.length; from += MOVES_A_RUN) {
-        const request = { session, from, count: MOVES_A_RUN };
+        const request = { ...question, from, count: MOVES_A_RUN };
         underWay.push(reviewers[turn++ % reviewers.length].call("review", request, { mode: session.mode }));
         // A failure is reported when its turn comes.
         underWay.at(-1)?.catch(() => {});
@@ -110,15 +115,15 @@ async function review(session, first, signal, take) {
 
 /**
  * @param {string} link A route with its query.
- * @param {Session} session
+ * @param {Question} question
  * @param {AbortSignal} signal
  * @param {Take} take
  */
-export async function stream(link, session, signal, take) {
+export async function stream(link, question, signal, take) {
   const [route, query] = link.split("?");
   const options = new URLSearchParams(query);
   const onNews = (/** @type {unknown} */ news) => signal.aborted || take(news);
-  if (route === "solve") return solve(session, options.has("longer"), signal, take);
-  if (route === "plan") return onNews(await planner.call("plan", session, { onNews }));
-  return review(session, Number(options.get("from")), signal, take);
+  if (route === "solve") return solve(question, options.has("longer"), signal, take);
+  if (route === "plan") return onNews(await planner.call("plan", question, { onNews }));
+  return review(question, Number(options.get("from")), signal, take);
 }

@@ -11,7 +11,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use drop7_coordinator::BatchError;
 use drop7_core::search::{Advice, TimeManager};
-use drop7_session::{LONGER_THINK, ReviewedMove, Session, advice_reply, plan_reply};
+use drop7_session::{ReviewedMove, Session, advice_reply, longer_think, plan_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_stream::StreamExt;
@@ -21,7 +21,7 @@ use crate::searches::{Search, Searches};
 
 #[derive(Deserialize)]
 pub(super) struct Options {
-    /// Think for [`LONGER_THINK`], unless the server was given a limit of its own.
+    /// Think for longer, unless the server was given a limit of its own.
     #[serde(default)]
     longer: bool,
     /// The first move to review, from 0.
@@ -35,13 +35,12 @@ pub(super) async fn solve(
     Json(session): Json<Session>,
 ) -> Reply<Response> {
     let position = session.position().map_err(refuse)?;
-    let mut settings = searches.settings.clone();
+    let longer = longer_think(&searches.settings);
     let reply = move |advice: &Advice, done| advice_reply(&position, advice, done);
     stream(&searches, move |search| {
         if !options.longer {
             search.advise_in_game(&position, reply)?;
-        } else if !settings.is_limited() {
-            settings.time = Some(LONGER_THINK);
+        } else if let Some(settings) = longer {
             search.advise(
                 &position,
                 &settings,

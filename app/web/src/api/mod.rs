@@ -11,7 +11,7 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use drop7_session::RatingRequest;
+use drop7_session::{RatingRequest, ServerFlags};
 use serde_json::{Value, json};
 
 use crate::searches::Searches;
@@ -38,6 +38,7 @@ pub(crate) fn routes(searches: Arc<Searches>) -> Router {
             "/api/read",
             post(picture::read).layer(DefaultBodyLimit::max(picture::MAX_REQUEST_BYTES)),
         )
+        .route("/api/flags", get(flags))
         .route("/api/cluster", get(cluster))
         .with_state(searches)
 }
@@ -50,4 +51,8 @@ async fn cluster(State(searches): State<Arc<Searches>>) -> Json<Value> {
     let cluster = &searches.cluster;
     let local = json!({ "threads": cluster.local_threads(), "kernel": cluster.kernel().to_string(), "tasks": cluster.local_tasks() });
     Json(json!({ "local": local, "workers": cluster.workers(), "log": searches.log() }))
+}
+
+async fn flags(State(searches): State<Arc<Searches>>) -> Json<ServerFlags> {
+    Json((&searches.settings).into())
 }
