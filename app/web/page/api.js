@@ -30,15 +30,6 @@ import * as local from "./local.js";
  *   replay?: Input[], pictured_mode?: string | null}} Change
  */
 
-/**
- * The column of a drop, and null for any other input.
- * @param {Input | undefined} input
- */
-export function columnOf(input) {
-  if (input && "column" in input) return input.column;
-  return input && "likely_column" in input ? input.likely_column : null;
-}
-
 export const isStatic = "static" in document.body.dataset;
 /** Milliseconds between two pings, and for a ping's answer. A server that is asleep refuses nothing. */
 const PING = 5000;

@@ -3,7 +3,7 @@
 import { step } from "./api.js";
 import { byId, field, make } from "./dom.js";
 import { enqueue, game, on, wholeLine } from "./game.js";
-import { save, tabOf, turnTo } from "./store.js";
+import { save, tabOf, turnTo } from "./saved-games.js";
 
 const VERSION = 4;
 const MOST_BYTES = 1 << 20;

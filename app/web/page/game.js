@@ -3,7 +3,8 @@
 import * as api from "./api.js";
 import { animate, drawHand } from "./board.js";
 import { byId, report } from "./dom.js";
-import { save, startsWith, tabOf, turnTo } from "./store.js";
+import { save, tabOf, turnTo } from "./saved-games.js";
+import { columnOf, startsWith } from "./records.js";
 
 export const game = {
   /** @type {api.Session} */
@@ -96,14 +97,14 @@ export function on(control, action) {
 function moveAlong(inputs) {
   const line = wholeLine();
   const isOnLine = startsWith(line, inputs);
-  const lostMoves = isOnLine ? 0 : game.future.filter(api.columnOf).length;
+  const lostMoves = isOnLine ? 0 : game.future.filter(columnOf).length;
   if (lostMoves > 1) game.shelved ??= line;
   game.future = isOnLine ? line.slice(inputs.length) : [];
 }
 
 /**
  * @param {Partial<api.Change>} change
- * @param {{future?: api.Input[], shelved?: api.Input[] | null, record?: import("./store.js").Stored | null}} [history]
+ * @param {{future?: api.Input[], shelved?: api.Input[] | null, record?: import("./records.js").Stored | null}} [history]
  *   Replaces what lies beyond the position. With a `record`, or null for a new one, it is another game.
  * @returns {ReturnType<typeof api.step>}
  */
@@ -112,7 +113,8 @@ export async function apply(change, history) {
   if (reply.text_is_another_game) return apply({ ...change, session: afresh() }, { record: null });
   const { session, view, steps, skipped, observation } = reply;
   if (observation === "new_game") history = { record: null };
-  const isLook = (change.seen || change.vanished || "pictured_mode" in change) && !history && observation !== "corrected";
+  const isLook = (change.seen || change.vanished || "pictured_mode" in change) && !history &&
+    observation !== "corrected";
   if (isLook && session.inputs.length === game.session.inputs.length) return reply;
   stopThinking();
   if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });

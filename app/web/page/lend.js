@@ -32,9 +32,7 @@ function showWork() {
   const now = performance.now();
   const rate = done.recently / (now - done.since) * 1000;
   say(
-    done.work
-      ? `Working on ${done.work} for ${workerName}.`
-      : `Ready. ${workerName} has no work just now.`,
+    done.work ? `Working on ${done.work} for ${workerName}.` : `Ready. ${workerName} has no work just now.`,
   );
   byId("rate").textContent = `${rate.toFixed(1)} tasks a second, and ${grouped(done.inAll)} in all.`;
   Object.assign(done, { recently: 0, since: now, work: "" });

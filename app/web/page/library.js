@@ -2,10 +2,11 @@
 
 import { byId, grouped, make, percent } from "./dom.js";
 import { apply, game, on, onRefresh, tab } from "./game.js";
-import { forget, games, movesOf, openGame, ratingOf } from "./store.js";
+import { forget, games, openGame, ratingOf } from "./saved-games.js";
 import { showTrend } from "./trend.js";
+import { movesOf } from "./records.js";
 
-/** @param {import("./store.js").Stored} record */
+/** @param {import("./records.js").Stored} record */
 function entry(record) {
   const when = new Date(record.saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const skill = ratingOf(record);

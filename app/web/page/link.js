@@ -1,6 +1,6 @@
 // A position as a link, and the address bar that shows it.
 
-import { columnOf } from "./api.js";
+import { columnOf } from "./records.js";
 
 /** @typedef {import("./api.js").Session} Session */
 

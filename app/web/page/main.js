@@ -19,7 +19,7 @@ import { useSharedPicture } from "./install.js";
 import { teacher } from "./picture.js";
 import { useFile } from "./recording.js";
 import { isRetrying, isReviewing, tryColumn } from "./review.js";
-import { load, tabOf } from "./store.js";
+import { load, tabOf } from "./saved-games.js";
 
 /** @type {Record<string, string>} */
 const DIGIT_OF_KEY = { x: "8", "#": "8", g: "8", "*": "9", ".": "0", delete: "0", backspace: "0" };

@@ -1,9 +1,10 @@
 // The move list: going back and forward, undoing, and correcting an earlier move.
 
-import { call, columnOf } from "./api.js";
+import { call } from "./api.js";
 import { byId, field, make, report } from "./dom.js";
 import { apply, enqueue, game, goTo, on, onRefresh, wholeLine } from "./game.js";
 import { showGrades } from "./review.js";
+import { columnOf } from "./records.js";
 
 /** @typedef {import("./api.js").Input} Input */
 

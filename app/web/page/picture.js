@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { byId, make } from "./dom.js";
 import { edit } from "./editor.js";
 import { apply, game, on } from "./game.js";
-import { lasting } from "./storage.js";
+import { lasting } from "./browser-storage.js";
 
 /** @typedef {import("./api.js").Reading} Reading */
 /** @typedef {Blob | string} Picture A file, or a data URL. */
@@ -66,8 +66,6 @@ export async function read(file, thumbnails) {
   const link = file instanceof Blob ? await readable(file) : file;
   return await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails });
 }
-
-
 
 /**
  * @param {number} cell

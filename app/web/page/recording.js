@@ -1,11 +1,12 @@
 // Turns a screen recording into a game, with the browser's own decoder and the picture reader.
 
-import { columnOf, step } from "./api.js";
+import { step } from "./api.js";
 import { byId, field, make } from "./dom.js";
 import { follow } from "./follow.js";
 import { game, on, start } from "./game.js";
 import { frameOf, read, usePicture } from "./picture.js";
 import { offerEnding } from "./watch.js";
+import { columnOf } from "./records.js";
 
 /** @typedef {import("./api.js").Reading} Reading */
 /** @typedef {import("./api.js").Session} Session */

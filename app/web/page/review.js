@@ -5,7 +5,8 @@ import { showAdvice } from "./columns.js";
 import { byId, grouped, make, percent, report } from "./dom.js";
 import { apply, enqueue, game, on, refresh, tab, wholeLine } from "./game.js";
 import { isError, moveAt, plot } from "./plot.js";
-import { keepRating, openGame, ratingOf, startsWith } from "./store.js";
+import { keepRating, openGame, ratingOf } from "./saved-games.js";
+import { startsWith } from "./records.js";
 
 /**
  * @typedef {"best" | "fine" | "inaccuracy" | "mistake" | "blunder"} Grade

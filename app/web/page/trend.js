@@ -6,7 +6,7 @@ const [WIDTH, HEIGHT, MARGIN] = [400, 60, 8];
 
 /**
  * @param {string} mode
- * @param {import("./store.js").Rating[]} ratings Oldest first.
+ * @param {import("./saved-games.js").Rating[]} ratings Oldest first.
  */
 export function showTrend(mode, ratings) {
   byId("trend").hidden = ratings.length < 2;

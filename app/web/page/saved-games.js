@@ -1,13 +1,13 @@
 // The library of games: a record for each, so that neither a new game nor another browser tab replaces one.
 
-import { columnOf } from "./api.js";
 import { linkOf, sessionOf, showLink } from "./link.js";
-import { lasting, ownTab } from "./storage.js";
+import { dropsOf, linesOf, movesOf, nextRecord, randomId } from "./records.js";
+import { lasting, ownTab } from "./browser-storage.js";
 
 /** @typedef {import("./api.js").Session} Session */
-/** @typedef {{session: Session, future?: Session["inputs"], shelved?: Session["inputs"] | null}} Game */
-/** @typedef {Game & {id: string, revision: string, link: string, saved: number, score?: number}} Stored `saved` is in ms since 1970. */
-/** @typedef {Stored & {isOurs: boolean}} Open `isOurs` if this browser tab wrote that revision. */
+/** @typedef {import("./records.js").Game} Game */
+/** @typedef {import("./records.js").Open} Open */
+/** @typedef {import("./records.js").Stored} Stored */
 
 const RECORD = "drop7.v2.game.";
 /** Each browser tab has its own copy of the game that it shows. */
@@ -16,31 +16,8 @@ const OPEN = "drop7.v2.open.";
 const RATING = "drop7.v1.rating.";
 const TABS = ["advise", "play"];
 
-const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
-
-/** @param {Game} game */
-const lineOf = ({ session, future = [] }) => [...session.inputs, ...future];
-
-/** @param {Session["inputs"]} line */
-const dropsOf = (line) => line.map((input) => columnOf(input) ?? "").join("");
-
-/**
- * The columns of a game's line and of its shelved one, a digit for each drop.
- * @param {Game} game
- */
-const linesOf = (game) => [lineOf(game), game.shelved ?? []].map(dropsOf);
-
-/** @param {Game} game */
-export const movesOf = (game) => Math.max(...linesOf(game).map((drops) => drops.length));
-
 /** @param {Session} session */
 export const tabOf = (session) => (session.seed === null ? "advise" : "play");
-
-/**
- * @param {Session["inputs"]} line
- * @param {Session["inputs"]} start
- */
-export const startsWith = (line, start) => JSON.stringify(line.slice(0, start.length)) === JSON.stringify(start);
 
 /** Format 1 had one slot for each tab. */
 function takeInOldSlots() {
@@ -109,40 +86,15 @@ export function turnTo(tab, record) {
   ownTab.write(OPEN + tab, record && { ...record, isOurs: false });
 }
 
-/**
- * The most moves that one of a game's lines has and no line of its successor does.
- * @param {Game} before
- * @param {Game} after
- */
-function movesLost(before, after) {
-  /** @type {(old: string, own: string) => number} */
-  const beyond = (old, own) => old.length - [...old, "end"].findIndex((column, at) => column !== own[at]);
-  return Math.max(...linesOf(before).map((old) => Math.min(...linesOf(after).map((own) => beyond(old, own)))));
-}
-
-/**
- * A record is replaced only by the browser tab that wrote it, or by a game that goes on from it,
- * and never by one that has lost more than a move of it.
- * @param {Game & {view: import("./api.js").View}} game
- */
-export function save({ session, future = [], shelved = null, view }) {
-  const link = linkOf(session, view);
-  const game = { session, future, shelved };
-  const last = openGame(tabOf(session));
-  /** @type {Stored | null} */
-  const kept = last && lasting.read(RECORD + last.id);
+/** @param {Game & {view: import("./api.js").View}} game */
+export function save({ view, ...game }) {
+  const link = linkOf(game.session, view);
+  const last = openGame(tabOf(game.session));
   showLink(link);
-  const isCurrent = last && kept && kept.revision === last.revision;
-  const goesOn = kept && startsWith(lineOf(game), lineOf(kept)) && (!kept.shelved || shelved);
-  const isUnchanged = isCurrent && goesOn && link === kept.link && lineOf(game).length === lineOf(kept).length;
-  if (isUnchanged && !last.isOurs) return;
-  const id = kept && (goesOn || (isCurrent && last.isOurs)) && movesLost(kept, game) <= 1 ? kept.id : randomId();
-  // Looking back through a game changes neither its score nor its place among the others.
-  const isEarlier = future.length > 0 || dropsOf(shelved ?? []).length > dropsOf(session.inputs).length;
-  const { score, saved } = isEarlier && kept?.id === id ? kept : { score: view.score, saved: Date.now() };
-  const record = { ...game, id, revision: randomId(), link, saved, score };
-  lasting.write(RECORD + id, record);
-  ownTab.write(OPEN + tabOf(session), { ...record, isOurs: true });
+  const record = nextRecord({ ...game, link, score: view.score }, last, last && lasting.read(RECORD + last.id));
+  if (!record) return;
+  lasting.write(RECORD + record.id, record);
+  ownTab.write(OPEN + tabOf(game.session), { ...record, isOurs: true });
 }
 
 /**

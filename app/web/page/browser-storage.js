@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-class Store {
+class SafeStorage {
   /** @type {Map<string, string>} What the browser would not keep. */
   #unkept = new Map();
   #name;
@@ -60,6 +60,6 @@ class Store {
 }
 
 /** Shared by all of the browser's tabs. */
-export const lasting = new Store("localStorage");
+export const lasting = new SafeStorage("localStorage");
 /** This browser tab's own, which survives a reload. */
-export const ownTab = new Store("sessionStorage");
+export const ownTab = new SafeStorage("sessionStorage");
