@@ -7,6 +7,8 @@ mod advert;
 mod battery;
 pub mod boot;
 mod browsers;
+#[cfg(target_os = "linux")]
+mod cpu_group;
 mod listen;
 mod metrics;
 mod networks;
@@ -14,8 +16,6 @@ mod orders;
 mod priority;
 mod runner;
 mod service;
-#[cfg(target_os = "linux")]
-mod session;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -24,6 +24,8 @@ use advert::Advert;
 use battery::Battery;
 pub use browsers::BrowserPort;
 use browsers::Tabs;
+#[cfg(target_os = "linux")]
+pub use cpu_group::run_apart;
 use drop7_jobs::SIGNATURE;
 use drop7_jobs::pool::Machine;
 use drop7_proto::v1::{Description, worker_server};
@@ -32,8 +34,6 @@ pub use listen::Listen;
 use metrics::Metrics;
 pub use priority::lower_priority;
 use service::Service;
-#[cfg(target_os = "linux")]
-pub use session::run_apart;
 use tonic::service::Routes;
 use tracing::{info, warn};
 

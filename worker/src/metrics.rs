@@ -14,7 +14,7 @@ use tokio::net::TcpListener;
 
 #[derive(Default)]
 pub(crate) struct Metrics {
-    pub(crate) sessions: Gauge,
+    pub(crate) streams: Gauge,
     pub(crate) backlog: Gauge,
     pub(crate) finished: Counter,
     pub(crate) refused: Counter,
@@ -36,7 +36,7 @@ impl Metrics {
         registry.register(
             "sessions",
             "Coordinators being served",
-            metrics.sessions.clone(),
+            metrics.streams.clone(),
         );
         registry.register(
             "backlog",
@@ -46,7 +46,7 @@ impl Metrics {
         registry.register("tasks", "Tasks finished", metrics.finished.clone());
         registry.register(
             "refusals",
-            "Sessions refused or ended for a bad order",
+            "Streams refused or ended for a bad order",
             metrics.refused.clone(),
         );
         metrics

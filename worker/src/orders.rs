@@ -42,7 +42,7 @@ impl OrderStream {
         coordinator: String,
     ) -> Self {
         let (sender, finished) = mpsc::unbounded_channel();
-        metrics.sessions.inc();
+        metrics.streams.inc();
         Self {
             coordinator,
             activity: None,
@@ -164,6 +164,6 @@ fn is_our_refusal(status: &Status) -> bool {
 impl Drop for OrderStream {
     fn drop(&mut self) {
         self.set_backlog(0);
-        self.metrics.sessions.dec();
+        self.metrics.streams.dec();
     }
 }

@@ -16,7 +16,7 @@ use tonic::{Request, Response, Status, Streaming};
 use tracing::{debug, warn};
 
 use crate::battery::Battery;
-use crate::browsers::{Loan, Tabs};
+use crate::browsers::{TabRunner, Tabs};
 use crate::metrics::Metrics;
 use crate::networks::Networks;
 use crate::orders::OrderStream;
@@ -116,7 +116,7 @@ impl Worker for Service {
         let (reports, stream) = mpsc::channel(2);
         let runner = |deliveries| -> Box<dyn Runner> {
             match tab {
-                Some(tab) => Box::new(Loan::new(tab, deliveries)),
+                Some(tab) => Box::new(TabRunner::new(tab, deliveries)),
                 None => Box::new(Threads::new(&self.machine, deliveries)),
             }
         };

@@ -168,7 +168,7 @@ impl<J: Job> Dispatcher<J> {
     ) -> Result<bool, RunError> {
         limits.check()?;
         self.watchdog
-            .check_staffing(self.scheduler.is_staffed() || self.scheduler.missing() == 0)?;
+            .check_threads(self.scheduler.has_threads() || self.scheduler.missing() == 0)?;
         let elapsed = self.ticked.elapsed();
         if elapsed < TICK {
             let ends = [alarm, limits.deadline].into_iter().flatten();
@@ -284,7 +284,7 @@ impl<J: Job> Dispatcher<J> {
             return Ok(false);
         }
         self.checks.start(author, id, output.clone());
-        // If this machine is racing for the task, its run becomes the check.
+        // If this machine is running a backup of the task, its run becomes the check.
         if !self.scheduler.holds(LOCAL, task) {
             self.run_here(job, id, self.tasks[task].clone())?;
         }

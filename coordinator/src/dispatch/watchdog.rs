@@ -28,7 +28,7 @@ pub(super) struct Watchdog {
     /// Streams that closed while they owed results, since the last result.
     losses: usize,
     /// How long there has been no thread to take tasks, and how long that may last.
-    unstaffed: Duration,
+    without_threads: Duration,
     patience: Duration,
 }
 
@@ -39,7 +39,7 @@ impl Watchdog {
             silences: BTreeMap::new(),
             stalls: 0,
             losses: 0,
-            unstaffed: Duration::ZERO,
+            without_threads: Duration::ZERO,
             patience: PATIENCE,
         }
     }
@@ -48,7 +48,7 @@ impl Watchdog {
     pub(super) fn restart(&mut self) {
         self.stalls = 0;
         self.losses = 0;
-        self.unstaffed = Duration::ZERO;
+        self.without_threads = Duration::ZERO;
     }
 
     pub(super) fn watch(&mut self, worker: WorkerId) {
@@ -89,7 +89,7 @@ impl Watchdog {
             self.restart();
             return Vec::new();
         }
-        self.unstaffed += elapsed;
+        self.without_threads += elapsed;
         let mut stalled = Vec::new();
         for (&worker, silence) in self
             .silences
@@ -104,13 +104,13 @@ impl Watchdog {
     }
 
     /// Fails once it is no use waiting for a thread to take tasks.
-    pub(super) fn check_staffing(&mut self, is_staffed: bool) -> Result<(), RunError> {
-        if is_staffed {
-            self.unstaffed = Duration::ZERO;
+    pub(super) fn check_threads(&mut self, has_threads: bool) -> Result<(), RunError> {
+        if has_threads {
+            self.without_threads = Duration::ZERO;
         } else if !self.expects_workers
             || self.stalls > 1
             || self.losses >= MOST_LOSSES
-            || self.unstaffed > self.patience
+            || self.without_threads > self.patience
         {
             return Err(RunError::NoWorkers);
         }
@@ -136,8 +136,8 @@ mod tests {
         );
         let ticks_to_stall = (1..).find(|_| !watchdog.stalled(TICK, |_| true).is_empty());
         assert_eq!(ticks_to_stall, Some(101));
-        assert!(watchdog.check_staffing(false).is_ok());
+        assert!(watchdog.check_threads(false).is_ok());
         (0..200).for_each(|_| drop(watchdog.stalled(TICK, |_| false)));
-        assert!(watchdog.check_staffing(false).is_err());
+        assert!(watchdog.check_threads(false).is_err());
     }
 }

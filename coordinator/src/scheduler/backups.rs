@@ -16,7 +16,7 @@ const HOPEFUL_LATENCIES: u32 = 2;
 pub(super) const MOST_LOOKED_AT: usize = 256;
 
 impl<R> Scheduler<R> {
-    /// The task that is furthest from a result. An idle thread races for any; a worker whose
+    /// The task that is furthest from a result. An idle thread backs up any; a worker whose
     /// threads are all busy queues only one that has no hopeful holder.
     pub(super) fn backup_for(&self, worker: WorkerId, now: Duration) -> Option<usize> {
         let own = &self.workers[&worker];

@@ -314,7 +314,7 @@ impl<R> Scheduler<R> {
     }
 
     /// Whether any thread takes tasks.
-    pub(crate) fn is_staffed(&self) -> bool {
+    pub(crate) fn has_threads(&self) -> bool {
         self.workers.values().any(|state| state.threads > 0)
     }
 

@@ -1,9 +1,9 @@
-//! Browser tabs that lend their cores. A coordinator sees each as a worker of its own, so it races
+//! Browser tabs that lend their cores. A coordinator sees each as a worker of its own, so it backs up
 //! a slow one, checks it, and can take out all the work of one that is wrong.
 
-mod loan;
 mod messages;
 mod socket;
+mod tab_runner;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
@@ -15,10 +15,10 @@ use axum::http::StatusCode;
 use axum::routing::get;
 use drop7_proto::v1::Description;
 use drop7_proto::{Guard, ListenError, Token, serve_http};
-use loan::Account;
-pub(crate) use loan::Loan;
 use messages::ToTab;
 use parking_lot::Mutex;
+use tab_runner::StreamState;
+pub(crate) use tab_runner::TabRunner;
 use tokio::sync::{Notify, Semaphore, mpsc};
 
 use crate::networks::Networks;
@@ -143,6 +143,6 @@ pub(crate) struct Tab {
     /// A tab that does not read these is dropped within seconds.
     outbox: mpsc::UnboundedSender<ToTab>,
     /// By stream.
-    accounts: Mutex<HashMap<u32, Account>>,
+    stream_states: Mutex<HashMap<u32, StreamState>>,
     dismissal: Notify,
 }

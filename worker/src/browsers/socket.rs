@@ -24,37 +24,39 @@ const MAX_MESSAGES_A_TICK: u32 = 10_000;
 const MAX_THREADS: u32 = 64;
 
 /// Why a tab's connection ends.
-enum Parting {
+enum Disconnect {
     /// It closed, or fell silent. It may come back.
     Left,
     /// It broke this rule.
     Refused(String),
-    Lied,
+    WrongResult,
 }
 
 pub(super) async fn serve(mut socket: WebSocket, device: IpAddr, tabs: Arc<Tabs>) {
     let why = match admit(&mut socket, device, &tabs).await {
-        Parting::Left => return,
-        Parting::Refused(why) => why,
-        Parting::Lied => "This device gave a wrong result, so its work was thrown away.".into(),
+        Disconnect::Left => return,
+        Disconnect::Refused(why) => why,
+        Disconnect::WrongResult => {
+            "This device gave a wrong result, so its work was thrown away.".into()
+        }
     };
     let _ = send(&mut socket, &ToTab::Refused { why }).await;
 }
 
-async fn admit(socket: &mut WebSocket, device: IpAddr, tabs: &Tabs) -> Parting {
+async fn admit(socket: &mut WebSocket, device: IpAddr, tabs: &Tabs) -> Disconnect {
     let Ok(_place) = tabs.places.try_acquire() else {
-        return Parting::Refused("This worker has as many devices as it takes.".into());
+        return Disconnect::Refused("This worker has as many devices as it takes.".into());
     };
     let description = match timeout(MOST_SILENT_TICKS * TICK, receive(socket)).await {
         Ok(hello) => hello.and_then(|hello| describe(hello, &tabs.host)),
-        Err(_) => Err(Parting::Left),
+        Err(_) => Err(Disconnect::Left),
     };
     let description = match description {
         Ok(description) => description,
-        Err(parting) => return parting,
+        Err(disconnect) => return disconnect,
     };
     if tabs.dismissed.lock().contains(&device) {
-        return Parting::Lied;
+        return Disconnect::WrongResult;
     }
     let (outbox, orders) = mpsc::unbounded_channel();
     let _ = outbox.send(ToTab::Welcome {
@@ -65,7 +67,7 @@ async fn admit(socket: &mut WebSocket, device: IpAddr, tabs: &Tabs) -> Parting {
         device,
         streams: Arc::new(Semaphore::new(MAX_STREAMS)),
         outbox,
-        accounts: Default::default(),
+        stream_states: Default::default(),
         dismissal: Notify::new(),
     });
     let Description {
@@ -76,24 +78,24 @@ async fn admit(socket: &mut WebSocket, device: IpAddr, tabs: &Tabs) -> Parting {
     } = tab.description;
     info!(device = %name, threads, "browser joined");
     let mut results = 0;
-    let Err(parting) = relay(socket, &tab, orders, &mut results).await;
+    let Err(disconnect) = relay(socket, &tab, orders, &mut results).await;
     tabs.connected.lock().remove(&id);
-    match &parting {
-        Parting::Left => info!(device = %name, tasks = results, "browser left"),
-        Parting::Refused(why) => warn!(device = %name, why, "browser refused"),
-        Parting::Lied => {
+    match &disconnect {
+        Disconnect::Left => info!(device = %name, tasks = results, "browser left"),
+        Disconnect::Refused(why) => warn!(device = %name, why, "browser refused"),
+        Disconnect::WrongResult => {
             tabs.dismissed.lock().insert(device);
             warn!(device = %name, "browser failed a spot check; dropping it and its work")
         }
     }
-    tab.end_streams(&match parting {
-        Parting::Lied => Status::data_loss("the tab failed a spot check"),
+    tab.end_streams(&match disconnect {
+        Disconnect::WrongResult => Status::data_loss("the tab failed a spot check"),
         _ => Status::unavailable("the tab has gone"),
     });
-    parting
+    disconnect
 }
 
-fn describe(hello: FromTab, host: &Description) -> Result<Description, Parting> {
+fn describe(hello: FromTab, host: &Description) -> Result<Description, Disconnect> {
     let FromTab::Hello {
         name,
         threads,
@@ -101,10 +103,12 @@ fn describe(hello: FromTab, host: &Description) -> Result<Description, Parting> 
         moves_per_second,
     } = hello
     else {
-        return Err(Parting::Refused("A tab must first say who it is.".into()));
+        return Err(Disconnect::Refused(
+            "A tab must first say who it is.".into(),
+        ));
     };
     if signature != format!("{:016x}", host.signature) {
-        return Err(Parting::Refused(
+        return Err(Disconnect::Refused(
             "This page is of another release of drop7. Reload it.".into(),
         ));
     }
@@ -123,23 +127,23 @@ async fn relay(
     tab: &Tab,
     mut orders: mpsc::UnboundedReceiver<ToTab>,
     results: &mut u64,
-) -> Result<std::convert::Infallible, Parting> {
+) -> Result<std::convert::Infallible, Disconnect> {
     let mut next_tick = Instant::now() + TICK;
     let mut messages = 0;
     let mut silent_ticks = 0;
     loop {
         tokio::select! {
-            () = tab.dismissal.notified() => return Err(Parting::Lied),
+            () = tab.dismissal.notified() => return Err(Disconnect::WrongResult),
             Some(order) = orders.recv() => send(socket, &order).await?,
             message = receive(socket) => {
                 messages += 1;
                 match message? {
                     _ if messages > MAX_MESSAGES_A_TICK => {
-                        return Err(Parting::Refused("This tab sent too many messages.".into()));
+                        return Err(Disconnect::Refused("This tab sent too many messages.".into()));
                     }
                     FromTab::Result { stream, message } => {
                         *results += 1;
-                        tab.take_result(stream, &message).map_err(|_| Parting::Lied)?;
+                        tab.take_result(stream, &message).map_err(|_| Disconnect::WrongResult)?;
                     }
                     FromTab::Beat { stream } => tab.take_beat(stream),
                     FromTab::Pong | FromTab::Hello { .. } => {}
@@ -149,7 +153,7 @@ async fn relay(
                 next_tick = Instant::now() + TICK;
                 silent_ticks = if std::mem::take(&mut messages) == 0 { silent_ticks + 1 } else { 0 };
                 if silent_ticks >= MOST_SILENT_TICKS {
-                    return Err(Parting::Left);
+                    return Err(Disconnect::Left);
                 }
                 send(socket, &ToTab::Ping).await?;
             }
@@ -157,16 +161,17 @@ async fn relay(
     }
 }
 
-async fn send(socket: &mut WebSocket, message: &ToTab) -> Result<(), Parting> {
+async fn send(socket: &mut WebSocket, message: &ToTab) -> Result<(), Disconnect> {
     let text = serde_json::to_string(message).expect("it has no map");
-    socket.send(text.into()).await.map_err(|_| Parting::Left)
+    socket.send(text.into()).await.map_err(|_| Disconnect::Left)
 }
 
-async fn receive(socket: &mut WebSocket) -> Result<FromTab, Parting> {
+async fn receive(socket: &mut WebSocket) -> Result<FromTab, Disconnect> {
     match socket.recv().await {
-        Some(Ok(Message::Text(text))) => serde_json::from_str(&text)
-            .map_err(|_| Parting::Refused("This tab sent a message that is not drop7's.".into())),
+        Some(Ok(Message::Text(text))) => serde_json::from_str(&text).map_err(|_| {
+            Disconnect::Refused("This tab sent a message that is not drop7's.".into())
+        }),
         Some(Ok(Message::Ping(_) | Message::Pong(_))) => Ok(FromTab::Pong),
-        _ => Err(Parting::Left),
+        _ => Err(Disconnect::Left),
     }
 }

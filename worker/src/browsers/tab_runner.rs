@@ -18,8 +18,8 @@ use crate::runner::{Deliveries, Runner};
 /// A tab that is computing says so at least this often.
 const LONGEST_QUIET: Duration = Duration::from_millis(600);
 
-/// What a tab owes to one stream.
-pub(super) struct Account {
+/// One stream's unfinished work on a tab.
+pub(super) struct StreamState {
     deliveries: Deliveries,
     /// The ids of its unfinished tasks.
     tasks: HashSet<u64>,
@@ -29,7 +29,7 @@ pub(super) struct Account {
     thinking_time: Duration,
 }
 
-impl Account {
+impl StreamState {
     fn note_progress(&mut self, threads: u32) {
         let quiet = std::mem::replace(&mut self.heard, Instant::now()).elapsed();
         self.thinking_time += quiet.min(LONGEST_QUIET) * threads.min(self.tasks.len() as u32);
@@ -40,52 +40,56 @@ impl Tab {
     /// Passes a result on. One that is not owed, as after a cancellation, is ignored.
     pub(super) fn take_result(&self, stream: u32, message: &str) -> Result<(), BadMessage> {
         let result: v1::Result = wire::from_text(message)?;
-        if let Some(account) = self.accounts.lock().get_mut(&stream) {
-            account.note_progress(self.description.threads);
-            if account.tasks.remove(&result.id) {
-                let _ = account.deliveries.send(Ok(result));
+        if let Some(state) = self.stream_states.lock().get_mut(&stream) {
+            state.note_progress(self.description.threads);
+            if state.tasks.remove(&result.id) {
+                let _ = state.deliveries.send(Ok(result));
             }
         }
         Ok(())
     }
 
     pub(super) fn take_beat(&self, stream: u32) {
-        if let Some(account) = self.accounts.lock().get_mut(&stream) {
-            account.note_progress(self.description.threads);
+        if let Some(state) = self.stream_states.lock().get_mut(&stream) {
+            state.note_progress(self.description.threads);
         }
     }
 
     /// Ends every stream with `status`.
     pub(super) fn end_streams(&self, status: &Status) {
-        for (_, account) in self.accounts.lock().drain() {
-            let _ = account.deliveries.send(Err(status.clone()));
+        for (_, state) in self.stream_states.lock().drain() {
+            let _ = state.deliveries.send(Err(status.clone()));
         }
     }
 }
 
 /// Runs a stream's tasks on a tab.
-pub(crate) struct Loan {
+pub(crate) struct TabRunner {
     tab: Arc<Tab>,
     stream: u32,
 }
 
-impl Loan {
+impl TabRunner {
     pub(crate) fn new(tab: Arc<Tab>, deliveries: Deliveries) -> Self {
         static STREAMS: AtomicU32 = AtomicU32::new(0);
         let stream = STREAMS.fetch_add(1, Relaxed);
-        let account = Account {
+        let state = StreamState {
             deliveries,
             tasks: HashSet::new(),
             heard: Instant::now(),
             thinking_time: Duration::ZERO,
         };
-        tab.accounts.lock().insert(stream, account);
+        tab.stream_states.lock().insert(stream, state);
         Self { tab, stream }
     }
 
     /// `None` once the tab has gone.
-    fn with_account<T>(&self, use_it: impl FnOnce(&mut Account) -> T) -> Option<T> {
-        self.tab.accounts.lock().get_mut(&self.stream).map(use_it)
+    fn with_state<T>(&self, use_it: impl FnOnce(&mut StreamState) -> T) -> Option<T> {
+        self.tab
+            .stream_states
+            .lock()
+            .get_mut(&self.stream)
+            .map(use_it)
     }
 
     fn send(&self, message: ToTab) -> Result<(), Status> {
@@ -96,7 +100,7 @@ impl Loan {
     }
 }
 
-impl Runner for Loan {
+impl Runner for TabRunner {
     fn begin(&mut self, message: &v1::Job, job: &dyn AnyJob) -> Result<(), Status> {
         let hash = Some(&message.network_hash).filter(|hash| !hash.is_empty());
         if hash.is_none() && !message.network.is_empty() {
@@ -124,18 +128,18 @@ impl Runner for Loan {
             id: task.id.to_string(),
             message: wire::to_text(&task),
         };
-        self.with_account(|account| {
-            if account.tasks.is_empty() {
-                account.heard = Instant::now();
+        self.with_state(|state| {
+            if state.tasks.is_empty() {
+                state.heard = Instant::now();
             }
-            account.tasks.insert(task.id)
+            state.tasks.insert(task.id)
         });
         self.send(order)
     }
 
     fn cancel(&mut self, is_unwanted: &dyn Fn(u64) -> bool) {
-        let cancelled = self.with_account(|account| {
-            let tasks = account.tasks.extract_if(|&id| is_unwanted(id));
+        let cancelled = self.with_state(|state| {
+            let tasks = state.tasks.extract_if(|&id| is_unwanted(id));
             Vec::from_iter(tasks.map(|id| id.to_string()))
         });
         if let Some(ids) = cancelled.filter(|ids| !ids.is_empty()) {
@@ -147,19 +151,18 @@ impl Runner for Loan {
     }
 
     fn backlog(&self) -> usize {
-        self.with_account(|account| account.tasks.len())
-            .unwrap_or(0)
+        self.with_state(|state| state.tasks.len()).unwrap_or(0)
     }
 
     fn thinking_time(&self) -> Duration {
-        self.with_account(|account| account.thinking_time)
+        self.with_state(|state| state.thinking_time)
             .unwrap_or_default()
     }
 }
 
-impl Drop for Loan {
+impl Drop for TabRunner {
     fn drop(&mut self) {
-        self.tab.accounts.lock().remove(&self.stream);
+        self.tab.stream_states.lock().remove(&self.stream);
         let _ = self.send(ToTab::End {
             stream: self.stream,
         });

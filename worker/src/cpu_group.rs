@@ -1,6 +1,6 @@
-//! Runs the worker in a session of its own.
+//! Runs the worker in a scheduling group of its own.
 //!
-//! Linux shares the processor equally among sessions, or on a systemd desktop among scopes, whatever
+//! Linux shares the processor equally among Unix sessions, or on a systemd desktop among scopes, whatever
 //! the priorities of their threads. Lowering the terminal's would slow all else that was started
 //! there. So the command starts itself again as a child that has its own, and lowers only that.
 
@@ -34,13 +34,13 @@ pub fn run_apart() -> io::Result<Option<ExitStatus>> {
         .ok()
         .and_then(|pid| Pid::from_raw(pid.parse().ok()?));
     if let Some(parent) = parent {
-        return leave_session(parent).map(|()| None);
+        return start_own_group(parent).map(|()| None);
     }
     let scope = if can_make_scope() { &SCOPE[..] } else { &[] };
-    let has_session_groups = std::fs::read_to_string("/proc/sys/kernel/sched_autogroup_enabled")
+    let has_autogroups = std::fs::read_to_string("/proc/sys/kernel/sched_autogroup_enabled")
         .is_ok_and(|setting| setting.trim() == "1");
     // A container's first process has a group to itself already.
-    if (scope.is_empty() && !has_session_groups) || getpid().is_init() {
+    if (scope.is_empty() && !has_autogroups) || getpid().is_init() {
         return Ok(None);
     }
     let mut words = scope
@@ -89,7 +89,7 @@ fn supervise(command: &mut Command) -> io::Result<ExitStatus> {
     }
 }
 
-fn leave_session(parent: Pid) -> io::Result<()> {
+fn start_own_group(parent: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     if getppid() != Some(parent) {
         return Err(io::Error::other(
@@ -101,7 +101,7 @@ fn leave_session(parent: Pid) -> io::Result<()> {
     std::thread::spawn(|| {
         let lower = || std::fs::write("/proc/self/autogroup", "19");
         while lower()
-            .inspect_err(|error| debug!(%error, "cannot lower the session yet"))
+            .inspect_err(|error| debug!(%error, "cannot lower the scheduling group yet"))
             .is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
         {
             std::thread::sleep(Duration::from_millis(100));
