@@ -88,7 +88,7 @@ pub enum BadResults {
     OtherSetup(PathBuf, Box<Setup>, Box<Setup>),
     /// They are by a program that has since changed, or that plays at random.
     #[error("the engine no longer plays the games in {0:?} as it did; choose another --save")]
-    EngineChanged(PathBuf),
+    ProgramChanged(PathBuf),
     /// Both hold the same game.
     #[error("{0:?}: game {1} is in two files; give each shard once")]
     Repeated(PathBuf, u64),

@@ -1,6 +1,6 @@
 //! Whole searches on one thread, on each kernel.
 
-use drop7_core::search::parts::{Reading, Rounds, Sampling, Searcher, Split};
+use drop7_core::search::parts::{NodeProgress, Rounds, Sampling, Searcher, Split};
 use drop7_core::search::{Budget, Objective, Settings, Solver, Table};
 use drop7_core::{Clock, Kernel, Mode, Position};
 
@@ -98,7 +98,7 @@ fn points_in_pieces(pieces: usize) {
         let readings = split.readings(&values.collect::<Vec<_>>(), None);
         plan.record(
             &round,
-            &Vec::from_iter(readings.iter().filter_map(Reading::value)),
+            &Vec::from_iter(readings.iter().filter_map(NodeProgress::value)),
         );
     }
 }

@@ -211,7 +211,7 @@ impl Outcome {
             self.hits
                 .extend(piece.origin.filter(|origin| !self.hits.contains(origin)));
         }
-        // Reading order is top first, so no removal moves a later one.
+        // NodeProgress order is top first, so no removal moves a later one.
         for cell in bursts {
             self.bursts.extend(
                 self.columns[cell.column().index()]

@@ -6,7 +6,7 @@ use drop7_jobs::wire::{BadMessage, bad};
 use drop7_proto::v1::{NetworkPart, Stored};
 use drop7_proto::{MAX_ORDER_BYTES, patch};
 
-/// Of whole networks, and of those still arriving. The least recently used goes first.
+/// The most whole networks kept, and the most still arriving. The least recently used goes first.
 const MOST_KEPT: usize = 4;
 
 #[derive(Default)]

@@ -22,7 +22,7 @@ use crate::networks::Networks;
 use crate::orders::OrderStream;
 use crate::runner::{Runner, Threads};
 
-/// Of the worker itself, and of each of its tabs.
+/// The most streams of orders to the worker itself, and to each of its tabs.
 pub(crate) const MAX_STREAMS: usize = 64;
 
 pub(crate) struct Service {

@@ -198,7 +198,7 @@ impl From<Vec<ReviewedMove>> for Review {
 }
 
 impl Rating {
-    /// Of moves that are all of one mode.
+    /// Sums up moves that are all of one mode.
     pub fn of_moves<'a>(moves: impl IntoIterator<Item = &'a ReviewedMove>) -> Self {
         let graded = Vec::from_iter(moves.into_iter().filter(|own| own.grade.is_some()));
         let mode = graded

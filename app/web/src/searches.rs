@@ -44,7 +44,7 @@ pub(crate) struct Searches {
 }
 
 /// One request's means of searching, and of answering.
-pub(crate) struct Search<T> {
+pub(crate) struct ClientSearch<T> {
     searches: Arc<Searches>,
     stop: Stop,
     replies: mpsc::UnboundedSender<T>,
@@ -65,7 +65,7 @@ impl Searches {
     /// Runs `work` on a thread of its own, and streams what it sends.
     pub(crate) fn start<T: Send + 'static>(
         self: &Arc<Self>,
-        work: impl FnOnce(&mut Search<T>) + Send + 'static,
+        work: impl FnOnce(&mut ClientSearch<T>) + Send + 'static,
     ) -> Result<UnboundedReceiverStream<T>, Busy> {
         let place = Arc::clone(&self.places)
             .try_acquire_owned()
@@ -77,7 +77,7 @@ impl Searches {
     pub(crate) fn start_in<T: Send + 'static>(
         self: &Arc<Self>,
         place: OwnedSemaphorePermit,
-        work: impl FnOnce(&mut Search<T>) + Send + 'static,
+        work: impl FnOnce(&mut ClientSearch<T>) + Send + 'static,
     ) -> UnboundedReceiverStream<T> {
         let (replies, stream) = mpsc::unbounded_channel();
         let searches = Arc::clone(self);
@@ -85,7 +85,7 @@ impl Searches {
         let client = replies.clone();
         let stopper = stop.clone();
         let working = tokio::task::spawn_blocking(move || {
-            work(&mut Search {
+            work(&mut ClientSearch {
                 searches,
                 stop,
                 replies,
@@ -116,7 +116,7 @@ impl Searches {
     }
 }
 
-impl<T> Search<T> {
+impl<T> ClientSearch<T> {
     /// A client that has left is noticed elsewhere.
     pub(crate) fn send(&self, reply: T) {
         let _ = self.replies.send(reply);
@@ -238,7 +238,7 @@ mod tests {
     async fn a_search_holds_its_place_until_its_client_leaves() {
         let cluster = Cluster::start(1, Kernel::best(), 0, DiscoveryOptions::default()).unwrap();
         let searches = Arc::new(Searches::new(cluster, Settings::default()));
-        let endless = |search: &mut Search<()>| {
+        let endless = |search: &mut ClientSearch<()>| {
             while !search.stop.is_raised() {
                 std::thread::sleep(Duration::from_millis(1))
             }

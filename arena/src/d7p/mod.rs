@@ -1,14 +1,14 @@
 //! D7P, drop7-bench's line protocol.
 
 #[cfg(feature = "system")]
-mod engine;
+mod program;
 mod request;
 
 use std::io::{self, BufRead, Read};
 
 use drop7_core::{Column, Position};
 #[cfg(feature = "system")]
-pub use engine::{Engine, EngineCommand, Reply, read_reply};
+pub use program::{Program, ProgramCommand, Reply, read_reply};
 use request::MAX_LINE_BYTES;
 pub use request::{BadRequest, Request, read_position};
 
@@ -46,7 +46,7 @@ pub fn serve<E: From<io::Error>>(
     Ok(())
 }
 
-/// Of a line over the limit, keeps just enough to show that.
+/// Reads a line. One over the limit is cut, just long enough to show that it is.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let mut line = Vec::new();
     input

@@ -18,16 +18,16 @@ const RANDOM_CHECKS: usize = 3;
 /// More would keep a large fleet waiting for this machine.
 const MOST_CHECKS: usize = 48;
 
-pub(super) type Claim = (Author, SearchTask, SearchOutput);
+pub(super) type ClaimedResult = (Author, SearchTask, SearchOutput);
 
 /// One worker's results that may be picked.
 #[derive(Default)]
 struct Candidates {
     /// By column, each with how far out it is.
-    highest: [Option<(f64, Claim)>; SIZE],
-    lowest: [Option<(f64, Claim)>; SIZE],
+    highest: [Option<(f64, ClaimedResult)>; SIZE],
+    lowest: [Option<(f64, ClaimedResult)>; SIZE],
     /// A fair sample of all `seen`.
-    random: Vec<Claim>,
+    random: Vec<ClaimedResult>,
     seen: usize,
 }
 
@@ -51,7 +51,7 @@ impl Audit {
     }
 
     /// Notes a result, whose figures lie from `low` to `high` on a scale that all results share.
-    pub(super) fn note(&mut self, claim: Claim, (low, high): (f64, f64)) {
+    pub(super) fn note(&mut self, claim: ClaimedResult, (low, high): (f64, f64)) {
         if claim.0.is_local() {
             return;
         }
@@ -82,7 +82,7 @@ impl Audit {
         self,
         best: Option<Column>,
         mut passed: impl FnMut(Author) -> usize,
-    ) -> Vec<Claim> {
+    ) -> Vec<ClaimedResult> {
         let mut picks = Vec::new();
         for (author, mut own) in self.0 {
             let mut for_best = None;

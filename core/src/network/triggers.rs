@@ -13,7 +13,7 @@ pub(super) struct Triggers<L> {
 }
 
 impl<L: Lanes> Triggers<L> {
-    /// Those of a drop, whatever its number, and those in other columns of a fall by one row.
+    /// The triggers of a drop, whatever its number, and those in other columns of a fall by one row.
     #[inline(always)]
     pub(super) fn of(board: &Digits<L>) -> [Self; 2] {
         let filled = board.filled();

@@ -11,7 +11,7 @@ const GROUPS: [RangeInclusive<u32>; 8] =
 
 /// A search that stands for some of the values that the drops left may have.
 pub struct ClockSearch {
-    /// Those values.
+    /// The values that it stands for.
     pub drops_left: RangeInclusive<u32>,
     /// The position with one of them.
     pub position: Position,

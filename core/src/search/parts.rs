@@ -14,7 +14,7 @@ pub use super::sampling::Sampling;
 pub use super::sampling::census::{exact_time, gray_branches};
 pub use super::sampling::estimate::Estimate;
 pub use super::solver::{Unanswered, advise_with};
-pub use super::stages::rounds::{Forecast, Reading, Round, Rounds};
+pub use super::stages::rounds::{Forecast, NodeProgress, Round, Rounds};
 pub use super::stages::split::{Guesses, Split, SplitTask};
 pub use super::stages::task::{SearchOutput, SearchTask, TaskId};
 pub use super::stages::{Search, Standing};

@@ -30,9 +30,9 @@ pub const OTHER_TRANSCRIPTION: [Correction; 2] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Place {
-    /// That of this drop.
+    /// The disc of this drop.
     Drop(usize),
-    /// That in this column of the row with which this level begins.
+    /// The disc in this column of the row with which this level begins.
     Row(usize, Column),
 }
 

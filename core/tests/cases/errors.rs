@@ -1,7 +1,7 @@
 //! Errors of sampled values, verdicts, and the sizes of exact searches.
 
 use drop7_core::search::parts::{
-    Goal, Reading, Rounds, Sampling, Searcher, Split, exact_time, gray_branches,
+    Goal, NodeProgress, Rounds, Sampling, Searcher, Split, exact_time, gray_branches,
 };
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table, Verdict};
 use drop7_core::{Column, Kernel, Mode, Position};
@@ -110,7 +110,7 @@ fn a_partial_sum_closes_in_on_the_exact_value_within_its_errors() {
                 .zip(&values)
                 .map(|(at, own)| own.filter(|_| at % 3 < thirds)),
         );
-        let Reading::Partial(estimate) = split.readings(&known, Some(&guesses))[0] else {
+        let NodeProgress::Partial(estimate) = split.readings(&known, Some(&guesses))[0] else {
             panic!("{thirds} thirds give no estimate")
         };
         assert!(

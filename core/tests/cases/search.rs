@@ -3,7 +3,7 @@ use std::cell::RefCell;
 use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
 use drop7_core::search::parts::{
-    Deepening, Lookahead, Reading, Rounds, Sampling, Searcher, Split, Stopped, Value,
+    Deepening, Lookahead, NodeProgress, Rounds, Sampling, Searcher, Split, Stopped, Value,
 };
 use drop7_core::search::*;
 use drop7_core::{Board, Column, Disc, Ending, Kernel, Mode, Number, Position, Turn};
@@ -267,7 +267,7 @@ fn neither_the_cut_nor_the_table_changes_a_digit() {
             let readings = split.readings(&values, None);
             deepening.record(
                 &round,
-                &Vec::from_iter(readings.iter().filter_map(Reading::value)),
+                &Vec::from_iter(readings.iter().filter_map(NodeProgress::value)),
             );
             most_tasks = most_tasks.max(values.len());
         }

@@ -11,7 +11,7 @@ mod trace;
 
 pub use job::{ArenaJob, search_flags};
 #[cfg(feature = "threads")]
-pub use program_runner::EngineRunner;
+pub use program_runner::ProgramRunner;
 pub use runner::{ClusterRunner, Runner};
 pub use schedule::{PlayError, Schedule};
 pub use trace::{TRACE, write_trace};

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use drop7_arena::GameError;
-use drop7_arena::d7p::{Engine, EngineCommand};
+use drop7_arena::d7p::{Program, ProgramCommand};
 use drop7_arena::tournament::{Conditions, Record, play_game};
 use drop7_core::{Deal, Kernel, Stop};
 use drop7_text::printable;
@@ -15,20 +15,20 @@ use parking_lot::Mutex;
 use super::{PlayError, Runner};
 use crate::{Author, RunError};
 
-/// Plays an engine's games, with a copy of it for each thread. Workers are never sent a command.
-pub struct EngineRunner {
-    command: EngineCommand,
+/// Plays a program's games, with a copy of it for each thread. Workers are never sent a command.
+pub struct ProgramRunner {
+    command: ProgramCommand,
     conditions: Conditions,
     kernel: Kernel,
     threads: usize,
-    /// Those that are running and between games.
-    idle: Mutex<Vec<Engine>>,
+    /// The copies that are running and between games.
+    idle: Mutex<Vec<Program>>,
 }
 
-impl EngineRunner {
+impl ProgramRunner {
     /// Starts nothing yet.
     pub fn new(
-        command: EngineCommand,
+        command: ProgramCommand,
         conditions: Conditions,
         kernel: Kernel,
         threads: usize,
@@ -44,24 +44,24 @@ impl EngineRunner {
 
     fn play_one(&self, deal: &Deal, stop: &Stop) -> Result<Record, GameError> {
         let idle = self.idle.lock().pop();
-        let mut engine = idle
-            .map_or_else(|| Engine::start(&self.command, stop), Ok)
+        let mut program = idle
+            .map_or_else(|| Program::start(&self.command, stop), Ok)
             .map_err(GameError::Player)?;
         let meter = self.conditions.meter(self.kernel);
         let mut record = play_game(
-            &mut engine,
+            &mut program,
             self.conditions.game(deal),
             meter,
             drop7_core::stopwatch::thinking_time,
         )?;
-        engine.check_in_step().map_err(GameError::Player)?;
-        record.cpu_seconds = engine.thought.as_secs_f64();
-        self.idle.lock().push(engine);
+        program.check_in_step().map_err(GameError::Player)?;
+        record.cpu_seconds = program.thought.as_secs_f64();
+        self.idle.lock().push(program);
         Ok(record)
     }
 }
 
-impl Runner for EngineRunner {
+impl Runner for ProgramRunner {
     fn name(&self) -> String {
         self.conditions
             .name(&format!("--engine {:?}", self.command.words.join(" ")))
@@ -106,7 +106,7 @@ impl Runner for EngineRunner {
         });
         match failure.into_inner() {
             Some(_) if stop.is_raised() => Err(RunError::Stopped.into()),
-            Some(error) => Err(PlayError::Engine(
+            Some(error) => Err(PlayError::Program(
                 printable(&self.command.words.join(" "), 200),
                 error,
             )),

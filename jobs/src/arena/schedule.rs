@@ -29,7 +29,7 @@ pub enum PlayError {
     Run(#[from] RunError),
     /// The engine with this command failed.
     #[error("the engine `{0}` {1}")]
-    Engine(String, GameError),
+    Program(String, GameError),
 }
 
 /// The games to play, whoever plays them.
@@ -108,7 +108,7 @@ impl Schedule<'_> {
         if sample().zip(&played).all(is_same) {
             return Ok(());
         }
-        Err(BadResults::EngineChanged(self.save.map(Path::to_owned).unwrap_or_default()).into())
+        Err(BadResults::ProgramChanged(self.save.map(Path::to_owned).unwrap_or_default()).into())
     }
 
     /// Ends early if games had to be withdrawn.

@@ -52,7 +52,7 @@ impl Path {
 /// A way on from one of the boards that a beam started with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Line {
-    /// That board's place.
+    /// The place of the board that it starts from.
     pub(crate) origin: u32,
     pub(crate) path: Path,
     /// What the network expects after it.

@@ -15,7 +15,7 @@ use crate::long_search::{BeamLimit, LongRun, Watch};
 
 /// The width of the beam that turns an unfinished pass into a whole plan.
 const QUICK_WIDTH: usize = 24;
-/// That is done whenever the pass has worked this many times as much as it takes.
+/// A quick finish is made whenever the pass has worked this many times as much as it takes.
 const QUICK_ONE_IN: usize = 200;
 /// How long a quick finish may go on at full width once time is up. The real deal needs less.
 const GRACE: Duration = Duration::from_millis(600);

@@ -66,7 +66,7 @@ impl Plan {
         &self.clears
     }
 
-    /// Those that come after `drop`.
+    /// The clears that come after `drop`.
     pub(crate) fn clears_after(&self, drop: usize) -> &[usize] {
         &self.clears[self.clears.partition_point(|&clear| clear <= drop)..]
     }

@@ -43,13 +43,13 @@ pub struct TrainingOptions {
     pub seed: u64,
 }
 
-struct Search {
+struct TrainingBeam {
     deal: Sequence,
     drop: usize,
     layer: Layer,
 }
 
-impl Search {
+impl TrainingBeam {
     fn new(random: &mut Rng, level: usize) -> Self {
         let deal = Sequence::real().shuffled(random.u64(FIRST_SEED..));
         let (row, drops) = deal
@@ -136,7 +136,7 @@ pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
     let mut beam = Beam::new(kernel);
     // The first games start at different levels, so that they stay out of step.
     let mut searches =
-        Vec::from_iter((0..GAMES).map(|at| (at == 0, Search::new(&mut random, at * at / 9))));
+        Vec::from_iter((0..GAMES).map(|at| (at == 0, TrainingBeam::new(&mut random, at * at / 9))));
     let mut replay = Vec::new();
     let mut made = 0;
     for batch in 0..options.batches {
@@ -158,7 +158,7 @@ pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
                     .filter(|_| *is_whole)
                     .for_each(|ended| report(ended.0));
                 *is_whole = true;
-                *search = Search::new(&mut random, 0);
+                *search = TrainingBeam::new(&mut random, 0);
             }
         }
         let groups = [(); GROUPS_A_BATCH].map(|()| &replay[random.usize(..replay.len())]);

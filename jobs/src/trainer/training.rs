@@ -26,13 +26,13 @@ pub(crate) struct Training {
     progress: Progress,
     learner: Learner,
     unfinished: Unfinished,
-    throughput: Throughput,
+    totals: Totals,
     kernel: Kernel,
 }
 
 /// Totals since this process began.
 #[derive(Clone, Default)]
-struct Throughput {
+struct Totals {
     moves: usize,
     samples: usize,
     learned: usize,
@@ -52,19 +52,19 @@ impl Training {
             progress,
             learner,
             unfinished,
-            throughput: Throughput::default(),
+            totals: Totals::default(),
             kernel,
         }
     }
 
     /// The moves a second that the learner could keep up with, by its speed so far.
     pub(crate) fn capacity(&self) -> f64 {
-        let Throughput {
+        let Totals {
             moves,
             samples,
             learned,
             learning,
-        } = self.throughput;
+        } = self.totals;
         let moves_a_sample = moves as f64 / samples.max(1) as f64;
         learned as f64 * moves_a_sample / learning.as_secs_f64().max(1e-9)
     }
@@ -145,14 +145,14 @@ impl Training {
             self.unfinished.interval.squared_error += error;
             self.unfinished.interval.steps += 1;
             self.progress.steps += 1;
-            self.throughput.learned += BATCH;
+            self.totals.learned += BATCH;
         }
         let span = (self.progress.steps / AVERAGED_PART).max(1);
         let share = (self.progress.steps - first_step).min(span) as f32 / span as f32;
         self.learner
             .average
             .move_towards(&self.learner.model, share);
-        self.throughput.learning += started.elapsed();
+        self.totals.learning += started.elapsed();
     }
 
     fn absorb(&mut self, episode: Episode, seed: u64) {
@@ -162,8 +162,8 @@ impl Training {
             self.unfinished.interval.games += 1;
             self.unfinished.interval.score += episode.score;
         }
-        self.throughput.moves += episode.moves();
-        self.throughput.samples += episode.samples.len();
+        self.totals.moves += episode.moves();
+        self.totals.samples += episode.samples.len();
         self.unfinished.waiting.extend(episode.samples);
     }
 

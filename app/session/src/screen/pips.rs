@@ -22,7 +22,7 @@ const LEAST_RELIEF: f32 = 0.12;
 /// A level's drops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Pips {
-    /// Those still to play, the disc in hand included.
+    /// The drops still to play, the disc in hand included.
     pub left: u32,
     /// All of them.
     pub all: u32,

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use tokio_stream::StreamExt;
 
 use super::{Reply, refuse};
-use crate::searches::{Search, Searches};
+use crate::searches::{ClientSearch, Searches};
 
 #[derive(Deserialize)]
 pub(super) struct Options {
@@ -99,7 +99,7 @@ pub(super) async fn review(
 /// A failure is a last line with `error`.
 fn stream(
     searches: &Arc<Searches>,
-    work: impl FnOnce(&mut Search<Value>) -> Result<(), Box<dyn Error>> + Send + 'static,
+    work: impl FnOnce(&mut ClientSearch<Value>) -> Result<(), Box<dyn Error>> + Send + 'static,
 ) -> Reply<Response> {
     let replies = searches.start(|search| {
         if let Err(error) = work(search) {

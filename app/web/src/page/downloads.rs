@@ -10,7 +10,7 @@ use flate2::Compression;
 use flate2::read::GzEncoder;
 use serde_json::json;
 
-use crate::page::{Engine, LISTING, small_files};
+use crate::page::{LISTING, WasmFiles, small_files};
 
 const NAMES: [&str; 3] = ["engine.bin", "hardcore.bin", "normal.bin"];
 
@@ -41,7 +41,7 @@ impl Downloads {
 
     fn packed(&self) -> &[Vec<u8>; 3] {
         self.packed.get_or_init(|| {
-            let engine = Engine::get("engine_bg.wasm").expect("it is committed");
+            let engine = WasmFiles::get("engine_bg.wasm").expect("it is committed");
             let [hardcore, normal] = [Mode::Hardcore, Mode::Normal].map(|mode| {
                 let own = self.network.clone().filter(|network| network.suits(mode));
                 own.unwrap_or_else(|| Network::embedded(mode))

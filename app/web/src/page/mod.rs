@@ -28,13 +28,13 @@ struct Sources;
 
 #[derive(Embed)]
 #[folder = "wasm"]
-struct Engine;
+struct WasmFiles;
 
 const ENGINE_SCRIPT: &str = "engine.js";
 
 fn small_file(name: &str) -> Option<EmbeddedFile> {
     if name == ENGINE_SCRIPT {
-        Engine::get(name)
+        WasmFiles::get(name)
     } else {
         Sources::get(name)
     }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use clap::Parser;
-use drop7_arena::d7p::EngineCommand;
+use drop7_arena::d7p::ProgramCommand;
 use drop7_arena::tournament::Conditions;
 use drop7_coordinator::Cluster;
 use drop7_core::Mode;
-use drop7_jobs::arena::{ArenaJob, ClusterRunner, EngineRunner, Runner};
+use drop7_jobs::arena::{ArenaJob, ClusterRunner, ProgramRunner, Runner};
 
 use crate::failure::bad_input;
 use crate::flags::{SearchFlags, parse_time};
@@ -57,7 +57,7 @@ impl PlayerFlags {
             let job = ArenaJob::new(conditions, search).map_err(bad_input)?;
             return Ok(Box::new(ClusterRunner::new(job, cluster.executor())));
         };
-        let command = EngineCommand {
+        let command = ProgramCommand {
             words: words(command)?,
             timeout: self.engine_timeout,
         };
@@ -66,7 +66,7 @@ impl PlayerFlags {
             () if mode != Mode::Hardcore => {
                 Err(bad_input("D7P engines play Hardcore; leave out --mode"))
             }
-            () => Ok(Box::new(EngineRunner::new(
+            () => Ok(Box::new(ProgramRunner::new(
                 command,
                 conditions,
                 cluster.kernel(),

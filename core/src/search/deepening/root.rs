@@ -15,7 +15,7 @@ const HALVING_DOUBLINGS: f64 = 4.0;
 pub(crate) struct Root {
     pub(crate) decision: Decision,
     mode: Mode,
-    /// The latest round's.
+    /// The budget of the latest round.
     budget: Budget,
     searched: [Option<(Node, Value)>; SIZE],
 }

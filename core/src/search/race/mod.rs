@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 
 use crate::search::deepening::schedule::RaceLimits;
 use crate::search::deepening::standings::{Gap, Standings, combined};
-use crate::search::race::passes::{BLOCKS_A_PASS, Pass};
+use crate::search::race::passes::{BLOCKS_A_PASS, RacePass};
 use crate::search::race::samples::{PassSums, Samples};
 use crate::search::tree::selective::typical_error;
 use crate::search::{Advice, Block, BlockSums, Deepening};
@@ -71,7 +71,7 @@ impl BlockId {
 /// A pass that has been opened and is not yet decided.
 #[derive(Clone, Debug)]
 struct OpenPass {
-    pass: Pass,
+    pass: RacePass,
     sums: [PassSums; SIZE],
     /// For each column, a bit for each block that is in.
     arrived: [u16; SIZE],
@@ -140,7 +140,7 @@ impl Race {
             self.open_pass();
         }
         let id = self.waiting.pop_front()?;
-        let pass = Pass::new(id.pass, self.limits.horizon);
+        let pass = RacePass::new(id.pass, self.limits.horizon);
         Some((
             id,
             pass.block(&self.search.root.decision, id.column, id.index),
@@ -202,7 +202,7 @@ impl Race {
 
     fn open_pass(&mut self) {
         let number = self.decided + self.open.len() as u64;
-        let pass = Pass::new(number, self.limits.horizon);
+        let pass = RacePass::new(number, self.limits.horizon);
         self.open_effort += pass.effort();
         self.open.push_back(OpenPass {
             pass,
@@ -236,13 +236,13 @@ impl Race {
         self.open_effort -= pass.effort();
         self.effort += pass.effort() * self.runners.len() as f64;
         self.rollouts += pass.rollouts() * self.runners.len() as u64;
-        let first_horizon = Pass::new(0, self.limits.horizon).horizon();
+        let first_horizon = RacePass::new(0, self.limits.horizon).horizon();
         let sees_the_rise = self.search.root.decision.clock.drops_left() <= first_horizon;
         for &column in &self.runners {
             self.horizons[column.index()] = pass.horizon();
             self.risks[column.index()] = sees_the_rise.then(|| self.samples.risk(column));
         }
-        if pass.is_in_first_stage() {
+        if pass.has_first_style() {
             let a_pass = self.samples.usual_error(&self.runners) * (self.decided as f64).sqrt();
             let usual = USUAL_PASS_ERROR * typical_error(self.search.mode());
             self.volatility = LEAST_VOLATILITY.max(a_pass / usual);

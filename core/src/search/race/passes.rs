@@ -8,7 +8,7 @@ pub(crate) const BLOCKS_A_PASS: usize = 2 * Block::SLICES as usize;
 
 /// How the rollouts of some passes are played.
 #[derive(Clone, Copy, Debug)]
-struct Stage {
+struct RolloutStyle {
     /// The first pass that is played this way.
     from: u64,
     rollouts_a_block: u32,
@@ -24,50 +24,50 @@ struct Stage {
 /// Rollouts get stronger as a race goes on, so that their drift stays near their sampling error.
 /// Blocks grow too, slowly enough that a fleet's last ones do not keep it waiting, and fast enough
 /// that its coordinator keeps up.
-const STAGES: [Stage; 7] = [
-    Stage {
+const STYLES: [RolloutStyle; 7] = [
+    RolloutStyle {
         from: 0,
         rollouts_a_block: 7,
         horizon: 6,
         search_doublings: 2,
         drift: 0.11,
     },
-    Stage {
+    RolloutStyle {
         from: 3,
         rollouts_a_block: 7,
         horizon: 6,
         search_doublings: 3,
         drift: 0.08,
     },
-    Stage {
+    RolloutStyle {
         from: 16,
         rollouts_a_block: 7,
         horizon: 8,
         search_doublings: 4,
         drift: 0.06,
     },
-    Stage {
+    RolloutStyle {
         from: 96,
         rollouts_a_block: 14,
         horizon: 10,
         search_doublings: 5,
         drift: 0.05,
     },
-    Stage {
+    RolloutStyle {
         from: 176,
         rollouts_a_block: 14,
         horizon: 10,
         search_doublings: 6,
         drift: 0.04,
     },
-    Stage {
+    RolloutStyle {
         from: 416,
         rollouts_a_block: 28,
         horizon: 12,
         search_doublings: 7,
         drift: 0.04,
     },
-    Stage {
+    RolloutStyle {
         from: 768,
         rollouts_a_block: 35,
         horizon: 12,
@@ -78,18 +78,18 @@ const STAGES: [Stage; 7] = [
 
 /// One pass of a race.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pass {
+pub(crate) struct RacePass {
     number: u64,
-    stage: Stage,
+    style: RolloutStyle,
 }
 
-impl Pass {
+impl RacePass {
     /// The pass of that number, from 0. A `horizon` replaces the usual one.
     pub(crate) fn new(number: u64, horizon: Option<u32>) -> Self {
-        let usual = STAGES[STAGES.partition_point(|stage| stage.from <= number) - 1];
+        let usual = STYLES[STYLES.partition_point(|style| style.from <= number) - 1];
         Self {
             number,
-            stage: Stage {
+            style: RolloutStyle {
                 horizon: horizon.unwrap_or(usual.horizon),
                 ..usual
             },
@@ -98,42 +98,42 @@ impl Pass {
 
     /// One of a column's [`BLOCKS_A_PASS`]. Neighbours, from an even `index`, share a slice.
     pub(crate) fn block(&self, decision: &Decision, column: Column, index: usize) -> Block {
-        let budget = Budget::doublings_of(self.stage.search_doublings);
+        let budget = Budget::doublings_of(self.style.search_doublings);
         let parts = BlockParts {
             seed: 2 * self.number + index as u64 % 2,
             slice: index as u32 / 2,
-            rollouts: self.stage.rollouts_a_block,
+            rollouts: self.style.rollouts_a_block,
             plays_to_rise: false,
         };
         Block {
-            node: Node::root(decision, column, self.stage.horizon, budget),
+            node: Node::root(decision, column, self.style.horizon, budget),
             parts,
         }
     }
 
     /// What one column's part of it takes from a budget.
     pub(crate) fn effort(&self) -> f64 {
-        let budget = Budget::doublings_of(self.stage.search_doublings);
-        self.rollouts() as f64 * Block::effort_a_rollout(self.stage.horizon, budget)
+        let budget = Budget::doublings_of(self.style.search_doublings);
+        self.rollouts() as f64 * Block::effort_a_rollout(self.style.horizon, budget)
     }
 
     /// The rollouts that it plays for one column.
     pub(crate) fn rollouts(&self) -> u64 {
-        BLOCKS_A_PASS as u64 * u64::from(self.stage.rollouts_a_block)
+        BLOCKS_A_PASS as u64 * u64::from(self.style.rollouts_a_block)
     }
 
     /// The drops that its rollouts look ahead.
     pub(crate) fn horizon(&self) -> u32 {
-        self.stage.horizon
+        self.style.horizon
     }
 
     /// Whether its rollouts are of the first and weakest kind.
-    pub(crate) fn is_in_first_stage(&self) -> bool {
-        self.stage.from == 0
+    pub(crate) fn has_first_style(&self) -> bool {
+        self.style.from == 0
     }
 
-    /// See [`Stage::drift`].
+    /// See [`RolloutStyle::drift`].
     pub(crate) fn drift(&self) -> f64 {
-        self.stage.drift
+        self.style.drift
     }
 }

@@ -1,7 +1,7 @@
 //! The running sums of a race: each column's mean, and the error of each difference.
 
 use crate::search::BlockSums;
-use crate::search::race::passes::{BLOCKS_A_PASS, Pass};
+use crate::search::race::passes::{BLOCKS_A_PASS, RacePass};
 use crate::{Column, SIZE};
 
 /// The sums of each of one column's blocks in a pass.
@@ -20,7 +20,7 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
-    pub(crate) fn add(&mut self, pass: &Pass, columns: &[(Column, PassSums)]) {
+    pub(crate) fn add(&mut self, pass: &RacePass, columns: &[(Column, PassSums)]) {
         self.weight += pass.effort();
         self.drift += pass.effort() * pass.drift();
         let weight_a_rollout = pass.effort() / pass.rollouts() as f64;
@@ -62,7 +62,7 @@ impl Samples {
         (columns.iter().map(with_each).sum::<f64>() / pairs as f64).sqrt() / self.weight
     }
 
-    /// The passes' mean [drift](Pass::drift).
+    /// The passes' mean [drift](RacePass::drift).
     pub(crate) fn drift(&self) -> f64 {
         self.drift / self.weight
     }
@@ -83,7 +83,7 @@ mod tests {
     use super::*;
 
     /// Each block's mean is `level`, plus what its slice adds, plus noise of this variance.
-    fn noisy(random: &mut fastrand::Rng, pass: &Pass, level: f64) -> PassSums {
+    fn noisy(random: &mut fastrand::Rng, pass: &RacePass, level: f64) -> PassSums {
         std::array::from_fn(|block| {
             let mean = level + 1000.0 * (block / 2) as f64 + 100.0 * (random.f64() - 0.5);
             let rollouts = pass.rollouts() as f64 / BLOCKS_A_PASS as f64;
@@ -102,7 +102,7 @@ mod tests {
         let mut claimed = 0.0;
         for _ in 0..2000 {
             let mut samples = Samples::default();
-            for pass in [0, 1, 40, 5000].map(|number| Pass::new(number, None)) {
+            for pass in [0, 1, 40, 5000].map(|number| RacePass::new(number, None)) {
                 // Stronger rollouts score more in every column.
                 let level = pass.effort();
                 let ahead = noisy(&mut random, &pass, level + 500.0);

@@ -14,8 +14,8 @@ use crate::search::sampling::census::rough_time;
 use crate::search::sampling::estimate::ColumnSamples;
 use crate::search::sampling::schedule::{MOST_REFINING, SamplingSchedule, Step};
 use crate::search::{
-    Advice, Budget, ColumnAdvice, Decision, Estimate, Forecast, Goal, Node, Objective, Reading,
-    Round, Rounds, Searcher, Settings, Table, Value,
+    Advice, Budget, ColumnAdvice, Decision, Estimate, Forecast, Goal, Node, NodeProgress,
+    Objective, Round, Rounds, Searcher, Settings, Table, Value,
 };
 use crate::{Column, Position, SIZE};
 
@@ -109,21 +109,25 @@ impl Sampling {
     }
 
     /// The estimates at the round's depth, with what it has shown so far.
-    fn estimates_during(&self, round: &Round, readings: &[Reading]) -> [Option<Estimate>; SIZE] {
+    fn estimates_during(
+        &self,
+        round: &Round,
+        readings: &[NodeProgress],
+    ) -> [Option<Estimate>; SIZE] {
         let mut samples = match round.depth == self.depth {
             true => self.samples.clone(),
             false => ColumnSamples::default(),
         };
         let read = || round.columns.iter().zip(readings);
         for (column, reading) in read() {
-            if let Reading::Done(value) = *reading {
+            if let NodeProgress::Done(value) = *reading {
                 samples.add(column.index(), round.budget, value);
             }
         }
         let mut estimates = samples.estimates(self.goal.objective);
         for (column, reading) in read() {
             let own = &mut estimates[column.index()];
-            if let Reading::Partial(partial) = *reading
+            if let NodeProgress::Partial(partial) = *reading
                 && own.is_none_or(|sampled| partial.std_error < sampled.std_error)
             {
                 *own = Some(partial);
@@ -242,7 +246,7 @@ impl Rounds for Sampling {
         self.advice_of(self.samples.estimates(self.goal.objective), self.depth)
     }
 
-    fn advice_during(&self, round: &Round, readings: &[Reading]) -> Option<Advice> {
+    fn advice_during(&self, round: &Round, readings: &[NodeProgress]) -> Option<Advice> {
         // A few samples of a new depth say too little of their own error.
         let is_refining = round.depth == self.depth;
         let refined = is_refining.then(|| self.estimates_during(round, readings));
@@ -252,7 +256,7 @@ impl Rounds for Sampling {
     fn forecast(
         &self,
         round: &Round,
-        readings: &[Reading],
+        readings: &[NodeProgress],
         searcher: &mut Searcher,
     ) -> Option<Forecast> {
         let depth = self.schedule.depth.unwrap_or(self.depth);

@@ -27,7 +27,7 @@ pub(crate) const MOST_REFINING: Duration = Duration::from_secs(3);
 pub(crate) struct Step {
     pub(crate) objective: Objective,
     pub(crate) depth: u32,
-    /// Of all the column's samples together.
+    /// The budget of all the column's samples together.
     pub(crate) budget: Budget,
 }
 

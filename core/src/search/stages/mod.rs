@@ -18,7 +18,7 @@ pub use progress::Standing;
 use crate::Position;
 use crate::search::race::risk::risks;
 use crate::search::{
-    Advice, BadSettings, Budget, Deepening, Goal, Objective, Race, Reading, Round, Rounds,
+    Advice, BadSettings, Budget, Deepening, Goal, NodeProgress, Objective, Race, Round, Rounds,
     Sampling, SearchOutput, SearchTask, Searcher, Settings, Split, StopCheck, Stopped, Table,
     TaskId, TimeManager, exact_time,
 };
@@ -108,7 +108,7 @@ impl Search {
         self.stage = match &self.stage {
             Stage::Start => self.next_stage(elapsed),
             Stage::Round(open) if open.is_complete() => {
-                let values = Vec::from_iter(open.readings().iter().filter_map(Reading::value));
+                let values = Vec::from_iter(open.readings().iter().filter_map(NodeProgress::value));
                 self.plan.record(&open.round, &values);
                 self.latest = self.plan.advice();
                 self.next_stage(elapsed)

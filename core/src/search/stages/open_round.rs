@@ -1,6 +1,6 @@
 //! A round under way: its tasks, and the values that they have given so far.
 
-use crate::search::{Guesses, Reading, Round, SearchTask, Searcher, Split, Value};
+use crate::search::{Guesses, NodeProgress, Round, SearchTask, Searcher, Split, Value};
 use crate::{Column, SIZE};
 
 pub(crate) struct OpenRound {
@@ -66,9 +66,10 @@ impl OpenRound {
     }
 
     /// What is known of each of the round's nodes.
-    pub(crate) fn readings(&self) -> Vec<Reading> {
+    pub(crate) fn readings(&self) -> Vec<NodeProgress> {
         let guesses = self.guesses.as_ref().and_then(Option::as_ref);
-        let reading = |value: &Option<Value>| value.map_or(Reading::Waiting, Reading::Done);
+        let reading =
+            |value: &Option<Value>| value.map_or(NodeProgress::Waiting, NodeProgress::Done);
         match &self.split {
             Some(split) => split.readings(&self.leaf_values, guesses),
             None => self.leaf_values.iter().map(reading).collect(),
@@ -87,7 +88,7 @@ impl OpenRound {
     pub(crate) fn leader(&self) -> Option<Column> {
         let mut sums = [(0.0, 0.0); SIZE];
         for (column, reading) in self.round.columns.iter().zip(self.readings()) {
-            if let Reading::Done(value) = reading {
+            if let NodeProgress::Done(value) = reading {
                 sums[column.index()].0 += value.points();
                 sums[column.index()].1 += 1.0;
             }

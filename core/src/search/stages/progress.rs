@@ -1,7 +1,7 @@
 //! How a search stands in the middle of a stage.
 
 use super::{Search, Stage};
-use crate::search::{Forecast, Objective, Reading, Searcher};
+use crate::search::{Forecast, NodeProgress, Objective, Searcher};
 use crate::{Column, SIZE};
 
 /// The values so far, and how much work is behind them.
@@ -65,7 +65,7 @@ impl Search {
             && open
                 .readings()
                 .iter()
-                .filter_map(Reading::value)
+                .filter_map(NodeProgress::value)
                 .all(|value| !value.is_exact())
     }
 }

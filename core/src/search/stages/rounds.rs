@@ -26,7 +26,7 @@ pub struct Round {
 
 /// What is known of one of a round's nodes while the round is under way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reading {
+pub enum NodeProgress {
     /// Nothing yet.
     Waiting,
     /// The sum so far, with a guess at the rest.
@@ -35,7 +35,7 @@ pub enum Reading {
     Done(Value),
 }
 
-impl Reading {
+impl NodeProgress {
     /// The node's value, if it has one.
     pub fn value(&self) -> Option<Value> {
         match *self {
@@ -85,12 +85,12 @@ pub trait Rounds {
     fn advice(&self) -> Option<Advice>;
 
     /// The advice if the search were to end in the middle of `round`.
-    fn advice_during(&self, _round: &Round, _: &[Reading]) -> Option<Advice> {
+    fn advice_during(&self, _round: &Round, _: &[NodeProgress]) -> Option<Advice> {
         self.advice()
     }
 
     /// The values in the middle of `round`, at the depth asked for if that can be guessed.
-    fn forecast(&self, _round: &Round, _: &[Reading], _: &mut Searcher) -> Option<Forecast> {
+    fn forecast(&self, _round: &Round, _: &[NodeProgress], _: &mut Searcher) -> Option<Forecast> {
         self.advice().as_ref().map(Forecast::from)
     }
 

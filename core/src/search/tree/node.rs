@@ -16,7 +16,7 @@ pub(crate) const MAX_DEPTH: u32 = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node {
     pub(crate) planes: Planes,
-    /// Of the planes and the seed. Samples are drawn from it.
+    /// The hash of the planes and the seed. Samples are drawn from it.
     pub(crate) hash: u64,
     /// Tells independent samples of one board apart. Children inherit it.
     pub(crate) seed: u16,
@@ -29,7 +29,7 @@ pub struct Node {
 
 /// How a node's value is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
+pub(crate) enum Expansion {
     /// From every disc in every column.
     FullWidth,
     /// From the network's value of every drop, with the likely ones searched deeper.
@@ -183,13 +183,15 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(crate) fn method(&self, goal: &Goal) -> Method {
+    pub(crate) fn method(&self, goal: &Goal) -> Expansion {
         let can_play_out = self.depth > 1 && self.first_drop.is_none();
         match goal.objective {
-            Objective::Game if self.depth == 0 => Method::Estimate,
-            objective if objective.is_selective(self.budget) => Method::Selective,
-            Objective::Average if can_play_out && self.budget < LEAST_BRANCHING => Method::PlayOut,
-            _ => Method::FullWidth,
+            Objective::Game if self.depth == 0 => Expansion::Estimate,
+            objective if objective.is_selective(self.budget) => Expansion::Selective,
+            Objective::Average if can_play_out && self.budget < LEAST_BRANCHING => {
+                Expansion::PlayOut
+            }
+            _ => Expansion::FullWidth,
         }
     }
 

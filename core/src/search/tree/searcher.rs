@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::kernel::{Kernel, Reveals};
 use crate::search::tree::full_width::{Flush, FullWidth};
-use crate::search::tree::node::Method;
+use crate::search::tree::node::Expansion;
 use crate::search::tree::play_out::play_out;
 use crate::search::tree::selective::Selective;
 use crate::search::tree::sum_table::{Edge, SumTable};
@@ -137,11 +137,11 @@ impl Searcher {
     ) -> Result<(), Stopped> {
         let goal = context.goal;
         let method = nodes[0].method(goal);
-        if method == Method::Estimate {
+        if method == Expansion::Estimate {
             self.selective.estimate(goal, nodes, values);
             return (context.check_stop)();
         }
-        if method == Method::PlayOut {
+        if method == Expansion::PlayOut {
             values.extend(
                 nodes
                     .iter()
@@ -156,7 +156,7 @@ impl Searcher {
             children,
         } = &mut ply;
         sums.reset(goal, nodes);
-        let unfolded = if method == Method::Selective {
+        let unfolded = if method == Expansion::Selective {
             let edges = self.selective.unfold(goal, &nodes[0], sums);
             self.add_children(context, &edges, sums, children)
         } else {
@@ -198,7 +198,7 @@ impl Searcher {
         } = children;
         let goal = context.goal;
         for alike in missing.chunk_by(|a, b| a.method(goal) == b.method(goal)) {
-            let batch = if alike[0].method(goal) == Method::Selective {
+            let batch = if alike[0].method(goal) == Expansion::Selective {
                 1
             } else {
                 BATCH

@@ -36,7 +36,7 @@ pub(super) struct Line {
     pub(super) query: Result<Query, String>,
 }
 
-pub(super) struct Input {
+pub(super) struct BatchInput {
     /// The lines that were read to find the format, and then the rest.
     first_lines: VecDeque<(u64, Option<String>)>,
     lines: Lines,
@@ -45,7 +45,7 @@ pub(super) struct Input {
     settings: Settings,
 }
 
-impl Input {
+impl BatchInput {
     /// Reads as far as the first JSON object, or a table's header. The path `-` is standard input.
     pub(super) fn open(path: &Path, defaults: &Given, settings: &Settings) -> anyhow::Result<Self> {
         let unreadable = |error| bad_input(StorageError::Read(path.into(), error));
@@ -133,7 +133,7 @@ fn parse<T: FromStr<Err: Display>>(record: &Record, field: Field) -> Result<Opti
     record.get(field).map(read).transpose()
 }
 
-impl Iterator for Input {
+impl Iterator for BatchInput {
     type Item = io::Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -14,7 +14,7 @@ use drop7_coordinator::{Batch, BatchError, Cluster, Stop};
 use drop7_core::search::Settings;
 use drop7_session::Given;
 use drop7_storage::StorageError;
-use input::Input;
+use input::BatchInput;
 use output::{LineWriter, SavedAnswers};
 use progress::BatchProgress;
 use tracing::{info, warn};
@@ -33,7 +33,7 @@ pub(super) struct BatchRun<'a> {
 
 impl BatchRun<'_> {
     pub(super) fn run(&self, cluster: &ClusterFlags) -> anyhow::Result<()> {
-        let open = || Input::open(self.path, &self.defaults, &self.settings);
+        let open = || BatchInput::open(self.path, &self.defaults, &self.settings);
         let mut input = open()?;
         let mut saved = self.save.map(SavedAnswers::open).transpose()?;
         let writer = &LineWriter::new(&self.settings);
@@ -68,7 +68,7 @@ impl BatchRun<'_> {
     /// Fails at once if the input or the output does. The inner result is the batch's own.
     fn answer(
         &self,
-        input: Input,
+        input: BatchInput,
         writer: &LineWriter,
         mut saved: Option<&mut SavedAnswers>,
         cluster: &Cluster,

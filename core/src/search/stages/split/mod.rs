@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::search::tree::node::Method;
+use crate::search::tree::node::Expansion;
 use crate::search::tree::sum_table::{Edge, SumTable};
 use crate::search::{Goal, Node, Round, Searcher, StopCheck, Stopped, Value};
 use crate::{Column, SIZE};
@@ -92,7 +92,7 @@ impl Split {
             let node = builder.parts[part].node;
             let room = (16 * pieces).max(SPARE_PARTS);
             let is_dear = node.depth > 1
-                && node.method(goal) == Method::FullWidth
+                && node.method(goal) == Expansion::FullWidth
                 && cost > LEAST_COST * a_wave(builder.cost)
                 && cost * pieces as f64 > builder.cost
                 && builder.parts.len() < room;

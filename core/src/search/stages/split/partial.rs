@@ -1,7 +1,7 @@
 //! What a split says while only some of its leaves have values.
 
 use super::{Split, leaves_under};
-use crate::search::{Budget, Estimate, Node, Objective, Reading, Searcher, Table, Value};
+use crate::search::{Budget, Estimate, Node, NodeProgress, Objective, Searcher, Table, Value};
 use crate::{Column, SIZE};
 
 /// The playouts that each of the two guesses spends on a column, shared out by chance.
@@ -92,7 +92,7 @@ impl Split {
         &self,
         leaf_values: &[Option<Value>],
         guesses: Option<&Guesses>,
-    ) -> Vec<Reading> {
+    ) -> Vec<NodeProgress> {
         let mut values = self.by_part(leaf_values.iter().copied());
         let mut guessed = guesses.map(|guesses| {
             [0, 1].map(|side| {
@@ -102,14 +102,14 @@ impl Split {
         });
         let reading = |(at, &root): (usize, &usize)| {
             if let Some(value) = self.value(root, &mut values) {
-                return Some(Reading::Done(value));
+                return Some(NodeProgress::Done(value));
             }
             let [first, second] = guessed
                 .as_mut()?
                 .each_mut()
                 .map(|own| self.value(root, own));
             let (first, second) = first.zip(second)?;
-            Some(Reading::Partial(Estimate {
+            Some(NodeProgress::Partial(Estimate {
                 points: first.points().midpoint(second.points()),
                 std_error: self.error_of_guesses(at, leaf_values, guesses?)?,
                 game_over: first.game_over().midpoint(second.game_over()),
@@ -117,7 +117,7 @@ impl Split {
         };
         let readings = self.roots.iter().enumerate().map(reading);
         readings
-            .map(|own| own.unwrap_or(Reading::Waiting))
+            .map(|own| own.unwrap_or(NodeProgress::Waiting))
             .collect()
     }
 

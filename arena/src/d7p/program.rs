@@ -13,14 +13,14 @@ use super::read_line;
 
 /// How to start a D7P program.
 #[derive(Clone, Debug)]
-pub struct EngineCommand {
+pub struct ProgramCommand {
     /// The program, then its arguments.
     pub words: Vec<String>,
     /// The longest that it may take over one move.
     pub timeout: Duration,
 }
 
-/// What an engine did wrong.
+/// What a program did wrong.
 #[derive(Debug, thiserror::Error)]
 enum Fault {
     #[error("cannot be started: {0}")]
@@ -39,7 +39,7 @@ enum Fault {
     Interrupted,
 }
 
-/// A line of an engine's that matters.
+/// A line of a program's that matters.
 #[derive(Debug)]
 pub enum Reply {
     /// `readyok`
@@ -48,7 +48,7 @@ pub enum Reply {
     Move(Result<Column, String>),
 }
 
-/// Skips to an engine's next reply.
+/// Skips to a program's next reply.
 pub fn read_reply(output: &mut impl BufRead) -> Option<Reply> {
     std::iter::from_fn(|| read_line(output).ok().flatten()).find_map(|line| {
         if line.trim() == "readyok" {
@@ -65,22 +65,22 @@ pub fn read_reply(output: &mut impl BufRead) -> Option<Reply> {
 }
 
 /// A running program. Dropping this kills it, and every process that it started.
-pub struct Engine {
+pub struct Program {
     child: Box<dyn ChildWrapper>,
     commands: Sender<String>,
     replies: Receiver<Reply>,
     timeout: Duration,
     stop: Stop,
-    /// Whether it has answered `isready`. A minimal engine never does.
+    /// Whether it has answered `isready`. A minimal program never does.
     says_ready: bool,
     slowest_move: Duration,
     /// The wall-clock time that it has taken. Its processor time is not ours to read.
     pub thought: Duration,
 }
 
-impl Engine {
+impl Program {
     /// Starts the program. Raising `stop` ends any wait for it.
-    pub fn start(command: &EngineCommand, stop: &Stop) -> Result<Self, PlayerError> {
+    pub fn start(command: &ProgramCommand, stop: &Stop) -> Result<Self, PlayerError> {
         let mut program = Command::new(&command.words[0]);
         program
             .args(&command.words[1..])
@@ -95,9 +95,9 @@ impl Engine {
         let input = child.stdin().take().expect("it is piped");
         let mut output = BufReader::new(child.stdout().take().expect("it is piped"));
         let (commands, to_write) = channel();
-        // The reader waits for room, so an engine that floods its output fills no memory.
+        // The reader waits for room, so a program that floods its output fills no memory.
         let (reply, replies) = sync_channel(1);
-        let engine = Self {
+        let program = Self {
             child,
             commands,
             replies,
@@ -117,11 +117,11 @@ impl Engine {
         std::thread::Builder::new()
             .spawn(|| write_all(input, to_write))
             .map_err(Fault::Start)?;
-        engine.say("d7p\nisready");
-        Ok(engine)
+        program.say("d7p\nisready");
+        Ok(program)
     }
 
-    /// An engine that has gone is noticed by its output's end.
+    /// A program that has gone is noticed by its output's end.
     fn say(&self, lines: &str) {
         let _ = self.commands.send(format!("{lines}\n"));
     }
@@ -167,7 +167,7 @@ impl Engine {
 
     /// Fails if a move is still to come, for then each answer was taken for a later question.
     pub fn check_in_step(&mut self) -> Result<(), PlayerError> {
-        /// Beyond its slowest move, how long an engine that never says `readyok` is listened to.
+        /// Beyond its slowest move, how long a program that never says `readyok` is listened to.
         const QUIET: Duration = Duration::from_millis(5);
 
         let mut patience = self.slowest_move + QUIET;
@@ -182,7 +182,7 @@ impl Engine {
                 self.says_ready = false;
                 Ok(())
             }
-            // An engine that has gone is found out by the next move, if there is one.
+            // A program that has gone is found out by the next move, if there is one.
             Ok(Some(Reply::Ready)) | Err(Fault::Exited(..)) => Ok(()),
             Err(fault) => Err(fault.into()),
         }
@@ -195,7 +195,7 @@ fn write_all(mut input: ChildStdin, commands: Receiver<String>) -> io::Result<()
         .try_for_each(|lines| input.write_all(lines.as_bytes()))
 }
 
-impl Player for Engine {
+impl Player for Program {
     fn choose(&mut self, position: &Position) -> Result<Column, PlayerError> {
         let board = position.board();
         let disc = position.disc();
@@ -218,7 +218,7 @@ impl Player for Engine {
     }
 }
 
-impl Drop for Engine {
+impl Drop for Program {
     fn drop(&mut self) {
         let _ = self.child.kill();
     }
