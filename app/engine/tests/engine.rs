@@ -64,58 +64,57 @@ fn a_slip_from_the_plan_gets_a_new_one() {
     assert!(scores.contains(&new["score"].as_u64().unwrap()), "{new}");
 }
 
-/// Adds every file under `path`, in order. Git may have changed its line ends.
-fn add_files(path: &Path, sum: &mut crc32fast::Hasher) {
-    if path.is_dir() {
-        let entries = path.read_dir().unwrap().map(|entry| entry.unwrap().path());
-        let mut paths =
-            Vec::from_iter(entries.filter(|path| path.extension().is_some() || path.is_dir()));
-        paths.sort();
-        paths.iter().for_each(|path| add_files(path, sum));
-    } else {
-        let mut bytes = std::fs::read(path).unwrap();
-        bytes.retain(|&byte| byte != b'\r');
-        sum.update(&bytes);
-    }
+/// The names and kinds of a value's fields, without their values.
+fn shape(value: &Value) -> Value {
+match value {
+Value::Object(fields) => fields.iter().map(|(name, own)| (name.clone(), shape(own))).collect(),
+Value::Array(items) => items.iter().take(1).map(shape).collect(),
+Value::Null => Value::Null,
+Value::Bool(_) => "boolean".into(),
+Value::Number(_) => "number".into(),
+Value::String(_) => "text".into(),
+}
 }
 
-/// `app/engine/build` runs this with `DROP7_ENGINE_BUILT` set, to record what it built from.
-#[test]
-fn the_committed_module_is_built_from_these_sources() {
-    const SOURCES: [&str; 19] = [
-        "app/engine/src",
-        "app/session/data",
-        "app/session/src",
-        "app/session/src",
-        "core/data",
-        "core/src",
-        "arena/src",
-        "jobs/benchmark/src",
-        "jobs/data",
-        "jobs/planner/src",
-        "jobs/tiles/src",
-        "jobs/trainer/src",
-        "jobs/src",
-        "libs/learning/src",
-        "libs/picture/src",
-        "libs/text/src",
-        "proto/drop7",
-        "puzzles/networks",
-        "puzzles/src/tiles",
-    ];
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let mut sum = crc32fast::Hasher::new();
-    SOURCES
-        .iter()
-        .for_each(|folder| add_files(&root.join(folder), &mut sum));
-    let sum = format!("{:08x}", sum.finalize());
-    let record = root.join("app/web/wasm/sources.crc");
-    if std::env::var_os("DROP7_ENGINE_BUILT").is_some() {
-        std::fs::write(&record, &sum).unwrap();
-    }
-    assert_eq!(
-        std::fs::read_to_string(record).unwrap(),
-        sum,
-        "the browser's engine is stale: run app/engine/build"
-    );
+/// The signature, and what each route takes and gives.
+fn interface() -> Value {
+let mut engine = engine();
+let mut routes = json!({});
+let mut ask = |route: &str, request: Value| {
+let reply = call(&mut engine, route, &request);
+routes[route] = json!({ "takes": shape(&request), "gives": shape(&reply) });
+reply
+};
+let played = json!({"mode": "hardcore", "seed": 1, "inputs": [{"column": 1}]});
+let followed = json!({"mode": "hardcore", "seed": null, "inputs": []});
+let planned = json!({"mode": "sequence", "seed": 0, "real_deal": true, "inputs": []});
+let flags = json!({"objective": "points", "depth": 2, "time": null, "budget_doublings": 255});
+let picture = data_encoding::BASE64.encode(include_bytes!("../../session/tests/pictures/day.jpg"));
+
+let about = ask("about", Value::Null);
+ask("step", json!({"sitting": played, "input": {"column": 2}, "pictured_mode": null}));
+ask("moves", played.clone());
+ask("rating", json!({"mode": "hardcore", "shares": [0.01]}));
+ask("review", json!({"session": played, "from": 0, "count": 1, "flags": flags}));
+ask("plan", json!({"session": planned, "flags": flags}));
+let shown = ask("read", json!({"picture": picture, "examples": [], "thumbnails": false}));
+ask("follow", json!({"session": followed, "source": "window", "follower": null, "shown": shown, "milliseconds": 0, "advised": 1}));
+let begun = ask("solve", json!({"session": played, "longer": false, "flags": flags}));
+let next = ask("advance", json!({"search": begun["search"], "results": [], "room": 1}));
+ask("job", begun["job"].clone());
+ask("task", next["tasks"][0].clone());
+json!({ "signature": about["signature"], "routes": routes })
 }
+
+/// `app/engine/build` runs this with `DROP7_ENGINE_BUILT` set, to record the interface that it built.
+#[test]
+fn the_committed_module_has_this_signature_and_interface() {
+let record = Path::new(env!("CARGO_MANIFEST_DIR")).join("interface.json");
+let interface = interface();
+if std::env::var_os("DROP7_ENGINE_BUILT").is_some() {
+std::fs::write(&record, format!("{interface:#}\n")).unwrap();
+}
+let committed: Value = serde_json::from_slice(&std::fs::read(record).unwrap()).unwrap();
+assert_eq!(committed, interface, "the browser's engine is stale: run app/engine/build");
+}
+

@@ -11,11 +11,11 @@ use drop7_jobs::pool::Machine;
 use drop7_jobs::search::SearchJob;
 use drop7_proto::v1::worker_client::WorkerClient;
 use drop7_proto::v1::{self};
-use drop7_worker::Options;
+use drop7_worker::{BrowserPort, Options};
 use tonic::Code;
 use tonic::transport::Channel;
 
-async fn start() -> WorkerClient<Channel> {
+pub(crate) async fn start(browsers: Option<BrowserPort>) -> WorkerClient<Channel> {
     let address = TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
@@ -31,7 +31,7 @@ async fn start() -> WorkerClient<Channel> {
         moves_per_second: 1.0,
         takes_tasks: true,
         works_on_battery: true,
-        browsers: None,
+        browsers,
     };
     let serving = tokio::spawn(drop7_worker::run(options, std::future::pending()));
     loop {
@@ -43,13 +43,13 @@ async fn start() -> WorkerClient<Channel> {
     }
 }
 
-fn points_job() -> v1::Job {
+pub(crate) fn points_job() -> v1::Job {
     SearchJob::from(Goal::new(Objective::Points, Mode::Hardcore.into(), None)).encode()
 }
 
-/// The points of one drop on a row of grays.
-async fn work(client: &mut WorkerClient<Channel>, job: v1::Job) -> Result<f64, Code> {
-    let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
+/// Task 7: the points of one drop on a row of grays.
+pub(crate) fn order(job: v1::Job) -> v1::Order {
+let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
     let node = v1::Node {
         planes,
         level: 1,
@@ -63,13 +63,12 @@ async fn work(client: &mut WorkerClient<Channel>, job: v1::Job) -> Result<f64, C
         nodes: vec![node],
         column: 1,
     }));
-    let order = v1::Order {
-        job: Some(job),
-        cancel: vec![],
-        tasks: vec![v1::Task { id: 7, kind }],
-    };
+    v1::Order { job: Some(job), cancel: vec![], tasks: vec![v1::Task { id: 7, kind }] }
+}
+
+async fn work(client: &mut WorkerClient<Channel>, job: v1::Job) -> Result<f64, Code> {
     let mut reports = client
-        .work(tokio_stream::once(order))
+        .work(tokio_stream::once(order(job)))
         .await
         .unwrap()
         .into_inner();
@@ -92,13 +91,13 @@ async fn work(client: &mut WorkerClient<Channel>, job: v1::Job) -> Result<f64, C
 #[tokio::test]
 async fn a_worker_runs_a_task_of_a_kind_that_it_knows() {
     // A 1 or a 2 bursts for 7 points; the other five discs score nothing.
-    let mut client = start().await;
+    let mut client = start(None).await;
     assert_eq!(work(&mut client, points_job()).await, Ok(2.0));
 }
 
 #[tokio::test]
 async fn a_worker_refuses_another_kind_and_goes_on_serving() {
-    let mut client = start().await;
+    let mut client = start(None).await;
     let unknown = v1::Job {
         kind: None,
         ..points_job()
