@@ -66,55 +66,79 @@ fn a_slip_from_the_plan_gets_a_new_one() {
 
 /// The names and kinds of a value's fields, without their values.
 fn shape(value: &Value) -> Value {
-match value {
-Value::Object(fields) => fields.iter().map(|(name, own)| (name.clone(), shape(own))).collect(),
-Value::Array(items) => items.iter().take(1).map(shape).collect(),
-Value::Null => Value::Null,
-Value::Bool(_) => "boolean".into(),
-Value::Number(_) => "number".into(),
-Value::String(_) => "text".into(),
-}
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(name, own)| (name.clone(), shape(own)))
+            .collect(),
+        Value::Array(items) => items.iter().take(1).map(shape).collect(),
+        Value::Null => Value::Null,
+        Value::Bool(_) => "boolean".into(),
+        Value::Number(_) => "number".into(),
+        Value::String(_) => "text".into(),
+    }
 }
 
 /// The signature, and what each route takes and gives.
 fn interface() -> Value {
-let mut engine = engine();
-let mut routes = json!({});
-let mut ask = |route: &str, request: Value| {
-let reply = call(&mut engine, route, &request);
-routes[route] = json!({ "takes": shape(&request), "gives": shape(&reply) });
-reply
-};
-let played = json!({"mode": "hardcore", "seed": 1, "inputs": [{"column": 1}]});
-let followed = json!({"mode": "hardcore", "seed": null, "inputs": []});
-let planned = json!({"mode": "sequence", "seed": 0, "real_deal": true, "inputs": []});
-let flags = json!({"objective": "points", "depth": 2, "time": null, "budget_doublings": 255});
-let picture = data_encoding::BASE64.encode(include_bytes!("../../session/tests/pictures/day.jpg"));
+    let mut engine = engine();
+    let mut routes = json!({});
+    let mut ask = |route: &str, request: Value| {
+        let reply = call(&mut engine, route, &request);
+        routes[route] = json!({ "takes": shape(&request), "gives": shape(&reply) });
+        reply
+    };
+    let played = json!({"mode": "hardcore", "seed": 1, "inputs": [{"column": 1}]});
+    let followed = json!({"mode": "hardcore", "seed": null, "inputs": []});
+    let planned = json!({"mode": "sequence", "seed": 0, "real_deal": true, "inputs": []});
+    let flags = json!({"objective": "points", "depth": 2, "time": null, "budget_doublings": 255});
+    let picture =
+        data_encoding::BASE64.encode(include_bytes!("../../session/tests/pictures/day.jpg"));
 
-let about = ask("about", Value::Null);
-ask("step", json!({"sitting": played, "input": {"column": 2}, "pictured_mode": null}));
-ask("moves", played.clone());
-ask("rating", json!({"mode": "hardcore", "shares": [0.01]}));
-ask("review", json!({"session": played, "from": 0, "count": 1, "flags": flags}));
-ask("plan", json!({"session": planned, "flags": flags}));
-let shown = ask("read", json!({"picture": picture, "examples": [], "thumbnails": false}));
-ask("follow", json!({"session": followed, "source": "window", "follower": null, "shown": shown, "milliseconds": 0, "advised": 1}));
-let begun = ask("solve", json!({"session": played, "longer": false, "flags": flags}));
-let next = ask("advance", json!({"search": begun["search"], "results": [], "room": 1}));
-ask("job", begun["job"].clone());
-ask("task", next["tasks"][0].clone());
-json!({ "signature": about["signature"], "routes": routes })
+    let about = ask("about", Value::Null);
+    ask(
+        "step",
+        json!({"sitting": played, "input": {"column": 2}, "pictured_mode": null}),
+    );
+    ask("moves", played.clone());
+    ask("rating", json!({"mode": "hardcore", "shares": [0.01]}));
+    ask(
+        "review",
+        json!({"session": played, "from": 0, "count": 1, "flags": flags}),
+    );
+    ask("plan", json!({"session": planned, "flags": flags}));
+    let shown = ask(
+        "read",
+        json!({"picture": picture, "examples": [], "thumbnails": false}),
+    );
+    ask(
+        "follow",
+        json!({"session": followed, "source": "window", "follower": null, "shown": shown, "milliseconds": 0, "advised": 1}),
+    );
+    let begun = ask(
+        "solve",
+        json!({"session": played, "longer": false, "flags": flags}),
+    );
+    let next = ask(
+        "advance",
+        json!({"search": begun["search"], "results": [], "room": 1}),
+    );
+    ask("job", begun["job"].clone());
+    ask("task", next["tasks"][0].clone());
+    json!({ "signature": about["signature"], "routes": routes })
 }
 
 /// `app/engine/build` runs this with `DROP7_ENGINE_BUILT` set, to record the interface that it built.
 #[test]
 fn the_committed_module_has_this_signature_and_interface() {
-let record = Path::new(env!("CARGO_MANIFEST_DIR")).join("interface.json");
-let interface = interface();
-if std::env::var_os("DROP7_ENGINE_BUILT").is_some() {
-std::fs::write(&record, format!("{interface:#}\n")).unwrap();
+    let record = Path::new(env!("CARGO_MANIFEST_DIR")).join("interface.json");
+    let interface = interface();
+    if std::env::var_os("DROP7_ENGINE_BUILT").is_some() {
+        std::fs::write(&record, format!("{interface:#}\n")).unwrap();
+    }
+    let committed: Value = serde_json::from_slice(&std::fs::read(record).unwrap()).unwrap();
+    assert_eq!(
+        committed, interface,
+        "the browser's engine is stale: run app/engine/build"
+    );
 }
-let committed: Value = serde_json::from_slice(&std::fs::read(record).unwrap()).unwrap();
-assert_eq!(committed, interface, "the browser's engine is stale: run app/engine/build");
-}
-

@@ -187,3 +187,43 @@ fn clients_that_stall_are_dropped_and_block_nobody() {
         );
     }
 }
+
+/// The status and the body of the answer to a picture.
+fn advise(address: &str, query: &str, accept: &str, picture: &[u8]) -> (String, String) {
+    let mut stream = TcpStream::connect(address).unwrap();
+    let length = picture.len();
+    write!(stream, "POST /api/advise{query} HTTP/1.0\r\nHost: localhost\r\nAccept: {accept}\r\nContent-Length: {length}\r\n\r\n").unwrap();
+    stream.write_all(picture).unwrap();
+    let answer = std::io::read_to_string(stream).unwrap();
+    let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+    (head.split(' ').nth(1).unwrap().into(), body.into())
+}
+
+#[test]
+fn a_shortcut_gets_the_commands_advice_on_a_picture_or_a_reason() {
+    const PICTURE: &[u8] = include_bytes!("../../../app/session/tests/pictures/day.jpg");
+    let home = Home::new();
+    std::fs::write(home.path("day.jpg"), PICTURE).unwrap();
+    let (_server, address) = serve(&home, "--depth 2");
+    for (query, flags) in [
+        ("", ""),
+        ("?mode=normal&drops_left=4", "--mode normal --drops-left 4"),
+    ] {
+        let expected = home.json(&format!("solve day.jpg --depth 2 {flags}"));
+        let spoken = advise(&address, query, "*/*", PICTURE);
+        assert_eq!(
+            spoken,
+            ("200".into(), format!("Column {}", expected["best_column"]))
+        );
+        let (_, body) = advise(&address, query, "application/json", PICTURE);
+        let reply: serde_json::Value = serde_json::from_str(&body).unwrap();
+        assert_eq!(reply["advice"]["columns"], expected["columns"]);
+    }
+    for (query, picture, reason) in [
+        ("?drops_left=9", PICTURE, "from 1 to 5"),
+        ("", b"no picture", "damaged"),
+    ] {
+        let (status, body) = advise(&address, query, "*/*", picture);
+        assert!(status == "422" && body.contains(reason), "{status}: {body}");
+    }
+}

@@ -1,4 +1,4 @@
-//! A worker in this process, with a client on loopback.
+//! The worker's own threads.
 
 use std::net::TcpListener;
 use std::time::Duration;
@@ -49,7 +49,7 @@ pub(crate) fn points_job() -> v1::Job {
 
 /// Task 7: the points of one drop on a row of grays.
 pub(crate) fn order(job: v1::Job) -> v1::Order {
-let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
+    let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
     let node = v1::Node {
         planes,
         level: 1,
@@ -63,7 +63,11 @@ let planes = vec![0, 0, 0, 0, 0, 0, 0, 0x0001_0101_0101_0101, 0];
         nodes: vec![node],
         column: 1,
     }));
-    v1::Order { job: Some(job), cancel: vec![], tasks: vec![v1::Task { id: 7, kind }] }
+    v1::Order {
+        job: Some(job),
+        cancel: vec![],
+        tasks: vec![v1::Task { id: 7, kind }],
+    }
 }
 
 async fn work(client: &mut WorkerClient<Channel>, job: v1::Job) -> Result<f64, Code> {
