@@ -295,8 +295,7 @@ impl Rollouts<'_, '_> {
             return Ok(one_ply.column);
         }
         let mut root = Root::new(decision, goal.rules.mode());
-        // One drop, and then a budget that grows fourfold a round.
-        for doublings in std::iter::once(0).chain((2 - last % 2..=last).step_by(2)) {
+        for doublings in fourfold_budgets(last) {
             let budget = Budget::doublings_of(doublings as u8);
             for (column, node) in root.selective_round(MAX_DEPTH, budget) {
                 let value = self
@@ -393,4 +392,10 @@ impl Rollouts<'_, '_> {
     fn lookahead(&mut self) -> &mut Lookahead {
         &mut self.searcher.selective.lookahead
     }
+}
+
+/// The doublings of a move's budgets: one drop, and then a budget that grows fourfold up to `last`.
+fn fourfold_budgets(last: u32) -> impl Iterator<Item = u32> {
+    let first = if last.is_multiple_of(2) { 2 } else { 1 };
+    std::iter::once(0).chain((first..=last).step_by(2))
 }
