@@ -42,3 +42,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("Greedy won {} and lost {}", versus.wins, versus.losses);
     Ok(())
 }
+
+#[test]
+fn the_example_runs() {
+    main().unwrap();
+}

@@ -137,6 +137,17 @@ pub struct Comparison {
 
 impl Comparison {
     /// Compares the games that both played. `None` if there are none.
+    ///
+    /// ```
+    /// use drop7_arena::{Comparison, play};
+    /// use drop7_core::{Mode, Position};
+    ///
+    /// let mut leftmost = |position: &Position| position.board().open_columns().next().unwrap();
+    /// let results = play(&mut leftmost, Mode::Hardcore.into(), 1..11)?;
+    /// let with_itself = Comparison::of(&results, &results).unwrap();
+    /// assert_eq!((with_itself.wins, with_itself.difference.mean), (0, 0.0));
+    /// # Ok::<(), drop7_arena::GameError>(())
+    /// ```
     pub fn of(first: &Results, second: &Results) -> Option<Self> {
         let pairs = first
             .records
