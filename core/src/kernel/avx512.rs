@@ -1,4 +1,5 @@
-//! Eight lanes on AVX-512. It uses `pulp` because `fearless_simd` wants Ice Lake or later.
+//! Eight lanes on AVX-512. It uses `pulp` because `fearless_simd` wants Ice Lake or later, and
+//! is a few percent slower there.
 
 use std::arch::x86_64::{__m512d, __m512i, __mmask8, _CMP_LT_OQ};
 use std::ops::{BitAnd, BitOr, BitXor, Not};

@@ -71,7 +71,7 @@ impl Kernel {
     }
 
     /// Runs plain code that the compiler can vectorise. It must be `#[inline(always)]`.
-    pub(crate) fn compiled_for<T>(self, code: impl FnOnce() -> T) -> T {
+    pub fn compiled_for<T>(self, code: impl FnOnce() -> T) -> T {
         struct Plain<F>(F);
         impl<T, F: FnOnce() -> T> Routine for Plain<F> {
             type Output = T;

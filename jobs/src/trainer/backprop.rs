@@ -21,7 +21,7 @@ pub(crate) struct RowGroup {
 
 /// The layers after the embedding, with the transposes that carry errors back.
 pub(crate) struct Dense<'a> {
-    pub(crate) arch: pulp::Arch,
+    pub(crate) kernel: drop7_core::Kernel,
     pub(crate) layers: Layers<&'a [f32]>,
     pub(crate) hidden_back: &'a [f32],
     pub(crate) narrow_back: &'a [f32],
@@ -72,7 +72,7 @@ impl Part {
 
     /// Runs the dense layers on [`sums`](Self::sums), forward and back.
     pub(crate) fn backpropagate(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
-        dense.arch.dispatch(
+        dense.kernel.compiled_for(
             #[inline(always)]
             || {
                 self.forward(dense, samples);
@@ -99,7 +99,7 @@ impl Part {
         {
             gather(&self.sums, x, &mut self.column[0]);
             add_product(
-                dense.arch,
+                dense.kernel,
                 hidden,
                 Left::Plain(&self.column[0]),
                 matrix,
@@ -111,7 +111,7 @@ impl Part {
             units.copy_from_slice(layers.narrow_bias);
         }
         add_product(
-            dense.arch,
+            dense.kernel,
             &mut self.narrow,
             Left::Plain(hidden),
             layers.narrow,
@@ -155,7 +155,7 @@ impl Part {
 
         let [hidden, errors] = &mut self.hidden;
         add_product(
-            dense.arch,
+            dense.kernel,
             gradient.narrow,
             Left::Transposed(hidden),
             &self.narrow,
@@ -163,7 +163,7 @@ impl Part {
         );
         errors.fill(0.0);
         add_product(
-            dense.arch,
+            dense.kernel,
             errors,
             Left::Plain(&self.narrow),
             dense.narrow_back,
@@ -187,7 +187,7 @@ impl Part {
         for (x, (gradient, back)) in matrices.enumerate() {
             gather(&self.sums, x, column);
             add_product(
-                dense.arch,
+                dense.kernel,
                 gradient,
                 Left::Transposed(column),
                 errors,
@@ -195,7 +195,7 @@ impl Part {
             );
             column_errors.fill(0.0);
             add_product(
-                dense.arch,
+                dense.kernel,
                 column_errors,
                 Left::Plain(errors),
                 back,

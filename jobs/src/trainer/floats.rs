@@ -4,7 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 use drop7_core::Kernel;
-use pulp::{Arch, Simd, WithSimd};
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 
 /// The floats in a cache line.
 pub(crate) const LINE: usize = 16;
@@ -40,16 +41,6 @@ impl DerefMut for Floats {
     }
 }
 
-/// The instruction set of `kernel`, for floats.
-pub(crate) fn arch_of(kernel: Kernel) -> Arch {
-    match &*kernel.to_string() {
-        "scalar" => Arch::Scalar,
-        #[cfg(target_arch = "x86_64")]
-        "avx2" => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
-        _ => Arch::new(),
-    }
-}
-
 /// The left side of a product.
 #[derive(Clone, Copy)]
 pub(crate) enum Left<'a> {
@@ -62,18 +53,19 @@ pub(crate) enum Left<'a> {
 /// Adds `left × right` to `sum`. Both `right` and `sum` have `columns`, a multiple of 32, and
 /// `sum` has a multiple of 8 rows.
 pub(crate) fn add_product(
-    arch: Arch,
+    kernel: Kernel,
     sum: &mut [f32],
     left: Left<'_>,
     right: &[f32],
     columns: usize,
 ) {
-    arch.dispatch(Product {
+    let product = Product {
         sum,
         left,
         right,
         columns,
-    });
+    };
+    dispatch!(kernel.level(), simd => product.add(simd));
 }
 
 /// Writes the transpose of `matrix`, which has `columns`.
@@ -95,42 +87,39 @@ struct Product<'a> {
     columns: usize,
 }
 
-impl WithSimd for Product<'_> {
-    type Output = ();
-
+impl Product<'_> {
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        // A tile of the sum stays in the registers.
-        if S::REGISTER_COUNT >= 32 {
+    fn add<S: Simd>(self, simd: S) {
+        // A tile of the sum stays in the registers, of which these have 32.
+        if S::f32s::LEN == 16 || cfg!(target_arch = "aarch64") {
             self.tiled::<S, 8>(simd)
         } else {
             self.tiled::<S, 4>(simd)
         }
     }
-}
 
-impl Product<'_> {
     #[inline(always)]
     fn tiled<S: Simd, const ROWS: usize>(self, simd: S) {
         let rows = self.sum.len() / self.columns;
         let inner = self.right.len() / self.columns;
-        let pairs = self.columns / (2 * S::F32_LANES);
-        let sum: &mut [[S::f32s; 2]] = S::as_mut_simd_f32s(self.sum).0.as_chunks_mut().0;
-        let right: &[[S::f32s; 2]] = S::as_simd_f32s(self.right).0.as_chunks().0;
+        let lanes = S::f32s::LEN;
         for first in (0..rows).step_by(ROWS) {
-            for pair in 0..pairs {
-                let mut tile = [sum[0]; ROWS];
+            for column in (0..self.columns).step_by(2 * lanes) {
+                let place = |row: usize| {
+                    row * self.columns + column..row * self.columns + column + 2 * lanes
+                };
+                let mut tile = [[S::f32s::splat(simd, 0.0); 2]; ROWS];
                 for row in 0..ROWS {
-                    tile[row] = sum[(first + row) * pairs + pair];
+                    tile[row] = load_pair(simd, &self.sum[place(first + row)]);
                 }
                 macro_rules! add {
                     ($step:ident, $row:ident, $left:expr) => {
                         for $step in 0..inner {
-                            let [low, high] = right[$step * pairs + pair];
+                            let [low, high] = load_pair(simd, &self.right[place($step)]);
                             for $row in 0..ROWS {
-                                let scale = simd.splat_f32s($left);
-                                tile[$row][0] = simd.mul_add_e_f32s(scale, low, tile[$row][0]);
-                                tile[$row][1] = simd.mul_add_e_f32s(scale, high, tile[$row][1]);
+                                let scale = S::f32s::splat(simd, $left);
+                                tile[$row][0] = scale.mul_add(low, tile[$row][0]);
+                                tile[$row][1] = scale.mul_add(high, tile[$row][1]);
                             }
                         }
                     };
@@ -150,9 +139,20 @@ impl Product<'_> {
                     }
                 }
                 for row in 0..ROWS {
-                    sum[(first + row) * pairs + pair] = tile[row];
+                    let (low, high) = self.sum[place(first + row)].split_at_mut(lanes);
+                    tile[row][0].store_slice(low);
+                    tile[row][1].store_slice(high);
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn load_pair<S: Simd>(simd: S, floats: &[f32]) -> [S::f32s; 2] {
+    let (low, high) = floats.split_at(S::f32s::LEN);
+    [
+        S::f32s::from_slice(simd, low),
+        S::f32s::from_slice(simd, high),
+    ]
 }

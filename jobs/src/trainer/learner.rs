@@ -5,10 +5,9 @@
 use drop7_core::network::Shape;
 use drop7_core::{Kernel, SIZE};
 use parking_lot::Mutex;
-use pulp::Arch;
 
 use crate::trainer::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
-use crate::trainer::floats::{Floats, LINE, arch_of, transpose};
+use crate::trainer::floats::{Floats, LINE, transpose};
 use crate::trainer::model::Model;
 use crate::trainer::optimiser::{DenseOptimiser, update_row};
 use crate::trainer::self_play::TrainingSample;
@@ -88,16 +87,15 @@ impl Learner {
         kernel: Kernel,
     ) -> f64 {
         let shape = self.model.shape;
-        let arch = arch_of(kernel);
         self.parts
             .resize_with(batch.len() / PART, || Part::new(shape));
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
         drop7_learning::threads::map(threads, parts, |(part, samples)| {
             part.list_rows(kernel, samples)
         });
-        self.embed(threads, arch);
-        self.backpropagate(batch, threads, arch);
-        self.update(rate, threads, arch);
+        self.embed(threads, kernel);
+        self.backpropagate(batch, threads, kernel);
+        self.update(rate, threads, kernel);
         self.parts
             .iter()
             .map(|part| part.squared_error)
@@ -105,7 +103,7 @@ impl Learner {
             / batch.len() as f64
     }
 
-    fn embed(&mut self, threads: usize, arch: Arch) {
+    fn embed(&mut self, threads: usize, kernel: Kernel) {
         let shape = self.model.shape;
         let mut slices: Vec<Vec<(&[RowGroup], &mut [f32])>> =
             (0..shape.width() / LINE).map(|_| Vec::new()).collect();
@@ -117,12 +115,12 @@ impl Learner {
         let tables = self.model.weights.chunks(shape.features().rows() * LINE);
         drop7_learning::threads::map(threads, slices.into_iter().zip(tables), |(parts, table)| {
             for (groups, sums) in parts {
-                sum_rows(arch, table.as_chunks().0, groups, sums.as_chunks_mut().0);
+                sum_rows(kernel, table.as_chunks().0, groups, sums.as_chunks_mut().0);
             }
         });
     }
 
-    fn backpropagate(&mut self, batch: &[TrainingSample], threads: usize, arch: Arch) {
+    fn backpropagate(&mut self, batch: &[TrainingSample], threads: usize, kernel: Kernel) {
         let shape = self.model.shape;
         let layers = shape.layers().map(|layer| &self.model.weights[layer]);
         let mut hidden_back = Floats::zeros(layers.hidden.len());
@@ -136,7 +134,7 @@ impl Learner {
         transpose(layers.narrow, shape.narrow(), &mut narrow_back);
         let ceiling = self.model.ceiling as f32;
         let dense = Dense {
-            arch,
+            kernel,
             layers,
             hidden_back: &hidden_back,
             narrow_back: &narrow_back,
@@ -148,7 +146,7 @@ impl Learner {
         });
     }
 
-    fn update(&mut self, rate: f32, threads: usize, arch: Arch) {
+    fn update(&mut self, rate: f32, threads: usize, kernel: Kernel) {
         let rows = self.model.shape.features().rows();
         let parts = &self.parts;
         let mut is_used = vec![false; rows];
@@ -167,7 +165,12 @@ impl Learner {
         let optimiser = &mut self.dense;
         let spare = &self.spare_gradients;
         let mut steps: Vec<Box<dyn FnOnce() + Send>> = vec![Box::new(move || {
-            optimiser.update(arch, dense, parts.iter().map(|part| &*part.gradient), rate)
+            optimiser.update(
+                kernel,
+                dense,
+                parts.iter().map(|part| &*part.gradient),
+                rate,
+            )
         })];
         for (slice, (weights, squares)) in slices.enumerate() {
             let used = &used;
@@ -176,12 +179,12 @@ impl Learner {
                 let mut gradient = gradient.unwrap_or_else(|| Floats::zeros(rows * LINE));
                 for part in parts {
                     let errors = part.sums[slice * PART_SLICE..].as_chunks().0;
-                    spread_errors(arch, errors, &part.groups, gradient.as_chunks_mut().0);
+                    spread_errors(kernel, errors, &part.groups, gradient.as_chunks_mut().0);
                 }
                 let weights = weights.as_chunks_mut().0;
                 let squares = squares.as_chunks_mut().0;
                 let rows = gradient.as_chunks_mut().0;
-                arch.dispatch(
+                kernel.compiled_for(
                     #[inline(always)]
                     || {
                         for &row in used {
@@ -196,8 +199,8 @@ impl Learner {
     }
 }
 
-fn sum_rows(arch: Arch, table: &[[f32; LINE]], groups: &[RowGroup], sums: &mut [[f32; LINE]]) {
-    arch.dispatch(
+fn sum_rows(kernel: Kernel, table: &[[f32; LINE]], groups: &[RowGroup], sums: &mut [[f32; LINE]]) {
+    kernel.compiled_for(
         #[inline(always)]
         || {
             sums.fill([0.0; LINE]);
@@ -213,12 +216,12 @@ fn sum_rows(arch: Arch, table: &[[f32; LINE]], groups: &[RowGroup], sums: &mut [
 }
 
 fn spread_errors(
-    arch: Arch,
+    kernel: Kernel,
     errors: &[[f32; LINE]],
     groups: &[RowGroup],
     gradient: &mut [[f32; LINE]],
 ) {
-    arch.dispatch(
+    kernel.compiled_for(
         #[inline(always)]
         || {
             for group in groups {

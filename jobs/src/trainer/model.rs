@@ -5,7 +5,7 @@ use std::ops::Range;
 use drop7_core::network::{ACTIVATION_BITS, Features, Layers, Network, Shape, WEIGHT_BITS};
 use drop7_core::{Kernel, Mode, SIZE};
 
-use crate::trainer::floats::{Floats, LINE, arch_of};
+use crate::trainer::floats::{Floats, LINE};
 
 /// A float for each weight of a network, with the layers in the same places.
 ///
@@ -84,7 +84,7 @@ impl Model {
     /// Rounds to the integer network that plays.
     pub(crate) fn quantise(&self, mode: Mode, kernel: Kernel) -> Network {
         Network::new(mode, self.shape, self.ceiling, |integers| {
-            arch_of(kernel).dispatch(
+            kernel.compiled_for(
                 #[inline(always)]
                 || {
                     for_each_run(

@@ -4,8 +4,8 @@
 //! and a matrix's is then made orthogonal, as in Muon (Keller Jordan and others, 2024). Rectified
 //! inputs share one strong direction, which would otherwise take nearly the whole step.
 
+use drop7_core::Kernel;
 use drop7_core::network::Shape;
-use pulp::Arch;
 
 use crate::trainer::backprop::add;
 use crate::trainer::floats::{Floats, LINE, Left, add_product};
@@ -72,14 +72,14 @@ impl DenseOptimiser {
     /// Applies the sum of `gradients`.
     pub(crate) fn update<'a>(
         &mut self,
-        arch: Arch,
+        kernel: Kernel,
         weights: &mut [f32],
         gradients: impl Iterator<Item = &'a [f32]>,
         rate: f32,
     ) {
         let layers = self.shape.layers();
         let mut steps = Floats::zeros(weights.len());
-        arch.dispatch(
+        kernel.compiled_for(
             #[inline(always)]
             || {
                 for gradient in gradients {
@@ -97,7 +97,7 @@ impl DenseOptimiser {
             (layers.narrow, self.shape.narrow()),
         ] {
             orthogonalise(
-                arch,
+                kernel,
                 &mut steps[matrix.start - layers.embedding.end..][..matrix.len()],
                 columns,
             );
@@ -109,7 +109,7 @@ impl DenseOptimiser {
 }
 
 /// Evens out a matrix's singular values, by Newton–Schulz steps with Muon's coefficients.
-fn orthogonalise(arch: Arch, matrix: &mut [f32], columns: usize) {
+fn orthogonalise(kernel: Kernel, matrix: &mut [f32], columns: usize) {
     let scale = |matrix: &mut [f32], by: f32| matrix.iter_mut().for_each(|entry| *entry *= by);
     scale(
         matrix,
@@ -117,8 +117,8 @@ fn orthogonalise(arch: Arch, matrix: &mut [f32], columns: usize) {
     );
     for _ in 0..4 {
         let [mut gram, mut factor] = [(); 2].map(|()| Floats::zeros(columns * columns));
-        add_product(arch, &mut gram, Left::Transposed(matrix), matrix, columns);
-        add_product(arch, &mut factor, Left::Plain(&gram), &gram, columns);
+        add_product(kernel, &mut gram, Left::Transposed(matrix), matrix, columns);
+        add_product(kernel, &mut factor, Left::Plain(&gram), &gram, columns);
         for (factor, gram) in factor.iter_mut().zip(gram.iter()) {
             *factor = 2.0315 * *factor - 4.775 * gram;
         }
@@ -127,7 +127,7 @@ fn orthogonalise(arch: Arch, matrix: &mut [f32], columns: usize) {
             .step_by(columns + 1)
             .for_each(|diagonal| *diagonal += 3.4445);
         let mut next = Floats::zeros(matrix.len());
-        add_product(arch, &mut next, Left::Plain(matrix), &factor, columns);
+        add_product(kernel, &mut next, Left::Plain(matrix), &factor, columns);
         matrix.copy_from_slice(&next);
     }
     scale(
