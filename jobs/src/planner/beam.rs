@@ -180,7 +180,7 @@ impl Beam {
                 drops[SIZE * tally.board() + tally.column().index()] = Some((tally, board));
             },
         );
-        children.reset(drops.len());
+        children.clear();
         arrivals.clear();
         edges.clear();
         let mut ended = layer.ended;

@@ -226,7 +226,7 @@ impl Frontier {
             |island: usize, line: &Line| &self.states[island + found.len() * line.origin as usize];
         let mut set = BoardSet::default();
         let mut arrivals = Vec::<(u32, &State, Line)>::new();
-        set.reset(found.iter().map(|own| own.lines.len()).sum());
+
         for (island, own) in found.iter().enumerate() {
             // The worse lines would hardly outlast the next drop.
             let lines = &own.lines[..own.lines.len().div_ceil(2)];

@@ -1,8 +1,8 @@
 //! Which boards a beam keeps.
 
-use drop7_core::hash::below;
 use drop7_core::kernel::KnownBoard;
 use drop7_learning::Crowd;
+use hashbrown::HashTable;
 
 use crate::planner::features::load;
 
@@ -12,35 +12,30 @@ const CROWDING: f32 = 15_000.0;
 /// Finds equal boards.
 #[derive(Default)]
 pub(crate) struct BoardSet {
-    /// Places in `boards`, plus 1.
-    slots: Vec<u32>,
+    places: HashTable<u32>,
     pub(crate) boards: Vec<KnownBoard>,
 }
 
 impl BoardSet {
-    /// Empties it, and makes room for `most` boards.
-    pub(crate) fn reset(&mut self, most: usize) {
+    /// Empties it.
+    pub(crate) fn clear(&mut self) {
         self.boards.clear();
-        self.slots.clear();
-        self.slots.resize(2 * most + 1, 0);
+        self.places.clear();
     }
 
     /// The board's place, which is the next one if it is new.
     pub(crate) fn insert(&mut self, board: KnownBoard) -> usize {
-        let mut slot = below(board.hash(), self.slots.len());
-        while let Some(place) = (self.slots[slot] as usize).checked_sub(1) {
-            if self.boards[place] == board {
-                return place;
-            }
-            slot = if slot == 0 {
-                self.slots.len() - 1
-            } else {
-                slot - 1
-            };
-        }
-        self.boards.push(board);
-        self.slots[slot] = self.boards.len() as u32;
-        self.boards.len() - 1
+        let Self { places, boards } = self;
+        let entry = places.entry(
+            board.hash(),
+            |&place| boards[place as usize] == board,
+            |&place| boards[place as usize].hash(),
+        );
+        let place = entry.or_insert_with(|| {
+            boards.push(board);
+            boards.len() as u32 - 1
+        });
+        *place.get() as usize
     }
 }
 
