@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use drop7_core::Column;
+use drop7_core::{Column, Disc, Mode};
 use serde::{Deserialize, Serialize};
 
 use crate::screen::Shown;
@@ -105,9 +105,8 @@ impl Follower {
     pub fn note(&mut self, shown: Option<Shown>, now: Duration) -> bool {
         // A long time with no picture, as while a column is sought, says nothing of the screen.
         let gap = now.saturating_sub(std::mem::replace(&mut self.noted_at, now));
-        if gap > self.source.patience() {
-            self.seen_at = now.min(self.seen_at.saturating_add(gap));
-        }
+        let unwatched = gap.saturating_sub(self.source.patience());
+        self.seen_at = now.min(self.seen_at.saturating_add(unwatched));
         let is_steady = shown == self.latest;
         if !is_steady {
             self.latest = shown;
@@ -188,7 +187,12 @@ impl Follower {
         };
         let seen = sighting(session);
         let awaits_drop = session.view()?.position().is_some();
-        Ok(Some(match (session.observe(&seen, columns)?, self.tap) {
+        // A game that was taken for Hardcore shows its mistake with the first gray in hand.
+        let observation = match session.mode() == Mode::Hardcore && seen.disc == Disc::Solid {
+            true => Observation::Unexplained,
+            false => session.observe(&seen, columns)?,
+        };
+        Ok(Some(match (observation, self.tap) {
             (Observation::Moved(_), _) => News::Moved,
             (Observation::Unchanged, None) => News::Unchanged,
             _ if awaits_drop && !has_rested => return Ok(None),

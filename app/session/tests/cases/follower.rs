@@ -156,3 +156,26 @@ fn what_is_given_overrules_a_picture() {
         (Mode::Hardcore, 1, 4)
     );
 }
+
+#[test]
+fn a_gray_in_hand_after_a_drop_turns_a_guess_of_hardcore_into_a_normal_game() {
+    let mut screen = Screen::showing(shown(START, "7", 5));
+    assert_eq!(
+        screen.hold(shown(AFTER_A_DROP, "gray", 4), 20),
+        [News::NewGame]
+    );
+    assert_eq!(screen.session.mode(), Mode::Normal);
+}
+
+#[test]
+fn a_board_that_has_gone_is_given_up_however_slowly_pictures_come() {
+    let mut screen = Screen::showing(shown(START, "7", 5));
+    let slow_picture = |_| {
+        screen.now += Duration::from_secs(10);
+        screen.hold(None, 1)
+    };
+    assert_eq!(
+        Vec::from_iter((0..50).flat_map(slow_picture)),
+        [News::Away, News::Gone]
+    );
+}
