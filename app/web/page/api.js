@@ -34,6 +34,9 @@ export const isStatic = "static" in document.body.dataset;
 /** Milliseconds between two pings, and for a ping's answer. A server that is asleep refuses nothing. */
 const PING = 5000;
 
+/** A server ends every search within 30 s, so a request that lasts this long has lost its connection. */
+const LONGEST_REQUEST = 35_000;
+
 /** @type {Set<AbortController>} The requests that the server has yet to finish. */
 const pending = new Set();
 let isAlone = isStatic;
@@ -76,6 +79,7 @@ async function askServer(route, body, signal, take) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   /** @type {<T>(work: Promise<T>) => Promise<T | void>} */
   const unlessLost = (work) => work.catch(() => signal?.aborted ? signal.throwIfAborted() : noteServer(false));
+  const limit = setTimeout(abort, LONGEST_REQUEST);
   pending.add(request);
   signal?.addEventListener("abort", abort);
   try {
@@ -95,6 +99,7 @@ async function askServer(route, body, signal, take) {
     }
     return false;
   } finally {
+    clearTimeout(limit);
     pending.delete(request);
     signal?.removeEventListener("abort", abort);
   }

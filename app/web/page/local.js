@@ -61,6 +61,8 @@ async function solve(question, longer, signal, take) {
   };
   const onFailure = (/** @type {Error} */ error) => wake(failure = error);
   signal.addEventListener("abort", () => wake());
+  // A search's time may run out in the middle of a long task.
+  const ticker = setInterval(() => wake(), 250);
   try {
     while (true) {
       if (owed > 0 && !results.length && !failure && !signal.aborted) await new Promise((resolve) => wake = resolve);
@@ -77,6 +79,7 @@ async function solve(question, longer, signal, take) {
       if (reply?.done) return;
     }
   } finally {
+    clearInterval(ticker);
     pool.cancel((task) => task.job === job);
   }
 }
