@@ -117,6 +117,15 @@ impl Cell {
         let column = Column::ALL.get(self.column().index().checked_add_signed(right)?)?;
         Self::new(*column, self.floor().checked_add_signed(up)?)
     }
+
+    /// How many of `bursts` are next to this cell.
+    pub(crate) fn hits(self, bursts: &[Self]) -> usize {
+        [(-1, 0), (1, 0), (0, -1), (0, 1)]
+            .into_iter()
+            .filter_map(|(right, up)| self.step(right, up))
+            .filter(|cell| bursts.contains(cell))
+            .count()
+    }
 }
 
 impl fmt::Display for Cell {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use crate::hash::{below, fraction, hash_words, mix};
 use crate::turn::Hidden;
 use crate::{
-    Board, Cell, Clock, Column, Disc, Ending, FullColumn, Number, Opening, Position, Rules, SIZE,
-    Sequence, Turn,
+    Board, Cell, Clock, Column, DealtDisc, Disc, Ending, FullColumn, Number, Opening, Position,
+    Rules, SIZE, Sequence, Turn,
 };
 
 /// A Hardcore game written out in advance, in drop7-bench's `drop7-scripted-round-v1` format.
@@ -43,32 +43,21 @@ impl From<u64> for Deal {
 }
 
 impl Deal {
-    /// The disc of move `index`, and the number on or under it.
-    fn disc(&self, index: u32, rules: Rules) -> Option<(Disc, Number)> {
+    /// The disc of move `index`.
+    fn disc(&self, index: u32, rules: Rules) -> Option<DealtDisc> {
         match self {
-            Self::Seeded(seed) => {
-                let number = Number::ALL[below(draw(*seed, 0, index), 7)];
-                let is_gray = fraction(draw(*seed, 1, index)) < rules.gray_chance();
-                Some((
-                    if is_gray {
-                        Disc::Solid
-                    } else {
-                        Disc::Numbered(number)
-                    },
-                    number,
-                ))
-            }
+            Self::Seeded(seed) => Some(DealtDisc {
+                number: Number::ALL[below(draw(*seed, 0, index), 7)],
+                is_gray: fraction(draw(*seed, 1, index)) < rules.gray_chance(),
+            }),
             Self::Scripted(script) => {
-                let number = script
-                    .discs
-                    .get(index as usize)
-                    .filter(|_| index < script.maximum_moves);
-                number.map(|&number| (Disc::Numbered(number), number))
+                let &number = script.discs.get(index as usize)?;
+                (index < script.maximum_moves).then_some(DealtDisc {
+                    number,
+                    is_gray: false,
+                })
             }
-            Self::Known(deal) => deal
-                .discs()
-                .get(index as usize)
-                .map(|&disc| (disc.into(), disc.number)),
+            Self::Known(deal) => deal.discs().get(index as usize).copied(),
         }
     }
 
@@ -172,14 +161,14 @@ impl Game {
     }
 
     fn deal_next(&mut self, clock: Clock, rules: Rules) -> Option<Position> {
-        let (disc, number) = self
+        let disc = self
             .deal
             .disc(self.moves, rules)
             .filter(|_| self.moves < Self::MAX_MOVES)?;
-        self.hidden.in_hand = (disc == Disc::Solid).then_some(number);
+        self.hidden.in_hand = disc.is_gray.then_some(disc.number);
         let clock = self.deal.clock(self.moves, rules).unwrap_or(clock);
         self.hidden.rising = self.deal.row(clock.level())?.map(Some);
-        Position::new(self.board, disc, clock, rules).ok()
+        Position::new(self.board, disc.into(), clock, rules).ok()
     }
 
     /// Goes on with another `deal` of the same levels, in which the board's grays hide `hidden`.

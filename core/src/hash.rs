@@ -11,6 +11,12 @@ pub const fn mix(mut word: u64) -> u64 {
 /// 2⁶⁴ over the golden ratio. Its multiples spread evenly.
 pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// The next draw of the SplitMix64 generator that has this `state`.
+pub(crate) fn next_draw(state: &mut u64) -> u64 {
+    *state = state.wrapping_add(GOLDEN);
+    mix(*state)
+}
+
 /// Hashes up to ten words: pairs are salted, multiplied to 128 bits and folded.
 #[inline(always)]
 pub fn hash_words<const N: usize>(words: [u64; N]) -> u64 {

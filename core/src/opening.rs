@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::hash::{GOLDEN, below, mix};
+use crate::hash::{below, mix, next_draw};
 use crate::{Board, Column, Disc, Grid, Number};
 
 /// How a game starts.
@@ -29,10 +29,7 @@ impl Opening {
             return Board::opening();
         }
         let mut state = mix(!seed);
-        let mut draw = |count| {
-            state = state.wrapping_add(GOLDEN);
-            below(mix(state), count)
-        };
+        let mut draw = |count| below(next_draw(&mut state), count);
         let mut board = Board(Grid::EMPTY);
         let discs = 8 + draw(9);
         let mut placed = 0;
@@ -77,9 +74,6 @@ impl FromStr for Opening {
 
 impl fmt::Display for Opening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Grays => "grays",
-            Self::Scattered => "scattered",
-        })
+        self.serialize(f)
     }
 }

@@ -194,13 +194,7 @@ impl Outcome {
             let Some(piece) = self.columns[cell.column().index()].get_mut(cell.floor()) else {
                 continue;
             };
-            let neighbours = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, y)| cell.step(x, y));
-            let hits = neighbours
-                .iter()
-                .flatten()
-                .filter(|cell| bursts.contains(cell))
-                .count();
-            piece.face = match (piece.face, hits) {
+            piece.face = match (piece.face, cell.hits(bursts)) {
                 (Face::Known(Disc::Solid), 1) => Face::Known(Disc::Cracked),
                 (Face::Known(Disc::Solid | Disc::Cracked), 1..) => {
                     self.opened.push(ANY_NUMBER);

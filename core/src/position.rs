@@ -66,6 +66,11 @@ impl Clock {
         }
     }
 
+    /// The clock one drop later, at the [earliest level alike](Self::earliest_alike).
+    pub(crate) fn next_alike(self, mode: Mode) -> Self {
+        self.tick(mode).earliest_alike(mode)
+    }
+
     /// The lowest level that plays like this one, so that equal futures compare equal.
     pub fn earliest_alike(self, mode: Mode) -> Self {
         let last = if mode == Mode::Hardcore {

@@ -72,11 +72,7 @@ impl FromStr for Mode {
 
 impl fmt::Display for Mode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Hardcore => "hardcore",
-            Self::Normal => "normal",
-            Self::Sequence => "sequence",
-        })
+        self.serialize(f)
     }
 }
 

@@ -204,13 +204,7 @@ impl Play<'_> {
         }
         let mut opened = Vec::new();
         for cell in Cell::all() {
-            let neighbours = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, y)| cell.step(x, y));
-            let hits = neighbours
-                .iter()
-                .flatten()
-                .filter(|cell| bursts.contains(cell))
-                .count();
-            match (self.grid[cell], hits) {
+            match (self.grid[cell], cell.hits(bursts)) {
                 (Some(Disc::Solid), 2..) | (Some(Disc::Cracked), 1..) => opened.push(cell),
                 (Some(Disc::Solid), 1) => self.grid[cell] = Some(Disc::Cracked),
                 _ => {}

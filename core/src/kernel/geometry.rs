@@ -24,6 +24,11 @@ pub(crate) fn mirror(plane: u64) -> u64 {
     plane.swap_bytes() >> 8
 }
 
+/// Whether the discs are all on the board, and none is over a gap.
+pub(crate) fn is_stacked(filled: u64) -> bool {
+    filled & !CELLS == 0 && filled & (filled + FLOOR) == 0
+}
+
 /// Element k holds the cells that lie in a row run of more than k discs.
 #[inline(always)]
 pub(super) fn runs_over<L: Lanes>(filled: L) -> [L; 7] {

@@ -3,7 +3,7 @@
 
 use super::digits::Digits;
 use super::dispatch::{Kernel, Routine};
-use super::geometry::{CELLS, FLOOR, TOP, hits, lift};
+use super::geometry::{CELLS, FLOOR, TOP, hits, is_stacked, lift};
 use super::lanes::{Lanes, MAX_LANES};
 use crate::hash::hash_words;
 use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
@@ -42,8 +42,7 @@ impl KnownBoard {
     pub fn checked(planes: [u64; PLANES]) -> Option<Self> {
         let [ones, twos, fours, gray, solid] = planes;
         let filled = Self(planes).filled();
-        let is_sound = filled & !CELLS == 0
-            && filled & (filled + FLOOR) == 0
+        let is_sound = is_stacked(filled)
             && (gray & !filled) | (solid & !gray) == 0
             && Digits([ones, twos, fours, gray]).bursts(filled) == 0;
         is_sound.then_some(Self(planes))

@@ -27,7 +27,7 @@ pub(crate) use cascade::{Cascade, DropRequest, Falling, Keep, Outcome};
 pub(crate) use digits::Digits;
 pub(crate) use dispatch::Routine;
 pub use dispatch::{Kernel, NoSuchKernel};
-pub(crate) use geometry::{CELLS, FLOOR, hits, mirror};
+pub(crate) use geometry::{CELLS, FLOOR, hits, is_stacked, mirror};
 pub use known::{KnownBoard, KnownDrop, KnownPlayer, Tally};
 pub(crate) use lanes::Lanes;
 pub use planes::Planes;

@@ -1,6 +1,6 @@
 //! A board whose discs need not be known.
 
-use super::geometry::{CELLS, FLOOR, TOP, bit_of, matches, mirror};
+use super::geometry::{CELLS, TOP, bit_of, is_stacked, matches, mirror};
 use super::lanes::Lanes;
 use crate::hash::hash_words;
 use crate::{Board, Cell, Column, Disc};
@@ -28,9 +28,8 @@ impl Planes {
         let planes = Self(words);
         let filled = planes.filled();
         let numbers = &words[..GRAY];
-        let is_sound = filled & !CELLS == 0
+        let is_sound = is_stacked(filled)
             && filled != CELLS
-            && filled & (filled + FLOOR) == 0
             && words[CRACKED] & !words[GRAY] == 0
             && numbers.iter().all(|plane| plane & words[GRAY] == 0)
             && numbers
@@ -52,6 +51,14 @@ impl Planes {
     /// Whether `column` has room.
     pub fn is_open(&self, column: Column) -> bool {
         self.filled() & 0x40 << (8 * column.index()) == 0
+    }
+
+    /// The columns that have room, left to right.
+    #[inline(always)]
+    pub(crate) fn open_columns(&self) -> impl DoubleEndedIterator<Item = Column> {
+        Column::ALL
+            .into_iter()
+            .filter(|&column| self.is_open(column))
     }
 
     /// Whether that many more drops fit under the top row, so that a rise can be survived for certain.
@@ -157,7 +164,7 @@ impl From<&Board> for Planes {
         let mut planes = [0; PLANES];
         for cell in Cell::all() {
             if let Some(disc) = board.grid()[cell] {
-                planes[disc.digit() as usize - 1] |= bit_of(cell);
+                planes[plane_of(disc)] |= bit_of(cell);
             }
         }
         planes[GRAY] |= planes[CRACKED];

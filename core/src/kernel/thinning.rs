@@ -1,6 +1,6 @@
 //! Keeps a sample of a growing population small.
 
-use crate::hash::{GOLDEN, fraction, mix};
+use crate::hash::{fraction, next_draw};
 
 /// Leaves about `population` of the items, each of which comes with how many it stands for. One is
 /// likelier to stay the more `weight` it has, and the counts grow so that every expected sum is kept.
@@ -13,8 +13,7 @@ pub(crate) fn thin<T>(
     let total: f64 = items.iter().map(|(item, count)| count * weight(item)).sum();
     let threshold = total / population as f64;
     // One draw and even steps spread the survivors better than a draw for each.
-    *random = random.wrapping_add(GOLDEN);
-    let mut due = fraction(mix(*random));
+    let mut due = fraction(next_draw(random));
     items.retain_mut(|(item, count)| {
         let chance = (*count * weight(item) / threshold).min(1.0);
         *count /= chance;

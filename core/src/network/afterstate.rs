@@ -1,6 +1,6 @@
 //! The board that the network values.
 
-use crate::kernel::{CELLS, FLOOR, Planes, mirror};
+use crate::kernel::{Planes, is_stacked, mirror};
 use crate::{Clock, Mode, Rules};
 
 /// The longest level.
@@ -65,9 +65,7 @@ impl Afterstate {
     /// Accepts [`digits`](Self::digits) from elsewhere, if they are stacks of known kinds.
     pub fn from_digits(digits: [u64; 4], clock: Clock) -> Option<Self> {
         let [a, b, c, d] = digits;
-        let filled = a | b | c | d;
-        let is_sound =
-            filled & !CELLS == 0 && filled & (filled + FLOOR) == 0 && d & (c | a & b) == 0;
+        let is_sound = is_stacked(a | b | c | d) && d & (c | a & b) == 0;
         is_sound.then_some(Self { digits, clock })
     }
 

@@ -64,11 +64,7 @@ impl FromStr for Objective {
 
 impl fmt::Display for Objective {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Average => "average",
-            Self::Points => "points",
-            Self::Game => "game",
-        })
+        self.serialize(f)
     }
 }
 

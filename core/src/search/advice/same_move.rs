@@ -8,9 +8,8 @@ impl Decision {
     /// column and its mirror image are one move.
     pub(crate) fn rivals(&self, best: Column) -> impl DoubleEndedIterator<Item = Column> {
         let mirror = (self.planes == self.planes.mirrored()).then(|| best.mirrored());
-        Column::ALL.into_iter().filter(move |&column| {
-            self.planes.is_open(column) && column != best && Some(column) != mirror
-        })
+        let open = self.planes.open_columns();
+        open.filter(move |&column| column != best && Some(column) != mirror)
     }
 }
 

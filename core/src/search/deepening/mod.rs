@@ -7,7 +7,7 @@ pub(crate) mod standings;
 use crate::search::advice::Findings;
 use crate::search::advice::levels::levels_left;
 use crate::search::deepening::root::Root;
-use crate::search::deepening::schedule::{RaceLimits, RoundEffort, Schedule};
+use crate::search::deepening::schedule::{RoundEffort, Schedule};
 use crate::search::deepening::standings::Standings;
 use crate::search::race::race_entry;
 use crate::search::{
@@ -20,10 +20,7 @@ use crate::{Clock, Column, Mode, Position, SIZE};
 pub struct Deepening {
     goal: Goal,
     clock: Clock,
-    /// The rounds to come, last first.
-    steps: Vec<RoundEffort>,
-    /// `None` if no race follows the rounds.
-    pub(crate) race_limits: Option<RaceLimits>,
+    pub(crate) schedule: Schedule,
     pub(crate) root: Root,
     /// What rollouts found. The lines searched may show more.
     pub(crate) risks: [f64; SIZE],
@@ -34,16 +31,10 @@ impl Deepening {
     pub fn new(position: &Position, settings: &Settings) -> Self {
         let rules = position.rules();
 
-        let Schedule {
-            mut steps,
-            race_limits,
-        } = Schedule::new(position, settings);
-        steps.reverse();
         Self {
             goal: settings.goal(rules),
             clock: position.clock(),
-            steps,
-            race_limits,
+            schedule: Schedule::new(position, settings),
             root: Root::new(position.into(), rules.mode()),
             risks: [0.0; SIZE],
         }
@@ -126,7 +117,7 @@ impl Rounds for Deepening {
 
     fn next_round(&mut self) -> Option<Round> {
         loop {
-            let RoundEffort { depth, budget } = self.steps.pop()?;
+            let RoundEffort { depth, budget } = self.schedule.steps.pop_front()?;
             let is_exact = budget == Budget::EXACT;
             let roots = match is_exact {
                 true => self.root.even_round(depth, budget),
@@ -139,7 +130,7 @@ impl Rounds for Deepening {
                     nodes,
                     columns,
                     is_slight: !is_exact,
-                    may_be_last: self.steps.is_empty(),
+                    may_be_last: self.schedule.steps.is_empty(),
                     span: if is_exact { 0.0..1.0 } else { 0.0..0.0 },
                     budget,
                 });

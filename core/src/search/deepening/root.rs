@@ -32,9 +32,7 @@ impl Root {
 
     /// A round in which every open column is searched alike.
     pub(crate) fn even_round(&self, depth: u32, budget: Budget) -> Vec<(Column, Node)> {
-        let open = Column::ALL
-            .into_iter()
-            .filter(|&column| self.decision.planes.is_open(column));
+        let open = self.decision.planes.open_columns();
         open.map(|column| (column, Node::root(&self.decision, column, depth, budget)))
             .collect()
     }

@@ -1,5 +1,6 @@
 //! The depth and budget of each round under `game`, and the limits of the race that follows.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::Position;
@@ -22,12 +23,6 @@ pub(crate) struct RoundEffort {
     pub(crate) budget: Budget,
 }
 
-impl RoundEffort {
-    fn new(depth: u32, budget: Budget) -> Self {
-        Self { depth, budget }
-    }
-}
-
 /// How long a race goes on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RaceLimits {
@@ -39,8 +34,11 @@ pub(crate) struct RaceLimits {
 }
 
 /// What a search does, in order.
+#[derive(Clone)]
 pub(crate) struct Schedule {
-    pub(crate) steps: Vec<RoundEffort>,
+    /// The rounds to come.
+    pub(crate) steps: VecDeque<RoundEffort>,
+    /// `None` if no race follows the rounds.
     pub(crate) race_limits: Option<RaceLimits>,
 }
 
@@ -74,34 +72,40 @@ impl Schedule {
             effort.min(TOO_LITTLE_TO_RACE)
         };
 
-        let first = RoundEffort::new(1, Budget::LEAST);
-        let deeper = (1..=last.doublings())
-            .map(|at| RoundEffort::new(depth, Budget::doublings_of(at as u8)));
         let race_limits = RaceLimits {
             effort: effort.weight(),
             ends_when_settled: !settings.is_limited(),
             horizon: settings.depth,
         };
         Self {
-            steps: std::iter::once(first).chain(deeper).collect(),
+            steps: doubling_steps(depth, last),
             race_limits: races.then_some(race_limits),
         }
     }
 }
 
 /// With a time, one depth after another. Without, selective rounds give Ctrl-C something to print.
-fn exact_steps(position: &Position, settings: &Settings) -> Vec<RoundEffort> {
+fn exact_steps(position: &Position, settings: &Settings) -> VecDeque<RoundEffort> {
     let last = settings
         .full_width_depth(position.clock())
         .unwrap_or(MAX_DEPTH);
-    let exact = |depth| RoundEffort::new(depth, Budget::EXACT);
-    let mut steps = vec![RoundEffort::new(1, Budget::LEAST)];
-    if settings.time.is_some() {
-        steps.extend((1..=last).map(exact));
-    } else {
-        let most = Budget::for_depth(last).min(TOO_LITTLE_TO_RACE).doublings();
-        steps.extend((1..=most).map(|at| RoundEffort::new(last, Budget::doublings_of(at as u8))));
-        steps.push(exact(last));
-    }
+    let (selective, first_exact) = match settings.time {
+        Some(_) => (Budget::LEAST, 1),
+        None => (Budget::for_depth(last).min(TOO_LITTLE_TO_RACE), last),
+    };
+    let mut steps = doubling_steps(last, selective);
+    steps.extend((first_exact..=last).map(|depth| RoundEffort {
+        depth,
+        budget: Budget::EXACT,
+    }));
     steps
+}
+
+/// One drop, and then rounds of that `depth` whose budget doubles up to `last`.
+fn doubling_steps(depth: u32, last: Budget) -> VecDeque<RoundEffort> {
+    let step = |doublings| RoundEffort {
+        depth: if doublings == 0 { 1 } else { depth },
+        budget: Budget::doublings_of(doublings as u8),
+    };
+    (0..=last.doublings()).map(step).collect()
 }

@@ -108,7 +108,7 @@ pub struct Race {
 impl Race {
     /// A race among the columns that `search` has not ruled out. `None` if it needs none.
     pub fn new(search: &Deepening) -> Option<Self> {
-        let limits = search.race_limits?;
+        let limits = search.schedule.race_limits?;
         let prior = search.standings()?;
         let columns = search.root.columns().map(|(column, ..)| column);
         let mut race = Self {

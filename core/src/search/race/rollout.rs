@@ -171,8 +171,7 @@ impl Rollouts<'_, '_> {
             group.drops += 1;
             group.is_at_risk &= drops_left > 0 && !successor.planes.has_room_for(drops_left);
             if self.is_valued(&group) || (group.is_at_risk && self.block.parts.plays_to_rise) {
-                let mode = self.goal.rules.mode();
-                self.follow(&successor, clock.tick(mode).earliest_alike(mode), &group)?;
+                self.follow(&successor, clock.next_alike(self.goal.rules.mode()), &group)?;
             }
         }
         Ok(())
@@ -262,10 +261,10 @@ impl Rollouts<'_, '_> {
     fn one_ply(&mut self, planes: &Planes, disc: Disc) -> OnePly {
         let lookahead = self.lookahead();
         let (column, points) = lookahead.best(planes, disc);
-        let open = Column::ALL
-            .into_iter()
-            .filter(|&column| planes.is_open(column));
-        let lead = lead(open.map(|column| lookahead.value(disc, column)), points);
+        let values = planes
+            .open_columns()
+            .map(|column| lookahead.value(disc, column));
+        let lead = lead(values, points);
         OnePly {
             disc,
             column,

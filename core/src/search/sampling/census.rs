@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use crate::hash::{GOLDEN, below, mix};
+use crate::hash::{below, next_draw};
 use crate::kernel::thin;
 use crate::search::tree::full_width::{FullWidth, child_budget};
 use crate::search::{Budget, Decision, Goal, Node, Objective};
@@ -44,11 +44,6 @@ impl Level {
             population,
             random: 0,
         }
-    }
-
-    fn draw(&mut self) -> u64 {
-        self.random = self.random.wrapping_add(GOLDEN);
-        mix(self.random)
     }
 
     fn add(&mut self, node: Node, count: f64) {
@@ -100,7 +95,6 @@ pub fn gray_branches(goal: &Goal, decision: &Decision, column: Column) -> f64 {
 }
 
 fn count(goal: &Goal, roots: &[Node], population: usize) -> Count {
-    let mode = goal.rules.mode();
     // Under `average` nobody chooses, so the unknown discs are never looked at.
     let reveals = goal.objective != Objective::Average;
     let mut full_width = FullWidth::new(Kernel::best());
@@ -116,7 +110,7 @@ fn count(goal: &Goal, roots: &[Node], population: usize) -> Count {
             1.0
         };
         for (node, nodes) in level.nodes {
-            let clock = node.clock.tick(mode).earliest_alike(mode);
+            let clock = node.clock.next_alike(goal.rules.mode());
             full_width.survey(goal, &node, BRANCHES, &mut |outcome, outcomes| {
                 has_large_cascade |= outcomes > 1.0;
                 let count = kept * nodes * outcomes;
@@ -141,7 +135,9 @@ fn count(goal: &Goal, roots: &[Node], population: usize) -> Count {
                 let copies = boards.min(7.0).floor();
                 for _ in 0..copies as usize {
                     let shown = match reveals {
-                        true => planes.revealed(|numbers| below(next.draw(), numbers)),
+                        true => {
+                            planes.revealed(|numbers| below(next_draw(&mut next.random), numbers))
+                        }
                         false => planes,
                     };
                     next.add(

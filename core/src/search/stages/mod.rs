@@ -71,7 +71,7 @@ impl Search {
                 let is_late = &|| settings.time.is_some_and(|time| elapsed() > time / 4);
                 plan.risks = risks(searcher, plan.goal(), &position.into(), &columns, is_late);
             }
-            if let Some(limits) = &mut plan.race_limits {
+            if let Some(limits) = &mut plan.schedule.race_limits {
                 // In a game, what a settled choice leaves of its time is saved for a later move.
                 limits.ends_when_settled |= settings.time.is_some() && manager.saves_time();
             }

@@ -65,7 +65,7 @@ impl FullWidth {
         for (index, node) in nodes.iter().enumerate() {
             self.submit(goal, index, node, is_last);
         }
-        let clock = nodes[0].clock.tick(mode).earliest_alike(mode);
+        let clock = nodes[0].clock.next_alike(mode);
         let depth = nodes[0].depth - 1;
         while self.cascade.run() {
             if is_last {

@@ -46,6 +46,21 @@ pub struct Drops<'a> {
     pub budget: f64,
 }
 
+impl Drops<'_> {
+    #[inline(always)]
+    fn request(&self, disc: Disc, budget: f64, seed: u64) -> DropRequest {
+        DropRequest {
+            planes: *self.planes,
+            disc: Falling::Known(disc),
+            column: self.column,
+            rise_is_due: self.clock.rise_is_due(),
+            budget,
+            seed,
+            shares_samples: true,
+        }
+    }
+}
+
 impl Lookahead {
     /// A look-ahead that runs on `kernel`.
     pub fn new(kernel: Kernel) -> Self {
@@ -73,31 +88,16 @@ impl Lookahead {
         drops: &Drops<'_>,
         seed: u64,
     ) {
-        let &Drops {
-            planes,
-            clock,
-            mode,
-            discs,
-            column,
-            budget,
-        } = drops;
-        self.cascade.restart(mode, Keep::Boards);
-        for &disc in discs {
-            self.cascade.submit(DropRequest {
-                planes: *planes,
-                disc: Falling::Known(disc),
-                column,
-                rise_is_due: clock.rise_is_due(),
-                budget,
-                seed: mix(seed.wrapping_add(disc.digit().into())),
-                shares_samples: true,
-            });
+        self.cascade.restart(drops.mode, Keep::Boards);
+        for &disc in drops.discs {
+            let seed = mix(seed.wrapping_add(disc.digit().into()));
+            self.cascade.submit(drops.request(disc, drops.budget, seed));
         }
         self.successors.clear();
         self.afterstates.clear();
         self.sums = [Sum::ZERO; 64];
         self.is_sampled = false;
-        let next = clock.tick(mode).earliest_alike(mode);
+        let next = drops.clock.next_alike(drops.mode);
         while self.cascade.run() {
             self.kernel.compiled_for(
                 #[inline(always)]
@@ -210,15 +210,8 @@ impl Lookahead {
     /// after it unless the game is over.
     pub fn sample(&mut self, drops: &Drops<'_>, seed: u64) -> (u32, Option<Planes>) {
         self.cascade.restart(drops.mode, Keep::Boards);
-        self.cascade.submit(DropRequest {
-            planes: *drops.planes,
-            disc: Falling::Known(drops.discs[0]),
-            column: drops.column,
-            rise_is_due: drops.clock.rise_is_due(),
-            budget: 1.0,
-            seed,
-            shares_samples: true,
-        });
+        self.cascade
+            .submit(drops.request(drops.discs[0], 1.0, seed));
         self.cascade.run();
         let outcome = self
             .cascade

@@ -107,7 +107,7 @@ impl Selective {
         let mut edges = Vec::new();
         if node.depth > 1 {
             let budgets = self.budgets(goal, node);
-            let clock = node.clock.tick(mode).earliest_alike(mode);
+            let clock = node.clock.next_alike(mode);
             for index in 0..self.lookahead.successors.len() {
                 let Successor {
                     slot,

@@ -1,8 +1,8 @@
 //! Where the values of a batch of nodes are added up.
 
+use crate::Disc;
 use crate::search::tree::value::{Sum, slot};
 use crate::search::{Goal, Node, Objective, Value};
-use crate::{Column, Disc};
 
 const DISCS: usize = Disc::DROPPABLE.len();
 
@@ -117,10 +117,7 @@ impl SumTable {
     fn best_sums(&self, index: usize, node: &Node) -> [Sum; DISCS] {
         let mut points = [i64::MIN; DISCS];
         let mut game_overs = [0; DISCS];
-        let open = Column::ALL
-            .into_iter()
-            .filter(|&column| node.planes.is_open(column));
-        for column in open {
+        for column in node.planes.open_columns() {
             let first = self.place(index, slot(Disc::DROPPABLE[0], column.index()));
             let gains = &self.points[first..first + DISCS];
             let risks = self
