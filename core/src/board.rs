@@ -5,8 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use crate::notation::{ReadError, read_grid};
-use crate::{Cell, Column, Disc, SIZE};
+use crate::{Cell, Column, Disc, ReadError, SIZE};
 
 /// Any arrangement of discs, such as one in mid-cascade or half typed. In JSON it is 49 digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -16,11 +15,6 @@ pub struct Grid([Option<Disc>; SIZE * SIZE]);
 impl Grid {
     /// No discs at all.
     pub const EMPTY: Self = Self([None; SIZE * SIZE]);
-
-    /// Like [`Board::read`], without asking whether the discs are at rest.
-    pub fn read(text: &str) -> Result<(Self, Vec<usize>), ReadError> {
-        read_grid(text)
-    }
 
     /// The 49-digit form, top row first.
     pub fn digits(&self) -> String {
@@ -87,7 +81,7 @@ impl TryFrom<String> for Grid {
     type Error = ReadError;
 
     fn try_from(text: String) -> Result<Self, ReadError> {
-        read_grid(&text).map(|(grid, _)| grid)
+        Self::read(&text).map(|(grid, _)| grid)
     }
 }
 

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use crate::hash::{below, fraction, hash_words, mix};
 use crate::turn::Hidden;
 use crate::{
-    Board, Cell, Clock, Column, DealtDisc, Disc, Ending, FullColumn, Number, Opening, Position,
-    Rules, SIZE, Sequence, Turn,
+    Board, Cell, Clock, Column, DealtDisc, Disc, Ending, FullColumn, Number, Opening, Place,
+    Position, Rules, SIZE, Sequence, Turn,
 };
 
 /// A Hardcore game written out in advance, in drop7-bench's `drop7-scripted-round-v1` format.
@@ -171,13 +171,12 @@ impl Game {
         Position::new(self.board, disc.into(), clock, rules).ok()
     }
 
-    /// Goes on with another `deal` of the same levels, in which the board's grays hide `hidden`.
-    pub(crate) fn redeal(&mut self, deal: Sequence, hidden: impl Fn(Cell) -> Option<Number>) {
-        self.deal = Deal::Known(deal.into());
-        for cell in Cell::all() {
-            let own = &mut self.hidden.board[cell.index()];
-            *own = own.and(hidden(cell));
+    /// Goes on with another `deal` of the same levels, in which the board's discs have these places.
+    pub(crate) fn redeal(&mut self, deal: Sequence, place_of: impl Fn(Cell) -> Option<Place>) {
+        for (cell, hidden) in Cell::all().zip(&mut self.hidden.board) {
+            *hidden = hidden.and_then(|_| deal.number_at(place_of(cell)?));
         }
+        self.deal = Deal::Known(deal.into());
         self.position = self
             .position
             .and_then(|old| self.deal_next(old.clock(), old.rules()));

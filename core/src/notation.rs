@@ -58,9 +58,11 @@ pub enum Slip {
     Unrest(Unrest),
 }
 
-/// Reads the discs without asking whether they are at rest.
-pub(crate) fn read_grid(text: &str) -> Result<(Grid, Vec<usize>), ReadError> {
-    read_rows(text).map(|(grid, block)| (grid, block.skipped))
+impl Grid {
+    /// Like [`Board::read`], without asking whether the discs are at rest.
+    pub fn read(text: &str) -> Result<(Self, Vec<usize>), ReadError> {
+        read_rows(text).map(|(grid, block)| (grid, block.skipped))
+    }
 }
 
 /// The 49 digits that programs write, which come by the million and need no guessing.

@@ -174,10 +174,8 @@ impl TracedGame {
 
     /// The same game as if `deal` had been dealt, which may differ only in numbers not yet shown.
     fn redealt(&self, deal: Sequence) -> Self {
-        let hidden = |cell| deal.number_at(self.place(cell)?);
-        let hidden = Vec::from_iter(Cell::all().map(hidden));
         let mut other = self.clone();
-        other.game.redeal(deal, |cell| hidden[cell.index()]);
+        other.game.redeal(deal, |cell| self.place(cell));
         other
     }
 

@@ -9,11 +9,11 @@ use crate::search::advice::levels::levels_left;
 use crate::search::deepening::root::Root;
 use crate::search::deepening::schedule::{RoundEffort, Schedule};
 use crate::search::deepening::standings::Standings;
-use crate::search::race::race_entry;
+use crate::search::race::RACE_ENTRY;
 use crate::search::{
     Advice, Budget, ColumnAdvice, Goal, Node, Objective, Race, Round, Rounds, Settings, Value,
 };
-use crate::{Clock, Column, Mode, Position, SIZE};
+use crate::{Clock, Column, Position, SIZE};
 
 /// Hands out rounds under `game`.
 #[derive(Clone)]
@@ -40,14 +40,6 @@ impl Deepening {
         }
     }
 
-    pub(crate) fn mode(&self) -> Mode {
-        self.goal.rules.mode()
-    }
-
-    pub(crate) fn standings(&self) -> Option<Standings> {
-        Standings::of_search(&self.root, self.mode())
-    }
-
     pub(crate) fn is_settled(&self, standings: &Standings) -> bool {
         let gain = self.goal.gain();
         let mut gaps = self
@@ -61,7 +53,7 @@ impl Deepening {
     fn is_close(&self, standings: &Standings) -> bool {
         self.root.columns().any(|(column, ..)| {
             let gap = standings.gap(column).points;
-            gap > 0.0 && gap <= race_entry(self.mode())
+            gap > 0.0 && gap <= RACE_ENTRY * self.root.typical_error
         })
     }
 
@@ -145,7 +137,7 @@ impl Rounds for Deepening {
     }
 
     fn advice(&self) -> Option<Advice> {
-        Some(self.game_advice(&self.standings()?, [(0, None); SIZE], 0))
+        Some(self.game_advice(&Standings::of_search(&self.root)?, [(0, None); SIZE], 0))
     }
 
     fn contest(&self) -> f64 {

@@ -14,7 +14,8 @@ const HALVING_DOUBLINGS: f64 = 4.0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Root {
     pub(crate) decision: Decision,
-    mode: Mode,
+    /// The mode's [`typical_error`].
+    pub(crate) typical_error: f64,
     /// The budget of the latest round.
     budget: Budget,
     searched: [Option<(Node, Value)>; SIZE],
@@ -24,7 +25,7 @@ impl Root {
     pub(crate) fn new(decision: Decision, mode: Mode) -> Self {
         Self {
             decision,
-            mode,
+            typical_error: typical_error(mode),
             budget: Budget::LEAST,
             searched: [None; SIZE],
         }
@@ -97,7 +98,7 @@ impl Root {
     /// How many points behind the best a column has a quarter of its interest. It narrows as the
     /// values' errors do, and starts wide because the rare large ones cost the most.
     fn tolerance(&self, budget: Budget) -> f64 {
-        FIRST_TOLERANCE * typical_error(self.mode) * HALVING_DOUBLINGS
+        FIRST_TOLERANCE * self.typical_error * HALVING_DOUBLINGS
             / (HALVING_DOUBLINGS + f64::from(budget.doublings()))
     }
 }

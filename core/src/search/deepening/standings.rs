@@ -2,9 +2,9 @@
 
 use crate::search::advice::same_move::are_twins;
 use crate::search::deepening::root::Root;
-use crate::search::tree::selective::typical_error;
+
 use crate::search::{Budget, Node};
-use crate::{Column, Mode, SIZE};
+use crate::{Column, SIZE};
 
 /// A figure in points, with its standard error.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,7 +33,7 @@ pub(crate) struct Standings {
 
 impl Standings {
     /// The search's view, once it has had a round.
-    pub(crate) fn of_search(root: &Root, mode: Mode) -> Option<Self> {
+    pub(crate) fn of_search(root: &Root) -> Option<Self> {
         let (leader, leader_points) = root.best()?;
         let (leader_node, _) = root.searched(leader)?;
         let mut standings = Self {
@@ -49,7 +49,7 @@ impl Standings {
                 Some((twin, ..)) => standings.compare(column, twin, Gap::default()),
                 None => {
                     let points = leader_points - value.points();
-                    let std_error = search_error([&leader_node, &node], points, mode);
+                    let std_error = search_error([&leader_node, &node], points, root.typical_error);
                     standings.compare(column, leader, Gap { points, std_error });
                 }
             }
@@ -109,7 +109,7 @@ pub(crate) fn combined(first: f64, second: f64) -> f64 {
     (first * first + second * second).sqrt()
 }
 
-/// Of a [one-ply gap's error](typical_error), the part that no budget takes away, and the part that
+/// Of a [one-ply gap's error](Root::typical_error), the part that no budget takes away, and the part that
 /// falls as the root of the budget. These and the next are fitted to `tests/data/close-calls.tsv`.
 const LASTING_ERROR: f64 = 0.17;
 const PASSING_ERROR: f64 = 0.55;
@@ -118,13 +118,13 @@ const PASSING_ERROR: f64 = 0.55;
 const ERROR_A_POINT: f64 = 0.3;
 
 /// The standard error of a gap that the search found between two nodes.
-fn search_error(nodes: [&Node; 2], gap: f64, mode: Mode) -> f64 {
+fn search_error(nodes: [&Node; 2], gap: f64, typical_error: f64) -> f64 {
     let [first, second] = nodes.map(|node| {
         // A depth limit leaves the rest of a budget unspent.
         let spent = node.budget.min(Budget::for_depth(node.depth.into()));
         LASTING_ERROR + PASSING_ERROR / spent.weight().sqrt()
     });
-    let noise = typical_error(mode) * combined(first, second) * std::f64::consts::FRAC_1_SQRT_2;
-    let neglect = ERROR_A_POINT * (gap - typical_error(mode)).max(0.0);
-    combined(noise, neglect.min(2.0 * typical_error(mode)))
+    let noise = typical_error * combined(first, second) * std::f64::consts::FRAC_1_SQRT_2;
+    let neglect = ERROR_A_POINT * (gap - typical_error).max(0.0);
+    combined(noise, neglect.min(2.0 * typical_error))
 }

@@ -17,21 +17,20 @@ use crate::search::deepening::schedule::RaceLimits;
 use crate::search::deepening::standings::{Gap, Standings, combined};
 use crate::search::race::passes::{BLOCKS_A_PASS, RacePass};
 use crate::search::race::samples::{PassSums, Samples};
-use crate::search::tree::selective::typical_error;
 use crate::search::{Advice, Block, BlockSums, Deepening};
-use crate::{Column, Mode, SIZE};
+use crate::{Column, SIZE};
 
 /// How readily a race gives up on a column. The errors have long tails, and a race that was given
 /// an effort can afford to look into them.
 struct Patience {
-    /// It enters if the search has it within this many of a [one-ply gap's errors](typical_error).
+    /// It enters if the search has it within this many of a one-ply gap's typical errors.
     entry: f64,
     /// It is dropped once it is this many standard errors behind.
     exit: f64,
 }
 
 const UNTIL_SETTLED: Patience = Patience {
-    entry: 0.9,
+    entry: RACE_ENTRY,
     exit: 2.5,
 };
 const WHOLE_EFFORT: Patience = Patience {
@@ -39,10 +38,8 @@ const WHOLE_EFFORT: Patience = Patience {
     exit: 4.0,
 };
 
-/// A column that the search has within this many points of the best is raced by default.
-pub(crate) fn race_entry(mode: Mode) -> f64 {
-    UNTIL_SETTLED.entry * typical_error(mode)
-}
+/// A column that the search has within this many typical errors of the best is raced by default.
+pub(crate) const RACE_ENTRY: f64 = 0.9;
 
 /// One pass says too little of its own error to settle a choice.
 const LEAST_PASSES: u64 = 2;
@@ -92,8 +89,7 @@ pub struct Race {
     /// boards, and there the search's error and the rollouts' drift are greater too.
     volatility: f64,
     /// What the rollouts have shown of each column: how far they looked, and its risk.
-    horizons: [u32; SIZE],
-    risks: [Option<f64>; SIZE],
+    shown: [(u32, Option<f64>); SIZE],
     /// The passes decided, and what they took.
     decided: u64,
     effort: f64,
@@ -109,7 +105,7 @@ impl Race {
     /// A race among the columns that `search` has not ruled out. `None` if it needs none.
     pub fn new(search: &Deepening) -> Option<Self> {
         let limits = search.schedule.race_limits?;
-        let prior = search.standings()?;
+        let prior = Standings::of_search(&search.root)?;
         let columns = search.root.columns().map(|(column, ..)| column);
         let mut race = Self {
             search: search.clone(),
@@ -119,8 +115,7 @@ impl Race {
             runners: columns.filter(|&column| !prior.is_twin(column)).collect(),
             samples: Samples::default(),
             volatility: 1.0,
-            horizons: [0; SIZE],
-            risks: [None; SIZE],
+            shown: [(0, None); SIZE],
             decided: 0,
             effort: 0.0,
             rollouts: 0,
@@ -128,7 +123,7 @@ impl Race {
             open_effort: 0.0,
             waiting: VecDeque::new(),
         };
-        let entry = race.patience().entry * typical_error(search.mode());
+        let entry = race.patience().entry * search.root.typical_error;
         race.keep_within(entry, |gap| gap.points);
         (!race.is_over()).then_some(race)
     }
@@ -188,12 +183,9 @@ impl Race {
 
     /// The advice as of the last pass decided.
     pub fn advice(&self) -> Advice {
-        let found = Column::ALL.map(|column| {
-            let at = self.standings.original(column).index();
-            (self.horizons[at], self.risks[at])
-        });
+        let shown = Column::ALL.map(|column| self.shown[self.standings.original(column).index()]);
         self.search
-            .game_advice(&self.standings, found, self.rollouts)
+            .game_advice(&self.standings, shown, self.rollouts)
     }
 
     fn can_afford_a_pass(&self) -> bool {
@@ -239,12 +231,12 @@ impl Race {
         let first_horizon = RacePass::new(0, self.limits.horizon).horizon();
         let sees_the_rise = self.search.root.decision.clock.drops_left() <= first_horizon;
         for &column in &self.runners {
-            self.horizons[column.index()] = pass.horizon();
-            self.risks[column.index()] = sees_the_rise.then(|| self.samples.risk(column));
+            let risk = sees_the_rise.then(|| self.samples.risk(column));
+            self.shown[column.index()] = (pass.horizon(), risk);
         }
         if pass.has_first_style() {
             let a_pass = self.samples.usual_error(&self.runners) * (self.decided as f64).sqrt();
-            let usual = USUAL_PASS_ERROR * typical_error(self.search.mode());
+            let usual = USUAL_PASS_ERROR * self.search.root.typical_error;
             self.volatility = LEAST_VOLATILITY.max(a_pass / usual);
         }
         self.correct_standings();
@@ -254,7 +246,7 @@ impl Race {
     /// Moves each runner's value from the search's toward its rollouts', by as much as their errors
     /// warrant. The two err in different ways, so together they are better than either.
     fn correct_standings(&mut self) {
-        let scale = self.volatility * typical_error(self.search.mode());
+        let scale = self.volatility * self.search.root.typical_error;
         let search_error = SEARCH_ERROR * scale;
         let drift = self.samples.drift() * scale;
         let rollout_error = combined(self.samples.usual_error(&self.runners), drift);

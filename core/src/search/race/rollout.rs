@@ -59,7 +59,6 @@ enum Draw {
 /// The best column for a disc, looking one drop ahead.
 #[derive(Clone, Copy)]
 struct OnePly {
-    disc: Disc,
     column: Column,
     points: f64,
     lead: f64,
@@ -242,7 +241,7 @@ impl Rollouts<'_, '_> {
             let correction = mean - lookahead.estimate(network, &planes, clock);
             self.sums.points += self.size(group) * correction;
         }
-        for (choice, (_, group)) in choices.into_iter().zip(dealt) {
+        for (choice, (disc, group)) in choices.into_iter().zip(dealt) {
             if is_valued {
                 // `drop_disc` puts the value of the column played in its place.
                 self.sums.points -= self.size(&group) * choice.points;
@@ -250,7 +249,7 @@ impl Rollouts<'_, '_> {
             let decision = Decision {
                 planes,
                 clock,
-                disc: choice.disc,
+                disc,
             };
             let column = self.choose(decision, choice, &group)?;
             self.drop_disc(&decision, column, &group)?;
@@ -266,7 +265,6 @@ impl Rollouts<'_, '_> {
             .map(|column| lookahead.value(disc, column));
         let lead = lead(values, points);
         OnePly {
-            disc,
             column,
             points,
             lead,

@@ -9,8 +9,8 @@ pub(crate) struct OpenRound {
     split: Option<Split>,
     handed_out: usize,
     leaf_values: Vec<Option<Value>>,
-    /// Guesses at the unfinished leaves, once they have been tried.
-    guesses: Option<Option<Guesses>>,
+    /// Guesses at the unfinished leaves, once they have been made.
+    guesses: Option<Guesses>,
 }
 
 impl OpenRound {
@@ -61,17 +61,17 @@ impl OpenRound {
     }
 
     pub(crate) fn guess(&mut self, searcher: &mut Searcher) {
-        self.guesses
-            .get_or_insert_with(|| self.split.as_ref()?.guesses(searcher));
+        if let (Some(split), None) = (&self.split, &self.guesses) {
+            self.guesses = split.guesses(searcher);
+        }
     }
 
     /// What is known of each of the round's nodes.
     pub(crate) fn readings(&self) -> Vec<NodeProgress> {
-        let guesses = self.guesses.as_ref().and_then(Option::as_ref);
         let reading =
             |value: &Option<Value>| value.map_or(NodeProgress::Waiting, NodeProgress::Done);
         match &self.split {
-            Some(split) => split.readings(&self.leaf_values, guesses),
+            Some(split) => split.readings(&self.leaf_values, self.guesses.as_ref()),
             None => self.leaf_values.iter().map(reading).collect(),
         }
     }

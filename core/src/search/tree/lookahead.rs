@@ -1,5 +1,7 @@
 //! One drop of look-ahead with the network at the horizon.
 
+use std::cmp::Reverse;
+
 use crate::hash::mix;
 use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Planes, even_reveals};
 use crate::network::{Afterstate, Evaluator, Network};
@@ -224,7 +226,8 @@ impl Lookahead {
         )
     }
 
-    /// The evaluated column that is best for `disc`, and its value.
+    /// The evaluated column that is best for `disc`, and its value. More points are better, and then
+    /// less risk.
     pub fn best(&self, planes: &Planes, disc: Disc) -> (Column, f64) {
         let open = Column::CENTRE_FIRST
             .into_iter()
@@ -232,7 +235,7 @@ impl Lookahead {
             .filter(|&column| planes.is_open(column));
         let valued = open.map(|column| (column, self.sums[slot(disc, column.index())]));
         let (column, sum) = valued
-            .max_by_key(|&(_, sum)| sum)
+            .max_by_key(|(_, sum)| (sum.points, Reverse(sum.game_over)))
             .expect("the game is not over");
         (column, sum.points())
     }

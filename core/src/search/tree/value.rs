@@ -1,6 +1,5 @@
 //! Values, and sums of them that come out the same in any order.
 
-use std::cmp::Ordering;
 use std::ops::AddAssign;
 
 use crate::Disc;
@@ -55,7 +54,7 @@ impl Value {
 }
 
 /// A weighted sum in fixed point. Integers add up the same in any order; floats do not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Sum {
     pub(crate) points: i64,
     pub(crate) game_over: i64,
@@ -115,21 +114,6 @@ impl AddAssign for Sum {
     fn add_assign(&mut self, other: Self) {
         self.points += other.points;
         self.game_over += other.game_over;
-    }
-}
-
-/// More points are better, and then less risk.
-impl Ord for Sum {
-    #[inline(always)]
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.points, other.game_over).cmp(&(other.points, self.game_over))
-    }
-}
-
-impl PartialOrd for Sum {
-    #[inline(always)]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
     }
 }
 
