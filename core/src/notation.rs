@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use drop7_text::grid::{self, Block, Format, is_empty_sign};
 
-use crate::{Board, Cell, Disc, Grid, SIZE, Unrest};
+use crate::{Board, Cell, Column, Disc, Grid, SIZE, Unrest};
 
 /// The most text that is read as a board.
 pub const MAX_BOARD_BYTES: usize = 64 * 1024;
@@ -98,14 +98,8 @@ fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
         "-1" => minus_is_empty.then_some(None),
         _ => read_sign(sign),
     };
-    let first_cell = (SIZE * SIZE).checked_sub(rows.len() * SIZE);
     let mut grid = Grid::EMPTY;
     for (y, row) in rows.iter().enumerate() {
-        let cell = |x: usize| {
-            Cell::all()
-                .nth(first_cell? + y * SIZE + x)
-                .filter(|_| x < SIZE)
-        };
         let slip = |x: usize, slip| ReadError::Slip {
             row: y + 1,
             column: x + 1,
@@ -117,7 +111,7 @@ fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
                 _ => Slip::Sign(sign.chars().take(12).collect()),
             };
             let disc = read_sign(sign).ok_or_else(|| slip(x, why()))?;
-            if let Some(cell) = cell(x) {
+            if let Some(cell) = Cell::new(Column::ALL[x], rows.len() - 1 - y) {
                 grid[cell] = disc;
             }
         }
@@ -135,13 +129,10 @@ fn read_rows(text: &str) -> Result<(Grid, Block), ReadError> {
 fn read_sign(sign: &str) -> Option<Option<Disc>> {
     let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(sign));
     match sign.as_bytes() {
-        [b'0'] => Some(None),
         _ if is_empty_sign(sign) => Some(None),
-        _ if is_any(&["gray", "grey", "solid"]) => Some(Some(Disc::Solid)),
-        _ if is_any(&["cracked"]) => Some(Some(Disc::Cracked)),
-        [b'X' | b'x' | b'#'] => Some(Some(Disc::Solid)),
-        [b'*'] => Some(Some(Disc::Cracked)),
-        [digit @ b'1'..=b'9'] => Some(Disc::from_digit(u32::from(digit - b'0'))),
+        _ if is_any(&["x", "#", "gray", "grey", "solid"]) => Some(Some(Disc::Solid)),
+        _ if is_any(&["*", "cracked"]) => Some(Some(Disc::Cracked)),
+        [digit @ b'0'..=b'9'] => Some(Disc::from_digit(u32::from(digit - b'0'))),
         _ => None,
     }
 }

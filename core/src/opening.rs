@@ -39,8 +39,10 @@ impl Opening {
             let mut grid = board.0;
             if let Some(cell) = grid.landing(column).filter(|cell| cell.floor() < TALLEST) {
                 grid[cell] = Some(Disc::Numbered(number));
-                (board, placed) =
-                    Board::try_from(grid).map_or((board, placed), |at_rest| (at_rest, placed + 1));
+                if let Ok(at_rest) = Board::try_from(grid) {
+                    board = at_rest;
+                    placed += 1;
+                }
             }
             if placed == discs {
                 break;

@@ -73,8 +73,8 @@ pub fn outcomes(
                 for side in [bursting, !bursting] {
                     let mut branch = outcome.clone();
                     branch.opened[gray] &= side;
-                    let [before, after] =
-                        [&outcome, &branch].map(|own| own.opened[gray].count_ones());
+                    let before = outcome.opened[gray].count_ones();
+                    let after = branch.opened[gray].count_ones();
                     branch.chance *= f64::from(after) / f64::from(before);
                     queue.push((branch.chance.to_bits(), branches.len()));
                     branches.push(Some(branch));
@@ -167,20 +167,18 @@ impl Outcome {
                     face: Face::Known(Disc::Solid),
                     origin: None,
                 };
-                self.columns
-                    .iter_mut()
-                    .for_each(|column| column.insert(0, gray));
+                for column in &mut self.columns {
+                    column.insert(0, gray);
+                }
                 self.points += level_bonus;
                 self.rise_is_due = false;
             } else {
                 self.is_fatal =
                     self.rise_is_due || self.columns.iter().all(|column| column.len() == SIZE);
-                let is_wanted = target.is_none_or(|target| self.numbers_for(target).is_some());
-                return if is_wanted {
-                    Resolution::Over
-                } else {
-                    Resolution::OffTarget
-                };
+                if target.is_none_or(|target| self.numbers_for(target).is_some()) {
+                    return Resolution::Over;
+                }
+                break;
             }
         }
         Resolution::OffTarget
@@ -213,7 +211,9 @@ impl Outcome {
                     .origin,
             );
         }
-        self.points += CLEAR_BONUS * u32::from(self.columns.iter().all(Vec::is_empty));
+        if self.columns.iter().all(Vec::is_empty) {
+            self.points += CLEAR_BONUS;
+        }
     }
 
     /// Discs only leave a column or lose their cover, so each of the target's columns must be
@@ -232,8 +232,9 @@ impl Outcome {
                     .all(|wanted| {
                         faces.any(|face| match (face, wanted) {
                             (Face::Known(Disc::Solid), _)
-                            | (Face::Known(Disc::Cracked), Disc::Cracked) => true,
-                            (Face::Known(Disc::Cracked), Disc::Numbered(_)) => true,
+                            | (Face::Known(Disc::Cracked), Disc::Cracked | Disc::Numbered(_)) => {
+                                true
+                            }
                             (_, Disc::Numbered(number)) => {
                                 self.numbers(face) & bit(number.get()) != 0
                             }

@@ -154,11 +154,9 @@ impl Play<'_> {
         self.record(Event::Drop { cell }, 0);
         self.cascade()?;
         if position.clock().rise_is_due() {
-            if Column::ALL
-                .iter()
-                .any(|&column| self.grid.landing(column).is_none())
-            {
-                return Ok(Ending::GameOver(Board(self.grid)));
+            let board = Board(self.grid);
+            if board.open_columns().count() < SIZE {
+                return Ok(Ending::GameOver(board));
             }
             self.rise();
             self.record(Event::Rise, position.rules().mode().level_bonus());

@@ -145,14 +145,12 @@ impl KnownPlayer {
 
     /// A player that runs on `kernel`.
     pub fn new(kernel: Kernel) -> Self {
-        let under_way = Box::new([[0; QUEUE]; WORDS]);
-        let finished = Box::new([[0; QUEUE]; WORDS]);
         Self {
             kernel,
             boards: [[0; CHUNK]; PLANES],
             columns: [0; CHUNK],
-            under_way,
-            finished,
+            under_way: Box::new([[0; QUEUE]; WORDS]),
+            finished: Box::new([[0; QUEUE]; WORDS]),
         }
     }
 

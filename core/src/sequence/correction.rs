@@ -244,7 +244,9 @@ impl Inquiry<'_> {
         first: usize,
     ) -> Option<Vec<Correction>> {
         self.trials += 1;
-        (self.trials <= MOST_TRIALS).then_some(())?;
+        if self.trials > MOST_TRIALS {
+            return None;
+        }
         let mut traced = self.start.redealt(self.deal.corrected(given)?);
         let shown = traced.play(columns)?;
         if traced.game.position().is_some_and(self.is_seen) {

@@ -106,11 +106,9 @@ impl Sequence {
         let mut rows = Vec::from_iter(self.levels.iter().map(|&(_, row)| row));
         shuffle(&mut other.discs, crate::hash::mix(seed));
         shuffle(rows.as_flattened_mut(), crate::hash::mix(!seed));
-        other
-            .levels
-            .iter_mut()
-            .zip(rows)
-            .for_each(|(level, row)| level.1 = row);
+        for (level, row) in other.levels.iter_mut().zip(rows) {
+            level.1 = row;
+        }
         other
     }
 }

@@ -106,9 +106,10 @@ impl Findings {
         if advice.verdict == Verdict::Lost {
             advice.settled = true;
             // Under `game` the errors are of the network's view of a future that there will not be.
-            let columns = advice.columns.iter_mut();
-            for column in columns.filter(|_| self.objective == Objective::Game) {
-                column.std_error = column.value.map(|_| 0.0);
+            if self.objective == Objective::Game {
+                for column in &mut advice.columns {
+                    column.std_error = column.value.map(|_| 0.0);
+                }
             }
         }
         advice
@@ -121,11 +122,10 @@ impl Advice {
 
     /// The other columns that will do as well as the best, if the verdict is [`Verdict::Tied`].
     pub fn ties(&self) -> impl Iterator<Item = Column> {
-        let objective = self.objective;
         let will_do = move |&(_, gap, error): &(Column, f64, f64)| {
             self.verdict == Verdict::Tied
-                && (gap <= objective.tie()
-                    || !objective.is_settled(gap, error)
+                && (gap <= self.objective.tie()
+                    || !self.objective.is_settled(gap, error)
                     || Some(gap) == self.margin)
         };
         self.gaps().filter(will_do).map(|(column, ..)| column)

@@ -33,24 +33,16 @@ pub enum Verdict {
 impl Verdict {
     /// Reads every field of `advice` but its verdict.
     pub(crate) fn of(advice: &Advice) -> Self {
-        let tie = advice.objective.tie();
-        let Some(margin) = advice.margin else {
-            return if advice.is_lost() {
-                Self::Lost
-            } else {
-                Self::OnlyMove
-            };
-        };
         let is_clear = advice
             .gaps()
             .all(|(_, gap, error)| gap >= CLEAR_ERRORS * error);
-        match advice.settled {
+        match advice.margin {
             _ if advice.is_lost() => Self::Lost,
-            false if is_worth_more_time(advice) => Self::Open,
-            false => Self::Tied,
-            true if margin <= tie => Self::Tied,
-            true if is_clear => Self::Clear,
-            true => Self::Likely,
+            None => Self::OnlyMove,
+            _ if !advice.settled && is_worth_more_time(advice) => Self::Open,
+            Some(margin) if !advice.settled || margin <= advice.objective.tie() => Self::Tied,
+            _ if is_clear => Self::Clear,
+            _ => Self::Likely,
         }
     }
 }

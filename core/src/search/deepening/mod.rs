@@ -115,7 +115,7 @@ impl Rounds for Deepening {
                 true => self.root.even_round(depth, budget),
                 false => self.root.selective_round(depth, budget),
             };
-            let (columns, nodes): (Vec<Column>, Vec<Node>) = roots.into_iter().unzip();
+            let (columns, nodes): (_, Vec<Node>) = roots.into_iter().unzip();
             if let Some(depth) = nodes.iter().map(|node| node.depth.into()).max() {
                 return Some(Round {
                     depth,

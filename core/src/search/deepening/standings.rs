@@ -81,25 +81,22 @@ impl Standings {
 
     /// The column that stands for `column`: itself, unless it is a [twin](Self::is_twin).
     pub(crate) fn original(&self, column: Column) -> Column {
-        let twin = self.comparisons[column.index()].filter(|_| self.is_twin(column));
-        twin.map_or(column, |twin| twin.rival)
+        match self.comparisons[column.index()] {
+            Some(link) if self.is_twin(column) => link.rival,
+            _ => column,
+        }
     }
 
     /// How far an open column is behind the leader.
     pub(crate) fn gap(&self, column: Column) -> Gap {
-        let Some(Link {
-            rival,
-            rival_points,
-            gap,
-        }) = self.comparisons[column.index()]
-        else {
+        let Some(link) = self.comparisons[column.index()] else {
             return Gap::default();
         };
-        let rest = self.gap(rival);
-        let scale = (self.leader_points - rest.points).max(1.0) / rival_points.max(1.0);
+        let rest = self.gap(link.rival);
+        let scale = (self.leader_points - rest.points).max(1.0) / link.rival_points.max(1.0);
         Gap {
-            points: scale * gap.points + rest.points,
-            std_error: combined(gap.std_error, rest.std_error),
+            points: scale * link.gap.points + rest.points,
+            std_error: combined(link.gap.std_error, rest.std_error),
         }
     }
 }

@@ -213,9 +213,11 @@ impl Race {
 
     fn take_complete_pass(&mut self) -> Option<OpenPass> {
         const ALL: u16 = (1 << BLOCKS_A_PASS) - 1;
-        let runners = &self.runners;
-        self.open
-            .pop_front_if(|open| runners.iter().all(|own| open.arrived[own.index()] == ALL))
+        self.open.pop_front_if(|open| {
+            self.runners
+                .iter()
+                .all(|own| open.arrived[own.index()] == ALL)
+        })
     }
 
     fn decide(&mut self, OpenPass { pass, sums, .. }: &OpenPass) {
@@ -285,23 +287,24 @@ impl Race {
 
     /// Drops the runners whose `distance` behind the leader is over `limit`.
     fn keep_within(&mut self, mut limit: f64, distance: fn(Gap) -> f64) {
-        let Self {
-            runners,
-            standings,
-            waiting,
-            limits,
-            ..
-        } = self;
-        let is_rival = |column: Column| column != standings.leader;
-        if !limits.ends_when_settled {
+        let leader = self.standings.leader;
+        let behind = |column| distance(self.standings.gap(column));
+        if !self.limits.ends_when_settled {
             // Whoever gave an effort wants it spent, so the closest rival always stays.
-            let rivals = runners.iter().filter(|&&column| is_rival(column));
-            let closest = rivals
-                .map(|&column| distance(standings.gap(column)))
-                .min_by(f64::total_cmp);
-            limit = limit.max(closest.unwrap_or_default());
+            let rivals = self
+                .runners
+                .iter()
+                .copied()
+                .filter(|&column| column != leader);
+            limit = limit.max(
+                rivals
+                    .map(behind)
+                    .min_by(f64::total_cmp)
+                    .unwrap_or_default(),
+            );
         }
-        runners.retain(|&column| !is_rival(column) || distance(standings.gap(column)) <= limit);
-        waiting.retain(|id| runners.contains(&id.column));
+        self.runners
+            .retain(|&column| column == leader || behind(column) <= limit);
+        self.waiting.retain(|id| self.runners.contains(&id.column));
     }
 }

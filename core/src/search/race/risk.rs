@@ -27,9 +27,8 @@ pub(crate) fn risks(
         for &column in columns {
             let node = Node::root(decision, column, 1, Budget::LEAST);
             for slice in 0..Block::SLICES {
-                let seed = passes.into();
                 let parts = BlockParts {
-                    seed,
+                    seed: passes.into(),
                     slice,
                     rollouts: ROLLOUTS_A_BLOCK,
                     plays_to_rise: true,

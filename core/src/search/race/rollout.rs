@@ -18,8 +18,8 @@ use crate::search::tree::lookahead::Successor;
 use crate::search::tree::selective::typical_error;
 use crate::search::tree::value::slot;
 use crate::search::{
-    Block, BlockSums, Budget, Decision, Drops, Goal, Lookahead, MAX_DEPTH, Node, Searcher,
-    StopCheck, Stopped, Table,
+    Block, BlockSums, Budget, Decision, Drops, Goal, Lookahead, MAX_DEPTH, Searcher, StopCheck,
+    Stopped, Table,
 };
 use crate::{Clock, Column, Disc};
 
@@ -83,16 +83,14 @@ impl Searcher {
         table: &Table,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<BlockSums, Stopped> {
-        let Node {
-            planes,
-            clock,
-            first_drop,
-            ..
-        } = block.node;
-        let (disc, column) = first_drop.expect("a block has a first drop");
-        let members = 0..Block::SLICES * block.parts.rollouts;
+        let (disc, column) = block.node.first_drop.expect("a block has a first drop");
+        let decision = Decision {
+            planes: block.node.planes,
+            clock: block.node.clock,
+            disc,
+        };
         let everyone = Group {
-            members,
+            members: 0..Block::SLICES * block.parts.rollouts,
             drops: 0,
             is_at_risk: true,
         };
@@ -104,15 +102,7 @@ impl Searcher {
             check_stop,
             sums: BlockSums::default(),
         };
-        rollouts.drop_disc(
-            &Decision {
-                planes,
-                clock,
-                disc,
-            },
-            column,
-            &everyone,
-        )?;
+        rollouts.drop_disc(&decision, column, &everyone)?;
         Ok(rollouts.sums)
     }
 }
@@ -133,19 +123,13 @@ impl Rollouts<'_, '_> {
         } = *decision;
         let size = self.size(group);
         // These draws are not those that chose the column, which would flatter it.
-        let budget = (PLAYED_SUCCESSORS * size).min(MOST_PLAYED_SUCCESSORS);
+        let discs = [disc];
         let drop = Drops {
             column: Some(column),
-            budget,
-            ..self.drops(&planes, clock, &[])
+            budget: (PLAYED_SUCCESSORS * size).min(MOST_PLAYED_SUCCESSORS),
+            ..self.drops(&planes, clock, &discs)
         };
-        self.look_at(
-            &Drops {
-                discs: &[disc],
-                ..drop
-            },
-            self.seed(Draw::PlayedSuccessors, group),
-        );
+        self.look_at(&drop, self.seed(Draw::PlayedSuccessors, group));
         let sum = self.lookahead().sums[slot(disc, column.index())];
         if self.is_valued(group) {
             self.sums.points += size * sum.points();
@@ -369,11 +353,10 @@ impl Rollouts<'_, '_> {
     }
 
     fn drops<'a>(&self, planes: &'a Planes, clock: Clock, discs: &'a [Disc]) -> Drops<'a> {
-        let mode = self.goal.rules.mode();
         Drops {
             planes,
             clock,
-            mode,
+            mode: self.goal.rules.mode(),
             discs,
             column: None,
             budget: SUCCESSORS,

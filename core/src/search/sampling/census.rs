@@ -27,6 +27,7 @@ const NETWORK_SECONDS: f64 = 100e-9;
 const TRANSPOSED: f64 = 0.4;
 
 /// A sample of one level. Each node comes with how many it stands for.
+#[derive(Default)]
 struct Level {
     nodes: Vec<(Node, f64)>,
     seen: FxHashSet<(u64, Option<(Disc, Column)>)>,
@@ -38,11 +39,8 @@ struct Level {
 impl Level {
     fn new(population: usize) -> Self {
         Self {
-            nodes: Vec::new(),
-            seen: FxHashSet::default(),
-            is_sampled: false,
             population,
-            random: 0,
+            ..Self::default()
         }
     }
 
@@ -99,7 +97,9 @@ fn count(goal: &Goal, roots: &[Node], population: usize) -> Count {
     let reveals = goal.objective != Objective::Average;
     let mut full_width = FullWidth::new(Kernel::best());
     let mut level = Level::new(population);
-    roots.iter().for_each(|&root| level.add(root, 1.0));
+    for &root in roots {
+        level.add(root, 1.0);
+    }
     let mut seconds = 0.0;
     let mut has_large_cascade = false;
     while !level.nodes.is_empty() {

@@ -108,16 +108,13 @@ impl Sampling {
         (spent <= 1.0 || self.schedule.is_timed).then_some((step, columns))
     }
 
-    /// The estimates at the round's depth, with what it has shown so far.
+    /// The estimates, with what a `round` of the samples' own depth has shown so far.
     fn estimates_during(
         &self,
         round: &Round,
         readings: &[NodeProgress],
     ) -> [Option<Estimate>; SIZE] {
-        let mut samples = match round.depth == self.depth {
-            true => self.samples.clone(),
-            false => ColumnSamples::default(),
-        };
+        let mut samples = self.samples.clone();
         let read = || round.columns.iter().zip(readings);
         for (column, reading) in read() {
             if let NodeProgress::Done(value) = *reading {
@@ -139,12 +136,13 @@ impl Sampling {
     /// `None` unless every open column has an estimate.
     fn advice_of(&self, estimates: [Option<Estimate>; SIZE], depth: u32) -> Option<Advice> {
         let open = self.decision.open_columns();
-        let open: Vec<(Column, Estimate)> = open
+        let open = open
             .map(|own| Some((own, estimates[own.index()]?)))
-            .collect::<Option<_>>()?;
-        let most_points =
-            |a: &&(Column, Estimate), b: &&(Column, Estimate)| a.1.points.total_cmp(&b.1.points);
-        let &(best, leader) = open.iter().rev().max_by(most_points)?;
+            .collect::<Option<Vec<_>>>()?;
+        let &(best, leader) = open
+            .iter()
+            .rev()
+            .max_by(|a, b| a.1.points.total_cmp(&b.1.points))?;
         let gap_error = |own: Estimate| match are_twins(own.points, leader.points) {
             true => 0.0,
             false => combined(own.std_error, leader.std_error),
@@ -217,7 +215,7 @@ impl Rounds for Sampling {
             let node = Node::root(&self.decision, column, step.depth, budget);
             (column, node.with_seed(seed))
         };
-        let (columns, nodes): (Vec<Column>, Vec<Node>) = roots.map(root).unzip();
+        let (columns, nodes): (_, Vec<Node>) = roots.map(root).unzip();
         if samples > 1 {
             self.next_seed += samples;
         }
@@ -234,7 +232,8 @@ impl Rounds for Sampling {
     }
 
     fn record(&mut self, round: &Round, values: &[Value]) {
-        if std::mem::replace(&mut self.depth, round.depth) != round.depth {
+        if self.depth != round.depth {
+            self.depth = round.depth;
             self.samples = ColumnSamples::default();
         }
         for (column, &value) in round.columns.iter().zip(values) {
@@ -248,9 +247,10 @@ impl Rounds for Sampling {
 
     fn advice_during(&self, round: &Round, readings: &[NodeProgress]) -> Option<Advice> {
         // A few samples of a new depth say too little of their own error.
-        let is_refining = round.depth == self.depth;
-        let refined = is_refining.then(|| self.estimates_during(round, readings));
-        refined.map_or_else(|| self.advice(), |own| self.advice_of(own, self.depth))
+        if round.depth != self.depth {
+            return self.advice();
+        }
+        self.advice_of(self.estimates_during(round, readings), self.depth)
     }
 
     fn forecast(

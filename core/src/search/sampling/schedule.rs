@@ -60,6 +60,28 @@ impl Step {
         let budget = Budget::from_doublings(self.budget.doublings() + doublings)?;
         Some(Self { budget, ..self })
     }
+
+    /// The steps that lead up to it, and then itself. They give an early estimate, and under
+    /// `points` the error.
+    fn with_smaller_steps(self) -> Vec<Self> {
+        let mut budgets = vec![self.budget];
+        if self.objective == Objective::Average {
+            budgets.extend((self.budget.halved(4) >= PILOT).then_some(PILOT));
+        } else {
+            // A budget that is nearly the same would say nothing of the error.
+            let smaller = |own: &Budget| {
+                (own.doublings() >= REFINING_DOUBLINGS).then(|| own.halved(LEAD_UP_HALVINGS))
+            };
+            let most = if self.depth < SLOW_DEPTH {
+                1
+            } else {
+                usize::MAX
+            };
+            budgets.extend(std::iter::successors(smaller(&self.budget), smaller).take(most));
+        }
+        let steps = budgets.into_iter().rev();
+        steps.map(|budget| Self { budget, ..self }).collect()
+    }
 }
 
 /// What a search does, in order.
@@ -105,16 +127,14 @@ impl SamplingSchedule {
             Some(time) if time > WORTH_A_PILOT[0] || last < SLOW_DEPTH => Some(Budget::LEAST),
             _ => None,
         };
-        let sampled = Some(budget(last))
-            .filter(|&own| own != Budget::EXACT)
-            .or(pilot);
-        steps.extend(
-            sampled
-                .into_iter()
-                .flat_map(|own| step(last, own).with_smaller_steps()),
-        );
-        if budget(last) == Budget::EXACT {
-            steps.push(step(last, Budget::EXACT));
+        let final_step = step(last, budget(last));
+        if final_step.budget == Budget::EXACT {
+            if let Some(pilot) = pilot {
+                steps.extend(step(last, pilot).with_smaller_steps());
+            }
+            steps.push(final_step);
+        } else {
+            steps.extend(final_step.with_smaller_steps());
         }
         Self {
             steps,
@@ -122,30 +142,6 @@ impl SamplingSchedule {
             refines: settings.budget.is_none(),
             is_timed,
         }
-    }
-}
-
-impl Step {
-    /// The steps that lead up to it, and then itself. They give an early estimate, and under
-    /// `points` the error.
-    fn with_smaller_steps(self) -> Vec<Self> {
-        let mut budgets = vec![self.budget];
-        if self.objective == Objective::Average {
-            budgets.extend((self.budget.halved(4) >= PILOT).then_some(PILOT));
-        } else {
-            // A budget that is nearly the same would say nothing of the error.
-            let smaller = |own: &Budget| {
-                (own.doublings() >= REFINING_DOUBLINGS).then(|| own.halved(LEAD_UP_HALVINGS))
-            };
-            let most = if self.depth < SLOW_DEPTH {
-                1
-            } else {
-                usize::MAX
-            };
-            budgets.extend(std::iter::successors(smaller(&self.budget), smaller).take(most));
-        }
-        let steps = budgets.into_iter().rev();
-        steps.map(|budget| Self { budget, ..self }).collect()
     }
 }
 

@@ -37,11 +37,10 @@ pub(crate) struct FullWidth {
 
 impl FullWidth {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        let reveals = Reveals::default();
         Self {
             kernel,
             cascade: Cascade::new(kernel),
-            reveals,
+            reveals: Reveals::default(),
             origins: Vec::new(),
             edges: Vec::new(),
         }

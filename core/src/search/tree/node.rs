@@ -103,12 +103,11 @@ impl Node {
 
     /// The value of playing `column`, which must be open.
     pub fn root(decision: &Decision, column: Column, depth: u32, budget: Budget) -> Self {
-        let Decision {
-            planes,
-            clock,
-            disc,
-        } = *decision;
-        Self::new(planes, clock, depth as u8, budget).with_first_drop(&planes, disc, column)
+        Self::new(decision.planes, decision.clock, depth as u8, budget).with_first_drop(
+            &decision.planes,
+            decision.disc,
+            column,
+        )
     }
 
     /// Under `game`, the value of a board with every number showing, before its disc is dealt.
@@ -136,22 +135,15 @@ impl Node {
 
     /// Checks a node from another machine.
     pub fn from_parts(parts: NodeParts, goal: &Goal) -> Result<Self, BadNode> {
-        let NodeParts {
-            planes,
-            clock,
-            depth,
-            budget,
-            seed,
-            first_drop,
-        } = parts;
-        let planes = Planes::checked(planes)
+        let planes = Planes::checked(parts.planes)
             .filter(|planes| goal.objective == Objective::Average || planes.unknown() == 0)
             .ok_or(BadNode::Board)?;
-        if !(1..=MAX_DEPTH).contains(&depth) {
+        if !(1..=MAX_DEPTH).contains(&parts.depth) {
             return Err(BadNode::Depth);
         }
-        let node = Self::new(planes, clock, depth as u8, budget).with_seed(seed);
-        match first_drop {
+        let node =
+            Self::new(planes, parts.clock, parts.depth as u8, parts.budget).with_seed(parts.seed);
+        match parts.first_drop {
             None => Ok(node),
             Some((disc, column)) if disc != Disc::Cracked && planes.is_open(column) => {
                 Ok(node.with_first_drop(&planes, disc, column))
@@ -162,19 +154,13 @@ impl Node {
 
     /// The inverse of [`from_parts`](Self::from_parts).
     pub fn to_parts(&self) -> NodeParts {
-        let Self {
-            clock,
-            budget,
-            first_drop,
-            ..
-        } = *self;
         NodeParts {
             planes: self.planes.0,
-            clock,
+            clock: self.clock,
             depth: self.depth.into(),
-            budget,
+            budget: self.budget,
             seed: self.seed,
-            first_drop,
+            first_drop: self.first_drop,
         }
     }
 

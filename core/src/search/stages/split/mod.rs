@@ -79,7 +79,7 @@ impl Split {
             whole: BinaryHeap::new(),
             cost: 0.0,
         };
-        let roots: Vec<usize> = round
+        let roots = round
             .nodes
             .iter()
             .map(|root| builder.part_for(root))
@@ -133,8 +133,10 @@ impl Split {
                         task.leaves.end += 1;
                     }
                     _ => {
-                        let leaves = at..at + 1;
-                        self.tasks.push(SplitTask { column, leaves });
+                        self.tasks.push(SplitTask {
+                            column,
+                            leaves: at..at + 1,
+                        });
                         room = task_cost;
                     }
                 }
