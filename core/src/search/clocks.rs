@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::search::Settings;
+use super::Settings;
 use crate::{Clock, Position};
 
 /// The nearer the rise, the more one drop matters, so only longer waits are grouped.

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Advice, Budget};
 use crate::hash::hash_words;
 use crate::network::Network;
-use crate::search::{Advice, Budget};
 use crate::{Mode, Rules};
 
 /// What a column's value means.

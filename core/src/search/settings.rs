@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::{Budget, Goal, MAX_DEPTH, Objective};
 use crate::network::Network;
-use crate::search::{Budget, Goal, MAX_DEPTH, Objective};
 use crate::{Clock, Mode, Rules};
 
 /// A search, as the player asks for it. What is left out gets a default that suits the position.

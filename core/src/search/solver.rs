@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::search::race::risk;
-use crate::search::{
+use super::race::risk;
+use super::{
     Advice, BadSettings, ColumnAdvice, Objective, Search, Searcher, Settings, StopCheck, Stopped,
     Table, TimeManager,
 };

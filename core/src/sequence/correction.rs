@@ -1,5 +1,6 @@
 //! Finds where a recorded deal is wrong, from a board that it does not lead to.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -45,8 +46,8 @@ pub struct Correction {
     pub number: Number,
 }
 
-impl std::fmt::Display for Correction {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Correction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let number = self.number.get();
         match self.place {
             Place::Drop(drop) => write!(f, "drop {drop} is a {number}"),

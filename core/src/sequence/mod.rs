@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 pub use correction::{Correction, Explanation, OTHER_TRANSCRIPTION, Place};
 pub use notation::BadSequence;
 
+use crate::hash::{below, mix};
 use crate::{Disc, Number, SIZE};
 
 /// A disc to drop, and the number on it or under it.
@@ -98,14 +99,14 @@ impl Sequence {
     pub fn shuffled(&self, seed: u64) -> Self {
         fn shuffle<T>(items: &mut [T], seed: u64) {
             for last in 1..items.len() {
-                let draw = crate::hash::mix(seed.wrapping_add(crate::hash::mix(last as u64)));
-                items.swap(last, crate::hash::below(draw, last + 1));
+                let draw = mix(seed.wrapping_add(mix(last as u64)));
+                items.swap(last, below(draw, last + 1));
             }
         }
         let mut other = self.clone();
         let mut rows = Vec::from_iter(self.levels.iter().map(|&(_, row)| row));
-        shuffle(&mut other.discs, crate::hash::mix(seed));
-        shuffle(rows.as_flattened_mut(), crate::hash::mix(!seed));
+        shuffle(&mut other.discs, mix(seed));
+        shuffle(rows.as_flattened_mut(), mix(!seed));
         for (level, row) in other.levels.iter_mut().zip(rows) {
             level.1 = row;
         }

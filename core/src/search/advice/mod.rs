@@ -6,7 +6,7 @@ pub(crate) mod verdict;
 
 use serde::{Deserialize, Serialize};
 
-use crate::search::{Decision, Objective, Verdict};
+use super::{Decision, Objective, Verdict};
 use crate::{Column, SIZE};
 
 /// Which column to play, and why.

@@ -4,16 +4,16 @@ pub(crate) mod root;
 pub(crate) mod schedule;
 pub(crate) mod standings;
 
-use crate::search::advice::Findings;
-use crate::search::advice::levels::levels_left;
-use crate::search::deepening::root::Root;
-use crate::search::deepening::schedule::{RoundEffort, Schedule};
-use crate::search::deepening::standings::Standings;
-use crate::search::race::RACE_ENTRY;
-use crate::search::{
+use super::advice::Findings;
+use super::advice::levels::levels_left;
+use super::race::RACE_ENTRY;
+use super::{
     Advice, Budget, ColumnAdvice, Goal, Node, Objective, Race, Round, Rounds, Settings, Value,
 };
 use crate::{Clock, Column, Position, SIZE};
+use root::Root;
+use schedule::{RoundEffort, Schedule};
+use standings::Standings;
 
 /// Hands out rounds under `game`.
 #[derive(Clone)]

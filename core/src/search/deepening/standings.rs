@@ -1,7 +1,7 @@
 //! How the columns stand against each other under `game`, and how sure that is.
 
+use super::root::Root;
 use crate::search::advice::same_move::are_twins;
-use crate::search::deepening::root::Root;
 
 use crate::search::{Budget, Node};
 use crate::{Column, SIZE};

@@ -6,19 +6,19 @@
 
 pub(crate) mod block;
 pub(crate) mod draws;
-pub(crate) mod passes;
+mod passes;
 pub(crate) mod risk;
-pub(crate) mod rollout;
-pub(crate) mod samples;
+mod rollout;
+mod samples;
 
 use std::collections::VecDeque;
 
-use crate::search::deepening::schedule::RaceLimits;
-use crate::search::deepening::standings::{Gap, Standings, combined};
-use crate::search::race::passes::{BLOCKS_A_PASS, RacePass};
-use crate::search::race::samples::{PassSums, Samples};
-use crate::search::{Advice, Block, BlockSums, Deepening};
+use super::deepening::schedule::RaceLimits;
+use super::deepening::standings::{Gap, Standings, combined};
+use super::{Advice, Block, BlockSums, Deepening};
 use crate::{Column, SIZE};
+use passes::{BLOCKS_A_PASS, RacePass};
+use samples::{PassSums, Samples};
 
 /// How readily a race gives up on a column. The errors have long tails, and a race that was given
 /// an effort can afford to look into them.

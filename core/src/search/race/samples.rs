@@ -1,7 +1,7 @@
 //! The running sums of a race: each column's mean, and the error of each difference.
 
+use super::passes::{BLOCKS_A_PASS, RacePass};
 use crate::search::BlockSums;
-use crate::search::race::passes::{BLOCKS_A_PASS, RacePass};
 use crate::{Column, SIZE};
 
 /// The sums of each of one column's blocks in a pass.

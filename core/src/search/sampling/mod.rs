@@ -3,21 +3,21 @@
 
 pub(crate) mod census;
 pub(crate) mod estimate;
-pub(crate) mod schedule;
+mod schedule;
 
 use std::time::Duration;
 
-use crate::search::advice::Findings;
-use crate::search::advice::same_move::are_twins;
-use crate::search::deepening::standings::combined;
-use crate::search::sampling::census::rough_time;
-use crate::search::sampling::estimate::ColumnSamples;
-use crate::search::sampling::schedule::{MOST_REFINING, SamplingSchedule, Step};
-use crate::search::{
+use super::advice::Findings;
+use super::advice::same_move::are_twins;
+use super::deepening::standings::combined;
+use super::{
     Advice, Budget, ColumnAdvice, Decision, Estimate, Forecast, Goal, Node, NodeProgress,
     Objective, Round, Rounds, Searcher, Settings, Table, Value,
 };
 use crate::{Column, Position, SIZE};
+use census::rough_time;
+use estimate::ColumnSamples;
+use schedule::{MOST_REFINING, SamplingSchedule, Step};
 
 /// A round that should take less than this is not worth sharing.
 const SLIGHT: Duration = Duration::from_micros(500);

@@ -15,13 +15,13 @@ use std::time::Duration;
 use open_round::OpenRound;
 pub use progress::Standing;
 
-use crate::Position;
-use crate::search::race::risk::risks;
-use crate::search::{
+use super::race::risk::risks;
+use super::{
     Advice, BadSettings, Budget, Deepening, Goal, NodeProgress, Objective, Race, Round, Rounds,
     Sampling, SearchOutput, SearchTask, Searcher, Settings, Split, StopCheck, Stopped, Table,
     TaskId, TimeManager, exact_time,
 };
+use crate::Position;
 
 /// One position's search.
 pub struct Search {

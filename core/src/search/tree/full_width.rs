@@ -1,10 +1,10 @@
 //! Unfolds nodes by trying every disc in every column.
 
+use super::sum_table::{Edge, SumTable};
+use super::value::{Sum, slot};
 use crate::Disc;
 use crate::hash::mix;
 use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Outcome, Reveals};
-use crate::search::tree::sum_table::{Edge, SumTable};
-use crate::search::tree::value::{Sum, slot};
 use crate::search::{Budget, Goal, Node, Objective, Stopped};
 
 /// Edges handed over at once: enough to fill the vectors below, few enough to stay in cache.

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::value::{Sum, slot};
 use crate::hash::mix;
 use crate::kernel::{Cascade, DropRequest, Falling, Keep, Kernel, Planes, even_reveals};
 use crate::network::{Afterstate, Evaluator, Network};
-use crate::search::tree::value::{Sum, slot};
 use crate::{Clock, Column, Disc, Mode};
 
 /// A way that a drop can end with the game still on.

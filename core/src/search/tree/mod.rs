@@ -4,7 +4,7 @@ pub(crate) mod decision;
 pub(crate) mod full_width;
 pub(crate) mod lookahead;
 pub(crate) mod node;
-pub(crate) mod play_out;
+mod play_out;
 pub(crate) mod searcher;
 pub(crate) mod selective;
 pub(crate) mod sum_table;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use super::selective::depth_for;
 use crate::hash::{GOLDEN, hash_words, mix};
 use crate::kernel::{PLANES, Planes};
 use crate::network::Afterstate;
-use crate::search::tree::selective::depth_for;
 use crate::search::{Budget, Decision, Goal, Objective};
 use crate::{Clock, Column, Disc};
 

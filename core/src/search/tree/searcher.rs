@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::full_width::{Flush, FullWidth};
+use super::node::Expansion;
+use super::play_out::play_out;
+use super::selective::Selective;
+use super::sum_table::{Edge, SumTable};
 use crate::kernel::{Kernel, Reveals};
-use crate::search::tree::full_width::{Flush, FullWidth};
-use crate::search::tree::node::Expansion;
-use crate::search::tree::play_out::play_out;
-use crate::search::tree::selective::Selective;
-use crate::search::tree::sum_table::{Edge, SumTable};
 use crate::search::{Goal, Node, Table, Value};
 
 /// Nodes unfolded together.

@@ -1,9 +1,9 @@
 //! Unfolds a node for `game`: the network values every drop, and only likely lines go deeper.
 
+use super::lookahead::Successor;
+use super::sum_table::{Edge, SumTable};
+use super::value::{Sum, slot};
 use crate::kernel::{Kernel, Planes, Reveals};
-use crate::search::tree::lookahead::Successor;
-use crate::search::tree::sum_table::{Edge, SumTable};
-use crate::search::tree::value::{Sum, slot};
 use crate::search::{Budget, Drops, Goal, Lookahead, Node, Value};
 use crate::{Clock, Mode, SIZE};
 

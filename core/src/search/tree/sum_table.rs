@@ -1,7 +1,7 @@
 //! Where the values of a batch of nodes are added up.
 
+use super::value::{Sum, slot};
 use crate::Disc;
-use crate::search::tree::value::{Sum, slot};
 use crate::search::{Goal, Node, Objective, Value};
 
 const DISCS: usize = Disc::DROPPABLE.len();
