@@ -203,7 +203,7 @@ impl Outcome {
             self.hits
                 .extend(piece.origin.filter(|origin| !self.hits.contains(origin)));
         }
-        // NodeProgress order is top first, so no removal moves a later one.
+        // Reading order is top first, so no removal moves a later one.
         for cell in bursts {
             self.bursts.extend(
                 self.columns[cell.column().index()]

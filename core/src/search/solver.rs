@@ -42,7 +42,7 @@ pub fn advise_with(
     stopwatch: Stopwatch,
     check_stop: &mut StopCheck<'_>,
 ) -> Result<Advice, Unanswered> {
-    // NodeProgress a thread's clock is a system call, which a quick search with no time would notice.
+    // Reading a thread's clock is a system call, which a quick search with no time would notice.
     let started = settings.time.map(|_| stopwatch());
     let elapsed = &|| {
         started.map_or(Duration::ZERO, |started| {

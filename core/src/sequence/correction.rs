@@ -113,14 +113,14 @@ impl Sequence {
         let (settled, recent) = played.split_at(played.len().saturating_sub(WINDOW));
         let mut start = TracedGame::new(self);
         start.play(settled)?;
-        let mut inquiry = Inquiry {
+        let mut search = CorrectionSearch {
             deal: self,
             start,
             is_seen,
             trials: 0,
         };
 
-        let is_hidden = |own: &Correction| inquiry.start.is_unseen(own.place);
+        let is_hidden = |own: &Correction| search.start.is_unseen(own.place);
         let suspected = Vec::from_iter(suspected.iter().copied().filter(is_hidden));
         let guesses = [(&[][..], 0), (&suspected, 0)];
         let searches = (1..=MOST_AT_ONCE).map(|more| (&[][..], more));
@@ -130,8 +130,8 @@ impl Sequence {
             .find_map(|(given, more)| {
                 endings.iter().find_map(|&column| {
                     let columns = Vec::from_iter(recent.iter().copied().chain(column));
-                    inquiry.trials = 0;
-                    let corrections = inquiry.search(&columns, given, more, 0)?;
+                    search.trials = 0;
+                    let corrections = search.find(&columns, given, more, 0)?;
                     Some(Explanation {
                         corrections,
                         column,
@@ -227,17 +227,17 @@ fn is_gray(disc: Option<Disc>) -> bool {
     matches!(disc, Some(Disc::Solid | Disc::Cracked))
 }
 
-struct Inquiry<'a> {
+struct CorrectionSearch<'a> {
     deal: &'a Sequence,
     start: TracedGame,
     is_seen: &'a dyn Fn(&Position) -> bool,
     trials: usize,
 }
 
-impl Inquiry<'_> {
+impl CorrectionSearch<'_> {
     /// The `given` corrections and up to `more`, with which `columns` lead to what was seen. The
     /// `first` numbers to show are right.
-    fn search(
+    fn find(
         &mut self,
         columns: &[Column],
         given: &[Correction],
@@ -262,7 +262,7 @@ impl Inquiry<'_> {
                 .filter(|&number| Some(number) != deal.number_at(place));
             others.find_map(|number| {
                 let corrections = [given, &[Correction { place, number }]].concat();
-                self.search(columns, &corrections, more, at + 1)
+                self.find(columns, &corrections, more, at + 1)
             })
         })
     }

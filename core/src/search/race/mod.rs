@@ -22,18 +22,18 @@ use samples::{PassSums, Samples};
 
 /// How readily a race gives up on a column. The errors have long tails, and a race that was given
 /// an effort can afford to look into them.
-struct Patience {
+struct Cutoffs {
     /// It enters if the search has it within this many of a one-ply gap's typical errors.
     entry: f64,
     /// It is dropped once it is this many standard errors behind.
     exit: f64,
 }
 
-const UNTIL_SETTLED: Patience = Patience {
+const UNTIL_SETTLED: Cutoffs = Cutoffs {
     entry: RACE_ENTRY,
     exit: 2.5,
 };
-const WHOLE_EFFORT: Patience = Patience {
+const WHOLE_EFFORT: Cutoffs = Cutoffs {
     entry: 1.7,
     exit: 4.0,
 };
@@ -123,7 +123,7 @@ impl Race {
             open_effort: 0.0,
             waiting: VecDeque::new(),
         };
-        let entry = race.patience().entry * search.root.typical_error;
+        let entry = race.cutoffs().entry * search.root.typical_error;
         race.keep_within(entry, |gap| gap.points);
         (!race.is_over()).then_some(race)
     }
@@ -242,7 +242,7 @@ impl Race {
             self.volatility = LEAST_VOLATILITY.max(a_pass / usual);
         }
         self.correct_standings();
-        self.keep_within(self.patience().exit, |gap| gap.points / gap.std_error);
+        self.keep_within(self.cutoffs().exit, |gap| gap.points / gap.std_error);
     }
 
     /// Moves each runner's value from the search's toward its rollouts', by as much as their errors
@@ -277,7 +277,7 @@ impl Race {
         }
     }
 
-    fn patience(&self) -> Patience {
+    fn cutoffs(&self) -> Cutoffs {
         if self.limits.ends_when_settled {
             UNTIL_SETTLED
         } else {

@@ -169,7 +169,7 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(crate) fn method(&self, goal: &Goal) -> Expansion {
+    pub(crate) fn expansion(&self, goal: &Goal) -> Expansion {
         let can_play_out = self.depth > 1 && self.first_drop.is_none();
         match goal.objective {
             Objective::Game if self.depth == 0 => Expansion::Estimate,

@@ -131,23 +131,23 @@ impl Searcher {
     /// Appends the value of each node, without asking the table about them.
     fn solve(
         &mut self,
-        context: &mut SearchScope<'_, '_>,
+        scope: &mut SearchScope<'_, '_>,
         nodes: &[Node],
         values: &mut Vec<Value>,
     ) -> Result<(), Stopped> {
-        let goal = context.goal;
-        let method = nodes[0].method(goal);
-        if method == Expansion::Estimate {
+        let goal = scope.goal;
+        let expansion = nodes[0].expansion(goal);
+        if expansion == Expansion::Estimate {
             self.selective.estimate(goal, nodes, values);
-            return (context.check_stop)();
+            return (scope.check_stop)();
         }
-        if method == Expansion::PlayOut {
+        if expansion == Expansion::PlayOut {
             values.extend(
                 nodes
                     .iter()
                     .map(|node| play_out(self.kernel, goal, node, &mut self.reveals)),
             );
-            return (context.check_stop)();
+            return (scope.check_stop)();
         }
         let mut ply = self.take_ply();
         let Ply {
@@ -156,12 +156,12 @@ impl Searcher {
             children,
         } = &mut ply;
         sums.reset(goal, nodes);
-        let unfolded = if method == Expansion::Selective {
+        let unfolded = if expansion == Expansion::Selective {
             let edges = self.selective.unfold(goal, &nodes[0], sums);
-            self.add_children(context, &edges, sums, children)
+            self.add_children(scope, &edges, sums, children)
         } else {
             let flush: &mut Flush<'_> =
-                &mut |edges, sums| self.add_children(context, edges, sums, children);
+                &mut |edges, sums| self.add_children(scope, edges, sums, children);
             full_width.unfold(goal, nodes, sums, flush)
         };
         self.kernel.compiled_for(
@@ -179,16 +179,16 @@ impl Searcher {
     /// Adds each edge's value to the sum table, searching the children that the table lacks.
     fn add_children(
         &mut self,
-        context: &mut SearchScope<'_, '_>,
+        scope: &mut SearchScope<'_, '_>,
         edges: &[Edge],
         sums: &mut SumTable,
         children: &mut Children,
     ) -> Result<(), Stopped> {
-        (context.check_stop)()?;
+        (scope.check_stop)()?;
         if edges.is_empty() {
             return Ok(());
         }
-        children.look_up(context, edges, sums);
+        children.look_up(scope, edges, sums);
         let Children {
             missing,
             missing_keys,
@@ -196,17 +196,17 @@ impl Searcher {
             waiting,
             ..
         } = children;
-        let goal = context.goal;
-        for alike in missing.chunk_by(|a, b| a.method(goal) == b.method(goal)) {
-            let batch = if alike[0].method(goal) == Expansion::Selective {
+        let goal = scope.goal;
+        for alike in missing.chunk_by(|a, b| a.expansion(goal) == b.expansion(goal)) {
+            let batch = if alike[0].expansion(goal) == Expansion::Selective {
                 1
             } else {
                 BATCH
             };
             for nodes in alike.chunks(batch) {
                 let first = values.len();
-                self.solve(context, nodes, values)?;
-                context
+                self.solve(scope, nodes, values)?;
+                scope
                     .table
                     .store(&missing_keys[first..values.len()], &values[first..]);
             }
@@ -220,7 +220,7 @@ impl Searcher {
 
 impl Children {
     /// Adds the values that the table has, and lists the rest.
-    fn look_up(&mut self, context: &SearchScope<'_, '_>, edges: &[Edge], sums: &mut SumTable) {
+    fn look_up(&mut self, scope: &SearchScope<'_, '_>, edges: &[Edge], sums: &mut SumTable) {
         let Self {
             keys,
             missing,
@@ -230,13 +230,13 @@ impl Children {
             waiting,
         } = self;
         keys.clear();
-        keys.extend(edges.iter().map(|edge| edge.child.key(context.goal)));
+        keys.extend(edges.iter().map(|edge| edge.child.key(scope.goal)));
         missing.clear();
         missing_keys.clear();
         values.clear();
         place_of_key.clear();
         waiting.clear();
-        context.table.look_up(keys, |edge, found| match found {
+        scope.table.look_up(keys, |edge, found| match found {
             Some(value) => sums.add_child(&edges[edge], value),
             None => {
                 let place = *place_of_key.entry(keys[edge]).or_insert_with(|| {

@@ -92,7 +92,7 @@ impl Split {
             let node = builder.parts[part].node;
             let room = (16 * pieces).max(SPARE_PARTS);
             let is_dear = node.depth > 1
-                && node.method(goal) == Expansion::FullWidth
+                && node.expansion(goal) == Expansion::FullWidth
                 && cost > LEAST_COST * a_wave(builder.cost)
                 && cost * pieces as f64 > builder.cost
                 && builder.parts.len() < room;
