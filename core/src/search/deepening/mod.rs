@@ -4,6 +4,10 @@ pub(crate) mod root;
 pub(crate) mod schedule;
 pub(crate) mod standings;
 
+use root::Root;
+use schedule::{RoundEffort, Schedule};
+use standings::Standings;
+
 use super::advice::Findings;
 use super::advice::levels::levels_left;
 use super::race::RACE_ENTRY;
@@ -11,9 +15,6 @@ use super::{
     Advice, Budget, ColumnAdvice, Goal, Node, Objective, Race, Round, Rounds, Settings, Value,
 };
 use crate::{Clock, Column, Position, SIZE};
-use root::Root;
-use schedule::{RoundEffort, Schedule};
-use standings::Standings;
 
 /// Hands out rounds under `game`.
 #[derive(Clone)]
@@ -30,7 +31,6 @@ impl Deepening {
     /// Plans the search of `position`, with settings that have been [checked](Settings::check).
     pub fn new(position: &Position, settings: &Settings) -> Self {
         let rules = position.rules();
-
         Self {
             goal: settings.goal(rules),
             clock: position.clock(),

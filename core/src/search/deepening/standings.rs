@@ -2,7 +2,6 @@
 
 use super::root::Root;
 use crate::search::advice::same_move::are_twins;
-
 use crate::search::{Budget, Node};
 use crate::{Column, SIZE};
 
@@ -106,8 +105,9 @@ pub(crate) fn combined(first: f64, second: f64) -> f64 {
     (first * first + second * second).sqrt()
 }
 
-/// Of a [one-ply gap's error](Root::typical_error), the part that no budget takes away, and the part that
-/// falls as the root of the budget. These and the next are fitted to `tests/data/close-calls.tsv`.
+/// Of a [one-ply gap's error](Root::typical_error), the part that no budget takes away, and the
+/// part that falls as the root of the budget. These and the next are fitted to
+/// `tests/data/close-calls.tsv`.
 const LASTING_ERROR: f64 = 0.17;
 const PASSING_ERROR: f64 = 0.55;
 /// A column that is far behind is hardly searched. Its gap is wrong by about this part of all that

@@ -13,12 +13,13 @@ mod samples;
 
 use std::collections::VecDeque;
 
+use passes::{BLOCKS_A_PASS, RacePass};
+use samples::{PassSums, Samples};
+
 use super::deepening::schedule::RaceLimits;
 use super::deepening::standings::{Gap, Standings, combined};
 use super::{Advice, Block, BlockSums, Deepening};
 use crate::{Column, SIZE};
-use passes::{BLOCKS_A_PASS, RacePass};
-use samples::{PassSums, Samples};
 
 /// How readily a race gives up on a column. The errors have long tails, and a race that was given
 /// an effort can afford to look into them.
@@ -291,17 +292,9 @@ impl Race {
         let behind = |column| distance(self.standings.gap(column));
         if !self.limits.ends_when_settled {
             // Whoever gave an effort wants it spent, so the closest rival always stays.
-            let rivals = self
-                .runners
-                .iter()
-                .copied()
-                .filter(|&column| column != leader);
-            limit = limit.max(
-                rivals
-                    .map(behind)
-                    .min_by(f64::total_cmp)
-                    .unwrap_or_default(),
-            );
+            let rivals = self.runners.iter().filter(|&&column| column != leader);
+            let closest = rivals.copied().map(behind).min_by(f64::total_cmp);
+            limit = limit.max(closest.unwrap_or_default());
         }
         self.runners
             .retain(|&column| column == leader || behind(column) <= limit);

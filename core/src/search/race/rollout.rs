@@ -122,13 +122,13 @@ impl Rollouts<'_, '_> {
             disc,
         } = *decision;
         let size = self.size(group);
-        // These draws are not those that chose the column, which would flatter it.
         let discs = [disc];
         let drop = Drops {
             column: Some(column),
             budget: (PLAYED_SUCCESSORS * size).min(MOST_PLAYED_SUCCESSORS),
             ..self.drops(&planes, clock, &discs)
         };
+        // These draws are not those that chose the column, which would flatter it.
         self.look_at(&drop, self.seed(Draw::PlayedSuccessors, group));
         let sum = self.lookahead().sums[slot(disc, column.index())];
         if self.is_valued(group) {

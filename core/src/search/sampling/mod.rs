@@ -7,6 +7,10 @@ mod schedule;
 
 use std::time::Duration;
 
+use census::rough_time;
+use estimate::ColumnSamples;
+use schedule::{MOST_REFINING, SamplingSchedule, Step};
+
 use super::advice::Findings;
 use super::advice::same_move::are_twins;
 use super::deepening::standings::combined;
@@ -15,9 +19,6 @@ use super::{
     Objective, Round, Rounds, Searcher, Settings, Table, Value,
 };
 use crate::{Column, Position, SIZE};
-use census::rough_time;
-use estimate::ColumnSamples;
-use schedule::{MOST_REFINING, SamplingSchedule, Step};
 
 /// A round that should take less than this is not worth sharing.
 const SLIGHT: Duration = Duration::from_micros(500);
@@ -134,7 +135,7 @@ impl Sampling {
     }
 
     /// `None` unless every open column has an estimate.
-    fn advice_of(&self, estimates: [Option<Estimate>; SIZE], depth: u32) -> Option<Advice> {
+    fn advice_of(&self, estimates: [Option<Estimate>; SIZE]) -> Option<Advice> {
         let open = self.decision.open_columns();
         let open = open
             .map(|own| Some((own, estimates[own.index()]?)))
@@ -154,7 +155,7 @@ impl Sampling {
                 value: Some(own.points),
                 std_error: Some(gap_error(own)),
                 game_over: Some(own.game_over),
-                depth: Some(depth),
+                depth: Some(self.depth),
                 ..ColumnAdvice::full(column)
             },
         });
@@ -242,7 +243,7 @@ impl Rounds for Sampling {
     }
 
     fn advice(&self) -> Option<Advice> {
-        self.advice_of(self.samples.estimates(self.goal.objective), self.depth)
+        self.advice_of(self.samples.estimates(self.goal.objective))
     }
 
     fn advice_during(&self, round: &Round, readings: &[NodeProgress]) -> Option<Advice> {
@@ -250,7 +251,7 @@ impl Rounds for Sampling {
         if round.depth != self.depth {
             return self.advice();
         }
-        self.advice_of(self.estimates_during(round, readings), self.depth)
+        self.advice_of(self.estimates_during(round, readings))
     }
 
     fn forecast(

@@ -103,11 +103,8 @@ impl Node {
 
     /// The value of playing `column`, which must be open.
     pub fn root(decision: &Decision, column: Column, depth: u32, budget: Budget) -> Self {
-        Self::new(decision.planes, decision.clock, depth as u8, budget).with_first_drop(
-            &decision.planes,
-            decision.disc,
-            column,
-        )
+        let node = Self::new(decision.planes, decision.clock, depth as u8, budget);
+        node.with_first_drop(&decision.planes, decision.disc, column)
     }
 
     /// Under `game`, the value of a board with every number showing, before its disc is dealt.
