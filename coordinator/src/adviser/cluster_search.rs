@@ -217,7 +217,7 @@ impl ClusterSearch<'_, '_, '_> {
             (dispatcher.checks_passed(author) - before) as usize
         });
         let authors = Vec::from_iter(picks.iter().map(|&(author, ..)| author));
-        let ended = dispatcher.verify(&self.job, picks, limits);
+        let ended = dispatcher.verify(picks, limits);
         audited.extend(
             authors
                 .into_iter()

@@ -53,29 +53,24 @@ impl<J: Job> Dispatcher<J> {
         limits: Limits<'_>,
     ) -> Result<(), RunError> {
         self.begin(job, RunKind::Stream(F::URGENCY), Window::default());
-        let ended = self.follow(job, feed, limits);
-        self.end(job)?;
+        let ended = self.follow(feed, limits);
+        self.end()?;
         ended
     }
 
-    fn follow<F: Feed<J>>(
-        &mut self,
-        job: &Arc<J>,
-        feed: &mut F,
-        limits: Limits<'_>,
-    ) -> Result<(), RunError> {
+    fn follow<F: Feed<J>>(&mut self, feed: &mut F, limits: Limits<'_>) -> Result<(), RunError> {
         let mut ids = Window::default();
         loop {
-            if self.take_news(job)? && self.is_tainted() {
+            if self.take_news()? && self.is_tainted() {
                 return Ok(());
             }
-            self.pass_on_outputs(job, feed, &mut ids)?;
+            self.pass_on_outputs(feed, &mut ids)?;
             // A stream owes a task if it can, so that the watchdog sees when nobody can run it.
             if self.scheduler.missing() == 0
                 && !feed.is_over()
                 && let Some((id, first)) = feed.next_task()
             {
-                self.scheduler.expect(job.duration(&first));
+                self.scheduler.expect(self.job().duration(&first));
                 self.scheduler.add_task();
                 self.tasks.push(first);
                 ids.push(id);
@@ -89,8 +84,8 @@ impl<J: Job> Dispatcher<J> {
                     .is_some()
             };
             let commands = self.scheduler.commands(self.born.elapsed(), make_task);
-            self.carry_out(job, commands)?;
-            if self.wait(job, limits, None)? {
+            self.carry_out(commands)?;
+            if self.wait(limits, None)? {
                 feed.tick(&RunView(self));
             }
         }
@@ -99,7 +94,6 @@ impl<J: Job> Dispatcher<J> {
     /// Gives the feed every output whose turn has come.
     fn pass_on_outputs<F: Feed<J>>(
         &mut self,
-        job: &Arc<J>,
         feed: &mut F,
         ids: &mut Window<F::Id>,
     ) -> Result<(), RunError> {
@@ -109,13 +103,13 @@ impl<J: Job> Dispatcher<J> {
             let author = self.workers.author(worker);
             let id = self.first_id + number as u64;
             if F::URGENCY == Urgency::Ordering && !self.checks.is_vouched_for(author, id) {
-                return self.check_out_of_turn(job, worker);
+                return self.check_out_of_turn(worker);
             }
             let (.., output) = self.scheduler.take_next().expect("it was just seen");
             self.workers.credit(&[worker]);
             // An output that is being checked is as good as this machine's own.
-            let is_checked = F::URGENCY == Urgency::Steering
-                && self.check_if_due(job, author, number, &output)?;
+            let is_checked =
+                F::URGENCY == Urgency::Steering && self.check_if_due(author, number, &output)?;
             let author = if is_checked {
                 Author::default()
             } else {
@@ -136,7 +130,7 @@ impl<J: Job> Dispatcher<J> {
     }
 
     /// Starts the overdue checks of the worker whose output is awaited, and of every other present.
-    fn check_out_of_turn(&mut self, job: &Arc<J>, awaited: WorkerId) -> Result<(), RunError> {
+    fn check_out_of_turn(&mut self, awaited: WorkerId) -> Result<(), RunError> {
         let present = self.workers.present().map(|(worker, _)| worker);
         for worker in Vec::from_iter(std::iter::once(awaited).chain(present)) {
             let author = self.workers.author(worker);
@@ -145,7 +139,7 @@ impl<J: Job> Dispatcher<J> {
                 let number = (id - self.first_id) as usize;
                 let (_, claimed) = self.scheduler.result(number).expect("it is held back");
                 self.checks.start(author, id, claimed.clone());
-                self.run_here(job, id, self.tasks[number].clone())?;
+                self.run_here(id, self.tasks[number].clone())?;
             }
         }
         Ok(())

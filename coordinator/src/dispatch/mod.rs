@@ -11,6 +11,7 @@ mod view;
 mod watchdog;
 mod worker_pool;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -58,7 +59,7 @@ pub(crate) struct Dispatcher<J: Job> {
     /// The job of the latest run. Workers are told of it once.
     job: Option<Arc<J>>,
     /// The job's message, once a worker has needed it.
-    job_message: Option<Arc<JobMessage>>,
+    job_message: OnceCell<Arc<JobMessage>>,
     /// This run's tasks, from the oldest that is still needed.
     tasks: Window<J::Task>,
     /// When this run's tasks are to end, if they have a time.
@@ -90,7 +91,7 @@ impl<J: Job> Dispatcher<J> {
             ),
             watchdog: Watchdog::new(cluster.is_networked()),
             job: None,
-            job_message: None,
+            job_message: OnceCell::new(),
             tasks: Window::default(),
             cutoff: None,
             born: Instant::now(),
@@ -111,13 +112,17 @@ impl<J: Job> Dispatcher<J> {
         move || drop(sender.send(Event::Wake))
     }
 
+    fn job(&self) -> &Arc<J> {
+        self.job.as_ref().expect("a run has begun")
+    }
+
     fn begin(&mut self, job: &Arc<J>, kind: RunKind, tasks: Window<J::Task>) {
         if !self
             .job
             .replace(Arc::clone(job))
             .is_some_and(|last| Arc::ptr_eq(&last, job))
         {
-            self.job_message = None;
+            self.job_message.take();
         }
         // The caller may have been frozen since the last run, and its workers gone for a while.
         self.watchdog.stalled(self.ticked.elapsed(), |_| false);
@@ -129,23 +134,23 @@ impl<J: Job> Dispatcher<J> {
     }
 
     /// Cancels what is left of the run. Its checks go on.
-    fn end(&mut self, job: &Arc<J>) -> Result<(), RunError> {
+    fn end(&mut self) -> Result<(), RunError> {
         let now = self.born.elapsed();
         self.scheduler.begin(RunKind::Round, 0, now);
         let commands = self.scheduler.commands(now, &mut || false);
-        self.carry_out(job, commands)?;
+        self.carry_out(commands)?;
         self.cutoff = None;
         self.first_id += std::mem::take(&mut self.tasks).numbers().end as u64;
         Ok(())
     }
 
     /// Handles the events that have come. Returns whether a worker has been banned.
-    fn take_news(&mut self, job: &Arc<J>) -> Result<bool, RunError> {
+    fn take_news(&mut self) -> Result<bool, RunError> {
         for _ in 0..MOST_EVENTS_AT_ONCE {
             let Ok(event) = self.events.try_recv() else {
                 break;
             };
-            self.handle(job, event)?;
+            self.handle(event)?;
         }
         if !self.workers.has_new_ban() {
             return Ok(false);
@@ -160,12 +165,7 @@ impl<J: Job> Dispatcher<J> {
     }
 
     /// Waits for an event, for the next tick or until `alarm`. Returns whether it is time for a tick.
-    fn wait(
-        &mut self,
-        job: &Arc<J>,
-        limits: Limits<'_>,
-        alarm: Option<Instant>,
-    ) -> Result<bool, RunError> {
+    fn wait(&mut self, limits: Limits<'_>, alarm: Option<Instant>) -> Result<bool, RunError> {
         limits.check()?;
         self.watchdog
             .check_threads(self.scheduler.has_threads() || self.scheduler.missing() == 0)?;
@@ -175,7 +175,7 @@ impl<J: Job> Dispatcher<J> {
             let end = ends.fold(self.ticked + TICK, Instant::min);
             let patience = end.saturating_duration_since(Instant::now());
             if let Ok(event) = self.events.recv_timeout(patience) {
-                self.handle(job, event)?;
+                self.handle(event)?;
             }
             return Ok(false);
         }
@@ -192,7 +192,7 @@ impl<J: Job> Dispatcher<J> {
         Ok(true)
     }
 
-    fn handle(&mut self, job: &Arc<J>, event: Event<J::Output>) -> Result<(), RunError> {
+    fn handle(&mut self, event: Event<J::Output>) -> Result<(), RunError> {
         match event {
             Event::Wake => self.scheduler.wake_all(),
             Event::Local(id, Err(panic)) if id >= self.first_id || self.checks.is_checking(id) => {
@@ -219,7 +219,7 @@ impl<J: Job> Dispatcher<J> {
                 self.watchdog.hear(worker, !results.is_empty());
                 self.scheduler.note_thinking(worker, thinking);
                 for result in results {
-                    self.take_result(job, worker, result)?;
+                    self.take_result(worker, result)?;
                 }
             }
             Event::Remote(worker, StreamEvent::Disowned) => {
@@ -244,7 +244,6 @@ impl<J: Job> Dispatcher<J> {
 
     fn take_result(
         &mut self,
-        job: &Arc<J>,
         worker: WorkerId,
         v1::Result { id, kind }: v1::Result,
     ) -> Result<(), RunError> {
@@ -252,6 +251,7 @@ impl<J: Job> Dispatcher<J> {
             return Ok(());
         };
         let author = self.workers.author(worker);
+        let job = self.job();
         let output = kind.and_then(|kind| job.decode_output(kind));
         let Some(output) = output.filter(|output| job.fits(&self.tasks[task], output)) else {
             self.workers.ban(author, "sent a malformed result");
@@ -259,7 +259,7 @@ impl<J: Job> Dispatcher<J> {
         };
         // Such a stream may end before it comes to this result, so any check waits until it does.
         if self.scheduler.kind() != RunKind::Stream(Urgency::Steering) {
-            self.check_if_due(job, author, task, &output)?;
+            self.check_if_due(author, task, &output)?;
         }
         self.finish(worker, task, output);
         Ok(())
@@ -268,13 +268,12 @@ impl<J: Job> Dispatcher<J> {
     /// Returns whether the output is to be checked.
     fn check_if_due(
         &mut self,
-        job: &Arc<J>,
         author: Author,
         task: usize,
         output: &J::Output,
     ) -> Result<bool, RunError> {
         let id = self.first_id + task as u64;
-        let is_checkable = J::NEEDS_SPOT_CHECKS && job.is_repeatable() && !author.is_local();
+        let is_checkable = J::NEEDS_SPOT_CHECKS && self.job().is_repeatable() && !author.is_local();
         let would_delay = self.scheduler.is_ending();
         if !is_checkable
             || !self
@@ -286,7 +285,7 @@ impl<J: Job> Dispatcher<J> {
         self.checks.start(author, id, output.clone());
         // If this machine is running a backup of the task, its run becomes the check.
         if !self.scheduler.holds(LOCAL, task) {
-            self.run_here(job, id, self.tasks[task].clone())?;
+            self.run_here(id, self.tasks[task].clone())?;
         }
         Ok(true)
     }
@@ -297,8 +296,8 @@ impl<J: Job> Dispatcher<J> {
             .finish(worker, task, output, self.born.elapsed());
     }
 
-    fn run_here(&mut self, job: &Arc<J>, id: u64, task: J::Task) -> Result<(), RunError> {
-        let ready = ReadyTask::new(job, task, |output| output);
+    fn run_here(&mut self, id: u64, task: J::Task) -> Result<(), RunError> {
+        let ready = ReadyTask::new(self.job(), task, |output| output);
         self.threads.submit(id, ready).map_err(RunError::Thread)
     }
 
@@ -313,33 +312,33 @@ impl<J: Job> Dispatcher<J> {
     }
 
     /// The task as that worker is to run it.
-    fn task_for(&self, job: &J, worker: WorkerId, task: usize) -> J::Task {
+    fn task_for(&self, worker: WorkerId, task: usize) -> J::Task {
         let task = &self.tasks[task];
         match self.cutoff {
             Some(cutoff) => {
                 let back_by = Instant::now() + self.scheduler.round_trip(worker);
-                J::within(job, task, cutoff.saturating_duration_since(back_by))
+                self.job()
+                    .within(task, cutoff.saturating_duration_since(back_by))
             }
             None => task.clone(),
         }
     }
 
-    fn carry_out(&mut self, job: &Arc<J>, commands: Vec<Command>) -> Result<(), RunError> {
+    fn carry_out(&mut self, commands: Vec<Command>) -> Result<(), RunError> {
         let first_id = self.first_id;
         let id_of = |task: usize| first_id + task as u64;
         for command in commands {
             match command {
                 Command::Assign(LOCAL, task) => {
-                    self.run_here(job, id_of(task), self.task_for(job, LOCAL, task))?;
+                    self.run_here(id_of(task), self.task_for(LOCAL, task))?;
                 }
                 Command::Cancel(LOCAL, task) if self.checks.is_checking(id_of(task)) => {}
                 Command::Cancel(LOCAL, task) => self.threads.cancel(|id| id == id_of(task)),
                 Command::Assign(worker, task) => {
-                    let message = J::encode_task(&self.task_for(job, worker, task));
+                    let message = J::encode_task(&self.task_for(worker, task));
+                    let encode = || Arc::new(JobMessage::new(self.job().encode()));
+                    let job_message = self.job_message.get_or_init(encode);
                     if let Some(outbox) = self.workers.outbox(worker) {
-                        let job_message = self
-                            .job_message
-                            .get_or_insert_with(|| Arc::new(JobMessage::new(job.encode())));
                         outbox.assign(id_of(task), message, job_message);
                     }
                 }

@@ -56,7 +56,6 @@ impl<J: Job> Dispatcher<J> {
         job: &Arc<J>,
         tasks: &[J::Task],
         limits: Limits<'_>,
-
         report: &mut dyn FnMut(Progress, &RunView<'_, J>),
     ) -> (Gathered<J::Output>, Result<(), RunError>) {
         let kind = match job.is_repeatable() {
@@ -68,9 +67,9 @@ impl<J: Job> Dispatcher<J> {
         let work: Option<_> = tasks.iter().map(|task| job.duration(task)).sum();
         let mean = work.and_then(|work: std::time::Duration| work.checked_div(tasks.len() as u32));
         self.scheduler.expect(mean);
-        let ended = self.supervise(job, limits, report);
+        let ended = self.supervise(limits, report);
         let results = self.scheduler.take_results();
-        let ended = self.end(job).and(ended);
+        let ended = self.end().and(ended);
         let authors = results.iter().flatten().map(|&(worker, _)| worker);
         self.workers.credit(&Vec::from_iter(authors));
         let signed = |(worker, output)| (self.workers.author(worker), output);
@@ -80,7 +79,6 @@ impl<J: Job> Dispatcher<J> {
 
     fn supervise(
         &mut self,
-        job: &Arc<J>,
         limits: Limits<'_>,
         report: &mut dyn FnMut(Progress, &RunView<'_, J>),
     ) -> Result<(), RunError> {
@@ -89,9 +87,9 @@ impl<J: Job> Dispatcher<J> {
         let with_grace = |end: Instant| end + end.saturating_duration_since(started) / GRACE_ONE_IN;
         let last_call = self.cutoff.map(with_grace);
         loop {
-            self.take_news(job)?;
+            self.take_news()?;
             let commands = self.scheduler.commands(self.born.elapsed(), &mut || false);
-            self.carry_out(job, commands)?;
+            self.carry_out(commands)?;
             let done = total - self.scheduler.missing();
             let time_to_wait = last_call.filter(|&end| Instant::now() < end);
             let is_late = last_call.is_some() && time_to_wait.is_none();
@@ -100,7 +98,7 @@ impl<J: Job> Dispatcher<J> {
             if has_enough && self.checks.is_idle() && !self.workers.has_new_ban() {
                 return Ok(());
             }
-            if self.wait(job, limits, time_to_wait)? {
+            if self.wait(limits, time_to_wait)? {
                 let progress = Progress {
                     done,
                     total,
@@ -112,25 +110,24 @@ impl<J: Job> Dispatcher<J> {
         }
     }
 
-    /// Computes these tasks here, and bans any author whose output was wrong. It also waits for the
-    /// spot checks that are under way. Those that the limits cut short are given up.
+    /// Computes these tasks of the latest job here, and bans any author whose output was wrong. It
+    /// also waits for the spot checks that are under way. Those that the limits cut short are given up.
     pub(crate) fn verify(
         &mut self,
-        job: &Arc<J>,
         claims: Vec<(Author, J::Task, J::Output)>,
         limits: Limits<'_>,
     ) -> Result<(), RunError> {
         for (author, task, output) in claims {
             self.first_id += 1;
             self.checks.start(author, self.first_id - 1, output);
-            self.run_here(job, self.first_id - 1, task)?;
+            self.run_here(self.first_id - 1, task)?;
         }
         while !self.checks.is_idle() {
-            if let Err(error) = self.wait(job, limits, None) {
+            if let Err(error) = self.wait(limits, None) {
                 self.abandon_all_checks();
                 return Err(error);
             }
-            self.take_news(job)?;
+            self.take_news()?;
         }
         Ok(())
     }
