@@ -11,7 +11,7 @@ use drop7_core::search::{Objective, Settings};
 use drop7_jobs::Executor as _;
 use drop7_jobs::batch::{AdviceJob, TimedAdvice};
 
-use crate::dispatch::{Author, Dispatcher, Feed, Limits, RunView, Urgency};
+use crate::dispatch::{Author, Dispatcher, Feed, Limits, Urgency};
 use crate::window::Window;
 use crate::{Adviser, Answer, Cluster, RunError, Share, SolveError, Stop};
 
@@ -301,7 +301,7 @@ impl<T> Feed<AdviceJob> for BatchFeed<'_, T> {
         author: Author,
         _: Vec<Position>,
         output: Vec<TimedAdvice>,
-        view: &RunView<'_, AdviceJob>,
+        dispatcher: &Dispatcher<AdviceJob>,
     ) -> bool {
         let tags = self.tags.take_through(id);
         self.under_way -= tags.len();
@@ -309,7 +309,7 @@ impl<T> Feed<AdviceJob> for BatchFeed<'_, T> {
         let mut answer = || {
             let TimedAdvice { time, advice } = output.next()?;
             self.position_time = (7 * self.position_time + time.min(8 * TASK_TIME)) / 8;
-            let name = view.name_of(author).into();
+            let name = dispatcher.name_of(author).into();
             Some(Answer {
                 advice,
                 seconds: time.as_secs_f64(),

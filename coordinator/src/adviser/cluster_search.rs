@@ -14,7 +14,7 @@ use super::Adviser;
 use super::audit::Audit;
 use super::race_feed::RaceFeed;
 use super::reporter::Reporter;
-use crate::dispatch::RunView;
+use crate::dispatch::Dispatcher;
 use crate::{Progress, RunError, Stop};
 
 /// Enough that the last tasks are short, and a check is cheap.
@@ -143,13 +143,13 @@ impl ClusterSearch<'_, '_, '_> {
             return limits.check();
         }
         let (ids, tasks): (Vec<_>, Vec<_>) = std::iter::from_fn(|| search.next_task()).unzip();
-        let report = &mut |progress: Progress, view: &RunView<'_, SearchJob>| {
+        let report = &mut |progress: Progress, dispatcher: &Dispatcher<SearchJob>| {
             if self.reporter.is_due() {
-                record_all(search, &ids, |place| view.output(place));
+                record_all(search, &ids, |place| dispatcher.output(place));
                 if let Some(standing) = search.standing(searcher, progress.elapsed > WORTH_GUESSING)
                 {
                     self.reporter
-                        .running(&standing, (progress.done, progress.total), view);
+                        .running(&standing, (progress.done, progress.total), dispatcher);
                 }
             }
         };

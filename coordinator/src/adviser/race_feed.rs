@@ -6,7 +6,7 @@ use drop7_jobs::search::{SearchJob, SearchOutput, SearchTask};
 
 use super::audit::Audit;
 use super::reporter::Reporter;
-use crate::dispatch::{Author, Feed, RunView, Urgency};
+use crate::dispatch::{Author, Dispatcher, Feed, Urgency};
 
 pub(super) struct RaceFeed<'a, 'b, 'c> {
     search: &'a mut Search,
@@ -75,7 +75,7 @@ impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
         author: Author,
         task: SearchTask,
         output: SearchOutput,
-        _: &RunView<'_, SearchJob>,
+        _: &Dispatcher<SearchJob>,
     ) -> bool {
         let (SearchTask::Block(column, block), &SearchOutput::Sums(sums)) = (&task, &output) else {
             unreachable!("an output fits its task")
@@ -100,11 +100,11 @@ impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
         self.search.is_stage_complete()
     }
 
-    fn tick(&mut self, view: &RunView<'_, SearchJob>) {
+    fn tick(&mut self, dispatcher: &Dispatcher<SearchJob>) {
         if self.reporter.is_due()
             && let Some(standing) = self.search.standing(self.searcher, false)
         {
-            self.reporter.running(&standing, (0, 0), view);
+            self.reporter.running(&standing, (0, 0), dispatcher);
         }
     }
 }

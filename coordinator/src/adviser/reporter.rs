@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use drop7_core::search::Advice;
 use drop7_core::search::parts::{Decision, Goal, Search, Standing, gray_branches};
 use drop7_core::{Column, SIZE};
-use drop7_jobs::search::{SearchJob, SearchTask};
+use drop7_jobs::search::SearchJob;
 use drop7_text::roughly;
 use tracing::{debug, info, warn};
 
 use super::Update;
 use super::snapshot::{ColumnProgress, MachineProgress, Snapshot};
-use crate::dispatch::{MachineView, RunView};
+use crate::Progress;
+use crate::dispatch::Dispatcher;
 use crate::log_targets::PROGRESS_LOG;
-use crate::{Progress, Share};
 
 /// A quick search shows nothing, and logs nothing.
 const SHOW_EVERY: Duration = Duration::from_millis(250);
@@ -126,12 +126,12 @@ impl<'a, 'b> Reporter<'a, 'b> {
         &mut self,
         standing: &Standing,
         (done, total): (usize, usize),
-        view: &RunView<'_, SearchJob>,
+        dispatcher: &Dispatcher<SearchJob>,
     ) {
         let elapsed = self.started.elapsed();
         self.next_show = Instant::now() + SHOW_EVERY;
         self.shown = Column::ALL.map(|column| self.progress_of(column, standing));
-        let machines = machines(view.machines(), elapsed);
+        let machines = dispatcher.machines(elapsed);
         let snapshot = &Snapshot {
             depth: standing.forecast.depth,
             columns: self.shown,
@@ -206,26 +206,6 @@ impl<'a, 'b> Reporter<'a, 'b> {
         let trust = (done / TELLING_SHARE).min(1.0);
         Duration::try_from_secs_f64(by_census.powf(1.0 - trust) * by_pace.powf(trust)).ok()
     }
-}
-
-fn machines(
-    mut views: Vec<MachineView<'_, SearchTask>>,
-    elapsed: Duration,
-) -> Vec<MachineProgress> {
-    views.sort_by_key(|view| (view.name != Share::LOCAL, view.name));
-    let total: u64 = views.iter().map(|view| view.results).sum();
-    let progress = |view: MachineView<'_, SearchTask>| {
-        let is_running = |column: &Column| view.running.iter().any(|task| task.column() == *column);
-        MachineProgress {
-            name: view.name.into(),
-            threads: view.threads,
-            tasks_per_second: view.results as f64 / elapsed.as_secs_f64(),
-            share: view.results as f64 / total.max(1) as f64,
-            is_busy: view.is_lagging,
-            columns: Column::ALL.into_iter().filter(is_running).collect(),
-        }
-    };
-    views.into_iter().map(progress).collect()
 }
 
 fn log(snapshot: &Snapshot) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use drop7_jobs::{Executor as _, Job};
 
-use super::{Author, Dispatcher, Limits, RunView, Urgency};
+use super::{Author, Dispatcher, Limits, Urgency};
 use crate::RunError;
 use crate::scheduler::{RunKind, WorkerId};
 use crate::window::Window;
@@ -29,7 +29,7 @@ pub(crate) trait Feed<J: Job> {
         author: Author,
         task: J::Task,
         output: J::Output,
-        view: &RunView<'_, J>,
+        dispatcher: &Dispatcher<J>,
     ) -> bool;
 
     /// Whether a task that was made is still needed.
@@ -41,7 +41,7 @@ pub(crate) trait Feed<J: Job> {
     fn is_over(&self) -> bool;
 
     /// Called every few milliseconds.
-    fn tick(&mut self, _: &RunView<'_, J>) {}
+    fn tick(&mut self, _: &Dispatcher<J>) {}
 }
 
 impl<J: Job> Dispatcher<J> {
@@ -86,7 +86,7 @@ impl<J: Job> Dispatcher<J> {
             let commands = self.scheduler.commands(self.born.elapsed(), make_task);
             self.carry_out(commands)?;
             if self.wait(limits, None)? {
-                feed.tick(&RunView(self));
+                feed.tick(self);
             }
         }
     }
@@ -116,13 +116,7 @@ impl<J: Job> Dispatcher<J> {
                 author
             };
             let task = self.tasks.take_through(number);
-            if feed.take(
-                ids.take_through(number),
-                author,
-                task,
-                output,
-                &RunView(self),
-            ) {
+            if feed.take(ids.take_through(number), author, task, output, self) {
                 self.scheduler.withdraw(|task| !feed.needs(ids[task]));
             }
         }

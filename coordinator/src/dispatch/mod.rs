@@ -24,7 +24,6 @@ use drop7_proto::v1;
 pub(crate) use feed::Feed;
 use streams::StreamEvent;
 use transfer::JobMessage;
-pub(crate) use view::{MachineView, RunView};
 use watchdog::Watchdog;
 use worker_pool::WorkerPool;
 

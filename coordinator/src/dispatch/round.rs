@@ -6,7 +6,7 @@ use std::time::Instant;
 use drop7_core::Kernel;
 use drop7_jobs::{Executor, Gathered, Job, Share};
 
-use super::{Author, Dispatcher, Limits, RunView};
+use super::{Author, Dispatcher, Limits};
 use crate::scheduler::{LOCAL, RunKind};
 use crate::{Progress, RunError};
 
@@ -56,7 +56,7 @@ impl<J: Job> Dispatcher<J> {
         job: &Arc<J>,
         tasks: &[J::Task],
         limits: Limits<'_>,
-        report: &mut dyn FnMut(Progress, &RunView<'_, J>),
+        report: &mut dyn FnMut(Progress, &Self),
     ) -> (Gathered<J::Output>, Result<(), RunError>) {
         let kind = match job.is_repeatable() {
             true => RunKind::Round,
@@ -80,7 +80,7 @@ impl<J: Job> Dispatcher<J> {
     fn supervise(
         &mut self,
         limits: Limits<'_>,
-        report: &mut dyn FnMut(Progress, &RunView<'_, J>),
+        report: &mut dyn FnMut(Progress, &Self),
     ) -> Result<(), RunError> {
         let started = Instant::now();
         let total = self.tasks.numbers().len();
@@ -105,7 +105,7 @@ impl<J: Job> Dispatcher<J> {
                     elapsed: started.elapsed(),
                     time_left: limits.time_left(),
                 };
-                report(progress, &RunView(self));
+                report(progress, self);
             }
         }
     }
