@@ -271,11 +271,9 @@ impl<T> BatchFeed<'_, T> {
 }
 
 impl<T> Feed<AdviceJob> for BatchFeed<'_, T> {
-    type Id = usize;
-
     const URGENCY: Urgency = Urgency::Ordering;
 
-    fn next_task(&mut self) -> Option<(usize, Vec<Position>)> {
+    fn next_task(&mut self) -> Option<Vec<Position>> {
         let grown = self.tags.numbers().end.min(GROWING_TASKS) as f64 / GROWING_TASKS as f64;
         let wanted = (grown * TASK_TIME.div_duration_f64(self.position_time))
             .ceil()
@@ -291,19 +289,23 @@ impl<T> Feed<AdviceJob> for BatchFeed<'_, T> {
             tags.push((tag, position.is_some()));
             positions.extend(position);
         }
+        if tags.is_empty() {
+            return None;
+        }
         self.under_way += tags.len();
-        (!tags.is_empty()).then(|| (self.tags.push(tags), positions))
+        self.tags.push(tags);
+        Some(positions)
     }
 
     fn take(
         &mut self,
-        id: usize,
+        number: usize,
         author: Author,
         _: Vec<Position>,
         output: Vec<TimedAdvice>,
         dispatcher: &Dispatcher<AdviceJob>,
     ) -> bool {
-        let tags = self.tags.take_through(id);
+        let tags = self.tags.take_through(number);
         self.under_way -= tags.len();
         let mut output = output.into_iter();
         let mut answer = || {

@@ -24,14 +24,11 @@ impl<T> Window<T> {
         self.numbers().end - 1
     }
 
-    /// Takes the oldest item, with its number, if it `is_ready`.
-    pub(crate) fn pop_if(
-        &mut self,
-        is_ready: impl FnOnce(usize, &T) -> bool,
-    ) -> Option<(usize, T)> {
-        let item = self.items.pop_front_if(|item| is_ready(self.first, item))?;
-        self.first += 1;
-        Some((self.first - 1, item))
+    /// Forgets the oldest items, up to the first that is wanted.
+    pub(crate) fn forget_while(&mut self, is_unwanted: fn(&mut T) -> bool) {
+        while self.items.pop_front_if(is_unwanted).is_some() {
+            self.first += 1;
+        }
     }
 
     /// Takes the item of that number, and forgets those before it.

@@ -7,11 +7,14 @@ use drop7_jobs::search::{SearchJob, SearchOutput, SearchTask};
 use super::audit::Audit;
 use super::reporter::Reporter;
 use crate::dispatch::{Author, Dispatcher, Feed, Urgency};
+use crate::window::Window;
 
 pub(super) struct RaceFeed<'a, 'b, 'c> {
     search: &'a mut Search,
     searcher: &'a mut Searcher,
     reporter: &'a mut Reporter<'b, 'c>,
+    /// What the search knows each task by.
+    ids: Window<TaskId>,
     pub(super) audit: Audit,
     /// The mean points of a rollout so far, in each slice of each column and in all.
     slice_means: [[Mean; Block::SLICES as usize]; SIZE],
@@ -44,6 +47,7 @@ impl<'a, 'b, 'c> RaceFeed<'a, 'b, 'c> {
             search,
             searcher,
             reporter,
+            ids: Window::default(),
             audit: Audit::default(),
             slice_means: Default::default(),
             overall_mean: Mean::default(),
@@ -61,17 +65,17 @@ impl<'a, 'b, 'c> RaceFeed<'a, 'b, 'c> {
 }
 
 impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
-    type Id = TaskId;
-
     const URGENCY: Urgency = Urgency::Steering;
 
-    fn next_task(&mut self) -> Option<(TaskId, SearchTask)> {
-        self.search.next_task()
+    fn next_task(&mut self) -> Option<SearchTask> {
+        let (id, task) = self.search.next_task()?;
+        self.ids.push(id);
+        Some(task)
     }
 
     fn take(
         &mut self,
-        id: TaskId,
+        number: usize,
         author: Author,
         task: SearchTask,
         output: SearchOutput,
@@ -84,7 +88,7 @@ impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
         self.reporter.count(1);
         let runners = |search: &Search| search.race().map(|race| race.runners().len());
         let runners_before = runners(self.search);
-        if self.search.record(id, &output) && !self.is_over() {
+        if self.search.record(self.ids.take_through(number), &output) && !self.is_over() {
             self.reporter.pass_decided(self.search);
         }
         self.audit
@@ -92,8 +96,8 @@ impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
         runners(self.search) < runners_before
     }
 
-    fn needs(&self, id: TaskId) -> bool {
-        self.search.needs(id)
+    fn needs(&self, number: usize) -> bool {
+        self.search.needs(self.ids[number])
     }
 
     fn is_over(&self) -> bool {

@@ -10,22 +10,20 @@ use crate::scheduler::{RunKind, WorkerId};
 use crate::window::Window;
 
 /// Makes a stream's tasks as threads ask for them, and takes their outputs in the same order.
+/// Tasks are numbered from 0 as they are made.
 pub(crate) trait Feed<J: Job> {
-    /// What the feed knows a task by.
-    type Id: Copy;
-
     /// A feed that is steered by its outputs gets each at once, and must start again if an author is
     /// banned. Any other gets an output only when it, or a later one of its author, has been checked.
     const URGENCY: Urgency;
 
     /// Another task, if there is one for now.
-    fn next_task(&mut self) -> Option<(Self::Id, J::Task)>;
+    fn next_task(&mut self) -> Option<J::Task>;
 
     /// Takes an output. Returns whether that may change which tasks are [needed](Self::needs), or
     /// can be made.
     fn take(
         &mut self,
-        id: Self::Id,
+        number: usize,
         author: Author,
         task: J::Task,
         output: J::Output,
@@ -33,7 +31,7 @@ pub(crate) trait Feed<J: Job> {
     ) -> bool;
 
     /// Whether a task that was made is still needed.
-    fn needs(&self, _: Self::Id) -> bool {
+    fn needs(&self, _number: usize) -> bool {
         true
     }
 
@@ -58,31 +56,25 @@ impl<J: Job> Dispatcher<J> {
         ended
     }
 
-    fn follow<F: Feed<J>>(&mut self, feed: &mut F, limits: Limits<'_>) -> Result<(), RunError> {
-        let mut ids = Window::default();
+    fn follow(&mut self, feed: &mut impl Feed<J>, limits: Limits<'_>) -> Result<(), RunError> {
         loop {
             if self.take_news()? && self.is_tainted() {
                 return Ok(());
             }
-            self.pass_on_outputs(feed, &mut ids)?;
+            self.pass_on_outputs(feed)?;
             // A stream owes a task if it can, so that the watchdog sees when nobody can run it.
             if self.scheduler.missing() == 0
                 && !feed.is_over()
-                && let Some((id, first)) = feed.next_task()
+                && let Some(first) = feed.next_task()
             {
                 self.scheduler.expect(self.job().duration(&first));
                 self.scheduler.add_task();
                 self.tasks.push(first);
-                ids.push(id);
             }
             if feed.is_over() {
                 return Ok(());
             }
-            let make_task = &mut || {
-                let made = feed.next_task();
-                made.map(|(id, task)| (ids.push(id), self.tasks.push(task)))
-                    .is_some()
-            };
+            let make_task = &mut || feed.next_task().map(|task| self.tasks.push(task)).is_some();
             let commands = self.scheduler.commands(self.born.elapsed(), make_task);
             self.carry_out(commands)?;
             if self.wait(limits, None)? {
@@ -92,15 +84,11 @@ impl<J: Job> Dispatcher<J> {
     }
 
     /// Gives the feed every output whose turn has come.
-    fn pass_on_outputs<F: Feed<J>>(
-        &mut self,
-        feed: &mut F,
-        ids: &mut Window<F::Id>,
-    ) -> Result<(), RunError> {
+    fn pass_on_outputs<F: Feed<J>>(&mut self, feed: &mut F) -> Result<(), RunError> {
         while !feed.is_over()
             && let Some((number, worker)) = self.scheduler.peek_next()
         {
-            let author = self.workers.author(worker);
+            let mut author = self.workers.author(worker);
             let id = self.first_id + number as u64;
             if F::URGENCY == Urgency::Ordering && !self.checks.is_vouched_for(author, id) {
                 return self.check_out_of_turn(worker);
@@ -108,16 +96,12 @@ impl<J: Job> Dispatcher<J> {
             let (.., output) = self.scheduler.take_next().expect("it was just seen");
             self.workers.credit(&[worker]);
             // An output that is being checked is as good as this machine's own.
-            let is_checked =
-                F::URGENCY == Urgency::Steering && self.check_if_due(author, number, &output)?;
-            let author = if is_checked {
-                Author::default()
-            } else {
-                author
-            };
+            if F::URGENCY == Urgency::Steering && self.check_if_due(author, number, &output)? {
+                author = Author::default();
+            }
             let task = self.tasks.take_through(number);
-            if feed.take(ids.take_through(number), author, task, output, self) {
-                self.scheduler.withdraw(|task| !feed.needs(ids[task]));
+            if feed.take(number, author, task, output, self) {
+                self.scheduler.withdraw(|task| !feed.needs(task));
             }
         }
         Ok(())

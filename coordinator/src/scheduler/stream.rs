@@ -14,16 +14,16 @@ impl<R> Scheduler<R> {
 
     /// The oldest task that is still wanted, and its author, once its result is in.
     pub(crate) fn peek_next(&mut self) -> Option<(usize, WorkerId)> {
-        while self.slots.pop_if(|_, slot| slot.is_withdrawn).is_some() {}
+        self.slots.forget_while(|slot| slot.is_withdrawn);
         let task = self.slots.numbers().start;
         self.result(task).map(|&(author, _)| (task, author))
     }
 
     /// Takes that task's result.
     pub(crate) fn take_next(&mut self) -> Option<(usize, WorkerId, R)> {
-        self.peek_next()?;
-        let (task, slot) = self.slots.pop_if(|_, _| true)?;
-        slot.result.map(|(author, result)| (task, author, result))
+        let (task, _) = self.peek_next()?;
+        let (author, result) = self.slots.take_through(task).result?;
+        Some((task, author, result))
     }
 
     /// Cancels the unfinished tasks that `is_unwanted` picks.
