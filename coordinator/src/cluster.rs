@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use drop7_core::Kernel;
 use drop7_jobs::pool::Machine;
-use drop7_jobs::{Executor, Job};
+use drop7_jobs::{Author, Executor, Job};
 
 use crate::dispatch::Dispatcher;
 use crate::fleet::{DiscoveryOptions, Fleet, WorkerStatus};
@@ -56,12 +56,27 @@ impl Cluster {
         self.local_tasks.load(Relaxed)
     }
 
-    /// Counts tasks done by the worker with that id, or else by this machine.
-    pub(crate) fn credit(&self, worker: Option<u64>, tasks: u64) {
-        match self.fleet.as_ref().zip(worker) {
+    /// The fleet that the author belongs to and its id there, unless it is this machine.
+    pub(crate) fn fleet_of(&self, Author(id): Author) -> Option<(&Fleet, u64)> {
+        self.fleet.as_deref().zip(id)
+    }
+
+    /// Counts tasks that the author has done.
+    pub(crate) fn credit(&self, author: Author, tasks: u64) {
+        match self.fleet_of(author) {
             Some((fleet, id)) => fleet.credit(id, tasks),
             None => drop(self.local_tasks.fetch_add(tasks, Relaxed)),
         }
+    }
+
+    /// How many workers have been banned.
+    pub(crate) fn bans(&self) -> usize {
+        self.fleet.as_ref().map_or(0, |fleet| fleet.bans())
+    }
+
+    pub(crate) fn is_banned(&self, author: Author) -> bool {
+        self.fleet_of(author)
+            .is_some_and(|(fleet, id)| fleet.is_banned(id))
     }
 
     /// This machine's instruction set.

@@ -94,7 +94,7 @@ impl<J: Job> Dispatcher<J> {
                 return self.check_out_of_turn(worker);
             }
             let (.., output) = self.scheduler.take_next().expect("it was just seen");
-            self.workers.credit(&[worker]);
+            self.workers.credit(worker, 1);
             // An output that is being checked is as good as this machine's own.
             if F::URGENCY == Urgency::Steering && self.check_if_due(author, number, &output)? {
                 author = Author::default();

@@ -4,7 +4,6 @@ mod checks;
 mod feed;
 mod outbox;
 mod round;
-mod shares;
 mod streams;
 mod transfer;
 mod view;
@@ -18,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use checks::Checks;
 use drop7_jobs::pool::{Panic, ThreadPool};
-pub(crate) use drop7_jobs::{Author, Limits, Share};
+pub(crate) use drop7_jobs::{Author, Limits};
 use drop7_jobs::{Job, ReadyTask};
 use drop7_proto::v1;
 pub(crate) use feed::Feed;
@@ -159,7 +158,7 @@ impl<J: Job> Dispatcher<J> {
             self.scheduler.ban(stream);
             self.watchdog.forget(stream);
         }
-        self.abandon_checks(WorkerPool::is_banned);
+        self.abandon_checks(Cluster::is_banned);
         Ok(true)
     }
 
@@ -305,8 +304,8 @@ impl<J: Job> Dispatcher<J> {
         self.abandon_checks(|_, _| true);
     }
 
-    fn abandon_checks(&mut self, is_unwanted: fn(&WorkerPool, Author) -> bool) {
-        let ids = self.checks.abandon(|own| is_unwanted(&self.workers, own));
+    fn abandon_checks(&mut self, is_unwanted: fn(&Cluster, Author) -> bool) {
+        let ids = self.checks.abandon(|own| is_unwanted(&self.cluster, own));
         self.threads.cancel(|id| ids.contains(&id));
     }
 
@@ -361,7 +360,10 @@ impl<J: Job> Dispatcher<J> {
 
     /// Counts tasks that the caller ran itself as this machine's.
     pub(crate) fn count_local(&mut self, tasks: usize) {
-        self.workers.credit_local(tasks);
+        // A machine with no threads only prepares the workers' tasks, which counts for nothing.
+        if self.cluster.local_threads > 0 {
+            self.workers.credit(LOCAL, tasks as u64);
+        }
     }
 
     /// Whose outputs have been given out since the shares were last taken.

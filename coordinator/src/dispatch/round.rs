@@ -41,11 +41,11 @@ impl<J: Job> Executor<J> for Dispatcher<J> {
     }
 
     fn is_banned(&self, author: Author) -> bool {
-        self.workers.is_banned(author)
+        self.cluster.is_banned(author)
     }
 
     fn is_tainted(&self) -> bool {
-        self.workers.is_tainted()
+        self.authors().any(|author| self.is_banned(author))
     }
 }
 
@@ -70,10 +70,11 @@ impl<J: Job> Dispatcher<J> {
         let ended = self.supervise(limits, report);
         let results = self.scheduler.take_results();
         let ended = self.end().and(ended);
-        let authors = results.iter().flatten().map(|&(worker, _)| worker);
-        self.workers.credit(&Vec::from_iter(authors));
-        let signed = |(worker, output)| (self.workers.author(worker), output);
-        let results = results.into_iter().map(|result| result.map(signed));
+        let results = results.into_iter().map(|result| {
+            let (worker, output) = result?;
+            self.workers.credit(worker, 1);
+            Some((self.workers.author(worker), output))
+        });
         (results.collect(), ended)
     }
 
