@@ -10,7 +10,7 @@ use drop7_jobs::pool::Machine;
 use drop7_jobs::{Author, Executor, Job};
 
 use crate::dispatch::Dispatcher;
-use crate::fleet::{DiscoveryOptions, Fleet, WorkerStatus};
+use crate::fleet::{Directory, DiscoveryOptions, Fleet, WorkerStatus};
 
 /// A handle that any number of [`Adviser`](crate::Adviser)s share. Workers stay connected while it lives.
 #[derive(Clone)]
@@ -69,14 +69,19 @@ impl Cluster {
         }
     }
 
-    /// How many workers have been banned.
-    pub(crate) fn bans(&self) -> usize {
-        self.fleet.as_ref().map_or(0, |fleet| fleet.bans())
+    /// Looks something up in the directory of workers. With no fleet, the answer is the default.
+    fn look_up<T: Default>(&self, read: impl FnOnce(&Directory) -> T) -> T {
+        let fleet = self.fleet.as_ref();
+        fleet.map_or_else(T::default, |fleet| read(&fleet.directory.borrow()))
     }
 
-    pub(crate) fn is_banned(&self, author: Author) -> bool {
-        self.fleet_of(author)
-            .is_some_and(|(fleet, id)| fleet.is_banned(id))
+    /// How many workers have been banned.
+    pub(crate) fn bans(&self) -> usize {
+        self.look_up(|directory| directory.banned.len())
+    }
+
+    pub(crate) fn is_banned(&self, Author(id): Author) -> bool {
+        id.is_some_and(|id| self.look_up(|directory| directory.banned.contains_key(&id)))
     }
 
     /// This machine's instruction set.
@@ -91,29 +96,23 @@ impl Cluster {
 
     /// Every worker known now.
     pub fn workers(&self) -> Vec<WorkerStatus> {
-        self.fleet
-            .as_ref()
-            .map(|fleet| fleet.statuses())
-            .unwrap_or_default()
+        self.look_up(|directory| directory.statuses(true))
     }
 
     /// The workers that have given a wrong result, named as in a [`Share`](crate::Share). One that has
     /// been restarted since has the same name, and is trusted again.
     pub fn caught(&self) -> Vec<String> {
-        self.fleet
-            .as_ref()
-            .map(|fleet| fleet.banned_names())
-            .unwrap_or_default()
+        self.look_up(|directory| directory.banned.values().cloned().collect())
     }
 
     /// Listens for workers for `time`, waits for the last of them to answer or fail, and lists them.
     pub fn roll_call(&self, time: Duration) -> Vec<WorkerStatus> {
         const PATIENCE: Duration = Duration::from_secs(5);
 
-        if let Some(fleet) = &self.fleet {
+        if self.is_networked() {
             std::thread::sleep(time);
             let asked = Instant::now();
-            while !fleet.is_settled() && asked.elapsed() < PATIENCE {
+            while !self.look_up(Directory::is_settled) && asked.elapsed() < PATIENCE {
                 std::thread::sleep(Duration::from_millis(20));
             }
         }

@@ -68,7 +68,10 @@ impl WorkerPool {
     pub(super) fn new(cluster: &Cluster, events: EventSink) -> Self {
         let mut connector = JoinSet::new();
         if let Some(fleet) = &cluster.fleet {
-            connector.spawn_on(keep_streams_open(fleet.directory(), events), fleet.handle());
+            connector.spawn_on(
+                keep_streams_open(fleet.directory.subscribe(), events),
+                &fleet.handle,
+            );
         }
         let local = Member::new(None, Share::LOCAL.into(), cluster.local_threads, None);
         Self {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use drop7_storage::{Claim, Document, StorageError};
 use serde::{Deserialize, Serialize};
@@ -37,11 +37,7 @@ impl AddressBook {
         address: SocketAddr,
         name: &str,
     ) -> Result<(), StorageError> {
-        let today = SystemTime::now()
-            .duration_since(UNIX_EPOCH)
-            .unwrap_or_default()
-            .as_secs()
-            / 86_400;
+        let today = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 86_400;
         let claim = Claim::wait(path, Self::IS_PRIVATE)?;
         let old = Self::load_if_present(path)?.unwrap_or_default();
         let mut new = old.clone();

@@ -35,7 +35,7 @@ pub(crate) struct Directory {
     /// The name that last answered at each address.
     pub(super) last_names: BTreeMap<SocketAddr, String>,
     /// The names of the workers that gave wrong results, by id.
-    pub(super) banned: BTreeMap<u64, String>,
+    pub(crate) banned: BTreeMap<u64, String>,
     /// The tasks that each worker has done, by id.
     pub(super) tasks: BTreeMap<u64, u64>,
 }
@@ -93,13 +93,14 @@ impl Directory {
         names.chain(dialled).collect()
     }
 
-    pub(super) fn is_settled(&self) -> bool {
+    /// Whether every address known so far has answered or failed.
+    pub(crate) fn is_settled(&self) -> bool {
         self.awaited().is_empty() && self.entries.values().all(|entry| entry.reached.is_some())
     }
 
     /// One status for each worker. A remembered address that no longer answers is usually just a
     /// machine that is off, so it is listed only `with_offline`.
-    pub(super) fn statuses(&self, with_offline: bool) -> Vec<WorkerStatus> {
+    pub(crate) fn statuses(&self, with_offline: bool) -> Vec<WorkerStatus> {
         let status =
             |address: String, peer: Option<&Peer>, error: Option<WorkerError>| WorkerStatus {
                 address,
@@ -115,24 +116,25 @@ impl Directory {
         let reached = self
             .peers()
             .map(|peer| status(peer.address.to_string(), Some(peer), self.error_of(peer)));
-        let failed = self.entries.iter().filter_map(|(address, entry)| {
-            let error = *entry.reached.as_ref()?.as_ref().err()?;
+        let mut statuses = Vec::from_iter(reached);
+        for (address, entry) in &self.entries {
+            let Some(Err(error)) = entry.reached else {
+                continue;
+            };
             let is_offline =
                 matches!(entry.origin, Origin::Remembered(_)) && error == WorkerError::Unreachable;
-            ((with_offline || !is_offline) && !self.has_better_address(address, entry, error)).then(
-                || WorkerStatus {
+            if (with_offline || !is_offline) && !self.has_better_address(address, entry, error) {
+                statuses.push(WorkerStatus {
                     last_name: self.last_names.get(address).cloned(),
                     ..status(address.to_string(), None, Some(error))
-                },
-            )
-        });
-        let unknown = self
-            .unresolved
-            .iter()
-            .filter(|&(_, &has_failed)| has_failed);
-        let unknown =
-            unknown.map(|(name, _)| status(name.clone(), None, Some(WorkerError::UnknownName)));
-        let mut statuses: Vec<WorkerStatus> = reached.chain(failed).chain(unknown).collect();
+                });
+            }
+        }
+        for (name, &has_failed) in &self.unresolved {
+            if has_failed {
+                statuses.push(status(name.clone(), None, Some(WorkerError::UnknownName)));
+            }
+        }
         statuses.sort_by(|a, b| a.address.cmp(&b.address).then(a.name().cmp(&b.name())));
         statuses
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use drop7_proto::MDNS_SERVICE;
+use drop7_proto::{JoinCode, MDNS_SERVICE};
 use drop7_storage::Document;
 use drop7_text::printable;
 use mdns_sd::{IfKind, ServiceDaemon, ServiceEvent};
@@ -16,6 +16,7 @@ use tokio::time::sleep;
 use tonic::transport::ClientTlsConfig;
 use tracing::warn;
 
+use super::DiscoveryOptions;
 use super::address_book::AddressBook;
 use super::dial::{Peer, dial, refresh};
 use super::directory::{Directory, Entry, Origin};
@@ -31,14 +32,40 @@ const REFRESH: Duration = Duration::from_secs(1);
 const FORGET_AFTER: Duration = Duration::from_secs(30);
 
 pub(super) struct Discovery {
-    pub(super) directory: watch::Sender<Directory>,
-    pub(super) tls: Option<ClientTlsConfig>,
-    pub(super) address_book: Option<PathBuf>,
-    pub(super) warned: Mutex<HashSet<(String, WorkerError)>>,
+    directory: watch::Sender<Directory>,
+    tls: Option<ClientTlsConfig>,
+    address_book: Option<PathBuf>,
+    warned: Mutex<HashSet<(String, WorkerError)>>,
 }
 
 impl Discovery {
-    pub(super) async fn follow_name(self: Arc<Self>, name: String) {
+    /// Spawns the tasks on the current runtime, and returns the directory that they keep.
+    pub(super) fn start(options: DiscoveryOptions) -> watch::Sender<Directory> {
+        let DiscoveryOptions {
+            names,
+            code,
+            address_book,
+        } = options;
+        let discovery = Arc::new(Self {
+            directory: watch::Sender::new(Directory {
+                unresolved: names.iter().map(|name| (name.clone(), false)).collect(),
+                ..Directory::default()
+            }),
+            tls: code.as_ref().map(JoinCode::client_tls),
+            address_book: code.and(address_book),
+            warned: Mutex::default(),
+        });
+        discovery.add_remembered(names.is_empty());
+        if names.is_empty() {
+            tokio::spawn(Arc::clone(&discovery).browse());
+        }
+        for name in names {
+            tokio::spawn(Arc::clone(&discovery).follow_name(name));
+        }
+        discovery.directory.clone()
+    }
+
+    async fn follow_name(self: Arc<Self>, name: String) {
         loop {
             let found: Vec<SocketAddr> = tokio::net::lookup_host(&name)
                 .await
@@ -62,7 +89,7 @@ impl Discovery {
     }
 
     /// Learns the remembered workers' names. If it `dials` them, it also tries their addresses.
-    pub(super) fn add_remembered(self: &Arc<Self>, dials: bool) {
+    fn add_remembered(self: &Arc<Self>, dials: bool) {
         match self
             .address_book
             .as_deref()
@@ -85,7 +112,7 @@ impl Discovery {
         }
     }
 
-    pub(super) async fn browse(self: Arc<Self>) {
+    async fn browse(self: Arc<Self>) {
         let browsing = ServiceDaemon::new().and_then(|daemon| {
             daemon.disable_interface(IfKind::IPv6)?;
             Ok((daemon.browse(MDNS_SERVICE)?, Browser(daemon)))
@@ -134,13 +161,12 @@ impl Discovery {
             if !self.note(address, reached.clone()) {
                 return;
             }
-            if let Ok(mut peer) = reached {
+            if let Ok(peer) = reached {
                 self.remember(&peer);
                 retry = FIRST_RETRY;
                 // The first call also paid for the handshake, so the round trip is taken again.
                 while let Some(fresh) = refresh(&peer).await {
-                    peer = fresh;
-                    self.note(address, Ok(peer.clone()));
+                    self.note(address, Ok(fresh));
                     sleep(REFRESH).await;
                 }
             }
@@ -152,8 +178,7 @@ impl Discovery {
     /// Returns whether the address is still worth trying.
     fn note(&self, address: SocketAddr, reached: Result<Peer, WorkerError>) -> bool {
         let mut is_kept = false;
-        let mut is_news = false;
-        self.directory.send_if_modified(|directory| {
+        let is_news = self.directory.send_if_modified(|directory| {
             let Some(entry) = directory.entries.get_mut(&address) else {
                 return false;
             };
@@ -171,7 +196,7 @@ impl Discovery {
                     })
                     .map_err(|&error| error)
             };
-            is_news = entry.reached.as_ref().map(state) != Some(state(&reached));
+            let is_news = entry.reached.as_ref().map(state) != Some(state(&reached));
             entry.reached = Some(reached);
             is_kept =
                 !matches!(entry.origin, Origin::Named(_)) || entry.seen.elapsed() < FORGET_AFTER;

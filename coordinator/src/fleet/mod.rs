@@ -8,7 +8,7 @@ mod status;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 pub(crate) use dial::Peer;
@@ -40,8 +40,8 @@ pub struct DiscoveryOptions {
 
 pub(crate) struct Fleet {
     runtime: Option<Runtime>,
-    handle: Handle,
-    discovery: Arc<Discovery>,
+    pub(crate) handle: Handle,
+    pub(crate) directory: watch::Sender<Directory>,
     present: Mutex<HashSet<u64>>,
     /// Each closes when a worker has been told to dismiss a tab.
     dismissals: Mutex<Vec<mpsc::Receiver<()>>>,
@@ -51,62 +51,24 @@ pub(crate) struct Fleet {
 impl Fleet {
     /// Starts looking in the background, if `options` gives anywhere to look.
     pub(crate) fn start(options: DiscoveryOptions) -> std::io::Result<Option<Self>> {
-        let DiscoveryOptions {
-            names,
-            code,
-            address_book,
-        } = options;
-        if names.is_empty() && code.is_none() {
+        if options.names.is_empty() && options.code.is_none() {
             return Ok(None);
         }
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
             .build()?;
-        let unresolved = names.iter().map(|name| (name.clone(), false)).collect();
-        let discovery = Arc::new(Discovery {
-            directory: watch::Sender::new(Directory {
-                unresolved,
-                ..Directory::default()
-            }),
-            tls: code.as_ref().map(JoinCode::client_tls),
-            address_book: address_book.filter(|_| code.is_some()),
-            warned: Default::default(),
-        });
         let context = runtime.enter();
-        discovery.add_remembered(names.is_empty());
+        let directory = Discovery::start(options);
         drop(context);
-        if names.is_empty() {
-            runtime.spawn(Arc::clone(&discovery).browse());
-        }
-        for name in names {
-            runtime.spawn(Arc::clone(&discovery).follow_name(name));
-        }
         Ok(Some(Self {
             handle: runtime.handle().clone(),
             runtime: Some(runtime),
-            discovery,
+            directory,
             present: Mutex::default(),
             dismissals: Mutex::default(),
             started: Instant::now(),
         }))
-    }
-
-    pub(crate) fn handle(&self) -> &Handle {
-        &self.handle
-    }
-
-    pub(crate) fn directory(&self) -> watch::Receiver<Directory> {
-        self.discovery.directory.subscribe()
-    }
-
-    pub(crate) fn statuses(&self) -> Vec<WorkerStatus> {
-        self.discovery.directory.borrow().statuses(true)
-    }
-
-    /// Whether every address known so far has answered or failed.
-    pub(crate) fn is_settled(&self) -> bool {
-        self.discovery.directory.borrow().is_settled()
     }
 
     /// Notes that a worker has joined a search, or left one. Returns whether that is news: every
@@ -127,9 +89,9 @@ impl Fleet {
 
     /// Returns whether the ban is new. A tab's worker is told, so that the device stays out.
     pub(crate) fn ban(&self, id: u64, name: &str) -> bool {
-        let directory = &self.discovery.directory;
-        let host = directory.borrow().host_of_tab(id);
-        let is_new = directory
+        let host = self.directory.borrow().host_of_tab(id);
+        let is_new = self
+            .directory
             .send_if_modified(|directory| directory.banned.insert(id, name.into()).is_none());
         if let Some(mut host) = host.filter(|_| is_new) {
             let (told, dismissal) = mpsc::channel();
@@ -142,26 +104,8 @@ impl Fleet {
         is_new
     }
 
-    pub(crate) fn bans(&self) -> usize {
-        self.discovery.directory.borrow().banned.len()
-    }
-
-    pub(crate) fn banned_names(&self) -> Vec<String> {
-        self.discovery
-            .directory
-            .borrow()
-            .banned
-            .values()
-            .cloned()
-            .collect()
-    }
-
-    pub(crate) fn is_banned(&self, id: u64) -> bool {
-        self.discovery.directory.borrow().banned.contains_key(&id)
-    }
-
     pub(crate) fn credit(&self, id: u64, tasks: u64) {
-        self.discovery.directory.send_if_modified(|directory| {
+        self.directory.send_if_modified(|directory| {
             *directory.tasks.entry(id).or_default() += tasks;
             false
         });
@@ -170,7 +114,7 @@ impl Fleet {
 
 impl Drop for Fleet {
     fn drop(&mut self) {
-        for name in self.discovery.directory.borrow().awaited() {
+        for name in self.directory.borrow().awaited() {
             tracing::warn!(target: crate::log_targets::UNUSABLE_WORKER_LOG, "the work ended before worker {name} answered; `drop7 status` shows whether it is unreachable");
         }
         let deadline = Instant::now() + DISMISSAL_PATIENCE;
