@@ -32,19 +32,19 @@ const WORTH_GUESSING: Duration = Duration::from_secs(2);
 
 /// One try at a search. If a worker that helped with it is caught, another follows, since wrong
 /// results steer the later ones.
-pub(super) struct ClusterSearch<'a, 'b, 'c> {
+pub(super) struct ClusterSearch<'a, 'b> {
     pub(super) adviser: &'a mut Adviser,
-    pub(super) reporter: &'a mut Reporter<'b, 'c>,
+    pub(super) reporter: &'a mut Reporter<'b>,
     pub(super) stop: &'a Stop,
     pub(super) search: Search,
-    pub(super) job: Arc<SearchJob>,
+    pub(super) job: &'a Arc<SearchJob>,
     /// Whether an earlier try was given up. This one's slight rounds then ignore the limits.
     pub(super) is_retry: bool,
     /// The audit of the latest round, and its best column, if a later round is to replace it.
     pub(super) unaudited: Option<(Audit, Option<Column>)>,
 }
 
-impl ClusterSearch<'_, '_, '_> {
+impl ClusterSearch<'_, '_> {
     /// Runs every stage, unless a limit ends the search or it is tainted.
     pub(super) fn run(&mut self) -> Result<(), RunError> {
         let ended = self.run_stages();
@@ -85,10 +85,9 @@ impl ClusterSearch<'_, '_, '_> {
     /// Whether a round runs on the caller's thread.
     fn runs_here(&self, round: &Round) -> bool {
         // The first round has no deadline, so it may not wait for a worker.
-        let holds_the_time =
-            self.reporter.subject.time.is_some() && self.search.deadline().is_none();
+        let holds_the_time = self.reporter.time.is_some() && self.search.deadline().is_none();
         // With no local threads, a round that may give the answer is the workers' however slight.
-        let may_be_ours = self.adviser.cluster.local_threads() > 0 || !round.may_be_last;
+        let may_be_ours = self.adviser.dispatcher.local_threads() > 0 || !round.may_be_last;
         holds_the_time || (round.is_slight && may_be_ours)
     }
 
@@ -112,7 +111,7 @@ impl ClusterSearch<'_, '_, '_> {
     }
 
     fn pieces(&self, round: &Round) -> usize {
-        let least = if self.adviser.cluster.is_networked() {
+        let least = if self.adviser.dispatcher.cluster.is_networked() {
             LEAST_SHARED_PIECES
         } else {
             0
@@ -134,12 +133,8 @@ impl ClusterSearch<'_, '_, '_> {
             ..
         } = self.adviser;
         let search = &mut self.search;
-        if search
-            .split_round(searcher, pieces, &mut || {
-                limits.check().map_err(|_| Stopped)
-            })
-            .is_err()
-        {
+        let check_stop = &mut || limits.check().map_err(|_| Stopped);
+        if search.split_round(searcher, pieces, check_stop).is_err() {
             return limits.check();
         }
         let (ids, tasks): (Vec<_>, Vec<_>) = std::iter::from_fn(|| search.next_task()).unzip();
@@ -153,7 +148,7 @@ impl ClusterSearch<'_, '_, '_> {
                 }
             }
         };
-        let (results, ended) = dispatcher.gather_watched(&self.job, &tasks, limits, report);
+        let (results, ended) = dispatcher.gather_watched(self.job, &tasks, limits, report);
         record_all(search, &ids, |place| {
             results[place].as_ref().map(|(_, output)| output)
         });
@@ -185,7 +180,7 @@ impl ClusterSearch<'_, '_, '_> {
         self.reporter
             .log_advice("race began", &advice(&self.search));
         let mut feed = RaceFeed::new(&mut self.search, &mut self.adviser.searcher, self.reporter);
-        let ended = self.adviser.dispatcher.stream(&self.job, &mut feed, limits);
+        let ended = self.adviser.dispatcher.stream(self.job, &mut feed, limits);
         let audit = feed.audit;
         if !self.adviser.dispatcher.is_tainted() {
             let best = self.search.leader();
@@ -218,11 +213,9 @@ impl ClusterSearch<'_, '_, '_> {
         });
         let authors = Vec::from_iter(picks.iter().map(|&(author, ..)| author));
         let ended = dispatcher.verify(picks, limits);
-        audited.extend(
-            authors
-                .into_iter()
-                .map(|own| (own, dispatcher.checks_passed(own))),
-        );
+        for author in authors {
+            audited.insert(author, dispatcher.checks_passed(author));
+        }
         ended
     }
 

@@ -18,7 +18,7 @@ use drop7_core::search::{Advice, Settings, Table, TimeManager};
 use drop7_core::{Column, Position};
 use drop7_jobs::Executor as _;
 use drop7_jobs::search::SearchJob;
-use reporter::{Reporter, Subject};
+use reporter::Reporter;
 use serde::Serialize;
 pub use snapshot::{ColumnProgress, MachineProgress, Snapshot};
 use tracing::warn;
@@ -48,10 +48,9 @@ impl Answer {
     pub fn add_work(&mut self, other: &Self) {
         self.seconds += other.seconds;
         self.interrupted |= other.interrupted;
-        other
-            .workers
-            .iter()
-            .for_each(|share| share.clone().add_to(&mut self.workers));
+        for share in &other.workers {
+            share.clone().add_to(&mut self.workers);
+        }
     }
 }
 
@@ -81,7 +80,6 @@ pub struct Adviser {
     searcher: Searcher,
     /// For slight rounds, which run on the caller's thread.
     table: Table,
-    cluster: Cluster,
     /// The checks that each worker had passed at its last audit.
     audited: BTreeMap<Author, u32>,
     /// Who has helped with the answers so far.
@@ -97,7 +95,6 @@ impl Adviser {
             dispatcher: Dispatcher::new(cluster).without_rate_logs(),
             searcher: Searcher::new(cluster.kernel()),
             table: Table::new(SLIGHT_TABLE_BYTES),
-            cluster: cluster.clone(),
             audited: BTreeMap::new(),
             helpers: BTreeSet::new(),
             next_log: Instant::now(),
@@ -149,12 +146,8 @@ impl Adviser {
             goal: goal.clone(),
             board,
         });
-        let subject = Subject {
-            goal,
-            decision: position.into(),
-            time: settings.time,
-        };
-        let mut reporter = Reporter::new(watch, subject, self.next_log);
+        let mut reporter =
+            Reporter::new(watch, goal, position.into(), settings.time, self.next_log);
         let started = reporter.started;
         let mut is_retry = false;
         let (search, ended) = loop {
@@ -169,7 +162,7 @@ impl Adviser {
                 reporter: &mut reporter,
                 stop,
                 search,
-                job: Arc::clone(&job),
+                job: &job,
                 is_retry,
                 unaudited: None,
             };

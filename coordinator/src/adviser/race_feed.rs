@@ -9,10 +9,10 @@ use super::reporter::Reporter;
 use crate::dispatch::{Author, Dispatcher, Feed, Urgency};
 use crate::window::Window;
 
-pub(super) struct RaceFeed<'a, 'b, 'c> {
+pub(super) struct RaceFeed<'a, 'b> {
     search: &'a mut Search,
     searcher: &'a mut Searcher,
-    reporter: &'a mut Reporter<'b, 'c>,
+    reporter: &'a mut Reporter<'b>,
     /// What the search knows each task by.
     ids: Window<TaskId>,
     pub(super) audit: Audit,
@@ -37,11 +37,11 @@ impl Mean {
     }
 }
 
-impl<'a, 'b, 'c> RaceFeed<'a, 'b, 'c> {
+impl<'a, 'b> RaceFeed<'a, 'b> {
     pub(super) fn new(
         search: &'a mut Search,
         searcher: &'a mut Searcher,
-        reporter: &'a mut Reporter<'b, 'c>,
+        reporter: &'a mut Reporter<'b>,
     ) -> Self {
         Self {
             search,
@@ -64,7 +64,7 @@ impl<'a, 'b, 'c> RaceFeed<'a, 'b, 'c> {
     }
 }
 
-impl Feed<SearchJob> for RaceFeed<'_, '_, '_> {
+impl Feed<SearchJob> for RaceFeed<'_, '_> {
     const URGENCY: Urgency = Urgency::Steering;
 
     fn next_task(&mut self) -> Option<SearchTask> {

@@ -25,16 +25,12 @@ const ADVISE_EVERY: Duration = Duration::from_millis(100);
 const NOTABLE: Duration = Duration::from_secs(1);
 const ALARMING: Duration = Duration::from_mins(30);
 
-/// What is being searched.
-pub(super) struct Subject {
-    pub(super) goal: Goal,
-    pub(super) decision: Decision,
+pub(super) struct Reporter<'a> {
+    watch: &'a mut dyn FnMut(Update<'_>),
+    goal: Goal,
+    decision: Decision,
+    /// The time that the search was given.
     pub(super) time: Option<Duration>,
-}
-
-pub(super) struct Reporter<'a, 'b> {
-    watch: &'a mut (dyn FnMut(Update<'_>) + 'b),
-    pub(super) subject: Subject,
     pub(super) started: Instant,
     next_show: Instant,
     /// It outlives the search, so that a run of short ones logs no faster than a long one.
@@ -48,16 +44,20 @@ pub(super) struct Reporter<'a, 'b> {
     shown: [Option<ColumnProgress>; SIZE],
 }
 
-impl<'a, 'b> Reporter<'a, 'b> {
+impl<'a> Reporter<'a> {
     pub(super) fn new(
-        watch: &'a mut (dyn FnMut(Update<'_>) + 'b),
-        subject: Subject,
+        watch: &'a mut dyn FnMut(Update<'_>),
+        goal: Goal,
+        decision: Decision,
+        time: Option<Duration>,
         next_log: Instant,
     ) -> Self {
         let now = Instant::now();
         Self {
             watch,
-            subject,
+            goal,
+            decision,
+            time,
             started: now,
             next_show: now + SHOW_EVERY,
             next_log: next_log.max(now + FIRST_LOG),
@@ -143,7 +143,7 @@ impl<'a, 'b> Reporter<'a, 'b> {
             done: self.earlier_tasks + done,
             total: self.earlier_tasks + total,
             elapsed,
-            time_left: self.subject.time.map(|time| time.saturating_sub(elapsed)),
+            time_left: self.time.map(|time| time.saturating_sub(elapsed)),
         };
         (self.watch)(Update::Running {
             depth: snapshot.depth,
@@ -158,19 +158,16 @@ impl<'a, 'b> Reporter<'a, 'b> {
     }
 
     fn progress_of(&self, column: Column, standing: &Standing) -> Option<ColumnProgress> {
-        let Subject {
-            goal,
-            decision,
-            time,
-        } = &self.subject;
         let estimate = standing.forecast.columns[column.index()]?;
         let before = self.shown[column.index()];
-        let by_clock = time.map_or(0.0, |time| self.started.elapsed().div_duration_f64(time));
+        let by_clock = self
+            .time
+            .map_or(0.0, |time| self.started.elapsed().div_duration_f64(time));
         let done = standing.done[column.index()]
             .unwrap_or(1.0)
             .max(by_clock)
             .min(1.0);
-        let count_branches = || gray_branches(goal, decision, column);
+        let count_branches = || gray_branches(&self.goal, &self.decision, column);
         Some(ColumnProgress {
             column,
             done: before.map_or(done, |before| done.max(before.done)),
@@ -185,7 +182,7 @@ impl<'a, 'b> Reporter<'a, 'b> {
         const TELLING_SHARE: f64 = 0.5;
 
         let elapsed = self.started.elapsed();
-        if let Some(time) = self.subject.time {
+        if let Some(time) = self.time {
             return Some(time.saturating_sub(elapsed));
         }
         let shares = Vec::from_iter(standing.done.into_iter().flatten());

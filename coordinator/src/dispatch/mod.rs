@@ -46,7 +46,7 @@ enum Event<T> {
 
 /// Runs jobs of one kind on a cluster. Dropping it stops all its tasks everywhere.
 pub(crate) struct Dispatcher<J: Job> {
-    cluster: Cluster,
+    pub(crate) cluster: Cluster,
     scheduler: Scheduler<J::Output>,
     checks: Checks<J::Output>,
     events: Receiver<Event<J::Output>>,
