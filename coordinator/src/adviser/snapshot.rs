@@ -73,7 +73,7 @@ impl Snapshot {
 }
 
 impl MachineProgress {
-    /// Such as "attic (10.0.0.2:7707): 4 threads, 32%, 190 tasks/s, columns 1 5".
+    /// Such as "attic (10.0.0.2:7707): threads 4, 32%, 190.0 tasks/s, columns 1 5".
     pub(super) fn describe(&self) -> String {
         let Self {
             name,

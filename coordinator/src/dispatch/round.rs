@@ -1,7 +1,7 @@
 //! Runs a list of tasks.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use drop7_core::Kernel;
 use drop7_jobs::{Executor, Gathered, Job, Share};
@@ -64,8 +64,8 @@ impl<J: Job> Dispatcher<J> {
         };
         self.begin(job, kind, tasks.iter().cloned().collect());
         self.cutoff = limits.cutoff;
-        let work: Option<_> = tasks.iter().map(|task| job.duration(task)).sum();
-        let mean = work.and_then(|work: std::time::Duration| work.checked_div(tasks.len() as u32));
+        let work: Option<Duration> = tasks.iter().map(|task| job.duration(task)).sum();
+        let mean = work.and_then(|work| work.checked_div(tasks.len() as u32));
         self.scheduler.expect(mean);
         let ended = self.supervise(limits, report);
         let results = self.scheduler.take_results();

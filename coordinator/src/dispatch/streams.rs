@@ -10,6 +10,7 @@ use drop7_text::printable;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::{Code, Request, Status};
 
 use super::outbox::Outgoing;
 use super::transfer::NetworkSender;
@@ -81,7 +82,7 @@ async fn stream(
     let on_progress = &|| events(worker, StreamEvent::Progress(Vec::new(), Duration::ZERO));
     let networks = NetworkSender::new(client.clone(), on_progress);
     let (wire, to_send) = mpsc::unbounded_channel();
-    let mut request = tonic::Request::new(UnboundedReceiverStream::new(to_send));
+    let mut request = Request::new(UnboundedReceiverStream::new(to_send));
     if peer.is_tab {
         request.metadata_mut().insert(TAB_METADATA, peer.id.into());
     }
@@ -105,25 +106,21 @@ async fn stream(
                 events(worker, StreamEvent::Progress(report.results, thinking));
             }
         }
-        Ok::<_, tonic::Status>(())
+        Ok(())
     };
     let ended = tokio::select! {
         ended = listen => ended,
         Err(refusal) = forward(outbox, networks, wire) => Err(refusal),
     };
-    if ended
-        .as_ref()
-        .is_err_and(|status| status.code() == tonic::Code::DataLoss)
-    {
-        events(worker, StreamEvent::Disowned);
+    let Err(status) = ended else {
+        return ("it hung up".into(), PAUSE);
+    };
+    match status.code() {
+        Code::Unknown => return ("the connection broke".into(), PAUSE),
+        Code::DataLoss => events(worker, StreamEvent::Disowned),
+        _ => {}
     }
-    match ended {
-        Ok(()) => ("it hung up".into(), PAUSE),
-        Err(status) if status.code() == tonic::Code::Unknown => {
-            ("the connection broke".into(), PAUSE)
-        }
-        Err(status) => (printable(status.message(), 200), PAUSE_AFTER_REFUSAL),
-    }
+    (printable(status.message(), 200), PAUSE_AFTER_REFUSAL)
 }
 
 /// Passes orders on, each after the network that it needs.
@@ -131,7 +128,7 @@ async fn forward(
     mut outbox: mpsc::UnboundedReceiver<Outgoing>,
     mut networks: NetworkSender<'_>,
     wire: mpsc::UnboundedSender<Order>,
-) -> Result<(), tonic::Status> {
+) -> Result<(), Status> {
     let mut waiting = Vec::new();
     while outbox.recv_many(&mut waiting, usize::MAX).await > 0 {
         // A job drops every task before it, so on a slow link earlier jobs need not be sent at all.

@@ -22,14 +22,14 @@ type Patch = Arc<[u8]>;
 pub(super) struct JobMessage {
     /// It names its network by hash.
     pub(super) job: v1::Job,
-    network: Arc<[u8]>,
+    network: Vec<u8>,
     /// By the hash of the network that each starts from.
     patches: Mutex<HashMap<Vec<u8>, Option<Patch>>>,
 }
 
 impl JobMessage {
     pub(super) fn new(mut job: v1::Job) -> Self {
-        let network: Arc<[u8]> = std::mem::take(&mut job.network).into();
+        let network = std::mem::take(&mut job.network);
         if !network.is_empty() {
             job.network_hash = patch::hash(&network);
         }
@@ -40,7 +40,7 @@ impl JobMessage {
         }
     }
 
-    fn patch_from(&self, base: &Self) -> Option<Arc<[u8]>> {
+    fn patch_from(&self, base: &Self) -> Option<Patch> {
         let mut patches = self.patches.lock();
         let patch = patches.entry(base.job.network_hash.clone());
         patch

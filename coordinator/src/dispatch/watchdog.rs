@@ -19,6 +19,7 @@ const LONGEST_TICK: Duration = Duration::from_secs(1);
 /// With no local threads, this many fruitless streams in a row end a run.
 const MOST_LOSSES: usize = 4;
 
+#[derive(Default)]
 pub(super) struct Watchdog {
     expects_workers: bool,
     /// How long each worker has owed results and shown no progress.
@@ -36,11 +37,8 @@ impl Watchdog {
     pub(super) fn new(expects_workers: bool) -> Self {
         Self {
             expects_workers,
-            silences: BTreeMap::new(),
-            stalls: 0,
-            losses: 0,
-            without_threads: Duration::ZERO,
             patience: PATIENCE,
+            ..Self::default()
         }
     }
 
@@ -83,21 +81,19 @@ impl Watchdog {
     ) -> Vec<WorkerId> {
         if elapsed > LONGEST_TICK {
             self.patience = PATIENCE_AFTER_SLEEP;
-            self.silences
-                .values_mut()
-                .for_each(|silence| *silence = Duration::ZERO);
+            for silence in self.silences.values_mut() {
+                *silence = Duration::ZERO;
+            }
             self.restart();
             return Vec::new();
         }
         self.without_threads += elapsed;
         let mut stalled = Vec::new();
-        for (&worker, silence) in self
-            .silences
-            .iter_mut()
-            .filter(|&(&worker, _)| is_busy(worker))
-        {
-            *silence += elapsed;
-            stalled.extend((*silence > STALL).then_some(worker));
+        for (&worker, silence) in &mut self.silences {
+            if is_busy(worker) {
+                *silence += elapsed;
+                stalled.extend((*silence > STALL).then_some(worker));
+            }
         }
         self.stalls += stalled.len();
         stalled

@@ -28,7 +28,7 @@ impl<R> Scheduler<R> {
         } else {
             MOST_HOPEFULS - 1
         };
-        let wait_for = |task: usize| {
+        let wait_for = |&task: &usize| {
             let holders = &self.slots[task].holders;
             let waits = holders.iter().map(|own| self.workers[own].wait(task, now));
             let hopefuls = waits.clone().filter(|&wait| wait <= soon).count();
@@ -36,7 +36,7 @@ impl<R> Scheduler<R> {
             is_open.then(|| (waits.min(), Reverse(holders.len()), task))
         };
         let candidates = self.running.iter().take(MOST_LOOKED_AT);
-        let (.., task) = candidates.filter_map(|&task| wait_for(task)).max()?;
+        let (.., task) = candidates.filter_map(wait_for).max()?;
         Some(task)
     }
 

@@ -36,9 +36,6 @@ pub(crate) struct WorkerId(pub(crate) u64);
 /// This machine's threads.
 pub(crate) const LOCAL: WorkerId = WorkerId(0);
 
-/// Each task's author and result, if it has one.
-pub(crate) type Results<R> = Vec<Option<(WorkerId, R)>>;
-
 /// What the scheduler wants done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -372,8 +369,8 @@ impl<R> Scheduler<R> {
         self.slots.get(task)?.result.as_ref()
     }
 
-    /// The results so far. Only [`begin`](Self::begin) may follow.
-    pub(crate) fn take_results(&mut self) -> Results<R> {
+    /// Each task's author and result, if it has one. Only [`begin`](Self::begin) may follow.
+    pub(crate) fn take_results(&mut self) -> Vec<Option<(WorkerId, R)>> {
         self.slots.take_all().map(|slot| slot.result).collect()
     }
 }

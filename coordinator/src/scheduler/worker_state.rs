@@ -12,6 +12,7 @@ const TURNAROUND: Duration = Duration::from_millis(2);
 /// The usual latency is a mean over about this many results.
 const LATENCY_MEMORY: u32 = 8;
 
+#[derive(Default)]
 pub(super) struct WorkerState {
     pub(super) threads: usize,
     pub(super) round_trip: Duration,
@@ -37,14 +38,8 @@ impl WorkerState {
         Self {
             threads,
             round_trip,
-            pace: Pace::default(),
-            is_set_aside: false,
-            has_lagged: false,
-            is_proven: false,
             latency: 2 * round_trip + TURNAROUND,
-            held: BTreeMap::new(),
-            recent: VecDeque::new(),
-            first_result: None,
+            ..Self::default()
         }
     }
 
