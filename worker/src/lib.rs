@@ -33,7 +33,8 @@ use drop7_proto::{JoinCode, ListenError, MAX_ORDER_BYTES, PROTOCOL};
 pub use listen::Listen;
 use metrics::Metrics;
 pub use priority::lower_priority;
-use service::Service;
+use service::{MAX_STREAMS, Service};
+use tokio::sync::Semaphore;
 use tonic::service::Routes;
 use tracing::{info, warn};
 
@@ -65,17 +66,10 @@ pub struct Options {
 
 /// Serves coordinators until `stop` completes.
 pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(), ListenError> {
-    let Options {
-        listen,
-        code,
-        is_insecure,
-        machine,
-        moves_per_second,
-        ..
-    } = options;
+    let machine = options.machine;
     let kernel = machine.kernel();
-    let has_code = code.is_some();
-    let listener = listen.bind(code.as_ref(), is_insecure)?;
+    let has_code = options.code.is_some();
+    let listener = options.listen.bind(options.code, options.is_insecure)?;
     let address = listener.address();
 
     let description = Description {
@@ -94,7 +88,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
         tabs: Vec::new(),
         is_on_battery: false,
         kernel: kernel.to_string(),
-        moves_per_second,
+        moves_per_second: options.moves_per_second,
     };
     let metrics = Arc::new(Metrics::new(machine.threads()));
     if let Some(address) = options.metrics {
@@ -103,7 +97,7 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     let networks = Arc::default();
     let tabs = Arc::new(Tabs::new(&description));
     if let Some(port) = options.browsers {
-        port.serve(&tabs, &networks)?;
+        port.serve(Arc::clone(&tabs), Arc::clone(&networks))?;
     }
     let advert = (has_code && options.advertises).then(|| Advert::publish(description.id, address));
     if let Some(Err(error)) = &advert {
@@ -117,14 +111,15 @@ pub async fn run(options: Options, stop: impl Future<Output = ()>) -> Result<(),
     let security = if has_code { "join code" } else { "none" };
     info!(%address, threads = description.threads, %kernel, security, pid = std::process::id(), "worker listening");
 
-    let service = worker_server::WorkerServer::new(Service::new(
+    let service = worker_server::WorkerServer::new(Service {
         machine,
         description,
         metrics,
+        streams: Arc::new(Semaphore::new(MAX_STREAMS)),
         tabs,
         networks,
         battery,
-    ));
+    });
     let service = service.max_decoding_message_size(MAX_ORDER_BYTES);
     listener
         .serve(Routes::new(service), worker_server::SERVICE_NAME, stop)

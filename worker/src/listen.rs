@@ -25,10 +25,10 @@ pub enum Listen {
 impl Listen {
     pub(crate) fn bind(
         self,
-        code: Option<&JoinCode>,
+        code: Option<JoinCode>,
         is_insecure: bool,
     ) -> Result<GrpcListener, ListenError> {
-        let bind = |address| GrpcListener::bind(address, code.cloned(), is_insecure);
+        let bind = |address| GrpcListener::bind(address, code.clone(), is_insecure);
         let bind_port = |port: u16| {
             if code.is_none() && !is_insecure {
                 return bind((Ipv4Addr::LOCALHOST, port).into());

@@ -9,6 +9,12 @@ use drop7_proto::{MAX_ORDER_BYTES, patch};
 /// The most whole networks kept, and the most still arriving. The least recently used goes first.
 const MOST_KEPT: usize = 4;
 
+const WHOLE: Stored = Stored {
+    is_whole: true,
+    lacks_base: false,
+    offset: 0,
+};
+
 #[derive(Default)]
 pub(crate) struct Networks {
     /// Each file with its hash, latest first.
@@ -18,7 +24,7 @@ pub(crate) struct Networks {
 }
 
 impl Networks {
-    pub(crate) fn get(&mut self, hash: &[u8]) -> Option<&[u8]> {
+    pub(crate) fn get(&mut self, hash: &[u8]) -> Option<&Vec<u8>> {
         let place = self.whole.iter().position(|(own, _)| own == hash)?;
         let network = self.whole.remove(place)?;
         self.whole.push_front(network);
@@ -28,10 +34,7 @@ impl Networks {
     /// Takes a part if it is the next, and says what is needed then.
     pub(crate) fn store(&mut self, part: NetworkPart) -> Result<Stored, BadMessage> {
         if self.get(&part.hash).is_some() {
-            return Ok(Stored {
-                is_whole: true,
-                ..Stored::default()
-            });
+            return Ok(WHOLE);
         }
         if !part.base_hash.is_empty() && self.get(&part.base_hash).is_none() {
             return Ok(Stored {
@@ -71,29 +74,17 @@ impl Networks {
         })
     }
 
-    fn finish(
-        &mut self,
-        NetworkPart {
-            hash,
-            base_hash,
-            bytes,
-            ..
-        }: NetworkPart,
-    ) -> Result<Stored, BadMessage> {
-        let network = match self.get(&base_hash) {
-            Some(base) => patch::apply(base, &bytes),
-            None => Some(bytes),
+    fn finish(&mut self, all: NetworkPart) -> Result<Stored, BadMessage> {
+        let network = match self.get(&all.base_hash) {
+            Some(base) => patch::apply(base, &all.bytes),
+            None => Some(all.bytes),
         };
-        let network = network.filter(|network| patch::hash(network) == hash);
-        self.whole.push_front((
-            hash,
-            network.ok_or_else(|| bad("the network does not have its hash"))?,
-        ));
+        let network = network
+            .filter(|network| patch::hash(network) == all.hash)
+            .ok_or_else(|| bad("the network does not have its hash"))?;
+        self.whole.push_front((all.hash, network));
         self.whole.truncate(MOST_KEPT);
-        Ok(Stored {
-            is_whole: true,
-            ..Stored::default()
-        })
+        Ok(WHOLE)
     }
 }
 
@@ -121,7 +112,7 @@ mod tests {
         assert_eq!(networks.store(part(file, 0, 2)).unwrap().offset, 6);
         assert!(networks.store(part(file, 6, 10)).unwrap().is_whole);
         assert!(networks.store(part(file, 0, 0)).unwrap().is_whole);
-        assert_eq!(networks.get(&patch::hash(file)), Some(&file[..]));
+        assert_eq!(networks.get(&patch::hash(file)), Some(&file.to_vec()));
     }
 
     #[test]
@@ -148,6 +139,6 @@ mod tests {
         );
         networks.store(part(old, 0, 10)).unwrap();
         assert!(networks.store(patched).unwrap().is_whole);
-        assert_eq!(networks.get(&patch::hash(new)), Some(&new[..]));
+        assert_eq!(networks.get(&patch::hash(new)), Some(&new.to_vec()));
     }
 }

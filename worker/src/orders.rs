@@ -1,5 +1,6 @@
 //! One coordinator's stream of orders.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -109,11 +110,7 @@ impl OrderStream {
                 ));
             }
             if !job.network_hash.is_empty() {
-                let stored = self
-                    .networks
-                    .lock()
-                    .get(&job.network_hash)
-                    .map(<[u8]>::to_vec);
+                let stored = self.networks.lock().get(&job.network_hash).cloned();
                 job.network =
                     stored.ok_or_else(|| Status::not_found("that network is not stored"))?;
             }
@@ -128,7 +125,7 @@ impl OrderStream {
                 .note_job(&job);
         }
         if !order.cancel.is_empty() {
-            let unwanted: std::collections::HashSet<&u64> = order.cancel.iter().collect();
+            let unwanted: HashSet<_> = order.cancel.iter().collect();
             self.runner.cancel(&|id| unwanted.contains(&id));
         }
         if self.runner.backlog() + order.tasks.len() > MAX_BACKLOG {
@@ -150,9 +147,8 @@ impl OrderStream {
     }
 
     fn set_backlog(&mut self, backlog: i64) {
-        self.metrics
-            .backlog
-            .inc_by(backlog - std::mem::replace(&mut self.backlog, backlog));
+        self.metrics.backlog.inc_by(backlog - self.backlog);
+        self.backlog = backlog;
     }
 }
 

@@ -14,14 +14,14 @@ pub(crate) type Deliveries = UnboundedSender<Result<v1::Result, Status>>;
 
 pub(crate) trait Runner: Send {
     /// Says that the tasks from now on are of this job.
-    fn begin(&mut self, _: &v1::Job, _: &dyn AnyJob) -> Result<(), Status> {
+    fn begin(&self, _: &v1::Job, _: &dyn AnyJob) -> Result<(), Status> {
         Ok(())
     }
 
     /// Checks a task, and queues it.
-    fn submit(&mut self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status>;
+    fn submit(&self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status>;
 
-    fn cancel(&mut self, is_unwanted: &dyn Fn(u64) -> bool);
+    fn cancel(&self, is_unwanted: &dyn Fn(u64) -> bool);
 
     /// Tasks that are neither delivered nor cancelled.
     fn backlog(&self) -> usize;
@@ -46,13 +46,13 @@ impl Threads {
 }
 
 impl Runner for Threads {
-    fn submit(&mut self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status> {
+    fn submit(&self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status> {
         let submitted = self.0.submit(task.id, job.prepare(&task)?);
         submitted
             .map_err(|error| Status::resource_exhausted(format!("cannot start a thread: {error}")))
     }
 
-    fn cancel(&mut self, is_unwanted: &dyn Fn(u64) -> bool) {
+    fn cancel(&self, is_unwanted: &dyn Fn(u64) -> bool) {
         self.0.cancel(is_unwanted);
     }
 

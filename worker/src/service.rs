@@ -26,34 +26,14 @@ use crate::runner::{Runner, Threads};
 pub(crate) const MAX_STREAMS: usize = 64;
 
 pub(crate) struct Service {
-    machine: Arc<Machine>,
-    description: Description,
-    metrics: Arc<Metrics>,
-    streams: Arc<Semaphore>,
-    tabs: Arc<Tabs>,
-    networks: Arc<Mutex<Networks>>,
-    battery: Battery,
-}
-
-impl Service {
-    pub(crate) fn new(
-        machine: Arc<Machine>,
-        description: Description,
-        metrics: Arc<Metrics>,
-        tabs: Arc<Tabs>,
-        networks: Arc<Mutex<Networks>>,
-        battery: Battery,
-    ) -> Self {
-        Self {
-            machine,
-            description,
-            metrics,
-            streams: Arc::new(Semaphore::new(MAX_STREAMS)),
-            tabs,
-            networks,
-            battery,
-        }
-    }
+    pub(crate) machine: Arc<Machine>,
+    pub(crate) description: Description,
+    pub(crate) metrics: Arc<Metrics>,
+    /// A permit for each stream of orders that it may have.
+    pub(crate) streams: Arc<Semaphore>,
+    pub(crate) tabs: Arc<Tabs>,
+    pub(crate) networks: Arc<Mutex<Networks>>,
+    pub(crate) battery: Battery,
 }
 
 #[tonic::async_trait]

@@ -163,14 +163,11 @@ fn about(path: PathBuf) -> impl FnOnce(io::Error) -> BootError {
 }
 
 fn is_listening(mut address: SocketAddr) -> bool {
-    match address {
-        SocketAddr::V4(_) if address.ip().is_unspecified() => {
-            address.set_ip(Ipv4Addr::LOCALHOST.into())
-        }
-        SocketAddr::V6(_) if address.ip().is_unspecified() => {
-            address.set_ip(Ipv6Addr::LOCALHOST.into())
-        }
-        _ => {}
+    if address.ip().is_unspecified() {
+        address.set_ip(match address {
+            SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+            SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+        });
     }
     TcpStream::connect_timeout(&address, Duration::from_millis(500)).is_ok()
 }

@@ -38,7 +38,7 @@ pub(super) enum ToTab {
     Ping,
     /// It is dropped for this reason, and should not come back by itself.
     Refused {
-        why: String,
+        why: &'static str,
     },
 }
 

@@ -40,14 +40,13 @@ impl BrowserPort {
     /// Serves it in the background.
     pub(crate) fn serve(
         self,
-        tabs: &Arc<Tabs>,
-        networks: &Arc<Mutex<Networks>>,
+        tabs: Arc<Tabs>,
+        networks: Arc<Mutex<Networks>>,
     ) -> Result<(), ListenError> {
         let address = self.listener.local_addr().expect("it is bound");
         let refused = |error| ListenError::Bind(address, error);
         self.listener.set_nonblocking(true).map_err(refused)?;
         let listener = tokio::net::TcpListener::from_std(self.listener).map_err(refused)?;
-        let tabs = Arc::clone(tabs);
         let lend = async move |ConnectInfo(peer): ConnectInfo<SocketAddr>,
                                upgrade: WebSocketUpgrade| {
             let upgrade = upgrade
@@ -55,7 +54,6 @@ impl BrowserPort {
                 .max_frame_size(MAX_MESSAGE_BYTES);
             upgrade.on_upgrade(move |socket| socket::serve(socket, peer.ip().to_canonical(), tabs))
         };
-        let networks = Arc::clone(networks);
         let network = async move |Path(hash): Path<String>| {
             let hash = data_encoding::HEXLOWER
                 .decode(hash.as_bytes())
@@ -63,7 +61,7 @@ impl BrowserPort {
             networks
                 .lock()
                 .get(&hash)
-                .map(<[u8]>::to_vec)
+                .cloned()
                 .ok_or(StatusCode::NOT_FOUND)
         };
         let routes = self

@@ -1,5 +1,6 @@
 //! One tab's WebSocket, from its greeting to its end.
 
+use std::convert::Infallible;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,35 +29,35 @@ enum Disconnect {
     /// It closed, or fell silent. It may come back.
     Left,
     /// It broke this rule.
-    Refused(String),
+    Refused(&'static str),
     WrongResult,
 }
 
 pub(super) async fn serve(mut socket: WebSocket, device: IpAddr, tabs: Arc<Tabs>) {
-    let why = match admit(&mut socket, device, &tabs).await {
+    let Err(disconnect) = admit(&mut socket, device, &tabs).await;
+    let why = match disconnect {
         Disconnect::Left => return,
         Disconnect::Refused(why) => why,
-        Disconnect::WrongResult => {
-            "This device gave a wrong result, so its work was thrown away.".into()
-        }
+        Disconnect::WrongResult => "This device gave a wrong result, so its work was thrown away.",
     };
     let _ = send(&mut socket, &ToTab::Refused { why }).await;
 }
 
-async fn admit(socket: &mut WebSocket, device: IpAddr, tabs: &Tabs) -> Disconnect {
-    let Ok(_place) = tabs.places.try_acquire() else {
-        return Disconnect::Refused("This worker has as many devices as it takes.".into());
-    };
-    let description = match timeout(MOST_SILENT_TICKS * TICK, receive(socket)).await {
-        Ok(hello) => hello.and_then(|hello| describe(hello, &tabs.host)),
-        Err(_) => Err(Disconnect::Left),
-    };
-    let description = match description {
-        Ok(description) => description,
-        Err(disconnect) => return disconnect,
-    };
+async fn admit(
+    socket: &mut WebSocket,
+    device: IpAddr,
+    tabs: &Tabs,
+) -> Result<Infallible, Disconnect> {
+    let _place = tabs
+        .places
+        .try_acquire()
+        .map_err(|_| Disconnect::Refused("This worker has as many devices as it takes."))?;
+    let hello = timeout(MOST_SILENT_TICKS * TICK, receive(socket))
+        .await
+        .map_err(|_| Disconnect::Left)??;
+    let description = describe(hello, &tabs.host)?;
     if tabs.dismissed.lock().contains(&device) {
-        return Disconnect::WrongResult;
+        return Err(Disconnect::WrongResult);
     }
     let (outbox, orders) = mpsc::unbounded_channel();
     let _ = outbox.send(ToTab::Welcome {
@@ -92,7 +93,7 @@ async fn admit(socket: &mut WebSocket, device: IpAddr, tabs: &Tabs) -> Disconnec
         Disconnect::WrongResult => Status::data_loss("the tab failed a spot check"),
         _ => Status::unavailable("the tab has gone"),
     });
-    disconnect
+    Err(disconnect)
 }
 
 fn describe(hello: FromTab, host: &Description) -> Result<Description, Disconnect> {
@@ -103,13 +104,11 @@ fn describe(hello: FromTab, host: &Description) -> Result<Description, Disconnec
         moves_per_second,
     } = hello
     else {
-        return Err(Disconnect::Refused(
-            "A tab must first say who it is.".into(),
-        ));
+        return Err(Disconnect::Refused("A tab must first say who it is."));
     };
     if signature != format!("{:016x}", host.signature) {
         return Err(Disconnect::Refused(
-            "This page is of another release of drop7. Reload it.".into(),
+            "This page is of another release of drop7. Reload it.",
         ));
     }
     Ok(Description {
@@ -127,7 +126,7 @@ async fn relay(
     tab: &Tab,
     mut orders: mpsc::UnboundedReceiver<ToTab>,
     results: &mut u64,
-) -> Result<std::convert::Infallible, Disconnect> {
+) -> Result<Infallible, Disconnect> {
     let mut next_tick = Instant::now() + TICK;
     let mut messages = 0;
     let mut silent_ticks = 0;
@@ -139,7 +138,7 @@ async fn relay(
                 messages += 1;
                 match message? {
                     _ if messages > MAX_MESSAGES_A_TICK => {
-                        return Err(Disconnect::Refused("This tab sent too many messages.".into()));
+                        return Err(Disconnect::Refused("This tab sent too many messages."));
                     }
                     FromTab::Result { stream, message } => {
                         *results += 1;
@@ -168,9 +167,8 @@ async fn send(socket: &mut WebSocket, message: &ToTab) -> Result<(), Disconnect>
 
 async fn receive(socket: &mut WebSocket) -> Result<FromTab, Disconnect> {
     match socket.recv().await {
-        Some(Ok(Message::Text(text))) => serde_json::from_str(&text).map_err(|_| {
-            Disconnect::Refused("This tab sent a message that is not drop7's.".into())
-        }),
+        Some(Ok(Message::Text(text))) => serde_json::from_str(&text)
+            .map_err(|_| Disconnect::Refused("This tab sent a message that is not drop7's.")),
         Some(Ok(Message::Ping(_) | Message::Pong(_))) => Ok(FromTab::Pong),
         _ => Err(Disconnect::Left),
     }

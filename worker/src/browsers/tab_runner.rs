@@ -101,9 +101,9 @@ impl TabRunner {
 }
 
 impl Runner for TabRunner {
-    fn begin(&mut self, message: &v1::Job, job: &dyn AnyJob) -> Result<(), Status> {
-        let hash = Some(&message.network_hash).filter(|hash| !hash.is_empty());
-        if hash.is_none() && !message.network.is_empty() {
+    fn begin(&self, message: &v1::Job, job: &dyn AnyJob) -> Result<(), Status> {
+        let hash = &message.network_hash;
+        if hash.is_empty() && !message.network.is_empty() {
             return Err(Status::invalid_argument(
                 "a tab takes a network only by its hash",
             ));
@@ -113,7 +113,7 @@ impl Runner for TabRunner {
             stream: self.stream,
             work: job.description(),
             mode: message.rules.and(Some(mode)),
-            network: hash.map(|hash| HEXLOWER.encode(hash)),
+            network: (!hash.is_empty()).then(|| HEXLOWER.encode(hash)),
             message: wire::to_text(&v1::Job {
                 network: Vec::new(),
                 ..message.clone()
@@ -121,7 +121,7 @@ impl Runner for TabRunner {
         })
     }
 
-    fn submit(&mut self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status> {
+    fn submit(&self, job: &dyn AnyJob, task: v1::Task) -> Result<(), Status> {
         job.prepare(&task)?;
         let order = ToTab::Task {
             stream: self.stream,
@@ -137,7 +137,7 @@ impl Runner for TabRunner {
         self.send(order)
     }
 
-    fn cancel(&mut self, is_unwanted: &dyn Fn(u64) -> bool) {
+    fn cancel(&self, is_unwanted: &dyn Fn(u64) -> bool) {
         let cancelled = self.with_state(|state| {
             let tasks = state.tasks.extract_if(|&id| is_unwanted(id));
             Vec::from_iter(tasks.map(|id| id.to_string()))
