@@ -130,20 +130,14 @@ async fn admit(
             .into_response();
     }
     let mut response = next.run(request).await;
-    response
-        .headers_mut()
-        .extend(POLICY.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    let cookie = token.and_then(|token| {
-        format!(
-            "{cookie_name}={}; HttpOnly; SameSite=Lax; Path=/",
-            token.secret
-        )
-        .parse()
-        .ok()
-    });
-    response
-        .headers_mut()
-        .extend(cookie.map(|cookie: HeaderValue| (header::SET_COOKIE, cookie)));
+    let headers = response.headers_mut();
+    headers.extend(POLICY.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    if let Some(Token { secret }) = token
+        && let Ok(cookie) =
+            format!("{cookie_name}={secret}; HttpOnly; SameSite=Lax; Path=/").parse()
+    {
+        headers.append(header::SET_COOKIE, cookie);
+    }
     response
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use axum::extract::{ConnectInfo, Request};
 use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -50,13 +50,12 @@ pub async fn serve_http(listener: TcpListener, routes: Router) {
     }
 }
 
-async fn with_deadline(request: Request, next: Next) -> Response {
+async fn with_deadline(request: Request, next: Next) -> impl IntoResponse {
     let answered = tokio::time::timeout(CLIENT_PATIENCE, next.run(request)).await;
-    answered.unwrap_or_else(|_| {
+    answered.map_err(|_| {
         (
             StatusCode::REQUEST_TIMEOUT,
             "The request took too long to arrive.",
         )
-            .into_response()
     })
 }

@@ -129,7 +129,6 @@ impl GrpcListener {
         tokio::select! {
             served = serving => Ok(served?),
             () = deadline => Ok(()),
-
         }
     }
 }
