@@ -21,7 +21,7 @@ pub(crate) struct RowGroup {
 
 /// The layers after the embedding, with the transposes that carry errors back.
 pub(crate) struct Dense<'a> {
-    pub(crate) kernel: drop7_core::Kernel,
+    pub(crate) kernel: Kernel,
     pub(crate) layers: Layers<&'a [f32]>,
     pub(crate) hidden_back: &'a [f32],
     pub(crate) narrow_back: &'a [f32],

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::trainer::learner::Learner;
 use crate::trainer::model::Model;
+use crate::trainer::training::{Totals, Training};
 use crate::trainer::unfinished::{Unfinished, UnfinishedHeader};
 use crate::trainer::{Progress, Recipe};
 
@@ -14,14 +15,6 @@ pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 /// The most that is read as a checkpoint. The largest network takes 144 MB, and the rest is for the
 /// samples of the largest round.
 pub(crate) const MAX_CHECKPOINT_BYTES: usize = 2_000_000_000;
-
-/// All that a checkpoint holds.
-pub(crate) struct Checkpoint {
-    pub(crate) recipe: Recipe,
-    pub(crate) progress: Progress,
-    pub(crate) learner: Learner,
-    pub(crate) unfinished: Unfinished,
-}
 
 /// Why bytes are not a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,13 +50,8 @@ struct NetworkHeader {
     ceiling: u32,
 }
 
-pub(crate) fn encode(
-    recipe: Recipe,
-    progress: &Progress,
-    learner: &mut Learner,
-    unfinished: &Unfinished,
-) -> Vec<u8> {
-    let Model { shape, ceiling, .. } = learner.model;
+pub(crate) fn encode(training: &mut Training) -> Vec<u8> {
+    let Model { shape, ceiling, .. } = training.learner.model;
     let units = [shape.width(), shape.hidden(), shape.narrow()];
     let network = Some(NetworkHeader {
         features: shape.features() as u32,
@@ -71,21 +59,21 @@ pub(crate) fn encode(
         ceiling,
     });
     let header = serde_json::json!(Header {
-        recipe,
-        progress: progress.clone(),
+        recipe: training.recipe,
+        progress: training.progress.clone(),
         network,
-        unfinished: unfinished.header()
+        unfinished: training.unfinished.header()
     });
     let mut bytes = format!("{MAGIC}4\n{header}\n").into_bytes();
-    for array in learner.arrays() {
+    for array in training.learner.arrays() {
         bytes.extend(bytemuck::cast_slice(array));
     }
-    unfinished.write(&mut bytes);
+    training.unfinished.write(&mut bytes);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Training, BadCheckpoint> {
     let rest = bytes
         .strip_prefix(MAGIC.as_bytes())
         .ok_or(BadCheckpoint::Foreign)?;
@@ -96,24 +84,21 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
         _ => return Err(BadCheckpoint::Version),
     };
     let is_whole = |(body, sum): (&[u8], &[u8; 4])| crc32fast::hash(body).to_le_bytes() == *sum;
-    let header = lines
-        .next()
-        .and_then(|line| serde_json::from_slice::<Header>(line).ok());
-    let floats = lines.next().and_then(<[u8]>::split_last_chunk::<4>);
-    let (Some(header), Some((floats, _)), true) = (
-        header,
-        floats,
-        bytes.split_last_chunk().is_some_and(is_whole),
-    ) else {
+    if !bytes.split_last_chunk().is_some_and(is_whole) {
         return Err(BadCheckpoint::Damaged);
-    };
-    let start = header
-        .unfinished
-        .bytes()
-        .and_then(|bytes| floats.len().checked_sub(bytes));
-    let (floats, unfinished) = floats.split_at(start.ok_or(BadCheckpoint::Damaged)?);
-    let unfinished = Unfinished::read(&header.unfinished, unfinished, header.recipe.mode);
-    let unfinished = unfinished.ok_or(BadCheckpoint::Damaged)?;
+    }
+    read_training(lines, has_average).ok_or(BadCheckpoint::Damaged)
+}
+
+/// `lines` are the header, and all that follows it.
+fn read_training<'a>(
+    mut lines: impl Iterator<Item = &'a [u8]>,
+    has_average: bool,
+) -> Option<Training> {
+    let header: Header = serde_json::from_slice(lines.next()?).ok()?;
+    let (body, _checksum) = lines.next()?.split_last_chunk::<4>()?;
+    let (floats, unfinished) = body.split_at(body.len().checked_sub(header.unfinished.bytes()?)?);
+    let unfinished = Unfinished::read(&header.unfinished, unfinished, header.recipe.mode)?;
     let floats: Vec<f32> = floats
         .as_chunks()
         .0
@@ -121,19 +106,19 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, BadCheckpoint> {
         .copied()
         .map(f32::from_le_bytes)
         .collect();
-    let learner = match header.network {
-        Some(network) => read_arrays(&network, &floats, has_average),
-        None => read_version_1(&floats),
+    let mut learner = match header.network {
+        Some(network) => read_arrays(&network, &floats, has_average)?,
+        None => read_version_1(&floats)?,
     };
-    let mut learner = learner.ok_or(BadCheckpoint::Damaged)?;
     if !has_average {
         learner.average = learner.model.clone();
     }
-    Ok(Checkpoint {
+    Some(Training {
         recipe: header.recipe,
         progress: header.progress,
         learner,
         unfinished,
+        totals: Totals::default(),
     })
 }
 

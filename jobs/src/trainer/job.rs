@@ -20,9 +20,15 @@ pub struct SelfPlayJob {
 }
 
 impl SelfPlayJob {
-    pub(crate) fn new(network: Network, rules: Rules, draws: u32, budget: Option<Budget>) -> Self {
+    /// With no `network`, the embedded one plays.
+    pub(crate) fn new(
+        network: Option<Network>,
+        rules: Rules,
+        draws: u32,
+        budget: Option<Budget>,
+    ) -> Self {
         Self {
-            goal: Goal::new(Objective::Game, rules, Some(network)),
+            goal: Goal::new(Objective::Game, rules, network),
             draws,
             budget,
         }
@@ -52,7 +58,7 @@ impl Job for SelfPlayJob {
 
     fn sample_in(mode: Mode, kernel: Kernel) -> Vec<u64> {
         let play = |(draws, budget, seed)| {
-            let job = Self::new(Network::embedded(mode), mode.into(), draws, budget);
+            let job = Self::new(None, mode.into(), draws, budget);
             sample_output(&job, &seed, kernel)
         };
         // Enough seeds to meet each variation of a game, and then each costlier label.
@@ -92,7 +98,6 @@ impl Job for SelfPlayJob {
         }
         let rules = wire::decode_rules(message.rules)?;
         let network = wire::decode_network(message)?;
-        let network = network.unwrap_or_else(|| Network::embedded(rules.mode()));
         Ok(Some(Self::new(network, rules, draws.max(1), budget)))
     }
 

@@ -4,6 +4,7 @@
 
 use drop7_core::network::Shape;
 use drop7_core::{Kernel, SIZE};
+use drop7_learning::threads;
 use parking_lot::Mutex;
 
 use crate::trainer::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
@@ -90,7 +91,7 @@ impl Learner {
         self.parts
             .resize_with(batch.len() / PART, || Part::new(shape));
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        drop7_learning::threads::map(threads, parts, |(part, samples)| {
+        threads::map(threads, parts, |(part, samples)| {
             part.list_rows(kernel, samples)
         });
         self.embed(threads, kernel);
@@ -113,7 +114,7 @@ impl Learner {
             }
         }
         let tables = self.model.weights.chunks(shape.features().rows() * LINE);
-        drop7_learning::threads::map(threads, slices.into_iter().zip(tables), |(parts, table)| {
+        threads::map(threads, slices.into_iter().zip(tables), |(parts, table)| {
             for (groups, sums) in parts {
                 sum_rows(kernel, table.as_chunks().0, groups, sums.as_chunks_mut().0);
             }
@@ -126,7 +127,7 @@ impl Learner {
         let mut hidden_back = Floats::zeros(layers.hidden.len());
         let mut narrow_back = Floats::zeros(layers.narrow.len());
         let len = layers.hidden.len() / SIZE;
-        drop7_learning::threads::map(
+        threads::map(
             threads,
             layers.hidden.chunks(len).zip(hidden_back.chunks_mut(len)),
             |(from, to)| transpose(from, shape.hidden(), to),
@@ -141,7 +142,7 @@ impl Learner {
             ceiling,
         };
         let parts = self.parts.iter_mut().zip(batch.chunks(PART));
-        drop7_learning::threads::map(threads, parts, |(part, samples)| {
+        threads::map(threads, parts, |(part, samples)| {
             part.backpropagate(&dense, samples)
         });
     }
@@ -195,7 +196,7 @@ impl Learner {
                 spare.lock().push(gradient);
             }));
         }
-        drop7_learning::threads::map(threads, steps.into_iter(), |step| step());
+        threads::map(threads, steps.into_iter(), |step| step());
     }
 }
 
@@ -248,12 +249,7 @@ mod tests {
     }
 
     fn first_samples(count: usize) -> Vec<TrainingSample> {
-        let job = SelfPlayJob::new(
-            Network::embedded(Mode::Hardcore),
-            Mode::Hardcore.into(),
-            1,
-            None,
-        );
+        let job = SelfPlayJob::new(None, Mode::Hardcore.into(), 1, None);
         let games = (0..).map(|seed| Episode::of(&job, seed));
         games
             .flat_map(|episode| episode.samples)

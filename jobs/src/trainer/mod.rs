@@ -13,7 +13,6 @@ mod recipe;
 mod rollback;
 mod run;
 mod self_play;
-mod shuffle;
 mod training;
 mod unfinished;
 

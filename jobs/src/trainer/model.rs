@@ -67,7 +67,7 @@ impl Model {
     /// The floats of a format 1 checkpoint, whose embedding is row by row, with later features' rows zero.
     pub(crate) fn of_version_1(floats: &[f32]) -> Self {
         let old = Shape::VERSION_1;
-        let mut model = Self::zeros(Shape::VERSION_1.with_every_feature(), 1 << 20);
+        let mut model = Self::zeros(old.with_every_feature(), 1 << 20);
         let (embedding, dense) = floats.split_at(old.layers().embedding.end);
         let rows = model.shape.features().rows();
         let slices = old.width() / LINE;

@@ -72,7 +72,7 @@ impl Recipe {
             .budget
             .and_then(u32::checked_ilog2)
             .and_then(Budget::from_doublings);
-        SelfPlayJob::new(network, self.mode.into(), self.draws, budget)
+        SelfPlayJob::new(Some(network), self.mode.into(), self.draws, budget)
     }
 
     pub(crate) fn rate_at(&self, progress: &Progress) -> f32 {

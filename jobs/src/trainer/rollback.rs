@@ -17,7 +17,7 @@ impl Snapshots {
     /// Call before `training` takes in games by `authors`.
     pub(crate) fn prepare(&mut self, training: &Training, authors: impl Iterator<Item = Author>) {
         let is_known = |author: &Author| {
-            *author == Author::default() || self.0.iter().any(|(_, known)| known.contains(author))
+            author.is_local() || self.0.iter().any(|(_, known)| known.contains(author))
         };
         let new: BTreeSet<Author> = authors.filter(|author| !is_known(author)).collect();
         match self.0.get_mut(MOST_SNAPSHOTS - 1) {

@@ -9,7 +9,7 @@ use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use tracing::{debug, info, warn};
 use web_time::Instant;
 
-use crate::trainer::checkpoint::{self, BadCheckpoint, Checkpoint, MAX_CHECKPOINT_BYTES};
+use crate::trainer::checkpoint::{self, BadCheckpoint, MAX_CHECKPOINT_BYTES};
 use crate::trainer::learner::Learner;
 use crate::trainer::model::Model;
 use crate::trainer::rollback::Snapshots;
@@ -92,6 +92,7 @@ pub enum TrainError {
 /// A run that saves itself as it goes.
 pub struct Run {
     training: Training,
+    kernel: Kernel,
     out: Claim,
     checkpoint: Claim,
     /// The network's [gain](Network::gain). It starts as that of the network that the run is from.
@@ -112,22 +113,23 @@ impl Run {
     ) -> Result<Self, BadRun> {
         let checkpoint = out.with_added_extension("checkpoint");
         let claims = [Claim::take(out, false)?, Claim::take(&checkpoint, false)?];
-        let fresh = |learner| Checkpoint {
+        let fresh = |learner| Training {
             recipe,
             progress: Progress::default(),
             learner,
             unfinished: Default::default(),
+            totals: Default::default(),
         };
-        let (state, gain) = if checkpoint.exists() {
+        let (training, gain) = if checkpoint.exists() {
             let saved = load_checkpoint(&checkpoint)?;
             let Model { shape, ceiling, .. } = saved.learner.model;
             let is_same_ceiling = start.ceiling.is_none_or(|given| given == ceiling);
             if saved.recipe != recipe || start.shape(shape)? != shape || !is_same_ceiling {
-                let width = shape.width();
-                let hidden = shape.hidden();
                 let flags = format!(
-                    "{} --width {width} --hidden {hidden} --ceiling {ceiling}",
-                    saved.recipe
+                    "{} --width {} --hidden {} --ceiling {ceiling}",
+                    saved.recipe,
+                    shape.width(),
+                    shape.hidden()
                 );
                 return Err(BadRun::OtherRecipe(checkpoint, flags));
             }
@@ -148,10 +150,10 @@ impl Run {
             (fresh(Learner::new(model)), 1.0)
         };
         NETWORK.check(out)?;
-        let training = Training::new(state, kernel);
         let [out, checkpoint] = claims;
         Ok(Self {
             training,
+            kernel,
             out,
             checkpoint,
             gain,
@@ -162,17 +164,17 @@ impl Run {
 
     /// The moves a second that the learner could keep up with, by its speed so far.
     pub fn capacity(&self) -> f64 {
-        self.training.capacity()
+        self.training.totals.capacity()
     }
 
     /// How far it has got.
     pub fn progress(&self) -> &Progress {
-        self.training.progress()
+        &self.training.progress
     }
 
     /// Whether all the planned moves have been played.
     pub fn is_finished(&self) -> bool {
-        self.progress().moves >= self.training.recipe().moves
+        self.progress().moves >= self.training.recipe.moves
     }
 
     /// Trains until the recipe is done, `time` has passed or `stop` is raised, and saves.
@@ -196,14 +198,14 @@ impl Run {
         while played.is_ok() && !self.is_finished() && has_time() {
             played = self
                 .training
-                .play_round(executor, limits, self.threads)
+                .play_round(executor, limits, self.threads, self.kernel)
                 .map(|episodes| {
                     snapshots.prepare(&self.training, episodes.iter().map(|&(author, _)| author));
                     self.training.end_round(episodes);
                 });
             if let Some(clean) = snapshots.roll_back(|author| executor.is_banned(author)) {
                 warn!(
-                    moves = clean.progress().moves,
+                    moves = clean.progress.moves,
                     "going back to before the dropped worker's first game"
                 );
                 self.training = clean;
@@ -223,9 +225,9 @@ impl Run {
 
     fn save(&mut self) -> Result<(), StorageError> {
         self.checkpoint.write(CHECKPOINT, |file| {
-            file.write_all(&self.training.checkpoint())
+            file.write_all(&checkpoint::encode(&mut self.training))
         })?;
-        let network = self.training.network().with_gain(self.gain);
+        let network = self.training.network(self.kernel).with_gain(self.gain);
         self.out
             .write(NETWORK, |file| file.write_all(network.as_bytes()))?;
         debug!(moves = self.progress().moves, "saved");
@@ -246,7 +248,7 @@ fn read_weights(path: &Path) -> Result<Vec<u8>, StorageError> {
     )
 }
 
-fn load_checkpoint(path: &Path) -> Result<Checkpoint, BadRun> {
+fn load_checkpoint(path: &Path) -> Result<Training, BadRun> {
     let bytes = read_weights(path)?;
     checkpoint::decode(&bytes).map_err(|error| BadRun::Checkpoint(path.into(), error))
 }

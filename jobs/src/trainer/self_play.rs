@@ -6,12 +6,11 @@ use drop7_core::hash::{GOLDEN, below, fraction, mix};
 use drop7_core::kernel::Planes;
 use drop7_core::network::{Afterstate, GrayStep};
 use drop7_core::search::Objective;
-use drop7_core::search::parts::{Draws, Drops, Goal, Stopped};
+use drop7_core::search::parts::{Draws, Drops, Goal, Lookahead, Searcher, Stopped};
 use drop7_core::{Clock, Column, Kernel, Mode, Opening, Rules};
 
 use crate::Context;
 use crate::trainer::SelfPlayJob;
-use crate::trainer::label::Labeller;
 
 /// The share of moves played at random, besides a game's run of them.
 const EXPLORATION: f64 = 0.01;
@@ -115,11 +114,17 @@ struct PendingSample {
 }
 
 /// One thread's working memory for self-play.
-pub struct SelfPlay(Labeller);
+pub struct SelfPlay {
+    pub(crate) lookahead: Lookahead,
+    pub(crate) searcher: Searcher,
+}
 
 impl SelfPlay {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        Self(Labeller::new(kernel))
+        Self {
+            lookahead: Lookahead::new(kernel),
+            searcher: Searcher::new(kernel),
+        }
     }
 
     /// Plays the game that `seed` fixes. The episode is the same on every machine.
@@ -158,11 +163,11 @@ impl SelfPlay {
             };
             let (planes, disc) = draws.get(0, &unseen, goal.rules());
             if planes != unseen {
-                let label = self.0.unseen(goal, &unseen, clock);
+                let label = self.label_unseen(goal, &unseen, clock);
                 steps.push(self.step(goal, &unseen, clock, label, 1.0));
             }
-            let label = self.0.shown(job, &planes, clock, draws, context)?;
-            let best = self.0.lookahead.best(&planes, disc).0;
+            let label = self.label_shown(job, &planes, clock, draws, context)?;
+            let best = self.lookahead.best(&planes, disc).0;
             let any = Column::ALL[below(random(), 7)];
             let explores = fraction(random()) < EXPLORATION || variation.blunders.contains(&played);
             let column = if explores && planes.is_open(any) {
@@ -182,7 +187,7 @@ impl SelfPlay {
                 column: Some(column),
                 budget: 1.0,
             };
-            let (points, next) = self.0.lookahead.sample(&drop, random());
+            let (points, next) = self.lookahead.sample(&drop, random());
             score += u64::from(points);
             let Some(next) = next else { break };
             unseen = next;
@@ -202,7 +207,7 @@ impl SelfPlay {
         label: f64,
         lambda: f64,
     ) -> PendingSample {
-        let estimate = self.0.lookahead.estimate(goal.network(), planes, clock);
+        let estimate = self.lookahead.estimate(goal.network(), planes, clock);
         PendingSample {
             afterstate: Afterstate::new(planes, clock),
             label,
@@ -247,7 +252,6 @@ impl Episode {
 #[cfg(test)]
 mod tests {
     use drop7_core::Board;
-    use drop7_core::network::Network;
 
     use super::*;
 
@@ -279,7 +283,7 @@ mod tests {
         for mode in [Mode::Hardcore, Mode::Normal] {
             let play = |draws, budget: Option<&str>| {
                 let budget = budget.map(|budget| budget.parse().unwrap());
-                let job = SelfPlayJob::new(Network::embedded(mode), mode.into(), draws, budget);
+                let job = SelfPlayJob::new(None, mode.into(), draws, budget);
                 Episode::of(&job, 3)
             };
             let [one, few, every, searched] = [

@@ -8,7 +8,6 @@ use drop7_core::network::Network;
 use tracing::info;
 use web_time::Instant;
 
-use crate::trainer::checkpoint::{self, Checkpoint};
 use crate::trainer::learner::Learner;
 use crate::trainer::self_play::{Episode, Variation};
 use crate::trainer::unfinished::{Interval, Unfinished};
@@ -19,79 +18,37 @@ const BATCH: usize = 2048;
 /// The average of the weights spans about one part in this many of the steps so far.
 const AVERAGED_PART: u64 = 16;
 
-/// A run in progress.
+/// A run in progress. A checkpoint holds all of it but the totals.
 #[derive(Clone)]
 pub(crate) struct Training {
-    recipe: Recipe,
-    progress: Progress,
-    learner: Learner,
-    unfinished: Unfinished,
-    totals: Totals,
-    kernel: Kernel,
+    pub(crate) recipe: Recipe,
+    pub(crate) progress: Progress,
+    pub(crate) learner: Learner,
+    pub(crate) unfinished: Unfinished,
+    pub(crate) totals: Totals,
 }
 
 /// Totals since this process began.
 #[derive(Clone, Default)]
-struct Totals {
+pub(crate) struct Totals {
     moves: usize,
     samples: usize,
     learned: usize,
     learning: Duration,
 }
 
-impl Training {
-    pub(crate) fn new(start: Checkpoint, kernel: Kernel) -> Self {
-        let Checkpoint {
-            recipe,
-            progress,
-            learner,
-            unfinished,
-        } = start;
-        Self {
-            recipe,
-            progress,
-            learner,
-            unfinished,
-            totals: Totals::default(),
-            kernel,
-        }
-    }
-
+impl Totals {
     /// The moves a second that the learner could keep up with, by its speed so far.
     pub(crate) fn capacity(&self) -> f64 {
-        let Totals {
-            moves,
-            samples,
-            learned,
-            learning,
-        } = self.totals;
-        let moves_a_sample = moves as f64 / samples.max(1) as f64;
-        learned as f64 * moves_a_sample / learning.as_secs_f64().max(1e-9)
+        let moves_a_sample = self.moves as f64 / self.samples.max(1) as f64;
+        self.learned as f64 * moves_a_sample / self.learning.as_secs_f64().max(1e-9)
     }
+}
 
-    /// The run's settings.
-    pub(crate) fn recipe(&self) -> Recipe {
-        self.recipe
-    }
-
-    /// How far it has got.
-    pub(crate) fn progress(&self) -> &Progress {
-        &self.progress
-    }
-
+impl Training {
     /// The network as it stands.
-    pub(crate) fn network(&self) -> Network {
-        self.learner.average.quantise(self.recipe.mode, self.kernel)
-    }
-
-    /// All that is needed to resume.
-    pub(crate) fn checkpoint(&mut self) -> Vec<u8> {
-        checkpoint::encode(
-            self.recipe,
-            &self.progress,
-            &mut self.learner,
-            &self.unfinished,
-        )
+    pub(crate) fn network(&self, kernel: Kernel) -> Network {
+        self.learner.average.quantise(self.recipe.mode, kernel)
     }
 
     fn seeds(&self) -> Vec<u64> {
@@ -107,17 +64,18 @@ impl Training {
         executor: &mut dyn Executor<SelfPlayJob>,
         limits: Limits<'_>,
         threads: usize,
+        kernel: Kernel,
     ) -> Result<Vec<(Author, Episode)>, RunError> {
         let network = self
             .unfinished
             .playing
             .take()
-            .unwrap_or_else(|| self.network());
+            .unwrap_or_else(|| self.network(kernel));
         self.unfinished.playing = Some(network.clone());
         let job = Arc::new(self.recipe.job(network));
         let seeds = self.seeds();
         std::thread::scope(|scope| {
-            scope.spawn(|| self.learn(threads));
+            scope.spawn(|| self.learn(threads, kernel));
             executor.run(&job, &seeds, limits, &mut |_| {})
         })
     }
@@ -131,17 +89,16 @@ impl Training {
         self.extend_curve();
     }
 
-    fn learn(&mut self, threads: usize) {
+    fn learn(&mut self, threads: usize, kernel: Kernel) {
         let started = Instant::now();
         let first_step = self.progress.steps;
         let mut random = fastrand::Rng::with_seed(self.recipe.seed ^ self.progress.games);
-        while let Some(batch) =
-            self.unfinished
-                .waiting
-                .take(BATCH, self.progress.moves, &mut random)
+        while let Some(batch) = self
+            .unfinished
+            .take_batch(BATCH, self.progress.moves, &mut random)
         {
             let rate = self.recipe.rate_at(&self.progress);
-            let error = self.learner.learn(&batch, rate, threads, self.kernel);
+            let error = self.learner.learn(&batch, rate, threads, kernel);
             self.unfinished.interval.squared_error += error;
             self.unfinished.interval.steps += 1;
             self.progress.steps += 1;

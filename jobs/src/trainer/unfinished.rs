@@ -6,15 +6,17 @@ use drop7_core::{Clock, Mode};
 use serde::{Deserialize, Serialize};
 
 use crate::trainer::self_play::TrainingSample;
-use crate::trainer::shuffle::ShuffleBuffer;
 
 /// Four planes, then the level, the drops left with the gray's step in the upper half, and the points,
 /// all little-endian.
 const SAMPLE_BYTES: usize = 4 * 8 + 3 * 4;
+/// The most samples that are held back to mix with later ones.
+const MOST_KEPT: u64 = 1 << 18;
 
 #[derive(Clone, Default)]
 pub(crate) struct Unfinished {
-    pub(crate) waiting: ShuffleBuffer,
+    /// Samples yet to be learned. Mixing many games keeps a batch's samples unrelated.
+    pub(crate) waiting: Vec<TrainingSample>,
     pub(crate) interval: Interval,
     /// The network that plays a round which has begun. The learner has moved on from it.
     pub(crate) playing: Option<Network>,
@@ -47,10 +49,28 @@ impl UnfinishedHeader {
 }
 
 impl Unfinished {
+    /// Takes `count` samples at random, if that leaves enough to mix in a run that has played `moves`.
+    /// Each is given out once: drawing with replacement would waste a third of them.
+    pub(crate) fn take_batch(
+        &mut self,
+        count: usize,
+        moves: u64,
+        random: &mut fastrand::Rng,
+    ) -> Option<Vec<TrainingSample>> {
+        // A buffer that starts small holds fresher labels while they still change fast.
+        let kept = (moves / 64).min(MOST_KEPT) as usize;
+        let waiting = &mut self.waiting;
+        (waiting.len() >= kept + count).then(|| {
+            (0..count)
+                .map(|_| waiting.swap_remove(random.usize(..waiting.len())))
+                .collect()
+        })
+    }
+
     pub(crate) fn header(&self) -> UnfinishedHeader {
         UnfinishedHeader {
             interval: self.interval,
-            samples: self.waiting.samples().len(),
+            samples: self.waiting.len(),
             network_bytes: self
                 .playing
                 .as_ref()
@@ -63,7 +83,7 @@ impl Unfinished {
             afterstate,
             gray,
             points,
-        } in self.waiting.samples()
+        } in &self.waiting
         {
             let clock = afterstate.clock();
             bytes.extend(afterstate.digits().map(u64::to_le_bytes).as_flattened());
@@ -82,14 +102,12 @@ impl Unfinished {
         let samples = samples
             .chunks_exact(SAMPLE_BYTES)
             .map(|sample| read_sample(sample, mode));
-        let mut waiting = ShuffleBuffer::default();
-        waiting.extend(samples.collect::<Option<_>>()?);
         let playing = (!network.is_empty())
             .then(|| Network::from_bytes(network))
             .transpose()
             .ok()?;
         Some(Self {
-            waiting,
+            waiting: samples.collect::<Option<_>>()?,
             interval: header.interval,
             playing,
         })
@@ -98,12 +116,9 @@ impl Unfinished {
 
 fn read_sample(bytes: &[u8], mode: Mode) -> Option<TrainingSample> {
     let (planes, rest) = bytes.split_at(4 * 8);
-    let digits = <[[u8; 8]; 4]>::try_from(planes.as_chunks().0)
-        .ok()?
-        .map(u64::from_le_bytes);
-    let [level, drops_left, points] = <[[u8; 4]; 3]>::try_from(rest.as_chunks().0)
-        .ok()?
-        .map(u32::from_le_bytes);
+    let digits = bytemuck::pod_read_unaligned::<[u64; 4]>(planes).map(u64::from_le);
+    let [level, drops_left, points] =
+        bytemuck::pod_read_unaligned::<[u32; 3]>(rest).map(u32::from_le);
     let clock = Clock::new(mode, level, Some(drops_left & 0xffff)).ok()?;
     Some(TrainingSample {
         afterstate: Afterstate::from_digits(digits, clock)?,
