@@ -7,7 +7,7 @@ use drop7_core::{Column, Kernel, SIZE, Sequence};
 use crate::planner::evaluator::Evaluator;
 use crate::planner::features::Outlook;
 use crate::planner::network::Network;
-use crate::planner::selection::{BoardSet, select};
+use crate::planner::selection::BoardSet;
 
 /// Boards evaluated between two looks at the stop flag.
 const BETWEEN_CHECKS: usize = 960;
@@ -92,8 +92,6 @@ pub struct Beam {
     /// Each board's drop in each column, unless that is full.
     drops: Vec<Option<(Tally, KnownBoard)>>,
     children: BoardSet,
-    /// For each child, its score and line.
-    arrivals: Vec<(u32, Line)>,
     /// For each drop that the game survived: its board, its points, and the child.
     edges: Vec<(usize, u32, usize)>,
     /// The children that were kept.
@@ -109,14 +107,12 @@ pub(crate) fn drop_at(deal: &Sequence, drop: usize) -> KnownDrop {
 
 impl Beam {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        let (drops, children, arrivals, edges, kept) = Default::default();
         Self {
             evaluator: Evaluator::new(kernel),
-            drops,
-            children,
-            arrivals,
-            edges,
-            kept,
+            drops: Vec::new(),
+            children: BoardSet::default(),
+            edges: Vec::new(),
+            kept: Vec::new(),
         }
     }
 
@@ -124,18 +120,18 @@ impl Beam {
     pub(crate) fn advance(
         &mut self,
         network: &Network,
-        (deal, drop): (&Sequence, usize),
+        deal: &Sequence,
+        drop: usize,
         layer: &Layer,
         width: usize,
         check_stop: &mut StopCheck<'_>,
     ) -> Result<Layer, Stopped> {
         let ended = self.expand(deal, drop, layer);
-        let boards = &self.children.boards;
-        let arrivals = &mut self.arrivals;
-        if !boards.is_empty() {
+        let children = &mut self.children;
+        if !children.boards.is_empty() {
             let outlook = Outlook::new(deal, drop + 1);
-            let mut lines = arrivals.iter_mut();
-            for boards in boards.chunks(BETWEEN_CHECKS) {
+            let mut lines = children.arrivals.iter_mut();
+            for boards in children.boards.chunks(BETWEEN_CHECKS) {
                 check_stop()?;
                 self.evaluator
                     .evaluate(network, &outlook, boards, |_, estimate| {
@@ -143,16 +139,11 @@ impl Beam {
                     });
             }
         }
-        let ranks = Vec::from_iter(
-            arrivals
-                .iter()
-                .map(|(score, line)| *score as f32 + line.estimate),
-        );
-        self.kept = select(boards, &ranks, width);
-        let kept = &self.kept;
-        let (scores, lines) = kept.iter().map(|&place| arrivals[place]).unzip();
+        self.kept = children.select(width);
+        let kept = self.kept.iter();
+        let (scores, lines) = kept.clone().map(|&place| children.arrivals[place]).unzip();
         Ok(Layer {
-            boards: kept.iter().map(|&place| boards[place]).collect(),
+            boards: kept.map(|&place| children.boards[place]).collect(),
             scores,
             lines,
             ended,
@@ -161,30 +152,21 @@ impl Beam {
 
     /// Finds each different child, by its best line. Returns the best line that has ended.
     fn expand(&mut self, deal: &Sequence, drop: usize, layer: &Layer) -> Option<(u32, Line)> {
-        let Self {
-            evaluator,
-            drops,
-            children,
-            arrivals,
-            edges,
-            ..
-        } = self;
         // The kernel's order depends on the processor, and this one does not.
-        drops.clear();
-        drops.resize(SIZE * layer.boards.len(), None);
-        evaluator.player.play(
+        self.drops.clear();
+        self.drops.resize(SIZE * layer.boards.len(), None);
+        self.evaluator.player.play(
             &layer.boards,
             |_| None,
             drop_at(deal, drop),
             |tally, board| {
-                drops[SIZE * tally.board() + tally.column().index()] = Some((tally, board));
+                self.drops[SIZE * tally.board() + tally.column().index()] = Some((tally, board));
             },
         );
-        children.clear();
-        arrivals.clear();
-        edges.clear();
+        self.children.clear();
+        self.edges.clear();
         let mut ended = layer.ended;
-        for &(tally, board) in drops.iter().flatten() {
+        for &(tally, board) in self.drops.iter().flatten() {
             let parent = layer.lines[tally.board()];
             let line = Line {
                 path: parent.path.then(tally.column()),
@@ -198,13 +180,8 @@ impl Beam {
                 ended = ended.filter(|best| best.0 >= arrival.0).or(Some(arrival));
                 continue;
             }
-            let child = children.insert(board);
-            edges.push((tally.board(), tally.points(), child));
-            match arrivals.get_mut(child) {
-                Some(known) if known.0 >= arrival.0 => {}
-                Some(known) => *known = arrival,
-                None => arrivals.push(arrival),
-            }
+            let child = self.children.insert(board, arrival);
+            self.edges.push((tally.board(), tally.points(), child));
         }
         ended
     }
@@ -224,7 +201,7 @@ impl Beam {
                 .map(|(tally, _)| outcome(tally.board(), tally.points(), 0.0, None))
                 .collect();
         }
-        let mut places = vec![None; self.arrivals.len()];
+        let mut places = vec![None; self.children.arrivals.len()];
         for (place, &child) in self.kept.iter().enumerate() {
             places[child] = Some(place);
         }
@@ -232,7 +209,7 @@ impl Beam {
             outcome(
                 board,
                 points,
-                self.arrivals[child].1.estimate,
+                self.children.arrivals[child].1.estimate,
                 places[child],
             )
         };

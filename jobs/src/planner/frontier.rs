@@ -9,7 +9,7 @@ use drop7_core::{Column, Sequence};
 use crate::planner::Plan;
 use crate::planner::beam::{Line, Path, drop_at};
 use crate::planner::job::{Island, Survivors};
-use crate::planner::selection::{BoardSet, select};
+use crate::planner::selection::BoardSet;
 
 /// The drops between two meetings of the islands.
 const EPOCH: usize = 10;
@@ -21,16 +21,27 @@ const LEAST_ISLAND_WIDTH: usize = 64;
 const ISLAND_WIDTH: usize = 2048;
 
 /// The columns that led to a board. Lines that die out free their own.
-struct Trail {
-    before: Option<Rc<Trail>>,
-    path: Path,
+#[derive(Clone, Default)]
+pub(crate) struct Trail(Option<Rc<(Trail, Path)>>);
+
+impl Trail {
+    fn then(&self, path: Path) -> Self {
+        Self(Some(Rc::new((self.clone(), path))))
+    }
+
+    pub(crate) fn columns(&self) -> Vec<Column> {
+        let links = std::iter::successors(self.0.as_deref(), |(before, _)| before.0.as_deref());
+        let mut columns = Vec::from_iter(links.flat_map(|(_, path)| path.columns().rev()));
+        columns.reverse();
+        columns
+    }
 }
 
 #[derive(Clone)]
 struct State {
     board: KnownBoard,
     score: u32,
-    trail: Option<Rc<Trail>>,
+    trail: Trail,
 }
 
 /// A plan, walked from its start to later and later drops.
@@ -39,7 +50,7 @@ pub(crate) struct Route {
     trajectory: Vec<(KnownBoard, u32)>,
     /// The drops walked, and their trail.
     walked: usize,
-    trail: Option<Rc<Trail>>,
+    trail: Trail,
 }
 
 impl Route {
@@ -48,7 +59,7 @@ impl Route {
             columns: columns.to_vec(),
             trajectory: trajectory(deal, columns, player),
             walked: 0,
-            trail: None,
+            trail: Trail::default(),
         }
     }
 
@@ -59,10 +70,7 @@ impl Route {
             let path = columns
                 .iter()
                 .fold(Path::EMPTY, |path, &column| path.then(column));
-            self.trail = Some(Rc::new(Trail {
-                before: self.trail.take(),
-                path,
-            }));
+            self.trail = self.trail.then(path);
         }
         self.walked = drop;
         Some(State {
@@ -77,24 +85,7 @@ impl Route {
 pub(crate) struct FinishedGame {
     /// What its island says that it scores.
     pub(crate) claimed: u32,
-    before: State,
-    path: Path,
-}
-
-impl FinishedGame {
-    pub(crate) fn columns(&self) -> Vec<Column> {
-        self.before.columns_then(self.path)
-    }
-}
-
-impl State {
-    fn columns_then(&self, path: Path) -> Vec<Column> {
-        let trails = std::iter::successors(self.trail.as_deref(), |trail| trail.before.as_deref());
-        let paths = std::iter::once(path).chain(trails.map(|trail| trail.path));
-        let mut columns = Vec::from_iter(paths.flat_map(|path| path.columns().rev()));
-        columns.reverse();
-        columns
-    }
+    pub(crate) trail: Trail,
 }
 
 /// The board and the score before each drop of `columns`, and after the last, while the game lasts.
@@ -160,7 +151,7 @@ impl Frontier {
     pub(crate) fn rejoined(&self, other: &Plan, deal: &Arc<Sequence>) -> Option<Plan> {
         other.clears().contains(&self.drop).then_some(())?;
         let cleared = self.states.iter().find(|state| state.board.filled() == 0)?;
-        let mut columns = cleared.columns_then(Path::EMPTY);
+        let mut columns = cleared.trail.columns();
         columns.extend(&other.columns()[self.drop..]);
         Plan::replay(deal, columns).ok()
     }
@@ -209,8 +200,7 @@ impl Frontier {
         let state = &self.states[island + found.len() * line.origin as usize];
         Some(FinishedGame {
             claimed,
-            before: state.clone(),
-            path: line.path,
+            trail: state.trail.then(line.path),
         })
     }
 
@@ -222,18 +212,15 @@ impl Frontier {
         found: &[Survivors],
         player: &mut KnownPlayer,
     ) -> Self {
-        let origin =
-            |island: usize, line: &Line| &self.states[island + found.len() * line.origin as usize];
         let mut set = BoardSet::default();
-        let mut arrivals = Vec::<(u32, &State, Line)>::new();
-
         for (island, own) in found.iter().enumerate() {
             // The worse lines would hardly outlast the next drop.
             let lines = &own.lines[..own.lines.len().div_ceil(2)];
-            let mut boards = Vec::from_iter(lines.iter().map(|line| origin(island, line).board));
+            let origin = |line: &Line| island + found.len() * line.origin as usize;
+            let starts = lines.iter().map(|line| &self.states[origin(line)]);
+            let mut boards = Vec::from_iter(starts.clone().map(|start| start.board));
             // Each line's score, and how many of its drops the game has survived.
-            let mut totals =
-                Vec::from_iter(lines.iter().map(|line| (origin(island, line).score, 0)));
+            let mut totals = Vec::from_iter(starts.map(|start| (start.score, 0)));
             for at in 0..drops {
                 let before = boards.clone();
                 let column = |line: usize| Some(lines[line].path.column(at));
@@ -250,44 +237,31 @@ impl Frontier {
                 );
             }
             let replayed = boards.into_iter().zip(totals).zip(lines);
-            for ((board, (score, _)), &line) in replayed.filter(|((_, own), _)| own.1 == drops) {
-                let arrival = (score, origin(island, &line), line);
-                match arrivals.get_mut(set.insert(board)) {
-                    Some(known) if known.0 >= score => {}
-                    Some(known) => *known = arrival,
-                    None => arrivals.push(arrival),
+            for ((board, (score, survived)), line) in replayed {
+                if survived == drops {
+                    // From here on, a line's origin is a place in the whole frontier.
+                    let origin = origin(line) as u32;
+                    set.insert(board, (score, Line { origin, ..*line }));
                 }
             }
         }
         let drop = self.drop + drops;
-        let ranks = Vec::from_iter(
-            arrivals
-                .iter()
-                .map(|(score, _, line)| *score as f32 + line.estimate),
-        );
         let state = |place: usize| {
-            let (score, origin, line) = arrivals[place];
-            let trail = Some(Rc::new(Trail {
-                before: origin.trail.clone(),
-                path: line.path,
-            }));
+            let (score, line) = set.arrivals[place];
             State {
                 board: set.boards[place],
                 score,
-                trail,
+                trail: self.states[line.origin as usize].trail.then(line.path),
             }
         };
         let width = if drop < deal.discs().len() {
-            ranks.len()
+            set.boards.len()
         } else {
             0
         };
         Self {
             drop,
-            states: select(&set.boards, &ranks, width)
-                .into_iter()
-                .map(state)
-                .collect(),
+            states: set.select(width).into_iter().map(state).collect(),
         }
     }
 }

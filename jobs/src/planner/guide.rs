@@ -71,7 +71,7 @@ impl Guide {
         let problem = PlanProblem {
             deal: Arc::clone(deal),
             played: Plan::replay(deal, start.to_vec())?,
-            from: Some(Plan::best()),
+            from: Some(best),
         };
         let limit = BeamLimit::Time(time.unwrap_or(USUAL_TIME));
         let plan = solve(

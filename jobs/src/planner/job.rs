@@ -63,7 +63,8 @@ impl Island {
         for drop in self.drop..self.drop + self.drops {
             layer = beam.advance(
                 Network::embedded(),
-                (deal, drop),
+                deal,
+                drop,
                 &layer,
                 self.width,
                 check_stop,
@@ -200,15 +201,15 @@ impl Job for PlanJob {
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<Survivors> {
-        let result::Kind::Survivors(found) = message else {
-            return None;
-        };
-        let v1::Survivors {
+        let result::Kind::Survivors(v1::Survivors {
             origins,
             paths,
             estimates,
             final_score,
-        } = found;
+        }) = message
+        else {
+            return None;
+        };
         (origins.len() == paths.len() && paths.len() == estimates.len()).then_some(())?;
         let line = |((origin, path), estimate): ((u32, u64), f32)| {
             estimate.is_finite().then_some(Line {

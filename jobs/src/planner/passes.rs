@@ -201,9 +201,9 @@ impl<'a, 'b, 'c> Planner<'a, 'b, 'c> {
             }
             ended?;
             let found = Vec::from_iter(found.into_iter().flatten().map(|(_, found)| found));
-            *frontier = self.advance(frontier, islands[0].drops, &found, improves);
-            self.throughput
-                .record(width * islands[0].drops, began.elapsed());
+            let drops = islands[0].drops;
+            *frontier = self.advance(frontier, drops, &found, improves);
+            self.throughput.record(width * drops, began.elapsed());
             self.widest = BeamLimit::WIDEST.min(MOST_GROWTH * width);
             if let Some(plan) = other.and_then(|other| frontier.rejoined(other, deal))
                 && self.offer(plan)
@@ -212,7 +212,7 @@ impl<'a, 'b, 'c> Planner<'a, 'b, 'c> {
                 self.has_rejoined = true;
                 break;
             }
-            unreported += width * islands[0].drops;
+            unreported += width * drops;
             if unreported > QUICK_ONE_IN * QUICK_WIDTH * (deal.discs().len() - frontier.drop) {
                 unreported = 0;
                 self.finish_quickly(frontier);
@@ -275,7 +275,7 @@ impl<'a, 'b, 'c> Planner<'a, 'b, 'c> {
 
     /// Replays the game that was noted, and offers it.
     fn take_ending(&mut self) {
-        let columns = self.ending.take().map(|ending| ending.columns());
+        let columns = self.ending.take().map(|ending| ending.trail.columns());
         if let Some(plan) = columns.and_then(|own| Plan::replay(&self.problem.deal, own).ok()) {
             self.offer(plan);
         }

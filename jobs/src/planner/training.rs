@@ -69,7 +69,8 @@ impl TrainingBeam {
         while steps.len() < WINDOW && !self.layer.boards.is_empty() {
             let next = beam.advance(
                 network,
-                (&self.deal, self.drop),
+                &self.deal,
+                self.drop,
                 &self.layer,
                 width,
                 &mut || Ok(()),
@@ -82,10 +83,9 @@ impl TrainingBeam {
                 });
             self.layer = next.expect("nothing stops it");
             self.drop += 1;
-            self.layer
-                .lines
-                .iter_mut()
-                .for_each(|line| line.path = Path::EMPTY);
+            for line in &mut self.layer.lines {
+                line.path = Path::EMPTY;
+            }
             steps.push((
                 outlook,
                 features,
@@ -113,12 +113,10 @@ impl TrainingBeam {
 fn back_up(outcomes: &[Transition], boards: usize, later: &[f32]) -> Vec<f32> {
     let mut labels = vec![-1e6_f32; boards];
     // The labels' level is arbitrary, so it is moved to that of the estimates that they join.
-    let kept = || {
-        outcomes
-            .iter()
-            .filter_map(|drop| Some(later.get(drop.kept?)? - drop.estimate))
-    };
-    let shift = soft_mean(&Vec::from_iter(kept()));
+    let errors = outcomes
+        .iter()
+        .filter_map(|drop| Some(later.get(drop.kept?)? - drop.estimate));
+    let shift = soft_mean(&Vec::from_iter(errors));
     for drop in outcomes {
         let found = drop.kept.and_then(|place| later.get(place));
         let news = found.map_or(0.0, |label| (label - drop.estimate - shift).max(WORST_NEWS));
@@ -130,10 +128,9 @@ fn back_up(outcomes: &[Transition], boards: usize, later: &[f32]) -> Vec<f32> {
 
 /// Trains the embedded network further, and returns its file. `report` hears the score of each game searched from its start.
 pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
-    let kernel = Kernel::best();
     let mut random = Rng::with_seed(options.seed);
     let mut learner = Learner::new(Network::FILE);
-    let mut beam = Beam::new(kernel);
+    let mut beam = Beam::new(Kernel::best());
     // The first games start at different levels, so that they stay out of step.
     let mut searches =
         Vec::from_iter((0..GAMES).map(|at| (at == 0, TrainingBeam::new(&mut random, at * at / 9))));
@@ -151,12 +148,9 @@ pub fn train(options: TrainingOptions, mut report: impl FnMut(u32)) -> Vec<u8> {
                 made += 1;
             }
             if search.layer.boards.is_empty() {
-                search
-                    .layer
-                    .ended
-                    .iter()
-                    .filter(|_| *is_whole)
-                    .for_each(|ended| report(ended.0));
+                if *is_whole && let Some((score, _)) = search.layer.ended {
+                    report(score);
+                }
                 *is_whole = true;
                 *search = TrainingBeam::new(&mut random, 0);
             }
