@@ -58,14 +58,9 @@ impl<J: Job> AnyJob for Arc<J> {
     }
 
     fn prepare(&self, task: &v1::Task) -> Result<ReadyTask<v1::result::Kind>, BadMessage> {
-        let decoded = task
-            .kind
-            .as_ref()
-            .map(|kind| self.decode_task(kind))
-            .transpose()?;
-        let decoded = decoded
-            .flatten()
-            .ok_or_else(|| bad("the task is not of the job's kind"))?;
+        let other_kind = || bad("the task is not of the job's kind");
+        let message = task.kind.as_ref().ok_or_else(other_kind)?;
+        let decoded = self.decode_task(message)?.ok_or_else(other_kind)?;
         Ok(ReadyTask::new(self, decoded, J::encode_output))
     }
 }

@@ -25,9 +25,8 @@ pub fn encode_job(rules: Rules, network: Option<&Network>, kind: v1::job::Kind) 
         network: network
             .map(|network| network.as_bytes().to_vec())
             .unwrap_or_default(),
-        network_hash: Vec::new(),
-        board: String::new(),
         kind: Some(kind),
+        ..Default::default()
     }
 }
 

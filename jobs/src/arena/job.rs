@@ -9,7 +9,7 @@ use drop7_core::search::{BadSettings, Budget, Settings};
 use drop7_core::{Deal, Kernel, Mode, Opening, Player};
 use drop7_proto::v1::{self, job, result, task};
 
-use super::messages;
+use super::messages::{decode_record, decode_script, encode_script};
 use super::players::{RandomPlayer, SearchPlayer};
 use crate::signature::sample_output;
 use crate::wire::{self, BadMessage, bad};
@@ -25,10 +25,9 @@ pub struct ArenaJob {
 impl ArenaJob {
     /// With no `search`, plays at random. A search's time is counted as processor time.
     pub fn new(conditions: Conditions, search: Option<Settings>) -> Result<Self, BadSettings> {
-        search
-            .as_ref()
-            .map(|settings| settings.check(conditions.rules.mode()))
-            .transpose()?;
+        if let Some(settings) = &search {
+            settings.check(conditions.rules.mode())?;
+        }
         Ok(Self { conditions, search })
     }
 
@@ -72,7 +71,10 @@ impl Job for ArenaJob {
         let stopwatch = context.stopwatch;
         let player: &mut dyn Player = match &self.search {
             Some(settings) => &mut SearchPlayer::new(settings.clone(), context),
-            None => &mut RandomPlayer::new(game.clone(), context),
+            None => &mut RandomPlayer {
+                game: game.clone(),
+                context,
+            },
         };
         play_game(player, game, meter, stopwatch).map_err(|error| match error {
             GameError::Player(_) => Stopped,
@@ -112,21 +114,23 @@ impl Job for ArenaJob {
     }
 
     fn encode(&self) -> v1::Job {
-        let search = self.search.as_ref();
+        let search = self.search.clone().unwrap_or_default();
         let player = v1::Player {
-            objective: search.map_or(0, |search| wire::encode_objective(search.objective)),
-            depth: search.and_then(|search| search.depth),
-            microseconds: search
-                .and_then(|search| search.time)
-                .map(|time| time.as_micros() as u64),
-            budget: search
-                .and_then(|search| search.budget)
-                .map(Budget::doublings),
+            objective: self
+                .search
+                .as_ref()
+                .map_or(0, |search| wire::encode_objective(search.objective)),
+            depth: search.depth,
+            microseconds: search.time.map(|time| time.as_micros() as u64),
+            budget: search.budget.map(Budget::doublings),
             measures_luck: self.conditions.measures_luck,
             opens_scattered: self.conditions.opening == Opening::Scattered,
         };
-        let network = search.and_then(|search| search.network.as_ref());
-        wire::encode_job(self.conditions.rules, network, job::Kind::Arena(player))
+        wire::encode_job(
+            self.conditions.rules,
+            search.network.as_ref(),
+            job::Kind::Arena(player),
+        )
     }
 
     fn decode(message: &v1::Job) -> Result<Option<Self>, BadMessage> {
@@ -158,33 +162,30 @@ impl Job for ArenaJob {
     }
 
     fn encode_task(deal: &Deal) -> task::Kind {
-        messages::encode_deal(deal)
+        match deal {
+            Deal::Seeded(seed) => task::Kind::GameSeed(*seed),
+            Deal::Scripted(script) => task::Kind::Script(encode_script(script)),
+            _ => unreachable!("the arena deals from a seed or a script"),
+        }
     }
 
     fn decode_task(&self, message: &task::Kind) -> Result<Option<Deal>, BadMessage> {
-        messages::decode_deal(message)
+        Ok(match message {
+            task::Kind::GameSeed(seed) => Some(Deal::Seeded(*seed)),
+            task::Kind::Script(script) => Some(Deal::Scripted(decode_script(script)?.into())),
+            _ => None,
+        })
     }
 
     fn encode_output(record: Record) -> result::Kind {
-        let Record {
-            score,
-            moves,
-            cpu_seconds,
-            luck,
-            forecasts,
-            survival,
-            columns,
-        } = record;
-        let forecasts = forecasts.concat();
-        let survival = survival.concat();
         result::Kind::Game(v1::GameRecord {
-            score,
-            moves,
-            cpu_seconds,
-            luck,
-            forecasts,
-            survival,
-            columns,
+            score: record.score,
+            moves: record.moves,
+            cpu_seconds: record.cpu_seconds,
+            luck: record.luck,
+            forecasts: record.forecasts.concat(),
+            survival: record.survival.concat(),
+            columns: record.columns,
         })
     }
 
@@ -192,6 +193,6 @@ impl Job for ArenaJob {
         let result::Kind::Game(record) = message else {
             return None;
         };
-        messages::decode_record(&record)
+        decode_record(record)
     }
 }

@@ -1,45 +1,29 @@
-//! Deals and records on the wire.
-
-use std::sync::Arc;
+//! Scripts and records on the wire.
 
 use drop7_arena::tournament::Record;
-use drop7_core::{Deal, Game, Number, SIZE, Script};
-use drop7_proto::v1::task::Kind;
-use drop7_proto::v1::{self};
+use drop7_core::{Game, Number, SIZE, Script};
+use drop7_proto::v1;
 
 use crate::wire::{BadMessage, MAX_SCORE, bad};
 
-pub(super) fn encode_deal(deal: &Deal) -> Kind {
-    match deal {
-        Deal::Seeded(seed) => Kind::GameSeed(*seed),
-        Deal::Scripted(script) => {
-            let bytes = |numbers: &[Number], most| {
-                numbers
-                    .iter()
-                    .take(most)
-                    .map(|&number| number.into())
-                    .collect()
-            };
-            let most = Game::MAX_MOVES as usize;
-            Kind::Script(v1::Script {
-                discs: bytes(&script.discs, most),
-                hidden_rows: bytes(script.latent_rows.as_flattened(), most * SIZE),
-                maximum_moves: script.maximum_moves,
-            })
-        }
-        _ => unreachable!("the arena deals from a seed or a script"),
+const MOST_DISCS: usize = Game::MAX_MOVES as usize;
+
+pub(super) fn encode_script(script: &Script) -> v1::Script {
+    let bytes = |numbers: &[Number], most| {
+        numbers
+            .iter()
+            .take(most)
+            .map(|&number| number.into())
+            .collect()
+    };
+    v1::Script {
+        discs: bytes(&script.discs, MOST_DISCS),
+        hidden_rows: bytes(script.latent_rows.as_flattened(), MOST_DISCS * SIZE),
+        maximum_moves: script.maximum_moves,
     }
 }
 
-pub(super) fn decode_deal(message: &Kind) -> Result<Option<Deal>, BadMessage> {
-    Ok(match message {
-        Kind::GameSeed(seed) => Some(Deal::Seeded(*seed)),
-        Kind::Script(script) => Some(Deal::Scripted(Arc::new(decode_script(script)?))),
-        _ => None,
-    })
-}
-
-fn decode_script(script: &v1::Script) -> Result<Script, BadMessage> {
+pub(super) fn decode_script(script: &v1::Script) -> Result<Script, BadMessage> {
     let numbers = |bytes: &[u8], most: usize| {
         if bytes.len() > most {
             return Err(bad("the script is longer than any game"));
@@ -49,24 +33,24 @@ fn decode_script(script: &v1::Script) -> Result<Script, BadMessage> {
             .map(|&byte| Number::try_from(byte).map_err(bad))
             .collect::<Result<Vec<_>, _>>()
     };
-    let most = Game::MAX_MOVES as usize;
-    let hidden = numbers(&script.hidden_rows, most * SIZE)?;
+    let hidden = numbers(&script.hidden_rows, MOST_DISCS * SIZE)?;
     let (rows, []) = hidden.as_chunks::<SIZE>() else {
         return Err(bad("a row has seven numbers"));
     };
     Ok(Script {
-        discs: numbers(&script.discs, most)?,
+        discs: numbers(&script.discs, MOST_DISCS)?,
         latent_rows: rows.into(),
         maximum_moves: script.maximum_moves,
     })
 }
 
-pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
-    let &v1::GameRecord {
+pub(super) fn decode_record(record: v1::GameRecord) -> Option<Record> {
+    let v1::GameRecord {
         score,
         moves,
         cpu_seconds,
         luck,
+        columns,
         ..
     } = record;
     let (forecasts, rest) = record.forecasts.as_chunks::<2>();
@@ -77,9 +61,8 @@ pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
         && luck.is_none_or(|luck| luck.abs() < MAX_SCORE as f64)
         && rest.is_empty()
         && odd.is_empty()
-        && record.columns.len() == moves as usize
-        && record
-            .columns
+        && columns.len() == moves as usize
+        && columns
             .bytes()
             .all(|column| (b'1'..=b'7').contains(&column))
         && survival.len() <= moves as usize
@@ -95,6 +78,6 @@ pub(super) fn decode_record(record: &v1::GameRecord) -> Option<Record> {
         luck,
         forecasts: forecasts.into(),
         survival: survival.into(),
-        columns: record.columns.clone(),
+        columns,
     })
 }

@@ -40,14 +40,8 @@ impl Player for SearchPlayer<'_, '_> {
 /// Draws its columns from what a player can see, so that a game repeats.
 pub(super) struct RandomPlayer<'a, 'b> {
     /// A copy of the game, for its score and its count of moves.
-    game: Game,
-    context: Context<'a, 'b>,
-}
-
-impl<'a, 'b> RandomPlayer<'a, 'b> {
-    pub(super) fn new(game: Game, context: Context<'a, 'b>) -> Self {
-        Self { game, context }
-    }
+    pub(super) game: Game,
+    pub(super) context: Context<'a, 'b>,
 }
 
 impl Player for RandomPlayer<'_, '_> {

@@ -51,19 +51,13 @@ pub fn write_trace(
                 .scripts
                 .is_empty()
                 .then(|| schedule.seed.wrapping_add(number));
-            for column in record
-                .columns
-                .chars()
-                .map(|digit| Column::try_from(digit.to_digit(10)?).ok())
-            {
-                let played = game
-                    .position()
-                    .copied()
-                    .zip(column)
-                    .and_then(|(position, column)| {
-                        Some((position, column, game.drop_disc(column).ok()?))
-                    });
-                let (position, column, turn) = played.ok_or_else(|| {
+            for digit in record.columns.chars() {
+                let mut play = || {
+                    let position = *game.position()?;
+                    let column = Column::try_from(digit.to_digit(10)?).ok()?;
+                    Some((position, column, game.drop_disc(column).ok()?))
+                };
+                let (position, column, turn) = play().ok_or_else(|| {
                     io::Error::other(format!("game {number} has an illegal move"))
                 })?;
                 let line = TracedMove {

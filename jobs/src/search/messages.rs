@@ -7,48 +7,29 @@ use drop7_proto::v1;
 use crate::wire::{self, BadMessage, bad};
 
 pub(super) fn encode_block(column: Column, block: &Block) -> v1::Block {
-    let (
-        node,
-        BlockParts {
-            seed,
-            slice,
-            rollouts,
-            plays_to_rise,
-        },
-    ) = block.to_parts();
+    let (node, parts) = block.to_parts();
     v1::Block {
         column: column.into(),
         node: Some(encode_node(&node)),
-        seed,
-        slice,
-        rollouts,
-        plays_to_rise,
+        seed: parts.seed,
+        slice: parts.slice,
+        rollouts: parts.rollouts,
+        plays_to_rise: parts.plays_to_rise,
     }
 }
 
 pub(super) fn decode_block(block: &v1::Block, goal: &Goal) -> Result<Block, BadMessage> {
-    let v1::Block {
-        ref node,
-        seed,
-        slice,
-        rollouts,
-        plays_to_rise,
-        ..
-    } = *block;
-    let node = decode_node(
-        node.as_ref().ok_or_else(|| bad("the block has no node"))?,
-        goal,
-    )?;
-    Block::new(
-        node,
-        BlockParts {
-            seed,
-            slice,
-            rollouts,
-            plays_to_rise,
-        },
-    )
-    .map_err(bad)
+    let node = block
+        .node
+        .as_ref()
+        .ok_or_else(|| bad("the block has no node"))?;
+    let parts = BlockParts {
+        seed: block.seed,
+        slice: block.slice,
+        rollouts: block.rollouts,
+        plays_to_rise: block.plays_to_rise,
+    };
+    Block::new(decode_node(node, goal)?, parts).map_err(bad)
 }
 
 pub(super) fn encode_node(node: &Node) -> v1::Node {

@@ -105,24 +105,22 @@ impl Job for SearchJob {
 
     fn decode_task(&self, message: &task::Kind) -> Result<Option<SearchTask>, BadMessage> {
         const MOST: usize = Split::MOST_NODES_A_TASK;
-        let v1::Nodes { nodes, column } = match message {
-            task::Kind::Nodes(own) if (1..=MOST).contains(&own.nodes.len()) => own,
-            task::Kind::Nodes(_) => return Err(bad(format!("`nodes` holds from 1 to {MOST}"))),
+        let task = match message {
+            task::Kind::Nodes(v1::Nodes { nodes, column }) => {
+                if !(1..=MOST).contains(&nodes.len()) {
+                    return Err(bad(format!("`nodes` holds from 1 to {MOST}")));
+                }
+                let column = Column::try_from(*column).map_err(bad)?;
+                let nodes = nodes.iter().map(|node| decode_node(node, &self.goal));
+                SearchTask::Nodes(column, nodes.collect::<Result<_, _>>()?)
+            }
             task::Kind::Block(block) if self.goal.objective() == Objective::Game => {
                 let column = Column::try_from(block.column).map_err(bad)?;
-                return Ok(Some(SearchTask::Block(
-                    column,
-                    decode_block(block, &self.goal)?,
-                )));
+                SearchTask::Block(column, decode_block(block, &self.goal)?)
             }
             _ => return Ok(None),
         };
-        let nodes = nodes.iter().map(|node| decode_node(node, &self.goal));
-        let column = Column::try_from(*column).map_err(bad)?;
-        Ok(Some(SearchTask::Nodes(
-            column,
-            nodes.collect::<Result<_, _>>()?,
-        )))
+        Ok(Some(task))
     }
 
     fn encode_output(output: SearchOutput) -> result::Kind {
@@ -142,17 +140,19 @@ impl Job for SearchJob {
     }
 
     fn decode_output(&self, message: result::Kind) -> Option<SearchOutput> {
-        let values = match message {
-            result::Kind::Values(v1::Values { values }) => values,
-            result::Kind::Sums(v1::BlockSums { points, losses }) => {
-                let sums = SearchOutput::Sums(BlockSums { points, losses });
-                return (points.is_finite() && losses.is_finite()).then_some(sums);
+        match message {
+            result::Kind::Values(v1::Values { values }) => {
+                let values = values
+                    .iter()
+                    .map(|value| Value::new(value.points, value.game_over, value.exact));
+                values.collect::<Option<_>>().map(SearchOutput::Values)
             }
-            _ => return None,
-        };
-        let values = values
-            .iter()
-            .map(|value| Value::new(value.points, value.game_over, value.exact));
-        values.collect::<Option<_>>().map(SearchOutput::Values)
+            result::Kind::Sums(v1::BlockSums { points, losses })
+                if points.is_finite() && losses.is_finite() =>
+            {
+                Some(SearchOutput::Sums(BlockSums { points, losses }))
+            }
+            _ => None,
+        }
     }
 }

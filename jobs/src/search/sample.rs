@@ -7,7 +7,10 @@ use drop7_core::{Kernel, Mode};
 
 use crate::benchmark::positions;
 
-fn solver(settings: Settings, kernel: Kernel) -> Solver {
+fn solver(objective: Objective, depth: u32, budget: Option<Budget>, kernel: Kernel) -> Solver {
+    let mut settings = Settings::new(objective);
+    settings.depth = Some(depth);
+    settings.budget = budget;
     Solver::with_stopwatch(settings, kernel, 8 << 20, || Duration::ZERO)
 }
 
@@ -20,10 +23,7 @@ pub(super) fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
     ];
     let mut figures = Vec::new();
     for (objective, depth, budget) in searches {
-        let mut settings = Settings::new(objective);
-        settings.depth = Some(depth);
-        settings.budget = budget;
-        let mut solver = solver(settings, kernel);
+        let mut solver = solver(objective, depth, budget, kernel);
         for position in positions(mode.into()) {
             let advice = solver.advise(&position).expect("they are in range");
             figures.extend(
@@ -40,10 +40,8 @@ pub(super) fn searches(kernel: Kernel, mode: Mode) -> Vec<u64> {
 
 /// A short race, with rollouts of three drops.
 pub(super) fn race(kernel: Kernel, mode: Mode) -> Vec<u64> {
-    let mut settings = Settings::new(Objective::Game);
-    settings.depth = Some(3);
-    settings.budget = Budget::from_doublings(12);
-    let advice = solver(settings, kernel).advise(&positions(mode.into())[0]);
+    let mut solver = solver(Objective::Game, 3, Budget::from_doublings(12), kernel);
+    let advice = solver.advise(&positions(mode.into())[0]);
     let columns = advice.expect("they are in range").columns;
     columns
         .iter()

@@ -25,8 +25,10 @@ pub struct TilesJob {
 }
 
 fn encode_moves(moves: &[Move]) -> Vec<u8> {
-    let pairs = moves.iter().map(|cell| [cell.row as u8, cell.column as u8]);
-    pairs.flatten().collect()
+    moves
+        .iter()
+        .flat_map(|cell| [cell.row as u8, cell.column as u8])
+        .collect()
 }
 
 fn decode_moves(bytes: &[u8]) -> Option<Vec<Move>> {
