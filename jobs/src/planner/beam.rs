@@ -4,10 +4,10 @@ use drop7_core::kernel::{KnownBoard, KnownDrop, Tally};
 use drop7_core::search::parts::{StopCheck, Stopped};
 use drop7_core::{Column, Kernel, SIZE, Sequence};
 
-use crate::planner::evaluator::Evaluator;
-use crate::planner::features::Outlook;
-use crate::planner::network::Network;
-use crate::planner::selection::BoardSet;
+use super::evaluator::Evaluator;
+use super::features::Outlook;
+use super::network::Network;
+use super::selection::BoardSet;
 
 /// Boards evaluated between two looks at the stop flag.
 const BETWEEN_CHECKS: usize = 960;

@@ -4,8 +4,8 @@ use drop7_core::Kernel;
 use drop7_core::kernel::{KnownBoard, KnownDrop, KnownPlayer};
 use fearless_simd::{Level, Simd, dispatch};
 
-use crate::planner::features::{Features, NEAR_PROBES, Outlook, Probed};
-use crate::planner::network::{Network, WIDE};
+use super::features::{Features, NEAR_PROBES, Outlook, Probed};
+use super::network::{Network, WIDE};
 
 /// Boards whose trial drops are played together.
 const BATCH: usize = 96;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use drop7_core::kernel::{KnownBoard, KnownPlayer};
 use drop7_core::{Column, Sequence};
 
-use crate::planner::Plan;
-use crate::planner::beam::{Line, Path, drop_at};
-use crate::planner::job::{Island, Survivors};
-use crate::planner::selection::BoardSet;
+use super::Plan;
+use super::beam::{Line, Path, drop_at};
+use super::job::{Island, Survivors};
+use super::selection::BoardSet;
 
 /// The drops between two meetings of the islands.
 const EPOCH: usize = 10;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use drop7_core::{Column, Sequence, Stop};
 
+use super::{IllegalDrop, Plan, PlanJob, PlanProblem};
 use crate::long_search::{BeamLimit, solve};
-use crate::planner::{IllegalDrop, Plan, PlanJob, PlanProblem};
 use crate::{Executor, RunError};
 
 /// The plans kept besides the best known, so that undoing a slip needs no search.

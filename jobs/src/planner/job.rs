@@ -8,8 +8,8 @@ use drop7_core::search::parts::{StopCheck, Stopped};
 use drop7_core::{Kernel, Mode, Sequence};
 use drop7_proto::v1::{self, job, result, task};
 
-use crate::planner::beam::{Beam, Layer, Line, Path};
-use crate::planner::network::Network;
+use super::beam::{Beam, Layer, Line, Path};
+use super::network::Network;
 use crate::signature::sample_output;
 use crate::wire::{self, BadMessage, bad};
 use crate::{Context, Job};

@@ -10,8 +10,8 @@ use bytemuck::{Pod, Zeroable};
 use drop7_learning::{Adam, Units};
 use fearless_simd::{Level, Simd, dispatch};
 
-use crate::planner::features::{Features, Outlook, ROWS};
-use crate::planner::network::{NetworkHead, Output, STEP, WIDE};
+use super::features::{Features, Outlook, ROWS};
+use super::network::{NetworkHead, Output, STEP, WIDE};
 
 type Wide<S> = Units<S, { WIDE / 16 }>;
 

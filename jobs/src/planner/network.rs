@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use drop7_learning::{Head, HeadOutput};
 use fearless_simd::Simd;
 
-use crate::planner::features::{Features, ROWS, STAKES};
+use super::features::{Features, ROWS, STAKES};
 
 pub(crate) const WIDE: usize = 96;
 const NARROW: usize = 64;

@@ -6,8 +6,8 @@ use drop7_core::kernel::KnownPlayer;
 use drop7_core::{Column, Deal, Game, Grid, IllegalMove, Mode, Sequence};
 use serde::Serialize;
 
-use crate::planner::frontier::trajectory;
-use crate::planner::notation::read_columns;
+use super::frontier::trajectory;
+use super::notation::read_columns;
 
 /// Legal drops from the start of a deal. The only way to make one is to replay them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -35,9 +35,9 @@ pub struct SavedPlan {
 }
 
 impl Document for SavedPlan {
-    const VERSION: u32 = crate::planner::notation::FORMAT;
+    const VERSION: u32 = super::notation::FORMAT;
     const NAME: &str = "saved plan";
-    const MAX_BYTES: usize = crate::planner::MAX_PLAN_BYTES;
+    const MAX_BYTES: usize = super::MAX_PLAN_BYTES;
     const IS_PRIVATE: bool = true;
 }
 

@@ -4,8 +4,8 @@ use drop7_core::kernel::KnownBoard;
 use drop7_learning::Crowd;
 use hashbrown::HashTable;
 
-use crate::planner::beam::Line;
-use crate::planner::features::load;
+use super::beam::Line;
+use super::features::load;
 
 /// Points of rank. It was tuned on shuffles of the real deal.
 const CROWDING: f32 = 15_000.0;

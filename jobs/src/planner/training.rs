@@ -9,10 +9,10 @@ use drop7_core::kernel::KnownBoard;
 use drop7_core::{Kernel, Sequence};
 use fastrand::Rng;
 
-use crate::planner::beam::{Beam, Layer, Path, Transition};
-use crate::planner::features::Outlook;
-use crate::planner::learner::{Group, Learner, soft_mean};
-use crate::planner::network::Network;
+use super::beam::{Beam, Layer, Path, Transition};
+use super::features::Outlook;
+use super::learner::{Group, Learner, soft_mean};
+use super::network::Network;
 
 /// How much of what the beam found a label takes on. It was tuned on shuffles of the real deal.
 const LAMBDA: f32 = 0.88;

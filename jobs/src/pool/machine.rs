@@ -6,7 +6,7 @@ use drop7_core::Kernel;
 use drop7_core::search::Table;
 use parking_lot::Mutex;
 
-use crate::pool::semaphore::FairSemaphore;
+use super::semaphore::FairSemaphore;
 
 /// A number of cores and one table, shared fairly by any number of [`ThreadPool`](crate::pool::ThreadPool)s.
 pub struct Machine {

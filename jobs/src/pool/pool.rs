@@ -13,7 +13,7 @@ use drop7_core::search::parts::Stopped;
 use drop7_core::stopwatch::processor_time;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use crate::pool::Machine;
+use super::Machine;
 use crate::{Context, ReadyTask};
 
 /// Stop checks between two readings of a thread's processor time.

@@ -3,8 +3,8 @@
 use drop7_core::network::{Layers, ROW_GROUP, Shape, for_each_row_group};
 use drop7_core::{Kernel, SIZE};
 
-use crate::trainer::floats::{Floats, LINE, Left, add_product};
-use crate::trainer::self_play::TrainingSample;
+use super::floats::{Floats, LINE, Left, add_product};
+use super::self_play::TrainingSample;
 
 /// The samples in a part. Their activations stay in the second-level cache.
 pub(crate) const PART: usize = 256;

@@ -4,11 +4,11 @@
 use drop7_core::network::{Features, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::trainer::learner::Learner;
-use crate::trainer::model::Model;
-use crate::trainer::training::{Totals, Training};
-use crate::trainer::unfinished::{Unfinished, UnfinishedHeader};
-use crate::trainer::{Progress, Recipe};
+use super::learner::Learner;
+use super::model::Model;
+use super::training::{Totals, Training};
+use super::unfinished::{Unfinished, UnfinishedHeader};
+use super::{Progress, Recipe};
 
 pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 

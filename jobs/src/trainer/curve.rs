@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use crate::trainer::CurvePoint;
+use super::CurvePoint;
 
 const WIDTH: f64 = 560.0;
 const HEIGHT: f64 = 280.0;

@@ -6,9 +6,9 @@ use drop7_core::search::{Budget, Objective};
 use drop7_core::{Clock, Kernel, Mode, Rules};
 use drop7_proto::v1::{self, job, result, task};
 
+use super::Recipe;
+use super::self_play::{Episode, SelfPlay, TrainingSample};
 use crate::signature::sample_output;
-use crate::trainer::Recipe;
-use crate::trainer::self_play::{Episode, SelfPlay, TrainingSample};
 use crate::wire::{self, BadMessage, MAX_SCORE, bad};
 use crate::{Context, Job};
 

@@ -4,9 +4,9 @@ use drop7_core::kernel::Planes;
 use drop7_core::search::parts::{Draws, Drops, Goal, Node, Stopped};
 use drop7_core::{Clock, Disc};
 
+use super::self_play::SelfPlay;
+use super::{Recipe, SelfPlayJob};
 use crate::Context;
-use crate::trainer::self_play::SelfPlay;
-use crate::trainer::{Recipe, SelfPlayJob};
 
 /// The most successors weighed for each drop. With fewer, the best column is too often the one
 /// with the luckiest sample.

@@ -7,11 +7,11 @@ use drop7_core::{Kernel, SIZE};
 use drop7_learning::threads;
 use parking_lot::Mutex;
 
-use crate::trainer::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
-use crate::trainer::floats::{Floats, LINE, transpose};
-use crate::trainer::model::Model;
-use crate::trainer::optimiser::{DenseOptimiser, update_row};
-use crate::trainer::self_play::TrainingSample;
+use super::backprop::{Dense, PART, PART_SLICE, Part, RowGroup, add};
+use super::floats::{Floats, LINE, transpose};
+use super::model::Model;
+use super::optimiser::{DenseOptimiser, update_row};
+use super::self_play::TrainingSample;
 
 /// A model, and the optimiser's memory of its gradients.
 pub(crate) struct Learner {

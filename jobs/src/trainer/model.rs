@@ -5,7 +5,7 @@ use std::ops::Range;
 use drop7_core::network::{ACTIVATION_BITS, Features, Layers, Network, Shape, WEIGHT_BITS};
 use drop7_core::{Kernel, Mode, SIZE};
 
-use crate::trainer::floats::{Floats, LINE};
+use super::floats::{Floats, LINE};
 
 /// A float for each weight of a network, with the layers in the same places.
 ///

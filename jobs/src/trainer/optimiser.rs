@@ -7,8 +7,8 @@
 use drop7_core::Kernel;
 use drop7_core::network::Shape;
 
-use crate::trainer::backprop::add;
-use crate::trainer::floats::{Floats, LINE, Left, add_product};
+use super::backprop::add;
+use super::floats::{Floats, LINE, Left, add_product};
 
 /// Keeps rare rows small, and every weight within the integer network's range.
 const WEIGHT_DECAY: f32 = 0.01;

@@ -7,7 +7,7 @@ use drop7_core::network::Network;
 use drop7_core::search::Budget;
 use serde::{Deserialize, Serialize};
 
-use crate::trainer::SelfPlayJob;
+use super::SelfPlayJob;
 
 /// The settings of a run. A checkpoint keeps them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

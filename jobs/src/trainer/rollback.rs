@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use super::training::Training;
 use crate::Author;
-use crate::trainer::training::Training;
 
 /// Each takes tens of megabytes. Later workers share the last.
 const MOST_SNAPSHOTS: usize = 8;

@@ -9,12 +9,12 @@ use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use tracing::{debug, info, warn};
 use web_time::Instant;
 
-use crate::trainer::checkpoint::{self, BadCheckpoint, MAX_CHECKPOINT_BYTES};
-use crate::trainer::learner::Learner;
-use crate::trainer::model::Model;
-use crate::trainer::rollback::Snapshots;
-use crate::trainer::training::Training;
-use crate::trainer::{Progress, Recipe, SelfPlayJob};
+use super::checkpoint::{self, BadCheckpoint, MAX_CHECKPOINT_BYTES};
+use super::learner::Learner;
+use super::model::Model;
+use super::rollback::Snapshots;
+use super::training::Training;
+use super::{Progress, Recipe, SelfPlayJob};
 use crate::{Executor, Limits, RunError};
 
 const NETWORK: FileKind = FileKind {

@@ -9,8 +9,8 @@ use drop7_core::search::Objective;
 use drop7_core::search::parts::{Draws, Drops, Goal, Lookahead, Searcher, Stopped};
 use drop7_core::{Clock, Column, Kernel, Mode, Opening, Rules};
 
+use super::SelfPlayJob;
 use crate::Context;
-use crate::trainer::SelfPlayJob;
 
 /// The share of moves played at random, besides a game's run of them.
 const EXPLORATION: f64 = 0.01;

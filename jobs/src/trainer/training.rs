@@ -8,10 +8,10 @@ use drop7_core::network::Network;
 use tracing::info;
 use web_time::Instant;
 
-use crate::trainer::learner::Learner;
-use crate::trainer::self_play::{Episode, Variation};
-use crate::trainer::unfinished::{Interval, Unfinished};
-use crate::trainer::{CurvePoint, Progress, Recipe, SelfPlayJob};
+use super::learner::Learner;
+use super::self_play::{Episode, Variation};
+use super::unfinished::{Interval, Unfinished};
+use super::{CurvePoint, Progress, Recipe, SelfPlayJob};
 use crate::{Author, Executor, Limits, RunError};
 
 const BATCH: usize = 2048;

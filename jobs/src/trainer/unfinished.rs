@@ -5,7 +5,7 @@ use drop7_core::network::{Afterstate, GrayStep, Network};
 use drop7_core::{Clock, Mode};
 use serde::{Deserialize, Serialize};
 
-use crate::trainer::self_play::TrainingSample;
+use super::self_play::TrainingSample;
 
 /// Four planes, then the level, the drops left with the gray's step in the upper half, and the points,
 /// all little-endian.
