@@ -53,7 +53,6 @@ pub(crate) fn rectangle(
     }
     let block = grid::read(text, format).map_err(|why| BadText::Unclear(why.to_string()))?;
     let mut rows = block.rows;
-    let skipped = block.skipped;
     let width = rows.last().ok_or(BadText::NoRows)?.len();
     // A cell may be a word or a number, but not one among single signs.
     let is_word = |cell: &String| {
@@ -79,5 +78,5 @@ pub(crate) fn rectangle(
         .flatten()
         .filter(|cell| is_empty_sign(cell) || *cell == "-1")
         .for_each(String::clear);
-    Ok((rows, skipped))
+    Ok((rows, block.skipped))
 }

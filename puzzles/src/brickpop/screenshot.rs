@@ -117,12 +117,7 @@ impl Screenshot {
     /// Whether a later picture shows `board` in this one's place, whatever its colours are called.
     /// That can be told even of two bricks, which are too few to find a board by.
     pub fn is_followed_by(&self, bytes: &[u8], board: &Board) -> Result<bool, BadScreenshot> {
-        let bricks = board
-            .rows()
-            .concat()
-            .chars()
-            .filter(|&sign| sign != '.')
-            .count();
+        let bricks = board.counts().sum();
         let (image, _) = decode(bytes, WORKING_PIXELS)?;
         let image = self
             .filter
@@ -157,9 +152,7 @@ fn find_board(image: &RgbImage) -> Result<(Board, Lattice), BadScreenshot> {
     for lattice in lattices.filter(|lattice| lattice.span <= SIDE as i32) {
         match (read_cells(image, &lattice), &found) {
             (Ok(board), _) if is_plain_grid(&board) => plain = plain.or(Some((board, lattice))),
-            (Ok(board), None)
-                if lattice.has_bricks_apart(&blobs, SIDE - filled_columns(&board)) =>
-            {
+            (Ok(board), None) if lattice.has_bricks_apart(&blobs, SIDE - board.stacks.len()) => {
                 return Err(BadScreenshot::Unclear(
                     "an empty column has not closed".into(),
                 ));
@@ -173,27 +166,13 @@ fn find_board(image: &RgbImage) -> Result<(Board, Lattice), BadScreenshot> {
         }
     }
     let plain = plain
-        .filter(|(board, lattice)| !lattice.has_bricks_apart(&blobs, SIDE - filled_columns(board)));
+        .filter(|(board, lattice)| !lattice.has_bricks_apart(&blobs, SIDE - board.stacks.len()));
     found.or(plain).ok_or(BadScreenshot::NoBoard)
-}
-
-fn filled_columns(board: &Board) -> usize {
-    board
-        .rows()
-        .last()
-        .map_or(0, |floor| floor.chars().filter(|&sign| sign != '.').count())
 }
 
 /// Whether it is a rectangle of one colour, as a table or a calendar is.
 fn is_plain_grid(board: &Board) -> bool {
-    let rows = board.rows();
-    let mut filled = rows
-        .iter()
-        .map(|row| row.trim_end_matches('.'))
-        .filter(|row| !row.is_empty());
-    filled.next().is_some_and(|top| {
-        top.chars().all(|sign| top.starts_with(sign)) && filled.all(|row| row == top)
-    })
+    board.colours().len() == 1 && board.stacks.iter().all(|stack| *stack == board.stacks[0])
 }
 
 /// Whether hardly a pixel has any colour.

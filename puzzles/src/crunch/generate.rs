@@ -91,29 +91,29 @@ pub struct Generator {
     length: usize,
     difficulty: Difficulty,
     random: Rng,
-    /// These describe the grid as it is now, and are forgotten when it is refilled.
+    known: Known,
+    last_path: Vec<usize>,
+}
+
+/// What has been learned of the grid as it is now. It is forgotten when the grid is refilled.
+#[derive(Default)]
+struct Known {
     range: Option<RangeInclusive<f64>>,
     costs: FxHashMap<Sequence, Cost>,
     used: FxHashSet<Sequence>,
-    has_fresh: bool,
-    last_path: Vec<usize>,
+    /// Whether unused sequences have become too hard to find.
+    may_repeat: bool,
 }
 
 impl Generator {
     /// Sequences of `length` colours, which `seed` fixes.
     pub fn new(grid: Grid, length: usize, difficulty: Difficulty, seed: u64) -> Self {
-        let costs = FxHashMap::default();
-        let used = FxHashSet::default();
-        let random = Rng::with_seed(seed);
         Self {
             grid,
             length,
             difficulty,
-            random,
-            range: None,
-            costs,
-            used,
-            has_fresh: true,
+            random: Rng::with_seed(seed),
+            known: Known::default(),
             last_path: Vec::new(),
         }
     }
@@ -136,8 +136,12 @@ impl Generator {
     }
 
     fn search(&mut self, most_tries: usize) -> Result<Puzzle, NoPuzzle> {
-        let range = self.range.clone().map_or_else(|| self.choose_range(), Ok)?;
-        self.range = Some(range.clone());
+        let range = self
+            .known
+            .range
+            .clone()
+            .map_or_else(|| self.choose_range(), Ok)?;
+        self.known.range = Some(range.clone());
         let mut least = f64::INFINITY;
         let mut most = 0_f64;
         for tries in 0..most_tries {
@@ -147,8 +151,10 @@ impl Generator {
             let price = cost.cost.unwrap_or(f64::INFINITY);
             least = least.min(price);
             most = most.max(price);
-            self.has_fresh &= tries < FRESH_TRIES;
-            if range.contains(&price) && (!self.has_fresh || self.used.insert(sequence.clone())) {
+            self.known.may_repeat |= tries >= FRESH_TRIES;
+            if range.contains(&price)
+                && (self.known.may_repeat || self.known.used.insert(sequence.clone()))
+            {
                 let solution = path.iter().map(|&at| self.grid.hex(at)).collect();
                 self.last_path = path;
                 return Ok(Puzzle {
@@ -169,10 +175,7 @@ impl Generator {
     fn refill(&mut self) {
         if !self.last_path.is_empty() {
             self.grid.refill(&self.last_path, &mut self.random);
-            self.range = None;
-            self.has_fresh = true;
-            self.costs.clear();
-            self.used.clear();
+            self.known = Known::default();
         }
     }
 
@@ -218,12 +221,13 @@ impl Generator {
         };
         let sequence = Sequence(cells.iter().map(|&at| self.grid.signs[at]).collect());
         let cost = self
+            .known
             .costs
             .get(&sequence)
             .copied()
             .map_or_else(|| cost(&self.grid, &sequence), Ok)?;
-        if self.costs.len() < MOST_REMEMBERED {
-            self.costs.insert(sequence.clone(), cost);
+        if self.known.costs.len() < MOST_REMEMBERED {
+            self.known.costs.insert(sequence.clone(), cost);
         }
         Ok(Some((path, sequence, cost)))
     }

@@ -127,17 +127,7 @@ impl Grid {
             column: at % self.width + 1,
         }
     }
-}
 
-impl FromStr for Grid {
-    type Err = BadText;
-
-    fn from_str(text: &str) -> Result<Self, BadText> {
-        Self::read(text).map(|(grid, _)| grid)
-    }
-}
-
-impl Grid {
     /// Like `parse`, and also gives the lines, from 1, that were skipped as titles, rulers or captions.
     pub fn read(text: &str) -> Result<(Self, Vec<usize>), BadText> {
         let (rows, skipped) = rectangle(text, Format::Free)?;
@@ -162,6 +152,14 @@ impl Grid {
             .map(read)
             .collect::<Result<_, _>>()?;
         Ok((Self::new(width, signs), skipped))
+    }
+}
+
+impl FromStr for Grid {
+    type Err = BadText;
+
+    fn from_str(text: &str) -> Result<Self, BadText> {
+        Self::read(text).map(|(grid, _)| grid)
     }
 }
 

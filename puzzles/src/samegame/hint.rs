@@ -116,16 +116,15 @@ impl LookAhead<'_> {
     /// `None` if stopped.
     fn best(&mut self, board: &Board, depth: u32) -> Option<(i32, Option<Move>)> {
         let groups = board.groups();
-        let counts = || board.colours().into_iter().map(|(_, count)| count);
         if groups.is_empty() {
-            return Some((self.scoring.ending(counts()), None));
+            return Some((self.scoring.ending(board.counts()), None));
         }
         if depth == 0 {
             self.to_the_end = false;
             let squares: usize = match self.horizon {
                 Horizon::None => 0,
                 Horizon::Groups => groups.iter().map(|group| group.len().pow(2)).sum(),
-                Horizon::Colours => counts().map(|count| count.pow(2)).sum(),
+                Horizon::Colours => board.counts().map(|count| count.pow(2)).sum(),
             };
             return Some((squares as i32, None));
         }

@@ -54,12 +54,7 @@ pub(super) struct Outcome {
 
 /// How the points at stake on `board` compare with those on the usual 15×15 board of five colours.
 pub(super) fn unit(board: &Board) -> f32 {
-    board
-        .colours()
-        .into_iter()
-        .map(|(_, count)| count)
-        .fold(20, usize::max) as f32
-        / 53.0
+    board.counts().fold(20, usize::max) as f32 / 53.0
 }
 
 impl BeamSearch<'_> {

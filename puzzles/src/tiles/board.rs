@@ -27,7 +27,7 @@ pub struct Board {
     width: usize,
     height: usize,
     /// Each column's signs from the floor up. None is empty.
-    pub(super) stacks: Vec<Vec<u8>>,
+    pub(crate) stacks: Vec<Vec<u8>>,
 }
 
 impl Board {
@@ -54,10 +54,10 @@ impl Board {
 
     /// The sign of the tile in `cell`, if there is one.
     pub fn sign(&self, cell: Move) -> Option<char> {
-        let stack = self.stacks.get(cell.column.checked_sub(1)?)?;
-        stack
-            .get(self.height.checked_sub(cell.row)?)
-            .map(|&sign| sign.into())
+        self.sign_at(
+            cell.column.checked_sub(1)?,
+            self.height.checked_sub(cell.row)?,
+        )
     }
 
     /// The rows as text, top first.
@@ -85,6 +85,11 @@ impl Board {
             .zip(counts)
             .filter(|&(_, count)| count > 0)
             .collect()
+    }
+
+    /// The count of each colour that is on the board.
+    pub(crate) fn counts(&self) -> impl Iterator<Item = usize> {
+        self.colours().into_iter().map(|(_, count)| count)
     }
 
     /// Counts from 0 at the bottom left.
@@ -176,34 +181,26 @@ impl Board {
         };
         let mut stacks: Vec<Vec<u8>> = Vec::new();
         for x in 0..width {
-            for (floor, (y, row)) in rows
-                .iter()
-                .enumerate()
-                .rev()
-                .enumerate()
-                .filter(|(_, (_, row))| row[x] != '.')
-            {
-                if !row[x].is_ascii_alphanumeric() {
-                    return Err(slip(
-                        y,
-                        x,
-                        format!(
-                            "unknown sign {:?}; use a letter or digit, or . for empty",
-                            row[x]
-                        ),
+            for (floor, row) in rows.iter().rev().enumerate() {
+                let sign = row[x];
+                let refuse = |why: &str| Err(slip(height - 1 - floor, x, why));
+                if sign == '.' {
+                    continue;
+                }
+                if !sign.is_ascii_alphanumeric() {
+                    return refuse(&format!(
+                        "unknown sign {sign:?}; use a letter or digit, or . for empty"
                     ));
                 }
                 stacks.extend((floor == 0).then(Vec::new));
                 match stacks.get_mut(x) {
-                    Some(stack) if stack.len() == floor => stack.push(spelling(row[x]) as u8),
+                    Some(stack) if stack.len() == floor => stack.push(spelling(sign) as u8),
                     None if floor == 0 => {
-                        return Err(slip(
-                            y,
-                            x,
+                        return refuse(
                             "an empty column is left of this tile, and would have closed",
-                        ));
+                        );
                     }
-                    _ => return Err(slip(y, x, "this tile has nothing under it")),
+                    _ => return refuse("this tile has nothing under it"),
                 }
             }
         }
@@ -213,21 +210,18 @@ impl Board {
             stacks,
         })
     }
-}
 
-impl Board {
     /// Whether it is `other`, apart from what the colours are called.
     pub fn has_pattern_of(&self, other: &Self) -> bool {
-        let own = self.rows().concat();
-        let theirs = other.rows().concat();
-        let first_alike = |signs: &str| {
+        let first_alike = |board: &Self| {
+            let signs = board.rows().concat();
             Vec::from_iter(
                 signs
                     .chars()
                     .map(|sign| signs.find(sign).filter(|_| sign != '.')),
             )
         };
-        self.size() == other.size() && first_alike(&own) == first_alike(&theirs)
+        self.size() == other.size() && first_alike(self) == first_alike(other)
     }
 }
 

@@ -106,12 +106,10 @@ fn signs(rows: &[Vec<String>]) -> Result<Vec<Vec<char>>, BadText> {
                     let free = initial
                         .into_iter()
                         .chain('A'..='Z')
-                        .find(|&sign| taken.insert(sign));
-                    named.push((
-                        cell,
-                        free.ok_or_else(|| slip(y, x, "this makes more than 26 colours"))?,
-                    ));
-                    named[named.len() - 1].1
+                        .find(|&sign| taken.insert(sign))
+                        .ok_or_else(|| slip(y, x, "this makes more than 26 colours"))?;
+                    named.push((cell, free));
+                    free
                 }
             });
         }

@@ -54,15 +54,14 @@ impl Pass {
         let started = clock();
         let (_, board) = &scoring.replay(board, &self.opening)?;
         let widest = BeamSearch::widest(board);
-        let mut timer = None;
+        let mut timer = LayerTimer::new();
         let width = &mut |tiles, boards| {
-            let width =
-                match self.budget {
-                    BeamLimit::Time(time) => timer
-                        .get_or_insert_with(|| LayerTimer::new(time))
-                        .width(tiles, boards, clock().saturating_sub(started)),
-                    BeamLimit::Width(width) => scaled_width(width, tiles),
-                };
+            let width = match self.budget {
+                BeamLimit::Time(time) => {
+                    timer.width(time, tiles, boards, clock().saturating_sub(started))
+                }
+                BeamLimit::Width(width) => scaled_width(width, tiles),
+            };
             width.clamp(1, widest)
         };
         let search = BeamSearch {

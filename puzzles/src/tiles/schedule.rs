@@ -90,7 +90,7 @@ impl<'a> PassSchedule<'a> {
         seed: u64,
     ) -> Result<Self, IllegalMove> {
         let best = Solution::replay(board, scoring, from)?;
-        let can_clear = board.colours().iter().all(|&(_, count)| count > 1);
+        let can_clear = board.counts().all(|count| count > 1);
         Ok(Self {
             board,
             scoring,

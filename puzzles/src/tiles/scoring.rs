@@ -51,7 +51,7 @@ impl Scoring {
             score += self.group(board.play(cell)?);
         }
         if board.groups().is_empty() {
-            score += self.ending(board.colours().into_iter().map(|(_, count)| count));
+            score += self.ending(board.counts());
         }
         Ok((score, board))
     }

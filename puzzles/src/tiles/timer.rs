@@ -21,23 +21,27 @@ pub(super) fn scaled_width(width: usize, tiles: usize) -> usize {
 
 /// Makes a pass end when its time does.
 pub(super) struct LayerTimer {
-    time: Duration,
     /// How far into the pass the last layer began, and how many boards came before it.
     last: (Duration, usize),
     throughput: Throughput,
 }
 
 impl LayerTimer {
-    pub(super) fn new(time: Duration) -> Self {
+    pub(super) fn new() -> Self {
         Self {
-            time,
             last: (Duration::ZERO, 0),
             throughput: Throughput::new(GUESS.1, GUESS.0 * GUESS.1, MEMORY),
         }
     }
 
-    /// The width for boards of `tiles`, after `boards` others. It is 0 once the time is up.
-    pub(super) fn width(&mut self, tiles: usize, boards: usize, elapsed: Duration) -> usize {
+    /// The width for boards of `tiles`, after `boards` others. It is 0 once the pass's `time` is up.
+    pub(super) fn width(
+        &mut self,
+        time: Duration,
+        tiles: usize,
+        boards: usize,
+        elapsed: Duration,
+    ) -> usize {
         let size = tiles + OVERHEAD_TILES;
         let (then, before) = std::mem::replace(&mut self.last, (elapsed, boards));
         if boards > before {
@@ -45,6 +49,6 @@ impl LayerTimer {
                 .record((boards - before) * size, elapsed.saturating_sub(then));
         }
         self.throughput
-            .width(self.time.saturating_sub(elapsed), (tiles + 2) * size)
+            .width(time.saturating_sub(elapsed), (tiles + 2) * size)
     }
 }
