@@ -1,8 +1,8 @@
 //! Runs tasks of any kind on plain threads, which share a machine's cores fairly.
 
 mod machine;
-mod pool;
 mod semaphore;
+mod thread_pool;
 
 pub use machine::Machine;
-pub use pool::{Panic, ThreadPool};
+pub use thread_pool::{Panic, ThreadPool};

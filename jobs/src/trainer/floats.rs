@@ -1,5 +1,8 @@
 //! Aligned arrays of floats, and the matrix product that learning spends its time in.
 
+// Loops are indexed, since closures and zipped iterators are not always inlined.
+#![allow(clippy::needless_range_loop)]
+
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
