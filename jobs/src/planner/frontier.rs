@@ -104,9 +104,9 @@ pub(crate) fn trajectory(
             |_| Some(column),
             drop_at(deal, drop),
             |tally, board| {
-                states.extend(
-                    (!tally.is_fatal()).then_some((board, score.saturating_add(tally.points()))),
-                );
+                if !tally.is_fatal() {
+                    states.push((board, score.saturating_add(tally.points())));
+                }
             },
         );
     }
@@ -149,7 +149,9 @@ impl Frontier {
 
     /// The plan that empties the board by this drop and goes on as `other`, if both do empty it.
     pub(crate) fn rejoined(&self, other: &Plan, deal: &Arc<Sequence>) -> Option<Plan> {
-        other.clears().contains(&self.drop).then_some(())?;
+        if !other.clears().contains(&self.drop) {
+            return None;
+        }
         let cleared = self.states.iter().find(|state| state.board.filled() == 0)?;
         let mut columns = cleared.trail.columns();
         columns.extend(&other.columns()[self.drop..]);

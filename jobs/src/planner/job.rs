@@ -210,7 +210,9 @@ impl Job for PlanJob {
         else {
             return None;
         };
-        (origins.len() == paths.len() && paths.len() == estimates.len()).then_some(())?;
+        if origins.len() != paths.len() || paths.len() != estimates.len() {
+            return None;
+        }
         let line = |((origin, path), estimate): ((u32, u64), f32)| {
             estimate.is_finite().then_some(Line {
                 origin,

@@ -129,9 +129,9 @@ impl Learner {
             seen.push(activations);
         }
         let worst = errors.iter().copied().fold(f32::MIN, f32::max);
-        errors
-            .iter_mut()
-            .for_each(|error| *error = (*error - worst).max(-30.0).exp());
+        for error in &mut errors {
+            *error = (*error - worst).max(-30.0).exp();
+        }
         let mean = errors.iter().sum::<f32>() / count as f32;
         let mut shared_slopes = Wide::zero(simd);
         for (((features, _), seen), error) in group.boards.iter().zip(&seen).zip(errors) {

@@ -39,10 +39,14 @@ fn is_separator(sign: char) -> bool {
 
 /// Reads columns. Lines of words above or below them are skipped.
 pub fn read_columns(text: &str) -> Result<Vec<Column>, BadColumns> {
-    let columns = match text.trim_start_matches(is_separator).starts_with('{') {
-        _ if text.len() > MAX_PLAN_BYTES => return Err(BadColumns::TooLarge),
-        true => read_json(text)?,
-        false => read_lines(text)?,
+    if text.len() > MAX_PLAN_BYTES {
+        return Err(BadColumns::TooLarge);
+    }
+    let is_json = text.trim_start_matches(is_separator).starts_with('{');
+    let columns = if is_json {
+        read_json(text)?
+    } else {
+        read_lines(text)?
     };
     if columns.len() > Game::MAX_MOVES as usize {
         Err(BadColumns::TooLarge)
@@ -111,7 +115,7 @@ fn read_lines(text: &str) -> Result<Vec<Column>, BadColumns> {
             None => return Err(BadColumns::NoColumns),
         };
     }
-    let column = |number, sign: char| {
+    let column = |(number, sign): (usize, char)| {
         let column = sign
             .to_digit(10)
             .and_then(|digit| Column::try_from(digit).ok());
@@ -122,7 +126,7 @@ fn read_lines(text: &str) -> Result<Vec<Column>, BadColumns> {
         .flat_map(|&(number, row)| row.chars().map(move |sign| (number, sign)));
     signs
         .filter(|&(_, sign)| !is_separator(sign))
-        .map(|(number, sign)| column(number, sign))
+        .map(column)
         .collect()
 }
 

@@ -31,7 +31,9 @@ impl Plan {
         for (number, &column) in (1..).zip(&columns) {
             game.drop_disc(column)
                 .map_err(|error| IllegalDrop(number, error))?;
-            clears.extend((*game.board().grid() == Grid::EMPTY).then_some(number));
+            if *game.board().grid() == Grid::EMPTY {
+                clears.push(number);
+            }
         }
         Ok(Self {
             score: game.score(),

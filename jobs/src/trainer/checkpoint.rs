@@ -130,7 +130,9 @@ fn read_arrays(network: &NetworkHeader, mut floats: &[f32], has_average: bool) -
     let mut take = |len: usize| floats.split_off(..len);
     let dense = shape.weights() - shape.layers().embedding.end;
     // No checkpoint has a shorter embedding but one of format 1.
-    (shape.layers().embedding.len() == row_squares.len()).then_some(())?;
+    if shape.layers().embedding.len() != row_squares.len() {
+        return None;
+    }
     model.copy_from_slice(&shape.padded(take(shape.weights())?));
     row_squares.copy_from_slice(take(row_squares.len())?);
     means.copy_from_slice(&shape.padded(take(dense)?));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use drop7_core::network::{ACTIVATION_BITS, Features, Layers, Network, Shape, WEIGHT_BITS};
+use drop7_core::network::{ACTIVATION_BITS, Features, Network, Shape, WEIGHT_BITS};
 use drop7_core::{Kernel, Mode, SIZE};
 
 use super::floats::{Floats, LINE};
@@ -119,9 +119,9 @@ impl Model {
         let slope = (1.0 - typical / old) / (1.0 - typical / new);
         let [old_logit, new_logit] = [old, new].map(|ceiling| (typical / (ceiling - typical)).ln());
         let layers = self.shape.layers();
-        self.weights[layers.output]
-            .iter_mut()
-            .for_each(|weight| *weight *= slope);
+        for weight in &mut self.weights[layers.output] {
+            *weight *= slope;
+        }
         let bias = &mut self.weights[layers.output_bias.start];
         *bias = slope * (*bias - old_logit) + new_logit;
         self.ceiling = ceiling;
@@ -132,7 +132,7 @@ impl Model {
     pub(crate) fn grown(&self, shape: Shape, seed: u64) -> Self {
         let old = self.shape;
         let mut grown = Self::random(shape, self.ceiling, seed);
-        let from: Layers<&[f32]> = old.layers().map(|layer| &self.weights[layer]);
+        let from = old.layers().map(|layer| &self.weights[layer]);
         let to = shape.layers();
         // Each old matrix becomes the top left corner of a new one, with zeros under it.
         let mut place = |from: &[f32], columns: usize, to: Range<usize>, new_columns: usize| {

@@ -122,10 +122,9 @@ fn orthogonalise(kernel: Kernel, matrix: &mut [f32], columns: usize) {
         for (factor, gram) in factor.iter_mut().zip(gram.iter()) {
             *factor = 2.0315 * *factor - 4.775 * gram;
         }
-        factor
-            .iter_mut()
-            .step_by(columns + 1)
-            .for_each(|diagonal| *diagonal += 3.4445);
+        for diagonal in factor.iter_mut().step_by(columns + 1) {
+            *diagonal += 3.4445;
+        }
         let mut next = Floats::zeros(matrix.len());
         add_product(kernel, &mut next, Left::Plain(matrix), &factor, columns);
         matrix.copy_from_slice(&next);

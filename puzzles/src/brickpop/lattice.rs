@@ -77,11 +77,9 @@ impl Lattice {
 
     fn through(chain: &[Placed]) -> Option<Self> {
         let fits = [0, 1].map(|axis| fit(chain, axis));
-        let any_pitch = fits[0].2.or(fits[1].2)?.abs();
-        let pitch = [
-            fits[0].2.unwrap_or(any_pitch),
-            fits[1].2.unwrap_or(-any_pitch),
-        ];
+        let [across, up] = fits.map(|(.., pitch)| pitch);
+        let any_pitch = across.or(up)?.abs();
+        let pitch = [across.unwrap_or(any_pitch), up.unwrap_or(-any_pitch)];
         let steps = |axis: usize| chain.iter().map(move |(_, cell)| cell[axis]);
         let low = corner(chain);
         Some(Self {
@@ -157,7 +155,9 @@ fn chain(first: Blob, free: &mut Vec<Blob>) -> Vec<Placed> {
             } else {
                 [column, row - down.signum() as i32]
             };
-            chain.extend(is_next.then_some((*other, cell)));
+            if is_next {
+                chain.push((*other, cell));
+            }
             !is_next
         });
         next += 1;

@@ -114,7 +114,7 @@ pub fn simulate(grid: &Grid, sequence: &Sequence, attempts: u32, seed: u64) -> C
     let pams = grid.pams();
     let mut random = fastrand::Rng::with_seed(seed);
     let mut visited = vec![false; grid.signs.len()];
-    let mut path = Vec::new();
+    let mut path = Vec::<usize>::new();
     let mut cells = 0;
     let mut successes = 0_u32;
     for _ in 0..attempts {
@@ -133,7 +133,9 @@ pub fn simulate(grid: &Grid, sequence: &Sequence, attempts: u32, seed: u64) -> C
         }
         cells += path.len();
         successes += u32::from(path.len() > sequence.0.len());
-        path.drain(..).for_each(|at: usize| visited[at] = false);
+        for at in path.drain(..) {
+            visited[at] = false;
+        }
     }
     let attempts = f64::from(attempts.max(1));
     Cost::new(

@@ -55,7 +55,8 @@ fn panel(puzzle: &Puzzle) -> Markup {
     let path = puzzle
         .solution
         .iter()
-        .map(|&hex| centre(hex))
+        .copied()
+        .map(centre)
         .map(|(x, y)| [x as f64, y as f64]);
     let cost = puzzle.cost.cost.unwrap_or(f64::INFINITY);
     html! {

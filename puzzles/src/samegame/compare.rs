@@ -117,6 +117,14 @@ impl Contest<'_> {
 
     fn play(&self, player: Player, at: usize) -> i32 {
         let start = &self.boards[at];
+        if let Player::Solver = player {
+            let effort = Effort {
+                is_stopped: self.is_stopped,
+                level: self.level,
+                ..Effort::new(self.time)
+            };
+            return solve(start, self.scoring, effort).score;
+        }
         let mut random = fastrand::Rng::with_seed(at as u64);
         let mut choose = |board: &Board| match player {
             _ if (self.is_stopped)() => None,
@@ -131,14 +139,6 @@ impl Contest<'_> {
             }
             Player::Solver => None,
         };
-        if let Player::Solver = player {
-            let effort = Effort {
-                is_stopped: self.is_stopped,
-                level: self.level,
-                ..Effort::new(self.time)
-            };
-            return solve(start, self.scoring, effort).score;
-        }
         let mut board = start.clone();
         let moves: Vec<Move> =
             std::iter::from_fn(|| choose(&board).filter(|&cell| board.play(cell).is_ok()))

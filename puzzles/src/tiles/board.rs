@@ -192,7 +192,9 @@ impl Board {
                         "unknown sign {sign:?}; use a letter or digit, or . for empty"
                     ));
                 }
-                stacks.extend((floor == 0).then(Vec::new));
+                if floor == 0 {
+                    stacks.push(Vec::new());
+                }
                 match stacks.get_mut(x) {
                     Some(stack) if stack.len() == floor => stack.push(spelling(sign) as u8),
                     None if floor == 0 => {

@@ -53,15 +53,8 @@ pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec
 
 fn exercise(scoring: Scoring, is_usual: bool, random: &mut Rng) -> Board {
     let (width, height, colours) = match scoring {
-        Scoring::BrickPop => (
-            10,
-            10,
-            if is_usual {
-                random.usize(5..=6)
-            } else {
-                random.usize(3..=4)
-            },
-        ),
+        Scoring::BrickPop if is_usual => (10, 10, random.usize(5..=6)),
+        Scoring::BrickPop => (10, 10, random.usize(3..=4)),
         _ if is_usual => (15, 15, 5),
         _ => (
             random.usize(7..=16),
@@ -115,15 +108,10 @@ fn play(
         }
     };
     // A line that misses the goal is no example to follow.
-    let is_example = end.is_cleared() || !must_clear;
-    (
-        if is_example { score } else { 0 },
-        places
-            .into_iter()
-            .filter(|_| is_example)
-            .map(sample)
-            .collect(),
-    )
+    if must_clear && !end.is_cleared() {
+        return (0, Vec::new());
+    }
+    (score, places.into_iter().map(sample).collect())
 }
 
 #[cfg(test)]
