@@ -70,7 +70,7 @@ pub trait Job: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// The same, for results that depend on no mode.
+    /// Some results that depend on no mode, which also go into the signature.
     fn sample(_: Kernel) -> Vec<u64> {
         Vec::new()
     }

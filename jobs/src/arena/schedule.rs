@@ -21,10 +21,10 @@ const BATCH_TIME: Duration = Duration::from_secs(15);
 /// Why the games stopped.
 #[derive(Debug, thiserror::Error)]
 pub enum PlayError {
-    /// Their file cannot be used.
+    /// The file of results cannot be used.
     #[error(transparent)]
     File(#[from] BadResults),
-    /// They could not be run.
+    /// The games could not be run.
     #[error(transparent)]
     Run(#[from] RunError),
     /// The engine with this command failed.

@@ -45,8 +45,8 @@ impl Guide {
             .max_by_key(Plan::score)
     }
 
-    /// The same, or else a new plan, which tries to rejoin the best one. Only a new one takes `time`,
-    /// and calls `start_executor`.
+    /// The [known](Self::known) plan, or else a new one, which tries to rejoin the best. Only a new
+    /// one takes `time`, and calls `start_executor`.
     pub fn plan_after<E: Executor<PlanJob>>(
         &mut self,
         deal: &Arc<Sequence>,

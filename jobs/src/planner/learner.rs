@@ -147,7 +147,7 @@ impl Learner {
         }
     }
 
-    /// `slope` is the loss's, in the board's points. Returns its slopes in the wide layer's sums.
+    /// Given the loss's `slope` in the board's points, returns its slopes in the wide layer's sums.
     #[inline(always)]
     fn add_board<S: Simd>(
         &mut self,

@@ -17,7 +17,7 @@ use super::network::Network;
 /// How much of what the beam found a label takes on. It was tuned on shuffles of the real deal.
 const LAMBDA: f32 = 0.88;
 /// A line that dies would otherwise outweigh all the others in its group.
-const WORST_NEWS: f32 = -200_000.0;
+const WORST_ERROR: f32 = -200_000.0;
 /// The drops that are searched before their boards are labelled.
 const WINDOW: usize = 16;
 /// How often a group is learned from, on average.
@@ -119,8 +119,10 @@ fn back_up(outcomes: &[Transition], boards: usize, later: &[f32]) -> Vec<f32> {
     let shift = soft_mean(&Vec::from_iter(errors));
     for drop in outcomes {
         let found = drop.kept.and_then(|place| later.get(place));
-        let news = found.map_or(0.0, |label| (label - drop.estimate - shift).max(WORST_NEWS));
-        let worth = drop.points as f32 + drop.estimate + LAMBDA * news;
+        let error = found.map_or(0.0, |label| {
+            (label - drop.estimate - shift).max(WORST_ERROR)
+        });
+        let worth = drop.points as f32 + drop.estimate + LAMBDA * error;
         labels[drop.board] = labels[drop.board].max(worth);
     }
     labels

@@ -33,7 +33,7 @@ struct Shared<R> {
     table: Arc<Table>,
     deliver: Box<dyn Fn(u64, Result<R, Panic>) + Send + Sync>,
     state: Mutex<State<R>>,
-    has_news: Condvar,
+    has_changed: Condvar,
     thinking_nanoseconds: AtomicU64,
 }
 
@@ -62,7 +62,7 @@ impl<R: 'static> ThreadPool<R> {
                 threads: 0,
                 is_closed: false,
             }),
-            has_news: Condvar::new(),
+            has_changed: Condvar::new(),
             thinking_nanoseconds: AtomicU64::new(0),
         }))
     }
@@ -71,7 +71,7 @@ impl<R: 'static> ThreadPool<R> {
     pub fn submit(&self, id: u64, task: ReadyTask<R>) -> std::io::Result<()> {
         let mut state = self.0.state.lock();
         state.queue.push_back((id, task));
-        self.0.has_news.notify_one();
+        self.0.has_changed.notify_one();
         if state.threads
             < self
                 .0
@@ -119,7 +119,7 @@ impl<R> Drop for ThreadPool<R> {
     fn drop(&mut self) {
         self.0.state.lock().is_closed = true;
         self.cancel(|_| true);
-        self.0.has_news.notify_all();
+        self.0.has_changed.notify_all();
     }
 }
 
@@ -139,7 +139,7 @@ impl<R> Shared<R> {
         while !state.is_closed {
             let Some((id, task)) = state.queue.pop_front() else {
                 permit = None;
-                self.has_news.wait(&mut state);
+                self.has_changed.wait(&mut state);
                 continue;
             };
             let stop = Arc::new(AtomicBool::new(false));

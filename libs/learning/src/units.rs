@@ -34,7 +34,7 @@ impl<S: Simd, const N: usize> Units<S, N> {
         self.plus_scaled(terms, 1.0)
     }
 
-    /// The same, with the terms times `scale`.
+    /// Adds a term times `scale` to each unit.
     #[inline(always)]
     pub fn plus_scaled(mut self, terms: &[f32], scale: f32) -> Self {
         for at in 0..N {

@@ -213,7 +213,8 @@ impl<'a, S: Simd, const VECTORS: usize, const PLANES: usize> Beam<'a, S, VECTORS
                 let size = group.count();
                 let hash = board.hash(self.search.seed);
                 let score = parent.score + self.search.scoring.group(size);
-                if self.seen.is_news(hash, score) && !(self.search.must_clear && count - size == 1)
+                if self.seen.is_best_yet(hash, score)
+                    && !(self.search.must_clear && count - size == 1)
                 {
                     let rank =
                         score as f32 + self.rank_noise * f32::from((hash >> 48) as u16) / 65536.0;

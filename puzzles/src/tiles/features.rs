@@ -27,7 +27,7 @@ pub(super) struct Features {
 
 /// What each colour's count says.
 #[derive(Default)]
-struct Census {
+struct ColourFigures {
     /// The commonest colour and the next, each as a count and a number.
     first: (usize, usize),
     second: (usize, usize),
@@ -38,23 +38,23 @@ struct Census {
     scarce: usize,
 }
 
-impl Census {
+impl ColourFigures {
     #[inline(always)]
     fn of(counts: &[usize]) -> Self {
-        let mut census = Self::default();
+        let mut colours = Self::default();
         let mut first = 0;
         let mut second = 0;
         for (colour, &count) in (1..).zip(counts) {
             let key = count << 8 | (255 - colour);
             second = key.min(first).max(second);
             first = key.max(first);
-            census.tiles += count;
-            census.squares += count * count;
-            census.lone += usize::from(count == 1);
-            census.scarce += usize::from(count == 2 || count == 3);
+            colours.tiles += count;
+            colours.squares += count * count;
+            colours.lone += usize::from(count == 1);
+            colours.scarce += usize::from(count == 2 || count == 3);
         }
-        [census.first, census.second] = [first, second].map(|key| (key >> 8, !key & 255));
-        census
+        [colours.first, colours.second] = [first, second].map(|key| (key >> 8, !key & 255));
+        colours
     }
 }
 
@@ -128,7 +128,7 @@ impl Features {
     ) -> Option<Self> {
         let filled = board.filled();
         let like = Likenesses::of(board);
-        let census = Census::of(counts);
+        let colours = ColourFigures::of(counts);
         let Likenesses {
             above,
             beside,
@@ -142,10 +142,10 @@ impl Features {
         if grouped.is_empty() {
             return None;
         }
-        let most = census.first.0;
-        let rest = census.tiles - census.first.0;
-        let saved = board.colour(census.first.1);
-        let next = board.colour(census.second.1);
+        let most = colours.first.0;
+        let rest = colours.tiles - colours.first.0;
+        let saved = board.colour(colours.first.1);
+        let next = board.colour(colours.second.1);
         let others = filled.without(saved);
         let buried = others & saved.up_to_highest();
         // Nothing that can be played now moves these.
@@ -166,10 +166,10 @@ impl Features {
             // The colours. The constant is the network's bias.
             32,
             most,
-            census.second.0,
+            colours.second.0,
             rest,
-            16 * census.lone,
-            4 * census.scarce,
+            16 * colours.lone,
+            4 * colours.scarce,
             // The saved colour.
             pieces[0],
             singles[0],
@@ -181,7 +181,7 @@ impl Features {
             2 * saved.columns().count(),
             saved.columns().without(saved.columns().left()).count(),
             // The next commonest.
-            like.pieces(next, census.second.0),
+            like.pieces(next, colours.second.0),
             (next & single).count(),
             (next & next.left().up_to_highest()).count(),
             // How the others are joined.
@@ -220,20 +220,20 @@ impl Features {
             stretch_ends.count(),
             stretch_ends.without(present.right() | repeated).count(),
         ];
-        let size = (census.tiles as f32 / USUAL_TILES).max(1.0);
+        let size = (colours.tiles as f32 / USUAL_TILES).max(1.0);
         let stakes = [
             (most * most) as f32,
-            (census.squares - most * most) as f32 / 2.0,
+            (colours.squares - most * most) as f32 / 2.0,
             500.0 * size,
         ];
         // Late on, fewer moves are left to mend what is broken.
-        let gone = 1.0 - (census.tiles as f32 / USUAL_TILES).min(1.0);
+        let gone = 1.0 - (colours.tiles as f32 / USUAL_TILES).min(1.0);
         let urgency = 1.0 + 6.0 * (gone * gone) * (gone * gone);
         let disorder =
             urgency * (10 * (pieces[0] + pieces[1]) + 6 * (singles[0] + singles[1])) as f32;
         let group =
             (most as f32 - (0.1 + 0.5 * gone) * pieces[0].saturating_sub(1) as f32).max(0.0);
-        let stuck = if census.lone > 0 && scoring == Scoring::Standard {
+        let stuck = if colours.lone > 0 && scoring == Scoring::Standard {
             1000.0
         } else {
             0.0

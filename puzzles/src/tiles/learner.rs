@@ -46,7 +46,7 @@ impl Learner {
     pub(super) fn step<S: Simd>(&mut self, simd: S, samples: &[&TrainingSample], rate: f32) {
         let mut gradient = Network::zeroed();
         for sample in samples {
-            self.study(simd, sample, &mut gradient);
+            self.add_sample(simd, sample, &mut gradient);
         }
         self.adam
             .step(numbers(&mut self.network), numbers(&mut gradient), rate);
@@ -54,7 +54,7 @@ impl Learner {
 
     /// The loss is the cross-entropy of a softmax over the boards' ranks.
     #[inline(always)]
-    fn study<S: Simd>(&mut self, simd: S, sample: &TrainingSample, gradient: &mut Network) {
+    fn add_sample<S: Simd>(&mut self, simd: S, sample: &TrainingSample, gradient: &mut Network) {
         let spread = &mut self.spreads[(sample.tiles / 16).min(15)];
         let sharpness = (-*spread).exp() / sample.unit;
         let mut seen = Vec::new();

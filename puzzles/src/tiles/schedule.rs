@@ -158,7 +158,7 @@ impl<'a> PassSchedule<'a> {
         (left >= FIRST_ROUND || self.rounds == 1).then_some((budget, threads.max(1), spent))
     }
 
-    /// The same at a fixed `width`.
+    /// Like [`timed_round`](Self::timed_round), at a fixed `width`.
     fn fixed_round(&self, width: usize) -> Option<(BeamLimit, usize, f64)> {
         if self.rounds == 1 {
             return Some((BeamLimit::Width(width.min(FIRST_WIDTH)), 1, 0.0));

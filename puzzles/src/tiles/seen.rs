@@ -17,12 +17,12 @@ impl Seen {
 
     /// False if the board has come before with as high a score.
     #[inline(always)]
-    pub(super) fn is_news(&mut self, hash: u64, score: i32) -> bool {
+    pub(super) fn is_best_yet(&mut self, hash: u64, score: i32) -> bool {
         let at = hash as usize & (self.0.len() - 1);
         let old = self.0[at];
         let new = hash & !SCORE | score as u64;
-        let is_news = (old ^ new > SCORE) | (old < new);
-        self.0[at] = if is_news { new } else { old };
-        is_news
+        let is_best_yet = (old ^ new > SCORE) | (old < new);
+        self.0[at] = if is_best_yet { new } else { old };
+        is_best_yet
     }
 }

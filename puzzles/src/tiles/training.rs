@@ -24,7 +24,7 @@ pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec
     let mut replay = Vec::new();
     for game in 0..games {
         let is_usual = random.u32(..5) < 3;
-        let board = exercise(scoring, is_usual, &mut random);
+        let board = random_board(scoring, is_usual, &mut random);
         let (score, samples) = play(&board, scoring, &learner.network, random.u64(..));
         if is_usual {
             report(score);
@@ -51,7 +51,7 @@ pub fn train(scoring: Scoring, games: usize, mut report: impl FnMut(i32)) -> Vec
     bytemuck::bytes_of(&learner.network).into()
 }
 
-fn exercise(scoring: Scoring, is_usual: bool, random: &mut Rng) -> Board {
+fn random_board(scoring: Scoring, is_usual: bool, random: &mut Rng) -> Board {
     let (width, height, colours) = match scoring {
         Scoring::BrickPop if is_usual => (10, 10, random.usize(5..=6)),
         Scoring::BrickPop => (10, 10, random.usize(3..=4)),
@@ -126,7 +126,15 @@ mod tests {
             let total = |network: Network| -> i32 {
                 let mut random = Rng::with_seed(2);
                 (0..24)
-                    .map(|_| play(&exercise(scoring, true, &mut random), scoring, &network, 0).0)
+                    .map(|_| {
+                        play(
+                            &random_board(scoring, true, &mut random),
+                            scoring,
+                            &network,
+                            0,
+                        )
+                        .0
+                    })
                     .sum()
             };
             assert!(
