@@ -4,7 +4,7 @@ use data_encoding::BASE64;
 use drop7_core::search::{Settings, Solver};
 use drop7_core::{Kernel, Stop};
 use drop7_jobs::planner::Guide;
-use drop7_session::screen::{Example, Reading};
+use drop7_session::screen::ReadRequest;
 use drop7_session::{ReviewedMove, ServerFlags, Session, plan_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -12,16 +12,9 @@ use serde_json::{Value, json};
 use crate::executor::ThisThread;
 use crate::{Emit, Failure, TABLE_BYTES, stopwatch};
 
-#[derive(Deserialize)]
-pub(crate) struct ReadRequest {
-    picture: String,
-    examples: Vec<Example>,
-    thumbnails: bool,
-}
-
 pub(crate) fn read(request: ReadRequest) -> Result<Value, Failure> {
     let file = BASE64.decode(request.picture.as_bytes())?;
-    Ok(Reading::new(&file, &request.examples)?.to_json(request.thumbnails))
+    Ok(request.answer(&file)?)
 }
 
 #[derive(Deserialize)]

@@ -7,10 +7,12 @@ mod look;
 mod pips;
 mod raster;
 mod reading;
+mod request;
 mod shown;
 mod tilt;
 
 pub use look::{Example, Thumbnail};
 pub use pips::Pips;
 pub use reading::{Reading, Unreadable};
+pub use request::ReadRequest;
 pub use shown::Shown;

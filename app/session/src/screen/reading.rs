@@ -85,22 +85,6 @@ fn leaves_room(lattice: &Lattice, picture: &Pyramid) -> bool {
 }
 
 impl Reading {
-    /// What the page is told. It gets each cell's thumbnail if it asks, or if any is in doubt.
-    pub fn to_json(&self, wants_thumbnails: bool) -> serde_json::Value {
-        let clock = self.shown.mode().and_then(|mode| self.shown.clock(mode));
-        serde_json::json!({
-            "grid": self.shown.grid,
-            "doubts": self.shown.doubts,
-            "at_rest": self.shown.board().is_ok(),
-            "disc": self.shown.disc,
-            "pips": self.shown.pips,
-            "mode": self.shown.mode(),
-            "level": clock.map(|clock| clock.level()),
-            "drops_left": clock.map(|clock| clock.drops_left()),
-            "thumbnails": (wants_thumbnails || !self.shown.doubts.is_empty()).then_some(&self.thumbnails),
-        })
-    }
-
     /// Reads a PNG, a JPEG or a WebP. A cell that looks like one of `examples` is taken to be the same.
     pub fn new(file: &[u8], examples: &[Example]) -> Result<Self, Unreadable> {
         let (image, scale) = decode(file, WORKING_PIXELS)?;
