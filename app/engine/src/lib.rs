@@ -14,8 +14,8 @@ use std::time::Duration;
 use advising::Advising;
 use drop7_core::Kernel;
 use drop7_jobs::planner::Guide;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use drop7_session::{FollowRequest, RatingRequest, Session, StepRequest};
+use serde_json::{Value, from_str, json};
 use tasks::Tasks;
 use web_time::Instant;
 
@@ -40,10 +40,6 @@ pub struct Engine {
     tasks: Tasks,
 }
 
-fn parse<T: DeserializeOwned>(request: &str) -> Result<T, Failure> {
-    Ok(serde_json::from_str(request)?)
-}
-
 impl Engine {
     /// An engine that has been asked nothing yet.
     pub fn new(emit: Emit) -> Self {
@@ -51,37 +47,35 @@ impl Engine {
             emit,
             advising: Advising::new(),
             guide: Guide::default(),
-            tasks: Tasks::new(emit),
+            tasks: Tasks::new(),
         }
     }
 
     /// Answers a JSON `request`. `file` is a picture or a network, for the routes that take one.
     pub fn call(&mut self, route: &str, request: &str, file: &[u8]) -> Result<Value, Failure> {
         match route {
-            "about" => Ok(self.about()),
+            "about" => Ok(about()),
             "signature" => Ok(format!("{:016x}", drop7_jobs::signature(Kernel::best())).into()),
-            "step" => Ok(parse::<drop7_session::StepRequest>(request)?.answer()?),
-            "follow" => Ok(parse::<drop7_session::FollowRequest>(request)?.answer()?),
-            "moves" => Ok(json!(parse::<drop7_session::Session>(request)?.moves()?)),
-            "rating" => Ok(json!(
-                parse::<drop7_session::RatingRequest>(request)?.answer()
-            )),
-            "read" => game::read(parse(request)?),
-            "review" => game::review(parse(request)?),
-            "plan" => game::next_column(&mut self.guide, parse(request)?, self.emit),
-            "solve" => self.advising.begin(parse(request)?),
-            "advance" => self.advising.advance(parse(request)?),
-            "job" => self.tasks.set_job(&parse::<String>(request)?, file),
-            "task" => self.tasks.run(&parse::<String>(request)?),
+            "step" => Ok(from_str::<StepRequest>(request)?.answer()?),
+            "follow" => Ok(from_str::<FollowRequest>(request)?.answer()?),
+            "moves" => Ok(json!(from_str::<Session>(request)?.moves()?)),
+            "rating" => Ok(json!(from_str::<RatingRequest>(request)?.answer())),
+            "read" => game::read(from_str(request)?),
+            "review" => game::review(from_str(request)?),
+            "plan" => game::next_column(&mut self.guide, from_str(request)?, self.emit),
+            "solve" => self.advising.begin(from_str(request)?),
+            "advance" => self.advising.advance(from_str(request)?),
+            "job" => self.tasks.set_job(&from_str::<String>(request)?, file),
+            "task" => self.tasks.run(&from_str::<String>(request)?, self.emit),
             _ => Err(format!("there is no route {route}").into()),
         }
     }
+}
 
-    fn about(&self) -> Value {
-        let time = Duration::from_millis(30);
-        json!({
-            "signature": format!("{:016x}", drop7_jobs::SIGNATURE),
-            "moves_per_second": drop7_jobs::benchmark::moves_per_second(Kernel::best(), time, stopwatch),
-        })
-    }
+fn about() -> Value {
+    let time = Duration::from_millis(30);
+    json!({
+        "signature": format!("{:016x}", drop7_jobs::SIGNATURE),
+        "moves_per_second": drop7_jobs::benchmark::moves_per_second(Kernel::best(), time, stopwatch),
+    })
 }

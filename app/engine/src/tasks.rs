@@ -17,16 +17,14 @@ const HEARTBEAT: Duration = Duration::from_millis(500);
 const CHECKS_A_READING: u32 = 64;
 
 pub(crate) struct Tasks {
-    emit: Emit,
     job: Option<Box<dyn AnyJob>>,
     table: Table,
     scratch: Box<dyn Any>,
 }
 
 impl Tasks {
-    pub(crate) fn new(emit: Emit) -> Self {
+    pub(crate) fn new() -> Self {
         Self {
-            emit,
             job: None,
             table: Table::new(TABLE_BYTES),
             scratch: Box::new(()),
@@ -43,8 +41,7 @@ impl Tasks {
         Ok(Value::Null)
     }
 
-    pub(crate) fn run(&mut self, message: &str) -> Result<Value, Failure> {
-        let emit = self.emit;
+    pub(crate) fn run(&mut self, message: &str, emit: Emit) -> Result<Value, Failure> {
         let task: v1::Task = wire::from_text(message)?;
         let ready = self
             .job

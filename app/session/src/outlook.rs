@@ -4,7 +4,7 @@ use drop7_core::hash::{below, fraction, hash_words};
 use drop7_core::kernel::Planes;
 use drop7_core::network::Network;
 use drop7_core::search::parts::{Drops, Lookahead};
-use drop7_core::{Cell, Column, Disc, Ending, Grid, Kernel, Number, Position, SIZE, Turn};
+use drop7_core::{Cell, Column, Disc, Ending, Grid, Kernel, Number, Position, Rules, SIZE, Turn};
 
 /// The drops that each column's rollouts play in all, within the bounds on their number.
 const DROPS: u32 = 256;
@@ -50,7 +50,7 @@ pub(crate) struct Comparison(Vec<[Outlook; 2]>);
 
 impl Comparison {
     pub(crate) fn new(position: &Position, columns: [Column; 2]) -> Self {
-        let mut player = OnePly::new(position);
+        let mut player = one_ply_player(position.rules());
         let rollouts =
             (DROPS / position.clock().drops_left()).clamp(FEWEST_ROLLOUTS, MOST_ROLLOUTS);
         let pair = |seed: u32| {
@@ -82,32 +82,21 @@ impl Comparison {
 }
 
 /// Plays the column that the network likes best.
-struct OnePly {
-    network: Network,
-    lookahead: Lookahead,
-}
-
-impl OnePly {
-    fn new(position: &Position) -> Self {
-        let rules = position.rules();
-        Self {
-            network: Network::embedded(rules.mode()).under(rules),
-            lookahead: Lookahead::new(Kernel::best()),
-        }
-    }
-
-    fn choose(&mut self, position: &Position) -> Column {
+fn one_ply_player(rules: Rules) -> impl FnMut(&Position) -> Column {
+    let network = Network::embedded(rules.mode()).under(rules);
+    let mut lookahead = Lookahead::new(Kernel::best());
+    move |position| {
         let planes = &Planes::from(position.board());
         let drops = Drops {
             planes,
             clock: position.clock(),
-            mode: position.rules().mode(),
+            mode: rules.mode(),
             discs: &[position.disc()],
             column: None,
             budget: SUCCESSORS,
         };
-        self.lookahead.evaluate_drops(&self.network, &drops);
-        self.lookahead.best(planes, position.disc()).0
+        lookahead.evaluate_drops(&network, &drops);
+        lookahead.best(planes, position.disc()).0
     }
 }
 
@@ -122,7 +111,7 @@ fn roll_out(
     mut position: Position,
     mut column: Column,
     seed: u64,
-    player: &mut OnePly,
+    player: &mut impl FnMut(&Position) -> Column,
 ) -> Option<Outlook> {
     let rules = position.rules();
     let mut grays_in_all = grays(position.board().grid()) + SIZE;
@@ -147,6 +136,6 @@ fn roll_out(
             false => Disc::Numbered(Number::ALL[below(draw(numbers.len() + 1), SIZE)]),
         };
         position = Position::new(board, disc, clock.tick(rules.mode()), rules).ok()?;
-        column = player.choose(&position);
+        column = player(&position);
     }
 }

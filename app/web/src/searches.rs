@@ -4,33 +4,23 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use drop7_coordinator::{
-    Adviser, Answer, Batch, BatchError, Cluster, RunError, SolveError, Stop, Update,
-};
+use axum::http::StatusCode;
+use drop7_coordinator::{Adviser, Cluster, SolveError, Stop, Update};
 use drop7_core::Position;
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_jobs::planner::Guide;
 use drop7_session::{NoPlannedDrop, PlannedDrop, Session};
 use parking_lot::Mutex;
-use serde::Serialize;
+use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::UnboundedReceiverStream;
+
+use crate::api::Reply;
 
 /// Every request stops after this long, with what it has.
 pub const MAX_TIME: Duration = Duration::from_secs(30);
 const MAX_SEARCHES: usize = 4;
 const LOG_LINES: usize = 40;
-
-#[derive(Debug, thiserror::Error)]
-#[error("{MAX_SEARCHES} searches are already running; try again in a moment")]
-pub(crate) struct Busy;
-
-#[derive(Clone, Serialize)]
-pub(crate) struct LogLine {
-    /// Milliseconds since 1970.
-    time: u64,
-    text: String,
-}
 
 pub(crate) struct Searches {
     pub(crate) cluster: Cluster,
@@ -40,13 +30,14 @@ pub(crate) struct Searches {
     /// The page plays one game after another, and its moves share their time.
     time: Mutex<TimeManager>,
     guide: Mutex<Guide>,
-    log: Mutex<VecDeque<LogLine>>,
+    /// Latest first. A line's `time` is in milliseconds since 1970.
+    pub(crate) log: Mutex<VecDeque<Value>>,
 }
 
 /// One request's means of searching, and of answering.
 pub(crate) struct ClientSearch<T> {
-    searches: Arc<Searches>,
-    stop: Stop,
+    pub(crate) searches: Arc<Searches>,
+    pub(crate) stop: Stop,
     replies: mpsc::UnboundedSender<T>,
 }
 
@@ -65,11 +56,12 @@ impl Searches {
     /// Runs `work` on a thread of its own, and streams what it sends.
     pub(crate) fn start<T: Send + 'static>(
         self: &Arc<Self>,
-        work: impl FnOnce(&mut ClientSearch<T>) + Send + 'static,
-    ) -> Result<UnboundedReceiverStream<T>, Busy> {
-        let place = Arc::clone(&self.places)
-            .try_acquire_owned()
-            .map_err(|_| Busy)?;
+        work: impl FnOnce(&ClientSearch<T>) + Send + 'static,
+    ) -> Reply<UnboundedReceiverStream<T>> {
+        let place = Arc::clone(&self.places).try_acquire_owned().map_err(|_| {
+            let why = format!("{MAX_SEARCHES} searches are already running; try again in a moment");
+            (StatusCode::TOO_MANY_REQUESTS, why)
+        })?;
         Ok(self.start_in(place, work))
     }
 
@@ -77,7 +69,7 @@ impl Searches {
     pub(crate) fn start_in<T: Send + 'static>(
         self: &Arc<Self>,
         place: OwnedSemaphorePermit,
-        work: impl FnOnce(&mut ClientSearch<T>) + Send + 'static,
+        work: impl FnOnce(&ClientSearch<T>) + Send + 'static,
     ) -> UnboundedReceiverStream<T> {
         let (replies, stream) = mpsc::unbounded_channel();
         let searches = Arc::clone(self);
@@ -85,7 +77,7 @@ impl Searches {
         let client = replies.clone();
         let stopper = stop.clone();
         let working = tokio::task::spawn_blocking(move || {
-            work(&mut ClientSearch {
+            work(&ClientSearch {
                 searches,
                 stop,
                 replies,
@@ -101,17 +93,13 @@ impl Searches {
         UnboundedReceiverStream::new(stream)
     }
 
-    pub(crate) fn log(&self) -> Vec<LogLine> {
-        self.log.lock().iter().cloned().collect()
-    }
-
     fn note(&self, text: String) {
         let time = SystemTime::now()
             .duration_since(UNIX_EPOCH)
             .unwrap_or_default()
             .as_millis() as u64;
         let mut log = self.log.lock();
-        log.push_front(LogLine { time, text });
+        log.push_front(json!({ "time": time, "text": text }));
         log.truncate(LOG_LINES);
     }
 }
@@ -122,38 +110,27 @@ impl<T> ClientSearch<T> {
         let _ = self.replies.send(reply);
     }
 
-    /// The answer for each of `positions`, without a word to the client or the log.
-    pub(crate) fn batch(
-        &self,
-        settings: &Settings,
-        positions: Vec<Position>,
-    ) -> Result<impl Iterator<Item = Result<Answer, BatchError>> + use<T>, RunError> {
-        Batch::each(&self.searches.cluster, settings, positions, &self.stop)
-    }
-
     /// The next drop of a plan. If one must be searched for, first sends `waiting`.
     pub(crate) fn planned_drop(
         &self,
         session: &Session,
         waiting: T,
     ) -> Result<PlannedDrop, NoPlannedDrop> {
-        let Searches {
-            guide,
-            settings,
-            cluster,
-            ..
-        } = &*self.searches;
-        let mut own = guide.lock().clone();
-        let time = settings.time.map(|time| time.min(MAX_TIME * 9 / 10));
+        let searches = &self.searches;
+        let mut own = searches.guide.lock().clone();
+        let time = searches
+            .settings
+            .time
+            .map(|time| time.min(MAX_TIME * 9 / 10));
         let mut is_new = false;
         let planned = session.planned_drop(&mut own, time, &self.stop, || {
             is_new = true;
             self.send(waiting);
-            cluster.executor()
+            searches.cluster.executor()
         })?;
         if is_new {
-            *guide.lock() = own;
-            self.searches.note(format!(
+            *searches.guide.lock() = own;
+            searches.note(format!(
                 "Planned from drop {} for {} points",
                 planned.drop, planned.score
             ));
@@ -161,22 +138,13 @@ impl<T> ClientSearch<T> {
         Ok(planned)
     }
 
-    /// Searches without a word to the client or the log.
-    pub(crate) fn solve(
-        &mut self,
-        position: &Position,
-        settings: &Settings,
-    ) -> Result<Answer, SolveError> {
-        Adviser::new(&self.searches.cluster).solve(position, settings, &self.stop, &mut |_| {})
-    }
-
     /// [Advises](Self::advise) on a move of the page's game, with the server's settings.
     pub(crate) fn advise_in_game(
-        &mut self,
+        &self,
         position: &Position,
         reply: impl Fn(&Advice, bool) -> T,
     ) -> Result<(), SolveError> {
-        let searches = Arc::clone(&self.searches);
+        let searches = &self.searches;
         let mut time = *searches.time.lock();
         self.advise(position, &searches.settings, &mut time, reply)?;
         *searches.time.lock() = time;
@@ -185,32 +153,29 @@ impl<T> ClientSearch<T> {
 
     /// Sends `reply(advice, false)` after each round, and `reply(advice, true)` at the end.
     pub(crate) fn advise(
-        &mut self,
+        &self,
         position: &Position,
         settings: &Settings,
         time: &mut TimeManager,
         reply: impl Fn(&Advice, bool) -> T,
     ) -> Result<(), SolveError> {
         let searches = &self.searches;
-        let replies = &self.replies;
+
         let mut depth = 0;
-        let answer = Adviser::new(&searches.cluster).solve_in_game(
-            position,
-            settings,
-            time,
-            &self.stop,
-            &mut |update| {
-                if let Update::Advice(advice) = update {
-                    if std::mem::replace(&mut depth, advice.depth) < advice.depth {
-                        searches.note(format!(
-                            "Depth {depth} done; column {} leads",
-                            advice.best_column
-                        ));
-                    }
-                    let _ = replies.send(reply(advice, false));
+        let mut watch = |update: Update| {
+            if let Update::Advice(advice) = update {
+                if advice.depth > depth {
+                    searches.note(format!(
+                        "Depth {} done; column {} leads",
+                        advice.depth, advice.best_column
+                    ));
                 }
-            },
-        )?;
+                depth = advice.depth;
+                self.send(reply(advice, false));
+            }
+        };
+        let mut adviser = Adviser::new(&searches.cluster);
+        let answer = adviser.solve_in_game(position, settings, time, &self.stop, &mut watch)?;
         let shares: Vec<String> = answer.workers.iter().map(ToString::to_string).collect();
         let ending = if answer.interrupted {
             "Stopped"
@@ -238,7 +203,7 @@ mod tests {
     async fn a_search_holds_its_place_until_its_client_leaves() {
         let cluster = Cluster::start(1, Kernel::best(), 0, DiscoveryOptions::default()).unwrap();
         let searches = Arc::new(Searches::new(cluster, Settings::default()));
-        let endless = |search: &mut ClientSearch<()>| {
+        let endless = |search: &ClientSearch<()>| {
             while !search.stop.is_raised() {
                 std::thread::sleep(Duration::from_millis(1))
             }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Body;
 use axum::extract::{Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use drop7_coordinator::BatchError;
+use drop7_coordinator::{Batch, BatchError};
 use drop7_core::search::{Advice, TimeManager};
 use drop7_session::{ReviewedMove, Session, advice_reply, longer_think, plan_reply};
 use serde::Deserialize;
@@ -41,12 +41,8 @@ pub(super) async fn solve(
         if !options.longer {
             search.advise_in_game(&position, reply)?;
         } else if let Some(settings) = longer {
-            search.advise(
-                &position,
-                &settings,
-                &mut TimeManager::for_one_move(),
-                reply,
-            )?;
+            let time = &mut TimeManager::for_one_move();
+            search.advise(&position, &settings, time, reply)?;
         }
         Ok(())
     })
@@ -76,8 +72,9 @@ pub(super) async fn review(
     ReviewedMove::prepare(&mut settings);
     stream(&searches, move |search| {
         let moves = moves.get(options.from..).unwrap_or_default();
+        let positions = moves.iter().map(|own| own.position).collect();
         let mut answers =
-            search.batch(&settings, moves.iter().map(|own| own.position).collect())?;
+            Batch::each(&search.searches.cluster, &settings, positions, &search.stop)?;
         let advise = |_: &_| {
             answers
                 .next()
@@ -99,14 +96,13 @@ pub(super) async fn review(
 /// A failure is a last line with `error`.
 fn stream(
     searches: &Arc<Searches>,
-    work: impl FnOnce(&mut ClientSearch<Value>) -> Result<(), Box<dyn Error>> + Send + 'static,
+    work: impl FnOnce(&ClientSearch<Value>) -> Result<(), Box<dyn Error>> + Send + 'static,
 ) -> Reply<Response> {
     let replies = searches.start(|search| {
         if let Err(error) = work(search) {
             search.send(json!({ "error": error.to_string() }));
         }
-    });
-    let replies = replies.map_err(|busy| (StatusCode::TOO_MANY_REQUESTS, busy.to_string()))?;
+    })?;
     let lines = Body::from_stream(replies.map(|reply| Ok::<_, Infallible>(format!("{reply}\n"))));
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
 }

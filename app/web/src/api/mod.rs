@@ -16,9 +16,10 @@ use serde_json::{Value, json};
 
 use crate::searches::Searches;
 
-type Reply<T> = Result<T, (StatusCode, String)>;
+pub(crate) type Reply<T> = Result<T, (StatusCode, String)>;
 
 pub(crate) fn routes(searches: Arc<Searches>) -> Router {
+    let picture_limit = DefaultBodyLimit::max(picture::MAX_REQUEST_BYTES);
     Router::new()
         .route("/api/step", post(game::step))
         .route("/api/follow", post(game::follow))
@@ -27,17 +28,11 @@ pub(crate) fn routes(searches: Arc<Searches>) -> Router {
             "/api/rating",
             post(async |Json(request): Json<RatingRequest>| Json(request.answer())),
         )
-        .route(
-            "/api/advise",
-            post(shortcut::advise).layer(DefaultBodyLimit::max(picture::MAX_REQUEST_BYTES)),
-        )
+        .route("/api/advise", post(shortcut::advise).layer(picture_limit))
         .route("/api/solve", post(advice::solve))
         .route("/api/plan", post(advice::plan))
         .route("/api/review", post(advice::review))
-        .route(
-            "/api/read",
-            post(picture::read).layer(DefaultBodyLimit::max(picture::MAX_REQUEST_BYTES)),
-        )
+        .route("/api/read", post(picture::read).layer(picture_limit))
         .route("/api/flags", get(flags))
         .route("/api/cluster", get(cluster))
         .with_state(searches)
@@ -50,7 +45,7 @@ fn refuse(why: impl ToString) -> (StatusCode, String) {
 async fn cluster(State(searches): State<Arc<Searches>>) -> Json<Value> {
     let cluster = &searches.cluster;
     let local = json!({ "threads": cluster.local_threads(), "kernel": cluster.kernel().to_string(), "tasks": cluster.local_tasks() });
-    Json(json!({ "local": local, "workers": cluster.workers(), "log": searches.log() }))
+    Json(json!({ "local": local, "workers": cluster.workers(), "log": *searches.log.lock() }))
 }
 
 async fn flags(State(searches): State<Arc<Searches>>) -> Json<ServerFlags> {

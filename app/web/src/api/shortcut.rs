@@ -5,8 +5,9 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Query, Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use drop7_coordinator::Adviser;
 use drop7_core::{Mode, Position};
 use drop7_session::screen::Reading;
 use drop7_session::{Given, advice_reply};
@@ -59,17 +60,15 @@ pub(super) async fn advise(
     };
     let position = tokio::task::spawn_blocking(read).await.map_err(refuse)??;
 
-    let settings = searches.settings.clone();
-    let answers = searches.start(move |search| {
-        let answer = search.solve(&position, &settings);
-        search.send(
-            answer
-                .map(|answer| advice_reply(&position, &answer.advice, true))
-                .map_err(refuse),
-        );
-    });
-    let answers = answers.map_err(|busy| (StatusCode::TOO_MANY_REQUESTS, busy.to_string()))?;
-    let reply = std::pin::pin!(answers)
+    let mut answers = searches.start(move |search| {
+        let Searches {
+            cluster, settings, ..
+        } = &*search.searches;
+        let answer = Adviser::new(cluster).solve(&position, settings, &search.stop, &mut |_| {});
+        let reply = answer.map(|answer| advice_reply(&position, &answer.advice, true));
+        search.send(reply.map_err(refuse));
+    })?;
+    let reply = answers
         .next()
         .await
         .ok_or_else(|| refuse("the search was stopped"))??;

@@ -1,6 +1,6 @@
 //! The call that answers a stream of positions.
 
-use drop7_coordinator::{Answer, Batch, Cluster, Question, Stop};
+use drop7_coordinator::{Answer, Batch, BatchError, Question, Stop};
 use drop7_core::search::Settings;
 use drop7_core::{Column, FullColumn, Position};
 use drop7_jobs::wire::{BadMessage, bad};
@@ -9,7 +9,8 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc::Sender;
 use tonic::{Status, Streaming};
 
-use super::messages::{decode_request, encode_advice};
+use super::messages::{decode_request, decode_settings, encode_advice};
+use crate::searches::Searches;
 
 /// The move to grade, or why the request gets no advice. The outer error ends the call.
 type Tag = Result<Result<Option<Column>, BadMessage>, Status>;
@@ -56,15 +57,17 @@ fn encode((tag, answer): (Tag, Option<Answer>)) -> Result<BatchResponse, Status>
     Ok(BatchResponse { result, loss })
 }
 
-/// Answers `first` and the `rest`, until they end or `stop` is raised. It blocks.
+/// Answers `first` and the `rest`, until they end or `stop` is raised. `first` sets the search. It blocks.
 pub(super) fn answer(
     first: BatchRequest,
     mut rest: Streaming<BatchRequest>,
-    settings: &Settings,
-    cluster: &Cluster,
+    searches: &Searches,
     stop: &Stop,
     responses: &Sender<Result<BatchResponse, Status>>,
 ) -> Result<(), Status> {
+    let asked = first.position.clone().unwrap_or_default();
+    let mut settings = decode_settings(&asked, &searches.settings)?;
+    settings.skips_risk = !first.risk;
     let runtime = Handle::current();
     let rest = std::iter::from_fn(move || runtime.block_on(rest.message()).transpose());
     let search = settings.clone();
@@ -75,10 +78,10 @@ pub(super) fn answer(
         }
     };
     let questions = std::iter::once(Ok(first)).chain(rest).map(question);
-    let batch = Batch::start(cluster, settings, questions, stop);
+    let batch = Batch::start(&searches.cluster, &settings, questions, stop);
     for answers in batch.map_err(|error| Status::unavailable(error.to_string()))? {
         let answers = answers.map_err(|error| match error {
-            drop7_coordinator::BatchError::Tainted => Status::data_loss(error.to_string()),
+            BatchError::Tainted => Status::data_loss(error.to_string()),
             _ => Status::unavailable(error.to_string()),
         })?;
         for answer in answers {

@@ -11,7 +11,7 @@ use drop7_core::search::TimeManager;
 use drop7_proto::v1::adviser_server::Adviser;
 use drop7_proto::v1::{BatchRequest, BatchResponse, SolveRequest, SolveResponse};
 pub use messages::decode_request;
-use messages::{decode_settings, encode_advice};
+use messages::encode_advice;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::{ReceiverStream, UnboundedReceiverStream};
 use tonic::{Request, Response, Status, Streaming};
@@ -93,19 +93,7 @@ impl Adviser for Service {
             let Some(first) = requests.message().await? else {
                 return Ok(());
             };
-            let asked = first.position.clone().unwrap_or_default();
-            let mut settings = decode_settings(&asked, &searches.settings)?;
-            settings.skips_risk = !first.risk;
-            let answer = move || {
-                batch::answer(
-                    first,
-                    requests,
-                    &settings,
-                    &searches.cluster,
-                    &stop,
-                    &responses,
-                )
-            };
+            let answer = move || batch::answer(first, requests, &searches, &stop, &responses);
             let answered = tokio::task::spawn_blocking(answer).await;
             answered.map_err(|error| Status::internal(error.to_string()))?
         };
