@@ -22,22 +22,22 @@ fn figure(mean: f64) -> String {
     }
 }
 
-/// `what`, with both figures, if `gain` is at least `least`.
-fn reason(what: &str, [own, other]: [f64; 2], gain: f64, least: f64) -> Option<String> {
-    (gain >= least).then(|| format!("{what} ({} against {})", figure(own), figure(other)))
+/// `what`, with both figures.
+fn reason(what: &str, [own, other]: [f64; 2]) -> String {
+    format!("{what} ({} against {})", figure(own), figure(other))
 }
 
+/// A reason, if the first mean leads by `least` or more.
 fn more(what: &str, means: [f64; 2], least: f64) -> Option<String> {
-    reason(what, means, means[0] - means[1], least)
-}
-
-fn fewer(what: &str, means: [f64; 2]) -> Option<String> {
-    reason(what, means, means[1] - means[0], LEAST_DISCS)
+    (means[0] - means[1] >= least).then(|| reason(what, means))
 }
 
 fn reasons_by_the_rise(position: &Position, columns: [Column; 2]) -> Vec<String> {
     let comparison = Comparison::new(position, columns);
-    let lower = |what, measure| fewer(what, comparison.difference(measure)?);
+    let lower = |what, measure| {
+        let means = comparison.difference(measure)?;
+        (means[1] - means[0] >= LEAST_DISCS).then(|| reason(what, means))
+    };
     let opened = comparison.difference(|outlook| outlook.grays_opened);
     let reasons = [
         opened.and_then(|means| more("opens more grays", means, LEAST_DISCS)),

@@ -38,11 +38,10 @@ pub enum Grade {
 impl Grade {
     /// `None` if the column is full.
     pub fn of(advice: &Advice, column: Column) -> Option<Self> {
-        let own = &advice.columns[column.index()];
-        let loss = advice.best_value() - own.value?;
+        let std_error = advice.columns[column.index()].std_error.unwrap_or_default();
         Some(Self::of_loss(
-            loss,
-            own.std_error.unwrap_or_default(),
+            advice.loss(column)?,
+            std_error,
             advice.best_value(),
         ))
     }

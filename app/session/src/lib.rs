@@ -206,7 +206,9 @@ impl Session {
 
     /// Starts again under the same rules. A game that is dealt here gets the new `seed`.
     pub fn restart(&mut self, seed: u64) {
-        self.seed = self.seed.map(|old| if self.real_deal { old } else { seed });
+        if !self.real_deal {
+            self.seed = self.seed.and(Some(seed));
+        }
         self.inputs.clear();
     }
 
@@ -247,9 +249,8 @@ impl Session {
     /// that are no longer asked for are skipped. Returns those that are left.
     pub fn enter_again<'a>(&mut self, mut inputs: &'a [Input]) -> Result<&'a [Input], InputError> {
         let mut view = self.view()?;
-        while let Some((&input, rest)) = inputs
-            .split_first()
-            .filter(|_| self.inputs.len() < MAX_INPUTS)
+        while let Some((&input, rest)) = inputs.split_first()
+            && self.inputs.len() < MAX_INPUTS
         {
             match view.take(input) {
                 Ok(_) => self.inputs.push(input),
@@ -270,10 +271,10 @@ impl Session {
 
     /// Returns whether the last inputs were numbers.
     fn forget_numbers(&mut self) -> bool {
-        let kept = self
-            .inputs
-            .iter()
-            .rposition(|input| !matches!(input, Input::Number(_)));
-        self.inputs.drain(kept.map_or(0, |last| last + 1)..).count() > 0
+        let before = self.inputs.len();
+        while let Some(Input::Number(_)) = self.inputs.last() {
+            self.inputs.pop();
+        }
+        self.inputs.len() < before
     }
 }

@@ -1,7 +1,7 @@
 //! What a drop would do, as far as a player can tell beforehand.
 
 use drop7_core::outcomes::{Outcome, outcomes};
-use drop7_core::{Cell, Column, Disc, Grid, Position};
+use drop7_core::{Cell, Column, Grid, Position};
 use serde::Serialize;
 
 /// The likeliest outcomes of a drop that are looked at.
@@ -27,7 +27,7 @@ pub struct Preview {
     pub endings: Vec<Ending>,
     /// In the likeliest outcome, the cells whose discs burst.
     pub bursts: Vec<Cell>,
-    /// And those whose grays are hit.
+    /// In the likeliest outcome, the cells whose grays are hit.
     pub hits: Vec<Cell>,
     /// The mean of the points that it pays.
     pub points: f64,
@@ -40,7 +40,7 @@ pub struct Preview {
 fn pattern(outcome: &Outcome) -> String {
     let sign = |cell| match outcome.discs_in(cell)[..] {
         [] => '0',
-        [disc] => char::from(b'0' + Disc::digit(disc) as u8),
+        [disc] => char::from(b'0' + disc.digit() as u8),
         _ => '?',
     };
     Cell::all().map(sign).collect()

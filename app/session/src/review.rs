@@ -17,7 +17,7 @@ pub struct Move {
     pub grid: Board,
     /// The disc dropped.
     pub disc: Disc,
-    /// Where.
+    /// The column played.
     pub played: Column,
     /// Whether another column could have left the same board, so that `played` is only a guess.
     pub uncertain: bool,
@@ -41,9 +41,9 @@ pub struct ReviewedMove {
     /// What the grays and the next disc gave, against what was expected of the column played.
     /// The latest move of an unfinished game has none.
     pub luck: Option<f64>,
-    /// The same, as a share of the points to come.
+    /// The loss, as a share of the points to come.
     pub share_lost: f64,
-    /// An uncertain move has none.
+    /// How good it was. An uncertain move has no grade.
     pub grade: Option<Grade>,
     /// What each column would have got. A full one has none.
     pub column_grades: [Option<Grade>; SIZE],
@@ -63,7 +63,7 @@ pub struct Review {
     pub expected: f64,
     /// The points given away.
     pub loss: f64,
-    /// The same, for the average move that is graded.
+    /// The points given away by the average move that is graded.
     pub loss_per_move: f64,
     /// The error rate, and the rating.
     #[serde(flatten)]
@@ -88,24 +88,20 @@ impl Session {
                     ..own
                 });
             }
-            if let (Some(played), Some(position)) = (input.and_then(Input::column), view.position())
+            if let Some(played) = input.and_then(Input::column)
+                && let Some(position) = view.position()
             {
-                let uncertain = matches!(input, Some(Input::LikelyColumn(_)));
-                let grid = *position.board();
-                let disc = position.disc();
-                begun = Some((
-                    Move {
-                        position,
-                        grid,
-                        disc,
-                        played,
-                        uncertain,
-                        points: 0,
-                        entry,
-                        is_last: false,
-                    },
-                    view.score,
-                ));
+                let own = Move {
+                    position,
+                    grid: *position.board(),
+                    disc: position.disc(),
+                    played,
+                    uncertain: input == Some(Input::LikelyColumn(played)),
+                    points: 0,
+                    entry,
+                    is_last: false,
+                };
+                begun = Some((own, view.score));
             }
             entry += 1;
         };
@@ -134,22 +130,18 @@ impl ReviewedMove {
         mut advise: impl FnMut(&Position) -> Result<Advice, E>,
         mut take: impl FnMut(Self),
     ) -> Result<(), E> {
-        let mut next = moves
-            .first()
-            .map(|first| advise(&first.position))
-            .transpose()?;
-        for (at, &own) in moves.iter().enumerate() {
-            let later = moves
-                .get(at + 1)
-                .map(|later| advise(&later.position))
-                .transpose()?;
-            let advice = std::mem::replace(&mut next, later).expect("each move has advice");
+        let mut answers = moves.iter().map(|own| advise(&own.position));
+        let mut next = answers.next().transpose()?;
+        for &own in moves {
+            let advice = next.expect("each move has advice");
+            next = answers.next().transpose()?;
             let graded = if own.uncertain {
                 advice.best_column
             } else {
                 own.played
             };
             let value = advice.columns[graded.index()].value.unwrap_or_default();
+            let loss = advice.best_value() - value;
             let to_come = if own.is_last {
                 Some(0.0)
             } else {
@@ -167,8 +159,8 @@ impl ReviewedMove {
                 grade,
                 column_grades,
                 why,
-                loss: advice.best_value() - value,
-                share_lost: (advice.best_value() - value) / advice.best_value().max(1.0),
+                loss,
+                share_lost: loss / advice.best_value().max(1.0),
                 luck,
                 advice,
             });

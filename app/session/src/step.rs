@@ -4,7 +4,7 @@ use drop7_core::{Board, Clock, Column, Disc, Grid, Mode, ReadError};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Input, InputError, Observation, Preview, Session, Sighting, View, likeliest_first};
+use crate::{Input, InputError, Observation, Preview, Session, Sighting, likeliest_first};
 
 /// Why a step cannot be taken.
 #[derive(Debug, thiserror::Error)]
@@ -71,14 +71,15 @@ impl WatchedScreen {
     }
 }
 
-fn show(session: &Session, view: &View) -> Value {
+fn show(session: &Session) -> Result<Value, InputError> {
+    let view = session.view()?;
     let previews = view
         .position()
         .map(|position| Column::ALL.map(|column| Preview::new(&position, column)));
     let pending = view
         .pending()
         .and_then(|(position, column)| Preview::new(&position, column));
-    json!({
+    Ok(json!({
         "grid": view.grid,
         "disc": view.disc,
         "level": view.clock.level(),
@@ -86,53 +87,43 @@ fn show(session: &Session, view: &View) -> Value {
         "level_drops": session.mode().drops_in(view.clock.level()),
         "score": view.score,
         "moves": view.moves,
-        "corrections": Vec::from_iter(session.corrections().iter().map(ToString::to_string)),
+        "corrections": Vec::from_iter(session.corrections.iter().map(ToString::to_string)),
         "prompt": view.prompt,
         "method": session.method(),
         "message": view.prompt.to_string(),
         "previews": previews,
         "endings": pending.map(|preview| preview.endings),
-    })
+    }))
 }
 
 impl StepRequest {
     /// The game afterwards, and all that the page shows of it.
     pub fn answer(self) -> Result<Value, BadStep> {
-        let Self {
-            mut session,
-            pictured_mode,
-            input,
-            text,
-            settled,
-            seen,
-            vanished,
-            replay,
-        } = self;
-        let is_other_mode = session.take_mode(pictured_mode)?;
-        let (pasted, skipped) = text.as_deref().map(Grid::read).transpose()?.unzip();
+        let mut session = self.session;
+        let is_other_mode = session.take_mode(self.pictured_mode)?;
+        let (pasted, skipped) = self.text.as_deref().map(Grid::read).transpose()?.unzip();
         let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose()?;
         let mut steps = Vec::new();
-        if let Some(input) = input.or(pasted.map(Input::Board)) {
+        if let Some(input) = self.input.or(pasted.map(Input::Board)) {
             steps = session.enter(input)?;
         }
-        if let Some(grid) = settled {
+        if let Some(grid) = self.settled {
             steps.extend(session.settle(&grid)?);
         }
-        let observation = seen.map(|seen| seen.apply(&mut session)).transpose()?;
+        let observation = self.seen.map(|seen| seen.apply(&mut session)).transpose()?;
         let observation = is_other_mode
             .then_some(Observation::NewGame)
             .or(observation);
-        if vanished.is_some() {
-            session.lose(&likeliest_first(vanished), 0.0)?;
+        if self.vanished.is_some() {
+            session.lose(&likeliest_first(self.vanished), 0.0)?;
         }
-        let rest = session.enter_again(&replay)?;
-        let view = show(&session, &session.view()?);
-        let skipped = skipped.unwrap_or_default();
+        let rest = session.enter_again(&self.replay)?;
+
         Ok(json!({
             "sitting": session,
-            "view": view,
+            "view": show(&session)?,
             "steps": steps,
-            "skipped": skipped,
+            "skipped": skipped.unwrap_or_default(),
             "observation": observation,
             "rest": rest,
             "text_is_another_game": is_new_game,

@@ -76,18 +76,19 @@ struct PendingMove {
     steps_seen: usize,
 }
 
+fn dealt_disc(dealt: Option<&Game>) -> Option<Disc> {
+    Some(dealt?.position()?.disc())
+}
+
 impl View {
     pub(super) fn start(rules: Rules, dealt: Option<Game>) -> Self {
-        let disc = dealt.as_ref().and_then(Game::position).map(Position::disc);
-        let grid = *dealt
+        let board = dealt
             .as_ref()
-            .map_or(Board::opening(), |game| *game.board())
-            .grid();
-        let clock = Clock::start(rules.mode());
+            .map_or(Board::opening(), |game| *game.board());
         let mut view = Self {
-            grid,
-            disc,
-            clock,
+            grid: board.into(),
+            disc: dealt_disc(dealt.as_ref()),
+            clock: Clock::start(rules.mode()),
             score: 0,
             moves: 0,
             prompt: Prompt::Disc,
@@ -109,9 +110,8 @@ impl View {
 
     /// The drop whose grays are opening, while numbers are what is needed.
     pub fn pending(&self) -> Option<(Position, Column)> {
-        self.pending
-            .as_ref()
-            .map(|pending| (pending.position, pending.column))
+        let pending = self.pending.as_ref()?;
+        Some((pending.position, pending.column))
     }
 
     pub(super) fn take(&mut self, input: Input) -> Result<Vec<Step>, InputError> {
@@ -130,10 +130,9 @@ impl View {
                 return self.play(pending);
             }
             (Input::Disc(disc), ..) if can_correct && self.prompt != Prompt::Nothing => {
-                self.rules
-                    .can_deal(disc)
-                    .then_some(())
-                    .ok_or(BadPosition::Disc)?;
+                if !self.rules.can_deal(disc) {
+                    return Err(BadPosition::Disc.into());
+                }
                 self.disc = Some(disc);
             }
             (Input::Board(grid), ..) if can_correct => self.grid = grid,
@@ -157,11 +156,7 @@ impl View {
                 .map_err(IllegalMove::from)?,
         };
         self.grid = turn.steps.last().map_or(self.grid, |step| step.grid);
-        self.disc = self
-            .dealt
-            .as_ref()
-            .and_then(Game::position)
-            .map(Position::disc);
+        self.disc = dealt_disc(self.dealt.as_ref());
         self.pending = None;
         let steps_seen = pending.steps_seen;
         if let Ending::Waiting(cell) = turn.ending {

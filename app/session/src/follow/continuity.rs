@@ -20,19 +20,17 @@ impl Session {
     /// Starts a followed game afresh if a picture shows `mode`, and this game cannot look like that.
     /// Returns whether it did.
     pub fn take_mode(&mut self, mode: Option<Mode>) -> Result<bool, InputError> {
+        let Some(mode) = mode else { return Ok(false) };
         let is_other = match mode {
-            None => false,
             // The late levels of the other modes are as short as Hardcore's.
-            Some(Mode::Hardcore) => {
-                self.mode.drops_in(self.view()?.clock.level()) > Mode::Hardcore.drops_in(1)
-            }
-            Some(_) => self.mode == Mode::Hardcore,
+            Mode::Hardcore => self.mode.drops_in(self.view()?.clock.level()) > mode.drops_in(1),
+            _ => self.mode == Mode::Hardcore,
         };
-        let mode = mode.filter(|_| is_other && self.seed.is_none());
-        if let Some(mode) = mode {
+        let is_new = is_other && self.seed.is_none();
+        if is_new {
             *self = Self::new(mode.into(), None, Opening::Grays);
         }
-        Ok(mode.is_some())
+        Ok(is_new)
     }
 
     /// Whether it is under the rules that are `given`, as far as they are.

@@ -42,13 +42,13 @@ impl Session {
         let deal = self.deal()?;
         let drops_left = self.view()?.clock.drops_left();
         let has_moved = seen.clock.map(|clock| clock.drops_left() != drops_left);
-        let unmoved = (has_moved != Some(true)).then_some(None);
-        let moved = columns
-            .iter()
-            .copied()
-            .map(Some)
-            .filter(|_| has_moved != Some(false));
-        let endings = Vec::from_iter(unmoved.into_iter().chain(moved));
+        let mut endings = Vec::new();
+        if has_moved != Some(true) {
+            endings.push(None);
+        }
+        if has_moved != Some(false) {
+            endings.extend(columns.iter().copied().map(Some));
+        }
         let found = deal.explain(
             &self.columns(),
             &endings,
@@ -63,16 +63,13 @@ impl Session {
             changed
                 .corrections
                 .retain(|old| old.place != correction.place);
-            let is_recorded =
-                Sequence::real().number_at(correction.place) == Some(correction.number);
-            changed
-                .corrections
-                .extend((!is_recorded).then_some(correction));
+            if Sequence::real().number_at(correction.place) != Some(correction.number) {
+                changed.corrections.push(correction);
+            }
         }
-        found
-            .column
-            .map(|column| changed.enter(Input::Column(column)))
-            .transpose()?;
+        if let Some(column) = found.column {
+            changed.enter(Input::Column(column))?;
+        }
         *self = changed;
         Ok(Observation::Corrected)
     }

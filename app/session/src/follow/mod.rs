@@ -58,29 +58,21 @@ pub fn likeliest_first(advised: Option<Column>) -> Vec<Column> {
 /// The chance of the likeliest way for the drop to leave `grid`, and the numbers that it shows.
 fn numbers_for(position: &Position, column: Column, grid: &Grid) -> Option<(f64, Vec<Input>)> {
     let outcome = outcomes(position, column, Some(grid), 1).pop()?;
-    Some((
-        outcome.chance,
-        outcome
-            .numbers_for(grid)?
-            .into_iter()
-            .map(Input::Number)
-            .collect(),
-    ))
+    let numbers = outcome.numbers_for(grid)?.into_iter().map(Input::Number);
+    Some((outcome.chance, numbers.collect()))
 }
 
 impl Session {
     fn enter_all(&mut self, inputs: &[Input]) -> Result<Vec<Step>, InputError> {
-        let mut changed = self.clone();
         let mut steps = Vec::new();
-        let mut view = changed.view()?;
+        let mut view = self.view()?;
         for &input in inputs {
             steps.extend(view.take(input)?);
         }
-        changed.inputs.extend(inputs);
-        (changed.inputs.len() <= crate::MAX_INPUTS)
-            .then_some(())
-            .ok_or(InputError::TooLong)?;
-        *self = changed;
+        if self.inputs.len() + inputs.len() > crate::MAX_INPUTS {
+            return Err(InputError::TooLong);
+        }
+        self.inputs.extend(inputs);
         Ok(steps)
     }
 
@@ -170,25 +162,30 @@ impl Session {
     /// Corrects a followed game to `seen`.
     pub fn adopt(&mut self, seen: &Sighting) -> Result<(), InputError> {
         let view = self.view()?;
-        let mode = self.mode;
-        let clock = seen.clock.and_then(|clock| {
+        let mut inputs = Vec::new();
+        if view.grid != seen.board.into() {
+            inputs.push(Input::Board(seen.board.into()));
+        }
+        if let Some(clock) = seen.clock {
             // Levels of one length look alike, and the count so far tells them apart.
-            let is_alike = mode.drops_in(clock.level()) == mode.drops_in(view.clock.level());
-            let level = if is_alike {
-                view.clock.level()
-            } else {
-                clock.level()
-            };
-            ((level, clock.drops_left()) != (view.clock.level(), view.clock.drops_left()))
-                .then_some(Input::Clock {
+            let is_alike =
+                self.mode.drops_in(clock.level()) == self.mode.drops_in(view.clock.level());
+            if !is_alike || clock.drops_left() != view.clock.drops_left() {
+                let level = if is_alike {
+                    view.clock.level()
+                } else {
+                    clock.level()
+                };
+                inputs.push(Input::Clock {
                     level,
                     drops_left: Some(clock.drops_left()),
-                })
-        });
-        let board = (view.grid != *seen.board.grid()).then_some(Input::Board(*seen.board.grid()));
-        let disc = (view.disc != Some(seen.disc)).then_some(Input::Disc(seen.disc));
-        self.enter_all(&Vec::from_iter([board, clock, disc].into_iter().flatten()))
-            .map(drop)
+                });
+            }
+        }
+        if view.disc != Some(seen.disc) {
+            inputs.push(Input::Disc(seen.disc));
+        }
+        self.enter_all(&inputs).map(drop)
     }
 }
 
@@ -207,15 +204,12 @@ fn likeliest_drop(
         .filter(|column| columns.contains(column));
     let ways = Vec::from_iter(tried.filter_map(|column| {
         let (chance, numbers) = explain(column)?;
-        Some((
-            if column == columns[0] {
-                ADVICE_ODDS * chance
-            } else {
-                chance
-            },
-            column,
-            numbers,
-        ))
+        let odds = if column == columns[0] {
+            ADVICE_ODDS
+        } else {
+            1.0
+        };
+        Some((odds * chance, column, numbers))
     }));
     let drop = if ways.len() > 1 {
         Input::LikelyColumn
@@ -239,25 +233,23 @@ fn followed_drop(
     seen: &Sighting,
     columns: &[Column],
 ) -> Option<(Column, Vec<Input>)> {
-    let clock = position.clock();
-    let rules = position.rules();
+    let drop_from =
+        |position| likeliest_drop(columns, |own| numbers_for(position, own, seen.board.grid()));
+    let found = drop_from(position);
+    if found.is_some() || seen.clock.is_some() {
+        return found;
+    }
     // Where the screen shows no clock, ours may be out, and a rise sets it right.
-    let other = seen
-        .clock
-        .is_none()
-        .then_some(if clock.drops_left() == 1 { 2 } else { 1 });
-    [None]
-        .into_iter()
-        .chain(other.map(Some))
-        .find_map(|drops_left| {
-            let level = clock.level();
-            let clock =
-                Clock::new(rules.mode(), level, drops_left.or(Some(clock.drops_left()))).ok()?;
-            let position = Position::new(*position.board(), position.disc(), clock, rules).ok()?;
-            let (column, drop) = likeliest_drop(columns, |own| {
-                numbers_for(&position, own, seen.board.grid())
-            })?;
-            let correction = drops_left.map(|_| Input::Clock { level, drops_left });
-            Some((column, correction.into_iter().chain(drop).collect()))
-        })
+    let rules = position.rules();
+    let level = position.clock().level();
+    let drops_left = Some(if position.clock().drops_left() == 1 {
+        2
+    } else {
+        1
+    });
+    let clock = Clock::new(rules.mode(), level, drops_left).ok()?;
+    let corrected = Position::new(*position.board(), position.disc(), clock, rules).ok()?;
+    let (column, mut inputs) = drop_from(&corrected)?;
+    inputs.insert(0, Input::Clock { level, drops_left });
+    Some((column, inputs))
 }
