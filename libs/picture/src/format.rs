@@ -24,9 +24,8 @@ pub fn is_picture(bytes: &[u8]) -> bool {
 
 /// The format and the bytes that are in it, or why they cannot be read. `None` for no picture.
 pub(crate) fn identify(bytes: &[u8]) -> Option<Result<(ImageFormat, &[u8]), BadPicture>> {
-    if let Some(format) = image::guess_format(bytes)
-        .ok()
-        .filter(ImageFormat::reading_enabled)
+    if let Ok(format) = image::guess_format(bytes)
+        && format.reading_enabled()
     {
         return Some(Ok((format, bytes)));
     }

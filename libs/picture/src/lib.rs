@@ -59,16 +59,14 @@ pub fn decode(bytes: &[u8], working_pixels: f32) -> Result<(RgbImage, f32), BadP
         return Err(BadPicture::TooMuchMemory(memory.div_ceil(1_000_000)));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     let scale = (width as f32 * height as f32 / working_pixels)
         .sqrt()
         .ceil()
         .max(1.0);
-    let mut image = if scale > 1.0 {
-        shrunk(&image, scale as u32).into()
-    } else {
-        image
-    };
+    if scale > 1.0 {
+        image = shrunk(&image, scale as u32).into();
+    }
     image.apply_orientation(orientation);
     Ok((image.into_rgb8(), scale))
 }

@@ -86,7 +86,7 @@ impl Claim {
     fn within(patience: Duration, path: &Path, is_private: bool) -> Result<Self, StorageError> {
         let failed = |error| StorageError::Write(path.into(), error);
         let started = Instant::now();
-        if let Some(folder) = path.parent().filter(|_| is_private) {
+        if is_private && let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(failed)?;
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
@@ -142,7 +142,9 @@ impl Claim {
                 if self.is_private { 0o600 } else { 0o666 },
             );
             let mut file = BufWriter::new(options.write(true).create_new(true).open(&partial)?);
-            if let Some(old) = self.target.metadata().ok().filter(|_| !self.is_private) {
+            if !self.is_private
+                && let Ok(old) = self.target.metadata()
+            {
                 file.get_ref().set_permissions(old.permissions())?;
             }
             fill(&mut file)?;

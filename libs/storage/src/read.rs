@@ -44,10 +44,10 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, limit: usize) -> Result<T, St
 pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, StorageError> {
     serde_json::from_str(text).map_err(|error| {
         // The message may quote the file, which must not control a terminal.
-        let plain = error
+        let mut plain = error
             .to_string()
             .replace(|sign| !(' '..='~').contains(&sign), "?");
-        let why = plain.chars().take(300).collect();
-        StorageError::Malformed(path.into(), why)
+        plain.truncate(300);
+        StorageError::Malformed(path.into(), plain)
     })
 }

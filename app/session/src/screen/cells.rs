@@ -19,12 +19,19 @@ const BLANK_CONTRAST: u8 = 28;
 
 /// One cell, as it was seen.
 pub(crate) struct Sight {
-    verdict: Guess,
+    guess: Guess,
     pub(crate) views: Views,
     is_taught: bool,
 }
 
 impl Guess {
+    fn certain(content: Option<Disc>) -> Self {
+        Self {
+            content: Some(content),
+            chance: 1.0,
+        }
+    }
+
     fn is_disc(self) -> bool {
         self.content.flatten().is_some() && self.chance >= SURE
     }
@@ -32,7 +39,7 @@ impl Guess {
 
 impl Sight {
     pub(crate) fn is_disc(&self) -> bool {
-        self.verdict.is_disc()
+        self.guess.is_disc()
     }
 
     /// Whether nothing is written in its middle.
@@ -41,11 +48,11 @@ impl Sight {
     }
 
     fn seems(&self, disc: Disc) -> bool {
-        self.verdict.content == Some(Some(disc))
+        self.guess.content == Some(Some(disc))
     }
 
     fn is_empty(&self) -> bool {
-        self.verdict.content == Some(None) && self.verdict.chance >= SURE
+        self.guess.content == Some(None) && self.guess.chance >= SURE
     }
 
     /// Whether both are blank, with one shade and roughly one outline. A thin ring's thumbnail
@@ -61,20 +68,20 @@ impl Sight {
     /// A cell's content is certain if the classifier is sure of it or of a cell that looks the
     /// same, and is sure of nothing else for any such cell.
     pub(crate) fn content(&self, cells: &[Self]) -> Option<Option<Disc>> {
-        let own = self.verdict.content?;
+        let own = self.guess.content?;
         if self.is_empty() {
             return Some(None);
         }
         let sure = cells
             .iter()
             .chain([self])
-            .filter(|other| other.verdict.chance >= SURE);
+            .filter(|other| other.guess.chance >= SURE);
         let alike = sure.filter(|other| {
             self.views
                 .distance(other.views.thumbnail())
                 .is_some_and(|far| far < 0.15)
         });
-        let contents = Vec::from_iter(alike.map(|other| other.verdict.content));
+        let contents = Vec::from_iter(alike.map(|other| other.guess.content));
         (!contents.is_empty() && contents.iter().all(|&other| other == Some(own))).then_some(own)
     }
 }
@@ -85,7 +92,7 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn verdict(&self, lattice: &Lattice, right: f32, down: f32) -> Guess {
+    fn guess(&self, lattice: &Lattice, right: f32, down: f32) -> Guess {
         let corner = lattice.point(right, down);
         let step = lattice.pitch / PATCH as f32;
         classify(&self.picture.cut(corner, step, [PATCH, PATCH]))
@@ -99,15 +106,12 @@ impl Reader<'_> {
             .iter()
             .filter_map(|own| Some((views.distance(&own.thumbnail)?, own.digit)));
         let taught = alike.min_by(|a, b| a.0.total_cmp(&b.0));
-        let verdict = match taught {
-            Some((_, digit)) => Guess {
-                content: Some(Disc::from_digit(digit)),
-                chance: 1.0,
-            },
-            None => self.verdict(lattice, right, down),
+        let guess = match taught {
+            Some((_, digit)) => Guess::certain(Disc::from_digit(digit)),
+            None => self.guess(lattice, right, down),
         };
         Sight {
-            verdict,
+            guess,
             views,
             is_taught: taught.is_some(),
         }
@@ -118,10 +122,7 @@ impl Reader<'_> {
         let look = |at: usize| self.look(lattice, (at % SIZE) as f32, (at / SIZE) as f32);
         let mut cells = Vec::from_iter((0..SIZE * SIZE).map(look));
         for at in sockets(&cells) {
-            cells[at].verdict = Guess {
-                content: Some(None),
-                chance: 1.0,
-            };
+            cells[at].guess = Guess::certain(None);
         }
         cells
     }
@@ -135,11 +136,8 @@ impl Reader<'_> {
 
     pub(crate) fn hand(&self, lattice: &Lattice, cells: &[Sight]) -> Option<Disc> {
         HAND_LIFTS.into_iter().find_map(|lift| {
-            let mut sights = Column::CENTRE_FIRST
-                .map(|column| column.index() as f32)
-                .into_iter();
-            sights.find_map(|right| {
-                self.look(lattice, right, -1.0 - lift)
+            Column::CENTRE_FIRST.into_iter().find_map(|column| {
+                self.look(lattice, column.index() as f32, -1.0 - lift)
                     .content(cells)
                     .flatten()
             })
@@ -148,7 +146,7 @@ impl Reader<'_> {
 
     /// Whether discs go on past the board's foot or sides, which puts the lattice out by a cell.
     pub(crate) fn spills(&self, lattice: &Lattice) -> bool {
-        let is_disc = |right, down| self.verdict(lattice, right, down).is_disc();
+        let is_disc = |right, down| self.guess(lattice, right, down).is_disc();
         is_disc(-1.0, 6.0)
             || is_disc(7.0, 6.0)
             || (0..SIZE).filter(|&x| is_disc(x as f32, 7.0)).count() > 1
@@ -189,11 +187,13 @@ fn sockets(cells: &[Sight]) -> Vec<usize> {
 /// shades, the shade tells them apart, and only the player knows which is which.
 pub(crate) fn grays_in_doubt(cells: &[Sight]) -> Vec<usize> {
     let solid = Vec::from_iter((0..cells.len()).filter(|&at| cells[at].seems(Disc::Solid)));
-    let Some(&first) = solid.first() else {
-        return Vec::new();
-    };
+
     let shade = |at: usize| cells[at].views.thumbnail().middle_colour();
-    let mut distances = Vec::from_iter(solid.iter().map(|&at| difference(shade(at), shade(first))));
+    let mut distances = Vec::from_iter(
+        solid
+            .iter()
+            .map(|&at| difference(shade(at), shade(solid[0]))),
+    );
     distances.sort_by(f32::total_cmp);
     let has_two_shades = distances
         .windows(2)

@@ -78,9 +78,9 @@ impl Map {
     }
 
     fn rectified(mut self) -> Self {
-        self.numbers
-            .iter_mut()
-            .for_each(|number| *number = number.max(0.0));
+        for number in &mut self.numbers {
+            *number = number.max(0.0);
+        }
         self
     }
 }
@@ -96,9 +96,9 @@ fn normalised(patch: &[Colour]) -> Map {
     let spread =
         (numbers.iter().map(|number| number * number).sum::<f32>() / numbers.len() as f32).sqrt();
     // The constant keeps an empty cell's noise small.
-    numbers
-        .iter_mut()
-        .for_each(|number| *number /= spread + 12.0);
+    for number in &mut numbers {
+        *number /= spread + 12.0;
+    }
     Map {
         side: PATCH,
         channels: 3,
@@ -108,13 +108,13 @@ fn normalised(patch: &[Colour]) -> Map {
 
 pub(crate) fn classify(patch: &[Colour]) -> Guess {
     let weights = &mut &WEIGHTS[..];
-    let map = normalised(patch).convolved::<16>(weights, 4, 2).rectified();
-    let map = map
+    let logits = normalised(patch)
+        .convolved::<16>(weights, 4, 2)
+        .rectified()
         .convolved::<32>(weights, 4, 2)
         .rectified()
         .convolved::<48>(weights, 4, 2)
-        .rectified();
-    let logits = map
+        .rectified()
         .convolved::<64>(weights, 4, 4)
         .rectified()
         .convolved::<CLASSES>(weights, 1, 1)

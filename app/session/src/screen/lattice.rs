@@ -122,9 +122,9 @@ impl Edges {
 
     /// Whether the inner lines are about as clear beside each of the seven cells.
     fn is_even(&self, lines: &[usize; SIZE + 1], across: usize, along: usize) -> bool {
+        let inner = Vec::from_iter(lines[1..SIZE].iter().map(|line| across + line));
         let beside = |cell: &[usize]| {
             let mut score = [0.0];
-            let inner = Vec::from_iter(lines[1..SIZE].iter().map(|line| across + line));
             self.comb(&inner, along + cell[0], along + cell[1], &mut score);
             score[0] / (6 * (cell[1] - cell[0])) as f32
         };
@@ -280,11 +280,9 @@ pub(crate) fn refined(picture: &Pyramid, rough: Lattice) -> Lattice {
             profiles.each_ref().map(|profile| fit(profile, pitch)),
         )
     });
-    let Some((pitch, fits)) =
-        fits.max_by(|(_, a), (_, b)| (a[0].0 + a[1].0).total_cmp(&(b[0].0 + b[1].0)))
-    else {
-        return rough;
-    };
+    let (pitch, fits) = fits
+        .max_by(|(_, a), (_, b)| (a[0].0 + a[1].0).total_cmp(&(b[0].0 + b[1].0)))
+        .expect("some pitches are tried");
     let corner =
         [0, 1].map(|axis| rough.corner[axis] + (fits[axis].1 - 3.5 * pitch - SPARE as f32) * step);
     Lattice {
@@ -314,14 +312,11 @@ pub(crate) fn candidates(picture: &Pyramid) -> impl Iterator<Item = Vec<Lattice>
             LEAST_PITCH
         };
         let scale = (1 << level) as f32;
-        let enlarged = |found: Lattice| Lattice {
-            corner: found.corner.map(|at| at * scale),
-            pitch: found.pitch * scale,
-            ..found
-        };
-        peaks_in(&sizes[level], least_pitch)
-            .into_iter()
-            .map(enlarged)
-            .collect()
+        let mut lattices = peaks_in(&sizes[level], least_pitch);
+        for lattice in &mut lattices {
+            lattice.corner = lattice.corner.map(|at| at * scale);
+            lattice.pitch *= scale;
+        }
+        lattices
     })
 }

@@ -68,7 +68,7 @@ impl Views {
             Thumbnail(
                 colours
                     .into_iter()
-                    .map(|colour: Colour| colour.map(|channel| channel as u8))
+                    .map(|colour| colour.map(|channel| channel as u8))
                     .collect(),
             )
         };
@@ -101,7 +101,9 @@ impl Views {
         };
         let theirs = other.0.as_flattened();
         let count = SIDE * SIDE;
-        (other.0.len() == count).then_some(())?;
+        if other.0.len() != count {
+            return None;
+        }
         let mean = [0, 1, 2].map(|at| {
             (other
                 .0

@@ -152,9 +152,9 @@ impl Band {
         let width = (right - left) as f32;
         let height = (bottom - top) as f32;
         let spacing = (width - height) / (count - 1) as f32;
-        (0.85 * height..2.0 * height)
-            .contains(&spacing)
-            .then_some(())?;
+        if !(0.85 * height..2.0 * height).contains(&spacing) {
+            return None;
+        }
         let middle = |at: usize| {
             [
                 left as f32 + height / 2.0 + at as f32 * spacing,
@@ -175,7 +175,9 @@ impl Band {
             let (between, _) = self.pip([x + along, y], height / 2.0, spacing);
             spot.max(ring) - between[usize::from(ring > spot)] > LEAST_RELIEF
         };
-        (fit > LEAST_FIT && (0..count).all(stands_out)).then_some(())?;
+        if !(fit > LEAST_FIT && (0..count).all(stands_out)) {
+            return None;
+        }
         let is_hollow = |&([spot, ring], _): &([f32; 2], Colour)| ring > spot;
         if is_hollow(&pips[0]) {
             pips.reverse();
@@ -254,20 +256,16 @@ pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
             let is_placed =
                 strip[0] < FINE * 3 / 4 || (strip[0] + strip[2]).abs_diff(WIDTH) < FINE / 4;
             if is_placed && HEIGHTS.contains(&(strip[3] - strip[1])) {
-                let rows = COUNTS.filter_map(|count| band.read(strip, count));
-                found.extend(rows.map(|(fit, pips)| {
-                    (
-                        fit,
-                        pips,
-                        band.is_cut_short(strip, pips.all as usize, &strips),
-                    )
-                }));
+                for (fit, pips) in COUNTS.filter_map(|count| band.read(strip, count)) {
+                    let is_cut_short = band.is_cut_short(strip, pips.all as usize, &strips);
+                    found.push((fit, pips, is_cut_short));
+                }
             }
         }
     }
     // A higher threshold may miss the spent pips, so the longest row is the true one.
-    found
+    let (_, pips, is_cut_short) = found
         .into_iter()
-        .max_by(|a, b| a.1.all.cmp(&b.1.all).then(a.0.total_cmp(&b.0)))
-        .and_then(|(_, pips, is_cut_short)| (!is_cut_short).then_some(pips))
+        .max_by(|a, b| a.1.all.cmp(&b.1.all).then(a.0.total_cmp(&b.0)))?;
+    (!is_cut_short).then_some(pips)
 }

@@ -44,11 +44,7 @@ pub enum Unreadable {
 }
 
 fn named(cells: &[Cell]) -> String {
-    let more = cells
-        .len()
-        .checked_sub(3)
-        .filter(|&more| more > 0)
-        .map(|more| format!("{more} more"));
+    let more = (cells.len() > 3).then(|| format!("{} more", cells.len() - 3));
     Vec::from_iter(cells.iter().take(3).map(Cell::to_string).chain(more)).join(" and ")
 }
 
@@ -90,93 +86,69 @@ impl Reading {
         let (image, scale) = decode(file, WORKING_PIXELS)?;
         let examples = &examples[..examples.len().min(Example::MOST)];
         let restored = Filter::of(&image).map(|filter| filter.removed_from(&image));
-        let mut best = None;
+        let mut readings = Vec::new();
         for image in restored.into_iter().chain([image]) {
             let picture = Pyramid::new(image);
-            best = Self::better(
-                best,
-                Self::search(&Reader {
-                    picture: &picture,
-                    examples,
-                })?,
-            );
-            if !Self::is_whole(best.as_ref())
+            readings.extend(Self::search(&picture, examples)?);
+            if !readings.iter().any(Self::is_whole)
                 && let Some(tilt) = Tilt::of(&picture)
             {
-                let found = Self::search(&Reader {
-                    picture: &tilt.straightened(&picture),
-                    examples,
-                })?;
-                best = Self::better(
-                    best,
-                    found.map(|found| Self {
-                        tilt: Some(tilt),
-                        ..found
-                    }),
-                );
+                let found = Self::search(&tilt.straightened(&picture), examples)?;
+                readings.extend(found.map(|found| Self {
+                    tilt: Some(tilt),
+                    ..found
+                }));
             }
-            if Self::is_whole(best.as_ref()) {
+            if readings.iter().any(Self::is_whole) {
                 break;
             }
         }
-        best.map(|reading| Self { scale, ..reading })
-            .ok_or(Unreadable::NoBoard)
+        let best = Self::best(&readings).ok_or(Unreadable::NoBoard)?;
+        Ok(Self { scale, ..best })
     }
 
-    fn is_whole(reading: Option<&Self>) -> bool {
-        reading.is_some_and(|reading| reading.shown.board().is_ok() && reading.shown.disc.is_some())
+    fn has_board(&self) -> bool {
+        self.shown.board().is_ok()
+    }
+
+    fn is_whole(&self) -> bool {
+        self.has_board() && self.shown.disc.is_some()
     }
 
     /// The one with a board, then with a disc in hand, then with the clearer lattice.
-    fn better(first: Option<Self>, second: Option<Self>) -> Option<Self> {
-        let merit = |reading: &Self| {
-            (
-                reading.shown.board().is_ok(),
-                Self::is_whole(Some(reading)),
-                reading.lattice.score,
-            )
-        };
-        match (first, second) {
-            (Some(first), Some(second)) if merit(&second) > merit(&first) => Some(second),
-            (first, second) => first.or(second),
-        }
+    fn best(readings: &[Self]) -> Option<Self> {
+        let merit = |own: &Self| (own.has_board(), own.is_whole(), own.lattice.score);
+        let better = |best, own| if merit(own) > merit(best) { own } else { best };
+        readings.iter().reduce(better).cloned()
     }
 
     /// The best reading of any lattice in the picture.
-    fn search(reader: &Reader) -> Result<Option<Self>, Unreadable> {
-        let mut readings: Vec<Self> = Vec::new();
-        for lattices in candidates(reader.picture) {
-            let had_board = readings.iter().any(|reading| reading.shown.board().is_ok());
+    fn search(picture: &Pyramid, examples: &[Example]) -> Result<Option<Self>, Unreadable> {
+        let reader = &Reader { picture, examples };
+        let mut readings = Vec::new();
+        for lattices in candidates(picture) {
+            let had_board = readings.iter().any(Self::has_board);
             for (rank, rough) in lattices.into_iter().enumerate() {
-                let is_taken =
-                    |read: &Self| read.shown.board().is_ok() && read.lattice.overlaps(&rough);
+                let is_taken = |read: &Self| read.has_board() && read.lattice.overlaps(&rough);
                 if !readings.iter().any(is_taken) && (rank == 0 || reader.shows_discs(&rough)) {
-                    readings.extend(Self::at(refined(reader.picture, rough), reader));
+                    readings.extend(Self::at(refined(picture, rough), reader));
                 }
             }
             // A second board is looked for down to half the first one's size.
-            let board = readings
-                .iter()
-                .find(|reading| reading.shown.board().is_ok());
-            if board.is_some_and(|board| had_board || !leaves_room(&board.lattice, reader.picture))
-            {
+            let board = readings.iter().find(|reading| reading.has_board());
+            if board.is_some_and(|board| had_board || !leaves_room(&board.lattice, picture)) {
                 break;
             }
         }
-        let Some(best) = readings.iter().cloned().map(Some).fold(None, Self::better) else {
+        let Some(best) = Self::best(&readings) else {
             return Ok(None);
         };
+        let game = |shown: &Shown| (shown.grid, shown.disc, shown.pips);
         let is_another = |other: &Self| {
             !other.lattice.overlaps(&best.lattice)
                 && other.shown.doubts.len() <= MOST_DOUBTS_BESIDE
                 && Board::try_from(other.shown.grid).is_ok()
-                && Shown {
-                    doubts: Vec::new(),
-                    ..other.shown
-                } != Shown {
-                    doubts: Vec::new(),
-                    ..best.shown
-                }
+                && game(&other.shown) != game(&best.shown)
         };
         if readings.iter().any(is_another) {
             Err(Unreadable::TwoBoards)

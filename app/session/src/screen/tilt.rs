@@ -26,7 +26,7 @@ impl Tilt {
             .0
             .iter()
             .find(|raster| raster.pixels().len() <= MOST_PIXELS)?;
-        let Raster { width, height, .. } = raster;
+        let &Raster { width, height, .. } = raster;
         let pixels = raster.pixels();
         // Each edge's place across its own direction, its place along it, and its signed strength.
         let mut edges: [Vec<[f32; 3]>; 2] = Default::default();
@@ -36,13 +36,17 @@ impl Tilt {
                 .map(|&level| f32::from(level))
                 .sum::<f32>()
         };
-        for (x, y) in (1..*height).flat_map(|y| (1..*width).map(move |x| (x, y))) {
+        for (x, y) in (1..height).flat_map(|y| (1..width).map(move |x| (x, y))) {
             let at = y * width + x;
             let x = x as f32;
             let y = y as f32;
-            for (edges, (before, place)) in edges.iter_mut().zip([(1, [x, y]), (*width, [y, -x])]) {
+            for (edges, (before, across, along)) in
+                edges.iter_mut().zip([(1, x, y), (width, y, -x)])
+            {
                 let step = (brightness(at) - brightness(at - before)).clamp(-60.0, 60.0);
-                edges.extend((step.abs() > 6.0).then_some([place[0], place[1], step]));
+                if step.abs() > 6.0 {
+                    edges.push([across, along, step]);
+                }
             }
         }
         let reach = width + height;
