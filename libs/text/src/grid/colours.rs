@@ -19,22 +19,19 @@ pub(super) fn check(text: &str, block: &Block) -> Result<(), Unclear> {
     let signs: BTreeSet<char> = cells.flat_map(|cell| cell.chars()).collect();
     let mut counts = BTreeMap::new();
     for (style, run) in WinconBytes::new().extract_next(text.as_bytes()) {
-        for sign in run
-            .chars()
-            .filter(|sign| signs.contains(sign) && !style.is_plain())
-        {
-            *counts.entry((sign, style)).or_insert(0) += 1;
+        for sign in run.chars() {
+            if signs.contains(&sign) && !style.is_plain() {
+                *counts.entry((sign, style)).or_insert(0) += 1;
+            }
         }
     }
     // With one sign for every tile, any second colour counts.
     let least = if signs.len() == 1 { 1 } else { OFTEN };
-    let common: Vec<char> = counts
-        .into_iter()
-        .filter(|&(_, count)| count >= least)
-        .map(|((sign, _), _)| sign)
-        .collect();
-    match common.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => Err(Unclear::Colours(pair[0])),
-        None => Ok(()),
+    let mut coloured = BTreeSet::new();
+    for ((sign, _), count) in counts {
+        if count >= least && !coloured.insert(sign) {
+            return Err(Unclear::Colours(sign));
+        }
     }
+    Ok(())
 }

@@ -47,7 +47,7 @@ impl Grammar {
         match self {
             Self::Signs => {
                 // Where any width will do, `10 2 3` may be three cells.
-                let is_mixed = format.side().is_none()
+                let is_mixed = !format.is_square()
                     && tokens.iter().any(is_sign)
                     && !tokens.iter().all(is_sign);
                 (is_spaced && !has_words && !is_mixed).then(|| signs(bare))
@@ -73,9 +73,8 @@ impl Grammar {
             }),
             Self::Places => {
                 let signs = signs(bare);
-                let is_empty =
-                    |sign: &String| is_empty_sign(sign) || sign == "0" && format.side().is_some();
-                (is_spaced && !has_words && !signs.iter().any(is_empty)).then_some(signs)
+                let has_empty = signs.iter().any(|sign| format.means_empty(sign));
+                (is_spaced && !has_words && !has_empty).then_some(signs)
             }
         }
     }

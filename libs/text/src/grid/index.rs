@@ -39,12 +39,12 @@ impl Side {
         let mut rest = found["rest"].to_owned();
         // A frame keeps its bar, and blanks keep the cells in their places.
         let is_framed = gap.contains('|') && rest.matches('|').count() == 1;
-        let is_marked = is_framed
-            || !rest.trim().contains(if gap.trim().is_empty() {
-                gap
-            } else {
-                gap.trim()
-            });
+        let separator = if gap.trim().is_empty() {
+            gap
+        } else {
+            gap.trim()
+        };
+        let is_marked = is_framed || !rest.trim().contains(separator);
         match self {
             Self::Left if is_framed => rest.insert(0, '|'),
             Self::Left => rest.insert_str(0, &" ".repeat(line.len() - rest.len())),
@@ -121,7 +121,7 @@ pub(super) fn read(lines: &[TextLine], sides: &[Side], format: Format) -> Readin
     let is_long = labels.len() >= SUSPICIOUS;
     if !numbered.is_sound() {
         return plain;
-    } else if format.side().is_none() && (is_marked || is_long && foreign >= 2) {
+    } else if !format.is_square() && (is_marked || is_long && foreign >= 2) {
         return numbered;
     } else if is_long || labels.len() > 2 && foreign >= 2 {
         plain.doubt = Some(Unclear::Index);

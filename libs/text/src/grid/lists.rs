@@ -53,18 +53,17 @@ fn at_brackets(line: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for part in list.as_str().split(['[', '(', '{']) {
         let pieces = Vec::from_iter(part.split([']', ')', '}']));
-        let filled = pieces
-            .iter()
-            .filter(|piece| !matches!(piece.trim(), "" | "," | ";"));
-        // Beside the rows, an object may have other fields.
-        parts.extend(filled.map(|&piece| {
+        for &piece in &pieces {
+            // Beside the rows, an object may have other fields.
             if piece.contains(':') {
-                piece.trim_matches([',', ' '])
-            } else {
-                piece
+                parts.push(piece.trim_matches([',', ' ']));
+            } else if !matches!(piece.trim(), "" | "," | ";") {
+                parts.push(piece);
             }
-        }));
-        parts.extend((pieces.len() > 2).then_some(""));
+        }
+        if pieces.len() > 2 {
+            parts.push("");
+        }
     }
     parts
 }
@@ -82,8 +81,9 @@ fn game_id(line: &str) -> Option<Vec<String>> {
 /// 49-digit form.
 fn packed_rows(line: &str, format: Format, is_alone: bool) -> Option<Vec<String>> {
     let rows = line.rsplit([':', '=']).next()?;
-    let marks = std::iter::once('/').chain(DELIMITERS);
-    let mark = marks.into_iter().find(|&mark| rows.contains(mark));
+    let mark = std::iter::once('/')
+        .chain(DELIMITERS)
+        .find(|&mark| rows.contains(mark));
     let parts = rows
         .split(|sign| Some(sign) == mark)
         .filter(|part| !part.trim().is_empty());

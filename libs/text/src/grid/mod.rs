@@ -49,6 +49,15 @@ impl Format {
             None
         }
     }
+
+    fn is_square(self) -> bool {
+        self.side().is_some()
+    }
+
+    /// Whether `cell` stands for an empty one. A zero does so only on a square board.
+    fn means_empty(self, cell: &str) -> bool {
+        is_empty_sign(cell) || cell == "0" && self.is_square()
+    }
 }
 
 /// The cells that were found.

@@ -30,7 +30,7 @@ pub(super) fn cells(lines: &[&str], format: Format) -> Option<Result<Vec<Vec<Str
     let length = lines[0].len();
     let is_padded = lines.iter().all(|line| line.len() == length);
     // One short row, with no space where a cell would be, is more likely a slip.
-    let is_ragged = format.side().is_none() && short_rows > 1;
+    let is_ragged = !format.is_square() && short_rows > 1;
     let ends_blank = is_padded && lines.iter().any(|line| line.last() == Some(&' '));
     if short_rows == 0
         || !(has_holes || is_ragged || ends_blank)
@@ -48,11 +48,9 @@ pub(super) fn cells(lines: &[&str], format: Format) -> Option<Result<Vec<Vec<Str
     if all().any(|at| (at - start) % stride != 0 || (at - start) / stride >= width) {
         return Some(Err(Unclear::Spaces));
     }
-    let cell = |line: &Vec<char>, x: usize| {
-        line.get(start + x * stride)
-            .filter(|&&sign| sign != ' ')
-            .map(char::to_string)
-            .unwrap_or_default()
+    let cell = |line: &Vec<char>, x: usize| match line.get(start + x * stride) {
+        None | Some(' ') => String::new(),
+        Some(sign) => sign.to_string(),
     };
     let cells = Vec::from_iter(
         lines

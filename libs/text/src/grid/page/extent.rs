@@ -15,12 +15,11 @@ impl Page<'_> {
             .iter()
             .rposition(|own| own.kind == Kind::Skipped);
         let rows = self.lines.iter().filter(|own| own.is_row()).count();
-        let sound =
-            Vec::from_iter((0..self.lines.len()).filter(|&at| self.lines[at].kind == Kind::Row));
+        let sound = self.places(|own| own.kind == Kind::Row);
         let is_dash = |cell: &String| cell.starts_with(['-', '_']) && is_empty_sign(cell);
         let uses_dashes = sound
             .iter()
-            .flat_map(|&at| self.lines[at].cells.iter().flatten())
+            .flat_map(|&at| self.lines[at].cells())
             .any(is_dash);
         // Any sign can be a tile, so a heading may show itself only by its length and the gap under it.
         let is_set_apart = filled.len() > 2 && filled[1] > first + 1 && filled[2] == filled[1] + 1;
@@ -36,15 +35,12 @@ impl Page<'_> {
                 Some(side) => sound.len() == side && !(sound[0]..sound[side - 1]).contains(&at),
                 None => at == first && is_set_apart,
             };
-            let is_dashes = own
-                .cells
-                .as_ref()
-                .is_some_and(|cells| cells.len() == self.width && cells.iter().all(is_dash));
+            let is_dashes = own.cell_count() == Some(self.width) && own.cells().iter().all(is_dash);
             if own.is_row() && !own.is_filled_row() && is_spare {
                 own.kind = Kind::Gap;
             } else if own.kind == Kind::Fault && is_outside && !own.is_as_long_as(self.width) {
                 own.kind = Kind::Skipped;
-            } else if is_dashes && uses_dashes && at < first && self.format.side().is_none() {
+            } else if is_dashes && uses_dashes && at < first && !self.format.is_square() {
                 // Over tiles, it is an empty row if that is how the board writes them.
                 own.kind = Kind::Row;
             }
@@ -74,27 +70,18 @@ impl Page<'_> {
             self.object(second[0], Unclear::SeveralBoards);
         }
         let has_one_wide_gap = |&at: &usize| {
-            let text = self.lines[at].line.text.trim();
+            let text = self.lines[at].text.trim();
             pattern!(" {3,}").find_iter(text).count() == 1 && signs(text).len() >= 6
         };
-        let is_double = |&at: &usize| {
-            self.lines[at]
-                .cells
-                .as_ref()
-                .is_some_and(|cells| cells.len() >= 2 * self.width)
-        };
+        let is_double = |&at: &usize| self.lines[at].cell_count() >= Some(2 * self.width);
         let may_be_spaced =
-            self.format.side().is_none() && matches!(self.grammar, Grammar::Signs | Grammar::Words);
+            !self.format.is_square() && matches!(self.grammar, Grammar::Signs | Grammar::Words);
         if rows
             .iter()
             .all(|at| is_double(at) || may_be_spaced && has_one_wide_gap(at))
         {
-            let is_whole = |&at: &usize| {
-                self.lines[at]
-                    .cells
-                    .as_ref()
-                    .is_some_and(|cells| cells.len() == self.width * self.width)
-            };
+            let is_whole =
+                |&at: &usize| self.lines[at].cell_count() == Some(self.width * self.width);
             match rows.iter().all(is_whole) {
                 true => self.object(rows[1], Unclear::SeveralBoards),
                 false => self.doubt = Some(Unclear::SideBySide),

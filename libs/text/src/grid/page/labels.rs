@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Kind, Page, PageLine};
-use crate::grid::grammar::{Grammar, is_empty_sign, signs};
+use crate::grid::grammar::{DELIMITERS, Grammar, is_empty_sign, signs};
 use crate::grid::index::SUSPICIOUS;
 use crate::grid::{Unclear, prose};
 
@@ -18,7 +18,7 @@ impl Page<'_> {
                 .filter(|own| own.kind == Kind::Skipped);
             let own = &self.lines[at];
             let Some(is_sure) =
-                title.and_then(|title| prose::holds_figures_of(&own.line.text, &title.line.text))
+                title.and_then(|title| prose::holds_figures_of(own.text, title.text))
             else {
                 continue;
             };
@@ -29,8 +29,8 @@ impl Page<'_> {
                 .is_some_and(PageLine::is_filled_row);
             if own.kind == Kind::Row && has_room && (is_over_rows || rows.len() == 1) {
                 // An empty row is harmless either way.
-                if self.format.side().is_none()
-                    || own.line.text.contains(|digit| ('1'..='9').contains(&digit))
+                if !self.format.is_square()
+                    || own.text.contains(|digit| ('1'..='9').contains(&digit))
                 {
                     self.object(at, Unclear::Title);
                 }
@@ -64,13 +64,8 @@ impl Page<'_> {
 
     /// Whether the `heads` are like `15 15`, `10,10,5` or `15x15`, and give the size of the rest.
     fn gives_size(&self, heads: &[usize], first_row: usize) -> bool {
-        let text = String::from_iter(
-            heads
-                .iter()
-                .map(|&at| format!("{} ", self.lines[at].line.text)),
-        );
-        if self.format.side().is_some() || !pattern!(r"^\s*(\d\d?[\s,;x×]+){1,3}$").is_match(&text)
-        {
+        let text = String::from_iter(heads.iter().map(|&at| format!("{} ", self.lines[at].text)));
+        if self.format.is_square() || !pattern!(r"^\s*(\d\d?[\s,;x×]+){1,3}$").is_match(&text) {
             return false;
         }
         let figures = Vec::from_iter(
@@ -89,7 +84,7 @@ impl Page<'_> {
 
     /// Whether the line numbers the columns, or letters them.
     fn is_ruler(&mut self, at: usize) -> bool {
-        let tokens = pattern!(r"[^\s,;|\[\](){}]+").find_iter(&self.lines[at].line.text);
+        let tokens = pattern!(r"[^\s,;|\[\](){}]+").find_iter(self.lines[at].text);
         let mut labels = Vec::from_iter(tokens.map(|token| token.as_str().to_lowercase()));
         if let [packed] = &labels[..] {
             labels = signs(packed);
@@ -117,7 +112,7 @@ impl Page<'_> {
             return false;
         }
         // No such row of Drop7 discs is at rest: its last would burst.
-        if self.format.side().is_some() || self.lines[at].kind == Kind::Fault {
+        if self.format.is_square() || self.lines[at].kind == Kind::Fault {
             return true;
         }
         let foreign = self.foreign(at);
@@ -133,39 +128,29 @@ impl Page<'_> {
     /// Where any sign can be a tile, a title as long as a row shows itself by a space, by digits
     /// beside letters, or by letters that a board of few colours has nowhere else.
     fn is_like_a_title(&self, at: usize) -> bool {
-        let text = self.lines[at].line.text.trim();
-        let others = || {
-            self.lines
-                .iter()
-                .enumerate()
-                .filter(|&(other, own)| other != at && own.kind == Kind::Row)
-                .map(|(_, own)| own)
-        };
-        let tiles = Vec::from_iter(
-            others()
-                .flat_map(|own| own.cells.iter().flatten())
-                .filter(|cell| !is_empty_sign(cell)),
-        );
+        let foreign = self.foreign(at);
+        if self.format.is_square() || self.lines[at].kind != Kind::Row || foreign == 0 {
+            return false;
+        }
+        let text = self.lines[at].text.trim();
+        let mut others = self.places(|own| own.kind == Kind::Row);
+        others.retain(|&other| other != at);
+        let cells = others.iter().flat_map(|&other| self.lines[other].cells());
+        let tiles = Vec::from_iter(cells.filter(|cell| !is_empty_sign(cell)));
         let has_few_colours = tiles.len() > 3 * BTreeSet::from_iter(&tiles).len();
         let is_only_one_spaced = text.contains(' ')
             && self.grammar == Grammar::Signs
-            && !others().any(|own| own.line.text.trim().contains(' '));
-        let foreign = self.foreign(at);
-        let is_strange = match text.contains(char::is_alphabetic) {
-            true => {
-                is_only_one_spaced
-                    || foreign >= 3 && has_few_colours && !text.contains([' ', ',', ';', '|', '\t'])
-            }
-            false => {
-                tiles
+            && !others
+                .iter()
+                .any(|&other| self.lines[other].text.trim().contains(' '));
+        let has_new_signs = foreign >= 3 && has_few_colours;
+        if text.contains(char::is_alphabetic) {
+            is_only_one_spaced || has_new_signs && !text.contains(' ') && !text.contains(DELIMITERS)
+        } else {
+            has_new_signs
+                || tiles
                     .iter()
                     .all(|tile| tile.starts_with(char::is_alphabetic))
-                    || foreign >= 3 && has_few_colours
-            }
-        };
-        self.format.side().is_none()
-            && self.lines[at].kind == Kind::Row
-            && foreign > 0
-            && is_strange
+        }
     }
 }

@@ -22,13 +22,23 @@ enum Kind {
 }
 
 struct PageLine<'a> {
-    line: &'a TextLine,
+    number: usize,
+    text: &'a str,
     kind: Kind,
     /// `None` if it is not written in the page's grammar.
     cells: Option<Vec<String>>,
 }
 
 impl PageLine<'_> {
+    /// A line in another grammar has no cells.
+    fn cells(&self) -> &[String] {
+        self.cells.as_deref().unwrap_or_default()
+    }
+
+    fn cell_count(&self) -> Option<usize> {
+        self.cells.as_ref().map(Vec::len)
+    }
+
     fn is_row(&self) -> bool {
         matches!(self.kind, Kind::Row | Kind::Fault)
     }
@@ -43,10 +53,7 @@ impl PageLine<'_> {
     }
 
     fn is_as_long_as(&self, width: usize) -> bool {
-        let cells = self
-            .cells
-            .as_ref()
-            .map_or_else(|| signs(&self.line.text).len(), Vec::len);
+        let cells = self.cell_count().unwrap_or_else(|| signs(self.text).len());
         cells.abs_diff(width) <= 1
     }
 }
@@ -62,9 +69,10 @@ struct Page<'a> {
 }
 
 /// Reads `lines` in one grammar. `None` if none is written in it.
-pub(super) fn read(lines: &[TextLine], grammar: Grammar, format: Format) -> Option<Reading> {
-    let split = |line| PageLine {
-        line,
+pub(super) fn read<'a>(lines: &'a [TextLine], grammar: Grammar, format: Format) -> Option<Reading> {
+    let split = |line: &'a TextLine| PageLine {
+        number: line.number,
+        text: &line.text,
         kind: Kind::Gap,
         cells: grammar.cells(&line.text, format),
     };
@@ -102,7 +110,7 @@ impl Page<'_> {
 
     /// How many of a line's different cells are no signs.
     fn foreign(&self, at: usize) -> usize {
-        let cells = BTreeSet::from_iter(self.lines[at].cells.iter().flatten());
+        let cells = BTreeSet::from_iter(self.lines[at].cells());
         cells
             .into_iter()
             .filter(|cell| !self.is_sign(cell, at))
@@ -113,18 +121,17 @@ impl Page<'_> {
         let may_be_new = |cell: &str| {
             cell.chars().count() == 1 || cell.parse::<i8>().is_ok() || is_word_for_a_cell(cell)
         };
-        let is_cell = |cell: &String| {
-            self.is_sign(cell, at) || self.format.side().is_none() && may_be_new(cell)
-        };
+        let is_cell =
+            |cell: &String| self.is_sign(cell, at) || !self.format.is_square() && may_be_new(cell);
         // Several rows may be typed without a break, as in the 49-digit form.
-        let is_several = self.format.side().is_some() && cells.len().is_multiple_of(self.width);
+        let is_several = self.format.is_square() && cells.len().is_multiple_of(self.width);
         let fits = cells.len() == self.width || is_several || self.grammar == Grammar::Places;
         fits && cells.iter().all(is_cell)
     }
 
     fn kind_of(&mut self, at: usize) -> Kind {
-        let text = &self.lines[at].line.text;
-        let cells = self.lines[at].cells.as_deref().unwrap_or_default();
+        let text = self.lines[at].text;
+        let cells = self.lines[at].cells();
         let is_blank = text
             .chars()
             .all(|sign| sign == ' ' || DELIMITERS.contains(&sign));
@@ -151,7 +158,7 @@ impl Page<'_> {
 
     /// The whole row in a line that has words to its right.
     fn before_caption(&self, at: usize) -> Option<Vec<String>> {
-        let text = &self.lines[at].line.text;
+        let text = self.lines[at].text;
         let word = prose::first_word(text, &|cell| self.is_sign(cell, at))?;
         let row = pattern!(r"^(.*?\S)[ ,;\t]+(<-+|#|//|\()? *$").captures(&text[..word])?;
         let mut cells = self.grammar.cells(&row[1], self.format)?;
@@ -162,25 +169,27 @@ impl Page<'_> {
             .then_some(cells)
     }
 
-    fn filled_rows(&self) -> Vec<usize> {
+    /// The places of the lines that pass `test`.
+    fn places(&self, test: impl Fn(&PageLine) -> bool) -> Vec<usize> {
         (0..self.lines.len())
-            .filter(|&at| self.lines[at].is_filled_row())
+            .filter(|&at| test(&self.lines[at]))
             .collect()
     }
 
+    fn filled_rows(&self) -> Vec<usize> {
+        self.places(|own| own.is_filled_row())
+    }
+
     fn object(&mut self, at: usize, cause: fn(usize) -> Unclear) {
-        self.doubt.get_or_insert(cause(self.lines[at].line.number));
+        self.doubt.get_or_insert(cause(self.lines[at].number));
     }
 
     fn into_reading(mut self) -> Option<Reading> {
-        let places = Vec::from_iter((0..self.lines.len()).filter(|&at| self.lines[at].is_row()));
-        let mut faults = places
-            .iter()
-            .filter(|&&at| self.lines[at].kind == Kind::Fault)
-            .count();
+        let places = self.places(|own| own.is_row());
+        let mut faults = self.places(|own| own.kind == Kind::Fault).len();
         let mut rows = Vec::new();
         for &at in &places {
-            let text = &self.lines[at].line.text;
+            let text = self.lines[at].text;
             let is_a_row_in = |grammar: Grammar| {
                 grammar
                     .cells(text, self.format)
@@ -200,7 +209,7 @@ impl Page<'_> {
             }
         }
         if self.grammar == Grammar::Places {
-            let texts = Vec::from_iter(places.iter().map(|&at| &*self.lines[at].line.text));
+            let texts = Vec::from_iter(places.iter().map(|&at| self.lines[at].text));
             match places::cells(&texts, self.format)? {
                 Ok(cells) => rows = cells,
                 Err(cause) => {
@@ -210,7 +219,7 @@ impl Page<'_> {
             }
         }
         let skipped = self.lines.iter().filter(|own| own.kind == Kind::Skipped);
-        let mut skipped = Vec::from_iter(skipped.map(|own| own.line.number));
+        let mut skipped = Vec::from_iter(skipped.map(|own| own.number));
         skipped.dedup();
         Some(Reading {
             block: Block { rows, skipped },

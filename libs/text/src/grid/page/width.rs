@@ -4,24 +4,20 @@ use std::collections::BTreeMap;
 
 use super::Page;
 use crate::grid::clean::is_rule;
-use crate::grid::grammar::{Grammar, is_empty_sign};
+use crate::grid::grammar::Grammar;
 
 impl Page<'_> {
     /// Finds the width and the alphabet from the lines that are most like rows.
     pub(super) fn measure(&mut self) -> Option<()> {
         let mut votes = BTreeMap::<usize, (usize, usize, usize)>::new();
-        for (at, own) in self
-            .lines
-            .iter()
-            .enumerate()
-            .filter(|(_, own)| !is_rule(&own.line.text))
-        {
-            let Some(cells) = own.cells.as_ref().filter(|cells| !cells.is_empty()) else {
+        for (at, own) in self.lines.iter().enumerate() {
+            let count = own.cell_count().unwrap_or(0);
+            if count == 0 || is_rule(own.text) {
                 continue;
-            };
+            }
             let is_sentence = self.grammar != Grammar::Words
-                && pattern!(r":|[A-Za-z]{3} \w|\w [A-Za-z]{3}").is_match(&own.line.text);
-            let (plain, all, lowest) = votes.entry(cells.len()).or_default();
+                && pattern!(r":|[A-Za-z]{3} \w|\w [A-Za-z]{3}").is_match(own.text);
+            let (plain, all, lowest) = votes.entry(count).or_default();
             *plain += usize::from(!is_sentence);
             *all += 1;
             *lowest = at;
@@ -35,28 +31,20 @@ impl Page<'_> {
             self.grammar == Grammar::Places && pattern!("[A-Z][a-z]{3}").is_match(text)
                 || text.contains(':')
         };
-        for (at, own) in self
-            .lines
-            .iter()
-            .enumerate()
-            .filter(|(_, own)| !is_title(&own.line.text))
-        {
-            let cells = own
-                .cells
-                .iter()
-                .filter(|cells| cells.len() == self.width || self.grammar == Grammar::Places);
-            for cell in cells.flatten() {
-                self.alphabet
-                    .entry(cell.to_lowercase())
-                    .or_default()
-                    .insert(at);
+        for (at, own) in self.lines.iter().enumerate() {
+            let fits = own.cell_count() == Some(self.width) || self.grammar == Grammar::Places;
+            if fits && !is_title(own.text) {
+                for cell in own.cells() {
+                    self.alphabet
+                        .entry(cell.to_lowercase())
+                        .or_default()
+                        .insert(at);
+                }
             }
         }
-        if self.grammar == Grammar::Places && self.format.side().is_none() {
+        if self.grammar == Grammar::Places && !self.format.is_square() {
             let rows = (0..self.lines.len()).filter(|&at| self.foreign(at) < 3);
-            self.width = rows
-                .filter_map(|at| Some(self.lines[at].cells.as_ref()?.len()))
-                .max()?;
+            self.width = rows.filter_map(|at| self.lines[at].cell_count()).max()?;
         }
         Some(())
     }
@@ -79,7 +67,7 @@ impl Page<'_> {
             None if delimiter == '|' => first.min(1),
             _ => 0,
         };
-        if self.format.side().is_none() {
+        if !self.format.is_square() {
             let has_closer = end < fields && (delimiter == '|' || end + 1 == fields && is_full());
             self.width = (fields - margin - usize::from(has_closer)).max(1);
         }
@@ -88,10 +76,7 @@ impl Page<'_> {
                 cells.drain(..margin.min(cells.len()));
             }
             // In a row that spells out its empty cells, a last comma adds no cell.
-            let spells = |cell: &String| {
-                !cell.is_empty()
-                    && (is_empty_sign(cell) || cell == "0" && self.format.side().is_some())
-            };
+            let spells = |cell: &String| !cell.is_empty() && self.format.means_empty(cell);
             let blanks = cells.iter().filter(|cell| cell.is_empty()).count();
             if delimiter == ',' && blanks == 1 && cells.iter().any(spells) {
                 cells.pop_if(|cell| cell.is_empty());
