@@ -98,8 +98,9 @@ async function ponder(key, signal) {
     const { why = null, next = null } = reply.done
       ? reply
       : (before?.best_column === reply.advice.best_column && known.get(key)) || {};
-    remember(key, { ...reply, why, next, done: true });
-    show({ ...reply, why, next, done: true });
+    const latest = { ...reply, why, next, done: true };
+    remember(key, latest);
+    show(latest);
   }).finally(() => clearInterval(news));
   pondered = key;
   byId("thinking").textContent = "";

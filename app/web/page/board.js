@@ -10,8 +10,7 @@ export const nameOf = (digit) => NAMES[Number(digit)] ?? "a number";
 
 /** @param {string} digit */
 export function disc(digit) {
-  const shape = make("span", /[1-7?]/.test(digit) ? digit : "");
-  shape.className = "disc";
+  const shape = make("span", { className: "disc", textContent: /[1-7?]/.test(digit) ? digit : "" });
   shape.dataset.digit = digit;
   return shape;
 }
@@ -30,14 +29,11 @@ export function draw(grid) {
 /**
  * A small picture of a board.
  * @param {string} grid
- * @param {number} [rows] How many of its lowest rows to show.
  */
-export function smallBoard(grid, rows = 7) {
-  const picture = Object.assign(make("span"), { className: "small-board", role: "img" });
-  const shown = [...grid.slice(49 - 7 * rows)];
-  for (const digit of shown) picture.appendChild(make("span")).append(disc(digit));
+export function smallBoard(grid) {
+  const picture = make("span", { className: "small-board", role: "img", ariaLabel: [...grid].map(nameOf).join(", ") });
+  for (const digit of grid) picture.appendChild(make("span")).append(disc(digit));
   picture.dataset.grid = grid;
-  picture.ariaLabel = shown.map(nameOf).join(", ");
   return picture;
 }
 

@@ -25,14 +25,14 @@ function card(machine, allTasks) {
     item.append(make("span", `⚠︎ ${machine.trouble.replace("_", " ")}: ${machine.remedy}`));
   } else {
     const share = machine.tasks / Math.max(allTasks, 1);
-    const bar = Object.assign(make("progress"), { value: share, ariaLabel: "Share of the work" });
+    const bar = make("progress", { value: share, ariaLabel: "Share of the work" });
     item.append(bar, make("span", `${grouped(100 * share)}% of the work, ${grouped(machine.tasks)} tasks`));
   }
   return item;
 }
 
 /** @returns {Promise<{local: Machine, workers: Machine[], log: {time: number, text: string}[]}>} */
-const status = async () => await call("cluster");
+const status = () => call("cluster");
 
 /** The machines that take tasks, in a few words. */
 export async function machinesAtWork() {

@@ -30,9 +30,10 @@ export function showAdvice(advice, { done = true, played, why } = {}) {
     const column = advice?.columns[at];
     const isBest = column !== undefined && column === best;
     const risk = column?.game_over ?? 0;
+    const isRisky = risk >= 0.01;
     button.classList.toggle("best", isBest);
     button.classList.toggle("played", played === at + 1);
-    button.classList.toggle("risky", risk >= 0.01);
+    button.classList.toggle("risky", isRisky);
     button.replaceChildren(make("span", `${at + 1} ${isBest ? "★" : "↓"}`));
     button.ariaLabel = `Column ${at + 1}`;
     if (!column) return;
@@ -42,9 +43,9 @@ export function showAdvice(advice, { done = true, played, why } = {}) {
       ? short(column.value)
       : behind((best?.value ?? 0) - column.value);
     const error = isBest || !column.std_error ? "" : `±${short(Math.round(column.std_error))}`;
-    const danger = risk < LEAST_RISK ? "" : `${risk >= 0.01 ? "⚠︎" : ""}${percent(risk)}`;
+    const danger = risk < LEAST_RISK ? "" : `${isRisky ? "⚠︎" : ""}${percent(risk)}`;
     // There is room for one, and a real risk matters more.
-    button.append(make("b", value), make("small", risk >= 0.01 ? danger : error || danger));
+    button.append(make("b", value), make("small", isRisky ? danger : error || danger));
     button.ariaLabel += `${isBest ? ", best" : ""}: ${value}${error && ` ${error}`}`;
     if (danger) button.ariaLabel += `, risk of losing ${percent(risk)}`;
   });

@@ -6,14 +6,17 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 /** @param {string} id */
 export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
+/** @param {string} id */
+export const numberIn = (id) => Number(field(id).value);
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string} [text]
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} [details] Its text, or its properties.
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export function make(tag, text = "") {
-  return Object.assign(document.createElement(tag), { textContent: text });
+export function make(tag, details = "") {
+  return Object.assign(document.createElement(tag), typeof details === "string" ? { textContent: details } : details);
 }
 
 /** @param {number} points */

@@ -1,7 +1,7 @@
 // Entering a board. It is a draft until it is finished, so nothing is wrong on the way.
 
 import { cells, draw, mark } from "./board.js";
-import { byId, field, make } from "./dom.js";
+import { byId, field, make, numberIn } from "./dom.js";
 import { apply, game, isFollowing, on, onRefresh, refresh, wholeLine } from "./game.js";
 
 const OPENING = "8888888".padStart(49, "0");
@@ -34,8 +34,7 @@ function above(grid, at) {
  * @param {Partial<typeof editor>} [options]
  */
 export function edit(grid, options = {}) {
-  const isOpening = grid === OPENING;
-  const first = options.doubts?.[0] ?? game.view?.prompt.cell ?? (isOpening ? 35 : 42);
+  const first = options.doubts?.[0] ?? game.view?.prompt.cell ?? (grid === OPENING ? 35 : 42);
   Object.assign(editor, { cursor: first, climbs: true, doubts: [], onEntry: null }, options);
   game.draft = grid;
   refresh();
@@ -44,7 +43,8 @@ export function edit(grid, options = {}) {
 
 /** @param {number} at */
 export function moveCursor(at) {
-  Object.assign(editor, { cursor: (at + 49) % 49, climbs: editor.climbs && at >= 35 && game.draft !== null });
+  editor.cursor = (at + 49) % 49;
+  editor.climbs &&= at >= 35 && game.draft !== null;
   showCursor();
 }
 
@@ -74,11 +74,11 @@ export async function finish(dropsLeft) {
 }
 
 const chips = [1, 2, 3, 4, 5].map((count) => {
-  const chip = Object.assign(make("button", String(count)), { ariaLabel: `Finish, with the rise in ${count}` });
+  const chip = make("button", { textContent: String(count), ariaLabel: `Finish, with the rise in ${count}` });
   on(chip, () => finish(count));
   return byId("rise-choices").appendChild(chip);
 });
-on("done", () => finish(Number(field("setup-drops").value)));
+on("done", () => finish(numberIn("setup-drops")));
 
 let hasChosenWay = false;
 on("way-board", () => {

@@ -4,6 +4,8 @@ import { download, engine, networkOf } from "./downloads.js";
 
 /** @typedef {{file?: ArrayBuffer, mode?: string | null, onNews?: (news: any) => void}} CallOptions */
 
+const stopped = () => new DOMException("The engine was stopped.", "AbortError");
+
 export class EngineThread {
   /** @type {Worker | null} */
   #worker = null;
@@ -44,7 +46,7 @@ export class EngineThread {
     this.#worker = null;
     this.#networks.clear();
     this.job = null;
-    this.#failCall(new DOMException("The engine was stopped.", "AbortError"));
+    this.#failCall(stopped());
   }
 
   async #started() {
@@ -64,7 +66,7 @@ export class EngineThread {
    */
   #send(worker, route, request, { file, onNews }) {
     return new Promise((resolve, reject) => {
-      if (worker !== this.#worker) return reject(new DOMException("The engine was stopped.", "AbortError"));
+      if (worker !== this.#worker) return reject(stopped());
       this.#failCall = reject;
       worker.onerror = () => {
         reject(new Error("The engine could not start. Check the connection, and reload the page."));

@@ -2,7 +2,7 @@
 
 import { step } from "./api.js";
 import { byId, field, make } from "./dom.js";
-import { enqueue, game, on, wholeLine } from "./game.js";
+import { enqueue, on, wholeGame } from "./game.js";
 import { save, tabOf, turnTo } from "./saved-games.js";
 
 const VERSION = 4;
@@ -24,9 +24,9 @@ async function store(file) {
 }
 
 on("export", () => {
-  const text = JSON.stringify({ version: VERSION, ...game.session, inputs: wholeLine() });
+  const text = JSON.stringify({ version: VERSION, ...wholeGame() });
   const href = URL.createObjectURL(new Blob([text, "\n"], { type: "application/json" }));
-  Object.assign(make("a"), { href, download: "drop7-game.json" }).click();
+  make("a", { href, download: "drop7-game.json" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 });
 byId("import").addEventListener("click", () => field("game-file").click());

@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { animate, drawHand } from "./board.js";
 import { byId, report } from "./dom.js";
 import { save, tabOf, turnTo } from "./saved-games.js";
-import { columnOf, startsWith } from "./records.js";
+import { columnOf, lineOf, startsWith } from "./records.js";
 
 export const game = {
   /** @type {api.Session} */
@@ -36,7 +36,11 @@ export const tab = () => document.body.dataset.tab ?? "";
 export const isFollowing = () => game.session.seed === null;
 /** Whether the game on screen is also on a phone, so that pictures of it can be read. */
 export const isOnPhone = () => tab() === "advise" || (tab() === "play" && Boolean(game.session.real_deal));
-export const wholeLine = () => [...game.session.inputs, ...game.future];
+export const wholeLine = () => lineOf(game);
+/** @param {api.Input[]} inputs To replace those of the game on screen. */
+export const withInputs = (inputs) => ({ ...game.session, inputs });
+/** The game on screen, with all that was entered after its position. */
+export const wholeGame = () => withInputs(wholeLine());
 /**
  * A game with no inputs, under the rules of the one on screen but for `changes`.
  * @param {Partial<api.Session>} [changes]
@@ -139,8 +143,7 @@ export async function apply(change, history) {
 export const start = (session) => apply({ session }, { record: null });
 
 /**
- * Shows the game as it was after some of a line's inputs.
+ * Shows the game as it was after some of its inputs.
  * @param {number} count
  */
-export const goTo = (count, line = wholeLine()) =>
-  apply({ session: { ...game.session, inputs: line.slice(0, count) } });
+export const goTo = (count) => apply({ session: withInputs(wholeLine().slice(0, count)) });

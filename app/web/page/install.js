@@ -1,6 +1,7 @@
 // Makes the page able to go on by itself: offline as a static site, or if its server goes away.
 
 import { isStatic } from "./api.js";
+import { make } from "./dom.js";
 import { enqueue, game, onRefresh } from "./game.js";
 import { prepare } from "./local.js";
 import { usePicture } from "./picture.js";
@@ -30,9 +31,7 @@ export async function useSharedPicture() {
 }
 
 if (isStatic) {
-  document.head.append(
-    Object.assign(document.createElement("link"), { rel: "manifest", href: "manifest.webmanifest" }),
-  );
+  document.head.append(make("link", { rel: "manifest", href: "manifest.webmanifest" }));
   // Only HTTPS and loopback have service workers. Elsewhere the page works, but not offline.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }

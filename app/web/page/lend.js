@@ -1,6 +1,6 @@
 // Lends this device's cores to the worker that served the page.
 
-import { byId, field, grouped, report } from "./dom.js";
+import { byId, field, grouped, numberIn, report } from "./dom.js";
 import { download } from "./downloads.js";
 import { EngineThread } from "./engine-thread.js";
 import { CORES, DEFAULT_THREADS, Pool } from "./pool.js";
@@ -99,7 +99,7 @@ function obey({ data }) {
       return showWork();
     case "refused":
       stop();
-      return report(new Error(order.why));
+      return report(order.why);
   }
 }
 
@@ -114,7 +114,7 @@ function hangUp() {
 function connect() {
   hangUp();
   if (!isOn || !about) return;
-  const threads = Number(field("cores").value);
+  const threads = numberIn("cores");
   if (threads !== pool.size) {
     pool.stop();
     pool = new Pool(threads);
@@ -158,22 +158,18 @@ function stop() {
   say("Stopped.");
 }
 
-/** A socket that died while the page was paused may never say so. */
-function checkAwake() {
-  const silence = performance.now() - lastHeard;
-  if (socket && silence > SILENCE) connect();
-}
-
 let lastTick = Date.now();
 function tick() {
   const seconds = Math.round((Date.now() - lastTick) / 1000);
   lastTick = Date.now();
+  const isSilent = performance.now() - lastHeard > SILENCE;
   // A hidden tab's timers are slow, but the tab is not paused while it still hears the worker.
-  if (isOn && seconds * 1000 > SILENCE && (!document.hidden || performance.now() - lastHeard > SILENCE)) {
+  if (isOn && seconds * 1000 > SILENCE && (!document.hidden || isSilent)) {
     byId("paused").textContent =
       `The browser paused this page for ${seconds} s, and it has rejoined. It pauses when the screen locks.`;
   }
-  checkAwake();
+  // A socket that died while the page was paused may never say so.
+  if (socket && isSilent) connect();
 }
 
 const system = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"].find((name) =>

@@ -1,6 +1,6 @@
 // A position as a link, and the address bar that shows it.
 
-import { columnOf } from "./records.js";
+import { dropsOf } from "./records.js";
 
 /** @typedef {import("./api.js").Session} Session */
 
@@ -16,7 +16,7 @@ export function linkOf(session, view) {
   if (opening !== "grays") rules.set("opening", opening);
   if (mode !== "hardcore" && chance !== USUAL_GRAY_CHANCE) rules.set("gray_chance", String(chance));
   if (session.corrections?.length) rules.set("corrections", JSON.stringify(session.corrections));
-  const columns = session.inputs.map((input) => columnOf(input) ?? "").join("");
+  const columns = dropsOf(session.inputs);
   const place = seed === null
     ? `#advise/${mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`
     : `#play/${mode}/${session.real_deal ? "real" : seed}/${columns}`;

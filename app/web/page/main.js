@@ -13,7 +13,7 @@ import "./watch.js";
 import { cells } from "./board.js";
 import { showCluster } from "./cluster.js";
 import { buttons } from "./columns.js";
-import { byId, field } from "./dom.js";
+import { byId, field, numberIn } from "./dom.js";
 import { afresh, apply, enqueue, game, isFollowing, isOnPhone, on, refresh, start, stopThinking, tab } from "./game.js";
 import { useSharedPicture } from "./install.js";
 import { teacher } from "./picture.js";
@@ -119,25 +119,26 @@ async function amend(input) {
   });
 }
 
+const editBoard = () => edit(game.view?.grid ?? "", { onEntry: teacher() });
+
+/** @param {string} id */
+const wholeNumberIn = (id) => Math.abs(Math.trunc(numberIn(id)));
+
 buttons.forEach((button, at) => on(button, () => play(at + 1)));
 keys.forEach((key) => on(key, () => choose(key.value)));
 nextKeys.forEach((key) => on(key, () => followAdvice(key.value)));
 cells.forEach((cell, at) =>
   on(cell, () => {
     const need = game.draft === null && game.view?.prompt.need;
-    if (need === "correction") edit(game.view?.grid ?? "", { onEntry: teacher() });
+    if (need === "correction") editBoard();
     moveCursor(at);
     if (need === "column") return play((at % 7) + 1);
   })
 );
-on(
-  "edit",
-  () => (game.draft !== null
-    ? finish()
-    : game.view?.endings
-    ? editEnding()
-    : edit(game.view?.grid ?? "", { onEntry: teacher() })),
-);
+on("edit", () => {
+  if (game.draft !== null) return finish();
+  return game.view?.endings ? editEnding() : editBoard();
+});
 for (const name of /** @type {const} */ (["hint", "autoplay"])) {
   on(name, () => {
     game[name] = !game[name];
@@ -147,21 +148,15 @@ for (const name of /** @type {const} */ (["hint", "autoplay"])) {
 on("new", () => newGame(game.session.mode));
 on("unlearn", () => start({ ...game.session, corrections: [], inputs: [] }));
 on("read", () => paste(field("text").value));
-on("seed", () => {
-  const seed = Math.abs(Math.trunc(Number(field("seed").value)));
-  return start(afresh({ seed }));
-});
+on("seed", () => start(afresh({ seed: wholeNumberIn("seed") })));
 for (const id of ["mode", "setup-mode"]) on(id, () => changeMode(field(id).value));
 on("level", () => {
-  const level = Number(field("level").value);
+  const level = numberIn("level");
   const most = game.session.mode === "hardcore" ? 5 : Math.max(5, 31 - level);
   return amend({ clock: { level, drops_left: Math.min(game.view?.drops_left ?? most, most) } });
 });
-on(
-  "drops-left",
-  () => amend({ clock: { level: game.view?.level ?? 1, drops_left: Number(field("drops-left").value) } }),
-);
-on("points", () => amend({ score: Math.abs(Math.trunc(Number(field("points").value))) }));
+on("drops-left", () => amend({ clock: { level: game.view?.level ?? 1, drops_left: numberIn("drops-left") } }));
+on("points", () => amend({ score: wholeNumberIn("points") }));
 byId("link").addEventListener("focus", () => field("link").select());
 
 /** @param {Event} event */

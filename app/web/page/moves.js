@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, field, make, report } from "./dom.js";
-import { apply, enqueue, game, goTo, on, onRefresh, wholeLine } from "./game.js";
+import { apply, enqueue, game, goTo, on, onRefresh, wholeGame, wholeLine, withInputs } from "./game.js";
 import { showGrades } from "./review.js";
 import { columnOf } from "./records.js";
 
@@ -28,10 +28,8 @@ function pastNumbers(at, step) {
 
 function undo() {
   const { length } = game.session.inputs;
-  const before = pastNumbers(length - 1, -1);
   game.autoplay = false;
-  if (game.candidates) return goTo(length);
-  return goTo(Math.max(0, before));
+  return goTo(game.candidates ? length : Math.max(0, pastNumbers(length - 1, -1)));
 }
 
 function correct() {
@@ -40,7 +38,7 @@ function correct() {
   const first = line.slice(0, "disc" in (line[entry - 1] ?? {}) ? entry - 1 : entry);
   game.shelved ??= line;
   correcting = { after: game.view?.moves ?? 0, rest: line.slice(pastNumbers(entry + 1, 1)), first };
-  return apply({ session: { ...game.session, inputs: first } }, { shelved: game.shelved });
+  return apply({ session: withInputs(first) }, { shelved: game.shelved });
 }
 
 async function replayRest() {
@@ -53,7 +51,7 @@ async function replayRest() {
 }
 
 async function list() {
-  const session = { ...game.session, inputs: wholeLine() };
+  const session = wholeGame();
   const line = JSON.stringify(session);
   if (line !== listed) {
     listed = line;
@@ -62,7 +60,7 @@ async function list() {
     if (line !== listed) return;
     byId("moves").replaceChildren(...moves.map(({ disc, played, uncertain, entry }, at) => {
       const text = `${at + 1}. ${disc} in ${played}${uncertain ? "~" : ""}`;
-      const button = Object.assign(make("button", text), { tabIndex: -1 });
+      const button = make("button", { textContent: text, tabIndex: -1 });
       const item = make("li");
       const since = session.inputs.slice(moves[at - 1]?.entry ?? entry, entry);
       if (since.some((input) => "board" in input)) {
@@ -88,7 +86,7 @@ on("forward", () => goTo(entries().find((at) => at > game.session.inputs.length)
 on("correct", correct);
 on("latest", () => {
   correcting = null;
-  return apply({ session: { ...game.session, inputs: game.shelved ?? wholeLine() } }, {});
+  return apply({ session: withInputs(game.shelved ?? wholeLine()) }, {});
 });
 
 onRefresh((view) => {

@@ -40,7 +40,7 @@ async function readable(file) {
   if (/^image\/(png|jpeg|webp)$/.test(file.type)) return dataUrl(file);
   const bitmap = await createImageBitmap(file).catch(() => null);
   if (!bitmap) return dataUrl(file);
-  const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
+  const canvas = make("canvas", { width: bitmap.width, height: bitmap.height });
   canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
   return canvas.toDataURL("image/jpeg", 0.95);
 }
@@ -51,8 +51,7 @@ async function readable(file) {
  */
 export function frameOf(video) {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
-  const size = { width: video.videoWidth * scale || 1, height: video.videoHeight * scale || 1 };
-  const canvas = Object.assign(make("canvas"), size);
+  const canvas = make("canvas", { width: video.videoWidth * scale || 1, height: video.videoHeight * scale || 1 });
   canvas.getContext("2d", { willReadFrequently: true })?.drawImage(video, 0, 0, canvas.width, canvas.height);
   return canvas.toDataURL("image/jpeg", 0.92);
 }
@@ -85,13 +84,14 @@ async function teach(cell, digit) {
 export async function usePicture(file) {
   const reading = await read(file, true);
   const { grid, doubts, disc, level, drops_left } = reading;
+  const enterSeen = () => apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
   if (game.session.real_deal) {
     if (!reading.at_rest || !disc) throw new Error("That picture shows no board at rest with a disc in hand.");
-    return void await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
+    return void await enterSeen();
   }
   await apply({ pictured_mode: reading.mode });
   if (reading.at_rest && disc) {
-    await apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
+    await enterSeen();
     if (game.draft !== null) await apply({});
   } else if (!doubts.length) {
     const clock = drops_left ? [{ clock: { level: level ?? 1, drops_left } }] : [];

@@ -29,20 +29,19 @@ export function plot(moves, count, here) {
   const y = (/** @type {number} */ share) => HEIGHT - 4 - share * (HEIGHT - 2 * MARGIN);
   const line = (/** @type {string} */ name, /** @type {number[]} */ shares) =>
     shape("polyline", { class: name, points: shares.map((share, at) => `${x(at)},${y(share)}`).join(" ") });
-  const marks = moves.flatMap((move, at) => {
+  const marks = [];
+  if (here >= 0) marks.push(shape("line", { class: "here", x1: x(here), x2: x(here), y1: 0, y2: HEIGHT }));
+  for (const [at, move] of moves.entries()) {
     const top = y(values[at] / highest);
     const isSwing = Math.abs(move.luck ?? 0) > BIG_SWING * highest;
-    return [
-      ...(isError(move) ? [shape("text", { class: `mark ${move.grade}`, x: x(at), y: top - 6 }, "▼")] : []),
-      ...(isSwing ? [shape("text", { class: "mark luck", x: x(at), y: Math.min(top + 7, y(0)) }, "◆")] : []),
-    ];
-  });
+    if (isError(move)) marks.push(shape("text", { class: `mark ${move.grade}`, x: x(at), y: top - 6 }, "▼"));
+    if (isSwing) marks.push(shape("text", { class: "mark luck", x: x(at), y: Math.min(top + 7, y(0)) }, "◆"));
+  }
   byId("plot").dataset.moves = String(moves.length);
   byId("plot").replaceChildren(
     line("risk", moves.map((move) => bestOf(move).game_over ?? 0)),
     line("value", values.map((value) => value / highest)),
     shape("text", { x: WIDTH - 4, y: 10, "text-anchor": "end" }, moves.length ? `peak ${short(highest)}` : ""),
-    ...(here < 0 ? [] : [shape("line", { class: "here", x1: x(here), x2: x(here), y1: 0, y2: HEIGHT })]),
     ...marks,
   );
 }

@@ -17,7 +17,7 @@ export function columnOf(input) {
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** @param {Game} game */
-const lineOf = ({ session, future = [] }) => [...session.inputs, ...future];
+export const lineOf = ({ session, future = [] }) => [...session.inputs, ...future];
 
 /** @param {Session["inputs"]} line */
 export const dropsOf = (line) => line.map((input) => columnOf(input) ?? "").join("");

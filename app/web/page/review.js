@@ -3,7 +3,7 @@
 import { call, stream } from "./api.js";
 import { showAdvice } from "./columns.js";
 import { byId, grouped, make, percent, report } from "./dom.js";
-import { apply, enqueue, game, on, refresh, tab, wholeLine } from "./game.js";
+import { apply, enqueue, game, on, refresh, tab, wholeGame, wholeLine } from "./game.js";
 import { isError, moveAt, plot } from "./plot.js";
 import { keepRating, openGame, ratingOf } from "./saved-games.js";
 import { startsWith } from "./records.js";
@@ -34,10 +34,13 @@ export const isReviewing = () => review !== null;
 const mistakes = () => review?.moves.filter(isError) ?? [];
 const here = () => game.session.inputs.length;
 
+/** @param {number} luck */
+const luckInWords = (luck) => `${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}`;
+
 /** The place in the review of the move on screen, or -1. */
 function placeOnScreen() {
-  const isOnLine = review && startsWith(review.session.inputs, game.session.inputs);
-  return review && isOnLine ? review.moves.findIndex((move) => move.entry === here()) : -1;
+  if (!review || !startsWith(review.session.inputs, game.session.inputs)) return -1;
+  return review.moves.findIndex((move) => move.entry === here());
 }
 
 export function isRetrying() {
@@ -56,7 +59,7 @@ function close() {
 async function open() {
   close();
   const { signal } = reviewing = new AbortController();
-  const session = { ...game.session, inputs: wholeLine() };
+  const session = wholeGame();
   const record = openGame(tab());
   /** @type {Move[]} */
   const moves = [];
@@ -114,7 +117,7 @@ function summarise() {
   const luck = moves.reduce((sum, move) => sum + (move.luck ?? 0), 0);
   const tally = Object.keys(IN_WORDS).map((grade) => `${grade} ${moves.filter((own) => own.grade === grade).length}`);
   byId("review-total").textContent = `${moves.length} of ${count} moves: ${tally.join(", ")}. ` +
-    `Luck: the discs ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}.`;
+    `Luck: the discs ${luckInWords(luck)}.`;
   byId("worst").replaceChildren(
     ...mistakes().sort((a, b) => b.loss - a.loss).slice(0, WORST).map((move) => {
       const button = make("button", `Move ${moves.indexOf(move) + 1}: −${grouped(move.loss)}`);
@@ -165,7 +168,10 @@ export function showReviewed() {
   const at = placeOnScreen();
   byId("table").classList.toggle("reviewing", at >= 0);
   byId("retry").ariaPressed = String(hidesAnswers);
-  if (!review) return offerReview(), false;
+  if (!review) {
+    offerReview();
+    return false;
+  }
   plot(review.moves, review.count, at);
   if (at < 0) return false;
   const move = review.moves[at];
@@ -174,7 +180,7 @@ export function showReviewed() {
     return true;
   }
   const luck = move.luck ?? 0;
-  const fortune = Math.abs(luck) < 0.5 ? "" : ` Luck ${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}.`;
+  const fortune = Math.abs(luck) < 0.5 ? "" : ` Luck ${luckInWords(luck)}.`;
   showAdvice(move.advice, { why: move.why, ...(move.grade && { played: move.played }) });
   const verdict = move.grade
     ? `you played ${move.played}, ${judge(move, move.played)}`

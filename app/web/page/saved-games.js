@@ -89,12 +89,13 @@ export function turnTo(tab, record) {
 /** @param {Game & {view: import("./api.js").View}} game */
 export function save({ view, ...game }) {
   const link = linkOf(game.session, view);
-  const last = openGame(tabOf(game.session));
+  const tab = tabOf(game.session);
+  const last = openGame(tab);
   showLink(link);
   const record = nextRecord({ ...game, link, score: view.score }, last, last && lasting.read(RECORD + last.id));
   if (!record) return;
   lasting.write(RECORD + record.id, record);
-  ownTab.write(OPEN + tabOf(game.session), { ...record, isOurs: true });
+  ownTab.write(OPEN + tab, { ...record, isOurs: true });
 }
 
 /**

@@ -5,19 +5,16 @@ import { buttons, showAdvice } from "./columns.js";
 import { byId, field, grouped, make } from "./dom.js";
 import { game, onRefresh } from "./game.js";
 
-/**
- * @param {string} id
- * @param {string} digits
- */
-const keypad = (id, digits) =>
-  [...digits].map((digit) => {
-    const key = Object.assign(make("button"), { value: digit, ariaLabel: nameOf(digit) });
+/** @param {string} id */
+const keypad = (id) =>
+  [..."1234567890"].map((digit) => {
+    const key = make("button", { value: digit, ariaLabel: nameOf(digit) });
     key.append(disc(digit));
     return byId(id).appendChild(key);
   });
 
-export const keys = keypad("keypad", "1234567890");
-export const nextKeys = keypad("next-keys", "1234567890");
+export const keys = keypad("keypad");
+export const nextKeys = keypad("next-keys");
 
 /**
  * Shows the keys for whatever a cell can hold, or else those for a disc in hand.
