@@ -185,11 +185,6 @@ impl Session {
         self.mode
     }
 
-    /// The chance that a dealt disc is gray, outside Hardcore.
-    pub fn gray_chance(&self) -> f64 {
-        self.gray_chance
-    }
-
     /// Whether this is `start`, with any number of later inputs.
     pub fn continues(&self, start: &Self) -> bool {
         let deal = |session: &Self| {
