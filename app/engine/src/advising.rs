@@ -65,14 +65,13 @@ impl Advising {
     /// to think longer.
     pub(crate) fn begin(&mut self, request: SolveRequest) -> Result<Value, Failure> {
         let position = request.session.position()?;
-        let usual = Settings::from(request.flags);
-        let Some(settings) = (if request.longer {
-            longer_think(&usual)
-        } else {
-            Some(usual)
-        }) else {
-            return Ok(Value::Null);
-        };
+        let mut settings = Settings::from(request.flags);
+        if request.longer {
+            let Some(longer) = longer_think(&settings) else {
+                return Ok(Value::Null);
+            };
+            settings = longer;
+        }
         let started = stopwatch();
         let elapsed = &|| stopwatch() - started;
         let search = Search::new(
@@ -114,9 +113,8 @@ impl Advising {
         let mut has_news = false;
         for result in &request.results {
             let v1::Result { id, kind } = wire::from_text(result)?;
-            if let Some((task, output)) = given_out
-                .remove(&id)
-                .zip(kind.and_then(|kind| job.decode_output(kind)))
+            if let Some(task) = given_out.remove(&id)
+                && let Some(output) = kind.and_then(|kind| job.decode_output(kind))
             {
                 has_news |= search.record(task, &output);
             }

@@ -235,8 +235,20 @@ impl Session {
         if self.inputs.len() >= MAX_INPUTS {
             return Err(InputError::TooLong);
         }
-        let steps = self.view()?.take(input)?;
-        self.inputs.push(input);
+        self.enter_all(&[input])
+    }
+
+    /// Takes all of `inputs`, or none.
+    fn enter_all(&mut self, inputs: &[Input]) -> Result<Vec<Step>, InputError> {
+        let mut steps = Vec::new();
+        let mut view = self.view()?;
+        for &input in inputs {
+            steps.extend(view.take(input)?);
+        }
+        if self.inputs.len() + inputs.len() > MAX_INPUTS {
+            return Err(InputError::TooLong);
+        }
+        self.inputs.extend(inputs);
         Ok(steps)
     }
 

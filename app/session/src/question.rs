@@ -63,8 +63,11 @@ impl Session {
 
     /// Fails unless it follows a plan and asks for a column.
     pub fn check_planned(&self) -> Result<(), InputError> {
-        let is_planned = self.method() == Method::Plan && self.view()?.position().is_some();
-        is_planned.then_some(()).ok_or(InputError::NoPlan)
+        if self.real_deal && self.view()?.position().is_some() {
+            Ok(())
+        } else {
+            Err(InputError::NoPlan)
+        }
     }
 
     /// The next drop of the best plan that `guide` has, or [makes](Guide::plan_after).

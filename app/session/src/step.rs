@@ -118,7 +118,6 @@ impl StepRequest {
             session.lose(&likeliest_first(self.vanished), 0.0)?;
         }
         let rest = session.enter_again(&self.replay)?;
-
         Ok(json!({
             "sitting": session,
             "view": show(&session)?,

@@ -63,19 +63,6 @@ fn numbers_for(position: &Position, column: Column, grid: &Grid) -> Option<(f64,
 }
 
 impl Session {
-    fn enter_all(&mut self, inputs: &[Input]) -> Result<Vec<Step>, InputError> {
-        let mut steps = Vec::new();
-        let mut view = self.view()?;
-        for &input in inputs {
-            steps.extend(view.take(input)?);
-        }
-        if self.inputs.len() + inputs.len() > crate::MAX_INPUTS {
-            return Err(InputError::TooLong);
-        }
-        self.inputs.extend(inputs);
-        Ok(steps)
-    }
-
     /// Ends the drop whose grays are opening with `grid`, by entering numbers that lead to it.
     pub fn settle(&mut self, grid: &Grid) -> Result<Vec<Step>, InputError> {
         let view = self.view()?;

@@ -252,10 +252,10 @@ pub(crate) fn read(picture: &Pyramid, lattice: &Lattice) -> Option<Pips> {
             .map(|times| band.strips(times * LEAST_CONTRAST))
             .concat();
         for &strip in &strips {
+            let [left, top, right, bottom] = strip;
             // Pips start at the board's left edge, or are centred on it.
-            let is_placed =
-                strip[0] < FINE * 3 / 4 || (strip[0] + strip[2]).abs_diff(WIDTH) < FINE / 4;
-            if is_placed && HEIGHTS.contains(&(strip[3] - strip[1])) {
+            let is_placed = left < FINE * 3 / 4 || (left + right).abs_diff(WIDTH) < FINE / 4;
+            if is_placed && HEIGHTS.contains(&(bottom - top)) {
                 for (fit, pips) in COUNTS.filter_map(|count| band.read(strip, count)) {
                     let is_cut_short = band.is_cut_short(strip, pips.all as usize, &strips);
                     found.push((fit, pips, is_cut_short));

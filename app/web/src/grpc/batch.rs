@@ -44,16 +44,13 @@ fn decode(
 
 fn encode((tag, answer): (Tag, Option<Answer>)) -> Result<BatchResponse, Status> {
     let advice = answer.as_ref().map(|answer| &answer.advice);
-    let (result, column) = match tag? {
+    let (result, loss) = match tag? {
         Ok(column) => (
             advice.map(|own| batch_response::Result::Advice(encode_advice(own, true))),
-            column,
+            advice.and_then(|own| own.loss(column?)),
         ),
         Err(error) => (Some(batch_response::Result::Error(error.to_string())), None),
     };
-    let loss = advice
-        .zip(column)
-        .and_then(|(advice, column)| advice.loss(column));
     Ok(BatchResponse { result, loss })
 }
 

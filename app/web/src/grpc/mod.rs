@@ -66,16 +66,14 @@ impl Adviser for Service {
     ) -> Result<Response<Self::SolveStream>, Status> {
         let (position, settings) = decode_request(request.get_ref(), &self.searches.settings)?;
         let place = self.wait_for(&self.searches.places).await?;
-        Ok(Response::new(self.searches.start_in(
-            place,
-            move |search| {
-                let reply = |advice: &_, done| Ok(encode_advice(advice, done));
-                let time = &mut TimeManager::for_one_move();
-                if let Err(error) = search.advise(&position, &settings, time, reply) {
-                    search.send(Err(Status::unavailable(error.to_string())));
-                }
-            },
-        )))
+        let replies = self.searches.start_in(place, move |search| {
+            let reply = |advice: &_, done| Ok(encode_advice(advice, done));
+            let time = &mut TimeManager::for_one_move();
+            if let Err(error) = search.advise(&position, &settings, time, reply) {
+                search.send(Err(Status::unavailable(error.to_string())));
+            }
+        });
+        Ok(Response::new(replies))
     }
 
     async fn solve_batch(

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::page::{LISTING, WasmFiles, small_files};
 
-const NAMES: [&str; 3] = ["engine.bin", "hardcore.bin", "normal.bin"];
+pub(super) const NAMES: [&str; 3] = ["engine.bin", "hardcore.bin", "normal.bin"];
 
 pub(super) struct Downloads {
     network: Option<Network>,
@@ -26,10 +26,6 @@ impl Downloads {
             network,
             packed: OnceLock::new(),
         }
-    }
-
-    pub(super) fn names() -> impl Iterator<Item = &'static str> {
-        std::iter::once(LISTING).chain(NAMES)
     }
 
     pub(super) fn file(&self, name: &str) -> Option<Vec<u8>> {

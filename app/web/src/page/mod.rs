@@ -77,7 +77,8 @@ pub fn routes(front: &'static str, network: Option<Network>) -> Router {
 pub fn site() -> impl Iterator<Item = (Cow<'static, str>, Vec<u8>)> {
     let downloads = Downloads::new(None);
     small_files()
-        .chain(Downloads::names().map(Cow::from))
+        .chain([LISTING.into()])
+        .chain(downloads::NAMES.map(Cow::from))
         .map(move |name| {
             let bytes = match small_file(&name) {
                 Some(page) if name == ADVISER => String::from_utf8_lossy(&page.data)

@@ -2,8 +2,8 @@
 
 use super::TextLine;
 
-const QUOTES: [char; 7] = ['"', '\'', '`', '‘', '’', '“', '”'];
-const UPRIGHTS: [char; 6] = ['│', '┃', '║', '┆', '┊', '¦'];
+const QUOTES: &str = "\"'`‘’“”";
+const UPRIGHTS: &str = "│┃║┆┊¦";
 
 pub(super) fn lines(text: &str) -> Vec<TextLine> {
     // A Markdown fence, or a spreadsheet's note of its separator.
@@ -33,8 +33,8 @@ fn tidied(line: &str) -> String {
             '\u{feff}' | '\u{200b}' | '\u{fe0f}' => {}
             // The full-width forms of East Asian keyboards.
             '！'..='～' => text.push(char::from((u32::from(sign) - 0xfee0) as u8)),
-            _ if QUOTES.contains(&sign) => {}
-            _ if UPRIGHTS.contains(&sign) => text.push('|'),
+            _ if QUOTES.contains(sign) => {}
+            _ if UPRIGHTS.contains(sign) => text.push('|'),
             '\u{2500}'..='\u{257f}' => text.push('='),
             _ if sign.is_whitespace() && sign != '\t' => text.push(' '),
             _ => text.push(sign),

@@ -15,7 +15,7 @@ impl Page<'_> {
             .iter()
             .rposition(|own| own.kind == Kind::Skipped);
         let rows = self.lines.iter().filter(|own| own.is_row()).count();
-        let sound = self.places(|own| own.kind == Kind::Row);
+        let sound = self.places_where(|own| own.kind == Kind::Row);
         let is_dash = |cell: &String| cell.starts_with(['-', '_']) && is_empty_sign(cell);
         let uses_dashes = sound
             .iter()

@@ -133,7 +133,7 @@ impl Page<'_> {
             return false;
         }
         let text = self.lines[at].text.trim();
-        let mut others = self.places(|own| own.kind == Kind::Row);
+        let mut others = self.places_where(|own| own.kind == Kind::Row);
         others.retain(|&other| other != at);
         let cells = others.iter().flat_map(|&other| self.lines[other].cells());
         let tiles = Vec::from_iter(cells.filter(|cell| !is_empty_sign(cell)));

@@ -170,14 +170,14 @@ impl Page<'_> {
     }
 
     /// The places of the lines that pass `test`.
-    fn places(&self, test: impl Fn(&PageLine) -> bool) -> Vec<usize> {
+    fn places_where(&self, test: impl Fn(&PageLine) -> bool) -> Vec<usize> {
         (0..self.lines.len())
             .filter(|&at| test(&self.lines[at]))
             .collect()
     }
 
     fn filled_rows(&self) -> Vec<usize> {
-        self.places(|own| own.is_filled_row())
+        self.places_where(|own| own.is_filled_row())
     }
 
     fn object(&mut self, at: usize, cause: fn(usize) -> Unclear) {
@@ -185,8 +185,8 @@ impl Page<'_> {
     }
 
     fn into_reading(mut self) -> Option<Reading> {
-        let places = self.places(|own| own.is_row());
-        let mut faults = self.places(|own| own.kind == Kind::Fault).len();
+        let places = self.places_where(|own| own.is_row());
+        let mut faults = self.places_where(|own| own.kind == Kind::Fault).len();
         let mut rows = Vec::new();
         for &at in &places {
             let text = self.lines[at].text;
