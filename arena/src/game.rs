@@ -58,12 +58,10 @@ pub fn play_game(
         let started = stopwatch();
         let column = player.choose(&position).map_err(GameError::Player)?;
         cpu_seconds += (stopwatch() - started).as_secs_f64();
-        if game.moves().is_multiple_of(FORECAST_EVERY) {
-            forecasts.extend(
-                player
-                    .forecast()
-                    .map(|advice| (advice, game.score(), rises)),
-            );
+        if game.moves().is_multiple_of(FORECAST_EVERY)
+            && let Some(advice) = player.forecast()
+        {
+            forecasts.push((advice, game.score(), rises));
         }
         let turn = game.drop_disc(column)?;
         columns += &column.to_string();

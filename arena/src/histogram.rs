@@ -13,7 +13,7 @@ const MOST_BARS: u64 = 16;
 pub struct Histogram {
     band: u64,
     counts: Vec<usize>,
-    /// A second player's, in the same bands.
+    /// A second player's counts, in the same bands.
     versus: Option<Vec<usize>>,
 }
 
@@ -33,9 +33,9 @@ impl Histogram {
             .unwrap_or(u64::MAX);
         let count = |results: &Results| {
             let mut counts = vec![0; (highest / band) as usize + 1];
-            results
-                .games()
-                .for_each(|(score, _)| counts[(score / band) as usize] += 1);
+            for (score, _) in results.games() {
+                counts[(score / band) as usize] += 1;
+            }
             counts
         };
         Self {
@@ -46,7 +46,7 @@ impl Histogram {
     }
 
     /// Each band's lower edge in thousands, its count, and that as a part of the largest.
-    fn bars<'a>(&'a self, counts: &'a [usize]) -> impl Iterator<Item = (u64, usize, f64)> + 'a {
+    fn bars(&self, counts: &[usize]) -> impl Iterator<Item = (u64, usize, f64)> {
         let most = self
             .counts
             .iter()

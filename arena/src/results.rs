@@ -99,7 +99,7 @@ pub enum BadResults {
 pub struct Results {
     pub(crate) setup: Setup,
     pub(crate) records: BTreeMap<u64, Record>,
-    /// A second player's, on the same deals. Format 1 has none.
+    /// A second player's games, on the same deals. Format 1 has none.
     pub(crate) versus: Option<Box<Results>>,
 }
 
@@ -144,9 +144,8 @@ impl Results {
 
     /// The numbers of the games in `shard` that are still to play.
     pub fn unplayed(&self, shard: Shard) -> Vec<u64> {
-        let games = (0..self.setup.planned.min(MAX_GAMES)).filter(|game| shard.holds(*game));
-        games
-            .filter(|game| !self.records.contains_key(game))
+        (0..self.setup.planned.min(MAX_GAMES))
+            .filter(|game| shard.holds(*game) && !self.records.contains_key(game))
             .collect()
     }
 
@@ -218,9 +217,9 @@ impl Results {
             });
             // Another shard may have withdrawn games since they were read.
             self.records.retain(|&game, _| shard.holds(game));
-            self.versus
-                .iter_mut()
-                .for_each(|versus| versus.records.retain(|&game, _| shard.holds(game)));
+            if let Some(versus) = &mut self.versus {
+                versus.records.retain(|&game, _| shard.holds(game));
+            }
             self.absorb(saved, path)?;
         }
         self.withdraw(&Vec::from_iter(
@@ -266,8 +265,9 @@ impl Results {
                 return Err(BadResults::Repeated(path.clone(), game));
             }
         }
-        save.map(|path| all.clone().synchronise(path, Shard::WHOLE, &[]))
-            .transpose()?;
+        if let Some(path) = save {
+            all.clone().synchronise(path, Shard::WHOLE, &[])?;
+        }
         Ok(all)
     }
 }

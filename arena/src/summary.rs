@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use crate::Results;
 use crate::calibration::{Calibration, by_chance, by_rank};
-use crate::game::Record;
 
 /// A mean and its standard error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -87,27 +86,26 @@ pub struct Summary {
 impl Summary {
     /// `None` if there are no games.
     pub fn of(results: &Results) -> Option<Self> {
-        let records: Vec<&Record> = results.records.values().collect();
-        let scores: Vec<f64> = records.iter().map(|record| record.score as f64).collect();
-        let lucks: Option<Vec<f64>> = records.iter().map(|record| record.luck).collect();
+        let records = || results.records.values();
+        let scores: Vec<f64> = records().map(|record| record.score as f64).collect();
+        let lucks: Option<Vec<f64>> = records().map(|record| record.luck).collect();
         let mut sorted = scores.clone();
         sorted.sort_by(f64::total_cmp);
-        let moves: f64 = records.iter().map(|record| f64::from(record.moves)).sum();
-        let forecasts = records.iter().flat_map(|record| &record.forecasts);
-        let survival = records
-            .iter()
+        let moves: f64 = records().map(|record| f64::from(record.moves)).sum();
+        let forecasts = records().flat_map(|record| &record.forecasts);
+        let survival = records()
             .flat_map(|record| &record.survival)
             .map(|figures| figures.map(f64::from));
         Some(Self {
             player: results.setup.player.clone(),
-            games: records.len(),
+            games: scores.len(),
             score: Estimate::of(&scores),
             median: f64::midpoint(
                 *sorted.get(sorted.len() / 2)?,
                 sorted[(sorted.len() - 1) / 2],
             ),
-            mean_moves: moves / records.len() as f64,
-            cpu_ms_per_move: 1e3 * records.iter().map(|record| record.cpu_seconds).sum::<f64>()
+            mean_moves: moves / scores.len() as f64,
+            cpu_ms_per_move: 1e3 * records().map(|record| record.cpu_seconds).sum::<f64>()
                 / moves.max(1.0),
             luck_adjusted: lucks.and_then(|lucks| Estimate::less_luck(&scores, &lucks)),
             calibration: by_rank(forecasts.map(|pair| pair.map(f64::from))),
@@ -170,6 +168,7 @@ impl Comparison {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Record;
     use crate::results::Setup;
 
     fn results(games: &[(u64, f64)]) -> Results {

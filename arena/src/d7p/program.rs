@@ -55,11 +55,10 @@ pub fn read_reply(output: &mut impl BufRead) -> Option<Reply> {
             return Some(Reply::Ready);
         }
         let said = line.trim().strip_prefix("bestmove")?.trim();
-        let index = said
+        let column = said
             .split_whitespace()
             .next()
-            .and_then(|word| word.parse::<usize>().ok());
-        let column = index.and_then(|index| Column::ALL.get(index).copied());
+            .and_then(|word| Column::ALL.get(word.parse::<usize>().ok()?).copied());
         Some(Reply::Move(column.ok_or(printable(said, 40))))
     })
 }
@@ -205,7 +204,7 @@ impl Player for Program {
             board.grid().digits()
         );
         let fault = match self.ask(&question)? {
-            Ok(column) if board.open_columns().any(|open| open == column) => return Ok(column),
+            Ok(column) if board.is_open(column) => return Ok(column),
             Ok(column) => Fault::Full(column.index(), question),
             Err(reply) => Fault::Reply(reply, question),
         };
