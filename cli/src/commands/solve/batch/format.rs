@@ -5,7 +5,7 @@ use drop7_text::printable;
 use serde_json::{Map, Value};
 
 /// What a line may say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Field {
     Board,
     Disc,
@@ -74,8 +74,8 @@ impl Format {
         }
         let table = b"\t,;| "
             .iter()
-            .find_map(|&separator| Table::with_header(line, separator));
-        table.map(|table| Self::Table(table.into()))
+            .find_map(|&separator| Table::with_header(line, separator))?;
+        Some(Self::Table(table.into()))
     }
 
     /// `None` for a line that holds no position, such as an empty row or a further header.
@@ -165,25 +165,25 @@ impl Table {
         if cells.iter().all(is_ruled) || self.take_header(&cells) {
             return None;
         }
+        Some(self.record(&cells))
+    }
+
+    fn record(&self, cells: &[String]) -> Result<Record, String> {
         let expected = self.fields.len();
         let has_more = cells.iter().skip(expected).any(|cell| !cell.is_empty());
         let lacks_field = self.fields.iter().skip(cells.len()).any(Option::is_some);
         if has_more || lacks_field {
-            return Some(Err(format!(
+            return Err(format!(
                 "it has {} cells, and the header has {expected}",
                 cells.len()
-            )));
+            ));
         }
         let mut record = Record::default();
-        let mut named = self
-            .fields
-            .iter()
-            .zip(&cells)
-            .filter_map(|(field, cell)| Some(((*field)?, cell)));
-        Some(
-            named
-                .try_for_each(|(field, cell)| record.set(field, cell))
-                .map(|()| record),
-        )
+        for (field, cell) in self.fields.iter().zip(cells) {
+            if let Some(field) = field {
+                record.set(*field, cell)?;
+            }
+        }
+        Ok(record)
     }
 }

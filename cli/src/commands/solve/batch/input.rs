@@ -1,6 +1,5 @@
 //! Turns a batch's lines into positions.
 
-use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
@@ -36,81 +35,78 @@ pub(super) struct Line {
     pub(super) query: Result<Query, String>,
 }
 
-pub(super) struct BatchInput {
-    /// The lines that were read to find the format, and then the rest.
-    first_lines: VecDeque<(u64, Option<String>)>,
-    lines: Lines,
-    format: Format,
+/// The lines of a batch. Those up to the first JSON object, or a table's header, are read at once.
+/// The path `-` is standard input.
+pub(super) fn open(
+    path: &Path,
     defaults: Given,
     settings: Settings,
+) -> anyhow::Result<impl Iterator<Item = io::Result<Line>> + use<>> {
+    let unreadable = |error| bad_input(StorageError::Read(path.into(), error));
+    let source: Box<dyn Read + Send> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).map_err(unreadable)?),
+    };
+    let mut lines = Lines::new(source);
+    let mut first_lines = Vec::new();
+    let mut format = None;
+    while format.is_none()
+        && first_lines.len() <= MOST_TITLE_LINES
+        && let Some((number, text)) = lines.next().transpose().map_err(unreadable)?
+    {
+        format = text.as_deref().and_then(Format::begun_by);
+        first_lines.push((number, text));
+    }
+    let mut format = match format {
+        None if first_lines.is_empty() => Format::Json,
+        None => {
+            return Err(bad_input(format!(
+                "{path:?} is no batch: it needs a JSON object on each line, or a table whose header names `board` and `disc`"
+            )));
+        }
+        Some(format) => format,
+    };
+    if matches!(format, Format::Table(_)) {
+        first_lines.clear();
+    }
+    let mut read = move |(number, text): (u64, Option<String>)| {
+        let record = match text {
+            Some(text) => format.read(&text)?,
+            None => Err(format!("it is over {} KiB", MAX_LINE_BYTES >> 10)),
+        };
+        let query = record.and_then(|record| query(&record, defaults, &settings));
+        Some(Line { number, query })
+    };
+    let lines = first_lines.into_iter().map(Ok).chain(lines);
+    Ok(lines.filter_map(move |line| line.map(&mut read).transpose()))
 }
 
-impl BatchInput {
-    /// Reads as far as the first JSON object, or a table's header. The path `-` is standard input.
-    pub(super) fn open(path: &Path, defaults: &Given, settings: &Settings) -> anyhow::Result<Self> {
-        let unreadable = |error| bad_input(StorageError::Read(path.into(), error));
-        let source: Box<dyn Read + Send> = match path.to_str() {
-            Some("-") => Box::new(io::stdin()),
-            _ => Box::new(File::open(path).map_err(unreadable)?),
-        };
-        let mut lines = Lines::new(source);
-        let mut first_lines = VecDeque::new();
-        let mut format = None;
-        while format.is_none()
-            && first_lines.len() <= MOST_TITLE_LINES
-            && let Some((number, text)) = lines.next().transpose().map_err(unreadable)?
-        {
-            format = text.as_deref().and_then(Format::begun_by);
-            first_lines.push_back((number, text));
-        }
-        let format = match format {
-            None if first_lines.is_empty() => Format::Json,
-            None => {
-                return Err(bad_input(format!(
-                    "{path:?} is no batch: it needs a JSON object on each line, or a table whose header names `board` and `disc`"
-                )));
-            }
-            Some(format) => format,
-        };
-        if matches!(format, Format::Table(_)) {
-            first_lines.clear();
-        }
-        Ok(Self {
-            first_lines,
-            lines,
-            format,
-            defaults: *defaults,
-            settings: settings.clone(),
-        })
-    }
+fn query(record: &Record, defaults: Given, settings: &Settings) -> Result<Query, String> {
+    let missing = |field: Field| format!("it has no `{}`", field.name());
+    let board = parse(record, Field::Board)?.ok_or_else(|| missing(Field::Board))?;
+    let own = Given {
+        disc: parse(record, Field::Disc)?,
+        mode: parse(record, Field::Mode)?,
+        gray_chance: parse(record, Field::GrayChance)?,
+        level: parse(record, Field::Level)?,
+        drops_left: parse(record, Field::DropsLeft)?,
+    };
+    let given = own.or(defaults);
+    given.disc.ok_or_else(|| missing(Field::Disc))?;
+    let column = parse::<u32>(record, Field::Column)?
+        .map(Column::try_from)
+        .transpose()
+        .map_err(say)?;
 
-    fn query(&self, record: &Record) -> Result<Query, String> {
-        let missing = |field: Field| format!("it has no `{}`", field.name());
-        let board = parse(record, Field::Board)?.ok_or_else(|| missing(Field::Board))?;
-        let own = Given {
-            disc: parse(record, Field::Disc)?,
-            mode: parse(record, Field::Mode)?,
-            gray_chance: parse(record, Field::GrayChance)?,
-            level: parse(record, Field::Level)?,
-            drops_left: parse(record, Field::DropsLeft)?,
-        };
-        let given = own.or(self.defaults);
-        given.disc.ok_or_else(|| missing(Field::Disc))?;
-        let column = parse::<u32>(record, Field::Column)?
-            .map(Column::try_from)
-            .transpose()
-            .map_err(say)?;
-
-        let position = given.position(board).map_err(say)?;
-        self.settings.check(position.rules().mode()).map_err(say)?;
-        match column {
-            Some(column) if !board.is_open(column) => Err(say(FullColumn(column))),
-            _ => Ok(Query {
-                position,
-                knows_drops: given.drops_left.is_some(),
-                column,
-            }),
-        }
+    let position = given.position(board).map_err(say)?;
+    settings.check(position.rules().mode()).map_err(say)?;
+    match column {
+        Some(column) if !board.is_open(column) => Err(say(FullColumn(column))),
+        _ => Ok(Query {
+            position,
+            knows_drops: given.drops_left.is_some(),
+            column,
+        }),
     }
 }
 
@@ -131,30 +127,4 @@ fn parse<T: FromStr<Err: Display>>(record: &Record, field: Field) -> Result<Opti
         parsed.map_err(|error| format!("`{}` is {:?}: {error}", field.name(), printable(text, 60)))
     };
     record.get(field).map(read).transpose()
-}
-
-impl Iterator for BatchInput {
-    type Item = io::Result<Line>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let (number, text) = match self
-                .first_lines
-                .pop_front()
-                .map(Ok)
-                .or_else(|| self.lines.next())?
-            {
-                Ok(line) => line,
-                Err(error) => return Some(Err(error)),
-            };
-            let record = match text {
-                Some(text) => self.format.read(&text),
-                None => Some(Err(format!("it is over {} KiB", MAX_LINE_BYTES >> 10))),
-            };
-            if let Some(record) = record {
-                let query = record.and_then(|record| self.query(&record));
-                return Some(Ok(Line { number, query }));
-            }
-        }
-    }
 }

@@ -6,7 +6,7 @@ mod lines;
 mod output;
 mod progress;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Context;
@@ -14,7 +14,7 @@ use drop7_coordinator::{Batch, BatchError, Cluster, Stop};
 use drop7_core::search::Settings;
 use drop7_session::Given;
 use drop7_storage::StorageError;
-use input::BatchInput;
+use input::Line;
 use output::{LineWriter, SavedAnswers};
 use progress::BatchProgress;
 use tracing::{info, warn};
@@ -33,7 +33,7 @@ pub(super) struct BatchRun<'a> {
 
 impl BatchRun<'_> {
     pub(super) fn run(&self, cluster: &ClusterFlags) -> anyhow::Result<()> {
-        let open = || BatchInput::open(self.path, &self.defaults, &self.settings);
+        let open = || input::open(self.path, self.defaults, self.settings.clone());
         let mut input = open()?;
         let mut saved = self.save.map(SavedAnswers::open).transpose()?;
         let writer = &LineWriter::new(&self.settings);
@@ -68,7 +68,7 @@ impl BatchRun<'_> {
     /// Fails at once if the input or the output does. The inner result is the batch's own.
     fn answer(
         &self,
-        input: BatchInput,
+        input: impl Iterator<Item = io::Result<Line>> + Send + 'static,
         writer: &LineWriter,
         mut saved: Option<&mut SavedAnswers>,
         cluster: &Cluster,
@@ -103,7 +103,7 @@ impl BatchRun<'_> {
             });
             match &mut saved {
                 Some(saved) => saved.add(&text)?,
-                None => crate::logs::aside(|| std::io::stdout().write_all(&text))
+                None => crate::logs::aside(|| io::stdout().write_all(&text))
                     .context("cannot write the result")?,
             }
             read.map_err(|error| bad_input(StorageError::Read(self.path.into(), error)))?;

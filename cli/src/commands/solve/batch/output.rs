@@ -75,12 +75,8 @@ impl LineWriter {
     }
 
     /// Covers all that the answer depends on, so that no other batch resumes from it.
-    fn checksum_of(
-        &self,
-        Query {
-            position, column, ..
-        }: &Query,
-    ) -> u32 {
+    fn checksum_of(&self, query: &Query) -> u32 {
+        let position = &query.position;
         let mut checksum = self.checksum.clone();
         checksum.update(position.board().grid().digits().as_bytes());
         checksum.update(&position.rules().gray_chance().to_le_bytes());
@@ -91,7 +87,7 @@ impl LineWriter {
             clock.level(),
             clock.drops_left(),
             mode,
-            column.map_or(0, u32::from),
+            query.column.map_or(0, u32::from),
         ] {
             checksum.update(&figure.to_le_bytes());
         }
@@ -135,8 +131,11 @@ pub(super) struct SavedAnswers {
 impl SavedAnswers {
     pub(super) fn open(path: &Path) -> Result<Self, StorageError> {
         let claim = Claim::take(path, false)?;
-        let file = File::options().append(true).create(true).open(path);
-        let file = file.map_err(|error| StorageError::Write(path.into(), error))?;
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(path)
+            .map_err(|error| StorageError::Write(path.into(), error))?;
         Ok(Self { claim, file })
     }
 
@@ -206,11 +205,11 @@ impl SavedAnswers {
             }
             kept_bytes += text.len() as u64;
         }
-        let cut = File::options()
+        File::options()
             .write(true)
             .open(path)
-            .and_then(|file| file.set_len(kept_bytes));
-        cut.map_err(|error| self.unwritable(error))
+            .and_then(|file| file.set_len(kept_bytes))
+            .map_err(|error| self.unwritable(error))
     }
 
     pub(super) fn add(&mut self, lines: &[u8]) -> anyhow::Result<()> {
@@ -232,9 +231,9 @@ fn check_start(path: &Path) -> Result<(), StorageError> {
     const START: &[u8] = br#"{"version":1,"line":"#;
 
     let mut start = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
-    read.map_err(|error| StorageError::Read(path.into(), error))?;
+    File::open(path)
+        .and_then(|file| file.take(START.len() as u64).read_to_end(&mut start))
+        .map_err(|error| StorageError::Read(path.into(), error))?;
     let fits =
         |(byte, own): (&u8, &u8)| byte == own || (byte.is_ascii_digit() && own.is_ascii_digit());
     match start.iter().zip(START).all(fits) {

@@ -58,10 +58,9 @@ impl BatchProgress {
         match answer {
             Some(answer) => {
                 self.answered += 1;
-                answer
-                    .workers
-                    .into_iter()
-                    .for_each(|share| share.add_to(&mut self.shares));
+                for share in answer.workers {
+                    share.add_to(&mut self.shares);
+                }
             }
             None => self.errors += 1,
         }
