@@ -7,7 +7,6 @@ use drop7_session::{Input, Prompt, View};
 use super::endings::Endings;
 
 pub(super) enum Action {
-    Nothing,
     Enter(Input),
     /// The drop under way left this board.
     Settle(Grid),
@@ -42,13 +41,13 @@ impl Controls {
         }
     }
 
-    pub(super) fn press(&mut self, key: KeyCode, view: &View) -> Action {
+    pub(super) fn press(&mut self, key: KeyCode, view: &View) -> Option<Action> {
         let notice = std::mem::take(&mut self.notice);
         match (key, &mut self.endings) {
             (KeyCode::Tab, Some(endings)) => endings.show_more(),
             (KeyCode::Char(digit @ '1'..='7'), Some(endings)) => {
                 endings.press(digit as usize - '0' as usize);
-                return endings.settled().map_or(Action::Nothing, Action::Settle);
+                return endings.settled().map(Action::Settle);
             }
             _ => {}
         }
@@ -59,21 +58,21 @@ impl Controls {
             KeyCode::Down if self.is_editing => self.step(0, -1),
             KeyCode::Enter | KeyCode::Esc if self.is_editing => self.is_editing = false,
             KeyCode::Down | KeyCode::Enter | KeyCode::Char(' ') => {
-                return Action::Enter(Input::Column(self.cursor.column()));
+                return Some(Action::Enter(Input::Column(self.cursor.column())));
             }
             KeyCode::Char('e') if self.is_following => self.is_editing ^= true,
             KeyCode::Char('h') => self.wants_hints ^= true,
-            KeyCode::Char('u') | KeyCode::Backspace => return Action::Undo,
+            KeyCode::Char('u') | KeyCode::Backspace => return Some(Action::Undo),
             KeyCode::Char('n') if notice == CONFIRM_NEW || view.prompt == Prompt::Nothing => {
-                return Action::NewGame;
+                return Some(Action::NewGame);
             }
             KeyCode::Char('n') => self.notice = CONFIRM_NEW.into(),
             KeyCode::Char(sign) => {
-                return self.sign(sign, view).map_or(Action::Nothing, Action::Enter);
+                return self.sign(sign, view).map(Action::Enter);
             }
             _ => {}
         }
-        Action::Nothing
+        None
     }
 
     fn step(&mut self, right: isize, up: isize) {
@@ -83,31 +82,12 @@ impl Controls {
     fn sign(&mut self, sign: char, view: &View) -> Option<Input> {
         let level = view.clock.level();
         let drops_left = view.clock.drops_left();
+        let set_clock = |level, drops_left| Some(Input::Clock { level, drops_left });
         let digit = match sign {
-            '+' | '=' => {
-                return Some(Input::Clock {
-                    level,
-                    drops_left: Some(drops_left + 1),
-                });
-            }
-            '-' => {
-                return Some(Input::Clock {
-                    level,
-                    drops_left: Some(drops_left - 1),
-                });
-            }
-            ']' => {
-                return Some(Input::Clock {
-                    level: level + 1,
-                    drops_left: None,
-                });
-            }
-            '[' => {
-                return Some(Input::Clock {
-                    level: level - 1,
-                    drops_left: None,
-                });
-            }
+            '+' | '=' => return set_clock(level, Some(drops_left + 1)),
+            '-' => return set_clock(level, Some(drops_left - 1)),
+            ']' => return set_clock(level + 1, None),
+            '[' => return set_clock(level - 1, None),
             'x' | 'g' | '#' => 8,
             '*' => 9,
             '.' => 0,

@@ -44,9 +44,10 @@ impl Endings {
     }
 
     pub(super) fn show_more(&mut self) {
-        self.first = Some(self.first + SIDE_BY_SIDE)
-            .filter(|&first| first < self.grids.len())
-            .unwrap_or(0);
+        self.first += SIDE_BY_SIDE;
+        if self.first >= self.grids.len() {
+            self.first = 0;
+        }
     }
 
     /// The chosen board as far as it is known, and the cell to ask about.
@@ -63,14 +64,14 @@ impl Endings {
         let mut text =
             String::from_iter((1..=shown.len()).map(|number| format!("    ({number})   "))) + "\n";
         for row in 0..SIZE {
-            let signs = |grid: &String| {
-                grid[SIZE * row..][..SIZE]
+            for grid in shown {
+                let signs = grid[SIZE * row..][..SIZE]
                     .replace('0', ".")
                     .replace('8', "X")
-                    .replace('9', "*")
-            };
-            text +=
-                &(String::from_iter(shown.iter().map(|grid| format!("  {} ", signs(grid)))) + "\n");
+                    .replace('9', "*");
+                text += &format!("  {signs} ");
+            }
+            text.push('\n');
         }
         let more = if self.grids.len() > SIDE_BY_SIDE {
             " Tab shows more."

@@ -78,7 +78,6 @@ impl Play {
         if session.has_real_deal() {
             self.search.refuse_all_but_time()?;
         }
-        let start_is_real = self.deals_real_sequence();
         let mut hints = Hints::new(
             &self.cluster.start()?,
             self.search.settings(Some(session.mode()))?,
@@ -89,35 +88,38 @@ impl Play {
         } else {
             None
         };
-        SavedGame(session.clone()).save_claimed(&claim)?;
         let mut controls = Controls::new(session.seed().is_none());
         controls.wants_hints |= session.has_real_deal();
-        let mut view = session.view()?;
-        controls.endings = Endings::of(&view);
-        loop {
-            hints.ask(view.position().filter(|_| controls.wants_hints), &session);
-            terminal.draw(screen::draw(&session, &view, &controls, hints.latest()?))?;
-            let action = match terminal.key()? {
-                Key::Quit => break,
-                Key::Nothing => continue,
-                Key::Pressed(key) => controls.press(key, &view),
+        let view = 'game: loop {
+            SavedGame(session.clone()).save_claimed(&claim)?;
+            let mut view = session.view()?;
+            controls.endings = Endings::of(&view);
+            let action = loop {
+                hints.ask(view.position().filter(|_| controls.wants_hints), &session);
+                terminal.draw(screen::draw(&session, &view, &controls, hints.latest()?))?;
+                match terminal.key()? {
+                    Key::Quit => break 'game view,
+                    Key::Nothing => {}
+                    Key::Pressed(key) => {
+                        if let Some(action) = controls.press(key, &view) {
+                            break action;
+                        }
+                    }
+                }
             };
             match action {
-                Action::Nothing => continue,
                 Action::Undo => session.undo(),
                 Action::NewGame => {
                     shelved = library::shelve(&path)?.or(shelved);
                     session.restart(random_seed());
-                    if start_is_real {
+                    if self.deals_real_sequence() {
                         session = Session::real_sequence();
                     }
                 }
                 Action::Settle(grid) => {
-                    controls.notice = session
-                        .settle(&grid)
-                        .err()
-                        .map(|error| error.to_string())
-                        .unwrap_or_default();
+                    if let Err(error) = session.settle(&grid) {
+                        controls.notice = error.to_string();
+                    }
                 }
                 Action::Enter(input) => match session.enter(input) {
                     Err(error) => controls.notice = error.to_string(),
@@ -136,10 +138,7 @@ impl Play {
                     }
                 },
             }
-            SavedGame(session.clone()).save_claimed(&claim)?;
-            view = session.view()?;
-            controls.endings = Endings::of(&view);
-        }
+        };
         drop(terminal);
         if let Some(shelved) = shelved {
             print(format!("The game before is in {shelved:?}."))?;
@@ -190,39 +189,34 @@ impl Play {
 
     /// The saved game, unless the flags ask for another.
     fn resume(&self, path: &Path, start: &Session) -> anyhow::Result<Option<Session>> {
-        let takes_any = self.follow.is_none() && self.seed.is_none();
-        if self.save.is_some() && self.new {
-            SavedGame::load_to_replace(path)?;
+        if self.new {
+            if self.save.is_some() {
+                SavedGame::load_to_replace(path)?;
+            }
+            return Ok(None);
         }
         let unusable =
             |error: &dyn std::error::Error| bad_input(format!("{error}; --new starts afresh"));
-        let saved = if self.new {
-            None
+        let saved = SavedGame::load_if_present(path).map_err(|error| unusable(&error))?;
+        let Some(SavedGame(saved)) = saved else {
+            return Ok(None);
+        };
+        let suits = if self.follow.is_none() && self.seed.is_none() {
+            self.opening
+                .is_none_or(|opening| opening == saved.opening())
+                && saved.suits(&self.rules.given())
         } else {
-            SavedGame::load_if_present(path)
-                .map_err(|error| unusable(&error))?
-                .map(|saved| saved.0)
+            saved.continues(start)
         };
-        let suits = |saved: &Session| match takes_any {
-            true => {
-                self.opening
-                    .is_none_or(|opening| opening == saved.opening())
-                    && saved.suits(&self.rules.given())
-            }
-            false => saved.continues(start),
-        };
-        match saved {
-            // The settings folder has a slot for the latest game, but a named file is the user's own.
-            Some(saved) if !suits(&saved) => match self.save {
-                Some(_) => Err(bad_input(format!(
-                    "{path:?} holds another game; --new starts yours there, and keeps that one in the library"
-                ))),
-                None => Ok(None),
-            },
-            Some(saved) => saved
-                .view()
-                .map(|_| Some(saved))
-                .map_err(|error| unusable(&error)),
+        if suits {
+            saved.view().map_err(|error| unusable(&error))?;
+            return Ok(Some(saved));
+        }
+        // The settings folder has a slot for the latest game, but a named file is the user's own.
+        match self.save {
+            Some(_) => Err(bad_input(format!(
+                "{path:?} holds another game; --new starts yours there, and keeps that one in the library"
+            ))),
             None => Ok(None),
         }
     }
