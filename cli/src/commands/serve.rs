@@ -8,7 +8,7 @@ use drop7_web::{MAX_TIME, PageError, Server};
 use tracing::{info, warn};
 
 use crate::failure::{bad_input, listen_failure};
-use crate::flags::{Address, ClusterFlags, SearchFlags, parse_address};
+use crate::flags::{Address, ClusterFlags, SearchFlags};
 use crate::invitation::invitation;
 use crate::output::print;
 use crate::{config, interrupt};
@@ -21,7 +21,7 @@ const GRPC_PORT: u16 = 7778;
 #[command(after_help = "Example, to use it on a phone:\n  drop7 serve --lan")]
 pub(crate) struct Serve {
     /// The page's address [default: port 7777, on loopback unless --lan]
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    #[arg(long, value_name = "ADDR")]
     listen: Option<Address>,
     /// Open the page to the home network, behind a link with a secret, and print a QR code
     #[arg(long)]
@@ -30,7 +30,7 @@ pub(crate) struct Serve {
     #[arg(long, requires = "lan")]
     new_link: bool,
     /// The gRPC address [default: 127.0.0.1:7778]
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    #[arg(long, value_name = "ADDR")]
     grpc_listen: Option<Address>,
     /// With no join code, serve plain gRPC beyond loopback
     #[arg(long)]

@@ -11,7 +11,7 @@ use drop7_jobs::trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
 use serde::Serialize;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, kernel, parse_time};
+use crate::flags::{ClusterFlags, cores, kernel, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
@@ -94,42 +94,29 @@ struct Report<'a> {
 
 fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
-        let number = text
-            .parse()
+        text.parse()
             .ok()
-            .filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("give a number from {least} to {most}"))
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| format!("give a number from {least} to {most}"))
     }
 }
 
 impl Train {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let Self {
-            mode,
-            moves,
-            round_games,
-            seed,
-            draws,
-            budget,
-            width,
-            hidden,
-            ceiling,
-            ..
-        } = *self;
         let recipe = Recipe {
-            mode,
-            moves,
+            mode: self.mode,
+            moves: self.moves,
             rate: self.rate as f32,
-            round_games,
-            seed,
-            draws,
-            budget,
+            round_games: self.round_games,
+            seed: self.seed,
+            draws: self.draws,
+            budget: self.budget,
         };
         let start = Start {
             from: self.from.as_deref(),
-            width,
-            hidden,
-            ceiling,
+            width: self.width,
+            hidden: self.hidden,
+            ceiling: self.ceiling,
         };
         let mut run = Run::open(recipe, &self.out, start, kernel()?).map_err(bad_input)?;
         let stop = interrupt::stop_flag()?;
@@ -137,7 +124,7 @@ impl Train {
         run.gain = self.gain.unwrap_or(run.gain);
         run.save_every = self.save_every;
         run.threads = match cluster.local_threads() {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            0 => cores(),
             threads => threads,
         };
         let bar = Bar::new();
@@ -148,11 +135,11 @@ impl Train {
         };
         let mut executor = cluster.executor();
         run.train(&mut executor, &stop, self.time, &mut |progress| {
-            let left = moves.saturating_sub(progress.moves) as f64 / rate(progress);
+            let left = self.moves.saturating_sub(progress.moves) as f64 / rate(progress);
             let left = humantime::format_duration(Duration::from_secs(left as u64));
             bar.show(
                 progress.moves,
-                moves,
+                self.moves,
                 &format!("{} moves/s, {left} left", grouped(rate(progress), 0)),
             );
         })?;

@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::str::FromStr;
 
 /// Where to listen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Address {
     Whole(SocketAddr),
     /// The command chooses the interfaces, as it does with no address at all.
@@ -34,14 +35,20 @@ pub(super) fn parse_port(text: &str) -> Option<u16> {
     text.strip_prefix(':').unwrap_or(text).parse().ok()
 }
 
-pub(crate) fn parse_address(text: &str) -> Result<Address, String> {
-    if let Some(port) = parse_port(text) {
-        return Ok(Address::Port(port));
+impl FromStr for Address {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if let Some(port) = parse_port(text) {
+            return Ok(Self::Port(port));
+        }
+        if let Ok(address) = text.replacen("localhost:", "127.0.0.1:", 1).parse() {
+            return Ok(Self::Whole(address));
+        }
+        parse_zoned(text, None)
+            .ok_or("an address is PORT or IP:PORT, such as 127.0.0.1:7707")?
+            .map(Self::Whole)
     }
-    let plain = text.replacen("localhost:", "127.0.0.1:", 1).parse().ok();
-    let address = plain.map(Ok).or_else(|| parse_zoned(text, None));
-    let address = address.ok_or("an address is PORT or IP:PORT, such as 127.0.0.1:7707")?;
-    address.map(Address::Whole)
 }
 
 /// An IPv6 address on a named interface, such as `[fe80::2%eth0]:7707`. `None` if it is not one.

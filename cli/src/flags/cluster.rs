@@ -1,5 +1,7 @@
 //! Which workers to use.
 
+use std::net::SocketAddr;
+
 use anyhow::Context;
 use clap::Args;
 use drop7_coordinator::{Cluster, DiscoveryOptions};
@@ -9,7 +11,7 @@ use super::address::{parse_port, parse_zoned};
 use super::{MachineFlags, kernel};
 use crate::config;
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub(crate) struct DiscoveryFlags {
     /// Use this worker, or every address of this name, and look for no others. :PORT is on this machine. Repeatable
     #[arg(long = "worker", value_name = "HOST:PORT", value_parser = parse_worker)]
@@ -43,15 +45,11 @@ fn parse_worker(text: &str) -> Result<String, String> {
     if let Some(address) = parse_zoned(text, Some(WORKER_PORT)) {
         return address.map(|address| address.to_string());
     }
-    if let Ok(ip) = text
-        .trim_start_matches('[')
-        .trim_end_matches(']')
-        .parse::<std::net::IpAddr>()
-    {
-        return Ok(std::net::SocketAddr::new(ip, WORKER_PORT).to_string());
+    if let Ok(ip) = text.trim_start_matches('[').trim_end_matches(']').parse() {
+        return Ok(SocketAddr::new(ip, WORKER_PORT).to_string());
     }
     match text.rsplit_once(':') {
-        _ if text.parse::<std::net::SocketAddr>().is_ok() => Ok(text.into()),
+        _ if text.parse::<SocketAddr>().is_ok() => Ok(text.into()),
         Some((host, port)) if is_host(host) && port.parse::<u16>().is_ok() => Ok(text.into()),
         None if is_host(text) => Ok(format!("{text}:{WORKER_PORT}")),
         _ => Err(format!(
@@ -60,7 +58,7 @@ fn parse_worker(text: &str) -> Result<String, String> {
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Cluster")]
 pub(crate) struct ClusterFlags {
     #[command(flatten)]

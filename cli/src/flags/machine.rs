@@ -7,7 +7,7 @@ use drop7_jobs::pool::Machine;
 
 use crate::failure::bad_input;
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub(crate) struct ThreadFlags {
     /// Compute threads on this machine [default: one a core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=Machine::MAX_THREADS as i64))]
@@ -16,21 +16,19 @@ pub(crate) struct ThreadFlags {
 
 impl ThreadFlags {
     pub(crate) fn count(&self) -> usize {
-        self.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            |threads| threads as usize,
-        )
+        self.threads.map_or_else(cores, |threads| threads as usize)
     }
 
     /// For commands that have no workers to leave the work to.
     pub(crate) fn at_least_one(&self) -> anyhow::Result<usize> {
-        Some(self.count())
-            .filter(|&threads| threads > 0)
-            .ok_or_else(|| bad_input("--threads must be at least 1 here"))
+        match self.count() {
+            0 => Err(bad_input("--threads must be at least 1 here")),
+            threads => Ok(threads),
+        }
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub(crate) struct MachineFlags {
     #[command(flatten)]
     pub(crate) threads: ThreadFlags,
@@ -54,6 +52,10 @@ impl MachineFlags {
     pub(crate) fn table_bytes(&self) -> usize {
         (self.table as usize).saturating_mul(1_000_000)
     }
+}
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// The kernel that `DROP7_SIMD` names, or else the fastest.

@@ -6,8 +6,8 @@ mod machine;
 mod rules;
 mod search;
 
-pub(crate) use address::{Address, parse_address};
+pub(crate) use address::Address;
 pub(crate) use cluster::{ClusterFlags, DiscoveryFlags};
-pub(crate) use machine::{MachineFlags, ThreadFlags, kernel};
+pub(crate) use machine::{MachineFlags, ThreadFlags, cores, kernel};
 pub(crate) use rules::RulesFlags;
 pub(crate) use search::{SearchFlags, parse_time};

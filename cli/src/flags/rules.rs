@@ -6,7 +6,7 @@ use drop7_session::Given;
 
 use crate::failure::bad_input;
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub(crate) struct RulesFlags {
     /// hardcore (or blitz), normal (or classic), or sequence [default: hardcore, unless a picture shows another]
     #[arg(long)]

@@ -11,7 +11,7 @@ use drop7_storage as storage;
 
 use crate::failure::bad_input;
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct SearchFlags {
     /// game: points to the game's end; points: best play over the depth; average: random play over it
@@ -54,9 +54,9 @@ impl SearchFlags {
                 .map_err(|error| bad_input(format!("{path:?}: {error}")))?;
             settings.network = Some(network);
         }
-        mode.map(|mode| settings.check(mode))
-            .transpose()
-            .map_err(bad_input)?;
+        if let Some(mode) = mode {
+            settings.check(mode).map_err(bad_input)?;
+        }
         Ok(settings)
     }
 

@@ -12,7 +12,7 @@ use drop7_proto::{JoinCode, ListenError};
 use drop7_worker::{BrowserPort, Listen, Options, lower_priority};
 
 use crate::failure::listen_failure;
-use crate::flags::{Address, MachineFlags, kernel, parse_address};
+use crate::flags::{Address, MachineFlags, kernel};
 use crate::invitation::invitation;
 use crate::output::print;
 use crate::{config, interrupt};
@@ -36,13 +36,13 @@ pub(crate) struct Worker {
     #[arg(long, value_name = "FOLDER", hide = true)]
     service_settings: Option<PathBuf>,
     /// Where to listen, as PORT or IP:PORT [default: port 7707, on all interfaces with a code and on loopback without]
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    #[arg(long, value_name = "ADDR")]
     listen: Option<Address>,
     /// With no code, serve plain gRPC to anyone on the network
     #[arg(long)]
     insecure: bool,
     /// Serve /healthz and /metrics over plain HTTP here
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    #[arg(long, value_name = "ADDR")]
     metrics: Option<Address>,
     /// Do not advertise over mDNS
     #[arg(long)]
@@ -57,7 +57,7 @@ pub(crate) struct Worker {
     #[arg(long)]
     name: Option<String>,
     /// Also serve a page here, such as 0.0.0.0:7709, on which phones and tablets lend their cores. With --threads 0, they do all the work
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    #[arg(long, value_name = "ADDR")]
     browsers: Option<Address>,
     /// Give that page a new link, which shuts out those who have the old one
     #[arg(long, requires = "browsers")]
@@ -78,12 +78,12 @@ impl Worker {
 
     /// Says which flag to change, if a port is in use.
     fn explain(&self, error: ListenError) -> anyhow::Error {
-        let ListenError::Bind(address, cause) = &error else {
-            return listen_failure(error);
+        let address = match &error {
+            ListenError::Bind(address, cause) if cause.kind() == std::io::ErrorKind::AddrInUse => {
+                address
+            }
+            _ => return listen_failure(error),
         };
-        if cause.kind() != std::io::ErrorKind::AddrInUse {
-            return listen_failure(error);
-        }
         let flag = match Some(*address) {
             taken if taken == self.browsers_address() => "--browsers",
             taken if taken == self.metrics_address() => "--metrics",
@@ -122,7 +122,9 @@ impl Worker {
     /// The join code. One that came with `--code` is stored.
     fn code(&self) -> anyhow::Result<Option<JoinCode>> {
         let code = config::code(self.code.as_deref())?;
-        if let Some(code) = code.as_ref().filter(|_| self.code.is_some()) {
+        if self.code.is_some()
+            && let Some(code) = &code
+        {
             config::store_code(code)?;
         }
         Ok(code)
