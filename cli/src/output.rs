@@ -65,6 +65,13 @@ pub(crate) fn write_svg(
     })
 }
 
+/// Like [`task_shares`], but leaves out the machines that did no task.
+pub(crate) fn busy_shares(shares: &[Share]) -> Option<String> {
+    task_shares(&Vec::from_iter(
+        shares.iter().filter(|share| share.tasks > 0).cloned(),
+    ))
+}
+
 /// Who did how many tasks, unless this machine did them all.
 pub(crate) fn task_shares(shares: &[Share]) -> Option<String> {
     let listed = Vec::from_iter(shares.iter().map(ToString::to_string));

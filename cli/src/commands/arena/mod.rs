@@ -9,7 +9,7 @@ use std::sync::Arc;
 use clap::{Args, value_parser};
 use drop7_arena::Results;
 use drop7_arena::tournament::{BadResults, Conditions, Histogram, MAX_GAMES, Shard};
-use drop7_core::{Mode, Opening, Script};
+use drop7_core::{Mode, Opening};
 use drop7_jobs::arena::{PlayError, Schedule, TRACE, write_trace};
 use drop7_storage::{self as storage, Claim, FileKind, StorageError};
 use player::PlayerFlags;
@@ -106,14 +106,12 @@ pub(crate) struct Arena {
 impl Arena {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         // Hours of games should not end in a refusal to write.
-        self.svg
-            .as_deref()
-            .map(|path| FileKind::SVG.check(path))
-            .transpose()?;
-        self.trace
-            .as_deref()
-            .map(|path| TRACE.check(path))
-            .transpose()?;
+        if let Some(path) = &self.svg {
+            FileKind::SVG.check(path)?;
+        }
+        if let Some(path) = &self.trace {
+            TRACE.check(path)?;
+        }
         let Some((first, others)) = self.merge.split_first() else {
             return self.play();
         };
@@ -137,20 +135,18 @@ impl Arena {
         if !self.script.is_empty() && conditions.rules.mode() != Mode::Hardcore {
             return Err(bad_input("scripted games are Hardcore; leave out --mode"));
         }
-        let scripts = self
+        let scripts: Vec<_> = self
             .script
             .iter()
-            .map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new));
-        let scripts: Vec<Arc<Script>> = scripts.collect::<Result<_, _>>().map_err(bad_input)?;
-        let games = self.games.unwrap_or(scripts.len() as u64);
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let save = self.save.as_deref();
+            .map(|path| storage::read_json(path, MAX_SCRIPT_BYTES).map(Arc::new))
+            .collect::<Result<_, _>>()
+            .map_err(bad_input)?;
         let schedule = Schedule {
             seed: self.seed,
-            games,
+            games: self.games.unwrap_or(scripts.len() as u64),
             scripts,
-            shard,
-            save,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            save: self.save.as_deref(),
         };
 
         let rival = self
@@ -197,7 +193,7 @@ impl Arena {
         if self.json {
             print_json(&report)
         } else {
-            print(report.text(results, &self.script, self.calibration)?)
+            print(report.text(results, &self.script, self.calibration))
         }?;
         Ok(drawn?)
     }

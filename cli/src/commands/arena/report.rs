@@ -1,6 +1,5 @@
 //! An arena's figures, as text or JSON.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -57,7 +56,7 @@ impl Report {
         results: &Results,
         scripts: &[PathBuf],
         shows_calibration: bool,
-    ) -> anyhow::Result<String> {
+    ) -> String {
         let mut text = String::new();
         if !scripts.is_empty() {
             let rows = scripts
@@ -72,70 +71,65 @@ impl Report {
                 });
             text += &table(&[], &[2], rows);
         }
-        write!(
-            text,
+        text += &format!(
             "{}\n{}",
             figures(&self.first.summary),
             Histogram::of(results)
-        )?;
+        );
         if shows_calibration {
             text += &calibration(&self.first.summary);
         }
         if let (Some(versus), Some(comparison)) = (&self.versus, self.comparison) {
-            write!(text, "\n{}", figures(&versus.summary))?;
-            writeln!(
-                text,
-                "\nFirst minus second: {}; {} wins, {} losses",
+            text += &format!(
+                "\n{}\nFirst minus second: {}; {} wins, {} losses\n",
+                figures(&versus.summary),
                 with_error(comparison.difference),
                 comparison.wins,
                 comparison.losses
-            )?;
+            );
             if let Some(adjusted) = comparison.luck_adjusted {
-                writeln!(text, "Without luck:       {}", with_error(adjusted))?;
+                text += &format!("Without luck:       {}\n", with_error(adjusted));
             }
         }
-        Ok(text)
+        text
     }
 }
 
 fn calibration(summary: &Summary) -> String {
-    let Summary {
-        calibration,
-        risk_calibration,
-        levels_calibration,
-        ..
-    } = summary;
-    let mut text = String::new();
-    if !calibration.is_empty() {
-        text += "\nEach move's forecast against the rest of its game, lowest first:";
-    }
-    text += &bands(
-        calibration,
+    let heading = if summary.calibration.is_empty() {
+        ""
+    } else {
+        "\nEach move's forecast against the rest of its game, lowest first:"
+    };
+    let points = bands(
+        &summary.calibration,
         ["Mean value", "Points that followed"],
         |points| grouped(points, 0),
     );
-    text += &bands(
-        levels_calibration,
+    let levels = bands(
+        &summary.levels_calibration,
         ["Levels left", "Rises that followed"],
         |levels| grouped(levels, 1),
     );
-    text += &bands(risk_calibration, ["Risk", "Lost by the rise"], |chance| {
-        format!("{:.1}%", 100.0 * chance)
-    });
-    text
+    let risks = bands(
+        &summary.risk_calibration,
+        ["Risk", "Lost by the rise"],
+        percent,
+    );
+    format!("{heading}{points}{levels}{risks}")
+}
+
+fn percent(part: f64) -> String {
+    format!("{:.1}%", 100.0 * part)
 }
 
 fn bands(bands: &[Calibration], [forecast, outcome]: [&str; 2], show: fn(f64) -> String) -> String {
     if bands.is_empty() {
         return String::new();
     }
-    let rows = bands.iter().map(|band| {
-        [
-            format!("{:.1}%", 100.0 * band.share),
-            show(band.forecast),
-            show(band.outcome),
-        ]
-    });
+    let rows = bands
+        .iter()
+        .map(|band| [percent(band.share), show(band.forecast), show(band.outcome)]);
     format!(
         "\n{}",
         table(&["Share of moves", forecast, outcome], &[], rows)

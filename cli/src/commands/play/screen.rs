@@ -8,7 +8,7 @@ use drop7_session::{PlannedDrop, Prompt, Session, View};
 use super::controls::Controls;
 use crate::commands::solve::text::{gap, sureness};
 use crate::hint::Hint;
-use crate::output::{grouped, task_shares, wrapped};
+use crate::output::{busy_shares, grouped, wrapped};
 use crate::terminal::tinted;
 
 pub(super) fn draw(
@@ -18,30 +18,29 @@ pub(super) fn draw(
     hint: Option<&Hint>,
 ) -> String {
     let mut view = view.clone();
-    match controls
-        .endings
-        .as_ref()
-        .map(|endings| (endings, endings.asked()))
-    {
-        Some((_, Some((grid, cell)))) => (view.grid, view.prompt) = (grid, Prompt::Number { cell }),
-        Some((endings, None)) => {
+    if let Some(endings) = &controls.endings {
+        let Some((grid, cell)) = endings.asked() else {
             return format!(
                 "{}\n\n{}\n {}\n u: undo   q: quit",
                 heading(session, &view),
                 endings.draw(),
                 controls.notice
             );
-        }
-        None => {}
+        };
+        view.grid = grid;
+        view.prompt = Prompt::Number { cell };
     }
-    let view = &view;
-    let (prompt, keys) = match (controls.is_editing, controls.is_following) {
-        (true, _) if !matches!(view.prompt, Prompt::Correction { .. }) => {
-            ("Type each cell.".into(), EDIT_KEYS)
-        }
-        (true, _) => (view.prompt.to_string(), EDIT_KEYS),
-        (_, true) => (view.prompt.to_string(), FOLLOW_KEYS),
-        _ => (view.prompt.to_string(), PLAY_KEYS),
+    let prompt = if controls.is_editing && !matches!(view.prompt, Prompt::Correction { .. }) {
+        "Type each cell.".into()
+    } else {
+        view.prompt.to_string()
+    };
+    let keys = if controls.is_editing {
+        EDIT_KEYS
+    } else if controls.is_following {
+        FOLLOW_KEYS
+    } else {
+        PLAY_KEYS
     };
     let brackets = |cell: Cell| match view.prompt {
         _ if controls.is_editing && cell == controls.cursor => Some("[]"),
@@ -79,7 +78,7 @@ pub(super) fn draw(
         ),
         None => Default::default(),
     };
-    let table = table(session, view, &hand.unwrap_or_default(), brackets, &beside);
+    let table = table(session, &view, &hand.unwrap_or_default(), brackets, &beside);
     let words = wrapped(
         &format!(" {prompt}{best}\n {}", controls.notice),
         &std::io::stdout(),
@@ -93,8 +92,7 @@ fn choice(advice: &Advice, workers: Option<&[Share]>) -> String {
     let Some(workers) = workers else {
         return format!(" Column {best} leads so far.");
     };
-    let busy = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0).cloned());
-    let helpers = task_shares(&busy).map(|shares| format!("\n {shares}"));
+    let helpers = busy_shares(workers).map(|shares| format!("\n {shares}"));
     format!(
         " Column {best} is best. {}{}",
         sureness(advice),
@@ -109,22 +107,17 @@ const FOLLOW_KEYS: &str =
 const EDIT_KEYS: &str = " arrows: move   1-7 . x *: set the cell   u: undo   Enter: done";
 
 pub(super) fn draw_step(session: &Session, view: &View, step: &Step) -> String {
-    let (bursts, news) = match &step.event {
-        Event::Wave { wave, bursts } => (&bursts[..], format!("Chain x{wave}: +{}", step.points)),
-        Event::Rise => (&[][..], format!("Level up: +{}", step.points)),
-        Event::Clear => (&[][..], format!("Board clear: +{}", step.points)),
-        Event::Drop { .. } | Event::Fall => (&[][..], String::new()),
+    let news = match &step.event {
+        Event::Wave { wave, .. } => format!("Chain x{wave}: +{}", step.points),
+        Event::Rise => format!("Level up: +{}", step.points),
+        Event::Clear => format!("Board clear: +{}", step.points),
+        Event::Drop { .. } | Event::Fall => String::new(),
     };
-    format!(
-        "{}\n {news}",
-        table(
-            session,
-            view,
-            "",
-            |cell| bursts.contains(&cell).then_some("()"),
-            &[]
-        )
-    )
+    let brackets = |cell| match &step.event {
+        Event::Wave { bursts, .. } if bursts.contains(&cell) => Some("()"),
+        _ => None,
+    };
+    format!("{}\n {news}", table(session, view, "", brackets, &[]))
 }
 
 fn heading(session: &Session, view: &View) -> String {
@@ -151,12 +144,12 @@ fn table(
 ) -> String {
     let mut text = format!("{}\n\n{hand}\n", heading(session, view));
     for (at, row) in Cell::all().collect::<Vec<_>>().chunks(SIZE).enumerate() {
-        let cell = |&cell: &Cell| {
+        text += " |";
+        for &cell in row {
             let (open, close) = brackets(cell).unwrap_or("  ").split_at(1);
-            format!("{open}{}{close}", sign(view.grid[cell]))
-        };
-        let beside = beside.get(at).map_or("", String::as_str);
-        text += &format!(" |{}|{beside}\n", row.iter().map(cell).collect::<String>());
+            text += &format!("{open}{}{close}", sign(view.grid[cell]));
+        }
+        text += &format!("|{}\n", beside.get(at).map_or("", String::as_str));
     }
     text + " +---------------------+\n   1  2  3  4  5  6  7\n"
 }

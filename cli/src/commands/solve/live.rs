@@ -5,7 +5,7 @@ use drop7_core::search::Objective;
 use drop7_core::{Column, Position};
 use drop7_text::{roughly, with_error};
 
-use super::text::sequences;
+use super::text::{sequences, value_heading};
 use crate::output::grouped;
 use crate::table::table;
 
@@ -74,14 +74,15 @@ fn columns(snapshot: &Snapshot, objective: Objective, names: &[String]) -> Strin
             Vec::from_iter(on_it.map(|(_, name)| name.as_str())).join(", "),
         ]
     };
-    let value = if objective == Objective::Game {
-        "Points to come"
-    } else {
-        "Expected points"
-    };
     let rows = Column::ALL.into_iter().zip(snapshot.columns).map(row);
     table(
-        &["Column", "Done", value, "Gray branches", "Machines"],
+        &[
+            "Column",
+            "Done",
+            value_heading(objective),
+            "Gray branches",
+            "Machines",
+        ],
         &[1, 4],
         rows,
     )

@@ -102,20 +102,17 @@ impl Solve {
         Ok((position, given.drops_left.is_some()))
     }
 
-    fn batch<'a>(&'a self, path: &'a Path) -> anyhow::Result<BatchRun<'a>> {
-        let mut settings = self.search.settings(self.rules.mode)?;
-        settings.skips_risk = !self.risk;
-        Ok(BatchRun {
-            path,
-            save: self.save.as_deref().filter(|&save| save != Path::new("-")),
-            defaults: self.given(),
-            settings,
-        })
-    }
-
     pub(super) fn run(&self) -> anyhow::Result<()> {
         if let Some(path) = &self.batch {
-            return self.batch(path)?.run(&self.cluster);
+            let mut settings = self.search.settings(self.rules.mode)?;
+            settings.skips_risk = !self.risk;
+            let batch = BatchRun {
+                path,
+                save: self.save.as_deref().filter(|&save| save != Path::new("-")),
+                defaults: self.given(),
+                settings,
+            };
+            return batch.run(&self.cluster);
         }
         let (position, knows_drops) = self.position()?;
         let settings = self.search.settings(Some(position.rules().mode()))?;

@@ -7,7 +7,7 @@ use drop7_core::search::{Advice, Budget, ColumnAdvice, Objective, Settings, Verd
 use drop7_core::{Column, Position, SIZE};
 use drop7_text::{supported, with_error};
 
-use crate::output::{grouped, task_shares};
+use crate::output::{busy_shares, grouped};
 use crate::table::table;
 
 /// A risk under this prints as 0.00%.
@@ -46,8 +46,7 @@ impl fmt::Display for Summary<'_> {
         if let Some(drops) = self.assumed_drops {
             write!(f, "\nWith a full level of {drops} drops left:")?;
         }
-        writeln!(f, "\n{}", column_table(advice))?;
-        writeln!(f, "{}", self.method())?;
+        writeln!(f, "\n{}\n{}", column_table(advice), self.method())?;
         if self.answer.interrupted {
             writeln!(
                 f,
@@ -68,33 +67,31 @@ impl fmt::Display for Summary<'_> {
             writeln!(f, "{why}")?;
         }
         let best = advice.best_column;
+        let mut condition = String::new();
         match (self.clocks, self.assumed_drops) {
             (Some(clocks), Some(drops)) if ClockAdvice::column_depends(clocks) => {
                 writeln!(
                     f,
-                    "\nThe best column depends on the drops left, so give --drops-left."
+                    "\nThe best column depends on the drops left, so give --drops-left.\n{}",
+                    clock_table(clocks, best)
                 )?;
-                writeln!(f, "{}", clock_table(clocks, best))?;
-                writeln!(f, "Best column: {best} if {drops} drops are left")?;
+                condition = format!(" if {drops} drops are left");
             }
             (Some(clocks), _) => {
                 let tried = Vec::from_iter(clocks.iter().map(|own| own.drops_left.to_string()));
-                let tried = tried.join(", ");
                 writeln!(
                     f,
-                    "The best column does not depend on the drops left ({tried} were tried)."
+                    "The best column does not depend on the drops left ({} were tried).",
+                    tried.join(", ")
                 )?;
-                writeln!(f, "Best column: {best}")?;
             }
-            (None, Some(_)) => {
-                writeln!(
-                    f,
-                    "The column may depend on the drops left: give them with --drops-left."
-                )?;
-                writeln!(f, "Best column: {best}")?;
-            }
-            (None, None) => writeln!(f, "Best column: {best}")?,
+            (None, Some(_)) => writeln!(
+                f,
+                "The column may depend on the drops left: give them with --drops-left."
+            )?,
+            (None, None) => {}
         }
+        writeln!(f, "Best column: {best}{condition}")?;
         self.helpers()
             .map_or(Ok(()), |helpers| writeln!(f, "{helpers}"))
     }
@@ -117,20 +114,18 @@ impl Summary<'_> {
             (_, false) => format!("sampled from {sequences} sequences"),
         };
         let cut_short = if *interrupted { ", interrupted" } else { "" };
-        let Advice {
-            objective, depth, ..
-        } = advice;
-        format!("Objective {objective}, depth {depth}, {method}, {seconds:.2} s{cut_short}.")
+        format!(
+            "Objective {}, depth {}, {method}, {seconds:.2} s{cut_short}.",
+            advice.objective, advice.depth
+        )
     }
 
     fn how_to_think_longer(&self) -> String {
-        let Answer {
-            advice, seconds, ..
-        } = self.answer;
+        let advice = &self.answer.advice;
         if advice.verdict != Verdict::Open {
             return String::new();
         }
-        let time = (10.0 * seconds).ceil().max(10.0);
+        let time = (10.0 * self.answer.seconds).ceil().max(10.0);
         let (depth, depth_limit) = match advice.objective {
             Objective::Game => (String::new(), self.settings.depth.map(|_| "--depth")),
             _ => (format!("--depth {} ", advice.depth), None),
@@ -150,18 +145,12 @@ impl Summary<'_> {
     }
 
     fn helpers(&self) -> Option<String> {
-        let Answer {
-            advice,
-            workers,
-            interrupted,
-            ..
-        } = self.answer;
-        let busy = Vec::from_iter(workers.iter().filter(|share| share.tasks > 0).cloned());
-        if let Some(shares) = task_shares(&busy) {
+        let advice = &self.answer.advice;
+        if let Some(shares) = busy_shares(&self.answer.workers) {
             return Some(shares);
         }
         let needed_no_race = advice.objective == Objective::Game && advice.rollouts == 0;
-        let why_not = if *interrupted || self.settings.time.is_some() {
+        let why_not = if self.answer.interrupted || self.settings.time.is_some() {
             "No worker helped in that time."
         } else if needed_no_race && advice.verdict == Verdict::Clear && !self.settings.is_limited()
         {
@@ -196,6 +185,14 @@ pub(super) fn sequences(position: &Position, depth: u32) -> f64 {
     position.board().open_columns().count() as f64 * later_drops.powi(depth as i32 - 1)
 }
 
+pub(super) fn value_heading(objective: Objective) -> &'static str {
+    if objective == Objective::Game {
+        "Points to come"
+    } else {
+        "Expected points"
+    }
+}
+
 fn column_table(advice: &Advice) -> String {
     let is_game = advice.objective == Objective::Game;
     let shows_risk = !is_game
@@ -203,14 +200,7 @@ fn column_table(advice: &Advice) -> String {
             .columns
             .iter()
             .any(|own| own.game_over >= Some(LEAST_RISK));
-    let mut headings = vec![
-        "Column",
-        if is_game {
-            "Points to come"
-        } else {
-            "Expected points"
-        },
-    ];
+    let mut headings = vec!["Column", value_heading(advice.objective)];
     let shows_gaps = is_game || !advice.exact;
     headings.extend(shows_gaps.then_some("Behind the best"));
     headings.extend(shows_risk.then_some("Game over"));
@@ -238,27 +228,26 @@ fn column_table(advice: &Advice) -> String {
 
 /// The best column for each number of drops left, and what playing `usual` instead would cost.
 fn clock_table(clocks: &[ClockAdvice], usual: Column) -> String {
-    let rows = clocks.iter().map(
-        |ClockAdvice {
-             drops_left,
-             from,
-             to,
-             advice,
-         }| {
-            let drops = match from == to {
-                true => drops_left.to_string(),
-                false => format!("{from}-{to} (tried {drops_left})"),
-            };
-            let own = advice.columns[usual.index()];
-            let cost = own.value.filter(|_| usual != advice.best_column);
-            let cost = cost.map(|value| gap(advice, advice.best_value() - value, own.std_error));
-            [
-                drops,
-                advice.best_column.to_string(),
-                cost.unwrap_or_default(),
-            ]
-        },
-    );
+    let rows = clocks.iter().map(|clock| {
+        let ClockAdvice {
+            drops_left,
+            from,
+            to,
+            advice,
+        } = clock;
+        let drops = if from == to {
+            drops_left.to_string()
+        } else {
+            format!("{from}-{to} (tried {drops_left})")
+        };
+        let loss = advice.loss(usual).filter(|_| usual != advice.best_column);
+        let cost = loss.map(|loss| gap(advice, loss, advice.columns[usual.index()].std_error));
+        [
+            drops,
+            advice.best_column.to_string(),
+            cost.unwrap_or_default(),
+        ]
+    });
     table(
         &[
             "Drops left",
