@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::io::{self, Read};
 use std::process::{Command, Stdio};
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use drop7_picture::{MAX_FILE_BYTES, png_start};
@@ -53,11 +53,21 @@ pub(crate) enum PhoneError {
 }
 
 /// One device that is ready.
-#[derive(Clone, Debug)]
 pub(crate) struct Phone {
     serial: String,
     /// On a device with several, the display that was lit, and the size of its picture.
     display: RefCell<Option<(String, usize)>>,
+}
+
+/// Reads `pipe` to its end, or to the limit, on another thread.
+fn drain(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let _ = pipe.map(|pipe| pipe.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes));
+        sender.send(bytes)
+    });
+    receiver
 }
 
 /// Returns what `adb` printed. Old devices report a failure with a status of success.
@@ -68,27 +78,18 @@ fn adb(arguments: &[&str]) -> Result<Vec<u8>, PhoneError> {
             printable(why.trim(), 300),
         )
     };
-    let mut command = Command::new("adb");
-    command
+    let mut child = Command::new("adb")
         .args(arguments)
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => PhoneError::NoAdb,
-        _ => failed(&error.to_string()),
-    })?;
-    let drain = |pipe: Option<Box<dyn Read + Send>>| {
-        let (sender, receiver) = channel();
-        std::thread::spawn(move || {
-            let mut bytes = Vec::new();
-            let _ = pipe.map(|pipe| pipe.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes));
-            sender.send(bytes)
-        });
-        receiver
-    };
-    let output = drain(child.stdout.take().map(|pipe| Box::new(pipe) as _));
-    let errors = drain(child.stderr.take().map(|pipe| Box::new(pipe) as _));
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => PhoneError::NoAdb,
+            _ => failed(&error.to_string()),
+        })?;
+    let output = drain(child.stdout.take());
+    let errors = drain(child.stderr.take());
     let output = output
         .recv_timeout(PATIENCE)
         .ok()
@@ -137,19 +138,15 @@ impl Phone {
             (Some(wanted), _) => (devices.iter().find(|&&(serial, _)| serial == wanted))
                 .ok_or_else(|| PhoneError::NoSuchDevice(printable(wanted, 100), all))?,
         };
+        let name = printable(serial, 100);
         match state {
             "device" => Ok(Self {
                 serial: serial.into(),
                 display: RefCell::default(),
             }),
-            "unauthorized" => Err(PhoneError::Unauthorised(printable(serial, 100))),
-            _ if state.starts_with("no permissions") => {
-                Err(PhoneError::NoPermission(printable(serial, 100)))
-            }
-            _ => Err(PhoneError::NotReady(
-                printable(serial, 100),
-                printable(state, 200),
-            )),
+            "unauthorized" => Err(PhoneError::Unauthorised(name)),
+            _ if state.starts_with("no permissions") => Err(PhoneError::NoPermission(name)),
+            _ => Err(PhoneError::NotReady(name, printable(state, 200))),
         }
     }
 
@@ -195,7 +192,9 @@ impl Phone {
     /// Also returns whether text came before the picture.
     fn capture(&self, display: Option<&str>) -> Result<(Vec<u8>, bool), PhoneError> {
         let mut arguments = vec!["-s", &self.serial, "exec-out", "screencap", "-p"];
-        arguments.extend(display.into_iter().flat_map(|id| ["-d", id]));
+        if let Some(id) = display {
+            arguments.extend(["-d", id]);
+        }
         let mut output = adb(&arguments)?;
         match png_start(&output)
             .filter(|_| output.windows(4).rev().take(64).any(|end| end == b"IEND"))

@@ -27,7 +27,8 @@ impl Document for CodeFile {
     const IS_PRIVATE: bool = true;
 }
 
-fn variable(name: &str) -> Option<std::ffi::OsString> {
+/// The environment variable called `name`, unless it is empty.
+pub(crate) fn variable(name: &str) -> Option<std::ffi::OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
@@ -50,8 +51,8 @@ pub(crate) fn path(name: &str) -> anyhow::Result<PathBuf> {
 
 /// The code in `DROP7_CODE`, if that is set.
 pub(crate) fn code_from_environment() -> anyhow::Result<Option<JoinCode>> {
-    let parsed = variable("DROP7_CODE").map(|code| code.to_string_lossy().parse());
-    parsed
+    variable("DROP7_CODE")
+        .map(|code| code.to_string_lossy().parse())
         .transpose()
         .map_err(|error| bad_input(format!("DROP7_CODE: {error}")))
 }
@@ -77,8 +78,7 @@ const UNWRITABLE: &str = "cannot store the join code; set DROP7_CONFIG_DIR to a 
 
 /// Replaces whatever is stored, since that is the way out of a damaged file.
 pub(crate) fn store_code(code: &JoinCode) -> anyhow::Result<()> {
-    let claim = Claim::wait(&path(CODE_FILE)?, CodeFile::IS_PRIVATE);
-    claim
+    Claim::wait(&path(CODE_FILE)?, CodeFile::IS_PRIVATE)
         .and_then(|claim| CodeFile(code.clone()).save_claimed(&claim))
         .context(UNWRITABLE)
 }
@@ -112,10 +112,9 @@ pub(crate) fn token(name: &str, replaces: bool) -> anyhow::Result<Token> {
     let path = path(name)?;
     let claim = Claim::wait(&path, TokenFile::IS_PRIVATE).context(UNWRITABLE)?;
     if !replaces && path.exists() {
-        let stored = TokenFile::load(&path);
-        return Ok(stored
-            .map_err(|error| bad_input(format!("{error}; --new-link makes another")))?
-            .0);
+        let TokenFile(token) = TokenFile::load(&path)
+            .map_err(|error| bad_input(format!("{error}; --new-link makes another")))?;
+        return Ok(token);
     }
     let file = TokenFile(Token::generate()?);
     file.save_claimed(&claim).context(UNWRITABLE)?;

@@ -20,10 +20,12 @@ pub(crate) fn exit_code(error: &anyhow::Error) -> u8 {
         error.downcast_ref(),
         Some(StorageError::Foreign(..) | StorageError::InUse(_))
     );
-    match () {
-        () if error.is::<BadInput>() || is_taken => 2,
-        () if error.is::<Terminated>() => 143,
-        () => 1,
+    if error.is::<BadInput>() || is_taken {
+        2
+    } else if error.is::<Terminated>() {
+        143
+    } else {
+        1
     }
 }
 

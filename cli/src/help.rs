@@ -1,7 +1,5 @@
 //! The first page of help, which groups the commands by who needs them.
 
-use std::fmt::Write;
-
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
@@ -39,17 +37,14 @@ pub(crate) fn grouped(program: Command) -> Command {
             .disable_help_subcommand(true)
             .help_template("{subcommands}")
             .subcommands(names.iter().enumerate().map(summary));
-        let _ = writeln!(
-            template,
-            "{header}{heading}:{header:#}\n{}",
+        template += &format!(
+            "{header}{heading}:{header:#}\n{}\n",
             group.render_help().ansi()
         );
     }
-    let _ = write!(
-        template,
-        "{header}Options:{header:#}\n{{options}}{{after-help}}"
-    );
-    program.help_template(template)
+    program.help_template(format!(
+        "{template}{header}Options:{header:#}\n{{options}}{{after-help}}"
+    ))
 }
 
 #[cfg(test)]

@@ -33,8 +33,7 @@ pub(crate) fn read_board(argument: &str, given: Given) -> anyhow::Result<(Board,
 }
 
 fn read_typed(argument: &str) -> anyhow::Result<Board> {
-    let path = Path::new(argument);
-    let has_extension = path
+    let has_extension = Path::new(argument)
         .extension()
         .and_then(|end| end.to_str())
         .is_some_and(|end| end.len() > 1 && end.chars().all(char::is_lowercase));

@@ -27,14 +27,10 @@ pub(crate) struct LogFlags {
     quiet: bool,
     /// Log one JSON object a line
     #[arg(long, global = true)]
-    log_json: bool,
+    pub(crate) log_json: bool,
 }
 
 impl LogFlags {
-    pub(crate) fn is_json(&self) -> bool {
-        self.log_json
-    }
-
     pub(crate) fn start(&self, command: &Command) {
         let level = match self.verbose {
             _ if command.owns_the_screen() => LevelFilter::ERROR,
@@ -48,35 +44,26 @@ impl LogFlags {
             targets = targets.with_target(UNUSABLE_WORKER_LOG, LevelFilter::OFF);
         }
         // A server's requests are its clients' business.
-        if matches!(command, Command::Serve(_)) && self.verbose == 0 {
+        let is_quiet_server = matches!(command, Command::Serve(_)) && self.verbose == 0;
+        let shows_bars = !self.log_json && stderr().is_terminal();
+        if is_quiet_server || shows_bars {
             targets = targets.with_target(PROGRESS_LOG, LevelFilter::OFF);
         }
         let lines = tracing_subscriber::fmt::layer()
             .with_target(false)
             .log_internal_errors(false);
         let events = filter_fn(|metadata| metadata.is_event());
-        let registry = tracing_subscriber::registry();
+        let registry = tracing_subscriber::registry().with(targets);
         if self.log_json {
             let lines = lines.json().flatten_event(true).with_writer(stderr);
-            registry
-                .with(targets)
-                .with(lines.with_filter(events))
-                .init();
-        } else if stderr().is_terminal() {
+            registry.with(lines.with_filter(events)).init();
+        } else if shows_bars {
             let bars = IndicatifLayer::new();
             let lines = lines.without_time().with_writer(bars.get_stderr_writer());
-            let targets = targets.with_target(PROGRESS_LOG, LevelFilter::OFF);
-            registry
-                .with(targets)
-                .with(lines.with_filter(events))
-                .with(bars)
-                .init();
+            registry.with(lines.with_filter(events)).with(bars).init();
         } else {
             let lines = lines.with_ansi(false).with_writer(stderr);
-            registry
-                .with(targets)
-                .with(lines.with_filter(events))
-                .init();
+            registry.with(lines.with_filter(events)).init();
         }
     }
 }

@@ -46,7 +46,7 @@ fn main() -> ExitCode {
     let Err(error) = cli.command.run() else {
         return ExitCode::SUCCESS;
     };
-    if cli.logs.is_json() {
+    if cli.logs.log_json {
         tracing::error!("{error:#}");
     } else {
         // With standard error gone too, the exit code is all that is left.

@@ -10,6 +10,7 @@ use crossterm::{cursor, execute, queue};
 use drop7_coordinator::Stop;
 
 use crate::failure::bad_input;
+use crate::{config, interrupt};
 
 /// What a wait for a key ended with.
 pub(crate) enum Key {
@@ -31,7 +32,7 @@ impl Terminal {
             return Err(bad_input("this game needs a terminal"));
         }
         let opened = Self {
-            signalled: crate::interrupt::stop_flag()?,
+            signalled: interrupt::stop_flag()?,
             shown: String::new(),
         };
         // Restoring first keeps a panic's message on the screen that stays.
@@ -58,7 +59,8 @@ impl Terminal {
                 )?;
             }
             queue!(frame, Clear(ClearType::FromCursorDown))?;
-            stdout().write_all(&frame).and_then(|()| stdout().flush())?;
+            stdout().write_all(&frame)?;
+            stdout().flush()?;
             self.shown = screen;
         }
         Ok(())
@@ -73,26 +75,24 @@ impl Terminal {
         if self.signalled.is_raised() {
             return Ok(Key::Quit);
         }
-        Ok(
-            match event::poll(Duration::from_millis(50))?
-                .then(event::read)
-                .transpose()?
-            {
-                Some(Event::Key(key)) if key.kind != KeyEventKind::Release => match key.code {
-                    KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                        Key::Quit
-                    }
-                    KeyCode::Char('q' | 'Q') => Key::Quit,
-                    KeyCode::Char(sign) => Key::Pressed(KeyCode::Char(sign.to_ascii_lowercase())),
-                    code => Key::Pressed(code),
-                },
-                Some(Event::Resize(..)) => {
-                    self.shown.clear();
-                    Key::Nothing
+        if !event::poll(Duration::from_millis(50))? {
+            return Ok(Key::Nothing);
+        }
+        Ok(match event::read()? {
+            Event::Key(key) if key.kind != KeyEventKind::Release => match key.code {
+                KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                    Key::Quit
                 }
-                _ => Key::Nothing,
+                KeyCode::Char('q' | 'Q') => Key::Quit,
+                KeyCode::Char(sign) => Key::Pressed(KeyCode::Char(sign.to_ascii_lowercase())),
+                code => Key::Pressed(code),
             },
-        )
+            Event::Resize(..) => {
+                self.shown.clear();
+                Key::Nothing
+            }
+            _ => Key::Nothing,
+        })
     }
 }
 
@@ -126,7 +126,7 @@ pub(crate) fn tinted(text: &str, tint: usize) -> String {
         Color::Cyan,
         Color::Blue,
     ];
-    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+    if config::variable("NO_COLOR").is_some() {
         return text.into();
     }
     text.with(TINTS[tint % TINTS.len()]).bold().to_string()

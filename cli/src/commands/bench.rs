@@ -5,9 +5,10 @@ use std::time::Duration;
 use clap::Args;
 use drop7_coordinator::{Adviser, Cluster, DiscoveryOptions, Stop};
 use drop7_core::search::{Objective, Settings};
+use drop7_core::stopwatch::thinking_time;
 use drop7_core::{Kernel, Mode};
 use drop7_jobs::arena::search_flags;
-use drop7_jobs::benchmark;
+use drop7_jobs::{benchmark, signature};
 
 use crate::flags::{MachineFlags, kernel};
 use crate::output::print;
@@ -31,21 +32,17 @@ impl Bench {
         let kernel = kernel()?;
         let threads = self.machine.threads.at_least_one()?;
         if self.signature {
-            return print(format!("{:016x}", drop7_jobs::signature(kernel)));
+            return print(format!("{:016x}", signature(kernel)));
         }
         let rates = Kernel::available().into_iter().map(|kernel| {
             let millions = |rate: f64| format!("{:.1}", rate / 1e6);
             [
                 kernel.to_string(),
-                millions(benchmark::moves_per_second(
-                    kernel,
-                    TIME,
-                    drop7_core::stopwatch::thinking_time,
-                )),
+                millions(benchmark::moves_per_second(kernel, TIME, thinking_time)),
                 millions(benchmark::game_moves_per_second(
                     kernel,
                     TIME,
-                    drop7_core::stopwatch::thinking_time,
+                    thinking_time,
                 )),
             ]
         });
@@ -82,9 +79,6 @@ impl Bench {
             rows.push(row);
         }
         print(table(&[], &[0], rows))?;
-        print(format!(
-            "\nSignature: {:016x}",
-            drop7_jobs::signature(kernel)
-        ))
+        print(format!("\nSignature: {:016x}", signature(kernel)))
     }
 }

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, value_parser};
-use drop7_puzzles::crunch::{
-    self, Difficulty, Generator, Grid, MAX_LENGTH, Puzzle, Sequence, Shape,
-};
+use drop7_puzzles::crunch::{self, Difficulty, Generator, Grid, MAX_LENGTH, Sequence, Shape};
 
 use crate::failure::bad_input;
 use crate::input::read_puzzle;
@@ -96,7 +94,7 @@ impl Crunch {
 
 impl Cost {
     fn run(&self) -> anyhow::Result<()> {
-        let grid: Grid = read_puzzle(&self.file, Grid::read)?;
+        let grid = read_puzzle(&self.file, Grid::read)?;
         let cost = match self.simulate {
             Some(attempts) => crunch::simulate(&grid, &self.sequence, attempts, self.seed),
             None => crunch::cost(&grid, &self.sequence).map_err(bad_input)?,
@@ -125,10 +123,10 @@ impl Cost {
 
 impl Generate {
     fn run(&self) -> anyhow::Result<()> {
-        let grid = self.file.as_deref().map_or_else(
-            || Ok(Grid::random(self.shape, self.seed)),
-            |path| read_puzzle(path, Grid::read),
-        )?;
+        let grid = match &self.file {
+            Some(path) => read_puzzle(path, Grid::read)?,
+            None => Grid::random(self.shape, self.seed),
+        };
         let mut generator = Generator::new(
             grid,
             self.length as usize,
@@ -140,28 +138,24 @@ impl Generate {
                 "--svg draws at most {MAX_DRAWN} puzzles"
             )));
         }
-        let mut puzzles: Vec<Puzzle> = Vec::new();
-        for _ in 0..self.count {
-            let is_refilled = self.refill && !puzzles.is_empty();
-            puzzles.push(
-                if is_refilled {
-                    generator.puzzle_after_refill()
-                } else {
-                    generator.puzzle()
-                }
-                .map_err(bad_input)?,
-            );
+        let mut puzzles = Vec::new();
+        for number in 0..self.count {
+            let puzzle = if self.refill && number > 0 {
+                generator.puzzle_after_refill()
+            } else {
+                generator.puzzle()
+            };
+            puzzles.push(puzzle.map_err(bad_input)?);
         }
         write_svg(self.svg.as_deref(), || crunch::picture(&puzzles))?;
         if self.json {
             return print_json(&BTreeMap::from([("puzzles", puzzles)]));
         }
-        let describe = |(at, puzzle): (usize, &Puzzle)| {
-            let grid = if at == 0 || self.refill {
-                puzzle.grid.rows().join("\n") + "\n\n"
-            } else {
-                String::new()
-            };
+        let mut text = String::new();
+        for (at, puzzle) in puzzles.iter().enumerate() {
+            if at == 0 || self.refill {
+                text += &(puzzle.grid.rows().join("\n") + "\n\n");
+            }
             let path: Vec<String> = puzzle
                 .solution
                 .iter()
@@ -169,12 +163,12 @@ impl Generate {
                 .collect();
             let cost = puzzle.cost.cost.unwrap_or(f64::INFINITY);
             let paths = puzzle.cost.paths.unwrap_or(0);
-            format!(
-                "{grid}{}  cost {cost:.1}  paths {paths}  solution (row,column) {}\n",
+            text += &format!(
+                "{}  cost {cost:.1}  paths {paths}  solution (row,column) {}\n",
                 puzzle.sequence,
                 path.join(" ")
-            )
-        };
-        print(puzzles.iter().enumerate().map(describe).collect::<String>())
+            );
+        }
+        print(text)
     }
 }

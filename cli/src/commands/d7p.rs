@@ -53,7 +53,7 @@ impl D7p {
             return serve(std::io::stdin().lock(), choose, print);
         };
         match read_position(board, next, rise).map_err(bad_input)? {
-            Some(position) => print(choose(&position)?.index().to_string()),
+            Some(position) => print(choose(&position)?.index()),
             None => print("none"),
         }
     }

@@ -1,10 +1,11 @@
 //! `drop7 completions` and `drop7 man`
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man as Page;
 
 use crate::Cli;
+use crate::failure::bad_input;
 use crate::output::print;
 
 /// Print a shell's completion script
@@ -40,10 +41,8 @@ impl Man {
         let command = self
             .command
             .iter()
-            .try_fold(&root, |command, name| command.find_subcommand(name));
-        let command = command.ok_or_else(|| {
-            crate::failure::bad_input("there is no such command; see `drop7 --help`")
-        })?;
+            .try_fold(&root, Command::find_subcommand)
+            .ok_or_else(|| bad_input("there is no such command; see `drop7 --help`"))?;
         let mut page = Vec::new();
         Page::new(command.clone()).render(&mut page)?;
         print(String::from_utf8(page)?)

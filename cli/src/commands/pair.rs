@@ -26,10 +26,10 @@ pub(crate) struct Pair {
 
 impl Pair {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        if self.replace && config::code_from_environment()?.is_some() {
-            tracing::warn!("DROP7_CODE is set, and beats the new code until it is unset");
-        }
         let code = if self.replace {
+            if config::code_from_environment()?.is_some() {
+                tracing::warn!("DROP7_CODE is set, and beats the new code until it is unset");
+            }
             let code = JoinCode::generate()?;
             config::store_code(&code)?;
             code

@@ -39,8 +39,10 @@ pub(crate) struct PlanCommand {
 impl PlanCommand {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let problem = self.problem()?;
-        let is_known = |best: &&Plan| best.columns().starts_with(problem.played.columns());
-        let known = problem.from.as_ref().filter(is_known);
+        let known = problem
+            .from
+            .as_ref()
+            .filter(|best| best.columns().starts_with(problem.played.columns()));
         if self.from.is_some() && known.is_none() {
             return Err(bad_input(
                 "the plan in --from does not begin with the columns in --after",
@@ -67,17 +69,11 @@ impl PlanCommand {
             None => Sequence::real(),
         };
         let played = read_plan("--after", self.after.as_deref().unwrap_or_default(), &deal)?;
-        let from = self
-            .from
-            .as_deref()
-            .map(|from| read_plan("--from", from, &deal))
-            .transpose()?;
-
-        Ok(PlanProblem {
-            deal,
-            played,
-            from: from.or_else(|| self.best.then(Plan::best)),
-        })
+        let from = match &self.from {
+            Some(from) => Some(read_plan("--from", from, &deal)?),
+            None => self.best.then(Plan::best),
+        };
+        Ok(PlanProblem { deal, played, from })
     }
 }
 

@@ -42,11 +42,8 @@ impl Status {
         });
         match &workers[..] {
             _ if self.json => print_json(&serde_json::json!({ "workers": workers })),
-            [] => print(if cluster.is_networked() {
-                NONE_FOUND
-            } else {
-                NOT_PAIRED
-            }),
+            [] if cluster.is_networked() => print(NONE_FOUND),
+            [] => print(NOT_PAIRED),
             _ => print(table(&[], &[0, 1], workers.iter().map(row))),
         }
     }

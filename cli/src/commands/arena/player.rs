@@ -61,18 +61,18 @@ impl PlayerFlags {
             words: words(command)?,
             timeout: self.engine_timeout,
         };
-        match () {
-            () if command.words.is_empty() => Err(bad_input("--engine needs a command")),
-            () if mode != Mode::Hardcore => {
-                Err(bad_input("D7P engines play Hardcore; leave out --mode"))
-            }
-            () => Ok(Box::new(ProgramRunner::new(
-                command,
-                conditions,
-                cluster.kernel(),
-                cluster.local_threads(),
-            ))),
+        if command.words.is_empty() {
+            return Err(bad_input("--engine needs a command"));
         }
+        if mode != Mode::Hardcore {
+            return Err(bad_input("D7P engines play Hardcore; leave out --mode"));
+        }
+        Ok(Box::new(ProgramRunner::new(
+            command,
+            conditions,
+            cluster.kernel(),
+            cluster.local_threads(),
+        )))
     }
 }
 

@@ -10,8 +10,7 @@ use drop7_puzzles::tiles::{Board, Scoring};
 use drop7_storage as storage;
 use serde::Serialize;
 
-use super::tiles::{SolveFlags, steps};
-use crate::commands::tiles::Solved;
+use super::tiles::{SolveFlags, Solved, steps};
 use crate::failure::bad_input;
 use crate::input::accept;
 use crate::output::{print, print_json, write_svg};
@@ -64,7 +63,7 @@ impl Solve {
             .then(|| Screenshot::read(&bytes))
             .transpose()
             .map_err(bad_input)?;
-        let board: Board = match &screenshot {
+        let board = match &screenshot {
             Some(screenshot) => screenshot.board().clone(),
             None => {
                 let read = Board::read(&drop7_text::decode(&bytes));
@@ -80,12 +79,8 @@ impl Solve {
         let board = solved.board;
         let moves = &solved.line.best.moves;
         let verdict = Verdict::of(board, &solved.line.best);
-        let taps = &screenshot.map(|screenshot| {
-            moves
-                .iter()
-                .map(|&cell| screenshot.tap(cell))
-                .collect::<Vec<_>>()
-        });
+        let taps = &screenshot
+            .map(|screenshot| Vec::from_iter(moves.iter().map(|&cell| screenshot.tap(cell))));
         let drawn = write_svg(self.svg.as_deref(), || picture(board, moves));
         if self.flags.search.json {
             print_json(&Report {

@@ -105,15 +105,14 @@ impl PhoneCommand {
                 "{ending}: {score} points in {} moves. Saved in {path:?}.",
                 view.moves
             ))?;
-            match ended {
-                Ok(News::NewGame) if self.save.is_none() && !self.play => {}
-                ended => {
-                    return if stop.is_raised() {
-                        Ok(())
-                    } else {
-                        ended.map(drop)
-                    };
-                }
+            let follows_next_game =
+                matches!(ended, Ok(News::NewGame)) && self.save.is_none() && !self.play;
+            if !follows_next_game {
+                return if stop.is_raised() {
+                    Ok(())
+                } else {
+                    ended.map(drop)
+                };
             }
         }
     }

@@ -42,13 +42,16 @@ impl<'a> PhoneScreen<'a> {
         loop {
             let shown = screen.capture()?;
             let is_steady = screen.follower.note(shown.clone(), started.elapsed());
-            match shown.filter(|shown| is_steady && shown.sighting(Mode::default()).is_ok()) {
-                Some(shown) => return Ok((screen, shown)),
-                None if screen.follower.has_rested(started.elapsed()) => {
-                    return Err(screen.no_game());
-                }
-                None => std::thread::sleep(BETWEEN_SCREENSHOTS),
+            if is_steady
+                && let Some(shown) = shown
+                && shown.sighting(Mode::default()).is_ok()
+            {
+                return Ok((screen, shown));
             }
+            if screen.follower.has_rested(started.elapsed()) {
+                return Err(screen.no_game());
+            }
+            std::thread::sleep(BETWEEN_SCREENSHOTS);
         }
     }
 
@@ -67,21 +70,17 @@ impl<'a> PhoneScreen<'a> {
     }
 
     fn shown(&self) -> Option<Shown> {
-        self.reading
-            .as_ref()
-            .ok()
-            .map(|reading| reading.shown.clone())
+        Some(self.reading.as_ref().ok()?.shown.clone())
     }
 
     fn no_game(&self) -> anyhow::Error {
         let why = match &self.reading {
-            Ok(reading) => reading
+            Ok(reading) => &reading
                 .shown
                 .sighting(Mode::default())
                 .err()
-                .unwrap_or(Unreadable::NoBoard)
-                .to_string(),
-            Err(why) => why.to_string(),
+                .unwrap_or(Unreadable::NoBoard),
+            Err(why) => why,
         };
         anyhow!("the phone's screen does not show a game of Drop7: {why}")
     }
@@ -91,7 +90,7 @@ impl<'a> PhoneScreen<'a> {
     pub(super) fn play(&mut self, session: &mut Session, column: Column) -> anyhow::Result<News> {
         let expected = self.shown();
         let is_unchanged = self.taken_at.elapsed() <= STALE || self.capture()? == expected;
-        if let (Ok(reading), true) = (&self.reading, is_unchanged) {
+        if is_unchanged && let Ok(reading) = &self.reading {
             self.phone.tap(reading.middle_of(column))?;
             self.follower.note_tap(column, self.started.elapsed());
         } else {
@@ -122,38 +121,37 @@ impl<'a> PhoneScreen<'a> {
             let shown = self.capture()?;
             let grid = shown.as_ref().map(|shown| shown.grid);
             let mut changed = session.clone();
-            match (
-                self.follower
-                    .see(&mut changed, shown, self.started.elapsed(), Some(column))?,
-                grid,
-            ) {
-                (Some(News::Away | News::Doubtful), _) if !has_tapped => {
+            let now = self.started.elapsed();
+            let Some(news) = self.follower.see(&mut changed, shown, now, Some(column))? else {
+                continue;
+            };
+            match news {
+                News::Away | News::Doubtful if has_tapped => {}
+                News::Away | News::Doubtful => {
                     warn!(
                         "the board is out of view; waiting a minute for it, or for the next game"
                     );
                 }
-                (None | Some(News::Away | News::Doubtful), _) => {}
-                (Some(News::Gone), _)
-                    if !has_tapped && changed.lose(&likeliest_first(None), 0.0)? =>
-                {
-                    return Ok(News::Gone);
+                News::Gone if !has_tapped && changed.lose(&likeliest_first(None), 0.0)? => {
+                    return Ok(news);
                 }
-                (Some(News::Gone), _) => return Err(self.no_game()),
-                (Some(News::TapIgnored), _) => {
-                    bail!(
-                        "a tap on column {column} changed nothing; check that the phone allows input over USB"
-                    )
+                News::Gone => return Err(self.no_game()),
+                News::TapIgnored => bail!(
+                    "a tap on column {column} changed nothing; check that the phone allows input over USB"
+                ),
+                News::AgainstTheRules => {
+                    if let Some(grid) = grid
+                        && (has_tapped || !session.is_left_by(&grid)?)
+                    {
+                        bail!(
+                            "the screen is not what the rules allow: no such drop turns\n{}\ninto\n{grid}",
+                            session.view()?.grid
+                        );
+                    }
+                    return Ok(News::NewGame);
                 }
-                (Some(News::AgainstTheRules), Some(grid))
-                    if has_tapped || !session.is_left_by(&grid)? =>
-                {
-                    bail!(
-                        "the screen is not what the rules allow: no such drop turns\n{}\ninto\n{grid}",
-                        session.view()?.grid
-                    )
-                }
-                (Some(News::AgainstTheRules | News::NewGame), _) => return Ok(News::NewGame),
-                (Some(news), _) => {
+                News::NewGame => return Ok(news),
+                _ => {
                     *session = changed;
                     return Ok(news);
                 }

@@ -69,15 +69,6 @@ struct Reports<'a> {
 }
 
 impl ReviewCommand {
-    fn load<'a>(&self, file: &'a Path) -> anyhow::Result<Game<'a>> {
-        let SavedGame(session) = SavedGame::load(file).map_err(bad_input)?;
-        let moves = session
-            .moves()
-            .map_err(|error| bad_input(format!("{file:?} is no legal game: {error}")))?;
-        let mode = session.mode();
-        Ok(Game { file, mode, moves })
-    }
-
     fn settings(&self, games: &[Game<'_>]) -> anyhow::Result<Settings> {
         let mut settings = self.search.settings(None)?;
         if settings.objective != Objective::Game {
@@ -85,10 +76,9 @@ impl ReviewCommand {
                 "a review values moves to the game's end; leave out --objective",
             ));
         }
-        games
-            .iter()
-            .try_for_each(|game| settings.check(game.mode))
-            .map_err(bad_input)?;
+        for game in games {
+            settings.check(game.mode).map_err(bad_input)?;
+        }
         ReviewedMove::prepare(&mut settings);
         Ok(settings)
     }
@@ -97,7 +87,7 @@ impl ReviewCommand {
         if self.svg.is_some() && self.files.len() > 1 {
             return Err(bad_input("--svg draws one game; name one file"));
         }
-        let games = self.files.iter().map(|file| self.load(file));
+        let games = self.files.iter().map(|file| Game::load(file));
         let games = games.collect::<Result<Vec<_>, _>>()?;
         let settings = self.settings(&games)?;
         let stop = interrupt::stop_flag()?;
@@ -156,20 +146,31 @@ fn review_all(
     ))
 }
 
-impl Game<'_> {
+impl<'a> Game<'a> {
+    fn load(file: &'a Path) -> anyhow::Result<Self> {
+        let SavedGame(session) = SavedGame::load(file).map_err(bad_input)?;
+        let moves = session
+            .moves()
+            .map_err(|error| bad_input(format!("{file:?} is no legal game: {error}")))?;
+        Ok(Self {
+            file,
+            mode: session.mode(),
+            moves,
+        })
+    }
+
     fn review(
         &self,
         answers: &mut impl Iterator<Item = Result<Answer, BatchError>>,
     ) -> (Report, Result<(), BatchError>) {
         let bar = Bar::new();
         let mut reviewed = Vec::new();
-        let mut workers = Vec::<Share>::new();
+        let mut workers = Vec::new();
         let advise = |_: &_| {
             let answer = answers.next().expect("each move has an answer")?;
-            answer
-                .workers
-                .into_iter()
-                .for_each(|share| share.add_to(&mut workers));
+            for share in answer.workers {
+                share.add_to(&mut workers);
+            }
             Ok(answer.advice)
         };
         let ended = ReviewedMove::each(&self.moves, advise, |own| {

@@ -56,20 +56,16 @@ pub(super) fn describe(review: &Review) -> String {
     }
     if !mistakes.is_empty() {
         let row = |&(number, reviewed): &(u32, &ReviewedMove)| {
-            let ReviewedMove {
-                own,
-                loss,
-                advice,
-                grade,
-                ..
-            } = reviewed;
             [
                 number.to_string(),
-                own.disc.to_string(),
-                own.played.to_string(),
-                advice.best_column.to_string(),
-                grouped(*loss, 0),
-                grade.map(|grade| grade.to_string()).unwrap_or_default(),
+                reviewed.own.disc.to_string(),
+                reviewed.own.played.to_string(),
+                reviewed.advice.best_column.to_string(),
+                grouped(reviewed.loss, 0),
+                reviewed
+                    .grade
+                    .map(|grade| grade.to_string())
+                    .unwrap_or_default(),
             ]
         };
         let headings = ["Move", "Disc", "Played", "Best", "Given away", "Grade"];

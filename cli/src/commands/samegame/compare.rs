@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use drop7_jobs::tiles::saved::SavedGame;
-use drop7_puzzles::samegame::{Contest, Game, Standing, standings_of_games};
+use drop7_puzzles::samegame::{Contest, Game, standings_of_games};
 use drop7_puzzles::tiles::Board;
 use drop7_storage::Document;
 
@@ -81,22 +81,14 @@ impl Compare {
         };
         let standings = [contest.standings(), standings_of_games(&games)?].concat();
         drop(bar);
-        let rows = standings.iter().map(
-            |Standing {
-                 player,
-                 games,
-                 mean,
-                 std_error,
-                 ..
-             }| {
-                [
-                    player.clone(),
-                    games.to_string(),
-                    format!("{mean:.1}"),
-                    format!("{std_error:.1}"),
-                ]
-            },
-        );
+        let rows = standings.into_iter().map(|own| {
+            [
+                own.player,
+                own.games.to_string(),
+                format!("{:.1}", own.mean),
+                format!("{:.1}", own.std_error),
+            ]
+        });
         if self.csv {
             let lines = String::from_iter(rows.map(|row| row.join(",") + "\n"));
             return print(format!("player,games,mean,std_error\n{lines}"));

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, Subcommand, value_parser};
 use drop7_puzzles::MAX_SIDE;
 use drop7_puzzles::samegame::{self, Horizon};
-use drop7_puzzles::tiles::{Board, Scoring, Solution};
+use drop7_puzzles::tiles::{Board, Scoring};
 
 use super::tiles::{SolveFlags, steps};
 use crate::failure::bad_input;
@@ -103,29 +103,24 @@ pub(crate) struct Solve {
 
 impl Solve {
     fn run(&self) -> anyhow::Result<()> {
-        let board: Board = read_puzzle(&self.file, Board::read)?;
+        let board = read_puzzle(&self.file, Board::read)?;
         self.flags.solve(&board, self.rules.scoring(), |solved| {
             if self.flags.search.json {
                 return print_json(solved);
             }
-            let Solution {
-                score,
-                cleared,
-                exhausted,
-                ..
-            } = solved.line.best;
-            let cleared = if cleared {
+            let best = &solved.line.best;
+            let cleared = if best.cleared {
                 " The board is cleared."
             } else {
                 ""
             };
-            let proved = if exhausted {
+            let proved = if best.exhausted {
                 " No line scores more."
             } else {
                 ""
             };
             let steps = steps(solved, |_| String::new())?;
-            print(format!("{steps}\nScore {score}.{cleared}{proved}"))
+            print(format!("{steps}\nScore {}.{cleared}{proved}", best.score))
         })
     }
 }
@@ -154,7 +149,7 @@ pub(crate) struct Hint {
 
 impl Hint {
     fn run(&self) -> anyhow::Result<()> {
-        let board: Board = read_puzzle(&self.file, Board::read)?;
+        let board = read_puzzle(&self.file, Board::read)?;
         let stop = interrupt::stop_flag()?;
         let started = Instant::now();
         let time = self
@@ -167,9 +162,8 @@ impl Hint {
             self.estimate,
             self.depth.unwrap_or(u32::MAX),
             is_stopped,
-        );
-        let hint =
-            hint.ok_or_else(|| bad_input("the game is over: no group of two or more is left"))?;
+        )
+        .ok_or_else(|| bad_input("the game is over: no group of two or more is left"))?;
         if self.json {
             return print_json(&hint);
         }

@@ -73,7 +73,7 @@ impl Play {
                     notice.extend(game.play(cursor, true).err().map(|error| error.to_string()))
                 }
                 KeyCode::Char('u') | KeyCode::Backspace => {
-                    game.moves.truncate(game.moves.len().saturating_sub(1))
+                    game.moves.pop();
                 }
                 KeyCode::Char(key @ ('h' | 'a')) => {
                     let asked = Instant::now();
@@ -96,23 +96,21 @@ impl Play {
                 }
                 _ => {}
             }
-            claim
-                .as_ref()
-                .map(|claim| saved.save_claimed(claim))
-                .transpose()?;
+            if let Some(claim) = &claim {
+                saved.save_claimed(claim)?;
+            }
         };
         drop(terminal);
         print(format!("Score {score}, {}.", saved.game.help))
     }
 
     fn open(&self) -> anyhow::Result<SavedGame> {
-        let board = self.file.as_deref().map_or_else(
-            || {
-                self.shape
-                    .board(self.seed.unwrap_or_else(|| fastrand::u64(..)))
-            },
-            |path| read_puzzle(path, Board::read),
-        )?;
+        let board = match &self.file {
+            Some(path) => read_puzzle(path, Board::read)?,
+            None => self
+                .shape
+                .board(self.seed.unwrap_or_else(|| fastrand::u64(..)))?,
+        };
         let saved = self
             .save
             .as_deref()
