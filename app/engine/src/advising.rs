@@ -10,7 +10,7 @@ use drop7_core::{Kernel, Position};
 use drop7_jobs::search::SearchJob;
 use drop7_jobs::{Job, wire};
 use drop7_proto::v1;
-use drop7_session::{ServerFlags, Session, advice_reply, longer_think};
+use drop7_session::{MAX_TIME, ServerFlags, Session, advice_reply, longer_think};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -120,7 +120,11 @@ impl Advising {
             }
         }
         let is_over = loop {
-            let has_stage = search.advance(stopwatch() - *started);
+            let elapsed = stopwatch() - *started;
+            if elapsed > MAX_TIME && search.advice().is_some() {
+                break true;
+            }
+            let has_stage = search.advance(elapsed);
             if !search.round().is_some_and(|round| round.is_slight) {
                 break !has_stage;
             }
@@ -128,8 +132,9 @@ impl Advising {
             has_news = true;
         };
 
+        let room = if is_over { 0 } else { request.room };
         let mut tasks = Vec::new();
-        for (id, task) in std::iter::from_fn(|| search.next_task()).take(request.room) {
+        for (id, task) in std::iter::from_fn(|| search.next_task()).take(room) {
             *last_id += 1;
             given_out.insert(*last_id, id);
             let kind = Some(SearchJob::encode_task(&task));

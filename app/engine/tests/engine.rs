@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use drop7_core::Kernel;
-use drop7_core::search::{Settings, Solver};
+use drop7_core::search::{Objective, Settings, Solver};
 use drop7_engine::Engine;
-use drop7_session::Session;
+use drop7_session::{ServerFlags, Session};
 use serde_json::{Value, json};
 
 fn engine() -> Engine {
@@ -17,8 +17,8 @@ fn call(engine: &mut Engine, route: &str, request: &Value) -> Value {
     engine.call(route, &request.to_string(), &[]).unwrap()
 }
 
-#[test]
-fn a_race_that_is_passed_through_the_page_gives_a_solvers_digits() {
+/// Checks that a search which is passed through the page gives a solver's digits.
+fn advise_through_the_page(settings: Settings) -> Value {
     let inputs = json!([{"board": "..3..../..75.../..7*6../.62X*6./**XXX*3"}, {"clock": {"level": 1, "drops_left": 1}}, {"disc": "3"}]);
     let session = json!({"mode": "hardcore", "seed": null, "inputs": inputs});
     let mut lead = engine();
@@ -26,7 +26,7 @@ fn a_race_that_is_passed_through_the_page_gives_a_solvers_digits() {
     let begun = call(
         &mut lead,
         "solve",
-        &json!({"session": session, "longer": false}),
+        &json!({"session": session, "longer": false, "flags": ServerFlags::from(&settings)}),
     );
     call(&mut helper, "job", &begun["job"]);
     let mut results = Vec::new();
@@ -46,11 +46,22 @@ fn a_race_that_is_passed_through_the_page_gives_a_solvers_digits() {
         .unwrap()
         .position()
         .unwrap();
-    let mut solver = Solver::with_stopwatch(Settings::default(), Kernel::best(), 1 << 24, || {
-        Duration::ZERO
-    });
+    let mut solver = Solver::with_stopwatch(settings, Kernel::best(), 1 << 24, || Duration::ZERO);
     assert_eq!(reply["advice"], json!(solver.advise(&position).unwrap()));
-    assert!(reply["advice"]["rollouts"].as_u64() > Some(0));
+    reply["advice"].clone()
+}
+
+#[test]
+fn a_race_that_is_passed_through_the_page_gives_a_solvers_digits() {
+    assert!(advise_through_the_page(Settings::default())["rollouts"].as_u64() > Some(0));
+}
+
+#[test]
+fn the_browser_searches_with_the_servers_flags() {
+    let mut settings = Settings::new(Objective::Points);
+    settings.depth = Some(3);
+    let advice = advise_through_the_page(settings);
+    assert!(advice["objective"] == "points" && advice["depth"] == 3);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub use given::{BadGiven, Given};
 pub use grade::{Grade, Rating, RatingRequest};
 pub use preview::{Ending, Preview};
 pub use question::{Method, NoPlannedDrop, PlannedDrop};
-pub use replies::{ServerFlags, advice_reply, longer_think, plan_reply};
+pub use replies::{MAX_TIME, ServerFlags, advice_reply, longer_think, plan_reply};
 pub use review::{Move, Review, ReviewedMove};
 use serde::{Deserialize, Serialize};
 pub use step::{BadStep, StepRequest};

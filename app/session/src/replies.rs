@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 
 use crate::{PlannedDrop, Preview, explain};
 
+/// Every search for a client stops after this long, with what it has.
+pub const MAX_TIME: Duration = Duration::from_secs(30);
 /// How long the page goes on thinking about a position that it has answered.
 const LONGER_THINK: Duration = Duration::from_secs(20);
 

@@ -16,7 +16,6 @@ use drop7_core::search::Settings;
 use drop7_proto::v1::adviser_server;
 use drop7_proto::{GrpcListener, Guard, ListenError, Token, serve_http};
 pub use grpc::decode_request;
-pub use searches::MAX_TIME;
 use searches::Searches;
 use tokio::net::TcpListener;
 use tonic::service::Routes;

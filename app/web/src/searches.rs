@@ -9,7 +9,7 @@ use drop7_coordinator::{Adviser, Cluster, SolveError, Stop, Update};
 use drop7_core::Position;
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_jobs::planner::Guide;
-use drop7_session::{NoPlannedDrop, PlannedDrop, Session};
+use drop7_session::{MAX_TIME, NoPlannedDrop, PlannedDrop, Session};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -17,8 +17,6 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 
 use crate::api::Reply;
 
-/// Every request stops after this long, with what it has.
-pub const MAX_TIME: Duration = Duration::from_secs(30);
 const MAX_SEARCHES: usize = 4;
 const LOG_LINES: usize = 40;
 

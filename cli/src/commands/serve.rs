@@ -4,7 +4,8 @@ use std::net::Ipv4Addr;
 
 use clap::Args;
 use drop7_proto::{GrpcListener, JoinCode, ListenError};
-use drop7_web::{MAX_TIME, PageError, Server};
+use drop7_session::MAX_TIME;
+use drop7_web::{PageError, Server};
 use tracing::{info, warn};
 
 use crate::failure::{bad_input, listen_failure};

@@ -6,8 +6,7 @@ use drop7_core::search::{Advice, Budget, Settings, Verdict};
 use drop7_core::{Clock, Mode, Position};
 use drop7_jobs::wire::{BadMessage, bad, decode_objective, decode_rules, encode_objective};
 use drop7_proto::v1;
-
-use crate::searches::MAX_TIME;
+use drop7_session::MAX_TIME;
 
 /// Checks a request. What it leaves out of the search comes from `defaults`.
 pub fn decode_request(
