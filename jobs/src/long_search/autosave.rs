@@ -104,6 +104,8 @@ impl<'a, P: Problem> Autosave<'a, P> {
         if self.chosen.is_some() {
             return self.save(best);
         }
+        // The last try may have failed.
+        self.offered = None;
         self.offer(best);
         Ok(())
     }
