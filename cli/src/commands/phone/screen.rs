@@ -116,6 +116,7 @@ impl<'a> PhoneScreen<'a> {
         column: Column,
         has_tapped: bool,
     ) -> anyhow::Result<News> {
+        let mut has_warned = false;
         loop {
             std::thread::sleep(BETWEEN_SCREENSHOTS);
             let shown = self.capture()?;
@@ -126,8 +127,9 @@ impl<'a> PhoneScreen<'a> {
                 continue;
             };
             match news {
-                News::Away | News::Doubtful if has_tapped => {}
+                News::Away | News::Doubtful if has_tapped || has_warned => {}
                 News::Away | News::Doubtful => {
+                    has_warned = true;
                     warn!(
                         "the board is out of view; waiting a minute for it, or for the next game"
                     );
