@@ -124,7 +124,7 @@ def test_the_served_page_carries_on_when_its_server_goes(cleanup):
     device.run("await (await import(new URL('local.js', location).href)).prepare('hardcore')")
     serve.kill()
     device.run("location.hash = arguments[0]", POSITION)
-    advice = desk.ask(f"solve {BOARD} --disc 4 --drops-left 2 --local --objective points --depth 2")
+    advice = desk.ask(f"solve {BOARD} --disc 4 --local --objective points --depth 2")
     device.wait_for("prompt", f"Column {advice['best_column']} is best")
     device.wait_for("verdict", "points expected")
     assert device.driver.find_element("id", "alone").is_displayed()
