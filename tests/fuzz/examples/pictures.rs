@@ -33,6 +33,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(reading.shown.board().is_err() || reading.shown.doubts.is_empty());
         assert!(
             reading
+                .shown
                 .pips
                 .is_none_or(|pips| (1..=pips.all).contains(&pips.left))
         );

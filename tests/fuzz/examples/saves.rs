@@ -1,10 +1,10 @@
 //! Saved games of Drop7 and SameGame, arena files and scripted rounds.
 #![no_main]
 
-use drop7_arena::tournament::Histogram;
 use drop7_arena::Comparison;
 use drop7_arena::Results;
 use drop7_arena::Summary;
+use drop7_arena::tournament::Histogram;
 use drop7_core::{Column, Deal, Game, Mode, Script};
 use drop7_puzzles::samegame;
 use drop7_session::Session;

@@ -8,8 +8,8 @@
 #[path = "../../../worker/src/browsers/messages.rs"]
 mod messages;
 
-use drop7_proto::v1;
 use drop7_jobs::wire;
+use drop7_proto::v1;
 use messages::FromTab;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

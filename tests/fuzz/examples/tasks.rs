@@ -4,20 +4,20 @@
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
-use drop7_jobs::arena::ArenaJob;
 use drop7_core::search::parts::{Block, BlockParts, Rounds, Stopped};
 use drop7_core::search::{Objective, Settings, Table};
 use drop7_core::{Kernel, Mode, Sequence};
-use drop7_jobs::planner::{Island, PlanJob};
-use drop7_proto::v1;
-use drop7_puzzles::tiles;
-use drop7_jobs::tiles::TilesJob;
-use drop7_jobs::trainer::SelfPlayJob;
-use drop7_jobs::batch::AdviceJob;
-use drop7_jobs::search::SearchJob;
-use drop7_jobs::search::SearchTask;
 use drop7_jobs::Context;
 use drop7_jobs::Job;
+use drop7_jobs::arena::ArenaJob;
+use drop7_jobs::batch::AdviceJob;
+use drop7_jobs::planner::{Island, PlanJob};
+use drop7_jobs::search::SearchJob;
+use drop7_jobs::search::SearchTask;
+use drop7_jobs::tiles::TilesJob;
+use drop7_jobs::trainer::SelfPlayJob;
+use drop7_proto::v1;
+use drop7_puzzles::tiles;
 use prost::Message;
 
 /// Searches, each with a task that suits it.
