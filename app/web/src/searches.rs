@@ -195,6 +195,8 @@ mod tests {
     use drop7_coordinator::DiscoveryOptions;
     use drop7_core::Kernel;
 
+    use std::time::Duration;
+
     use super::*;
 
     #[tokio::test]
