@@ -192,10 +192,10 @@ impl<T> ClientSearch<T> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use drop7_coordinator::DiscoveryOptions;
     use drop7_core::Kernel;
-
-    use std::time::Duration;
 
     use super::*;
 

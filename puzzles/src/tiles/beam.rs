@@ -66,6 +66,10 @@ impl BeamSearch<'_> {
     /// Chooses among fewer levels than `dispatch!`, because each takes long to compile. For the
     /// same reason only a pass that `RECORDS` has the code to fill [`visits`](Self::visits).
     pub(super) fn run<const RECORDS: bool>(self) -> Outcome {
+        assert!(
+            !RECORDS || is_small(self.board),
+            "only a small board is recorded"
+        );
         match self.level {
             #[cfg(target_arch = "x86_64")]
             Level::Avx512(simd) => self.run_on::<_, RECORDS>(simd),
@@ -85,9 +89,13 @@ impl BeamSearch<'_> {
     fn run_on<S: Simd, const RECORDS: bool>(self, simd: S) -> Outcome {
         simd.vectorize(
             #[inline(always)]
-            || match is_small(self.board) {
-                true => Beam::<_, 1, 3>::new(simd, self).run::<RECORDS>(),
-                false => Beam::<_, 4, 6>::new(simd, self).run::<RECORDS>(),
+            || {
+                // Training's boards are all small, and the large layout takes long to compile.
+                if RECORDS || is_small(self.board) {
+                    Beam::<_, 1, 3>::new(simd, self).run::<RECORDS>()
+                } else {
+                    Beam::<_, 4, 6>::new(simd, self).run::<false>()
+                }
             },
         )
     }
