@@ -23,7 +23,7 @@ pub(crate) fn exit_code(error: &anyhow::Error) -> u8 {
     if error.is::<BadInput>() || is_taken {
         2
     } else if error.is::<Terminated>() {
-        143
+        crate::interrupt::TERMINATED
     } else {
         1
     }

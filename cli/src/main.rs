@@ -39,11 +39,24 @@ struct Cli {
     logs: logs::LogFlags,
 }
 
+fn run(command: &commands::Command) -> anyhow::Result<()> {
+    // A signal is how a server is meant to end.
+    if command.is_server() {
+        return command.run();
+    }
+    interrupt::exit_on_sigterm()?;
+    match command.run() {
+        ended if !interrupt::is_terminated() => ended,
+        Ok(()) => Err(failure::Terminated.into()),
+        Err(error) => Err(error.context(failure::Terminated)),
+    }
+}
+
 fn main() -> ExitCode {
     let matches = help::grouped(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.logs.start(&cli.command);
-    let Err(error) = cli.command.run() else {
+    let Err(error) = run(&cli.command) else {
         return ExitCode::SUCCESS;
     };
     if cli.logs.log_json {

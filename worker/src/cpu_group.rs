@@ -65,19 +65,21 @@ fn can_make_scope() -> bool {
         && probe.status().is_ok_and(|status| status.success())
 }
 
-/// The terminal's keys no longer reach the child, so their signals are passed on.
+/// The terminal's keys no longer reach the child, so their signals are passed on. The child may be
+/// sent the same signal directly, so only this process can tell that Ctrl-C was pressed twice.
 fn supervise(command: &mut Command) -> io::Result<ExitStatus> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGTSTP, SIGCONT, SIGCHLD])?;
     let mut child = command.spawn()?;
     let pid = Pid::from_child(&child);
+    let mut was_interrupted = false;
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);
         }
         for signal in signals.wait() {
             match signal {
-                SIGINT => kill_process(pid, Signal::INT)?,
-                SIGTERM => kill_process(pid, Signal::TERM)?,
+                SIGINT if std::mem::replace(&mut was_interrupted, true) => std::process::exit(130),
+                SIGINT | SIGTERM => kill_process(pid, Signal::TERM)?,
                 SIGCONT => kill_process(pid, Signal::CONT)?,
                 SIGTSTP => {
                     kill_process(pid, Signal::STOP)?;

@@ -62,15 +62,12 @@ impl<const SECONDS: u64> LongSearchFlags<SECONDS> {
         let kept = autosave.finish(&finished.best);
         report(&finished)?;
         kept.map_err(cannot_keep)?;
-        if !finished.interrupted {
-            return Ok(());
-        }
         anyhow::ensure!(
-            interrupt::has_come(),
+            !finished.interrupted || interrupt::has_come(),
             "no worker was left, so this {} had less effort than was asked for",
             P::NOUN
         );
-        interrupt::fail_if_terminated()
+        Ok(())
     }
 
     fn search<P: Problem>(

@@ -74,6 +74,13 @@ impl Command {
         }
     }
 
+    pub(crate) fn is_server(&self) -> bool {
+        match self {
+            Self::Worker(worker) => worker.serves(),
+            _ => matches!(self, Self::Serve(_)),
+        }
+    }
+
     /// A log line would tear a full-screen game.
     pub(crate) fn owns_the_screen(&self) -> bool {
         matches!(self, Self::Play(_))

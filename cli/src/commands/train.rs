@@ -157,12 +157,7 @@ impl Train {
         } else {
             print(self.text(&report))
         }?;
-        drawn?;
-        if report.finished {
-            Ok(())
-        } else {
-            interrupt::fail_if_terminated()
-        }
+        Ok(drawn?)
     }
 
     fn text(&self, report: &Report<'_>) -> String {

@@ -20,6 +20,8 @@ mod progress;
 mod puzzles;
 mod review;
 mod serve;
+#[cfg(unix)]
+mod signals;
 mod site;
 mod solve;
 mod train;

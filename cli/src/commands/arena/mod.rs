@@ -184,7 +184,7 @@ impl Arena {
         });
         self.report(&results, stop.is_raised())?;
         traced.transpose()?;
-        interrupt::fail_if_terminated()
+        Ok(())
     }
 
     fn report(&self, results: &Results, interrupted: bool) -> anyhow::Result<()> {

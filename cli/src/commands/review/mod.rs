@@ -115,7 +115,7 @@ impl ReviewCommand {
         }?;
         drawn?;
         match ended {
-            Err(error) if error.is_stop() => interrupt::fail_if_terminated(),
+            Err(error) if error.is_stop() => Ok(()),
             ended => Ok(ended?),
         }
     }

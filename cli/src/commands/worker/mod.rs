@@ -67,6 +67,10 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
+    pub(super) fn serves(&self) -> bool {
+        !self.install && !self.uninstall
+    }
+
     fn browsers_address(&self) -> Option<SocketAddr> {
         self.browsers
             .map(|address| address.on(Ipv4Addr::UNSPECIFIED))

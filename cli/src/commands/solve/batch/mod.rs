@@ -127,7 +127,7 @@ impl BatchRun<'_> {
                     "interrupted{}",
                     save.map_or("", |_| "; the same command resumes")
                 );
-                interrupt::fail_if_terminated()
+                Ok(())
             }
             (Err(error), _) => Err(error.into()),
         }
