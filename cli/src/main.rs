@@ -1,6 +1,7 @@
 //! The `drop7` command: flags, logs and terminal output.
 
 mod adb;
+mod background;
 mod commands;
 mod config;
 mod failure;
@@ -16,7 +17,6 @@ mod output;
 mod table;
 mod terminal;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
@@ -56,15 +56,13 @@ fn main() -> ExitCode {
     let matches = help::grouped(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.logs.start(&cli.command);
-    let Err(error) = run(&cli.command) else {
-        return ExitCode::SUCCESS;
-    };
-    if cli.logs.log_json {
-        tracing::error!("{error:#}");
-    } else {
-        // With standard error gone too, the exit code is all that is left.
-        let message = output::wrapped(&format!("error: {error:#}"), &std::io::stderr());
-        let _ = writeln!(std::io::stderr(), "{message}");
+    let ended = run(&cli.command);
+    if let Err(error) = &ended {
+        cli.logs.report(error);
     }
-    ExitCode::from(failure::exit_code(&error))
+    background::flush();
+    ended.map_or_else(
+        |error| failure::exit_code(&error).into(),
+        |()| ExitCode::SUCCESS,
+    )
 }

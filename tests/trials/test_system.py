@@ -1,11 +1,14 @@
 """Where drop7 meets the system under it: descriptors, terminals and the scheduler."""
 
+import fcntl
 import http.client
+import json
 import os
 import pty
 import signal
 import socket
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -133,3 +136,32 @@ def test_a_laptop_works_only_while_it_is_plugged_in(machine):
 
     (battery / "status").write_text("Charging\n")
     search.wait_for("worker joined", 2)
+
+
+def stuck_stream(cleanup, kind):
+    """A stream that takes nothing: a full pipe, or a terminal after Ctrl-S."""
+    ends = os.pipe() if kind == "pipe" else pty.openpty()
+    for end in ends:
+        cleanup.callback(os.close, end)
+    if kind == "pipe":
+        os.write(ends[1], bytes(fcntl.fcntl(ends[1], fcntl.F_GETPIPE_SZ)))
+    else:
+        termios.tcflow(ends[1], termios.TCOOFF)
+    return ends[1]
+
+
+@pytest.mark.parametrize("kind", ["pipe", "terminal"])
+def test_work_goes_on_while_nothing_reads_its_log(machine, kind):
+    stream = stuck_stream(machine.cleanup, kind)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    line = f"worker -vv --normal-priority --threads 1 --listen {port}"
+    worker = subprocess.Popen([*machine.command, *line.split()], stderr=stream)
+    machine.cleanup.callback(worker.kill)
+    line = f"arena --games 20 --depth 1 --json -v --threads 0 --worker :{port}"
+    arena = subprocess.run(
+        [*machine.command, *line.split()], stdout=subprocess.PIPE, stderr=stream, timeout=60, check=True
+    )
+    assert json.loads(arena.stdout)["games"] == 20
+    worker.terminate()
+    assert worker.wait(timeout=30) == 0
