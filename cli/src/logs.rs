@@ -79,10 +79,15 @@ impl LogFlags {
         if self.log_json {
             tracing::error!("{error:#}");
         } else {
-            let message = wrapped(&format!("error: {error:#}"), &stderr()) + "\n";
-            let _ = Posted(stderr).write_all(message.as_bytes());
+            tell(&wrapped(&format!("error: {error:#}"), &stderr()));
         }
     }
+}
+
+/// Puts a line on standard error, after the logs so far.
+pub(crate) fn tell(text: &str) {
+    let line = format!("{}\n", text.trim_end());
+    background::post(move || drop(stderr().write_all(line.as_bytes())));
 }
 
 /// Writes to standard output, with the bars out of its way if they share a terminal.

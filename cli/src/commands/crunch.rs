@@ -7,6 +7,7 @@ use clap::{Args, Subcommand, value_parser};
 use drop7_puzzles::crunch::{self, Difficulty, Generator, Grid, MAX_LENGTH, Sequence, Shape};
 
 use crate::failure::bad_input;
+use crate::flags::named_file;
 use crate::input::read_puzzle;
 use crate::output::{print, print_json, write_svg};
 
@@ -69,7 +70,7 @@ pub(crate) struct Generate {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// Draw the puzzles and their solutions in this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     svg: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
@@ -147,9 +148,10 @@ impl Generate {
             };
             puzzles.push(puzzle.map_err(bad_input)?);
         }
-        write_svg(self.svg.as_deref(), || crunch::picture(&puzzles))?;
+        let drawn = write_svg(self.svg.as_deref(), || crunch::picture(&puzzles));
         if self.json {
-            return print_json(&BTreeMap::from([("puzzles", puzzles)]));
+            print_json(&BTreeMap::from([("puzzles", puzzles)]))?;
+            return Ok(drawn?);
         }
         let mut text = String::new();
         for (at, puzzle) in puzzles.iter().enumerate() {
@@ -169,6 +171,7 @@ impl Generate {
                 path.join(" ")
             );
         }
-        print(text)
+        print(text)?;
+        Ok(drawn?)
     }
 }

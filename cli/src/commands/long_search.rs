@@ -10,7 +10,7 @@ use drop7_jobs::long_search::{Autosave, BeamLimit, CannotKeep, Finished, Problem
 use tracing::{debug, info};
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, parse_time};
+use crate::flags::{ClusterFlags, named_file, parse_time};
 use crate::logs::Bar;
 use crate::output::grouped;
 use crate::{config, interrupt};
@@ -28,7 +28,7 @@ pub(super) struct LongSearchFlags<const SECONDS: u64> {
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=BeamLimit::WIDEST as u64))]
     effort: Option<usize>,
     /// Keep the best yet in this file [default: the saved file in --from, or after 10 s in the settings folder]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     save: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]

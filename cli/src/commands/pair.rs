@@ -7,6 +7,7 @@ use drop7_proto::JoinCode;
 use drop7_storage::{self as storage, FileKind, StorageError};
 
 use crate::config;
+use crate::flags::named_file;
 use crate::output::{print, print_json};
 
 /// Show this household's join code, making one if there is none
@@ -17,7 +18,7 @@ pub(crate) struct Pair {
     #[arg(long)]
     replace: bool,
     /// Also write ca.pem, cert.pem and key.pem here, for other gRPC clients
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", value_parser = named_file())]
     certificates: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]

@@ -7,6 +7,7 @@ use clap::Args;
 use drop7_web::page::LISTING;
 
 use crate::failure::bad_input;
+use crate::flags::named_file;
 use crate::output::print;
 
 /// Write the page as static files, which advise with no server
@@ -14,6 +15,7 @@ use crate::output::print;
 #[command(after_help = "Example:\n  drop7 site public")]
 pub(crate) struct Site {
     /// A new or empty folder, or one that holds an earlier site and nothing else
+    #[arg(value_parser = named_file())]
     folder: PathBuf,
 }
 

@@ -11,7 +11,7 @@ use drop7_jobs::trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
 use serde::Serialize;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, cores, kernel, parse_time};
+use crate::flags::{ClusterFlags, cores, kernel, named_file, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};
@@ -28,7 +28,7 @@ Example:
 )]
 pub(crate) struct Train {
     /// Where to write the network
-    #[arg(long, value_name = "FILE", default_value = "network.d7n")]
+    #[arg(long, value_name = "FILE", default_value = "network.d7n", value_parser = named_file())]
     out: PathBuf,
     /// hardcore, or normal for Normal and Sequence
     #[arg(long, default_value_t = Mode::Hardcore)]
@@ -73,7 +73,7 @@ pub(crate) struct Train {
     #[arg(long, value_parser = within(0.1, 10.0))]
     gain: Option<f64>,
     /// Draw the learning curve in this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     svg: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]

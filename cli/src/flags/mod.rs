@@ -2,12 +2,14 @@
 
 mod address;
 mod cluster;
+mod file;
 mod machine;
 mod rules;
 mod search;
 
 pub(crate) use address::Address;
 pub(crate) use cluster::{ClusterFlags, DiscoveryFlags};
+pub(crate) use file::{is_stream, named_file};
 pub(crate) use machine::{MachineFlags, ThreadFlags, cores, kernel};
 pub(crate) use rules::RulesFlags;
 pub(crate) use search::{SearchFlags, parse_time};

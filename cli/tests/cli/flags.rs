@@ -61,3 +61,40 @@ fn every_command_that_computes_reads_drop7_simd() {
         assert_eq!(under("scalar").code, Some(0), "{line}");
     }
 }
+
+#[test]
+fn a_dash_is_standard_output_or_is_refused_and_is_never_a_file() {
+    let home = Home::new();
+    let traced = home.run("arena --games 1 --random --trace -");
+    assert!(
+        traced
+            .out
+            .lines()
+            .all(|line| line.starts_with(r#"{"player":1"#))
+    );
+    assert!(
+        traced.out.lines().count() > 5 && traced.err.contains("Mean"),
+        "{}",
+        traced.err
+    );
+    for line in [
+        "arena --games 1 --save -",
+        "arena --games 1 --svg -",
+        "solve BOARD --disc 4 --svg -",
+        "review game.json --svg -",
+        "plan --save -",
+        "play --save -",
+        "phone --save -",
+        "train --out -",
+        "train --svg -",
+        "site -",
+        "pair --certificates -",
+        "samegame play --save -",
+        "samegame solve tiles.txt --save -",
+        "brickpop solve tiles.txt --svg -",
+        "crunch generate --svg -",
+    ] {
+        home.run(line).assert_fails(2, "name a file");
+    }
+    assert!(!home.path("-").exists());
+}

@@ -3,6 +3,7 @@
 mod player;
 mod report;
 
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,9 +18,9 @@ use report::Report;
 use tracing::warn;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, RulesFlags};
+use crate::flags::{ClusterFlags, RulesFlags, is_stream, named_file};
 use crate::interrupt;
-use crate::logs::Bar;
+use crate::logs::{self, Bar};
 use crate::output::{print, print_json, write_svg};
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
@@ -83,15 +84,15 @@ pub(crate) struct Arena {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Keep the games in this file, and resume from it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     save: Option<PathBuf>,
     /// Play nothing; report on these saved files together
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = FLAGS_OF_PLAY)]
     merge: Vec<PathBuf>,
     /// Draw the histogram in this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     svg: Option<PathBuf>,
-    /// Write each move to this file, as a line of JSON
+    /// Write each move to this file, as a line of JSON. With -, they go to standard output and the report to standard error
     #[arg(long, value_name = "FILE", conflicts_with = "merge")]
     trace: Option<PathBuf>,
     /// Print one JSON object
@@ -109,7 +110,7 @@ impl Arena {
         if let Some(path) = &self.svg {
             FileKind::SVG.check(path)?;
         }
-        if let Some(path) = &self.trace {
+        if let Some(path) = self.trace.as_deref().filter(|path| !is_stream(path)) {
             TRACE.check(path)?;
         }
         let Some((first, others)) = self.merge.split_first() else {
@@ -177,10 +178,14 @@ impl Arena {
             PlayError::File(_) => bad_input(error),
             _ => error.into(),
         })?;
+        let write = |file: &mut dyn Write| write_trace(file, &results, &schedule, conditions);
         let traced = self.trace.as_deref().map(|path| {
-            Claim::wait(path, false)?.write(TRACE, |file| {
-                write_trace(file, &results, &schedule, conditions)
-            })
+            if !is_stream(path) {
+                return Claim::wait(path, false)?.write(TRACE, write);
+            }
+            let mut out = BufWriter::new(io::stdout().lock());
+            let written = write(&mut out).and_then(|()| out.flush());
+            written.map_err(|error| StorageError::Write(path.into(), error))
         });
         self.report(&results, stop.is_raised())?;
         traced.transpose()?;
@@ -190,11 +195,13 @@ impl Arena {
     fn report(&self, results: &Results, interrupted: bool) -> anyhow::Result<()> {
         let report = Report::new(results, interrupted)?;
         let drawn = write_svg(self.svg.as_deref(), || Histogram::of(results).svg());
-        if self.json {
-            print_json(&report)
-        } else {
-            print(report.text(results, &self.script, self.calibration))
-        }?;
+        let text = || report.text(results, &self.script, self.calibration);
+        match (self.trace.as_deref().is_some_and(is_stream), self.json) {
+            (false, true) => print_json(&report)?,
+            (false, false) => print(text())?,
+            (true, true) => logs::tell(&serde_json::to_string(&report)?),
+            (true, false) => logs::tell(&text()),
+        }
         Ok(drawn?)
     }
 }

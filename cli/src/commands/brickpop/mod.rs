@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::tiles::{SolveFlags, Solved, steps};
 use crate::failure::bad_input;
+use crate::flags::named_file;
 use crate::input::accept;
 use crate::output::{print, print_json, write_svg};
 
@@ -32,7 +33,7 @@ pub(crate) struct Solve {
     /// A PNG or JPEG screenshot, a text board, or - for standard input
     file: PathBuf,
     /// Draw the steps in this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     svg: Option<PathBuf>,
     #[command(flatten)]
     flags: SolveFlags,

@@ -17,7 +17,7 @@ use tracing::warn;
 use super::solve::text::drawing;
 use crate::adb::Phone;
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::flags::{ClusterFlags, RulesFlags, SearchFlags, named_file};
 use crate::hint::Coach;
 use crate::library::SavedGame;
 use crate::output::{grouped, print};
@@ -41,7 +41,7 @@ pub(crate) struct PhoneCommand {
     #[command(flatten)]
     device: DeviceFlags,
     /// Keep the game in this file, for `drop7 review`, and resume from it [default: phone.json in the settings folder]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     save: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,

@@ -17,7 +17,7 @@ use endings::Endings;
 use hints::Hints;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::flags::{ClusterFlags, RulesFlags, SearchFlags, named_file};
 use crate::input::read_board;
 use crate::library::SavedGame;
 use crate::output::{grouped, print};
@@ -51,7 +51,7 @@ pub(crate) struct Play {
     #[arg(long)]
     new: bool,
     /// Keep the game here [default: in the settings folder, one for each mode]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     save: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,

@@ -15,7 +15,7 @@ use serde::Serialize;
 use tracing::{debug, warn};
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, SearchFlags};
+use crate::flags::{ClusterFlags, SearchFlags, named_file};
 use crate::interrupt;
 use crate::library::SavedGame;
 use crate::logs::Bar;
@@ -31,7 +31,7 @@ pub(crate) struct ReviewCommand {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Draw the review of one game in this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     svg: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]

@@ -12,6 +12,7 @@ use drop7_storage::{Claim, Document};
 
 use super::{ScoringFlags, ShapeFlags};
 use crate::failure::bad_input;
+use crate::flags::named_file;
 use crate::input::read_puzzle;
 use crate::output::print;
 use crate::terminal::{Key, Terminal, tinted};
@@ -35,7 +36,7 @@ pub(crate) struct Play {
     #[command(flatten)]
     rules: ScoringFlags,
     /// Keep the game in this file, and resume from it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     save: Option<PathBuf>,
 }
 

@@ -6,7 +6,7 @@ mod report;
 mod svg;
 pub(super) mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use batch::BatchRun;
 use clap::Args;
@@ -20,7 +20,7 @@ use text::Summary;
 use tracing::debug;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, RulesFlags, SearchFlags};
+use crate::flags::{ClusterFlags, RulesFlags, SearchFlags, is_stream, named_file};
 use crate::input::read_board;
 use crate::interrupt;
 use crate::logs::Panel;
@@ -61,7 +61,7 @@ pub(crate) struct Solve {
     #[command(flatten)]
     rules: RulesFlags,
     /// Draw the board and its values in this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_file())]
     svg: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
@@ -108,7 +108,7 @@ impl Solve {
             settings.skips_risk = !self.risk;
             let batch = BatchRun {
                 path,
-                save: self.save.as_deref().filter(|&save| save != Path::new("-")),
+                save: self.save.as_deref().filter(|save| !is_stream(save)),
                 defaults: self.given(),
                 settings,
             };
