@@ -10,7 +10,7 @@ use drop7_core::{Column, Position};
 #[cfg(feature = "system")]
 pub use program::{Program, ProgramCommand, Reply, read_reply};
 use request::MAX_LINE_BYTES;
-pub use request::{BadRequest, Request, read_position};
+pub use request::{BadRequest, Limits, Request, read_position};
 
 const GREETING: &str = concat!(
     "id name drop7 ",
@@ -21,7 +21,7 @@ const GREETING: &str = concat!(
 /// Answers each line of `input` through `say`, until `quit` or the input's end.
 pub fn serve<E: From<io::Error>>(
     mut input: impl BufRead,
-    mut choose: impl FnMut(&Position) -> Result<Column, E>,
+    mut choose: impl FnMut(&Position, Limits) -> Result<Column, E>,
     mut say: impl FnMut(String) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut position = None;
@@ -31,8 +31,8 @@ pub fn serve<E: From<io::Error>>(
             Ok(Request::Hello) => say(GREETING.into())?,
             Ok(Request::IsReady) => say("readyok".into())?,
             Ok(Request::Position(given)) => position = given,
-            Ok(Request::Go) => say(match &position {
-                Some(position) => format!("bestmove {}", choose(position)?.index()),
+            Ok(Request::Go(limits)) => say(match &position {
+                Some(position) => format!("bestmove {}", choose(position, limits)?.index()),
                 None => "bestmove none".into(),
             })?,
             Ok(Request::Quit) => break,
@@ -40,6 +40,10 @@ pub fn serve<E: From<io::Error>>(
                 // A move for the board before would be a wrong answer.
                 position = position.filter(|_| !error.was_a_position());
                 say(format!("info string {error}"))?;
+                // A harness waits for this after every `go`.
+                if matches!(error, BadRequest::Go(_)) {
+                    say("bestmove none".into())?;
+                }
             }
         }
     }

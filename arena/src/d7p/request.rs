@@ -1,5 +1,8 @@
 //! Reads one command.
 
+use std::time::Duration;
+
+use drop7_core::search::{Budget, Settings};
 use drop7_core::{BadPosition, Board, Clock, Disc, Mode, Number, Position, SIZE};
 
 /// The longest line that is read.
@@ -17,9 +20,51 @@ pub enum Request {
     /// `position`. A full board gives `None`.
     Position(Option<Position>),
     /// `go`
-    Go,
+    Go(Limits),
     /// `quit`
     Quit,
+}
+
+/// What the words after `go` ask of one search.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Limits {
+    depth: Option<u32>,
+    time: Option<Duration>,
+    budget: Option<Budget>,
+}
+
+impl Limits {
+    /// `settings` with these limits in place of theirs. `None` if there are no words.
+    pub fn applied_to(self, settings: &Settings) -> Option<Settings> {
+        let mut own = settings.clone();
+        own.depth = self.depth;
+        own.time = self.time;
+        own.budget = self.budget;
+        own.is_limited().then_some(own)
+    }
+
+    fn parse(words: &[&str]) -> Result<Self, String> {
+        let mut limits = Self::default();
+        for pair in words.chunks(2) {
+            match (pair[0], pair.get(1).map(|number| number.parse::<u32>())) {
+                ("depth", Some(Ok(depth))) => limits.depth = Some(depth),
+                ("movetime", Some(Ok(time))) => {
+                    limits.time = Some(Duration::from_millis(time.into()))
+                }
+                ("budget", Some(_)) => {
+                    limits.budget = Some(pair[1].parse().map_err(|error| format!("{error}"))?)
+                }
+                _ => {
+                    return Err("it takes `depth N`, `budget N` and `movetime MILLISECONDS`".into());
+                }
+            }
+        }
+        let settings = limits.applied_to(&Settings::default()).unwrap_or_default();
+        settings
+            .check(Mode::Hardcore)
+            .map_err(|error| error.to_string())?;
+        Ok(limits)
+    }
 }
 
 /// Why a line is no command.
@@ -35,12 +80,15 @@ pub enum BadRequest {
     /// The position is mistyped or impossible.
     #[error("bad position: {0}")]
     Position(String),
+    /// The words after `go` ask for no search that can be made.
+    #[error("bad go: {0}")]
+    Go(String),
 }
 
 impl BadRequest {
     /// Whether the line may have been meant to replace the position.
     pub(super) fn was_a_position(&self) -> bool {
-        *self != Self::Unknown
+        matches!(self, Self::TooLong | Self::Position(_))
     }
 }
 
@@ -58,7 +106,7 @@ impl Request {
             ["position", words @ ..] => position(words)
                 .map(Self::Position)
                 .map_err(BadRequest::Position),
-            ["go", ..] => Ok(Self::Go),
+            ["go", words @ ..] => Limits::parse(words).map(Self::Go).map_err(BadRequest::Go),
             ["quit"] => Ok(Self::Quit),
             _ => Err(BadRequest::Unknown),
         }

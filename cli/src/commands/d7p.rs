@@ -1,7 +1,7 @@
 //! `drop7 d7p`
 
 use clap::Args;
-use drop7_arena::d7p::{read_position, serve};
+use drop7_arena::d7p::{Limits, read_position, serve};
 use drop7_coordinator::{Adviser, Stop};
 use drop7_core::search::TimeManager;
 use drop7_core::{Mode, Position};
@@ -44,16 +44,18 @@ impl D7p {
         let mut adviser = Adviser::new(&self.cluster.start()?);
         let mut time = TimeManager::for_game();
         let stop = Stop::default();
-        let mut choose = |position: &Position| {
-            let answer =
-                adviser.solve_in_game(position, &settings, &mut time, &stop, &mut |_| {})?;
+        let mut choose = |position: &Position, limits: Limits| {
+            let answer = match limits.applied_to(&settings) {
+                Some(own) => adviser.solve(position, &own, &stop, &mut |_| {}),
+                None => adviser.solve_in_game(position, &settings, &mut time, &stop, &mut |_| {}),
+            }?;
             Ok(answer.advice.best_column)
         };
         let Some(OneMove { board, next, rise }) = &self.one_move else {
             return serve(std::io::stdin().lock(), choose, print);
         };
         match read_position(board, next, rise).map_err(bad_input)? {
-            Some(position) => print(choose(&position)?.index()),
+            Some(position) => print(choose(&position, Limits::default())?.index()),
             None => print("none"),
         }
     }

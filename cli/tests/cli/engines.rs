@@ -156,3 +156,32 @@ fn a_second_rival_is_kept_beside_the_first() {
     let kept = home.json(&format!("arena --merge {}", beside.unwrap()));
     assert_eq!(kept["scores"], second["versus"]["scores"]);
 }
+
+#[test]
+fn the_words_after_go_are_obeyed_or_refused() {
+    let home = Home::new();
+    let positions = include_str!("../../../core/tests/data/positions.tsv").lines();
+    let positions = Vec::from_iter(positions.skip(1).take(30).map(|line| {
+        let fields = Vec::from_iter(line.split('\t'));
+        format!(
+            "position board {} next {} rise {}",
+            fields[0], fields[1], fields[2]
+        )
+    }));
+    let moves = |flags: &str, go: &str| {
+        let lines = String::from_iter(positions.iter().map(|own| format!("{own}\n{go}\n")));
+        feed(&mut home.command(&format!("d7p --local {flags}")), &lines).out
+    };
+    let deeper = moves("--budget 64", "go");
+    assert_eq!(moves("--depth 1", "go budget 64"), deeper);
+    assert_eq!(moves("--budget 64", "go depth 1"), moves("--depth 1", "go"));
+    assert_ne!(moves("--depth 1", "go"), deeper);
+    assert!(!moves("--time 1h", "go movetime 1").contains("none"));
+    for go in ["go infinite", "go depth 99", "go depth"] {
+        let said = moves("--depth 1", go);
+        assert!(
+            said.starts_with("info string bad go") && said.ends_with("bestmove none\n"),
+            "{said}"
+        );
+    }
+}
