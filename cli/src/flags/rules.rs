@@ -3,6 +3,7 @@
 use clap::Args;
 use drop7_core::{Mode, Rules};
 use drop7_session::Given;
+use drop7_text::Chance;
 
 use crate::failure::bad_input;
 
@@ -11,16 +12,16 @@ pub(crate) struct RulesFlags {
     /// hardcore (or blitz), normal (or classic), or sequence [default: hardcore, unless a picture shows another]
     #[arg(long)]
     pub(crate) mode: Option<Mode>,
-    /// The chance that a dealt disc is gray, outside Hardcore [default: 0.31]
+    /// The chance that a dealt disc is gray, outside Hardcore, such as 0.2 or 1/8 [default: 0.31]
     #[arg(long, value_name = "P")]
-    pub(crate) gray_chance: Option<f64>,
+    pub(crate) gray_chance: Option<Chance>,
 }
 
 impl RulesFlags {
     pub(crate) fn given(&self) -> Given {
         Given {
             mode: self.mode,
-            gray_chance: self.gray_chance,
+            gray_chance: self.gray_chance.map(|Chance(chance)| chance),
             ..Given::default()
         }
     }
@@ -38,7 +39,7 @@ impl RulesFlags {
         let rules = given.rules().map_err(bad_input)?;
         if self
             .gray_chance
-            .is_some_and(|given| given != rules.gray_chance())
+            .is_some_and(|Chance(given)| given != rules.gray_chance())
         {
             return Err(bad_input(
                 "Hardcore deals no grays, so --gray-chance needs --mode normal or sequence",

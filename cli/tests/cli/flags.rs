@@ -98,3 +98,19 @@ fn a_dash_is_standard_output_or_is_refused_and_is_never_a_file() {
     }
     assert!(!home.path("-").exists());
 }
+
+#[test]
+fn a_gray_chance_is_read_however_it_is_written() {
+    let home = Home::new();
+    let line = "solve BOARD --disc 4 --drops-left 3 --depth 1 --mode classic";
+    let values =
+        |chance: &str| home.json(&format!("{line} --gray-chance {chance}"))["columns"].take();
+    for chance in ["1/8", "12.5%", "0,125"] {
+        assert_eq!(values(chance), values("0.125"), "{chance}");
+    }
+    assert_ne!(values("1/4"), values("0.125"));
+    for chance in ["1/0", "0/0", "9/8"] {
+        home.run(&format!("{line} --gray-chance {chance}"))
+            .assert_fails(2, "from 0 to 1");
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
+mod chance;
 mod figures;
 pub mod grid;
 mod printable;
@@ -9,6 +10,7 @@ pub mod svg;
 
 use std::borrow::Cow;
 
+pub use chance::Chance;
 pub use figures::{grouped, roughly, supported, with_error};
 pub use printable::printable;
 

@@ -10,7 +10,7 @@ use drop7_core::search::Settings;
 use drop7_core::{Column, FullColumn, Position};
 use drop7_session::Given;
 use drop7_storage::StorageError;
-use drop7_text::printable;
+use drop7_text::{Chance, printable};
 
 use super::format::{Field, Format, Record};
 use super::lines::{Lines, MAX_LINE_BYTES};
@@ -87,7 +87,7 @@ fn query(record: &Record, defaults: Given, settings: &Settings) -> Result<Query,
     let own = Given {
         disc: parse(record, Field::Disc)?,
         mode: parse(record, Field::Mode)?,
-        gray_chance: parse(record, Field::GrayChance)?,
+        gray_chance: parse(record, Field::GrayChance)?.map(|Chance(chance)| chance),
         level: parse(record, Field::Level)?,
         drops_left: parse(record, Field::DropsLeft)?,
     };
