@@ -106,6 +106,7 @@ pub struct Results {
 impl Document for Results {
     const VERSION: u32 = 2;
     const NAME: &str = "file of an arena's games";
+    const MARK: &str = "records";
     const MAX_BYTES: usize = 1 << 30;
     const IS_PRIVATE: bool = false;
 }

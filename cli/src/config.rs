@@ -23,6 +23,7 @@ struct CodeFile(JoinCode);
 impl Document for CodeFile {
     const VERSION: u32 = 1;
     const NAME: &str = "join code";
+    const MARK: &str = "code";
     const MAX_BYTES: usize = 4096;
     const IS_PRIVATE: bool = true;
 }
@@ -100,6 +101,7 @@ struct TokenFile(Token);
 impl Document for TokenFile {
     const VERSION: u32 = 1;
     const NAME: &str = "secret of a link";
+    const MARK: &str = "secret";
     const MAX_BYTES: usize = 4096;
     const IS_PRIVATE: bool = true;
 }

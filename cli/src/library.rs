@@ -17,6 +17,7 @@ pub(crate) struct SavedGame(pub(crate) Session);
 impl Document for SavedGame {
     const VERSION: u32 = Session::FORMAT;
     const NAME: &str = "saved Drop7 game";
+    const MARK: &str = "inputs";
     const MAX_BYTES: usize = 1 << 20;
     const IS_PRIVATE: bool = true;
 }

@@ -280,3 +280,25 @@ fn a_file_is_written_through_a_link() {
 fn load_session(home: &Home, name: &str) -> Session {
     drop7_storage::read_json(&home.path(name), usize::MAX / 2).unwrap()
 }
+
+#[test]
+fn a_file_of_another_kind_is_called_that_whatever_its_version() {
+    let home = home_with_samples();
+    std::fs::write(home.path("tiles.txt"), "aabb").unwrap();
+    for line in [
+        "plan --effort 1 --save session-4.json",
+        "plan --effort 1 --save arena-2.json",
+        "plan --effort 1 --from session-4.json",
+        "samegame solve tiles.txt --save session-4.json",
+        "samegame play --save session-4.json",
+        "arena --games 1 --save session-4.json",
+        "arena --merge session-4.json",
+    ] {
+        let ran = home.run(line);
+        assert!(
+            ran.code == Some(2) && !ran.err.contains("update"),
+            "{line}: {}",
+            ran.err
+        );
+    }
+}

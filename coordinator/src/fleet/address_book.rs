@@ -26,6 +26,7 @@ pub(super) struct Entry {
 impl Document for AddressBook {
     const VERSION: u32 = 1;
     const NAME: &str = "list of workers";
+    const MARK: &str = "workers";
     const MAX_BYTES: usize = 256 << 10;
     const IS_PRIVATE: bool = true;
 }

@@ -37,6 +37,7 @@ pub struct SavedPlan {
 impl Document for SavedPlan {
     const VERSION: u32 = super::notation::FORMAT;
     const NAME: &str = "saved plan";
+    const MARK: &str = "deal";
     const MAX_BYTES: usize = super::MAX_PLAN_BYTES;
     const IS_PRIVATE: bool = true;
 }

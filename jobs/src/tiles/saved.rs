@@ -16,6 +16,7 @@ pub struct SavedGame {
 impl Document for SavedGame {
     const VERSION: u32 = 1;
     const NAME: &str = "saved SameGame";
+    const MARK: &str = "scoring";
     const MAX_BYTES: usize = 1 << 20;
     const IS_PRIVATE: bool = false;
 }

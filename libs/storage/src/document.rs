@@ -1,8 +1,9 @@
 //! JSON files of drop7's own.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::read::{parse, read_text};
@@ -21,6 +22,8 @@ pub trait Document: Serialize + DeserializeOwned {
     const VERSION: u32;
     /// What a message calls it.
     const NAME: &str;
+    /// A field that every version has, and that tells it from drop7's other files.
+    const MARK: &str;
     /// The most that is read.
     const MAX_BYTES: usize;
     /// Whether it is a setting: only its owner may read it, and its folder is made if need be.
@@ -28,14 +31,21 @@ pub trait Document: Serialize + DeserializeOwned {
 
     /// Reads the file.
     fn load(path: &Path) -> Result<Self, StorageError> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            version: u32,
-        }
-        let text = read_text(path, Self::MAX_BYTES)?;
-        match parse::<Stamp>(path, &text)?.version {
-            version if (1..=Self::VERSION).contains(&version) => parse(path, &text),
-            version => Err(StorageError::Version(path.into(), version)),
+        Self::from_text(path, &read_text(path, Self::MAX_BYTES)?)
+    }
+
+    /// Reads the `text` that came from the file.
+    fn from_text(path: &Path, text: &str) -> Result<Self, StorageError> {
+        let Versioned { version, body } =
+            parse::<Versioned<BTreeMap<String, IgnoredAny>>>(path, text)?;
+        // Each kind of file counts its own versions.
+        if !body.is_empty() && !body.contains_key(Self::MARK) {
+            let why = format!("it is no {}", Self::NAME);
+            Err(StorageError::Malformed(path.into(), why))
+        } else if (1..=Self::VERSION).contains(&version) {
+            parse(path, text)
+        } else {
+            Err(StorageError::Version(path.into(), version))
         }
     }
 
