@@ -19,10 +19,17 @@ pub(crate) struct Site {
     folder: PathBuf,
 }
 
-/// The files of the site that is in `folder`, if one is.
-fn earlier_files(folder: &Path) -> Option<Vec<String>> {
-    let listing: serde_json::Value =
-        drop7_storage::read_json(&folder.join(LISTING), 1 << 16).ok()?;
+/// How a site's listing starts.
+const LISTING_START: &str = r#"{"drop7":"#;
+
+/// The files of the site that is in `folder`, if one is. If a full disk cut its listing short, they
+/// are taken to have today's `names`.
+fn earlier_files(folder: &Path, names: Vec<String>) -> Option<Vec<String>> {
+    let text = drop7_storage::read_text(&folder.join(LISTING), 1 << 16).ok()?;
+    let Ok(listing) = serde_json::from_str::<serde_json::Value>(&text) else {
+        let is_cut_short = text.starts_with(LISTING_START) || LISTING_START.starts_with(&text);
+        return is_cut_short.then_some(names);
+    };
     listing.get("drop7")?;
     let small = listing["small"]
         .as_array()?
@@ -46,7 +53,9 @@ impl Site {
             return Err(bad_input(format!("{folder:?} is a file; name a folder")));
         }
         std::fs::create_dir_all(folder).with_context(unwritable)?;
-        let earlier = earlier_files(folder).unwrap_or_default();
+        let mut files = Vec::from_iter(drop7_web::page::site());
+        let names = files.iter().map(|(name, _)| name.to_string()).collect();
+        let earlier = earlier_files(folder, names).unwrap_or_default();
         let present: Vec<_> = folder
             .read_dir()
             .and_then(Iterator::collect)
@@ -63,7 +72,6 @@ impl Site {
         for entry in present.iter().filter(|entry| entry.file_name() != LISTING) {
             std::fs::remove_file(entry.path()).with_context(unwritable)?;
         }
-        let mut files = Vec::from_iter(drop7_web::page::site());
         files.sort_by_key(|(name, _)| name != LISTING);
         for (name, bytes) in files {
             std::fs::write(folder.join(&*name), bytes).with_context(unwritable)?;

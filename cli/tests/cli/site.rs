@@ -19,3 +19,16 @@ fn a_site_replaces_an_earlier_one_but_nothing_else() {
     home.run("site own/index.html").assert_fails(2, "is a file");
     assert_eq!(std::fs::read(home.path("own/index.html")).unwrap(), b"mine");
 }
+
+#[test]
+fn a_site_that_was_cut_short_anywhere_is_written_again() {
+    let home = Home::new();
+    home.run("site public");
+    let listing = home.path("public/files.json");
+    let whole = std::fs::read(&listing).unwrap();
+    for length in [0, 100] {
+        std::fs::write(&listing, &whole[..length]).unwrap();
+        assert_eq!(home.run("site public").code, Some(0));
+        assert_eq!(std::fs::read(&listing).unwrap(), whole);
+    }
+}
