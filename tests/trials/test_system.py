@@ -122,6 +122,11 @@ def test_a_laptop_works_only_while_it_is_plugged_in(machine):
     readings |= {"energy_now": 30e6, "energy_full": 50e6, "energy_full_design": 50e6}
     for name, value in readings.items():
         (battery / name).write_text(f"{value if isinstance(value, str) else int(value)}\n")
+    adapter, mouse = battery.with_name("AC"), battery.with_name("mouse")
+    for supply, facts in [(adapter, "Mains 0 System"), (mouse, "USB 1 Device")]:
+        supply.mkdir()
+        for name, fact in zip(["type", "online", "scope"], facts.split()):
+            (supply / name).write_text(f"{fact}\n")
     mount = f"mount -t tmpfs none /sys/class && ln -s {battery.parent} /sys/class/power_supply"
     laptop = Machine(machine.cleanup, ("unshare", "--mount", "sh", "-c", f'{mount} && exec "$@"', "sh"))
     thrifty, heedless = (laptop.worker(f"--listen 127.0.0.1:0 {flag}") for flag in ("", "--on-battery"))
@@ -134,7 +139,8 @@ def test_a_laptop_works_only_while_it_is_plugged_in(machine):
     assert [worker["trouble"] for worker in machine.ask(f"status {at}")["workers"]] == ["on_battery"]
     assert [worker["trouble"] for worker in machine.ask(f"status {other}")["workers"]] == [None]
 
-    (battery / "status").write_text("Charging\n")
+    # Under a charge limit, the battery goes on saying that it discharges.
+    (adapter / "online").write_text("1\n")
     search.wait_for("worker joined", 2)
 
 

@@ -1,5 +1,6 @@
 //! Notices when a laptop is unplugged.
 
+use std::fs::{self, DirEntry};
 use std::time::Duration;
 
 use starship_battery::{Manager, State};
@@ -44,7 +45,7 @@ impl Battery {
 }
 
 fn look(is_in_use: &watch::Sender<bool>) {
-    let now = is_discharging();
+    let now = is_discharging() && !has_adapter_online();
     match (is_in_use.send_replace(now), now) {
         (false, true) => info!("on battery: paused until this machine is plugged in"),
         (true, false) => info!("plugged in: taking work again"),
@@ -63,4 +64,18 @@ fn is_discharging() -> bool {
             _ => false,
         })
     })
+}
+
+/// Under a charge limit, Linux says that a battery discharges even while the laptop is plugged in.
+fn has_adapter_online() -> bool {
+    let is_online = |supply: DirEntry| {
+        let fact = |name| fs::read_to_string(supply.path().join(name)).unwrap_or_default();
+        // A mouse or a stylus has a supply of its own, whose scope is that device.
+        matches!(fact("online").trim(), "1" | "2")
+            && fact("type").trim() != "Battery"
+            && fact("scope").trim() != "Device"
+    };
+    cfg!(target_os = "linux")
+        && fs::read_dir("/sys/class/power_supply")
+            .is_ok_and(|supplies| supplies.flatten().any(is_online))
 }
