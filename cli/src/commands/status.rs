@@ -19,6 +19,7 @@ const NONE_FOUND: &str = "No workers found. The usual causes:
   - `drop7 worker --code CODE` is not running there, or that machine is asleep.
   - A firewall blocks TCP port 7707, or mDNS on UDP port 5353.
   - One machine is on guest Wi-Fi or a VPN, which keeps it apart from the others.
+  - A Mac has not allowed its terminal in System Settings > Privacy & Security > Local Network.
 If only mDNS is blocked, run `drop7 status --worker HOST:PORT` once; the address is remembered.";
 
 /// List the workers, and why any cannot be used

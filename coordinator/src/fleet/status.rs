@@ -77,7 +77,14 @@ pub enum WorkerError {
 impl WorkerError {
     /// What to do about it.
     pub fn remedy(self) -> &'static str {
+        self.remedy_on(std::env::consts::OS)
+    }
+
+    fn remedy_on(self, system: &str) -> &'static str {
         match self {
+            Self::Unreachable if system == "macos" => {
+                "allow this terminal in System Settings > Privacy & Security > Local Network; then check that the machine is awake, that `drop7 worker` runs there, and that its firewall allows the port"
+            }
             Self::UnknownName => "check the spelling, or give its IP address",
             Self::Unreachable => {
                 "check that the machine is awake, that `drop7 worker` runs there, and that its firewall allows the port"
@@ -92,5 +99,20 @@ impl WorkerError {
             Self::WrongResults => "reinstall drop7 there, and test that machine's memory",
             Self::OnBattery => "plug it in, or start its worker with --on-battery",
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_mac_is_told_of_local_network_privacy() {
+        let names_it = |system| {
+            WorkerError::Unreachable
+                .remedy_on(system)
+                .contains("Local Network")
+        };
+        assert!(names_it("macos") && !names_it("linux"));
     }
 }
