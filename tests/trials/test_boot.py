@@ -92,6 +92,16 @@ def test_an_installed_worker_works_after_a_boot_and_uninstalls_without_a_trace(h
     assert "cannot listen on 10.77.0.99:7709" in slip.stderr
     wait_until(lambda: workers(desk) == ["first"])
 
+    # Stands in for any failure after the earlier service has made way.
+    hurdle = spare.root / "etc/systemd/system/drop7-worker.service.d/hurdle.conf"
+    hurdle.parent.mkdir()
+    hurdle.write_text("[Service]\nExecStartPre=sh -c '! grep -q doomed /etc/systemd/system/%n'\n")
+    traces = sorted(spare.traces())
+    assert spare.drop7("worker", "--install", "--name", "doomed", "--threads", "1").returncode == 1
+    wait_until(lambda: workers(desk) == ["first"])
+    assert sorted(spare.traces()) == traces
+    shutil.rmtree(hurdle.parent)
+
     again = spare.drop7("worker", "--install", "--name", NAME, "--browsers", "0.0.0.0:7709")
     link = again.stdout.split("or open ")[1].split()[0]
     spare.shut_down()

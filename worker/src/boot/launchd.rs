@@ -10,8 +10,8 @@ use service_manager::{
 };
 
 use super::BootError;
-use super::unix::{label, make_private_folder, service};
-pub(super) use super::unix::{program, write_program};
+pub(super) use super::unix::{Definition, program, write_program};
+use super::unix::{definition_in, label, make_private_folder, service};
 
 /// Every Mac has this account, for services that need no rights.
 const ACCOUNT: &str = "daemon";
@@ -37,6 +37,20 @@ pub(super) fn register(arguments: Vec<OsString>) -> Result<(), BootError> {
     Ok(LaunchdServiceManager::system().install(service)?)
 }
 
+fn property_list() -> PathBuf {
+    format!("/Library/LaunchDaemons/{}.plist", label()).into()
+}
+
+pub(super) fn definition() -> io::Result<Option<Definition>> {
+    definition_in(&property_list())
+}
+
+pub(super) fn register_again(properties: Definition) -> Result<(), BootError> {
+    let mut service = service(Vec::new());
+    service.contents = Some(properties);
+    Ok(LaunchdServiceManager::system().install(service)?)
+}
+
 pub(super) fn start() -> Result<(), BootError> {
     Ok(LaunchdServiceManager::system().start(ServiceStartCtx { label: label() })?)
 }
@@ -45,7 +59,7 @@ pub(super) fn start() -> Result<(), BootError> {
 pub(super) fn stop() -> Result<bool, BootError> {
     // It fails if the service is not loaded.
     let _ = LaunchdServiceManager::system().stop(ServiceStopCtx { label: label() });
-    Ok(Path::new(&format!("/Library/LaunchDaemons/{}.plist", label())).exists())
+    Ok(property_list().exists())
 }
 
 pub(super) fn unregister() -> Result<(), BootError> {

@@ -3,6 +3,7 @@
 //! The service runs a copy of this program with a copy of its settings, under an account of few
 //! rights. So it goes on whatever becomes of the download, and only an administrator can change it.
 
+mod earlier;
 #[cfg(target_os = "macos")]
 #[path = "launchd.rs"]
 mod system;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use earlier::Earlier;
 #[cfg(windows)]
 pub use system::report_to_service_manager;
 #[cfg(unix)]
@@ -51,9 +53,12 @@ pub enum BootError {
     Address(SocketAddr, io::Error),
     /// It was installed, but does not listen.
     #[error(
-        "the worker did not start, so it was removed again; run it without --install to see why"
+        "the worker did not start, so nothing was changed; run it without --install to see why"
     )]
     DidNotStart,
+    /// An installation failed, and so did putting the earlier service back.
+    #[error("{0}. The earlier service could not be put back either: {1}")]
+    NotRestored(Box<Self>, Box<Self>),
     /// A file of the service's could not be changed.
     #[error("cannot change {0:?}: {1}")]
     File(PathBuf, io::Error),
@@ -73,26 +78,24 @@ pub struct Installation<'a> {
 }
 
 impl Installation<'_> {
-    /// Replaces any earlier service, and returns once the new one listens.
+    /// Replaces any earlier service, and returns once the new one listens. After a failure, the
+    /// earlier one runs as it did.
     pub fn install(self) -> Result<(), BootError> {
-        // Read first, since this program may be the copy that is about to be removed.
+        // Read first, since this program may be the copy that is about to be moved.
         let program = fs::read(std::env::current_exe()?)?;
         refuse_own_copy()?;
-        // The earlier service is only stopped for this check, so that a typing slip does not cost it.
-        let was_installed = system::stop()?;
-        if let Err(error) = self.addresses.iter().copied().try_for_each(check_free) {
-            if was_installed {
-                system::start()?;
-            }
-            return Err(error);
-        }
-        uninstall()?;
-        let started = self.start(&program);
-        if started.is_err() {
-            // The first failure is the one to report.
-            let _ = uninstall();
-        }
-        started
+        let mut earlier = Earlier::stop()?;
+        let checked = self.addresses.iter().copied().try_for_each(check_free);
+        let installed = checked
+            .and_then(|()| earlier.set_aside())
+            .and_then(|()| self.start(&program));
+        let Err(error) = installed else {
+            return earlier::discard();
+        };
+        Err(match earlier.restore() {
+            Ok(()) => error,
+            Err(second) => BootError::NotRestored(error.into(), second.into()),
+        })
     }
 
     fn start(mut self, program: &[u8]) -> Result<(), BootError> {
@@ -124,21 +127,39 @@ impl Installation<'_> {
 /// Stops and removes the service and its files. Returns whether there was one.
 pub fn uninstall() -> Result<bool, BootError> {
     refuse_own_copy()?;
+    let was_installed = unregister()?;
+    folders().iter().try_for_each(|folder| remove(folder))?;
+    earlier::discard()?;
+    Ok(was_installed)
+}
+
+/// Stops the service, and takes it off the system's list. Returns whether it was there.
+fn unregister() -> Result<bool, BootError> {
     let was_installed = system::stop()?;
     if was_installed {
         system::unregister()?;
     }
-    let program = system::program();
-    let program_folder = program.parent().expect("it is in a folder");
-    for folder in [&system::settings(), program_folder] {
-        // Windows holds a program's file for a moment after it has ended.
-        if !comes_true(PATIENCE, || {
-            !folder.exists() || fs::remove_dir_all(folder).is_ok()
-        }) {
-            fs::remove_dir_all(folder).map_err(about(folder.into()))?;
-        }
-    }
     Ok(was_installed)
+}
+
+/// The service's folders. On Windows the first lies within the second.
+fn folders() -> [PathBuf; 2] {
+    let mut program_folder = system::program();
+    program_folder.pop();
+    [system::settings(), program_folder]
+}
+
+fn remove(folder: &Path) -> Result<(), BootError> {
+    change(folder, || fs::remove_dir_all(folder))
+}
+
+/// Does `act` to a folder, if that exists.
+fn change(folder: &Path, act: impl Fn() -> io::Result<()>) -> Result<(), BootError> {
+    // Windows holds a program's file for a moment after it has ended.
+    if !comes_true(PATIENCE, || !folder.exists() || act().is_ok()) {
+        act().map_err(about(folder.into()))?;
+    }
+    Ok(())
 }
 
 fn refuse_own_copy() -> Result<(), BootError> {

@@ -9,8 +9,8 @@ use service_manager::{
 };
 
 use super::BootError;
-use super::unix::{label, make_private_folder, service};
-pub(super) use super::unix::{program, write_program};
+pub(super) use super::unix::{Definition, program, write_program};
+use super::unix::{definition_in, label, make_private_folder, service};
 
 const UNIT: &str = include_str!("drop7-worker.service");
 /// systemd leaves a link to the settings here.
@@ -29,10 +29,23 @@ pub(super) fn write_setting(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::write(path, bytes)
 }
 
+fn unit_file() -> PathBuf {
+    let unit = format!("{}.service", label().to_script_name());
+    service_manager::systemd_global_dir_path().join(unit)
+}
+
+pub(super) fn definition() -> io::Result<Option<Definition>> {
+    definition_in(&unit_file())
+}
+
 pub(super) fn register(arguments: Vec<OsString>) -> Result<(), BootError> {
-    let mut service = service(arguments);
-    let command = Vec::from_iter(service.cmd_iter().map(quoted)).join(" ");
-    service.contents = Some(UNIT.replace("COMMAND", &command));
+    let command = Vec::from_iter(service(arguments).cmd_iter().map(quoted)).join(" ");
+    register_again(UNIT.replace("COMMAND", &command))
+}
+
+pub(super) fn register_again(unit: Definition) -> Result<(), BootError> {
+    let mut service = service(Vec::new());
+    service.contents = Some(unit);
     Ok(SystemdServiceManager::system().install(service)?)
 }
 
@@ -45,10 +58,7 @@ pub(super) fn stop() -> Result<bool, BootError> {
     if !Path::new("/run/systemd/system").exists() {
         return Err(BootError::NoSystemd);
     }
-    let unit = format!("{}.service", label().to_script_name());
-    let is_installed = service_manager::systemd_global_dir_path()
-        .join(unit)
-        .exists();
+    let is_installed = unit_file().exists();
     if is_installed {
         SystemdServiceManager::system().stop(ServiceStopCtx { label: label() })?;
     }

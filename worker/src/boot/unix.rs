@@ -8,6 +8,13 @@ use std::path::{Path, PathBuf};
 
 use service_manager::{RestartPolicy, ServiceInstallCtx, ServiceLabel};
 
+/// The text of a service's unit or property list.
+pub(super) type Definition = String;
+
+pub(super) fn definition_in(file: &Path) -> io::Result<Option<Definition>> {
+    file.exists().then(|| fs::read_to_string(file)).transpose()
+}
+
 /// Whether this process may install a service.
 pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()

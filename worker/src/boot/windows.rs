@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use tracing::{error, warn};
 use windows_service::service::{
-    ServiceAccess, ServiceAction, ServiceActionType, ServiceControl, ServiceControlAccept,
+    Service, ServiceAccess, ServiceAction, ServiceActionType, ServiceControl, ServiceControlAccept,
     ServiceErrorControl, ServiceExitCode, ServiceFailureActions, ServiceFailureResetPeriod,
     ServiceInfo, ServiceStartType, ServiceState, ServiceStatus, ServiceType,
 };
@@ -118,15 +118,40 @@ pub(super) fn start() -> Result<(), BootError> {
     Ok(service.start::<&OsStr>(&[])?)
 }
 
-/// Returns whether there is a service.
-pub(super) fn stop() -> Result<bool, BootError> {
-    let service = match manager()?.open_service(NAME, ServiceAccess::STOP) {
+/// `None` if there is no service.
+fn installed(access: ServiceAccess) -> Result<Option<Service>, BootError> {
+    match manager()?.open_service(NAME, access) {
         Err(windows_service::Error::Winapi(error))
             if error.raw_os_error() == Some(ERROR_SERVICE_DOES_NOT_EXIST) =>
         {
-            return Ok(false);
+            Ok(None)
         }
-        opened => opened?,
+        opened => Ok(Some(opened?)),
+    }
+}
+
+/// The service's arguments.
+pub(super) type Definition = Vec<OsString>;
+
+pub(super) fn definition() -> Result<Option<Definition>, BootError> {
+    let Some(service) = installed(ServiceAccess::QUERY_CONFIG)? else {
+        return Ok(None);
+    };
+    let command_line = service.query_config()?.executable_path;
+    let words = winsplit::split(&command_line.to_string_lossy());
+    Ok(Some(
+        words.into_iter().skip(1).map(OsString::from).collect(),
+    ))
+}
+
+pub(super) fn register_again(arguments: Definition) -> Result<(), BootError> {
+    register(arguments)
+}
+
+/// Returns whether there is a service.
+pub(super) fn stop() -> Result<bool, BootError> {
+    let Some(service) = installed(ServiceAccess::STOP)? else {
+        return Ok(false);
     };
     // It fails if the service has stopped, or stops before it has answered.
     let _ = service.stop();
