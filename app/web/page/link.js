@@ -56,13 +56,14 @@ let linkTimer = 0;
 
 /**
  * Safari throws after 100 changes of address in 30 s, so after 60 they are made once a second.
+ * The query stays, so that a bookmark keeps the secret of a `--lan` link.
  * @param {string} link
  */
 export function showLink(link) {
   const show = () => {
     linkTimer = 0;
     linkTimes.push(performance.now());
-    history.replaceState(null, "", location.pathname + pendingLink);
+    history.replaceState(null, "", location.pathname + location.search + pendingLink);
   };
   pendingLink = link;
   linkTimes = linkTimes.filter((time) => time > performance.now() - 30_000);

@@ -59,5 +59,6 @@ onRefresh((view) => {
     : "";
   byId("unlearn").hidden = !view.corrections.length;
   byId("to-plan").hidden = session.mode !== "sequence";
-  field("link").value = location.href;
+  // A link that is passed on must not carry the secret in the query.
+  field("link").value = location.origin + location.pathname + location.hash;
 });

@@ -94,6 +94,14 @@ fn lan_needs_the_token_that_it_prints_with_a_qr_code() {
         ],
         ["200"; 2]
     );
+    let answer = http(
+        &address,
+        &format!("GET /?token={token} HTTP/1.0\r\nHost: attic.local\r\n\r\n"),
+    );
+    assert!(
+        answer.contains("; Max-Age=34560000"),
+        "the cookie outlasts the browser"
+    );
 }
 
 #[test]

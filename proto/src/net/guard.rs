@@ -21,6 +21,9 @@ const POLICY: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-cache"),
 ];
 
+/// The longest that browsers keep a cookie: 400 days. Each answer starts them again.
+const COOKIE_SECONDS: u32 = 400 * 86_400;
+
 /// The secret in the link that a phone scans.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Token {
@@ -133,8 +136,10 @@ async fn admit(
     let headers = response.headers_mut();
     headers.extend(POLICY.map(|(name, value)| (name, HeaderValue::from_static(value))));
     if let Some(Token { secret }) = token
-        && let Ok(cookie) =
-            format!("{cookie_name}={secret}; HttpOnly; SameSite=Lax; Path=/").parse()
+        && let Ok(cookie) = format!(
+            "{cookie_name}={secret}; HttpOnly; SameSite=Lax; Path=/; Max-Age={COOKIE_SECONDS}"
+        )
+        .parse()
     {
         headers.append(header::SET_COOKIE, cookie);
     }
