@@ -3,6 +3,7 @@ use std::net::TcpStream;
 
 use crate::harness::{Home, Running, http, wait_until};
 
+const PICTURE: &[u8] = include_bytes!("../../../app/session/tests/pictures/day.jpg");
 pub(crate) const SESSION: &str = r#"{"mode": "hardcore", "seed": 1, "inputs": []}"#;
 
 pub(crate) fn serve(home: &Home, flags: &str) -> (Running, String) {
@@ -209,7 +210,6 @@ fn advise(address: &str, query: &str, accept: &str, picture: &[u8]) -> (String, 
 
 #[test]
 fn a_shortcut_gets_the_commands_advice_on_a_picture_or_a_reason() {
-    const PICTURE: &[u8] = include_bytes!("../../../app/session/tests/pictures/day.jpg");
     let home = Home::new();
     std::fs::write(home.path("day.jpg"), PICTURE).unwrap();
     let (_server, address) = serve(&home, "--depth 2");
@@ -234,4 +234,14 @@ fn a_shortcut_gets_the_commands_advice_on_a_picture_or_a_reason() {
         let (status, body) = advise(&address, query, "*/*", picture);
         assert!(status == "422" && body.contains(reason), "{status}: {body}");
     }
+}
+
+#[test]
+fn a_shortcut_waits_for_a_search_that_outlasts_a_clients_deadline() {
+    let (_server, address) = serve(&Home::new(), "--time 11s --threads 1");
+    let (status, body) = advise(&address, "?mode=hardcore", "*/*", PICTURE);
+    assert!(
+        status == "200" && body.starts_with("Column"),
+        "{status}: {body}"
+    );
 }

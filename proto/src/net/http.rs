@@ -2,15 +2,18 @@
 
 use std::collections::VecDeque;
 
+use axum::body::Body;
 use axum::extract::{ConnectInfo, Request};
 use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
+use futures_util::StreamExt;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
+use tokio::sync::oneshot;
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_io_timeout::TimeoutStream;
 use tower_layer::Layer;
@@ -20,8 +23,8 @@ use super::{CLIENT_PATIENCE, accept};
 /// Half of the files that macOS lets a process open. One more closes the oldest.
 const MAX_CONNECTIONS: usize = 128;
 
-/// Serves `routes` until this is dropped. A handler must answer quickly, if only with a stream. It
-/// may ask for the client's `ConnectInfo<SocketAddr>`.
+/// Serves `routes` until this is dropped. A handler may ask for
+/// the client's `ConnectInfo<SocketAddr>`.
 pub async fn serve_http(listener: TcpListener, routes: Router) {
     let routes = routes.layer(from_fn(with_deadline));
     let mut connections = JoinSet::new();
@@ -50,12 +53,20 @@ pub async fn serve_http(listener: TcpListener, routes: Router) {
     }
 }
 
-async fn with_deadline(request: Request, next: Next) -> impl IntoResponse {
-    let answered = tokio::time::timeout(CLIENT_PATIENCE, next.run(request)).await;
-    answered.map_err(|_| {
-        (
-            StatusCode::REQUEST_TIMEOUT,
-            "The request took too long to arrive.",
-        )
-    })
+/// The deadline is the client's. It ends once the body has been read, however long the answer takes.
+async fn with_deadline(request: Request, next: Next) -> Response {
+    let (reading, read) = oneshot::channel::<()>();
+    let request = request.map(|body| {
+        // The stream owns the sender, so dropping the one closes the other.
+        Body::from_stream(body.into_data_stream().inspect(move |_| {
+            let _ = &reading;
+        }))
+    });
+    let is_late = async { tokio::time::timeout(CLIENT_PATIENCE, read).await.is_err() };
+    tokio::select! {
+        response = next.run(request) => response,
+        true = is_late => {
+            (StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.").into_response()
+        }
+    }
 }
