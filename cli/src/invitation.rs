@@ -15,16 +15,18 @@ pub(crate) fn invitation(address: SocketAddr, token: Option<&Token>) -> anyhow::
     } else {
         vec![address.ip()]
     };
-    let links: Vec<String> = ips
-        .iter()
-        .map(|&ip| {
-            format!(
-                "http://{}/{}",
-                SocketAddr::new(ip, address.port()),
-                token.query()
-            )
-        })
-        .collect();
+    let mut hosts = Vec::from_iter(
+        ips.iter()
+            .map(|&ip| SocketAddr::new(ip, address.port()).to_string()),
+    );
+    if !address.ip().is_loopback() {
+        hosts.extend(local_name().map(|name| format!("{name}:{}", address.port())));
+    }
+    let links = Vec::from_iter(
+        hosts
+            .iter()
+            .map(|host| format!("http://{host}/{}", token.query())),
+    );
     // Most terminals draw light on dark.
     let code = QrCode::new(&links[0])?
         .render()
@@ -35,6 +37,15 @@ pub(crate) fn invitation(address: SocketAddr, token: Option<&Token>) -> anyhow::
         "{code}\nScan this, or open {}",
         links.join("\n          or ")
     ))
+}
+
+/// This machine's name under mDNS. It outlasts a change of address, and some Safaris open a
+/// WebSocket only to a name.
+fn local_name() -> Option<String> {
+    let host = gethostname::gethostname().into_string().ok()?;
+    let label = host.split('.').next()?.to_ascii_lowercase();
+    let is_plain = |sign: char| sign.is_ascii_alphanumeric() || sign == '-';
+    (!label.is_empty() && label.chars().all(is_plain)).then(|| format!("{label}.local"))
 }
 
 /// The likeliest to be on the home network first, and loopback last.

@@ -168,6 +168,12 @@ function tick() {
     byId("paused").textContent =
       `The browser paused this page for ${seconds} s, and it has rejoined. It pauses when the screen locks.`;
   }
+  if (socket?.readyState === WebSocket.CONNECTING && isSilent) {
+    say(
+      "The worker has not answered. Trying again… In Safari, open the .local link that the worker printed, " +
+        "or turn off iCloud Private Relay for this network.",
+    );
+  }
   // A socket that died while the page was paused may never say so.
   if (socket && isSilent) connect();
 }
