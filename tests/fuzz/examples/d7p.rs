@@ -6,7 +6,7 @@ use drop7_core::Position;
 use drop7_core::search::{Objective, Settings};
 
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
-    let choose = |position: &Position| {
+    let choose = |position: &Position, _| {
         drop7_fuzz::search(position, &Settings::new(Objective::Points));
         std::io::Result::Ok(
             position
