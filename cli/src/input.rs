@@ -1,5 +1,6 @@
 //! Boards, from files or from the command line.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use drop7_core::{Board, MAX_BOARD_BYTES, ReadError};
 use drop7_puzzles::{BadText, MAX_TEXT_BYTES};
 use drop7_session::Given;
 use drop7_session::screen::Reading;
-use drop7_storage as storage;
+use drop7_storage::{self as storage, StorageError};
 
 use crate::failure::bad_input;
 
@@ -22,14 +23,24 @@ pub(crate) fn read_board(argument: &str, given: Given) -> anyhow::Result<(Board,
     if drop7_picture::is_picture(&bytes) {
         let shown = Reading::new(&bytes, &[]).map_err(bad_input)?.shown;
         Ok((shown.board().map_err(bad_input)?, shown.complete(given)))
-    } else if bytes.len() > MAX_BOARD_BYTES {
-        Err(bad_input(storage::StorageError::TooLarge(
-            path.into(),
-            MAX_BOARD_BYTES,
-        )))
     } else {
-        Ok((accept(Board::read(&drop7_text::decode(&bytes)))?, given))
+        let text = text_within(MAX_BOARD_BYTES, path, &bytes)?;
+        Ok((accept(Board::read(&text))?, given))
     }
+}
+
+/// A binary file is refused as that, however large it is.
+pub(crate) fn text_within<'a>(
+    limit: usize,
+    path: &Path,
+    bytes: &'a [u8],
+) -> anyhow::Result<Cow<'a, str>> {
+    let text = drop7_text::decode(bytes);
+    drop7_text::grid::check_is_text(&text).map_err(bad_input)?;
+    if bytes.len() > limit {
+        return Err(bad_input(StorageError::TooLarge(path.into(), limit)));
+    }
+    Ok(text)
 }
 
 fn read_typed(argument: &str) -> anyhow::Result<Board> {
@@ -51,9 +62,19 @@ pub(crate) fn read_puzzle<T>(
     path: &Path,
     read: impl FnOnce(&str) -> Result<(T, Vec<usize>), BadText>,
 ) -> anyhow::Result<T> {
-    accept(read(
-        &storage::read_text(path, MAX_TEXT_BYTES).map_err(bad_input)?,
-    ))
+    let bytes =
+        storage::read(path, drop7_picture::MAX_FILE_BYTES).map_err(|error| match error {
+            StorageError::TooLarge(path, _) => {
+                bad_input(StorageError::TooLarge(path, MAX_TEXT_BYTES))
+            }
+            _ => bad_input(error),
+        })?;
+    if drop7_picture::is_picture(&bytes) {
+        return Err(bad_input(format!(
+            "{path:?} is a picture, and this command reads only text; type the board, or give a Brick Pop screenshot to `drop7 brickpop solve`"
+        )));
+    }
+    accept(read(&text_within(MAX_TEXT_BYTES, path, &bytes)?))
 }
 
 /// Says which lines a reader skipped.

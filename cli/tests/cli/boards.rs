@@ -398,3 +398,24 @@ fn trimmed(pattern: &str) -> Vec<&str> {
         .map(|row| row.trim_end_matches('.'))
         .collect()
 }
+
+#[test]
+fn a_binary_file_or_a_picture_of_any_size_is_refused_as_that() {
+    let home = Home::new();
+    let tagged = [&b"GRID\x04\x02"[..], &[1, 2, 2, 1, 3, 3, 1, 2]].concat();
+    let picture = include_bytes!("../../../app/session/tests/pictures/day.jpg");
+    std::fs::write(home.path("small"), &tagged).unwrap();
+    std::fs::write(home.path("large"), tagged.repeat(10_000)).unwrap();
+    std::fs::write(home.path("picture"), picture.repeat(4)).unwrap();
+    let text_only = ["samegame hint", "crunch cost --sequence rg"];
+    for command in text_only.into_iter().chain(["solve", "brickpop solve"]) {
+        for file in ["small", "large"] {
+            home.run(&format!("{command} {file}"))
+                .assert_fails(2, "binary file");
+        }
+    }
+    for command in text_only {
+        home.run(&format!("{command} picture"))
+            .assert_fails(2, "is a picture");
+    }
+}

@@ -168,11 +168,22 @@ impl Reading {
     }
 }
 
+/// Fails if `text` was decoded from a binary file.
+pub fn check_is_text(text: &str) -> Result<(), Unclear> {
+    /// What a terminal's transcript may hold, and the mark that ends a DOS file.
+    const HARMLESS: &str = "\x07\x08\x0e\x0f\x1b\x1a";
+
+    let is_binary =
+        |sign: char| sign.is_ascii_control() && !sign.is_whitespace() && !HARMLESS.contains(sign);
+    match text.contains(is_binary) {
+        true => Err(Unclear::NotText),
+        false => Ok(()),
+    }
+}
+
 /// Reads the rows of a board. There may be none.
 pub fn read(text: &str, format: Format) -> Result<Block, Unclear> {
-    if text.contains('\0') {
-        return Err(Unclear::NotText);
-    }
+    check_is_text(text)?;
     let lines = lists::split(clean::lines(text), format);
     let reading = index::read(&lines, &index::Side::BOTH, format);
     reading.doubt.map_or(Ok(()), Err)?;
