@@ -35,3 +35,19 @@ pub(super) fn check(text: &str, block: &Block) -> Result<(), Unclear> {
     }
     Ok(())
 }
+
+/// Stripping colour would leave nothing of cells that are drawn as coloured spaces.
+pub(super) fn check_spaces(text: &str, block: &Block) -> Result<(), Unclear> {
+    /// Beside rows of signs, this many may be a ground and a cursor.
+    const DECORATIVE: usize = 2;
+
+    let mut runs = WinconBytes::new();
+    let spaces = runs
+        .extract_next(text.as_bytes())
+        .filter(|(_, run)| run.contains(' ') && run.trim().is_empty());
+    let colours = BTreeSet::from_iter(spaces.filter_map(|(style, _)| style.get_bg_color()));
+    match colours.len() > block.rows.len().min(DECORATIVE) {
+        true => Err(Unclear::ColouredSpaces),
+        false => Ok(()),
+    }
+}

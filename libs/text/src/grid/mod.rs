@@ -108,6 +108,9 @@ pub enum Unclear {
         "the sign {0:?} is printed in several colours, which may mean different things; give each its own sign"
     )]
     Colours(char),
+    /// Colour is all that there is of the cells.
+    #[error("the cells are spaces that differ only in colour; give each colour its own letter")]
+    ColouredSpaces,
     /// A line is split in another way than the rows are.
     #[error(
         "line {0} is written in another way than the other rows; write it as they are, or delete it if it is a title or a caption"
@@ -186,6 +189,7 @@ pub fn read(text: &str, format: Format) -> Result<Block, Unclear> {
     check_is_text(text)?;
     let lines = lists::split(clean::lines(text), format);
     let reading = index::read(&lines, &index::Side::BOTH, format);
+    colours::check_spaces(text, &reading.block)?;
     reading.doubt.map_or(Ok(()), Err)?;
     colours::check(text, &reading.block)?;
     Ok(reading.block)

@@ -59,6 +59,25 @@ fn tiles_may_have_spaces_for_empty_cells_and_ragged_ends() {
     }
 }
 
+#[test]
+fn cells_that_are_coloured_spaces_are_refused_as_that() {
+    for codes in [
+        ["41", "42"],
+        ["48;5;17", "48;5;99"],
+        ["48;2;9;0;0", "48;2;0;9;0"],
+    ] {
+        let row = codes.map(|code| format!("\x1b[{code}m  ")).concat() + "\x1b[0m\n";
+        for title in ["", "Game\n", "Score: 12\n"] {
+            let text = format!("{title}{}", row.repeat(3));
+            assert_eq!(board(&text, Format::Stacked), Err(Unclear::ColouredSpaces));
+        }
+    }
+    assert_eq!(
+        board("\x1b[41m \x1b[0mab\n ba", Format::Stacked).map(drop),
+        Ok(())
+    );
+}
+
 /// Stacks of `signs`, top row first, with `.` for an empty cell.
 fn random_board(random: &mut Rng, width: usize, signs: &str) -> Vec<Vec<String>> {
     let heights = Vec::from_iter((0..width).map(|_| random.usize(2..8)));
