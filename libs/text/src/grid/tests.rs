@@ -78,6 +78,32 @@ fn cells_that_are_coloured_spaces_are_refused_as_that() {
     );
 }
 
+#[test]
+fn a_word_as_long_as_a_row_is_never_one() {
+    for (title, rows) in [
+        ("Board", "abcda\ncdbba\nacbdc\nccadb"),
+        ("board", "abcda\ncdbba\nacbdc\nccadb"),
+        ("Grey", "rgby\nyygb\nrrgb\nbgry"),
+        ("GREY", "rgby\nyygb\nrrgb\nbgry"),
+        ("grey", "RGBY\nYYGB\nRRGB\nBGRY"),
+        ("No12", "1231\n2231\n3312"),
+    ] {
+        let text = format!("{title}\n{rows}");
+        assert_eq!(
+            board(&text, Format::Stacked),
+            Err(Unclear::Title(1)),
+            "{title}"
+        );
+    }
+    for rows in [
+        "Rgby/yygb/rrgb/bgry",
+        "aabb/ccdd/ccdd",
+        "pgby/yygb/rrgb/bgry/rgby",
+    ] {
+        assert_eq!(board(rows, Format::Stacked).unwrap(), rows);
+    }
+}
+
 /// Stacks of `signs`, top row first, with `.` for an empty cell.
 fn random_board(random: &mut Rng, width: usize, signs: &str) -> Vec<Vec<String>> {
     let heights = Vec::from_iter((0..width).map(|_| random.usize(2..8)));

@@ -126,7 +126,8 @@ impl Page<'_> {
     }
 
     /// Where any sign can be a tile, a title as long as a row shows itself by a space, by digits
-    /// beside letters, or by letters that a board of few colours has nowhere else.
+    /// beside letters, or by letters that a board of few colours has nowhere else. The more it is
+    /// written like a word, the fewer of those it takes.
     fn is_like_a_title(&self, at: usize) -> bool {
         let foreign = self.foreign(at);
         if self.format.is_square() || self.lines[at].kind != Kind::Row || foreign == 0 {
@@ -143,7 +144,16 @@ impl Page<'_> {
             && !others
                 .iter()
                 .any(|&other| self.lines[other].text.trim().contains(' '));
-        let has_new_signs = foreign >= 3 && has_few_colours;
+        let has_capital = |text: &str| text.contains(char::is_uppercase);
+        let has_small = |text: &str| text.contains(char::is_lowercase);
+        let is_cased_otherwise = (has_capital(text) && !tiles.iter().any(|tile| has_capital(tile)))
+            || (has_small(text) && !tiles.iter().any(|tile| has_small(tile)));
+        let own = self.lines[at].cells();
+        let is_lone = |cell: &String| {
+            !self.is_sign(cell, at) && own.iter().filter(|&other| other == cell).count() == 1
+        };
+        let has_new_signs = has_few_colours
+            && (foreign >= 3 || is_cased_otherwise || (foreign == 2 && own.iter().any(is_lone)));
         if text.contains(char::is_alphabetic) {
             is_only_one_spaced || has_new_signs && !text.contains(' ') && !text.contains(DELIMITERS)
         } else {
