@@ -26,22 +26,40 @@ fn is_black_or_white(colour: Rgb<u8>) -> bool {
     chroma(colour) < 16 && !(32..240).contains(&colour[1])
 }
 
+/// The colours of 25 spots in a cell, `step` cells apart, but for those outside the picture.
+fn spots(image: &RgbImage, lattice: &Lattice, column: f32, row: f32, step: f32) -> Vec<Rgb<u8>> {
+    let places = (0..25).map(|spot| {
+        lattice.pixel(
+            column + step * (spot % 5 - 2) as f32,
+            row + step * (spot / 5 - 2) as f32,
+        )
+    });
+    places
+        .filter_map(|[x, y]| {
+            image
+                .get_pixel_checked(x as i32 as u32, y as i32 as u32)
+                .copied()
+        })
+        .collect()
+}
+
+/// The colour of most of a cell's face, unless it lies outside the picture.
+pub(super) fn face_colour(
+    image: &RgbImage,
+    lattice: &Lattice,
+    column: f32,
+    row: f32,
+) -> Option<Rgb<u8>> {
+    median(spots(image, lattice, column, row, FACE_STEP))
+}
+
+/// Whether the picture's edge passes through the cell, or comes before it.
+pub(super) fn is_cut(image: &RgbImage, lattice: &Lattice, column: f32, row: f32) -> bool {
+    spots(image, lattice, column, row, 0.2).len() < 25
+}
+
 pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, BadScreenshot> {
-    let spots_at = |column: f32, row: f32, step: f32| -> Vec<Rgb<u8>> {
-        let spots = (0..25).map(|spot| {
-            lattice.pixel(
-                column + step * (spot % 5 - 2) as f32,
-                row + step * (spot / 5 - 2) as f32,
-            )
-        });
-        spots
-            .filter_map(|[x, y]| {
-                image
-                    .get_pixel_checked(x as i32 as u32, y as i32 as u32)
-                    .copied()
-            })
-            .collect()
-    };
+    let spots_at = |column, row, step| spots(image, lattice, column, row, step);
     let colour_at = |column, row, step| median(spots_at(column, row, step));
     // The background shows where four bricks meet.
     let corners = (0..81)
@@ -110,10 +128,13 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
                 .any(|(known, _)| distance(*known, colour) < SAME)
         })
     };
-    if is_brick(-1.0, 0.0) || is_brick(0.0, -1.0) {
-        return Err(BadScreenshot::Unclear(
-            "some are too blurred to place".into(),
-        ));
+    for (column, row) in [(-1.0, 0.0), (0.0, -1.0)] {
+        if is_brick(column, row) {
+            return Err(match is_cut(image, lattice, column, row) {
+                true => BadScreenshot::Cropped,
+                false => BadScreenshot::Unclear("some are too blurred to place".into()),
+            });
+        }
     }
     // A pointer on the only brick of the first column would move every other column left.
     let beside = spots_at(-1.0, 0.0, FACE_STEP);
@@ -121,7 +142,10 @@ pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, B
         .iter()
         .any(|&(colour, _)| votes(&beside, colour) >= 2 * GLIMPSE)
     {
-        return Err(hidden(0, 0));
+        return Err(match is_cut(image, lattice, -1.0, 0.0) {
+            true => BadScreenshot::Cropped,
+            false => hidden(0, 0),
+        });
     }
     Board::from_signs(&rows).map_err(|slip| BadScreenshot::Unclear(slip.to_string()))
 }
@@ -134,7 +158,7 @@ fn hidden(floor: usize, column: usize) -> BadScreenshot {
     ))
 }
 
-fn median(mut colours: Vec<Rgb<u8>>) -> Option<Rgb<u8>> {
+pub(super) fn median(mut colours: Vec<Rgb<u8>>) -> Option<Rgb<u8>> {
     let middle = colours.len() / 2;
     let mut channel = |at: usize| {
         colours

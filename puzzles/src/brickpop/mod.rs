@@ -5,6 +5,7 @@ mod bricks;
 mod lattice;
 mod screenshot;
 mod steps;
+mod surround;
 
 pub use screenshot::{BadScreenshot, MAX_FILE_BYTES, Screenshot, Tap};
 use serde::Serialize;

@@ -4,9 +4,9 @@ use drop7_picture::{BadPicture, Filter, decode};
 use image::RgbImage;
 use serde::Serialize;
 
-use super::blobs;
 use super::bricks::{SIDE, read_cells};
 use super::lattice::Lattice;
+use super::{blobs, surround};
 use crate::tiles::{Board, Move};
 
 /// The largest picture file.
@@ -46,6 +46,14 @@ pub enum BadScreenshot {
         "found no Brick Pop board in the picture; use a plain screenshot in colour, or type the board"
     )]
     NoBoard,
+    /// Bricks may lie beyond its edge.
+    #[error("the picture's edge may cut through the board; use one that is not cropped so close")]
+    Cropped,
+    /// Bricks may lie under something else.
+    #[error(
+        "something beside the bricks may cover more of them, such as a floating window; move it, and take the picture again"
+    )]
+    Covered,
     /// The bricks make no board at rest.
     #[error(
         "the bricks in the picture make no board ({0}); take it again once nothing moves or covers them"
@@ -161,13 +169,17 @@ fn find_board(image: &RgbImage) -> Result<(Board, Lattice), BadScreenshot> {
             (Ok(board), Some((first, _))) if !board.has_pattern_of(first) => {
                 return Err(BadScreenshot::TwoBoards);
             }
-            (Err(unclear @ BadScreenshot::Unclear(_)), None) => return Err(unclear),
+            (Err(fault @ (BadScreenshot::Unclear(_) | BadScreenshot::Cropped)), None) => {
+                return Err(fault);
+            }
             _ => {}
         }
     }
     let plain = plain
         .filter(|(board, lattice)| !lattice.has_bricks_apart(&blobs, SIDE - board.stacks.len()));
-    found.or(plain).ok_or(BadScreenshot::NoBoard)
+    let (board, lattice) = found.or(plain).ok_or(BadScreenshot::NoBoard)?;
+    surround::check(image, &lattice, &board)?;
+    Ok((board, lattice))
 }
 
 /// Whether it is a rectangle of one colour, as a table or a calendar is.

@@ -3,7 +3,7 @@ use std::io::Cursor;
 use drop7_puzzles::brickpop::{BadScreenshot, Screenshot, Tap, Verdict};
 use drop7_puzzles::tiles::{Board, Move, Scoring};
 use image::codecs::jpeg::JpegEncoder;
-use image::imageops::{FilterType, resize};
+use image::imageops::{FilterType, crop_imm, resize};
 use image::{ImageFormat, Rgb, RgbImage};
 
 use crate::{outside, solve_for};
@@ -165,6 +165,76 @@ fn a_plain_grid_beside_the_board_is_passed_over_and_a_second_board_is_refused() 
     assert_eq!(beside(|_| [200; 3]).unwrap(), pattern(&board));
     let coloured = beside(|at| [[200, 0, 120], [120, 220, 0]][at as usize % 2]);
     assert!(matches!(coloured, Err(BadScreenshot::TwoBoards)));
+}
+
+/// A full board on a phone's screen, with its top left at (0, 300) and a pitch of 40.
+fn full_board() -> RgbImage {
+    let mut random = fastrand::Rng::with_seed(5);
+    let colours = [
+        [240, 90, 90],
+        [250, 190, 50],
+        [20, 175, 160],
+        [70, 140, 240],
+    ];
+    let bricks = [(); 100].map(|()| random.choice(colours).unwrap());
+    RgbImage::from_fn(400, 900, |x, y| {
+        let is_face = (300..700).contains(&y)
+            && (3..37).contains(&(x % 40))
+            && (3..37).contains(&((y - 300) % 40));
+        Rgb(match is_face {
+            true => bricks[((y - 300) / 40 * 10 + x / 40) as usize],
+            false => [247, 239, 228],
+        })
+    })
+}
+
+#[test]
+fn a_picture_that_is_cropped_through_the_board_is_refused_as_that() {
+    let image = full_board();
+    let read = |[x, y, width, height]: [u32; 4]| {
+        Screenshot::read(&png(&crop_imm(&image, x, y, width, height).to_image()))
+    };
+    assert!(read([0, 300, 400, 400]).is_ok());
+    for lost in [40, 47, 60, 72, 80, 200] {
+        for crop in [
+            [0, 0, 400, 700 - lost],
+            [0, 300 + lost, 400, 500],
+            [lost, 0, 400, 900],
+            [0, 0, 400 - lost, 900],
+        ] {
+            let read = read(crop).map(|own| own.board().rows());
+            assert!(
+                matches!(read, Err(BadScreenshot::Cropped)),
+                "{crop:?}: {read:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn bricks_under_a_floating_window_are_not_taken_for_empty_cells() {
+    for colour in [[255; 3], [232, 232, 236], [20, 20, 28]] {
+        for (across, down) in [
+            (240..400, 200..380),
+            (0..120, 250..420),
+            (0..400, 100..420),
+            (320..400, 250..750),
+            (0..80, 250..750),
+            (0..400, 620..900),
+        ] {
+            let mut image = full_board();
+            for (x, y, pixel) in image.enumerate_pixels_mut() {
+                if across.contains(&x) && down.contains(&y) {
+                    *pixel = Rgb(colour);
+                }
+            }
+            let read = Screenshot::read(&png(&image)).map(|own| own.board().rows());
+            let is_named = read
+                .as_ref()
+                .is_err_and(|error| error.to_string().contains("cover"));
+            assert!(is_named, "{colour:?} over {across:?}, {down:?}: {read:?}");
+        }
+    }
 }
 
 #[test]
