@@ -43,6 +43,7 @@ pub(crate) struct Advising {
 
 struct RunningSearch {
     position: Position,
+    settings: Settings,
     search: Search,
     job: SearchJob,
     started: Duration,
@@ -87,6 +88,7 @@ impl Advising {
         let reply = json!({ "search": self.number, "job": wire::to_text(&job.encode()) });
         self.running = Some(RunningSearch {
             position,
+            settings,
             search,
             job,
             started,
@@ -104,6 +106,7 @@ impl Advising {
             .filter(|_| request.search == self.number);
         let RunningSearch {
             position,
+            settings,
             search,
             job,
             started,
@@ -141,7 +144,7 @@ impl Advising {
             tasks.push(wire::to_text(&v1::Task { id: *last_id, kind }));
         }
         let advice = (has_news || is_over).then(|| search.advice()).flatten();
-        let reply = advice.map(|advice| advice_reply(position, &advice, is_over));
+        let reply = advice.map(|advice| advice_reply(position, settings, &advice, is_over));
         Ok(json!({ "reply": reply, "tasks": tasks }))
     }
 }

@@ -31,13 +31,15 @@ pub(crate) fn review(request: ReviewRequest) -> Result<Value, Failure> {
     let moves = request.session.moves()?;
     let mut settings = Settings::from(request.flags);
     ReviewedMove::prepare(&mut settings);
-    let mut solver = Solver::with_stopwatch(settings, Kernel::best(), TABLE_BYTES, stopwatch);
+    let mut solver =
+        Solver::with_stopwatch(settings.clone(), Kernel::best(), TABLE_BYTES, stopwatch);
     let moves = moves.get(request.from..).unwrap_or_default();
     // A move's luck needs the advice on the next.
     let moves = &moves[..moves.len().min(request.count.saturating_add(1))];
     let mut reviewed = Vec::new();
     ReviewedMove::each(
         moves,
+        &settings,
         |position| solver.advise(position),
         |own| reviewed.push(own),
     )?;

@@ -1,6 +1,6 @@
 //! Says in a sentence why the best column beats another.
 
-use drop7_core::search::{Advice, Objective, Verdict};
+use drop7_core::search::{Advice, Objective, Settings, Verdict};
 use drop7_core::{Column, Position};
 use drop7_text::{grouped, with_error};
 
@@ -32,8 +32,7 @@ fn more(what: &str, means: [f64; 2], least: f64) -> Option<String> {
     (means[0] - means[1] >= least).then(|| reason(what, means))
 }
 
-fn reasons_by_the_rise(position: &Position, columns: [Column; 2]) -> Vec<String> {
-    let comparison = Comparison::new(position, columns);
+fn reasons_by_the_rise(comparison: &Comparison) -> Vec<String> {
     let lower = |what, measure| {
         let means = comparison.difference(measure)?;
         (means[1] - means[0] >= LEAST_DISCS).then(|| reason(what, means))
@@ -75,15 +74,17 @@ fn listed(reasons: &[String]) -> Option<String> {
     )
 }
 
-/// Against the next best move. `None` if there is no other, or every move loses.
-pub fn explain(position: &Position, advice: &Advice) -> Option<String> {
+/// Explains the `advice` of a search with `settings`, against the next best move. `None` if there
+/// is no other, or every move loses.
+pub fn explain(position: &Position, settings: &Settings, advice: &Advice) -> Option<String> {
     let rival = advice.rival.filter(|_| advice.verdict != Verdict::Lost)?;
-    explain_against(position, advice, rival)
+    explain_against(position, settings, advice, rival)
 }
 
 /// `None` if `rival` is full.
 pub(crate) fn explain_against(
     position: &Position,
+    settings: &Settings,
     advice: &Advice,
     rival: Column,
 ) -> Option<String> {
@@ -108,7 +109,8 @@ pub(crate) fn explain_against(
     });
     let mut reasons = Vec::from_iter(safer);
     if is_game {
-        reasons.extend(reasons_by_the_rise(position, [best, rival]));
+        let comparison = Comparison::new(position, [best, rival], settings.network.as_ref());
+        reasons.extend(reasons_by_the_rise(&comparison));
     }
     if let Some(why) = listed(&reasons) {
         let when = if is_game {

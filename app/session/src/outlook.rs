@@ -49,8 +49,17 @@ impl Outlook {
 pub(crate) struct Comparison(Vec<[Outlook; 2]>);
 
 impl Comparison {
-    pub(crate) fn new(position: &Position, columns: [Column; 2]) -> Self {
-        let mut player = one_ply_player(position.rules());
+    /// With no `network`, the embedded one plays on.
+    pub(crate) fn new(
+        position: &Position,
+        columns: [Column; 2],
+        network: Option<&Network>,
+    ) -> Self {
+        let rules = position.rules();
+        let network = network
+            .cloned()
+            .unwrap_or_else(|| Network::embedded(rules.mode()));
+        let mut player = one_ply_player(network.under(rules), rules);
         let rollouts =
             (DROPS / position.clock().drops_left()).clamp(FEWEST_ROLLOUTS, MOST_ROLLOUTS);
         let pair = |seed: u32| {
@@ -82,8 +91,7 @@ impl Comparison {
 }
 
 /// Plays the column that the network likes best.
-fn one_ply_player(rules: Rules) -> impl FnMut(&Position) -> Column {
-    let network = Network::embedded(rules.mode()).under(rules);
+fn one_ply_player(network: Network, rules: Rules) -> impl FnMut(&Position) -> Column {
     let mut lookahead = Lookahead::new(Kernel::best());
     move |position| {
         let planes = &Planes::from(position.board());

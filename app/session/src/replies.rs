@@ -56,14 +56,19 @@ pub fn longer_think(settings: &Settings) -> Option<Settings> {
 }
 
 /// The advice so far, or with `done` the last. Only that comes with its reason and its replies.
-pub fn advice_reply(position: &Position, advice: &Advice, done: bool) -> Value {
-    let why = done.then(|| explain(position, advice));
-    let next = done.then(|| best_replies(position, advice));
+pub fn advice_reply(
+    position: &Position,
+    settings: &Settings,
+    advice: &Advice,
+    done: bool,
+) -> Value {
+    let why = done.then(|| explain(position, settings, advice));
+    let next = done.then(|| best_replies(position, settings, advice));
     json!({ "advice": advice, "why": why, "next": next, "done": done })
 }
 
 /// A likely board after the best drop, and the best column there for each disc.
-fn best_replies(position: &Position, advice: &Advice) -> Option<Value> {
+fn best_replies(position: &Position, settings: &Settings, advice: &Advice) -> Option<Value> {
     let rules = position.rules();
     let preview = Preview::new(position, advice.best_column)?;
     let likeliest = preview.endings.first()?;
@@ -73,10 +78,11 @@ fn best_replies(position: &Position, advice: &Advice) -> Option<Value> {
     if advice.objective != Objective::Game || may_lose {
         return None;
     }
-    let mut settings = Settings::default();
-    settings.budget = Budget::from_doublings(REPLY_DOUBLINGS);
-    settings.skips_risk = true;
-    let mut solver = Solver::with_stopwatch(settings, Kernel::best(), 1 << 20, || Duration::ZERO);
+    let mut quick = Settings::default();
+    quick.network.clone_from(&settings.network);
+    quick.budget = Budget::from_doublings(REPLY_DOUBLINGS);
+    quick.skips_risk = true;
+    let mut solver = Solver::with_stopwatch(quick, Kernel::best(), 1 << 20, || Duration::ZERO);
     let reply = |&disc| {
         let next = Position::new(board, disc, position.clock().tick(rules.mode()), rules).ok()?;
         Some(json!({ "disc": disc, "column": solver.advise(&next).ok()?.best_column }))

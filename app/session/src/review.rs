@@ -124,9 +124,10 @@ impl ReviewedMove {
     }
 
     /// Gives `take` each of `moves`, as soon as `advise` has seen it and the next. It is asked about
-    /// each move once, in order.
+    /// each move once, in order, and searches with `settings`.
     pub fn each<E>(
         moves: &[Move],
+        settings: &Settings,
         mut advise: impl FnMut(&Position) -> Result<Advice, E>,
         mut take: impl FnMut(Self),
     ) -> Result<(), E> {
@@ -151,8 +152,8 @@ impl ReviewedMove {
             let column_grades = Column::ALL.map(|column| Grade::of(&advice, column));
             let grade = column_grades[own.played.index()].filter(|_| !own.uncertain);
             let why = match grade > Some(Grade::Best) {
-                true => explain_against(&own.position, &advice, own.played),
-                false => explain(&own.position, &advice),
+                true => explain_against(&own.position, settings, &advice, own.played),
+                false => explain(&own.position, settings, &advice),
             };
             take(Self {
                 own,

@@ -2,4 +2,5 @@
 
 mod follower;
 mod reading;
+mod replies;
 mod session;

@@ -165,7 +165,10 @@ fn skill_and_luck_add_up_to_the_score() {
     settings.depth = Some(1);
     let mut moves = Vec::new();
     let advise = |position: &_| solve(position, &settings);
-    ReviewedMove::each(&session.moves().unwrap(), advise, |own| moves.push(own)).unwrap();
+    ReviewedMove::each(&session.moves().unwrap(), &settings, advise, |own| {
+        moves.push(own)
+    })
+    .unwrap();
     let review = Review::from(moves);
     assert_eq!(review.score, session.view().unwrap().score);
     assert!(review.loss > 0.0);
@@ -196,7 +199,7 @@ fn a_move_that_two_columns_explain_is_uncertain_and_is_not_graded() {
     for played in Column::ALL {
         guess[0].played = played;
         let advise = |position: &_| solve(position, &settings);
-        ReviewedMove::each(&guess, advise, |own| assert_eq!(own.loss, 0.0)).unwrap();
+        ReviewedMove::each(&guess, &settings, advise, |own| assert_eq!(own.loss, 0.0)).unwrap();
     }
 }
 

@@ -36,8 +36,10 @@ pub(super) async fn solve(
 ) -> Reply<Response> {
     let position = session.position().map_err(refuse)?;
     let longer = longer_think(&searches.settings);
-    let reply = move |advice: &Advice, done| advice_reply(&position, advice, done);
     stream(&searches, move |search| {
+        let reply = |advice: &Advice, done| {
+            advice_reply(&position, &search.searches.settings, advice, done)
+        };
         if !options.longer {
             search.advise_in_game(&position, reply)?;
         } else if let Some(settings) = longer {
@@ -81,7 +83,9 @@ pub(super) async fn review(
                 .expect("each move has an answer")
                 .map(|own| own.advice)
         };
-        match ReviewedMove::each(moves, advise, |reviewed| search.send(json!(reviewed))) {
+        match ReviewedMove::each(moves, &settings, advise, |reviewed| {
+            search.send(json!(reviewed))
+        }) {
             // The client asks again for the rest.
             Err(error) if error.is_stop() => Ok(()),
             Err(error @ BatchError::Tainted) => {

@@ -65,7 +65,7 @@ pub(super) async fn advise(
             cluster, settings, ..
         } = &*search.searches;
         let answer = Adviser::new(cluster).solve(&position, settings, &search.stop, &mut |_| {});
-        let reply = answer.map(|answer| advice_reply(&position, &answer.advice, true));
+        let reply = answer.map(|answer| advice_reply(&position, settings, &answer.advice, true));
         search.send(reply.map_err(refuse));
     })?;
     let reply = answers

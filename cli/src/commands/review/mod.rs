@@ -135,7 +135,7 @@ fn review_all(
     let mut answers = Batch::each(cluster, settings, positions.collect(), stop)?;
     let mut reports = Vec::new();
     let ended = games.iter().try_for_each(|game| {
-        let (report, ended) = game.review(&mut answers);
+        let (report, ended) = game.review(settings, &mut answers);
         reports.push(report);
         ended
     });
@@ -161,6 +161,7 @@ impl<'a> Game<'a> {
 
     fn review(
         &self,
+        settings: &Settings,
         answers: &mut impl Iterator<Item = Result<Answer, BatchError>>,
     ) -> (Report, Result<(), BatchError>) {
         let bar = Bar::new();
@@ -173,7 +174,7 @@ impl<'a> Game<'a> {
             }
             Ok(answer.advice)
         };
-        let ended = ReviewedMove::each(&self.moves, advise, |own| {
+        let ended = ReviewedMove::each(&self.moves, settings, advise, |own| {
             reviewed.push(own);
             bar.count(reviewed.len(), self.moves.len(), "moves");
             debug!(moves = reviewed.len(), "reviewed");

@@ -140,7 +140,7 @@ impl Solve {
             (answer, Some(clocks))
         };
         drop(panel);
-        let why = explain(&position, &answer.advice);
+        let why = explain(&position, &settings, &answer.advice);
         let summary = Summary {
             position: &position,
             settings: &settings,
