@@ -24,7 +24,7 @@ pub(crate) const WAVE_POINTS: [u32; 64] = {
 
 /// A way to play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 #[non_exhaustive]
 pub enum Mode {
     /// Five drops a level, and every dropped disc has a number.
@@ -38,7 +38,16 @@ pub enum Mode {
 
 impl Mode {
     /// Levels have shrunk to five drops by this one, in every mode.
-    pub(crate) const LAST_LEVEL_TO_DIFFER: u32 = 26;
+    pub const LAST_LEVEL_TO_DIFFER: u32 = 26;
+
+    /// Its name in a sentence, such as "Hardcore".
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hardcore => "Hardcore",
+            Self::Normal => "Normal",
+            Self::Sequence => "Sequence",
+        }
+    }
 
     /// How many drops `level` has.
     pub fn drops_in(self, level: u32) -> u32 {
@@ -67,6 +76,14 @@ impl FromStr for Mode {
             "sequence" => Ok(Self::Sequence),
             _ => Err(BadRules::Mode),
         }
+    }
+}
+
+impl TryFrom<String> for Mode {
+    type Error = BadRules;
+
+    fn try_from(text: String) -> Result<Self, BadRules> {
+        text.parse()
     }
 }
 
