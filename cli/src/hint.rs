@@ -1,10 +1,10 @@
 //! The next column of a game, for `play` and `phone`.
 
-use drop7_coordinator::{Adviser, Cluster, Share, Stop, Update};
-use drop7_core::Column;
+use drop7_coordinator::{Adviser, Cluster, Share, SolveError, Stop, Update};
 use drop7_core::search::{Advice, Settings, TimeManager};
+use drop7_core::{Column, Position};
 use drop7_jobs::planner::Guide;
-use drop7_session::{Method, PlannedDrop, Session};
+use drop7_session::{Method, OtherMode, PlannedDrop, Session};
 
 pub(crate) enum Hint {
     /// The advice so far. The last comes with who did the work.
@@ -12,6 +12,22 @@ pub(crate) enum Hint {
     /// The game has left its plan.
     Planning,
     Plan(PlannedDrop),
+}
+
+/// The best column in the mode that `position` looks like, unless the search is stopped.
+pub(crate) fn other_mode(
+    adviser: &mut Adviser,
+    position: &Position,
+    settings: &Settings,
+    stop: &Stop,
+) -> Result<Option<OtherMode>, SolveError> {
+    let found = OtherMode::find(position, settings, |other, brief| {
+        Ok(adviser
+            .solve(other, brief, stop, &mut |_| {})?
+            .advice
+            .best_column)
+    });
+    if stop.is_raised() { Ok(None) } else { found }
 }
 
 /// Keeps a game's saved time and its plans from move to move.
@@ -32,6 +48,14 @@ impl Coach {
             time: TimeManager::for_game(),
             guide: Guide::default(),
         }
+    }
+
+    pub(crate) fn other_mode(
+        &mut self,
+        position: &Position,
+        stop: &Stop,
+    ) -> Result<Option<OtherMode>, SolveError> {
+        other_mode(&mut self.adviser, position, &self.settings, stop)
     }
 
     /// Finds the column to play. `tell` hears each hint on the way, and the last.

@@ -157,6 +157,34 @@ def test_the_page_asks_about_a_doubtful_cell_once_and_remembers(browser, screen,
     assert grid(page) == other
 
 
+def test_five_pips_name_the_mode_until_a_picture_or_the_player_tells_it(browser, screen, machine):
+    page, game = open_page(browser, machine), open_game(screen, "")
+
+    def show(digits, **scene):
+        page.locator("#picture").set_input_files(saved(machine, picture(game, digits, **scene)))
+        expect(page.locator("#board")).to_have_attribute("data-grid", digits)
+
+    show(DIGITS, disc=7, left=4)
+    normal = machine.ask(f"solve {machine.folder / 'picture.png'} --depth 2 --local --mode normal")
+    expect(page.locator("#prompt")).to_contain_text("is best in Hardcore")
+    same = advised(page) + 1 == normal["best_column"]
+    words = "the same column" if same else f"column {normal['best_column']}"
+    expect(page.locator("#other-column")).to_have_text(f"In Normal, {words}.")
+
+    after_a_drop = DIGITS[:16] + "7" + DIGITS[17:]
+    show(after_a_drop, disc=8, left=3)
+    expect(page.locator("#score")).to_contain_text("Level 26")
+    expect(page.locator("#assumed")).to_be_hidden()
+
+    show("8888888".zfill(49), disc=2, left=5)
+    expect(page.locator("#score")).to_contain_text("Level 1 ")
+    page.keyboard.type("c1")
+    show(POSITIONS[0][0], disc=2, left=3)
+    page.get_by_role("button", name="It is Normal").click()
+    expect(page.locator("#score")).to_contain_text("Level 26")
+    expect(page.locator("#assumed")).to_be_hidden()
+
+
 def test_watch_follows_moves_while_its_tab_is_hidden(machine):
     serve = machine.start("serve --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0 --local --depth 1")
     chromium = Chromium(machine)

@@ -7,6 +7,8 @@ use drop7_core::{BadPosition, BadRules, Board, Clock, Disc, Mode, Position, Rule
 pub struct Given {
     /// By default, Hardcore.
     pub mode: Option<Mode>,
+    /// Whether a picture left the mode open, and nothing else gave it.
+    pub is_mode_assumed: bool,
     /// By default, the usual chance.
     pub gray_chance: Option<f64>,
     /// The disc in hand, which has no default.
@@ -36,6 +38,7 @@ impl Given {
     pub fn or(self, other: Self) -> Self {
         Self {
             mode: self.mode.or(other.mode),
+            is_mode_assumed: self.is_mode_assumed || other.is_mode_assumed,
             gray_chance: self.gray_chance.or(other.gray_chance),
             disc: self.disc.or(other.disc),
             level: self.level.or(other.level),

@@ -7,6 +7,8 @@ mod explain;
 mod follow;
 mod given;
 mod grade;
+mod input;
+mod lookalike;
 mod outlook;
 mod preview;
 mod question;
@@ -17,13 +19,16 @@ mod step;
 mod view;
 
 use drop7_core::{
-    BadPosition, BadRules, Column, Correction, Deal, Disc, Game, Grid, IllegalMove, Mode, Number,
-    Opening, Rules, Step,
+    BadPosition, BadRules, Column, Correction, Deal, Game, IllegalMove, Mode, Opening, Rules, Step,
 };
 pub use explain::explain;
-pub use follow::{FollowRequest, Follower, News, Observation, Sighting, Source, likeliest_first};
+pub use follow::{
+    FollowRequest, Follower, News, Observation, RecentGames, Sighting, Source, likeliest_first,
+};
 pub use given::{BadGiven, Given};
 pub use grade::{Grade, Rating, RatingRequest};
+pub use input::{Chooser, Entry, Input};
+pub use lookalike::{OtherMode, column_by_mode};
 pub use preview::{Ending, Preview};
 pub use question::{Method, NoPlannedDrop, PlannedDrop};
 pub use replies::{MAX_TIME, ServerFlags, advice_reply, longer_think, plan_reply};
@@ -34,41 +39,6 @@ pub use view::{Prompt, View};
 
 /// The most inputs in one session.
 pub const MAX_INPUTS: usize = 10_000;
-
-/// Something that the person tells us.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Input {
-    /// The disc in hand is this.
-    Disc(Disc),
-    /// It is dropped here.
-    Column(Column),
-    /// It is dropped here or in another column that leaves the same board. From format 4.
-    LikelyColumn(Column),
-    /// The gray that is opening shows this.
-    Number(Number),
-    /// The board is really this.
-    Board(Grid),
-    /// The clock is really this.
-    Clock {
-        /// The level.
-        level: u32,
-        /// Counts the disc in hand. `None` is a full level.
-        drops_left: Option<u32>,
-    },
-    /// The score is really this.
-    Score(u32),
-}
-
-impl Input {
-    /// The column, if it is a drop.
-    pub fn column(self) -> Option<Column> {
-        match self {
-            Self::Column(column) | Self::LikelyColumn(column) => Some(column),
-            _ => None,
-        }
-    }
-}
 
 /// Why an input does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -125,7 +95,10 @@ pub struct Session {
     /// Where the app was seen to differ from that deal. From format 4.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     corrections: Vec<Correction>,
-    inputs: Vec<Input>,
+    /// Whether only pictures of five drops a level gave the mode. From format 5.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    mode_assumed: bool,
+    inputs: Vec<Entry>,
 }
 
 fn default_gray_chance() -> f64 {
@@ -134,7 +107,7 @@ fn default_gray_chance() -> f64 {
 
 impl Session {
     /// The version of the save format that this release writes. It reads every earlier one too.
-    pub const FORMAT: u32 = 4;
+    pub const FORMAT: u32 = 5;
 
     /// A game before its first move. With a `seed` it is dealt here.
     pub fn new(rules: Rules, seed: Option<u64>, opening: Opening) -> Self {
@@ -145,6 +118,7 @@ impl Session {
             opening,
             real_deal: false,
             corrections: Vec::new(),
+            mode_assumed: false,
             inputs: Vec::new(),
         }
     }
@@ -162,12 +136,13 @@ impl Session {
         self.real_deal
     }
 
+    fn inputs(&self) -> impl DoubleEndedIterator<Item = Input> {
+        self.inputs.iter().map(|entry| entry.input)
+    }
+
     /// The columns played.
     pub fn columns(&self) -> Vec<Column> {
-        self.inputs
-            .iter()
-            .filter_map(|input| input.column())
-            .collect()
+        self.inputs().filter_map(Input::column).collect()
     }
 
     /// The seed of a game that is dealt here.
@@ -212,7 +187,7 @@ impl Session {
         self.replay(|_, _| {})
     }
 
-    fn replay(&self, mut before: impl FnMut(&View, Input)) -> Result<View, InputError> {
+    fn replay(&self, mut before: impl FnMut(&View, Entry)) -> Result<View, InputError> {
         if self.inputs.len() > MAX_INPUTS {
             return Err(InputError::TooLong);
         }
@@ -223,45 +198,43 @@ impl Session {
             false => Game::with_opening(rules, seed, self.opening),
         });
         let mut view = View::start(rules, dealt);
-        for &input in &self.inputs {
-            before(&view, input);
-            view.take(input)?;
+        for &entry in &self.inputs {
+            before(&view, entry);
+            view.take(entry.input)?;
         }
         Ok(view)
     }
 
     /// Takes an input, and returns what there is to animate.
-    pub fn enter(&mut self, input: Input) -> Result<Vec<Step>, InputError> {
-        if self.inputs.len() >= MAX_INPUTS {
-            return Err(InputError::TooLong);
-        }
-        self.enter_all(&[input])
+    pub fn enter(&mut self, entry: impl Into<Entry>) -> Result<Vec<Step>, InputError> {
+        self.enter_all(&[entry.into()])
     }
 
     /// Takes all of `inputs`, or none.
-    fn enter_all(&mut self, inputs: &[Input]) -> Result<Vec<Step>, InputError> {
+    fn enter_all(&mut self, inputs: &[impl Into<Entry> + Copy]) -> Result<Vec<Step>, InputError> {
+        let entries = inputs.iter().map(|&input| input.into());
         let mut steps = Vec::new();
         let mut view = self.view()?;
-        for &input in inputs {
-            steps.extend(view.take(input)?);
+        for entry in entries.clone() {
+            steps.extend(view.take(entry.input)?);
         }
         if self.inputs.len() + inputs.len() > MAX_INPUTS {
             return Err(InputError::TooLong);
         }
-        self.inputs.extend(inputs);
+        self.inputs.extend(entries);
         Ok(steps)
     }
 
     /// Takes `inputs` that were entered after another history, for as long as they fit. Numbers
     /// that are no longer asked for are skipped. Returns those that are left.
-    pub fn enter_again<'a>(&mut self, mut inputs: &'a [Input]) -> Result<&'a [Input], InputError> {
+    pub fn enter_again<'a>(&mut self, mut inputs: &'a [Entry]) -> Result<&'a [Entry], InputError> {
         let mut view = self.view()?;
-        while let Some((&input, rest)) = inputs.split_first()
+        while let Some((&entry, rest)) = inputs.split_first()
             && self.inputs.len() < MAX_INPUTS
         {
-            match view.take(input) {
-                Ok(_) => self.inputs.push(input),
-                Err(_) if matches!(input, Input::Number(_)) => {}
+            match view.take(entry.input) {
+                Ok(_) => self.inputs.push(entry),
+                Err(_) if matches!(entry.input, Input::Number(_)) => {}
                 Err(_) => break,
             }
             inputs = rest;
@@ -279,9 +252,11 @@ impl Session {
     /// Returns whether the last inputs were numbers.
     fn forget_numbers(&mut self) -> bool {
         let before = self.inputs.len();
-        while let Some(Input::Number(_)) = self.inputs.last() {
-            self.inputs.pop();
-        }
+        while self
+            .inputs
+            .pop_if(|entry| matches!(entry.input, Input::Number(_)))
+            .is_some()
+        {}
         self.inputs.len() < before
     }
 }

@@ -5,7 +5,7 @@ use drop7_core::{Board, Column, Disc, Mode, Position, SIZE};
 use serde::Serialize;
 
 use crate::explain::explain_against;
-use crate::{Grade, Input, InputError, Prompt, Rating, Session, View, explain};
+use crate::{Entry, Grade, Input, InputError, Prompt, Rating, Session, View, explain};
 
 /// One finished move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -80,7 +80,8 @@ impl Session {
         let mut moves = Vec::new();
         let mut begun = None::<(Move, u64)>;
         let mut entry = 0;
-        let mut note = |view: &View, input: Option<Input>| {
+        let mut note = |view: &View, next: Option<Entry>| {
+            let input = next.map(|next| next.input);
             if let Some((own, score)) = begun.take_if(|_| view.pending().is_none()) {
                 moves.push(Move {
                     points: view.score - score,
@@ -105,7 +106,7 @@ impl Session {
             }
             entry += 1;
         };
-        let last = self.replay(|view, input| note(view, Some(input)))?;
+        let last = self.replay(|view, next| note(view, Some(next)))?;
         note(&last, None);
         Ok(moves)
     }

@@ -4,7 +4,7 @@ use drop7_core::{Board, Clock, Column, Disc, Grid, Mode, ReadError};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Input, InputError, Observation, Preview, Session, Sighting, likeliest_first};
+use crate::{Entry, Input, InputError, Observation, Preview, Session, Sighting, likeliest_first};
 
 /// Why a step cannot be taken.
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +24,9 @@ pub struct StepRequest {
     session: Session,
     /// The mode that a picture shows. If the game cannot look like that, another is begun.
     pictured_mode: Option<Mode>,
-    input: Option<Input>,
+    /// The board in that picture, which tells whether it is of this game.
+    pictured_grid: Option<Grid>,
+    input: Option<Entry>,
     /// Pasted board text, in place of an input.
     text: Option<String>,
     /// The board that the drop under way left.
@@ -35,7 +37,7 @@ pub struct StepRequest {
     vanished: Option<Column>,
     /// Inputs to enter for as long as they fit.
     #[serde(default)]
-    replay: Vec<Input>,
+    replay: Vec<Entry>,
 }
 
 /// What a watched screen shows.
@@ -53,10 +55,21 @@ struct WatchedScreen {
 }
 
 impl WatchedScreen {
-    fn apply(&self, session: &mut Session) -> Result<Observation, InputError> {
+    fn apply(
+        &self,
+        session: &mut Session,
+        pictured_mode: Option<Mode>,
+    ) -> Result<Observation, InputError> {
+        // The picture's level is Hardcore's if it has five drops, and the game may be of another mode.
+        let level = match self.level.unwrap_or(1) {
+            1 if pictured_mode == Some(Mode::Hardcore) && session.mode() != Mode::Hardcore => {
+                Mode::LAST_LEVEL_TO_DIFFER
+            }
+            level => level,
+        };
         let clock = self
             .drops_left
-            .and_then(|left| Clock::new(session.mode(), self.level.unwrap_or(1), Some(left)).ok());
+            .and_then(|left| Clock::new(session.mode(), level, Some(left)).ok());
         let sighting = Sighting {
             board: self.grid,
             disc: self.disc,
@@ -89,6 +102,7 @@ fn show(session: &Session) -> Result<Value, InputError> {
         "moves": view.moves,
         "corrections": Vec::from_iter(session.corrections.iter().map(ToString::to_string)),
         "prompt": view.prompt,
+        "in_other_mode": session.is_mode_assumed().then(|| session.in_other_mode()),
         "method": session.method(),
         "message": view.prompt.to_string(),
         "previews": previews,
@@ -100,17 +114,23 @@ impl StepRequest {
     /// The game afterwards, and all that the page shows of it.
     pub fn answer(self) -> Result<Value, BadStep> {
         let mut session = self.session;
-        let is_other_mode = session.take_mode(self.pictured_mode)?;
+        let pictured_grid = self
+            .pictured_grid
+            .or(self.seen.as_ref().map(|seen| seen.grid.into()));
+        let is_other_mode = session.take_mode(self.pictured_mode, pictured_grid.as_ref())?;
         let (pasted, skipped) = self.text.as_deref().map(Grid::read).transpose()?.unzip();
         let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose()?;
         let mut steps = Vec::new();
-        if let Some(input) = self.input.or(pasted.map(Input::Board)) {
+        if let Some(input) = self.input.or(pasted.map(|grid| Input::Board(grid).into())) {
             steps = session.enter(input)?;
         }
         if let Some(grid) = self.settled {
             steps.extend(session.settle(&grid)?);
         }
-        let observation = self.seen.map(|seen| seen.apply(&mut session)).transpose()?;
+        let observation = self
+            .seen
+            .map(|seen| seen.apply(&mut session, self.pictured_mode))
+            .transpose()?;
         let observation = is_other_mode
             .then_some(Observation::NewGame)
             .or(observation);

@@ -1,6 +1,7 @@
 // Thinks about the position on screen, and about those that may come next.
 
 import { stream } from "./api.js";
+import { adviseOtherMode, inMode } from "./assumed-mode.js";
 import { smallBoard } from "./board.js";
 import { machinesAtWork } from "./cluster.js";
 import { buttons, markLanding, showAdvice } from "./columns.js";
@@ -52,8 +53,8 @@ function show({ advice, why, done, next: replies }) {
     : " Tap the one that you played.";
   showAdvice(advice, { done, why });
   showReplies(replies);
-  if (done) announce(column);
-  byId("prompt").textContent = `Column ${column} ${done ? "is best." : "leads…"}${next}`;
+  if (done) announce(column, inMode());
+  byId("prompt").textContent = `Column ${column} ${done ? `is best${inMode()}.` : "leads…"}${next}`;
   document.title = `Column ${column} · drop7`;
 }
 
@@ -72,6 +73,7 @@ async function think(key, signal) {
   show(reply);
   offerAdvised();
   autoplay(game.advised);
+  await adviseOtherMode(game.advised, signal);
   if (!game.autoplay && !document.hidden && pondered !== key) await ponder(key, signal);
 }
 

@@ -4,16 +4,17 @@
 import * as local from "./local.js";
 
 /**
- * @typedef {{disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string} | {score: number}
- *   | {clock: {level: number, drops_left: number | null}}} Input
+ * @typedef {({disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string}
+ *   | {score: number} | {clock: {level: number, drops_left: number | null}}) & {by?: "autoplay" | "link"}} Input
  * @typedef {{mode: string, seed: number | null, real_deal?: boolean, opening?: string, gray_chance?: number,
- *   corrections?: unknown[], inputs: Input[]}} Session
+ *   corrections?: unknown[], mode_assumed?: boolean, inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
  * @typedef {{grid: string, example: string, chance: number, points: number}} Ending
  * @typedef {{endings: Ending[], bursts: number[], hits: number[], points: number}} Preview
  * @typedef {{grid: string, disc: string | null, level: number, drops_left: number, level_drops: number,
  *   score: number, moves: number, prompt: Prompt, message: string, previews: (Preview | null)[] | null,
- *   endings: Ending[] | null, corrections: string[], method: "search" | "plan"}} View
+ *   endings: Ending[] | null, corrections: string[], method: "search" | "plan",
+ *   in_other_mode: Session | null}} View
  * @typedef {{event: "drop" | "wave" | "fall" | "clear" | "rise", grid: string, points: number,
  *   cell?: number, wave?: number, bursts?: number[]}} Step
  * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null,
@@ -27,7 +28,7 @@ import * as local from "./local.js";
  *   level: number | null, drops_left: number | null, pips: unknown, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
  * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, vanished?: number,
- *   replay?: Input[], pictured_mode?: string | null}} Change
+ *   replay?: Input[], pictured_mode?: string | null, pictured_grid?: string}} Change
  */
 
 export const isStatic = "static" in document.body.dataset;

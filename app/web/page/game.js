@@ -114,14 +114,18 @@ function moveAlong(inputs) {
  */
 export async function apply(change, history) {
   const reply = await api.step({ session: game.session, ...change });
-  if (reply.text_is_another_game) return apply({ ...change, session: afresh() }, { record: null });
+  if (reply.text_is_another_game) {
+    return apply({ ...change, session: afresh({ mode_assumed: game.session.mode_assumed }) }, { record: null });
+  }
   const { session, view, steps, skipped, observation } = reply;
   if (observation === "new_game") history = { record: null };
   const isLook = (change.seen || change.vanished || "pictured_mode" in change) && !history &&
     observation !== "corrected";
-  if (isLook && session.inputs.length === game.session.inputs.length) return reply;
+  if (isLook && JSON.stringify(session) === JSON.stringify(game.session)) return reply;
   stopThinking();
   if (history) Object.assign(game, { future: history.future ?? [], shelved: history.shelved ?? null });
+  // A game that turns out to be of another mode has other inputs for the same moves.
+  else if (session.mode !== game.session.mode) Object.assign(game, { future: [], shelved: null });
   else moveAlong(session.inputs);
   if (history?.record !== undefined) turnTo(tabOf(session), history.record);
   Object.assign(game, { session, view, draft: null, candidates: null, advised: null });

@@ -84,18 +84,22 @@ async function teach(cell, digit) {
 export async function usePicture(file) {
   const reading = await read(file, true);
   const { grid, doubts, disc, level, drops_left } = reading;
-  const enterSeen = () => apply({ seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
+  const pictured = { pictured_mode: reading.mode, pictured_grid: grid };
+  const enterSeen = () =>
+    apply({ ...pictured, seen: { grid, disc, level, drops_left, advised: game.advised, insist: true } });
   if (game.session.real_deal) {
     if (!reading.at_rest || !disc) throw new Error("That picture shows no board at rest with a disc in hand.");
     return void await enterSeen();
   }
-  await apply({ pictured_mode: reading.mode });
   if (reading.at_rest && disc) {
     await enterSeen();
     if (game.draft !== null) await apply({});
-  } else if (!doubts.length) {
-    const clock = drops_left ? [{ clock: { level: level ?? 1, drops_left } }] : [];
-    await apply({ text: grid, replay: [...clock, ...(disc ? [{ disc }] : [])] });
+  } else {
+    const { view, session } = await apply(pictured);
+    // Five drops are Hardcore's first level, and any of Normal's from the 26th.
+    const ownLevel = reading.mode === "hardcore" && session.mode !== "hardcore" ? Math.max(26, view.level) : level;
+    const clock = drops_left ? [{ clock: { level: ownLevel ?? 1, drops_left } }] : [];
+    if (!doubts.length) await apply({ text: grid, replay: [...clock, ...(disc ? [{ disc }] : [])] });
   }
   last = { file, reading, inputs: game.session.inputs.length };
   if (!reading.at_rest || !drops_left) edit(grid, { doubts, onEntry: teach });

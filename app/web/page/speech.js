@@ -5,21 +5,35 @@ import { game } from "./game.js";
 
 const button = byId("speak");
 let lastSaid = "";
+let lastAdded = "";
+
+/** @param {string} text */
+const utter = (text) => speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en" }));
 
 /** @param {string} text */
 function say(text) {
   speechSynthesis.cancel();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en" }));
+  utter(text);
 }
 
 /**
  * Speaks once for a position, and again only if the advice changes.
  * @param {number} column
+ * @param {string} [condition] Words to follow the column.
  */
-export function announce(column) {
+export function announce(column, condition = "") {
   const news = [game.session.inputs.length, game.view?.grid, column].join();
-  if (button.ariaPressed === "true" && news !== lastSaid) say(`Column ${column}`);
+  if (button.ariaPressed === "true" && news !== lastSaid) say(`Column ${column}${condition}`);
   lastSaid = news;
+}
+
+/**
+ * Speaks once after the last column that was announced.
+ * @param {string} text
+ */
+export function announceAlso(text) {
+  if (button.ariaPressed === "true" && lastAdded !== lastSaid) utter(text);
+  lastAdded = lastSaid;
 }
 
 button.hidden = !("speechSynthesis" in globalThis);

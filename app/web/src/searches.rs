@@ -9,7 +9,7 @@ use drop7_coordinator::{Adviser, Cluster, SolveError, Stop, Update};
 use drop7_core::Position;
 use drop7_core::search::{Advice, Settings, TimeManager};
 use drop7_jobs::planner::Guide;
-use drop7_session::{MAX_TIME, NoPlannedDrop, PlannedDrop, Session};
+use drop7_session::{MAX_TIME, NoPlannedDrop, PlannedDrop, RecentGames, Session};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -28,6 +28,8 @@ pub(crate) struct Searches {
     /// The page plays one game after another, and its moves share their time.
     time: Mutex<TimeManager>,
     guide: Mutex<Guide>,
+    /// The games that shortcuts have sent pictures of.
+    pub(crate) pictured_games: Mutex<RecentGames>,
     /// Latest first. A line's `time` is in milliseconds since 1970.
     pub(crate) log: Mutex<VecDeque<Value>>,
 }
@@ -47,6 +49,7 @@ impl Searches {
             time: Mutex::new(TimeManager::for_game()),
             places: Arc::new(Semaphore::new(MAX_SEARCHES)),
             guide: Mutex::default(),
+            pictured_games: Mutex::default(),
             log: Mutex::default(),
         }
     }

@@ -214,8 +214,16 @@ fn a_shortcut_gets_the_commands_advice_on_a_picture_or_a_reason() {
     std::fs::write(home.path("day.jpg"), PICTURE).unwrap();
     let (_server, address) = serve(&home, "--depth 2");
     for (query, flags) in [
-        ("", ""),
-        ("?mode=normal&drops_left=4", "--mode normal --drops-left 4"),
+        ("?mode=blitz", "--mode hardcore"),
+        ("?mode=Classic&drops_left=4", "--mode normal --drops-left 4"),
+        (
+            "?mode=normal&level=3&disc=6",
+            "--mode normal --level 3 --disc 6",
+        ),
+        (
+            "?disc=gray&gray_chance=1/8",
+            "--mode normal --disc gray --gray-chance 0.125",
+        ),
     ] {
         let expected = home.json(&format!("solve day.jpg --depth 2 {flags}"));
         let spoken = advise(&address, query, "*/*", PICTURE);
@@ -229,6 +237,8 @@ fn a_shortcut_gets_the_commands_advice_on_a_picture_or_a_reason() {
     }
     for (query, picture, reason) in [
         ("?drops_left=9", PICTURE, "from 1 to 5"),
+        ("?levle=3", PICTURE, "levle"),
+        ("?mode=easy", PICTURE, "the modes are"),
         ("", b"no picture", "damaged"),
     ] {
         let (status, body) = advise(&address, query, "*/*", picture);
@@ -244,4 +254,31 @@ fn a_shortcut_waits_for_a_search_that_outlasts_a_clients_deadline() {
         status == "200" && body.starts_with("Column"),
         "{status}: {body}"
     );
+}
+
+#[test]
+fn five_pips_get_the_mode_named_and_the_others_column_if_it_differs() {
+    let home = Home::new();
+    std::fs::write(home.path("day.jpg"), PICTURE).unwrap();
+    let (_server, address) = serve(&home, "--depth 2");
+    let mut have_differed = false;
+    for disc in 1..=7 {
+        let line = format!("solve day.jpg --depth 2 --disc {disc}");
+        let [hardcore, normal] = ["hardcore", "normal"]
+            .map(|mode| home.json(&format!("{line} --mode {mode}"))["best_column"].clone());
+        let mut expected = format!("{hardcore} in Hardcore");
+        if normal != hardcore {
+            expected += &format!(", or column {normal} in Normal");
+            have_differed = true;
+        }
+        let (_, spoken) = advise(&address, &format!("?disc={disc}"), "*/*", PICTURE);
+        assert_eq!(spoken, format!("Column {expected}"));
+        assert!(
+            home.run(&line)
+                .out
+                .contains(&format!("Best column: {expected}\n"))
+        );
+        assert_eq!(home.json(&line)["other_mode"]["best_column"], normal);
+    }
+    assert!(have_differed);
 }

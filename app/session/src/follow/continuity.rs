@@ -1,9 +1,10 @@
 //! Tells whether a board belongs to the game so far, so that no game is joined to another.
 
 use drop7_core::{
-    Board, Cell, Column, Deal, Disc, Game, Grid, Mode, Opening, Rules, SIZE, Sequence,
+    Board, Cell, Column, Deal, Disc, Game, Grid, Mode, Opening, Position, Rules, SIZE, Sequence,
 };
 
+use super::numbers_for;
 use crate::{Given, Input, InputError, Observation, Prompt, Session, Sighting, likeliest_first};
 
 /// Two unrelated boards have this many numbers in the same places a few times in a thousand.
@@ -17,20 +18,18 @@ impl Session {
         Ok(view.moves > 0 && (view.prompt == Prompt::Nothing || !grew_from(grid, &view.grid)))
     }
 
-    /// Starts a followed game afresh if a picture shows `mode`, and this game cannot look like that.
-    /// Returns whether it did.
-    pub fn take_mode(&mut self, mode: Option<Mode>) -> Result<bool, InputError> {
-        let Some(mode) = mode else { return Ok(false) };
-        let is_other = match mode {
-            // The late levels of the other modes are as short as Hardcore's.
-            Mode::Hardcore => self.mode.drops_in(self.view()?.clock.level()) > mode.drops_in(1),
-            _ => self.mode == Mode::Hardcore,
+    /// Whether there is a game so far, and `grid` plainly belongs to it.
+    pub fn is_continued_by(&self, grid: &Grid) -> bool {
+        let view = self
+            .view()
+            .ok()
+            .filter(|view| !self.inputs.is_empty() && view.prompt != Prompt::Nothing);
+        let follows = |position: Position| {
+            Column::ALL
+                .into_iter()
+                .any(|column| numbers_for(&position, column, grid).is_some())
         };
-        let is_new = is_other && self.seed.is_none();
-        if is_new {
-            *self = Self::new(mode.into(), None, Opening::Grays);
-        }
-        Ok(is_new)
+        view.is_some_and(|view| grew_from(grid, &view.grid) || view.position().is_some_and(follows))
     }
 
     /// Whether it is under the rules that are `given`, as far as they are.
@@ -56,7 +55,7 @@ impl Session {
                 return Ok(session);
             }
             game.drop_disc(column)?;
-            session.inputs.push(Input::Column(column));
+            session.inputs.push(Input::Column(column).into());
         }
         Err(InputError::OffThePlan)
     }
@@ -73,8 +72,11 @@ impl Session {
             before.inputs.truncate(self.moves().ok()?.last()?.entry);
             return explained(before);
         }
-        explained(self.clone()).or_else(|| {
-            let mut later = self.clone();
+        let mut later = self.clone();
+        if seen.disc == Disc::Solid {
+            later.confirm_normal();
+        }
+        explained(later.clone()).or_else(|| {
             if self.real_deal {
                 let learned = later.learn(seen, &likeliest_first(None)).ok()?;
                 return (learned == Observation::Corrected).then_some(later);

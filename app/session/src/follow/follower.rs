@@ -185,9 +185,12 @@ impl Follower {
                 .sighting(session.mode())
                 .expect("it shows a board and a disc")
         };
+        if shown.mode() == Some(Mode::Normal) && session.is_continued_by(&shown.grid) {
+            session.confirm_normal();
+        }
         let seen = sighting(session);
         let awaits_drop = session.view()?.position().is_some();
-        // A game that was taken for Hardcore shows its mistake with the first gray in hand.
+        // A gray in hand belongs to another game than a Hardcore one.
         let observation = match session.mode() == Mode::Hardcore && seen.disc == Disc::Solid {
             true => Observation::Unexplained,
             false => session.observe(&seen, columns)?,
@@ -217,7 +220,7 @@ impl Follower {
             }
             _ if session.has_real_deal() => News::AgainstTheRules,
             _ => {
-                let is_new = session.take_mode(shown.mode())?;
+                let is_new = session.take_mode(shown.mode(), Some(&shown.grid))?;
                 match session.jump_to(&sighting(session), columns)? {
                     Observation::Unexplained if !is_new => News::Jumped,
                     _ => News::NewGame,

@@ -3,11 +3,14 @@
 mod continuity;
 mod corrections;
 mod follower;
+mod mode;
+mod recent_games;
 mod request;
 
 use drop7_core::outcomes::{Outcome, outcomes};
 use drop7_core::{Board, Clock, Column, Disc, Grid, Position, Step};
 pub use follower::{Follower, News, Source};
+pub use recent_games::RecentGames;
 pub use request::FollowRequest;
 use serde::Serialize;
 

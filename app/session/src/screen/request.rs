@@ -32,6 +32,7 @@ impl ReadRequest {
             "disc": shown.disc,
             "pips": shown.pips,
             "mode": shown.mode(),
+            "mode_assumed": shown.leaves_mode_open(),
             "level": clock.map(Clock::level),
             "drops_left": clock.map(Clock::drops_left),
             "thumbnails": (self.thumbnails || !shown.doubts.is_empty()).then_some(thumbnails),

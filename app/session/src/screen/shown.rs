@@ -38,6 +38,14 @@ impl Shown {
         }
     }
 
+    /// Whether it may be of Hardcore or of Normal. Five drops over a bare row of grays open Hardcore.
+    pub fn leaves_mode_open(&self) -> bool {
+        match self.mode() {
+            Some(Mode::Hardcore) => self.grid != *Board::opening().grid(),
+            mode => mode.is_none(),
+        }
+    }
+
     /// The drops left, in the first level of `mode` that has as many drops as there are pips.
     pub fn clock(&self, mode: Mode) -> Option<Clock> {
         let Pips { left, all } = self.pips?;
@@ -51,9 +59,19 @@ impl Shown {
 
     /// `given`, with what it lacks taken from the picture.
     pub fn complete(&self, given: Given) -> Given {
-        let mode = given.mode.or(self.mode());
+        let needs_normal = given.disc == Some(Disc::Solid)
+            || given.gray_chance > Some(0.0)
+            || given.drops_left > Some(Mode::Hardcore.drops_in(1));
+        let known = given.mode.or(needs_normal.then_some(Mode::Normal));
+        let mode = known.or(self.mode());
+        let is_early = given
+            .level
+            .is_some_and(|level| level < Mode::LAST_LEVEL_TO_DIFFER);
         given.or(Given {
             mode,
+            is_mode_assumed: known.is_none()
+                && self.leaves_mode_open()
+                && !(is_early && self.pips.is_some()),
             gray_chance: None,
             disc: self.disc,
             level: self.clock(mode.unwrap_or_default()).map(Clock::level),

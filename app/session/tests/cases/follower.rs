@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use drop7_core::{Column, Grid, Mode, Opening};
 use drop7_session::screen::{Pips, Shown};
-use drop7_session::{Follower, Given, News, Session, Source};
+use drop7_session::{Follower, Given, News, RecentGames, Session, Source, StepRequest};
+use serde_json::{from_value, json};
 
 const START: &str = "6.5.7../XXXXXXX";
 /// After a 7 is dropped in column 2.
@@ -158,13 +159,52 @@ fn what_is_given_overrules_a_picture() {
 }
 
 #[test]
-fn a_gray_in_hand_after_a_drop_turns_a_guess_of_hardcore_into_a_normal_game() {
+fn a_gray_in_hand_turns_a_guess_of_hardcore_into_a_normal_game_with_the_same_moves() {
     let mut screen = Screen::showing(shown(START, "7", 5));
+    assert!(screen.session.is_mode_assumed());
     assert_eq!(
         screen.hold(shown(AFTER_A_DROP, "gray", 4), 20),
-        [News::NewGame]
+        [News::Moved]
     );
-    assert_eq!(screen.session.mode(), Mode::Normal);
+    let game = &screen.session;
+    assert_eq!(
+        (game.mode(), game.view().unwrap().clock.level()),
+        (Mode::Normal, 26)
+    );
+    assert!(game.columns() == [Column::ALL[1]] && !game.is_mode_assumed());
+}
+
+#[test]
+fn earlier_pictures_of_a_game_give_the_mode_that_five_pips_leave_open() {
+    let mut games = RecentGames::default();
+    let mut mode = |board, disc, left| {
+        let given = games.complete(&shown(board, disc, left).unwrap(), Given::default());
+        (given.mode.unwrap(), given.is_mode_assumed)
+    };
+    assert_eq!(mode(TALL, "3", 2), (Mode::Hardcore, true));
+    assert_eq!(mode(START, "gray", 5), (Mode::Normal, false));
+    // Another phone's game comes between.
+    assert_eq!(mode("XXXXXXX", "5", 5), (Mode::Hardcore, false));
+    assert_eq!(mode("6X5.7../XXXXXXX", "4", 4), (Mode::Normal, false));
+    assert_eq!(mode("...5.../XXXXXXX", "6", 4), (Mode::Hardcore, false));
+    assert!(mode(".66..../*XX*X*5/XXXXXXX", "2", 3).1);
+}
+
+#[test]
+fn the_pages_normal_game_goes_on_into_its_levels_of_five_drops() {
+    let inputs =
+        json!([{"board": START}, {"clock": {"level": 25, "drops_left": 1}}, {"disc": "7"}]);
+    let seen = json!({"grid": "675.7../XXXXXXX/XXXXXXX", "disc": "4", "level": 1, "drops_left": 5, "insist": true});
+    let request = json!({"sitting": {"mode": "classic", "inputs": inputs}, "pictured_mode": "hardcore", "seen": seen});
+    let reply = from_value::<StepRequest>(request)
+        .unwrap()
+        .answer()
+        .unwrap();
+    assert_eq!(
+        (&reply["sitting"]["mode"], &reply["view"]["level"]),
+        (&json!("normal"), &json!(26))
+    );
+    assert!(reply["view"]["moves"] == 1 && reply["view"]["in_other_mode"].is_null());
 }
 
 #[test]

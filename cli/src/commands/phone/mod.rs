@@ -9,7 +9,7 @@ use drop7_coordinator::{Cluster, Stop};
 use drop7_core::Mode;
 use drop7_jobs::planner::Plan;
 use drop7_session::screen::Shown;
-use drop7_session::{News, Session};
+use drop7_session::{News, Session, column_by_mode};
 use drop7_storage::{Claim, Document};
 use screen::PhoneScreen;
 use tracing::warn;
@@ -136,12 +136,16 @@ impl PhoneCommand {
             print(format!("Resuming the game in {path:?}."))?;
             return Ok(resumed);
         }
-        let rules = self.rules.rules_or(shown.mode())?;
+        let given = shown.complete(self.rules.given());
+        let rules = self.rules.rules_or(given.mode)?;
         let mut session = Session::begun_at(
             &shown.sighting(rules.mode())?,
             rules,
             Plan::best().columns(),
         )?;
+        if given.is_mode_assumed {
+            session.assume_mode();
+        }
         if let Some(earlier) = &saved {
             session.inherit(earlier);
         }
@@ -189,10 +193,19 @@ impl PhoneCommand {
             if stop.is_raised() {
                 anyhow::bail!("stopped");
             }
+            let mut choice = column.to_string();
+            if session.is_mode_assumed() && self.rules.mode.is_none() {
+                let other = if self.play {
+                    None
+                } else {
+                    coach.other_mode(&position, stop)?
+                };
+                choice = column_by_mode(column, session.mode(), other);
+            }
             let verb = if self.play { "playing" } else { "play" };
             let score = grouped(view.score as f64, 0);
             print(format!(
-                "Move {}, score {score}, disc {}: {verb} column {column}",
+                "Move {}, score {score}, disc {}: {verb} column {choice}",
                 view.moves + 1,
                 position.disc()
             ))?;

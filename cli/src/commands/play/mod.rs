@@ -90,6 +90,10 @@ impl Play {
         };
         let mut controls = Controls::new(session.seed().is_none());
         controls.wants_hints |= session.has_real_deal();
+        if session.is_mode_assumed() {
+            controls.notice =
+                "The picture was taken for Hardcore. For Normal, give --mode normal.".into();
+        }
         let view = 'game: loop {
             SavedGame(session.clone()).save_claimed(&claim)?;
             let mut view = session.view()?;
@@ -173,6 +177,9 @@ impl Play {
             .is_none()
             .then(|| self.seed.unwrap_or_else(random_seed));
         let mut start = Session::new(rules, seed, self.opening.unwrap_or_default());
+        if given.is_mode_assumed {
+            start.assume_mode();
+        }
         let inputs = [
             board.map(|board| Input::Board(*board.grid())),
             given.level.map(|level| Input::Clock {

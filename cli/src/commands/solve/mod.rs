@@ -13,7 +13,7 @@ use clap::Args;
 use drop7_coordinator::{Adviser, Cluster, Update};
 use drop7_core::search::Objective;
 use drop7_core::{Disc, Position};
-use drop7_session::{BadGiven, Given, explain};
+use drop7_session::{BadGiven, Given, OtherMode, explain};
 use report::Report;
 use serde::Serialize;
 use text::Summary;
@@ -21,6 +21,7 @@ use tracing::debug;
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags, is_stream, named_file};
+use crate::hint::other_mode;
 use crate::input::read_board;
 use crate::interrupt;
 use crate::logs::Panel;
@@ -77,6 +78,8 @@ struct ReportWithReason<'a> {
     #[serde(flatten)]
     report: Report<'a>,
     why: Option<&'a str>,
+    mode_assumed: bool,
+    other_mode: Option<OtherMode>,
 }
 
 impl Solve {
@@ -89,8 +92,8 @@ impl Solve {
         }
     }
 
-    /// The position, and whether its drops left are known. Flags overrule what a picture shows.
-    fn position(&self) -> anyhow::Result<(Position, bool)> {
+    /// The position, and what it was made of. Flags overrule what a picture shows.
+    fn position(&self) -> anyhow::Result<(Position, Given)> {
         let (board, given) = read_board(self.board.as_deref().unwrap_or_default(), self.given())?;
         self.rules.rules_or(given.mode)?;
         let position = given.position(board).map_err(|error| match error {
@@ -99,7 +102,7 @@ impl Solve {
             ),
             _ => bad_input(error),
         })?;
-        Ok((position, given.drops_left.is_some()))
+        Ok((position, given))
     }
 
     pub(super) fn run(&self) -> anyhow::Result<()> {
@@ -114,7 +117,8 @@ impl Solve {
             };
             return batch.run(&self.cluster);
         }
-        let (position, knows_drops) = self.position()?;
+        let (position, given) = self.position()?;
+        let knows_drops = given.drops_left.is_some();
         let settings = self.search.settings(Some(position.rules().mode()))?;
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
@@ -140,6 +144,11 @@ impl Solve {
             (answer, Some(clocks))
         };
         drop(panel);
+        let other_mode = if given.is_mode_assumed && !stop.is_raised() {
+            other_mode(&mut adviser, &position, &settings, &stop)?
+        } else {
+            None
+        };
         let why = explain(&position, &settings, &answer.advice);
         let summary = Summary {
             position: &position,
@@ -148,6 +157,8 @@ impl Solve {
             why: why.as_deref(),
             assumed_drops: (!knows_drops).then(|| position.clock().drops_left()),
             clocks: clocks.as_deref(),
+            is_mode_assumed: given.is_mode_assumed,
+            other_mode,
             has_workers: may_have_workers(&cluster, answer.seconds),
         };
         // The picture is written even if the answer cannot be.
@@ -158,6 +169,8 @@ impl Solve {
             print_json(&ReportWithReason {
                 report: Report::new(&position, &answer, !knows_drops, clocks.as_deref()),
                 why: why.as_deref(),
+                mode_assumed: given.is_mode_assumed,
+                other_mode,
             })
         } else {
             print(summary)

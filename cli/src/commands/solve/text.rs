@@ -5,6 +5,7 @@ use std::fmt;
 use drop7_coordinator::{Answer, ClockAdvice};
 use drop7_core::search::{Advice, Budget, ColumnAdvice, Objective, Settings, Verdict};
 use drop7_core::{Column, Position, SIZE};
+use drop7_session::{OtherMode, column_by_mode};
 use drop7_text::{supported, with_error};
 
 use crate::output::{busy_shares, grouped};
@@ -36,6 +37,9 @@ pub(super) struct Summary<'a> {
     /// The drops left that the answer assumes, if they were neither given nor read.
     pub(super) assumed_drops: Option<u32>,
     pub(super) clocks: Option<&'a [ClockAdvice]>,
+    /// Whether a picture left the mode open.
+    pub(super) is_mode_assumed: bool,
+    pub(super) other_mode: Option<OtherMode>,
     /// Whether any worker could have helped.
     pub(super) has_workers: bool,
 }
@@ -90,6 +94,18 @@ impl fmt::Display for Summary<'_> {
                 "The column may depend on the drops left: give them with --drops-left."
             )?,
             (None, None) => {}
+        }
+        let mut best = best.to_string();
+        if self.is_mode_assumed {
+            writeln!(
+                f,
+                "The picture could be of Hardcore or of Normal: say which with --mode."
+            )?;
+            best = column_by_mode(
+                advice.best_column,
+                self.position.rules().mode(),
+                self.other_mode,
+            );
         }
         writeln!(f, "Best column: {best}{condition}")?;
         self.helpers()

@@ -85,6 +85,7 @@ fn query(record: &Record, defaults: Given, settings: &Settings) -> Result<Query,
     let missing = |field: Field| format!("it has no `{}`", field.name());
     let board = parse(record, Field::Board)?.ok_or_else(|| missing(Field::Board))?;
     let own = Given {
+        is_mode_assumed: false,
         disc: parse(record, Field::Disc)?,
         mode: parse(record, Field::Mode)?,
         gray_chance: parse(record, Field::GrayChance)?.map(|Chance(chance)| chance),
