@@ -24,6 +24,9 @@ pub enum Input {
         /// Counts the disc in hand. `None` is a full level.
         drops_left: Option<u32>,
     },
+    /// This level has only this many drops, and each later one has one fewer, down to one. A mode's
+    /// own number ends that. From format 5.
+    LevelDrops(u32),
     /// The score is really this.
     Score(u32),
 }

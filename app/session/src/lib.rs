@@ -207,7 +207,11 @@ impl Session {
 
     /// Takes an input, and returns what there is to animate.
     pub fn enter(&mut self, entry: impl Into<Entry>) -> Result<Vec<Step>, InputError> {
-        self.enter_all(&[entry.into()])
+        let entry = entry.into();
+        match self.level_drops_shown_by(entry.input) {
+            Some(level_drops) => self.enter_all(&[entry, level_drops.into()]),
+            None => self.enter_all(&[entry]),
+        }
     }
 
     /// Takes all of `inputs`, or none.
@@ -244,6 +248,9 @@ impl Session {
 
     /// Forgets the last input, or all the numbers of the last drop.
     pub fn undo(&mut self) {
+        // That came with the clock before it.
+        self.inputs
+            .pop_if(|entry| matches!(entry.input, Input::LevelDrops(_)));
         if !self.forget_numbers() {
             self.inputs.pop();
         }

@@ -97,7 +97,7 @@ fn show(session: &Session) -> Result<Value, InputError> {
         "disc": view.disc,
         "level": view.clock.level(),
         "drops_left": view.clock.drops_left(),
-        "level_drops": session.mode().drops_in(view.clock.level()),
+        "level_drops": view.level_drops(),
         "score": view.score,
         "moves": view.moves,
         "corrections": Vec::from_iter(session.corrections.iter().map(ToString::to_string)),

@@ -62,6 +62,10 @@ pub struct View {
     pub moves: u32,
     /// What is needed next.
     pub prompt: Prompt,
+    /// Whether the clock has been set, or has seen a rise, since the board was last corrected.
+    pub(crate) is_clock_known: bool,
+    /// The drops of this level, if they are fewer than the mode has.
+    short_level: Option<u32>,
     rules: Rules,
     dealt: Option<Game>,
     pending: Option<PendingMove>,
@@ -92,6 +96,8 @@ impl View {
             score: 0,
             moves: 0,
             prompt: Prompt::Disc,
+            is_clock_known: false,
+            short_level: None,
             rules,
             dealt,
             pending: None,
@@ -106,6 +112,12 @@ impl View {
             .ok()
             .filter(|_| self.prompt == Prompt::Column)?;
         Position::new(board, self.disc?, self.clock, self.rules).ok()
+    }
+
+    /// All the drops of this level.
+    pub fn level_drops(&self) -> u32 {
+        self.short_level
+            .unwrap_or(self.rules.mode().drops_in(self.clock.level()))
     }
 
     /// The drop whose grays are opening, while numbers are what is needed.
@@ -135,9 +147,23 @@ impl View {
                 }
                 self.disc = Some(disc);
             }
-            (Input::Board(grid), ..) if can_correct => self.grid = grid,
+            (Input::Board(grid), ..) if can_correct => {
+                self.grid = grid;
+                self.is_clock_known = false;
+            }
             (Input::Clock { level, drops_left }, ..) if can_correct => {
                 self.clock = Clock::new(self.rules.mode(), level, drops_left)?;
+                self.is_clock_known = true;
+                self.short_level
+                    .take_if(|drops| *drops < self.clock.drops_left());
+            }
+            (Input::LevelDrops(drops), ..) if can_correct => {
+                let most = self.rules.mode().drops_in(self.clock.level());
+                if !(1..=most).contains(&drops) {
+                    return Err(BadPosition::DropsLeft { most }.into());
+                }
+                self.short_level = Some(drops).filter(|&drops| drops < most);
+                self.set_drops_left(self.clock.drops_left().min(drops));
             }
             (Input::Score(score), ..) if can_correct => {
                 self.score = score.into();
@@ -171,13 +197,28 @@ impl View {
             self.prompt = Prompt::Nothing;
         }
         if let Ending::Settled(_) = turn.ending {
-            self.clock = self.clock.tick(self.rules.mode());
+            self.tick();
             // A known deal can run out.
             if self.dealt.is_none() || self.disc.is_some() {
                 self.ask();
             }
         }
         Ok(turn.steps.split_off(steps_seen))
+    }
+
+    fn tick(&mut self) {
+        let has_risen = self.clock.drops_left() == 1;
+        self.clock = self.clock.tick(self.rules.mode());
+        self.is_clock_known |= has_risen;
+        if let Some(drops) = self.short_level.filter(|_| has_risen) {
+            self.short_level = Some((drops - 1).max(1));
+            self.set_drops_left(self.level_drops());
+        }
+    }
+
+    fn set_drops_left(&mut self, drops: u32) {
+        let clock = Clock::new(self.rules.mode(), self.clock.level(), Some(drops));
+        self.clock = clock.expect("the level has that many drops");
     }
 
     fn ask(&mut self) {

@@ -5,7 +5,8 @@ import * as local from "./local.js";
 
 /**
  * @typedef {({disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string}
- *   | {score: number} | {clock: {level: number, drops_left: number | null}}) & {by?: "autoplay" | "link"}} Input
+ *   | {score: number} | {clock: {level: number, drops_left: number | null}} | {level_drops: number})
+ *   & {by?: "autoplay" | "link"}} Input
  * @typedef {{mode: string, seed: number | null, real_deal?: boolean, opening?: string, gray_chance?: number,
  *   corrections?: unknown[], mode_assumed?: boolean, inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt

@@ -16,13 +16,14 @@ let listed = "";
 const entries = () => wholeLine().flatMap((input, at) => (columnOf(input) ? [at] : []));
 
 /**
- * The first place from `at` that does not hold a number. A drop's numbers come and go together.
+ * The first place from `at` that does not hold a number. A drop's numbers come and go together, and so
+ * do a clock and the length of the level that follows from it.
  * @param {number} at
  * @param {1 | -1} step
  */
 function pastNumbers(at, step) {
   const line = wholeLine();
-  while ("number" in (line[at] ?? {})) at += step;
+  while (["number", "level_drops"].some((kind) => kind in (line[at] ?? {}))) at += step;
   return at;
 }
 

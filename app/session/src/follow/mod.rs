@@ -6,6 +6,7 @@ mod follower;
 mod mode;
 mod recent_games;
 mod request;
+mod rhythm;
 
 use drop7_core::outcomes::{Outcome, outcomes};
 use drop7_core::{Board, Clock, Column, Disc, Grid, Position, Step};
@@ -91,7 +92,7 @@ impl Session {
         }
         let found = match self.seed {
             Some(_) => dealt_drop(&view, seen, columns),
-            None => followed_drop(&position, seen, columns),
+            None => followed_drop(&view, &position, seen, columns),
         };
         let Some((column, inputs)) = found else {
             return Ok(Observation::Unexplained);
@@ -219,6 +220,7 @@ fn dealt_drop(view: &View, seen: &Sighting, columns: &[Column]) -> Option<(Colum
 }
 
 fn followed_drop(
+    view: &View,
     position: &Position,
     seen: &Sighting,
     columns: &[Column],
@@ -231,15 +233,14 @@ fn followed_drop(
     }
     // Where the screen shows no clock, ours may be out, and a rise sets it right.
     let rules = position.rules();
-    let level = position.clock().level();
-    let drops_left = Some(if position.clock().drops_left() == 1 {
+    let drops_left = if position.clock().drops_left() == 1 {
         2
     } else {
         1
-    });
-    let clock = Clock::new(rules.mode(), level, drops_left).ok()?;
+    };
+    let clock = Clock::new(rules.mode(), position.clock().level(), Some(drops_left)).ok()?;
     let corrected = Position::new(*position.board(), position.disc(), clock, rules).ok()?;
-    let (column, mut inputs) = drop_from(&corrected)?;
-    inputs.insert(0, Input::Clock { level, drops_left });
-    Some((column, inputs))
+    let (column, drop) = drop_from(&corrected)?;
+    let reset = rhythm::reset_clock(view, rules.mode(), drops_left);
+    Some((column, [reset, drop].concat()))
 }

@@ -3,4 +3,5 @@
 mod follower;
 mod reading;
 mod replies;
+mod rhythm;
 mod session;
