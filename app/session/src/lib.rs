@@ -12,6 +12,7 @@ mod lookalike;
 mod outlook;
 mod preview;
 mod question;
+mod rating;
 mod replies;
 mod review;
 pub mod screen;
@@ -26,11 +27,12 @@ pub use follow::{
     FollowRequest, Follower, News, Observation, RecentGames, Sighting, Source, likeliest_first,
 };
 pub use given::{BadGiven, Given};
-pub use grade::{Grade, Rating, RatingRequest};
+pub use grade::Grade;
 pub use input::{Chooser, Entry, Input};
 pub use lookalike::{OtherMode, column_by_mode};
 pub use preview::{Ending, Preview};
 pub use question::{Method, NoPlannedDrop, PlannedDrop};
+pub use rating::{Rating, RatingRequest};
 pub use replies::{MAX_TIME, ServerFlags, advice_reply, longer_think, plan_reply};
 pub use review::{Move, Review, ReviewedMove};
 use serde::{Deserialize, Serialize};
@@ -244,6 +246,16 @@ impl Session {
             inputs = rest;
         }
         Ok(inputs)
+    }
+
+    fn credit_last_drop(&mut self, chooser: Chooser) {
+        if let Some(last) = self
+            .inputs
+            .iter_mut()
+            .rfind(|entry| entry.input.column().is_some())
+        {
+            last.by = Some(chooser);
+        }
     }
 
     /// Forgets the last input, or all the numbers of the last drop.

@@ -1,11 +1,12 @@
 //! A game's moves, and its result split into skill and luck.
 
-use drop7_core::search::{Advice, Budget, Objective, Settings};
-use drop7_core::{Board, Column, Disc, Mode, Position, SIZE};
+use drop7_core::search::{Advice, Budget, Objective, Settings, Verdict};
+use drop7_core::{Board, Column, Disc, Position, SIZE};
 use serde::Serialize;
 
 use crate::explain::explain_against;
-use crate::{Entry, Grade, Input, InputError, Prompt, Rating, Session, View, explain};
+use crate::rating::is_shallow;
+use crate::{Chooser, Entry, Grade, Input, InputError, Prompt, Rating, Session, View, explain};
 
 /// One finished move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -21,6 +22,8 @@ pub struct Move {
     pub played: Column,
     /// Whether another column could have left the same board, so that `played` is only a guess.
     pub uncertain: bool,
+    /// Who chose the column, if the player did not.
+    pub by: Option<Chooser>,
     /// What it paid.
     pub points: u64,
     /// How many inputs came before its column.
@@ -35,16 +38,20 @@ pub struct ReviewedMove {
     /// The move.
     #[serde(flatten)]
     pub own: Move,
-    /// The expected points that it gave away against the best column. An uncertain move is not
-    /// graded, and gives away none.
+    /// The expected points that it gave away against the best column. A move that is not graded
+    /// gives away none.
     pub loss: f64,
     /// What the grays and the next disc gave, against what was expected of the column played.
     /// The latest move of an unfinished game has none.
     pub luck: Option<f64>,
     /// The loss, as a share of the points to come.
     pub share_lost: f64,
-    /// How good it was. An uncertain move has no grade.
+    /// How good it was. An uncertain move has no grade, nor has one where every column loses.
     pub grade: Option<Grade>,
+    /// Whether it counts toward the player's error rate: it is graded, and their own.
+    pub rated: bool,
+    /// Whether the search that judged it was too slight to find a strong player's errors.
+    pub shallow: bool,
     /// What each column would have got. A full one has none.
     pub column_grades: [Option<Grade>; SIZE],
     /// Why the best column beats the one played, or else the next best.
@@ -98,6 +105,7 @@ impl Session {
                     disc: position.disc(),
                     played,
                     uncertain: input == Some(Input::LikelyColumn(played)),
+                    by: next.and_then(|next| next.by),
                     points: 0,
                     entry,
                     is_last: false,
@@ -137,7 +145,7 @@ impl ReviewedMove {
         for &own in moves {
             let advice = next.expect("each move has advice");
             next = answers.next().transpose()?;
-            let graded = if own.uncertain {
+            let graded = if own.uncertain || advice.verdict == Verdict::Lost {
                 advice.best_column
             } else {
                 own.played
@@ -159,6 +167,8 @@ impl ReviewedMove {
             take(Self {
                 own,
                 grade,
+                rated: grade.is_some() && own.by.is_none(),
+                shallow: is_shallow(settings),
                 column_grades,
                 why,
                 loss,
@@ -188,19 +198,5 @@ impl From<Vec<ReviewedMove>> for Review {
                 .fold(0.0, |sum, luck| sum + luck),
             moves,
         }
-    }
-}
-
-impl Rating {
-    /// Sums up moves that are all of one mode.
-    pub fn of_moves<'a>(moves: impl IntoIterator<Item = &'a ReviewedMove>) -> Self {
-        let graded = Vec::from_iter(moves.into_iter().filter(|own| own.grade.is_some()));
-        let mode = graded
-            .first()
-            .map(|first| first.own.position.rules().mode());
-        Self::new(
-            mode.unwrap_or(Mode::Hardcore),
-            &Vec::from_iter(graded.iter().map(|own| own.share_lost)),
-        )
     }
 }

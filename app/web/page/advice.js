@@ -40,7 +40,7 @@ function remember(key, reply) {
 /** @param {number} column */
 function autoplay(column) {
   const signal = untilChange();
-  if (game.autoplay && !isFollowing()) enqueue(() => signal.aborted || apply({ input: { column } }));
+  if (game.autoplay && !isFollowing()) enqueue(() => signal.aborted || apply({ input: { column, by: "autoplay" } }));
 }
 
 /** @param {Reply} reply */

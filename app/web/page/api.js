@@ -24,7 +24,7 @@ import * as local from "./local.js";
  *   margin: number | null, settled: boolean, rollouts: number,
  *   verdict: "lost" | "only_move" | "clear" | "likely" | "tied" | "open"}} Advice
  * @typedef {{grid: string, disc: string, played: number, uncertain: boolean, points: number,
- *   entry: number}} Move
+ *   entry: number, by: "autoplay" | "link" | null}} Move
  * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,
  *   level: number | null, drops_left: number | null, pips: unknown, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen

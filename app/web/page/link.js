@@ -40,7 +40,7 @@ export function sessionOf(link) {
   };
   if (tab === "play") {
     const [seed, columns = ""] = parts;
-    const inputs = [...columns].map((column) => ({ column: Number(column) }));
+    const inputs = [...columns].map((column) => ({ column: Number(column), by: /** @type {const} */ ("link") }));
     const corrections = JSON.parse(given.get("corrections") ?? "[]");
     return { ...rules, seed: Number(seed) || 0, real_deal: seed === "real", corrections, inputs };
   }

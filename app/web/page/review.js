@@ -11,7 +11,8 @@ import { startsWith } from "./records.js";
 /**
  * @typedef {"best" | "fine" | "inaccuracy" | "mistake" | "blunder"} Grade
  * @typedef {import("./api.js").Move & {loss: number, luck: number | null, advice: import("./api.js").Advice,
- *   share_lost: number, grade: Grade | null, column_grades: (Grade | null)[], why: string | null}} Move
+ *   share_lost: number, grade: Grade | null, rated: boolean, shallow: boolean,
+ *   column_grades: (Grade | null)[], why: string | null}} Move
  */
 
 const WORST = 3;
@@ -36,6 +37,9 @@ const here = () => game.session.inputs.length;
 
 /** @param {number} luck */
 const luckInWords = (luck) => `${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}`;
+
+/** @param {Move} move */
+const playerOf = ({ by }) => (by ? { autoplay: "Autoplay", link: "the linked game" }[by] : "you");
 
 /** The place in the review of the move on screen, or -1. */
 function placeOnScreen() {
@@ -83,12 +87,14 @@ async function open() {
     });
   }
   if (moves.length < count) throw new Error(`The review stopped after ${moves.length} of ${count} moves.`);
-  const shares = moves.filter((move) => move.grade).map((move) => move.share_lost);
-  const skill = await call("rating", { mode: session.mode, shares }, signal);
-  if (!shares.length) return;
-  const rating = skill.rating &&
-    ` Rating ${grouped(Math.round(skill.rating / 1000) * 1000)}: the average score at that rate.`;
-  byId("rating").textContent = `Error rate ${percent(skill.error_rate)} a move.${rating ?? ""}`;
+  const shares = moves.filter((move) => move.rated).map((move) => move.share_lost);
+  const shallow = moves.some((move) => move.shallow);
+  const skill = await call("rating", { mode: session.mode, shares, shallow }, signal);
+  const sentences = [
+    skill.error_rate !== null && `Error rate ${percent(skill.error_rate)} a move.`,
+    skill.why_unrated ?? `Rating ${grouped(Math.round(skill.rating / 1000) * 1000)}: the average score at that rate.`,
+  ];
+  byId("rating").textContent = sentences.filter(Boolean).join(" ");
   if (record) keepRating(record.id, session, skill);
 }
 
@@ -146,7 +152,9 @@ export function tryColumn(column) {
   const move = review?.moves[placeOnScreen()];
   if (!move?.column_grades[column - 1]) return;
   showAdvice(move.advice, { played: column, why: move.why });
-  byId("prompt").textContent = `Column ${column} is ${judge(move, column)}. In the game you played ${move.played}.`;
+  byId("prompt").textContent = `Column ${column} is ${judge(move, column)}. In the game ${
+    playerOf(move)
+  } played ${move.played}.`;
 }
 
 /** A finished game is reviewed unasked, so that it is kept with its error rate. */
@@ -176,15 +184,14 @@ export function showReviewed() {
   if (at < 0) return false;
   const move = review.moves[at];
   if (isRetrying()) {
-    byId("prompt").textContent = `Move ${at + 1}: you played ${move.played}. Find a better column.`;
+    byId("prompt").textContent = `Move ${at + 1}: ${playerOf(move)} played ${move.played}. Find a better column.`;
     return true;
   }
   const luck = move.luck ?? 0;
   const fortune = Math.abs(luck) < 0.5 ? "" : ` Luck ${luckInWords(luck)}.`;
   showAdvice(move.advice, { why: move.why, ...(move.grade && { played: move.played }) });
-  const verdict = move.grade
-    ? `you played ${move.played}, ${judge(move, move.played)}`
-    : "more than one column leaves the board seen";
+  const ungraded = move.uncertain ? "more than one column leaves the board seen" : "every column loses";
+  const verdict = move.grade ? `${playerOf(move)} played ${move.played}, ${judge(move, move.played)}` : ungraded;
   byId("prompt").textContent = `Move ${at + 1}: ${verdict}.${fortune}`;
   return true;
 }

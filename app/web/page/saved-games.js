@@ -52,7 +52,7 @@ export const openGame = (tab) => ownTab.read(OPEN + tab);
 /** @param {string} id */
 export const forget = (id) => [RECORD, RATING].forEach((kind) => lasting.remove(kind + id));
 
-/** @typedef {{error_rate: number, rating: number | null}} Rating */
+/** @typedef {{error_rate: number | null, rating: number | null}} Rating */
 
 /**
  * @param {string} id

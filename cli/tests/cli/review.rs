@@ -1,3 +1,5 @@
+use serde_json::{Value, json};
+
 use crate::harness::{Home, tasks_by};
 use crate::impostor::{Liar, impostor};
 
@@ -56,8 +58,10 @@ fn several_games_are_graded_and_rated_together() {
     let one = home.json("review game.json --depth 2");
     let two = home.json("review game.json game.json --depth 2");
     assert_eq!(two["games"][1]["moves"], one["moves"]);
-    assert!(one["rating"].as_f64() > Some(0.0) && one["moves"][3]["grade"].is_string());
-    assert!((two["rating"].as_f64().unwrap() - one["rating"].as_f64().unwrap()).abs() < 1e-6);
+    assert!(one["rating"].is_null() && one["moves"][3]["grade"].is_string());
+    assert!(
+        (two["error_rate"].as_f64().unwrap() - one["error_rate"].as_f64().unwrap()).abs() < 1e-9
+    );
     let text = home.run("review game.json game.json --depth 2").out;
     assert!(
         text.contains("Grades: best") && text.contains("All 2 games"),
@@ -90,4 +94,51 @@ fn a_review_keeps_nothing_from_a_worker_that_is_caught_part_way() {
             alone["games"][game]["moves"]
         );
     }
+}
+
+/// Saves the first game that `player` plays in an arena, and has `by` choose its columns.
+fn save_arena_game(home: &Home, player: &str, by: Option<&str>) {
+    let _ = std::fs::remove_file(home.path("arena.json"));
+    home.json(&format!(
+        "arena {player} --seed 4 --games 1 --save arena.json"
+    ));
+    let results: Value =
+        serde_json::from_slice(&std::fs::read(home.path("arena.json")).unwrap()).unwrap();
+    let columns = results["records"]["0"]["columns"].as_str().unwrap().chars();
+    let inputs =
+        Vec::from_iter(columns.map(|column| json!({"column": column.to_digit(10), "by": by})));
+    let game = json!({"version": 5, "mode": "hardcore", "seed": 4, "inputs": inputs});
+    std::fs::write(home.path("game.json"), game.to_string()).unwrap();
+}
+
+#[test]
+fn a_rating_is_of_the_players_own_moves_by_a_search_that_can_judge_them() {
+    let home = Home::new();
+    save_arena_game(&home, "--depth 1", None);
+    let shallow = home.json("review game.json game.json game.json --depth 1");
+    assert!(
+        shallow["rating"].is_null() && shallow["why_unrated"].as_str().unwrap().contains("shallow")
+    );
+    let deep = home.json("review game.json game.json game.json --budget 64");
+    assert!(
+        deep["rating"]
+            .as_f64()
+            .is_some_and(|rating| rating < 690_000.0)
+    );
+
+    save_arena_game(&home, "--random", Some("autoplay"));
+    let review = home.json("review game.json --depth 2");
+    assert!(review["error_rate"].is_null() && review["moves"][0]["grade"].is_string());
+    let moves = review["moves"].as_array().unwrap();
+    let lost = Vec::from_iter(
+        moves
+            .iter()
+            .filter(|own| own["advice"]["verdict"] == "lost"),
+    );
+    assert!(
+        !lost.is_empty()
+            && lost
+                .iter()
+                .all(|own| own["grade"].is_null() && own["loss"] == 0.0)
+    );
 }

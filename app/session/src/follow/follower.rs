@@ -7,7 +7,7 @@ use drop7_core::{Column, Disc, Mode};
 use serde::{Deserialize, Serialize};
 
 use crate::screen::Shown;
-use crate::{InputError, Observation, Session, Sighting, likeliest_first};
+use crate::{Chooser, InputError, Observation, Session, Sighting, likeliest_first};
 
 /// A screen that has not stood still for this long is not showing a chain.
 const LONGEST_CHAIN: Duration = Duration::from_secs(60);
@@ -135,6 +135,21 @@ impl Follower {
     /// show its board, and anything else once the screen has rested. A player is most likely to have
     /// played the `advised` column.
     pub fn see(
+        &mut self,
+        session: &mut Session,
+        shown: Option<Shown>,
+        now: Duration,
+        advised: Option<Column>,
+    ) -> Result<Option<News>, InputError> {
+        let drops_before = self.tap.map(|_| session.columns().len());
+        let news = self.news_of(session, shown, now, advised)?;
+        if drops_before.is_some_and(|before| session.columns().len() > before) {
+            session.credit_last_drop(Chooser::Autoplay);
+        }
+        Ok(news)
+    }
+
+    fn news_of(
         &mut self,
         session: &mut Session,
         shown: Option<Shown>,

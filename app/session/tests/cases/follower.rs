@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use drop7_core::{Column, Grid, Mode, Opening};
 use drop7_session::screen::{Pips, Shown};
-use drop7_session::{Follower, Given, News, RecentGames, Session, Source, StepRequest};
+use drop7_session::{Chooser, Follower, Given, News, RecentGames, Session, Source, StepRequest};
 use serde_json::{from_value, json};
 
 const START: &str = "6.5.7../XXXXXXX";
@@ -125,6 +125,10 @@ fn a_tap_that_a_pause_swallowed_is_no_move_but_one_that_ends_the_game_is() {
     screen.tap(1);
     assert_eq!(screen.hold(None, 210), [News::Away, News::GameOver]);
     assert_eq!(screen.session.columns(), [Column::ALL[0]]);
+    assert_eq!(
+        screen.session.moves().unwrap()[0].by,
+        Some(Chooser::Autoplay)
+    );
 }
 
 #[test]

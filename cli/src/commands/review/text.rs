@@ -99,13 +99,16 @@ fn tally(review: &Review) -> String {
 }
 
 pub(super) fn rating(skill: Rating) -> String {
-    let mut text = format!(
-        "Error rate: {:.1}% of the points to come, at each move.",
-        100.0 * skill.error_rate
-    );
-    if let Some(rating) = skill.rating {
+    let error_rate = skill.error_rate.map(|rate| {
+        format!(
+            "Error rate: {:.1}% of the points to come, at each move of your own.",
+            100.0 * rate
+        )
+    });
+    let rating = skill.rating.map(|rating| {
         let rating = grouped((rating / 1e3).round() * 1e3, 0);
-        text += &format!("\nRating: a player who errs at this rate averages about {rating}.");
-    }
-    text
+        format!("Rating: a player who errs at this rate averages about {rating}.")
+    });
+    let lines = [error_rate, rating, skill.why_unrated.map(String::from)];
+    Vec::from_iter(lines.into_iter().flatten()).join("\n")
 }
