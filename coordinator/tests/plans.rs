@@ -212,3 +212,30 @@ fn a_guide_keeps_the_best_plan_until_a_correction_matters() {
     assert_eq!(guide.known(&deal, &[]), Some(plan));
     assert_eq!(guide.known(&Sequence::real(), &[]), Some(Plan::best()));
 }
+
+#[test]
+fn a_slip_before_a_correction_gets_a_plan_to_rejoin_that_holds_after_it() {
+    let deal = Arc::new(Sequence::real().corrected(&OTHER_TRANSCRIPTION).unwrap());
+    let best = Plan::best();
+    let mut guide = Guide::default();
+    let slips = Column::ALL
+        .into_iter()
+        .filter(|&column| column != best.columns()[0]);
+    let no_time = Some(std::time::Duration::ZERO);
+    let slip = [slips.clone().next().unwrap()];
+    guide
+        .plan_after(&deal, &slip, no_time, &Stop::default(), || {
+            one_thread().executor()
+        })
+        .unwrap();
+    let mended = guide.known(&deal, &best.columns()[..100]).unwrap();
+    let rejoins = |column| {
+        let rejoining = PlanProblem {
+            played: Plan::replay(&deal, vec![column]).unwrap(),
+            from: Some(mended.clone()),
+            ..problem(&deal)
+        };
+        run(&rejoining, 200, 2, Kernel::best()).columns()[180..200] == best.columns()[180..200]
+    };
+    assert!(slips.into_iter().any(rejoins));
+}

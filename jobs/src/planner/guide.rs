@@ -62,22 +62,49 @@ impl Guide {
         let best = Plan::best();
         let alike = deal.first_difference(&Sequence::real()).unwrap_or(0);
         let holds = best.clears().iter().rfind(|&&drop| drop <= alike);
-        let sound = &best.columns()[..holds.copied().unwrap_or(0)];
+        let sound = best.columns()[..holds.copied().unwrap_or(0)].to_vec();
+        let has_slipped_early = !sound.starts_with(played) && !played.starts_with(&sound);
+
+        let executor = &mut start_executor();
+        let mut time = time.unwrap_or(USUAL_TIME);
+        let mut target = best;
+        // The best plan goes wrong after a correction, so it is mended before it is rejoined.
+        if has_slipped_early {
+            target = match self.known(deal, &sound) {
+                Some(mended) => mended,
+                None => {
+                    time /= 2;
+                    self.search(deal, &sound, target, time, stop, executor)?
+                }
+            };
+        }
         let start = if sound.starts_with(played) {
-            sound
+            &sound
         } else {
             played
         };
+        self.search(deal, start, target, time, stop, executor)
+    }
+
+    /// Makes and remembers a plan that begins with `start`, and tries to rejoin `target`.
+    fn search(
+        &mut self,
+        deal: &Arc<Sequence>,
+        start: &[Column],
+        target: Plan,
+        time: Duration,
+        stop: &Stop,
+        executor: &mut dyn Executor<PlanJob>,
+    ) -> Result<Plan, GuideError> {
         let problem = PlanProblem {
             deal: Arc::clone(deal),
             played: Plan::replay(deal, start.to_vec())?,
-            from: Some(best),
+            from: Some(target),
         };
-        let limit = BeamLimit::Time(time.unwrap_or(USUAL_TIME));
         let plan = solve(
             &problem,
-            limit,
-            &mut start_executor(),
+            BeamLimit::Time(time),
+            executor,
             stop,
             &mut |_, _, _| {},
         )?
