@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::Context;
 use drop7_proto::{JoinCode, Token};
+use drop7_session::library::Library;
 use drop7_storage::{Claim, Document};
 use serde::{Deserialize, Serialize};
 
@@ -38,16 +39,23 @@ pub(crate) fn use_folder(folder: &Path) {
     SERVICE_FOLDER.get_or_init(|| folder.into());
 }
 
-/// The path of the settings file called `name`.
-pub(crate) fn path(name: &str) -> anyhow::Result<PathBuf> {
+fn folder() -> anyhow::Result<PathBuf> {
     let folder = SERVICE_FOLDER
         .get()
         .cloned()
         .or_else(|| variable("DROP7_CONFIG_DIR").map(PathBuf::from))
         .or_else(|| Some(dirs::config_dir()?.join("drop7")));
-    Ok(folder
-        .context("this account has no settings folder; set DROP7_CONFIG_DIR")?
-        .join(name))
+    folder.context("this account has no settings folder; set DROP7_CONFIG_DIR")
+}
+
+/// The path of the settings file called `name`.
+pub(crate) fn path(name: &str) -> anyhow::Result<PathBuf> {
+    Ok(folder()?.join(name))
+}
+
+/// The player's games.
+pub(crate) fn library() -> anyhow::Result<Library> {
+    Ok(Library::new(folder()?))
 }
 
 /// The code in `DROP7_CODE`, if that is set.

@@ -11,7 +11,6 @@ mod hint;
 mod input;
 mod interrupt;
 mod invitation;
-mod library;
 mod logs;
 mod output;
 mod table;

@@ -8,6 +8,7 @@ mod follow;
 mod given;
 mod grade;
 mod input;
+pub mod library;
 mod lookalike;
 mod outlook;
 mod preview;
@@ -145,6 +146,12 @@ impl Session {
     /// The columns played.
     pub fn columns(&self) -> Vec<Column> {
         self.inputs().filter_map(Input::column).collect()
+    }
+
+    fn is_from_a_link(&self) -> bool {
+        self.inputs
+            .iter()
+            .any(|entry| entry.by == Some(Chooser::Link))
     }
 
     /// The seed of a game that is dealt here.

@@ -22,7 +22,7 @@ impl Session {
     }
 
     /// Takes over what an `earlier` game learned, unless this one has shown otherwise.
-    pub fn inherit(&mut self, earlier: &Self) {
+    pub(crate) fn inherit(&mut self, earlier: &Self) {
         let mut informed = self.clone();
         informed.corrections.clone_from(&earlier.corrections);
         if self.real_deal && informed.position() == self.position() {

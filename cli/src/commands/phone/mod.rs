@@ -8,6 +8,7 @@ use clap::Args;
 use drop7_coordinator::{Cluster, Stop};
 use drop7_core::Mode;
 use drop7_jobs::planner::Plan;
+use drop7_session::library::{Library, SavedGame, Slot};
 use drop7_session::screen::Shown;
 use drop7_session::{News, Session, column_by_mode};
 use drop7_storage::{Claim, Document};
@@ -19,9 +20,8 @@ use crate::adb::Phone;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags, named_file};
 use crate::hint::Coach;
-use crate::library::SavedGame;
 use crate::output::{grouped, print};
-use crate::{config, interrupt, library};
+use crate::{config, interrupt};
 
 /// Advise on the game on an Android phone or emulator, or play it
 #[derive(Args)]
@@ -79,10 +79,11 @@ impl PhoneCommand {
                 ));
             }
         }
+        let library = config::library()?;
         let path = self
             .save
             .clone()
-            .map_or_else(|| config::path("phone.json"), Ok)?;
+            .unwrap_or_else(|| library.path_of(Slot::Phone));
         let claim = Claim::take(&path, SavedGame::IS_PRIVATE)?;
         SavedGame::load_to_replace(&path)?;
         let phone = self.device.connect()?;
@@ -91,9 +92,9 @@ impl PhoneCommand {
 
         loop {
             let (mut screen, shown) = PhoneScreen::open(&phone, &stop)?;
-            let mut session = self.take_up(&shown, &path)?;
-            let ended = self.follow(&mut screen, &mut session, &cluster, &claim, &stop);
-            let view = session.view()?;
+            let mut game = self.take_up(&shown, &path, &library)?;
+            let ended = self.follow(&mut screen, &mut game, &cluster, &claim, &stop);
+            let view = game.session.view()?;
             let ending = match ended {
                 Ok(News::NewGame) => "Another game has begun",
                 Ok(News::Gone) => "The board has gone, and the game is probably over",
@@ -118,23 +119,21 @@ impl PhoneCommand {
     }
 
     /// The game that is `shown`: the one saved in `path`, or else a new one, which may not write over it.
-    fn take_up(&self, shown: &Shown, path: &Path) -> anyhow::Result<Session> {
+    fn take_up(&self, shown: &Shown, path: &Path, library: &Library) -> anyhow::Result<SavedGame> {
         if shown.pips.is_none() {
             warn!("the drops left cannot be read, so they are counted from the first rise");
         }
-        let saved = path
-            .is_file()
-            .then(|| SavedGame::load(path).ok())
-            .flatten()
-            .map(|saved| saved.0);
-        let played = saved.as_ref().filter(|saved| !saved.columns().is_empty());
-        let resumable = played.filter(|saved| saved.suits(&self.rules.given()));
-        if let Some(resumed) =
-            resumable.and_then(|saved| saved.resumed(&shown.sighting(saved.mode()).ok()?))
+        let saved = path.is_file().then(|| SavedGame::load(path).ok()).flatten();
+        let played = saved
+            .as_ref()
+            .filter(|saved| !saved.session.columns().is_empty());
+        if let Some(game) = played.filter(|game| game.session.suits(&self.rules.given()))
+            && let Ok(seen) = shown.sighting(game.session.mode())
+            && let Some(resumed) = game.session.resumed(&seen)
         {
             self.rules.rules_or(Some(resumed.mode()))?;
             print(format!("Resuming the game in {path:?}."))?;
-            return Ok(resumed);
+            return Ok(game.clone().continued_as(resumed));
         }
         let given = shown.complete(self.rules.given());
         let rules = self.rules.rules_or(given.mode)?;
@@ -146,35 +145,34 @@ impl PhoneCommand {
         if given.is_mode_assumed {
             session.assume_mode();
         }
-        if let Some(earlier) = &saved {
-            session.inherit(earlier);
-        }
+        library.pass_on_corrections(&mut session);
         if self.save.is_some() && played.is_some() {
             return Err(bad_input(format!(
                 "{path:?} holds another game; choose another name"
             )));
         }
-        if let Some(kept) = library::shelve(path)? {
+        if let Some(kept) = library.shelve(path)? {
             print(format!("The last game is now in {kept:?}."))?;
         }
-        Ok(session)
+        Ok(session.into())
     }
 
     /// Returns the news that ended the game, or its record.
     fn follow(
         &self,
         screen: &mut PhoneScreen<'_>,
-        session: &mut Session,
+        game: &mut SavedGame,
         cluster: &Cluster,
         claim: &Claim,
         stop: &Stop,
     ) -> anyhow::Result<News> {
-        let settings = self.search.settings(Some(session.mode()))?;
+        let settings = self.search.settings(Some(game.session.mode()))?;
         let mut coach = Coach::new(cluster, settings);
         let mut news = News::Jumped;
         loop {
+            game.save_claimed(claim)?;
+            let session = &mut game.session;
             let view = session.view()?;
-            SavedGame(session.clone()).save_claimed(claim)?;
             let is_followed = !matches!(news, News::NewGame | News::Gone);
             let Some(position) = view.position().filter(|_| is_followed) else {
                 return Ok(news);

@@ -11,18 +11,18 @@ use std::time::Duration;
 use clap::Args;
 use controls::{Action, Controls};
 use drop7_core::{Mode, Opening};
+use drop7_session::library::{SavedGame, Slot};
 use drop7_session::{Input, Session};
 use drop7_storage::{Claim, Document};
 use endings::Endings;
 use hints::Hints;
 
+use crate::config;
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, RulesFlags, SearchFlags, named_file};
 use crate::input::read_board;
-use crate::library::SavedGame;
 use crate::output::{grouped, print};
 use crate::terminal::{Key, Terminal};
-use crate::{config, library};
 
 const FRAME: Duration = Duration::from_millis(140);
 
@@ -63,18 +63,19 @@ pub(crate) struct Play {
 
 impl Play {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let kind = if self.follow.is_some() {
-            "followed"
-        } else {
-            "game"
+        let library = config::library()?;
+        let mut start = self.start()?;
+        library.pass_on_corrections(&mut start);
+        let slot = match self.follow {
+            Some(_) => Slot::Followed(start.mode()),
+            None => Slot::Dealt(start.mode()),
         };
-        let start = self.start()?;
-        let name = format!("{kind}-{}.json", start.mode());
-        let path = self.save.clone().map_or_else(|| config::path(&name), Ok)?;
+        let path = self.save.clone().unwrap_or_else(|| library.path_of(slot));
         let claim = Claim::take(&path, SavedGame::IS_PRIVATE)?;
-        let saved = self.resume(&path, &start)?;
-        let is_new = saved.is_none();
-        let mut session = saved.unwrap_or(start);
+        let resumed = self.resume(&path, &start)?;
+        let is_new = resumed.is_none();
+        let mut saved = resumed.unwrap_or(start.into());
+        let mut session = saved.session.clone();
         if session.has_real_deal() {
             self.search.refuse_all_but_time()?;
         }
@@ -83,11 +84,7 @@ impl Play {
             self.search.settings(Some(session.mode()))?,
         );
         let mut terminal = Terminal::open()?;
-        let mut shelved = if is_new {
-            library::shelve(&path)?
-        } else {
-            None
-        };
+        let mut shelved = if is_new { library.shelve(&path)? } else { None };
         let mut controls = Controls::new(session.seed().is_none());
         controls.wants_hints |= session.has_real_deal();
         if session.is_mode_assumed() {
@@ -95,7 +92,8 @@ impl Play {
                 "The picture was taken for Hardcore. For Normal, give --mode normal.".into();
         }
         let view = 'game: loop {
-            SavedGame(session.clone()).save_claimed(&claim)?;
+            saved = saved.continued_as(session.clone());
+            saved.save_claimed(&claim)?;
             let mut view = session.view()?;
             controls.endings = Endings::of(&view);
             let action = loop {
@@ -114,11 +112,13 @@ impl Play {
             match action {
                 Action::Undo => session.undo(),
                 Action::NewGame => {
-                    shelved = library::shelve(&path)?.or(shelved);
+                    shelved = library.shelve(&path)?.or(shelved);
                     session.restart(random_seed());
-                    if self.deals_real_sequence() {
+                    if self.deals_real_sequence() && !session.has_real_deal() {
                         session = Session::real_sequence();
+                        library.pass_on_corrections(&mut session);
                     }
+                    saved = session.clone().into();
                 }
                 Action::Settle(grid) => {
                     if let Err(error) = session.settle(&grid) {
@@ -195,7 +195,7 @@ impl Play {
     }
 
     /// The saved game, unless the flags ask for another.
-    fn resume(&self, path: &Path, start: &Session) -> anyhow::Result<Option<Session>> {
+    fn resume(&self, path: &Path, start: &Session) -> anyhow::Result<Option<SavedGame>> {
         if self.new {
             if self.save.is_some() {
                 SavedGame::load_to_replace(path)?;
@@ -204,10 +204,10 @@ impl Play {
         }
         let unusable =
             |error: &dyn std::error::Error| bad_input(format!("{error}; --new starts afresh"));
-        let saved = SavedGame::load_if_present(path).map_err(|error| unusable(&error))?;
-        let Some(SavedGame(saved)) = saved else {
+        let Some(game) = SavedGame::load_if_present(path).map_err(|error| unusable(&error))? else {
             return Ok(None);
         };
+        let saved = &game.session;
         let suits = if self.follow.is_none() && self.seed.is_none() {
             self.opening
                 .is_none_or(|opening| opening == saved.opening())
@@ -217,7 +217,7 @@ impl Play {
         };
         if suits {
             saved.view().map_err(|error| unusable(&error))?;
-            return Ok(Some(saved));
+            return Ok(Some(game));
         }
         // The settings folder has a slot for the latest game, but a named file is the user's own.
         match self.save {

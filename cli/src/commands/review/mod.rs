@@ -10,14 +10,12 @@ use drop7_coordinator::{Answer, Batch, BatchError, Cluster, Share, Stop};
 use drop7_core::Mode;
 use drop7_core::search::{Objective, Settings};
 use drop7_session::{Move, Rating, Review, ReviewedMove};
-use drop7_storage::Document;
 use serde::Serialize;
 use tracing::{debug, warn};
 
 use crate::failure::bad_input;
 use crate::flags::{ClusterFlags, SearchFlags, named_file};
 use crate::interrupt;
-use crate::library::SavedGame;
 use crate::logs::Bar;
 use crate::output::{print, print_json, write_svg};
 
@@ -148,7 +146,9 @@ fn review_all(
 
 impl<'a> Game<'a> {
     fn load(file: &'a Path) -> anyhow::Result<Self> {
-        let SavedGame(session) = SavedGame::load(file).map_err(bad_input)?;
+        let session = <drop7_session::library::SavedGame as drop7_storage::Document>::load(file)
+            .map_err(bad_input)?
+            .session;
         let moves = session
             .moves()
             .map_err(|error| bad_input(format!("{file:?} is no legal game: {error}")))?;
