@@ -76,6 +76,15 @@ fn a_version_4_game_opens_with_its_uncertain_move() {
 }
 
 #[test]
+fn a_version_5_game_and_a_version_1_library_open() {
+    let home = home_with_samples();
+    let game = load_session(&home, "session-5.json");
+    assert!(game.is_mode_assumed() && game.view().unwrap().level_drops() == 4);
+    let games = &home.json("review library.json --depth 1")["games"];
+    assert!(games[0]["moves"][0]["by"] == "autoplay" && games[1]["rated_moves"] == 3);
+}
+
+#[test]
 fn a_later_version_is_refused_by_name() {
     let home = Home::new();
     std::fs::write(home.path("arena.json"), r#"{"version": 3}"#).unwrap();

@@ -142,3 +142,34 @@ fn a_rating_is_of_the_players_own_moves_by_a_search_that_can_judge_them() {
                 .all(|own| own["grade"].is_null() && own["loss"] == 0.0)
     );
 }
+
+#[test]
+fn the_latest_games_of_the_library_are_reviewed_unnamed() {
+    let home = home_with_game();
+    home.run("review").assert_fails(2, "no game is kept");
+    std::fs::create_dir(home.path("games")).unwrap();
+    std::fs::write(
+        home.path("games/1-2.json"),
+        include_str!("../formats/session-5.json"),
+    )
+    .unwrap();
+    std::fs::rename(home.path("game.json"), home.path("phone.json")).unwrap();
+    let phone = std::fs::File::options()
+        .write(true)
+        .open(home.path("phone.json"))
+        .unwrap();
+    phone.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert!(
+        home.json("review --depth 1")["file"]
+            .as_str()
+            .unwrap()
+            .ends_with("1-2.json")
+    );
+    assert_eq!(
+        home.json("review --last 5 --depth 1")["games"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
+}

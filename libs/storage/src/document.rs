@@ -49,6 +49,12 @@ pub trait Document: Serialize + DeserializeOwned {
         }
     }
 
+    /// Whether `text` is of this kind, where a file may be of several.
+    fn is_marked_in(text: &str) -> bool {
+        serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text)
+            .is_ok_and(|fields| fields.contains_key(Self::MARK))
+    }
+
     /// Reads the file, if there is one.
     fn load_if_present(path: &Path) -> Result<Option<Self>, StorageError> {
         path.exists().then(|| Self::load(path)).transpose()

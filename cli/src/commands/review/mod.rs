@@ -1,15 +1,17 @@
 //! `drop7 review`
 
+mod games;
 mod svg;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::num::NonZero;
+use std::path::PathBuf;
 
 use clap::Args;
 use drop7_coordinator::{Answer, Batch, BatchError, Cluster, Share, Stop};
-use drop7_core::Mode;
 use drop7_core::search::{Objective, Settings};
-use drop7_session::{Move, Rating, Review, ReviewedMove};
+use drop7_session::{Rating, Review, ReviewedMove};
+use games::Game;
 use serde::Serialize;
 use tracing::{debug, warn};
 
@@ -22,12 +24,15 @@ use crate::output::{print, print_json, write_svg};
 /// Go through games: grade each move, rate the player, and split the score into skill and luck
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  drop7 review game.json --svg review.svg\n  drop7 review monday.json tuesday.json"
+    after_help = "Examples:\n  drop7 review\n  drop7 review --last 5\n  drop7 review game.json --svg review.svg"
 )]
 pub(crate) struct ReviewCommand {
-    /// Games that the page exported, or that `play` or `phone` saved
-    #[arg(required = true, value_name = "FILE")]
+    /// Saved games, or a library that the page exported [default: your latest game]
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Review this many of your latest games, from the page, `play` and `phone`
+    #[arg(long, value_name = "N", conflicts_with = "files")]
+    last: Option<NonZero<usize>>,
     /// Draw the review of one game in this file
     #[arg(long, value_name = "FILE", value_parser = named_file())]
     svg: Option<PathBuf>,
@@ -38,13 +43,6 @@ pub(crate) struct ReviewCommand {
     search: SearchFlags,
     #[command(flatten)]
     cluster: ClusterFlags,
-}
-
-/// A game that is ready to be reviewed.
-struct Game<'a> {
-    file: &'a Path,
-    mode: Mode,
-    moves: Vec<Move>,
 }
 
 #[derive(Serialize)]
@@ -67,7 +65,7 @@ struct Reports<'a> {
 }
 
 impl ReviewCommand {
-    fn settings(&self, games: &[Game<'_>]) -> anyhow::Result<Settings> {
+    fn settings(&self, games: &[Game]) -> anyhow::Result<Settings> {
         let mut settings = self.search.settings(None)?;
         if settings.objective != Objective::Game {
             return Err(bad_input(
@@ -82,11 +80,13 @@ impl ReviewCommand {
     }
 
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        if self.svg.is_some() && self.files.len() > 1 {
+        let games = match &self.files[..] {
+            [] => games::latest(self.last.map_or(1, NonZero::get))?,
+            files => games::in_files(files)?,
+        };
+        if self.svg.is_some() && games.len() > 1 {
             return Err(bad_input("--svg draws one game; name one file"));
         }
-        let games = self.files.iter().map(|file| Game::load(file));
-        let games = games.collect::<Result<Vec<_>, _>>()?;
         let settings = self.settings(&games)?;
         let stop = interrupt::stop_flag()?;
         let cluster = self.cluster.start()?;
@@ -121,7 +121,7 @@ impl ReviewCommand {
 
 /// The reports cover the moves that were done, however it ended.
 fn review_all(
-    games: &[Game<'_>],
+    games: &[Game],
     settings: &Settings,
     cluster: &Cluster,
     stop: &Stop,
@@ -144,21 +144,7 @@ fn review_all(
     ))
 }
 
-impl<'a> Game<'a> {
-    fn load(file: &'a Path) -> anyhow::Result<Self> {
-        let session = <drop7_session::library::SavedGame as drop7_storage::Document>::load(file)
-            .map_err(bad_input)?
-            .session;
-        let moves = session
-            .moves()
-            .map_err(|error| bad_input(format!("{file:?} is no legal game: {error}")))?;
-        Ok(Self {
-            file,
-            mode: session.mode(),
-            moves,
-        })
-    }
-
+impl Game {
     fn review(
         &self,
         settings: &Settings,
