@@ -1,5 +1,6 @@
 """Opens drop7's page, and the game that stands in for the app."""
 
+import re
 from typing import Any
 
 from playwright.sync_api import Browser, BrowserContext, Page, expect
@@ -57,3 +58,18 @@ def advised(page: Page) -> int:
     settle(page)
     expect(page.locator("#prompt")).to_contain_text("is best")
     return int(page.locator("#prompt").inner_text().split()[1]) - 1
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name, exact=True).click()
+    settle(page)
+
+
+def go_to(page: Page, link: str) -> None:
+    page.goto(page.url.split("#")[0] + link)
+    expect(page).to_have_url(re.compile(re.escape(link)))
+    settle(page)
+
+
+def unfold(page: Page, section: str) -> None:
+    page.locator(f"#{section}").evaluate("section => section.open = true")

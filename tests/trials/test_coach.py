@@ -8,24 +8,36 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from browser import DESKTOP, advised, grid, open_game, open_page, settle
+from browser import DESKTOP, advised, go_to, grid, open_game, open_page, settle
 from program import DIGITS
 from recording import record_game
 
-SLOPPY_GAME = "#play/hardcore/3/111122226"
+SLOPPY_GAME = "111122226"
 SCREENS = [(390, 844), (820, 1180), (1366, 650), (1920, 1080)]
 
 
-def review(page):
-    page.goto(page.url.split("#")[0] + SLOPPY_GAME)
-    expect(page.locator("#moves li")).to_have_count(9)
+def review(page, columns=SLOPPY_GAME):
+    go_to(page, "#play/hardcore/3/")
+    page.keyboard.type(columns)
+    expect(page.locator("#moves li")).to_have_count(len(columns))
     page.get_by_role("button", name="Review", exact=True).click()
-    expect(page.locator("#rating")).to_contain_text("Rating")
+    expect(page.locator("#rating")).to_contain_text("Error rate")
+
+
+def test_neither_a_links_moves_nor_autoplays_count_as_the_players(browser, machine):
+    page = open_page(browser, machine)
+    go_to(page, f"#play/hardcore/3/{SLOPPY_GAME}")
+    page.get_by_role("button", name="Autoplay").click()
+    expect(page.locator("#rise")).not_to_contain_text("Rise in 1")
+    page.get_by_role("button", name="Autoplay").click()
+    settle(page)
+    page.get_by_role("button", name="Review", exact=True).click()
+    expect(page.locator("#rating")).to_have_text("There is no graded move of your own to rate.")
 
 
 def test_the_page_and_the_command_give_the_same_grades_and_rating(browser, machine):
     page, file = open_page(browser, machine), machine.folder / "game.json"
-    review(page)
+    review(page, "1234567" * 3 + "1")
     page.get_by_text("Your games", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Export game").click()

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browser import DESKTOP, PHONE, advised, grid, open_page, settle, tap_disc
-from program import BOARD, DIGITS, ROOT
+from browser import DESKTOP, PHONE, advised, go_to, grid, open_page, press, settle, tap_disc, unfold
+from program import BOARD, DIGITS
 from scripted import Phone, script_moves
 
 COUNT_TAPS = "() => { window.taps = 0; addEventListener('pointerup', () => taps++, true); }"
@@ -18,19 +18,8 @@ MARKED_CELL = (
 )
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    settle(page)
-
-
 def toggle_editing(page):
     page.get_by_role("button", name="Edit board").click()
-    settle(page)
-
-
-def go_to(page, link):
-    page.goto(page.url.split("#")[0] + link)
-    expect(page).to_have_url(re.compile(re.escape(link)))
     settle(page)
 
 
@@ -57,10 +46,6 @@ def follow(page, move):
     advised(page)
     page.locator("#columns button").nth(move.column).click()
     answer_questions(page, move.digits)
-
-
-def unfold(page, section):
-    page.locator(f"#{section}").evaluate("section => section.open = true")
 
 
 def paste(page, text):
@@ -296,81 +281,3 @@ def test_a_review_jumps_to_the_worst_move_and_back(browser, machine):
     expect(page.locator("#prompt")).to_contain_text("was better by")
     page.get_by_role("button", name="Back to the game").click()
     assert grid(page) == last
-
-
-def kept_games(page):
-    unfold(page, "library")
-    return page.locator("#games li button:first-child")
-
-
-def test_a_link_and_a_new_game_leave_the_last_game_in_the_library(browser, machine):
-    page = open_page(browser, machine)
-    go_to(page, "#play/hardcore/3/44")
-    first = grid(page)
-    go_to(page, "#play/hardcore/5/123")
-    press(page, "New game")
-    expect(kept_games(page)).to_have_text([re.compile(f" {moves} moves") for moves in (0, 3, 2)])
-    kept_games(page).last.click()
-    assert grid(page) == first
-    expect(kept_games(page)).to_have_count(2)
-
-
-def test_going_back_to_a_reviewed_line_keeps_what_was_played_since(browser, machine):
-    page = open_page(browser, machine)
-    go_to(page, "#play/hardcore/3/1111")
-    press(page, "Review")
-    expect(page.locator("#rating")).to_contain_text("Error rate")
-    page.keyboard.type("u" + "23456")
-    expect(page.locator("#moves li")).to_have_count(8)
-    page.locator("#plot").click()
-    expect(kept_games(page)).to_have_text([re.compile(f" {moves} moves") for moves in (4, 8)])
-
-
-def test_a_second_tab_does_not_touch_the_game_of_the_first(browser, machine):
-    first = open_page(browser, machine)
-    first.keyboard.type("e" + "6c1" + "5c2" + "4c7")
-    expect(first.locator("#moves li")).to_have_count(3)
-    board = grid(first)
-    second = first.context.new_page()
-    second.goto(first.url.split("#")[0])
-    assert grid(second) == board
-    second.keyboard.type("uuuu" + "7c5")
-    expect(second.locator("#moves li")).to_have_text(["1. 6 in 1", "2. 7 in 5"])
-    first.reload()
-    assert grid(first) == board
-    expect(first.locator("#moves li")).to_have_count(3)
-    expect(kept_games(first)).to_have_count(2)
-
-
-def test_with_storage_blocked_the_page_works_and_says_that_games_are_not_kept(browser, machine):
-    page = open_page(browser, machine)
-    page.add_init_script(
-        "for (const name of ['localStorage', 'sessionStorage'])"
-        " Object.defineProperty(window, name, {get() { throw new DOMException('no', 'SecurityError'); }});"
-    )
-    page.reload()
-    settle(page)
-    page.keyboard.type("6")
-    advised(page)
-    expect(page.locator("#unkept")).to_be_visible()
-
-
-def test_a_version_2_game_opens_and_its_link_keeps_its_rules(browser, machine):
-    page = open_page(browser, machine)
-    sample = (ROOT / "cli/tests/formats/browser-2.json").read_text()
-    page.evaluate("sample => localStorage.setItem('drop7.v2.game.1-2', sample)", sample)
-    page.get_by_role("link", name="Play").click()
-    expect(page).to_have_url(re.compile(re.escape("#play/normal/3/4?opening=scattered&gray_chance=0.2")))
-    expect(page.locator("#moves li")).to_have_count(2)
-    stranger = browser.new_page()
-    stranger.goto(page.url)
-    assert grid(stranger) == grid(page)
-    stranger.close()
-
-
-def test_a_version_1_game_in_the_browser_opens(browser, machine):
-    page = open_page(browser, machine)
-    sample = (ROOT / "cli/tests/formats/browser.json").read_text()
-    page.evaluate("sample => localStorage.setItem('drop7.v1.play', sample)", sample)
-    page.get_by_role("link", name="Play").click()
-    expect(page).to_have_url(re.compile("#play/hardcore/3/44$"))

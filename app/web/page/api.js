@@ -47,7 +47,9 @@ let flags;
 
 /** @param {boolean} isReachable */
 function noteServer(isReachable) {
+  const hasReturned = isAlone && isReachable;
   isAlone = !isReachable;
+  if (hasReturned) dispatchEvent(new Event("reconnected"));
   document.body.toggleAttribute("data-alone", isAlone);
   if (isAlone) pending.forEach((request) => request.abort());
 }
@@ -117,6 +119,18 @@ export async function call(route, body, signal) {
   let reply;
   if (!await askServer(route, body, signal, (own) => reply = own)) reply = await local.call(route, body);
   signal?.throwIfAborted();
+  return reply;
+}
+
+/**
+ * For what only a server can do. Null if it is out of reach.
+ * @param {string} route
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function callServer(route, body) {
+  let reply = null;
+  await askServer(route, body, undefined, (own) => reply = own);
   return reply;
 }
 

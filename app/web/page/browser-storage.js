@@ -1,7 +1,5 @@
 // The browser's storage, which may be blocked or full. What it will not keep lasts until the page closes.
 
-import { byId } from "./dom.js";
-
 class SafeStorage {
   /** @type {Map<string, string>} What the browser would not keep. */
   #unkept = new Map();
@@ -44,8 +42,15 @@ class SafeStorage {
     const isKept = this.#attempt((storage) => (storage.setItem(key, text), true)) ?? false;
     if (isKept) this.#unkept.delete(key);
     else this.#unkept.set(key, text);
-    if (this.#name === "localStorage") byId("unkept").hidden = this.#unkept.size === 0;
     return isKept;
+  }
+
+  /**
+   * Whether what was written there will outlast the page.
+   * @param {string} key
+   */
+  isKept(key) {
+    return !this.#unkept.has(key);
   }
 
   /** @param {string} key */

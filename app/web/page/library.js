@@ -2,7 +2,8 @@
 
 import { byId, grouped, make, percent } from "./dom.js";
 import { apply, game, on, onRefresh, tab } from "./game.js";
-import { forget, games, openGame, ratingOf } from "./saved-games.js";
+import { remove as forget, synchronise } from "./store.js";
+import { games, openGame, ratingOf } from "./saved-games.js";
 import { showTrend } from "./trend.js";
 import { movesOf } from "./records.js";
 
@@ -13,7 +14,8 @@ function entry(record) {
   const facts = [
     `${when}: ${record.session.mode}, ${movesOf(record)} moves`,
     record.score && `${grouped(record.score)} points`,
-    skill && `error rate ${percent(skill.error_rate)}`,
+    typeof skill?.error_rate === "number" && `error rate ${percent(skill.error_rate)}`,
+    skill?.rating && `rating ${grouped(Math.round(skill.rating / 1000) * 1000)}`,
   ];
   const name = facts.filter(Boolean).join(", ");
   const [item, open, remove] = [make("li"), make("button", name), make("button", "Delete")];
@@ -21,8 +23,8 @@ function entry(record) {
   open.ariaCurrent = isOnScreen ? "true" : null;
   remove.disabled = isOnScreen;
   on(open, () => apply({ session: record.session }, { ...record, record }));
-  on(remove, () => {
-    if (confirm(`Delete the game of ${name}?`)) forget(record.id);
+  on(remove, async () => {
+    if (confirm(`Delete the game of ${name}?`)) await forget(record);
     list();
   });
   item.append(open, remove);
@@ -35,9 +37,16 @@ function list() {
   const records = games(tab());
   byId("games").replaceChildren(...records.map(entry));
   const alike = records.filter((record) => record.session.mode === mode).reverse();
-  showTrend(mode, alike.flatMap((record) => ratingOf(record) ?? []));
+  showTrend(mode, alike.flatMap((record) => ratingOf(record)?.error_rate ?? []));
 }
 
-byId("library").addEventListener("toggle", list);
+/** Another device may have played since. */
+async function listAnew() {
+  list();
+  if (byId("library").matches("[open]") && !document.hidden) await synchronise().then(list);
+}
+
+byId("library").addEventListener("toggle", listAnew);
+document.addEventListener("visibilitychange", listAnew);
 addEventListener("rated", list);
 onRefresh(list);

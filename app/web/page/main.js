@@ -19,7 +19,8 @@ import { useSharedPicture } from "./install.js";
 import { teacher } from "./picture.js";
 import { useFile } from "./recording.js";
 import { isRetrying, isReviewing, tryColumn } from "./review.js";
-import { load, tabOf } from "./saved-games.js";
+import { corrections, load, tabOf } from "./saved-games.js";
+import { synchronise } from "./store.js";
 
 /** @type {Record<string, string>} */
 const DIGIT_OF_KEY = { x: "8", "#": "8", g: "8", "*": "9", ".": "0", delete: "0", backspace: "0" };
@@ -43,7 +44,7 @@ const BUTTON_OF_KEY = {
 async function newGame(mode) {
   const seed = tab() === "play" ? 1 + Math.floor(Math.random() * 999_999) : null;
   const isReal = seed !== null && mode === "sequence";
-  const usual = { mode, seed, real_deal: isReal, corrections: isReal ? game.session.corrections : [], inputs: [] };
+  const usual = { mode, seed, real_deal: isReal, corrections: isReal ? corrections() : [], inputs: [] };
   const keepsRules = !isReal && tabOf(game.session) === tab();
   const { view } = await start(keepsRules ? afresh(usual) : { ...usual, seed: isReal ? 0 : seed });
   if (isFollowing()) edit(view.grid);
@@ -225,5 +226,6 @@ const follow = () => {
 };
 addEventListener("hashchange", follow);
 setInterval(() => tab() === "cluster" && !document.hidden && showCluster(), 1000);
+enqueue(synchronise);
 follow();
 useSharedPicture();

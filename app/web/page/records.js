@@ -1,8 +1,13 @@
-// A game's lines of inputs, and the rule for when a saved game is replaced. It touches no storage.
+// A game's lines of inputs, and the rules for when a saved game is replaced. It touches no storage.
 
 /** @typedef {import("./api.js").Session} Session */
 /** @typedef {{session: Session, future?: Session["inputs"], shelved?: Session["inputs"] | null}} Game */
-/** @typedef {Game & {id: string, revision: string, link: string, saved: number, score?: number}} Stored `saved` is in ms since 1970. */
+/** @typedef {{error_rate: number | null, rating: number | null, rated_moves?: number, drops: string}} Rating Of those `drops`. */
+/**
+ * `saved` is in ms since 1970. `base` is the revision that the server last had.
+ * @typedef {Game & {id: string, revision: string, link: string, saved: number, score?: number, rating?: Rating | null,
+ *   base?: string | null}} Stored
+ */
 /** @typedef {Stored & {isOurs: boolean}} Open `isOurs` if this browser tab wrote that revision. */
 
 /**
@@ -37,6 +42,21 @@ export const movesOf = (game) => Math.max(...linesOf(game).map((drops) => drops.
  */
 export const startsWith = (line, start) => JSON.stringify(line.slice(0, start.length)) === JSON.stringify(start);
 
+/** @param {Session} session */
+const dealOf = ({ mode, seed, opening = "grays", real_deal = false, gray_chance }) =>
+  [mode, seed, opening, real_deal, mode === "hardcore" || gray_chance].join();
+
+/**
+ * Whether `game` has all that `earlier` has.
+ * @param {Game} game
+ * @param {Game} earlier
+ */
+export function includes(game, earlier) {
+  const has = (/** @type {Session["inputs"]} */ line) =>
+    [lineOf(game), game.shelved ?? []].some((own) => startsWith(own, line));
+  return dealOf(game.session) === dealOf(earlier.session) && has(lineOf(earlier)) && has(earlier.shelved ?? []);
+}
+
 /**
  * The most moves that one of a game's lines has and no line of its successor does.
  * @param {Game} before
@@ -60,12 +80,63 @@ function movesLost(before, after) {
 export function nextRecord({ session, future = [], shelved = null, link, score }, last, kept) {
   const game = { session, future, shelved };
   const isCurrent = last && kept && kept.revision === last.revision;
-  const goesOn = kept && startsWith(lineOf(game), lineOf(kept)) && (!kept.shelved || shelved);
-  const isUnchanged = isCurrent && goesOn && link === kept.link && lineOf(game).length === lineOf(kept).length;
+  const goesOn = kept && dealOf(session) === dealOf(kept.session) && startsWith(lineOf(game), lineOf(kept)) &&
+    (!kept.shelved || shelved);
+  // A game from `play` or `phone` has no link.
+  const isSamePlace = kept && (kept.link ? link === kept.link : !future.length);
+  const isUnchanged = isCurrent && goesOn && isSamePlace && lineOf(game).length === lineOf(kept).length;
   if (isUnchanged && !last.isOurs) return null;
   const id = kept && (goesOn || (isCurrent && last.isOurs)) && movesLost(kept, game) <= 1 ? kept.id : randomId();
   // Looking back through a game changes neither its score nor its place among the others.
   const isEarlier = future.length > 0 || dropsOf(shelved ?? []).length > dropsOf(session.inputs).length;
-  const standing = isEarlier && kept?.id === id ? kept : { score, saved: Date.now() };
-  return { ...game, id, revision: randomId(), link, saved: standing.saved, score: standing.score };
+  const same = kept?.id === id ? kept : null;
+  const standing = (isEarlier || (same && includes(same, game))) && same ? same : { score, saved: Date.now() };
+  const { rating = null, base = null } = same ?? {};
+  return {
+    ...game,
+    id,
+    revision: randomId(),
+    link,
+    saved: standing.saved,
+    score: standing.score ?? score,
+    rating,
+    base,
+  };
+}
+
+/**
+ * What to send when the server holds another revision of a game than was expected. Null if that has it all.
+ * @param {Stored} ours
+ * @param {Stored} held
+ * @returns {Stored | null}
+ */
+export function reconciled(ours, held) {
+  if (held.revision === ours.revision) return null;
+  // The revision that was expected is refused only while a command is playing the game.
+  const mayReplace = held.revision !== ours.base && includes(ours, held);
+  if (mayReplace) return { ...ours, rating: ours.rating ?? held.rating, base: held.revision };
+  return includes(held, ours) ? null : { ...ours, id: randomId(), base: null };
+}
+
+/**
+ * The record to write for a game from a file, or null if the library has it all.
+ * @param {Stored} game Its date is 0 if the file has none.
+ * @param {Stored[]} library
+ * @returns {Stored | null}
+ */
+export function imported(game, library) {
+  // Any other id is a file's name on the server that the game came from.
+  const id = /^[\d-]{1,100}$/.test(game.id) ? game.id : String(game.saved || randomId());
+  // Two games of one deal can go alike, and then their dates tell them apart.
+  const twins = library.filter((own) => [id, game.id].includes(own.id) || !game.saved || game.saved === own.saved);
+  const revision = randomId();
+  const whole = twins.find((own) => includes(own, game));
+  if (whole) {
+    const gainsRating = game.rating && !whole.rating;
+    return gainsRating ? { ...whole, revision, rating: game.rating } : null;
+  }
+  const saved = game.saved || Date.now();
+  const start = twins.find((own) => own.id === id && includes(game, own));
+  if (start) return { ...game, id, revision, saved, base: start.base };
+  return { ...game, id: library.some((own) => own.id === id) ? randomId() : id, revision, saved, base: null };
 }

@@ -1,47 +1,28 @@
-// The library of games: a record for each, so that neither a new game nor another browser tab replaces one.
+// The library of games: a record for each, so that no new game, browser tab or device replaces one.
 
+import { ownTab } from "./browser-storage.js";
 import { linkOf, sessionOf, showLink } from "./link.js";
-import { dropsOf, linesOf, movesOf, nextRecord, randomId } from "./records.js";
-import { lasting, ownTab } from "./browser-storage.js";
+import { dropsOf, lineOf, linesOf, movesOf, nextRecord, randomId } from "./records.js";
+import * as store from "./store.js";
 
 /** @typedef {import("./api.js").Session} Session */
 /** @typedef {import("./records.js").Game} Game */
 /** @typedef {import("./records.js").Open} Open */
 /** @typedef {import("./records.js").Stored} Stored */
 
-const RECORD = "drop7.v2.game.";
 /** Each browser tab has its own copy of the game that it shows. */
 const OPEN = "drop7.v2.open.";
-/** What a review found of the game with that id. */
-const RATING = "drop7.v1.rating.";
 const TABS = ["advise", "play"];
 
 /** @param {Session} session */
 export const tabOf = (session) => (session.seed === null ? "advise" : "play");
 
-/** Format 1 had one slot for each tab. */
-function takeInOldSlots() {
-  for (const key of TABS.map((tab) => `drop7.v1.${tab}`)) {
-    const { sitting: session, link, future, shelved } = lasting.read(key) ?? {};
-    if (!session) continue;
-    const id = randomId();
-    const record = { id, revision: id, session, link, future, shelved, saved: Date.now() };
-    if (lasting.write(RECORD + id, record)) lasting.remove(key);
-    else lasting.remove(RECORD + id);
-  }
-}
-
 /**
  * A tab's games, latest first.
  * @param {string} tab
- * @returns {Stored[]}
  */
-export function games(tab) {
-  takeInOldSlots();
-  const records = lasting.keys().filter((key) => key.startsWith(RECORD)).map((key) => lasting.read(key));
-  const readable = records.filter((record) => Array.isArray(record?.session?.inputs));
-  return readable.filter((record) => tabOf(record.session) === tab).sort((a, b) => b.saved - a.saved);
-}
+export const games = (tab) =>
+  store.all().filter((record) => tabOf(record.session) === tab).sort((a, b) => b.saved - a.saved);
 
 /**
  * @param {string} tab
@@ -49,30 +30,36 @@ export function games(tab) {
  */
 export const openGame = (tab) => ownTab.read(OPEN + tab);
 
-/** @param {string} id */
-export const forget = (id) => [RECORD, RATING].forEach((kind) => lasting.remove(kind + id));
-
-/** @typedef {{error_rate: number | null, rating: number | null}} Rating */
+/** What the player's last game of the app's Sequence deal learned of it. */
+export function corrections() {
+  const isOwn = (/** @type {Stored} */ record) => lineOf(record).every((input) => input.by !== "link");
+  return games("play").find((record) => record.session.real_deal && isOwn(record))?.session.corrections ?? [];
+}
 
 /**
  * @param {string} id
  * @param {Session} session The game as it was reviewed.
- * @param {Rating} rating
+ * @param {Omit<import("./records.js").Rating, "drops">} skill
  */
-export function keepRating(id, session, rating) {
-  lasting.write(RATING + id, { ...rating, drops: dropsOf(session.inputs) });
+export function keepRating(id, session, { error_rate, rating, rated_moves }) {
+  const kept = store.read(id);
+  if (!kept) return;
+  const drops = dropsOf(session.inputs);
+  const record = { ...kept, revision: randomId(), rating: { error_rate, rating, rated_moves, drops } };
+  const tab = tabOf(kept.session);
+  const open = openGame(tab);
+  if (open?.revision === kept.revision) ownTab.write(OPEN + tab, { ...record, isOurs: open.isOurs });
+  store.write(record);
   dispatchEvent(new Event("rated"));
 }
 
 /**
  * Null if the game has not been reviewed as it now stands.
  * @param {Stored} record
- * @returns {Rating | null}
  */
-export function ratingOf(record) {
-  const kept = lasting.read(RATING + record.id);
-  return linesOf(record).includes(kept?.drops) ? kept : null;
-}
+export const ratingOf = (
+  record,
+) => (record.rating && linesOf(record).includes(record.rating.drops) ? record.rating : null);
 
 /**
  * Makes the next save go to that record, or with none to a new one.
@@ -82,7 +69,10 @@ export function ratingOf(record) {
 export function turnTo(tab, record) {
   const last = openGame(tab);
   if (last && last.id === record?.id && last.revision === record.revision) return;
-  if (last?.isOurs && !movesOf(last) && lasting.read(RECORD + last.id)?.revision === last.revision) forget(last.id);
+  if (last?.isOurs && !movesOf(last) && store.read(last.id)?.revision === last.revision) {
+    // An empty game that stays does no harm.
+    store.remove(last).catch(() => {});
+  }
   ownTab.write(OPEN + tab, record && { ...record, isOurs: false });
 }
 
@@ -92,10 +82,11 @@ export function save({ view, ...game }) {
   const tab = tabOf(game.session);
   const last = openGame(tab);
   showLink(link);
-  const record = nextRecord({ ...game, link, score: view.score }, last, last && lasting.read(RECORD + last.id));
-  if (!record) return;
-  lasting.write(RECORD + record.id, record);
+  const record = nextRecord({ ...game, link, score: view.score }, last, last && store.read(last.id));
+  // A reload finds the game by its link, which one from `play` or `phone` has not had.
+  if (!record) return void ownTab.write(OPEN + tab, { ...last, link });
   ownTab.write(OPEN + tab, { ...record, isOurs: true });
+  store.write(record);
 }
 
 /**
@@ -108,5 +99,14 @@ export function load(tab, link) {
   const session = sessionOf(link);
   const record = [openGame(tab), ...games(tab)].find((own) => own && (!session || own.link === link));
   if (record) return { game: record, record };
+  if (session?.real_deal && !session.inputs.length && !session.corrections?.length) session.corrections = corrections();
   return session && { game: { session }, record: null };
 }
+
+addEventListener("forked", (event) => {
+  const { from, to } = /** @type {CustomEvent} */ (event).detail;
+  for (const tab of TABS) {
+    const open = openGame(tab);
+    if (open?.id === from) ownTab.write(OPEN + tab, { ...open, id: to });
+  }
+});

@@ -15,6 +15,7 @@ use drop7_coordinator::Cluster;
 use drop7_core::search::Settings;
 use drop7_proto::v1::adviser_server;
 use drop7_proto::{GrpcListener, Guard, ListenError, Token, serve_http};
+use drop7_session::library::Library;
 pub use grpc::decode_request;
 use searches::Searches;
 use tokio::net::TcpListener;
@@ -62,17 +63,20 @@ impl Server {
     }
 
     /// Serves the page, and `grpc` if given, until `stop` completes. Searches default to `settings`.
+    /// Without a `library`, each browser keeps its own games.
     pub async fn serve(
         self,
         grpc: Option<GrpcListener>,
         cluster: Cluster,
         settings: Settings,
+        library: Option<Library>,
         stop: impl Future<Output = ()>,
     ) -> Result<(), ListenError> {
         let files = page::routes(page::ADVISER, settings.network.clone());
         let searches = Arc::new(Searches::new(cluster, settings));
         let routes = files
             .merge(api::routes(Arc::clone(&searches)))
+            .merge(library.map(api::library::routes).unwrap_or_default())
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));
         let routes = Guard {
             token: self.token,

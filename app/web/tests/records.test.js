@@ -1,7 +1,8 @@
 // When a saved game is replaced, and when it gets a record of its own: `deno test app/web/tests`
 
 import assert from "node:assert/strict";
-import { nextRecord } from "../page/records.js";
+import { fileOf, recordOf } from "../page/game-file.js";
+import { imported, nextRecord, reconciled } from "../page/records.js";
 
 const inputs = (columns) => [...columns].map((column) => ({ column: Number(column) }));
 
@@ -52,4 +53,42 @@ Deno.test("looking back keeps a record's score and date", () => {
 
 Deno.test("a game whose record was deleted gets a new one", () => {
   assert.notEqual(nextRecord(game("12345"), ours, null).id, kept.id);
+});
+
+Deno.test("a game never replaces one of another deal that has taken its id", () => {
+  const other = { ...kept, revision: "other", session: { ...kept.session, seed: 2, inputs: [] } };
+  assert.notEqual(nextRecord(game("12345"), ours, other).id, kept.id);
+});
+
+/** The kept game at another revision, after these columns. */
+const changed = (played, changes) => ({ ...kept, ...game(played), revision: played, base: "older", ...changes });
+
+Deno.test("when two devices change a game, the longer line wins and two lines are both kept", () => {
+  assert.deepEqual(reconciled(changed("12345"), changed("1234")), changed("12345", { base: "1234" }));
+  assert.equal(reconciled(changed("1234"), changed("12345")), null);
+  assert.notEqual(reconciled(changed("12346"), changed("12345")).id, kept.id);
+});
+
+Deno.test("a game that a command is playing is left to it", () => {
+  assert.notEqual(reconciled(changed("12345", { base: "1234" }), changed("1234")).id, kept.id);
+});
+
+Deno.test("a file keeps a record whole", () => {
+  const rating = { error_rate: 0.01, rating: 400_000, drops: "1234" };
+  const record = { ...kept, ...game("12", { future: "34", shelved: "177" }), rating, base: kept.revision };
+  assert.deepEqual(recordOf(JSON.parse(JSON.stringify(fileOf(record)))), record);
+});
+
+Deno.test("an import adds only what the library lacks", () => {
+  for (const id of [kept.id, "@phone", ""]) {
+    const first = imported({ ...kept, id }, []);
+    assert.equal(first.saved, kept.saved);
+    assert.equal(imported({ ...kept, id }, [first]), null);
+    assert.equal(imported({ ...kept, id }, [{ ...first, ...game("12345"), saved: 9 }]), null);
+  }
+  assert.equal(imported({ ...kept, id: "", saved: 0 }, [kept]), null);
+  assert.equal(imported(changed("12345", { saved: 9 }), [kept]).id, kept.id);
+  assert.notEqual(imported(changed("777", { saved: 9 }), [kept]).id, kept.id);
+  assert.equal(imported({ ...kept, rating: { error_rate: 0.1 } }, [kept]).rating.error_rate, 0.1);
+  assert.equal(imported({ ...kept, id: "5", saved: 9 }, [kept]).id, "5");
 });

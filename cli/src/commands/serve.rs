@@ -75,7 +75,7 @@ impl Serve {
             info!(page = %server.address(), grpc = grpc_address, "serving");
             print(invitation(server.address(), token.as_ref())?)?;
             server
-                .serve(grpc, cluster, settings, async {
+                .serve(grpc, cluster, settings, config::library().ok(), async {
                     signal.await.unwrap_or_default()
                 })
                 .await

@@ -4,7 +4,7 @@ use axum::Json;
 use drop7_session::{FollowRequest, Move, Session, StepRequest};
 use serde_json::Value;
 
-use super::{Reply, refuse};
+use super::{Reply, apart, refuse};
 
 pub(super) async fn step(Json(request): Json<StepRequest>) -> Reply<Json<Value>> {
     apart(|| request.answer()).await
@@ -12,17 +12,6 @@ pub(super) async fn step(Json(request): Json<StepRequest>) -> Reply<Json<Value>>
 
 pub(super) async fn follow(Json(request): Json<FollowRequest>) -> Reply<Json<Value>> {
     apart(|| request.answer()).await
-}
-
-/// Answers on a thread of its own, since explaining a board of a Sequence game can take seconds.
-async fn apart<E: ToString + Send + 'static>(
-    answer: impl FnOnce() -> Result<Value, E> + Send + 'static,
-) -> Reply<Json<Value>> {
-    tokio::task::spawn_blocking(answer)
-        .await
-        .map_err(refuse)?
-        .map(Json)
-        .map_err(refuse)
 }
 
 pub(super) async fn moves(Json(session): Json<Session>) -> Reply<Json<Vec<Move>>> {

@@ -1,7 +1,8 @@
-//! What the page asks of the server. The server keeps no game: each request brings its session.
+//! What the page asks of the server. Each request about a game brings its session.
 
 mod advice;
 mod game;
+pub(crate) mod library;
 mod picture;
 mod shortcut;
 
@@ -40,6 +41,17 @@ pub(crate) fn routes(searches: Arc<Searches>) -> Router {
 
 fn refuse(why: impl ToString) -> (StatusCode, String) {
     (StatusCode::UNPROCESSABLE_ENTITY, why.to_string())
+}
+
+/// Answers on a thread of its own, since a disk or a board of a Sequence game can take seconds.
+async fn apart<E: ToString + Send + 'static>(
+    answer: impl FnOnce() -> Result<Value, E> + Send + 'static,
+) -> Reply<Json<Value>> {
+    tokio::task::spawn_blocking(answer)
+        .await
+        .map_err(refuse)?
+        .map(Json)
+        .map_err(refuse)
 }
 
 async fn cluster(State(searches): State<Arc<Searches>>) -> Json<Value> {
