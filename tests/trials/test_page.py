@@ -120,6 +120,21 @@ def test_a_board_of_21_discs_takes_23_taps_at_most_with_no_scrolling_and_no_erro
     expect(page.locator("#rise")).to_contain_text("Rise in 3")
 
 
+def test_a_board_that_is_half_entered_outlasts_a_reload_and_has_undo(browser, machine):
+    page = open_page(browser, machine)
+    page.keyboard.type("567")
+    assert grid(page).endswith("56700008888888")
+    page.reload()
+    assert grid(page).endswith("56700008888888")
+    for button, row in [("Undo", "5600000"), ("Undo", "5000000"), ("Redo", "5600000")]:
+        press(page, button)
+        assert grid(page)[35:42] == row
+    page.keyboard.type("4e")
+    page.reload()
+    assert grid(page).endswith("56400008888888")
+    expect(page.locator("#edit")).to_have_attribute("aria-pressed", "false")
+
+
 def test_an_earlier_move_is_corrected_and_the_rest_is_replayed(browser, machine):
     page = open_page(browser, machine)
     page.keyboard.type("e" + "6c1" + "5c2" + "4c7" + "6c6")

@@ -1,10 +1,17 @@
 // Entering a board. It is a draft until it is finished, so nothing is wrong on the way.
 
 import { cells, draw, mark } from "./board.js";
+import { ownTab } from "./browser-storage.js";
 import { byId, field, make, numberIn } from "./dom.js";
-import { apply, game, isFollowing, on, onRefresh, refresh, wholeLine } from "./game.js";
+import { linkOf } from "./link.js";
+import { apply, game, isFollowing, on, onRefresh, refresh, tab, wholeLine } from "./game.js";
 
 const OPENING = "8888888".padStart(49, "0");
+/** Holds the draft of this browser tab, so that a reload loses nothing. */
+const DRAFT = "drop7.v1.draft";
+const MOST_UNDOS = 200;
+
+/** @typedef {{draft: string, cursor: number, climbs: boolean, doubts: number[]}} Snapshot */
 
 const editor = {
   /** The cell that has the keyboard, and that editing changes. */
@@ -15,7 +22,53 @@ const editor = {
   doubts: [],
   /** @type {((cell: number, digit: string) => Promise<void>) | null} Hears each entry. */
   onEntry: null,
+  /** @type {Snapshot[]} The draft before each entry. */
+  past: [],
+  /** @type {Snapshot[]} The draft after each entry that was undone. */
+  undone: [],
 };
+
+/** @returns {Snapshot} */
+const snapshot = () => ({
+  draft: game.draft ?? "",
+  cursor: editor.cursor,
+  climbs: editor.climbs,
+  doubts: editor.doubts,
+});
+
+/** @param {Snapshot} state */
+function restore({ draft, ...place }) {
+  Object.assign(editor, place);
+  game.draft = draft;
+  refresh();
+}
+
+/** @param {"past" | "undone"} direction */
+export const canStep = (direction) => game.draft !== null && editor[direction].length > 0;
+
+/**
+ * Undoes an entry, or makes it again.
+ * @param {"past" | "undone"} direction
+ */
+export function stepDraft(direction) {
+  const state = editor[direction].pop();
+  if (!state) return;
+  editor[direction === "past" ? "undone" : "past"].push(snapshot());
+  restore(state);
+}
+
+/** Read before the game is drawn, which forgets it. */
+export const keptDraft = () => ownTab.read(DRAFT);
+
+/**
+ * Goes on with a draft, if it was of the position on screen.
+ * @param {{link: string, now: Snapshot, past: Snapshot[], undone: Snapshot[]} | null} kept
+ */
+export function resumeDraft(kept) {
+  if (!kept || !game.view || kept.link !== linkOf(game.session, game.view)) return;
+  Object.assign(editor, { past: kept.past, undone: kept.undone, onEntry: null });
+  restore(kept.now);
+}
 
 export const cursor = () => editor.cursor;
 
@@ -35,7 +88,7 @@ function above(grid, at) {
  */
 export function edit(grid, options = {}) {
   const first = options.doubts?.[0] ?? game.view?.prompt.cell ?? (grid === OPENING ? 35 : 42);
-  Object.assign(editor, { cursor: first, climbs: true, doubts: [], onEntry: null }, options);
+  Object.assign(editor, { cursor: first, climbs: true, doubts: [], onEntry: null, past: [], undone: [] }, options);
   game.draft = grid;
   refresh();
   byId("stage").scrollIntoView({ block: "nearest" });
@@ -57,6 +110,7 @@ function showCursor() {
 /** @param {string} digit */
 export async function enter(digit) {
   const { cursor, onEntry } = editor;
+  Object.assign(editor, { past: [...editor.past, snapshot()].slice(-MOST_UNDOS), undone: [] });
   const draft = game.draft = `${game.draft?.slice(0, cursor)}${digit}${game.draft?.slice(cursor + 1)}`;
   editor.doubts = editor.doubts.filter((at) => at !== cursor);
   editor.cursor = editor.doubts[0] ?? (editor.climbs ? above(draft, cursor) : Math.min(cursor + 1, 48));
@@ -87,6 +141,12 @@ on("way-board", () => {
   cells[editor.cursor].focus();
 });
 on("way-play", () => location.hash = "#play");
+
+onRefresh((view) => {
+  const { past, undone } = editor;
+  if (tab() !== "advise") return;
+  ownTab.write(DRAFT, game.draft && { link: linkOf(game.session, view), now: snapshot(), past, undone });
+});
 
 onRefresh((view) => {
   const { draft, session } = game;

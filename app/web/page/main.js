@@ -2,7 +2,7 @@
 
 // These draw in the order in which they are imported.
 import { keys, nextKeys } from "./table.js";
-import { cursor, edit, enter, finish, moveCursor } from "./editor.js";
+import { cursor, edit, enter, finish, keptDraft, moveCursor, resumeDraft } from "./editor.js";
 import { answer, drop, editEnding } from "./endings.js";
 import "./advice.js";
 import "./files.js";
@@ -208,11 +208,13 @@ async function route(hash) {
   game.autoplay = false;
   if (tab() === "cluster") return showCluster();
   try {
+    const draft = keptDraft();
     const found = load(tab(), link);
     if (!found) return await newGame("hardcore");
     const { game: { session, future, shelved }, record } = found;
     const { view } = await apply({ session }, { future, shelved, record });
     if (isFollowing() && !session.inputs.length && !game.future.length) edit(view.grid);
+    resumeDraft(draft);
   } catch (error) {
     // A broken link must not cost the stored game.
     await (link === `#${tab()}` ? newGame("hardcore") : route(`#${tab()}`));

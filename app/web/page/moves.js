@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, field, make, report } from "./dom.js";
+import { canStep, stepDraft } from "./editor.js";
 import { apply, enqueue, game, goTo, on, onRefresh, wholeGame, wholeLine, withInputs } from "./game.js";
 import { showGrades } from "./review.js";
 import { columnOf } from "./records.js";
@@ -28,6 +29,7 @@ function pastNumbers(at, step) {
 }
 
 function undo() {
+  if (canStep("past")) return stepDraft("past");
   const { length } = game.session.inputs;
   game.autoplay = false;
   return goTo(game.candidates ? length : Math.max(0, pastNumbers(length - 1, -1)));
@@ -81,7 +83,7 @@ async function list() {
 }
 
 on("undo", undo);
-on("redo", () => goTo(pastNumbers(game.session.inputs.length + 1, 1)));
+on("redo", () => (canStep("undone") ? stepDraft("undone") : goTo(pastNumbers(game.session.inputs.length + 1, 1))));
 on("back", () => goTo(entries().findLast((at) => at < game.session.inputs.length) ?? 0));
 on("forward", () => goTo(entries().find((at) => at > game.session.inputs.length) ?? wholeLine().length));
 on("correct", correct);
@@ -94,8 +96,8 @@ onRefresh((view) => {
   const { session, future, shelved } = game;
   if (correcting && (!shelved || session.inputs.length < correcting.first.length)) correcting = null;
   const enabled = {
-    undo: session.inputs.length > 0,
-    redo: future.length > 0,
+    undo: session.inputs.length > 0 || canStep("past"),
+    redo: future.length > 0 || canStep("undone"),
     back: view.moves > 0,
     forward: future.length > 0,
     correct: columnOf(future[0]) !== null,
