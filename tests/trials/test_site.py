@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import Image
 
 from browser import GAME
 from devices import BROWSERS, Device, WebHost, link_of
@@ -87,6 +88,20 @@ def test_offline_it_advises_reviews_plans_and_reads_a_shared_screenshot(host):
     board = host.ask(f"solve {picture} --local --depth 1")["board"]
     wait_until(lambda: f"/{board}/" in device.driver.current_url, pause=0.1)
     device.wait_for("prompt", "is best")
+
+
+def test_the_site_asks_for_lasting_storage_and_has_icons_that_android_takes(host):
+    _, link = publish(host)
+    device = Device(host)
+    spy = "navigator.storage.persist = async () => window.hasAsked = true"
+    device.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": spy})
+    device.driver.get(link + POSITION)
+    device.wait_for("prompt", "is best")
+    assert device.run("return window.hasAsked")
+    site = host.folder / "www/games/drop7"
+    icons = json.loads((site / "manifest.webmanifest").read_text())["icons"]
+    sizes = [Image.open(site / own["src"]).size for own in icons if own["type"] == "image/png"]
+    assert sizes == [(192, 192), (512, 512)]
 
 
 def test_a_failed_download_gets_a_plain_message(host):
