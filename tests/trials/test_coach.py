@@ -82,6 +82,19 @@ def test_each_column_is_spoken_once(browser, machine):
     assert page.evaluate("said") == ["Ready", f"Column {column}"]
 
 
+# As in Safari, a video draws nothing until a moment after it has sought.
+BLACK_AFTER_A_SEEK = """() => {
+  const pen = CanvasRenderingContext2D.prototype, { drawImage } = pen;
+  let presented = null;
+  HTMLVideoElement.prototype.requestVideoFrameCallback = function (then) {
+    setTimeout(() => then(presented = this.currentTime));
+  };
+  pen.drawImage = function (source, ...box) {
+    if (source.currentTime === presented) drawImage.call(this, source, ...box);
+  };
+}"""
+
+
 def moves_in(page, file):
     page.locator("#picture").set_input_files(file)
     expect(page.locator("#watching")).to_contain_text("The recording shows", timeout=600_000)
@@ -95,6 +108,7 @@ def test_a_recording_becomes_a_game_with_its_gap_and_a_damaged_one_a_message(bro
     moves = int(os.environ.get("DROP7_RECORDED_MOVES", "14"))
     page, file = open_page(browser, machine, viewport=DESKTOP), machine.folder / "game.mp4"
     shown = record_game(open_game(page.context, "seed=12345&pause=0"), machine, moves, file, cut_move=7)
+    page.evaluate(BLACK_AFTER_A_SEEK)
     found = moves_in(page, file)
     sure = [(own["grid"], own["disc"], own["played"]) for own in found if not own["uncertain"]]
     print(f"of {len(shown)} moves shown, {len(found)} were found and {len(sure)} are sure")

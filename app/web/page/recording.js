@@ -18,6 +18,8 @@ const MOST_SECONDS = 2 * 3600;
 const STALLED = 20_000;
 /** Frames are compared at this size, and are alike if no pixel's colour has moved further than this. */
 const [GLIMPSE_SIDE, MOST_NOISE] = [64, 12];
+/** Milliseconds to wait for a frame that was not ready when its seek ended. */
+const LATE_FRAME = 200;
 const DAMAGED = "This browser cannot play that video. It may be damaged, or in a format that the browser lacks.";
 
 /**
@@ -41,6 +43,17 @@ function seek(video, seconds) {
   return until(video, "seeked");
 }
 
+/** @param {HTMLVideoElement} video */
+function framePresented(video) {
+  return new Promise((resolve) => {
+    video.requestVideoFrameCallback?.(resolve);
+    setTimeout(resolve, LATE_FRAME);
+  });
+}
+
+/** @param {Uint8ClampedArray} glimpse */
+const isBlack = (glimpse) => glimpse.every((value, at) => at % 4 === 3 || value <= MOST_NOISE);
+
 /**
  * What the video shows, a few times a second.
  * @param {HTMLVideoElement} video
@@ -53,10 +66,16 @@ async function* readings(video) {
   /** @type {Reading | null} */
   let reading = null;
   pen.imageSmoothingQuality = "high";
+  const look = () => {
+    pen.clearRect(0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE);
+    pen.drawImage(video, 0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE);
+    return pen.getImageData(0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE).data;
+  };
   for (let time = 0; time < video.duration; time += BETWEEN_FRAMES) {
     await seek(video, time);
-    pen.drawImage(video, 0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE);
-    const glimpse = pen.getImageData(0, 0, GLIMPSE_SIDE, GLIMPSE_SIDE).data;
+    // Safari may have nothing to draw straight after a seek.
+    let glimpse = look();
+    if (isBlack(glimpse)) glimpse = await framePresented(video).then(look);
     if (!lastGlimpse?.every((value, at) => Math.abs(value - glimpse[at]) <= MOST_NOISE)) {
       lastGlimpse = glimpse;
       reading = await read(frameOf(video), false).catch(() => null);
