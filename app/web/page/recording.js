@@ -86,6 +86,18 @@ async function* readings(video) {
 }
 
 /**
+ * Why the frames that came nearest to a position gave none.
+ * @param {Set<"disc" | "cells">} lacks
+ */
+function whyNoGame(lacks) {
+  if (lacks.has("disc")) return "The recording shows a board, but no disc in hand over it. Record more of the screen.";
+  if (lacks.has("cells")) {
+    return "Some cells of the recording's board cannot be read. Give a screenshot to teach its look.";
+  }
+  return "No Drop7 board stands still in that recording.";
+}
+
+/**
  * Adds each game in the video to `games`, so that those found survive a failure.
  * @param {HTMLVideoElement} video
  * @param {Session[]} games
@@ -94,12 +106,17 @@ async function findGames(video, games) {
   /** @type {Session} */
   let session = { mode: "hardcore", seed: null, inputs: [] };
   let follower = null;
+  /** @type {Set<"disc" | "cells">} */
+  const lacks = new Set();
   for await (const frame of readings(video)) {
+    if (frame.reading?.doubts.length) lacks.add("cells");
+    else if (frame.reading?.at_rest && !frame.reading.disc) lacks.add("disc");
     let news;
     ({ follower, session, news } = await follow("recording", follower, { session, ...frame }));
     if (news === "new_game" || (news === "jumped" && !games.length)) games.push(session);
     else if (games.length) games[games.length - 1] = session;
   }
+  if (!games.length) throw new Error(whyNoGame(lacks));
 }
 
 /** @param {File} file */
@@ -117,7 +134,6 @@ async function useRecording(file) {
     if (video.duration > MOST_SECONDS) throw new Error("That recording is over the limit of two hours; trim it.");
     if (!video.videoWidth) throw new Error(DAMAGED);
     await findGames(video, games);
-    if (!games.length) throw new Error("No Drop7 board stands still in that recording.");
   } finally {
     URL.revokeObjectURL(video.src);
     byId("watching").textContent = "";
