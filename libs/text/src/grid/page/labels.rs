@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Kind, Page, PageLine};
 use crate::grid::grammar::{DELIMITERS, Grammar, is_empty_sign, signs};
 use crate::grid::index::SUSPICIOUS;
-use crate::grid::{Unclear, prose};
+use crate::grid::{Format, Unclear, prose};
 
 impl Page<'_> {
     /// Skips the figures under a title like `Score:`. If they could be the top row, nobody can tell.
@@ -148,12 +148,14 @@ impl Page<'_> {
         let has_small = |text: &str| text.contains(char::is_lowercase);
         let is_cased_otherwise = (has_capital(text) && !tiles.iter().any(|tile| has_capital(tile)))
             || (has_small(text) && !tiles.iter().any(|tile| has_small(tile)));
-        let own = self.lines[at].cells();
-        let is_lone = |cell: &String| {
-            !self.is_sign(cell, at) && own.iter().filter(|&other| other == cell).count() == 1
+        let is_new_vowel = |cell: &String| {
+            "aeiou".contains(&cell.to_lowercase()) && !cell.is_empty() && !self.is_sign(cell, at)
         };
-        let has_new_signs = has_few_colours
-            && (foreign >= 3 || is_cased_otherwise || (foreign == 2 && own.iter().any(is_lone)));
+        let has_new_vowel = self.lines[at].cells().iter().any(is_new_vowel);
+        // Other games give a meaning to a capital, and have few signs of their own.
+        let is_like_a_word = matches!(self.format, Format::Stacked)
+            && (is_cased_otherwise || (foreign == 2 && has_new_vowel));
+        let has_new_signs = has_few_colours && (foreign >= 3 || is_like_a_word);
         if text.contains(char::is_alphabetic) {
             is_only_one_spaced || has_new_signs && !text.contains(' ') && !text.contains(DELIMITERS)
         } else {
