@@ -43,6 +43,16 @@ fn spots(image: &RgbImage, lattice: &Lattice, column: f32, row: f32, step: f32) 
         .collect()
 }
 
+/// The colour at a place on the grid, unless it lies outside the picture.
+pub(super) fn colour_at(
+    image: &RgbImage,
+    lattice: &Lattice,
+    column: f32,
+    row: f32,
+) -> Option<Rgb<u8>> {
+    spots(image, lattice, column, row, 0.0).pop()
+}
+
 /// The colour of most of a cell's face, unless it lies outside the picture.
 pub(super) fn face_colour(
     image: &RgbImage,
@@ -60,13 +70,19 @@ pub(super) fn is_cut(image: &RgbImage, lattice: &Lattice, column: f32, row: f32)
 
 pub(super) fn read_cells(image: &RgbImage, lattice: &Lattice) -> Result<Board, BadScreenshot> {
     let spots_at = |column, row, step| spots(image, lattice, column, row, step);
-    let colour_at = |column, row, step| median(spots_at(column, row, step));
     // The background shows where four bricks meet.
-    let corners = (0..81)
-        .filter_map(|corner| colour_at((corner % 9) as f32 + 0.5, (corner / 9) as f32 + 0.5, 0.0));
+    let corners = (0..81).filter_map(|corner| {
+        colour_at(
+            image,
+            lattice,
+            (corner % 9) as f32 + 0.5,
+            (corner / 9) as f32 + 0.5,
+        )
+    });
     let background = median(corners.collect()).ok_or(BadScreenshot::NoBoard)?;
     let brick_at = |column: f32, row: f32| {
-        colour_at(column, row, 0.07).filter(|&colour| distance(colour, background) > SAME * 1.5)
+        median(spots_at(column, row, 0.07))
+            .filter(|&colour| distance(colour, background) > SAME * 1.5)
     };
 
     // Cells of one flat colour show which colours there are. The others vote among those.

@@ -4,7 +4,7 @@ use image::{Rgb, RgbImage};
 
 use super::BadScreenshot;
 use super::blobs::distance;
-use super::bricks::{SIDE, face_colour, is_cut, median};
+use super::bricks::{SIDE, colour_at, face_colour, is_cut, median};
 use super::lattice::Lattice;
 use crate::tiles::Board;
 
@@ -18,7 +18,6 @@ type Place = (i32, i32);
 struct Surround<'a> {
     image: &'a RgbImage,
     lattice: &'a Lattice,
-    /// The colour of most of the cells that hold no brick, in the frame and around it.
     ground: Option<Rgb<u8>>,
 }
 
@@ -44,6 +43,17 @@ impl Surround<'_> {
     }
 }
 
+/// The colour of the `gap` between bricks, if a cell with no brick has it. In a small picture the
+/// gaps are blurred, and then it is the colour of most such `cells`.
+fn ground(cells: Vec<Rgb<u8>>, gap: Option<Rgb<u8>>) -> Option<Rgb<u8>> {
+    let is_shown = |&gap: &Rgb<u8>| {
+        cells
+            .iter()
+            .any(|&cell| distance(cell, gap) < SAME_GROUND / 2.0)
+    };
+    gap.filter(is_shown).or_else(|| median(cells))
+}
+
 /// Wherever the bricks stop short of the frame, bare ground must show beyond them.
 pub(super) fn check(
     image: &RgbImage,
@@ -61,13 +71,20 @@ pub(super) fn check(
         (0..width).contains(&column) && (0..heights[column as usize]).contains(&row)
     };
     let places = (-1..=FRAME).flat_map(|column| (-1..=FRAME).map(move |row| (column, row)));
-    let colours = places
-        .filter(|place| !is_brick(place))
+    let (bricks, others): (Vec<Place>, Vec<Place>) = places.partition(is_brick);
+    let bare = others
+        .into_iter()
         .filter_map(|(column, row)| face_colour(image, lattice, column as f32, row as f32));
+    let inner = bricks
+        .into_iter()
+        .filter(|&(column, row)| is_brick(&(column + 1, row + 1)));
+    let gaps = inner.filter_map(|(column, row)| {
+        colour_at(image, lattice, column as f32 + 0.5, row as f32 + 0.5)
+    });
     let surround = Surround {
         image,
         lattice,
-        ground: median(colours.collect()),
+        ground: ground(bare.collect(), median(gaps.collect())),
     };
 
     // The first empty column has a top too, on the floor.
