@@ -258,7 +258,8 @@ fn a_version_4_checkpoint_opens_with_its_waiting_sample() {
 #[test]
 fn a_damaged_file_cannot_control_the_terminal() {
     let home = Home::new();
-    let save = r#"{"version": 1, "mode": "\u001b[2J", "seed": 1, "inputs": []}"#;
+    let save =
+        r#"{"version": 1, "mode": "normal", "opening": "\u001b[2J", "seed": 1, "inputs": []}"#;
     std::fs::write(home.path("game.json"), save).unwrap();
     home.run("play --save game.json").assert_fails(2, "`?[2J`");
     home.run("play --save game.json --log-json")

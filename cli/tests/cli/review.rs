@@ -129,18 +129,17 @@ fn a_rating_is_of_the_players_own_moves_by_a_search_that_can_judge_them() {
     save_arena_game(&home, "--random", Some("autoplay"));
     let review = home.json("review game.json --depth 2");
     assert!(review["error_rate"].is_null() && review["moves"][0]["grade"].is_string());
-    let moves = review["moves"].as_array().unwrap();
-    let lost = Vec::from_iter(
-        moves
-            .iter()
-            .filter(|own| own["advice"]["verdict"] == "lost"),
-    );
-    assert!(
-        !lost.is_empty()
-            && lost
-                .iter()
-                .all(|own| own["grade"].is_null() && own["loss"] == 0.0)
-    );
+}
+
+#[test]
+fn a_move_where_every_column_loses_is_not_graded() {
+    let home = Home::new();
+    let board = "X....../".repeat(6) + "XXXXXXX";
+    let inputs = json!([{"board": board}, {"clock": {"level": 1, "drops_left": 1}}, {"disc": "3"}, {"column": 5}]);
+    let game = json!({"version": 4, "mode": "hardcore", "inputs": inputs});
+    std::fs::write(home.path("game.json"), game.to_string()).unwrap();
+    let review = home.json("review game.json");
+    assert!(review["moves"][0]["grade"].is_null() && review["error_rate"].is_null());
 }
 
 #[test]

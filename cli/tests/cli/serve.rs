@@ -263,7 +263,7 @@ fn five_pips_get_the_mode_named_and_the_others_column_if_it_differs() {
     let (_server, address) = serve(&home, "--depth 2");
     let mut have_differed = false;
     for disc in 1..=7 {
-        let line = format!("solve day.jpg --depth 2 --disc {disc}");
+        let line = format!("solve day.jpg --depth 2 --disc {disc} --drops-left 4");
         let [hardcore, normal] = ["hardcore", "normal"]
             .map(|mode| home.json(&format!("{line} --mode {mode}"))["best_column"].clone());
         let mut expected = format!("{hardcore} in Hardcore");
@@ -271,7 +271,12 @@ fn five_pips_get_the_mode_named_and_the_others_column_if_it_differs() {
             expected += &format!(", or column {normal} in Normal");
             have_differed = true;
         }
-        let (_, spoken) = advise(&address, &format!("?disc={disc}"), "*/*", PICTURE);
+        let (_, spoken) = advise(
+            &address,
+            &format!("?disc={disc}&drops_left=4"),
+            "*/*",
+            PICTURE,
+        );
         assert_eq!(spoken, format!("Column {expected}"));
         assert!(
             home.run(&line)
