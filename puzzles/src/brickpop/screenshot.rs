@@ -51,7 +51,7 @@ pub enum BadScreenshot {
     Cropped,
     /// Bricks may lie under something else.
     #[error(
-        "something beside the bricks may cover more of them, such as a floating window; move it, and take the picture again"
+        "something may cover some of the bricks, such as a floating window; move it, and take the picture again"
     )]
     Covered,
     /// The bricks make no board at rest.
