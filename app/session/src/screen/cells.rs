@@ -1,19 +1,19 @@
 //! Says what each cell of a lattice holds, by the classifier and by the cells' likeness.
 
-use drop7_core::{Column, Disc, SIZE};
+use drop7_core::{Disc, SIZE};
 
 use crate::screen::classifier::{Guess, PATCH, classify};
 use crate::screen::lattice::Lattice;
 use crate::screen::look::{Example, Views};
-use crate::screen::raster::{Pyramid, difference};
+use crate::screen::raster::{Colour, Pyramid, difference};
 
 /// The classifier is believed at this chance or more.
 const SURE: f32 = 0.95;
-/// How far over the board the disc in hand may hang, in cells.
-const HAND_LIFTS: [f32; 4] = [0.03, 0.15, 0.3, 0.45];
 /// Grays whose middles are this far apart in colour, with none between, are of two shades.
 const SHADE_GAP: f32 = 18.0;
 
+/// Discs of one kind differ in colour by less than this, wherever they lie.
+const SAME_FACE: f32 = 60.0;
 /// A numeral makes more contrast than this in the middle of its cell.
 const BLANK_CONTRAST: u8 = 28;
 
@@ -21,7 +21,7 @@ const BLANK_CONTRAST: u8 = 28;
 pub(crate) struct Sight {
     guess: Guess,
     pub(crate) views: Views,
-    is_taught: bool,
+    pub(crate) is_taught: bool,
 }
 
 impl Guess {
@@ -42,12 +42,25 @@ impl Sight {
         self.guess.is_disc()
     }
 
+    /// The colour of a disc's face.
+    pub(crate) fn face(&self) -> Colour {
+        match self.guess.content {
+            Some(Some(Disc::Numbered(_))) => self.views.thumbnail().ring_colour(),
+            _ => self.views.thumbnail().middle_colour(),
+        }
+    }
+
+    pub(crate) fn has_face_of(&self, other: &Self) -> bool {
+        difference(self.face(), other.face()) < SAME_FACE
+    }
+
     /// Whether nothing is written in its middle.
     fn is_blank(&self) -> bool {
         self.views.thumbnail().middle_contrast() < BLANK_CONTRAST
+            || self.guess.content == Some(None)
     }
 
-    fn seems(&self, disc: Disc) -> bool {
+    pub(crate) fn seems(&self, disc: Disc) -> bool {
         self.guess.content == Some(Some(disc))
     }
 
@@ -60,7 +73,8 @@ impl Sight {
     fn is_blank_like(&self, other: &Self) -> bool {
         let own = self.views.thumbnail();
         let theirs = other.views.thumbnail();
-        self.is_blank()
+        let is_twin = self.guess.chance < SURE && self.views.distance(theirs).is_some();
+        (self.is_blank() || is_twin)
             && difference(own.middle_colour(), theirs.middle_colour()) < SHADE_GAP
             && self.views.distance_within(theirs, 0.8).is_some()
     }
@@ -99,7 +113,7 @@ impl Reader<'_> {
     }
 
     /// An example that the cell is like overrules the classifier.
-    fn look(&self, lattice: &Lattice, right: f32, down: f32) -> Sight {
+    pub(crate) fn look(&self, lattice: &Lattice, right: f32, down: f32) -> Sight {
         let views = Views::new(self.picture, lattice.point(right, down), lattice.pitch);
         let alike = self
             .examples
@@ -132,16 +146,6 @@ impl Reader<'_> {
         let rows = [6.0, 5.0, 3.0].into_iter();
         let mut probes = rows.flat_map(|down| [3.0, 1.0, 5.0].map(|right| (right, down)));
         probes.any(|(right, down)| self.look(lattice, right, down).is_disc())
-    }
-
-    pub(crate) fn hand(&self, lattice: &Lattice, cells: &[Sight]) -> Option<Disc> {
-        HAND_LIFTS.into_iter().find_map(|lift| {
-            Column::CENTRE_FIRST.into_iter().find_map(|column| {
-                self.look(lattice, column.index() as f32, -1.0 - lift)
-                    .content(cells)
-                    .flatten()
-            })
-        })
     }
 
     /// Whether discs go on past the board's foot or sides, which puts the lattice out by a cell.

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::screen::raster::{Colour, Pyramid};
+use crate::screen::raster::{Colour, Pyramid, median};
 
 /// A thumbnail's side. It covers the middle of the cell, away from the grid lines.
 const SIDE: usize = 14;
 const COVER: f32 = 0.875;
 /// Thumbnails of one disc differ by less than this part of their contrast.
 const ALIKE: f32 = 0.3;
+/// A mouse pointer changes about this many of a thumbnail's pixels.
+const POINTER_PIXELS: usize = 20;
 
 /// A cell in few pixels.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +34,15 @@ impl Thumbnail {
     pub(crate) fn middle_colour(&self) -> Colour {
         self.middle()
             .map(|levels| f32::from(levels[levels.len() / 2]))
+    }
+
+    /// The colour of the ring between a disc's numeral and its rim.
+    pub(crate) fn ring_colour(&self) -> Colour {
+        let from_middle = |at: usize| at as f32 + 0.5 - SIDE as f32 / 2.0;
+        let is_in_ring =
+            |at: usize| (4.5..6.0).contains(&from_middle(at % SIDE).hypot(from_middle(at / SIDE)));
+        let ring = self.0.iter().enumerate().filter(|&(at, _)| is_in_ring(at));
+        median(ring.map(|(_, pixel)| pixel.map(f32::from)))
     }
 
     pub(crate) fn middle_contrast(&self) -> u8 {
@@ -92,33 +103,41 @@ impl Views {
 
     /// How unlike `other` it is, as a part of that one's contrast, if that is under `limit`.
     pub(crate) fn distance_within(&self, other: &Thumbnail, limit: f32) -> Option<f32> {
-        let squares = |first: &[u8], second: &mut dyn Iterator<Item = u8>| {
-            first
-                .iter()
-                .zip(second)
-                .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
-                .sum::<u32>() as f32
+        self.distance_sparing(other, 0)
+            .filter(|&distance| distance < limit)
+    }
+
+    /// Whether it is within `limit` of `other`, but for as much as a pointer covers.
+    pub(crate) fn is_mostly_like(&self, other: &Thumbnail, limit: f32) -> bool {
+        self.distance_sparing(other, POINTER_PIXELS)
+            .is_some_and(|distance| distance < limit)
+    }
+
+    /// Leaves out the `spared` pixels that differ most. `None` if `other` is of another size.
+    fn distance_sparing(&self, other: &Thumbnail, spared: usize) -> Option<f32> {
+        const COUNT: usize = SIDE * SIDE;
+        let theirs: &[[u8; 3]; COUNT] = other.0.as_array()?;
+        let square = |first: [u8; 3], second: [u8; 3]| -> u32 {
+            (0..3)
+                .map(|at| u32::from(first[at].abs_diff(second[at])).pow(2))
+                .sum()
         };
-        let theirs = other.0.as_flattened();
-        let count = SIDE * SIDE;
-        if other.0.len() != count {
-            return None;
-        }
         let mean = [0, 1, 2].map(|at| {
-            (other
-                .0
+            (theirs
                 .iter()
                 .map(|pixel| usize::from(pixel[at]))
                 .sum::<usize>()
-                / count) as u8
+                / COUNT) as u8
         });
-        let contrast =
-            squares(theirs, &mut mean.into_iter().cycle()) + (3 * count * 20 * 20) as f32;
-        let unlike = self
-            .0
-            .iter()
-            .map(|own| squares(own.0.as_flattened(), &mut theirs.iter().copied()));
-        Some((unlike.fold(f32::MAX, f32::min) / contrast).sqrt())
-            .filter(|&distance| distance < limit)
+        let spread: u32 = theirs.iter().map(|&pixel| square(pixel, mean)).sum();
+        let contrast = spread as f32 + (3 * COUNT * 20 * 20) as f32;
+        let unlike = self.0.iter().map(|own| {
+            let mut squares: [u32; COUNT] = std::array::from_fn(|at| square(own.0[at], theirs[at]));
+            if spared > 0 {
+                squares.select_nth_unstable(COUNT - spared);
+            }
+            squares[..COUNT - spared].iter().sum::<u32>()
+        });
+        Some((unlike.min()? as f32 / contrast).sqrt())
     }
 }

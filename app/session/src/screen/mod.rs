@@ -2,6 +2,7 @@
 
 mod cells;
 mod classifier;
+mod hand;
 mod lattice;
 mod look;
 mod pips;

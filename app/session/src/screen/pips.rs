@@ -2,7 +2,7 @@
 //! spent pip is hollow, or has another colour.
 
 use crate::screen::lattice::Lattice;
-use crate::screen::raster::{Colour, Pyramid, difference};
+use crate::screen::raster::{Colour, Pyramid, difference, median};
 
 /// Samples a cell.
 const FINE: usize = 56;
@@ -59,13 +59,7 @@ impl Band {
             let sample = around
                 .step_by(3)
                 .flat_map(|y| columns.clone().step_by(3).map(move |x| y * WIDTH + x));
-            let mut sample = Vec::from_iter(sample.map(|at| colours[at]));
-            let middle = sample.len() / 2;
-            let background = [0, 1, 2].map(|at| {
-                sample
-                    .select_nth_unstable_by(middle, |a, b| a[at].total_cmp(&b[at]))
-                    .1[at]
-            });
+            let background = median(sample.map(|at| colours[at]));
             for at in rows.flat_map(|y| columns.clone().map(move |x| y * WIDTH + x)) {
                 ink[at] = difference(colours[at], background);
             }

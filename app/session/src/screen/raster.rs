@@ -52,6 +52,11 @@ impl Pyramid {
         Self(std::iter::successors(Some(Raster::new(whole)), halve).collect())
     }
 
+    /// The colour of a square of side `side`, about its `middle`.
+    pub(crate) fn spot(&self, middle: [f32; 2], side: f32) -> Colour {
+        self.cut(middle.map(|at| at - side / 2.0), side, [1, 1])[0]
+    }
+
     /// The colours of `columns` by `rows` squares of side `step`, from the `corner` at top left.
     pub(crate) fn cut(
         &self,
@@ -80,4 +85,15 @@ pub(crate) fn difference(first: Colour, second: Colour) -> f32 {
         .abs()
         .max((first[1] - second[1]).abs())
         .max((first[2] - second[2]).abs())
+}
+
+/// The median of each channel. There must be a colour.
+pub(crate) fn median(colours: impl IntoIterator<Item = Colour>) -> Colour {
+    let mut colours = Vec::from_iter(colours);
+    let middle = colours.len() / 2;
+    [0, 1, 2].map(|at| {
+        colours
+            .select_nth_unstable_by(middle, |a, b| a[at].total_cmp(&b[at]))
+            .1[at]
+    })
 }

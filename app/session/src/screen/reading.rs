@@ -1,6 +1,6 @@
 //! From a picture to what it shows.
 
-use drop7_core::{Board, Cell, Column, Grid, SIZE, Unsettled};
+use drop7_core::{Board, Cell, Column, Disc, Grid, SIZE, Unsettled};
 use drop7_picture::{BadPicture, Filter, decode};
 
 use crate::screen::cells::{Reader, Sight, grays_in_doubt};
@@ -8,7 +8,7 @@ use crate::screen::lattice::{Lattice, candidates, refined};
 use crate::screen::look::{Example, Thumbnail};
 use crate::screen::raster::Pyramid;
 use crate::screen::tilt::Tilt;
-use crate::screen::{Shown, pips};
+use crate::screen::{Shown, hand, pips};
 
 /// A 4K desktop is read at its full size.
 const WORKING_PIXELS: f32 = 9e6;
@@ -115,9 +115,20 @@ impl Reading {
         self.has_board() && self.shown.disc.is_some()
     }
 
-    /// The one with a board, then with a disc in hand, then with the clearer lattice.
+    fn has_discs(&self) -> bool {
+        self.shown.grid != Grid::EMPTY
+    }
+
+    /// The one with discs, then with a board, then with a disc in hand, then with the clearer lattice.
     fn best(readings: &[Self]) -> Option<Self> {
-        let merit = |own: &Self| (own.has_board(), own.is_whole(), own.lattice.score);
+        let merit = |own: &Self| {
+            (
+                own.has_discs(),
+                own.has_board(),
+                own.is_whole(),
+                own.lattice.score,
+            )
+        };
         let better = |best, own| if merit(own) > merit(best) { own } else { best };
         readings.iter().reduce(better).cloned()
     }
@@ -165,10 +176,16 @@ impl Reading {
         }
         let mut contents = Vec::from_iter(cells.iter().map(|sight| sight.content(&cells)));
         let unread = contents.iter().filter(|content| content.is_none()).count();
+        if unread > MOST_DOUBTS {
+            return None;
+        }
         let discs = cells.iter().filter(|sight| sight.is_disc()).count();
-        let disc = reader.hand(&lattice, &cells);
-        // An empty grid is a game only if a disc hangs over it.
-        let is_game = unread <= MOST_DOUBTS && (discs > 1 || (disc.is_some() && unread < 2));
+        let disc = hand::over_a_column(reader, &lattice, &cells)
+            .or_else(|| hand::anywhere_above(reader, &lattice, &cells));
+        let pips = pips::read(reader.picture, &lattice);
+        // An empty grid is a game only if a disc hangs over it. Much else can pass for a gray.
+        let has_plain_disc = disc.is_some_and(|disc| disc != Disc::Solid || pips.is_some());
+        let is_game = discs > 1 || (has_plain_disc && unread < 2);
         if !is_game || reader.spills(&lattice) {
             return None;
         }
@@ -188,7 +205,7 @@ impl Reading {
                 grid,
                 doubts,
                 disc,
-                pips: pips::read(reader.picture, &lattice),
+                pips,
             },
             thumbnails: cells
                 .iter()

@@ -2,8 +2,9 @@
 
 use std::io::Cursor;
 
-use drop7_core::{Board, Mode};
+use drop7_core::{Board, Cell, Column, Mode, SIZE};
 use drop7_session::screen::{Reading, Unreadable};
+use fastrand::Rng;
 use image::imageops::{FilterType, crop_imm, replace, resize};
 use image::{ImageFormat, Rgb, RgbImage};
 
@@ -59,4 +60,20 @@ fn two_different_boards_and_none_are_both_refused() {
     let gray = crop_imm(&one, 10, 550, 50, 50).to_image();
     replace(&mut image, &gray, 10, 500);
     assert!(refusal(&image).unwrap().contains("two boards"));
+}
+
+#[test]
+fn a_small_disc_in_hand_is_read_anywhere_above_the_board_unless_there_are_two() {
+    let plain = screenshot();
+    let disc = crop_imm(&plain, 160, 198, 50, 50).to_image();
+    let ground = RgbImage::from_pixel(50, 50, plain[(300, 220)]);
+    for (side, x, y) in [(22, 70, 215), (28, 20, 200), (34, 300, 190)] {
+        let mut image = plain.clone();
+        replace(&mut image, &ground, 160, 198);
+        let small = resize(&disc, side, side, FilterType::Triangle);
+        replace(&mut image, &small, x, y);
+        assert_eq!(read(&image).unwrap().shown.disc, "4".parse().ok(), "{side}");
+        replace(&mut image, &small, 200, y);
+        assert_eq!(read(&image).unwrap().shown.disc, None, "{side}");
+    }
 }
