@@ -25,8 +25,8 @@ import * as local from "./local.js";
  *   verdict: "lost" | "only_move" | "clear" | "likely" | "tied" | "open"}} Advice
  * @typedef {{grid: string, disc: string, played: number, uncertain: boolean, points: number,
  *   entry: number, by: "autoplay" | "link" | null}} Move
- * @typedef {{grid: string, doubts: number[], at_rest: boolean, disc: string | null, mode: string | null,
- *   level: number | null, drops_left: number | null, pips: unknown, thumbnails: unknown[] | null}} Reading
+ * @typedef {{grid: string, doubts: number[], hidden: number[], at_rest: boolean, disc: string | null,
+ *   mode: string | null, level: number | null, drops_left: number | null, pips: unknown, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
  * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, vanished?: number,
  *   replay?: Input[], pictured_mode?: string | null, pictured_grid?: string}} Change

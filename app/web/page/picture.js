@@ -73,6 +73,8 @@ export async function read(file, thumbnails) {
 async function teach(cell, digit) {
   const { file, reading } = last ?? {};
   if (!file || !reading?.thumbnails || (reading.grid[cell] === digit && !reading.doubts.includes(cell))) return;
+  // What covers a cell says nothing of what it will cover next.
+  if (reading.hidden.includes(cell)) return;
   const thumbnail = reading.thumbnails[cell];
   const others = examples().filter((own) => JSON.stringify(own.thumbnail) !== JSON.stringify(thumbnail));
   lasting.write(KEY, [{ thumbnail, digit: Number(digit) }, ...others].slice(0, MOST_EXAMPLES));
@@ -91,6 +93,8 @@ export async function usePicture(file) {
     if (!reading.at_rest || !disc) throw new Error("That picture shows no board at rest with a disc in hand.");
     return void await enterSeen();
   }
+  // No answer about a covered cell has the picture read again, so the rest of it is entered now.
+  const canTeach = !doubts.length || doubts.length > reading.hidden.length;
   if (reading.at_rest && disc) {
     await enterSeen();
     if (game.draft !== null) await apply({});
@@ -99,10 +103,10 @@ export async function usePicture(file) {
     // Five drops are Hardcore's first level, and any of Normal's from the 26th.
     const ownLevel = reading.mode === "hardcore" && session.mode !== "hardcore" ? Math.max(26, view.level) : level;
     const clock = drops_left ? [{ clock: { level: ownLevel ?? 1, drops_left } }] : [];
-    if (!doubts.length) await apply({ text: grid, replay: [...clock, ...(disc ? [{ disc }] : [])] });
+    if (!doubts.length || !canTeach) await apply({ text: grid, replay: [...clock, ...(disc ? [{ disc }] : [])] });
   }
   last = { file, reading, inputs: game.session.inputs.length };
-  if (!reading.at_rest || !drops_left) edit(grid, { doubts, onEntry: teach });
+  if (!reading.at_rest || !drops_left) edit(grid, { doubts, onEntry: canTeach ? teach : null });
   if (reading.at_rest && !drops_left) {
     byId("prompt").textContent = "The picture does not show the drops until the rise.";
   }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod classifier;
+mod covers;
 mod hand;
 mod lattice;
 mod look;

@@ -4,6 +4,7 @@ use drop7_core::{Board, Cell, Column, Disc, Grid, SIZE, Unsettled};
 use drop7_picture::{BadPicture, Filter, decode};
 
 use crate::screen::cells::{Reader, Sight, grays_in_doubt};
+use crate::screen::covers::Covers;
 use crate::screen::lattice::{Lattice, candidates, refined};
 use crate::screen::look::{Example, Thumbnail};
 use crate::screen::raster::Pyramid;
@@ -55,6 +56,8 @@ pub struct Reading {
     pub shown: Shown,
     /// Each cell as it looked, in reading order, to make an [`Example`] of.
     pub thumbnails: Vec<Thumbnail>,
+    /// The doubtful cells that something covers. How they look is no example of what they hold.
+    pub hidden: Vec<Cell>,
     lattice: Lattice,
     /// The picture's pixels for each of the lattice's.
     scale: f32,
@@ -189,7 +192,9 @@ impl Reading {
         if !is_game || reader.spills(&lattice) {
             return None;
         }
-        for at in grays_in_doubt(&cells) {
+        let covers = Covers::new(reader.picture, &lattice, &cells, &contents);
+        let hidden = covers.hidden();
+        for at in [grays_in_doubt(&cells), covers.odd_discs(), hidden.clone()].concat() {
             contents[at] = None;
         }
         let mut grid = Grid::EMPTY;
@@ -207,6 +212,9 @@ impl Reading {
                 disc,
                 pips,
             },
+            hidden: Cell::all()
+                .filter(|cell| hidden.contains(&cell.index()))
+                .collect(),
             thumbnails: cells
                 .iter()
                 .map(|sight| sight.views.thumbnail().clone())

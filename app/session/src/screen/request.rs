@@ -22,12 +22,16 @@ impl ReadRequest {
     /// What the picture shows. `file` is its bytes, decoded from Base64.
     pub fn answer(&self, file: &[u8]) -> Result<Value, Unreadable> {
         let Reading {
-            shown, thumbnails, ..
+            shown,
+            thumbnails,
+            hidden,
+            ..
         } = Reading::new(file, &self.examples)?;
         let clock = shown.mode().and_then(|mode| shown.clock(mode));
         Ok(json!({
             "grid": shown.grid,
             "doubts": shown.doubts,
+            "hidden": hidden,
             "at_rest": shown.board().is_ok(),
             "disc": shown.disc,
             "pips": shown.pips,

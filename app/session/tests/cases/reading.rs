@@ -62,6 +62,79 @@ fn two_different_boards_and_none_are_both_refused() {
     assert!(refusal(&image).unwrap().contains("two boards"));
 }
 
+/// The middle of a cell in the screenshot.
+fn middle_of(cell: Cell) -> [f32; 2] {
+    [
+        35.0 + 50.0 * (cell.index() % SIZE) as f32,
+        275.0 + 50.0 * (cell.index() / SIZE) as f32,
+    ]
+}
+
+/// The lowest empty cell of a column.
+fn landing(column: Column) -> Cell {
+    let board: Board = BOARD.parse().unwrap();
+    Cell::new(column, board.grid().height(column)).unwrap()
+}
+
+/// Paints what lies between two distances from a point.
+fn paint_ring(
+    image: &mut RgbImage,
+    [x, y]: [f32; 2],
+    radii: std::ops::Range<f32>,
+    colour: [u8; 3],
+) {
+    for (across, down, pixel) in image.enumerate_pixels_mut() {
+        if radii.contains(&(across as f32 + 0.5 - x).hypot(down as f32 + 0.5 - y)) {
+            *pixel = Rgb(colour);
+        }
+    }
+}
+
+#[test]
+fn a_floating_button_on_a_column_is_a_doubt_and_no_gray() {
+    let looks: [&[(f32, u8)]; 3] = [
+        &[(25.0, 30), (19.0, 100), (15.0, 150), (11.0, 245)],
+        &[(22.0, 255)],
+        &[(23.0, 120), (12.0, 230)],
+    ];
+    for (column, look) in Column::ALL.into_iter().zip(looks.into_iter().cycle()) {
+        let mut image = screenshot();
+        for &(radius, level) in look {
+            paint_ring(
+                &mut image,
+                middle_of(landing(column)),
+                0.0..radius,
+                [level; 3],
+            );
+        }
+        assert_eq!(
+            read(&image).unwrap().shown.doubts,
+            [landing(column)],
+            "{look:?}"
+        );
+    }
+}
+
+#[test]
+fn cells_under_a_floating_window_are_doubts_if_they_may_hold_a_disc() {
+    let ground = screenshot()[(35, 275)].0;
+    for colour in [[16, 16, 24], [255; 3], [60; 3], ground] {
+        let window = RgbImage::from_pixel(130, 120, Rgb(colour));
+        let mut image = screenshot();
+        replace(&mut image, &window, 95, 332);
+        let reading = read(&image).unwrap();
+        let top_five = Cell::new(Column::ALL[2], 3).unwrap();
+        assert!(
+            reading.shown.doubts.contains(&top_five) && reading.hidden.contains(&top_five),
+            "{colour:?}"
+        );
+
+        let mut image = screenshot();
+        replace(&mut image, &window, 260, 181);
+        assert_eq!(board_of(&image), BOARD.parse().unwrap(), "{colour:?}");
+    }
+}
+
 #[test]
 fn a_small_disc_in_hand_is_read_anywhere_above_the_board_unless_there_are_two() {
     let plain = screenshot();
