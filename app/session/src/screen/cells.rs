@@ -148,6 +148,40 @@ impl Reader<'_> {
         probes.any(|(right, down)| self.look(lattice, right, down).is_disc())
     }
 
+    /// Where no level lines fix the rows, rings in empty cells may pull a lattice off them. Moves it
+    /// down until most of its lower cells hold discs, and a row further, to leave its floor open.
+    pub(crate) fn lowered_onto_discs(&self, lattice: &Lattice) -> Option<Lattice> {
+        let discs_at = |&shift: &f32| {
+            let probes = [5.0, 6.0]
+                .into_iter()
+                .flat_map(|down| [1.0, 3.0, 5.0].map(|right| (right, down + shift)));
+            probes
+                .map(|(right, down)| self.guess(lattice, right, down))
+                .filter(|guess| guess.is_disc())
+                .count()
+        };
+        let counts = Vec::from_iter(
+            (-4..8)
+                .map(|eighths| eighths as f32 / 8.0)
+                .map(|shift| (discs_at(&shift), shift)),
+        );
+        let most = counts
+            .iter()
+            .map(|&(discs, _)| discs)
+            .max()
+            .filter(|&discs| discs > 1)?;
+        // A disc is known a little to each side of its place too.
+        let run = counts
+            .chunk_by(|a, b| a.0 == b.0)
+            .find(|run| run[0].0 == most)?;
+        let shift = (run[0].1 + run[run.len() - 1].1) / 2.0;
+        Some(Lattice {
+            corner: lattice.point(0.0, shift + 1.0),
+            has_floor: false,
+            ..*lattice
+        })
+    }
+
     /// Whether discs go on past the board's foot or sides, which puts the lattice out by a cell.
     pub(crate) fn spills(&self, lattice: &Lattice) -> bool {
         let is_disc = |right, down| self.guess(lattice, right, down).is_disc();

@@ -145,7 +145,15 @@ impl Reading {
             for (rank, rough) in lattices.into_iter().enumerate() {
                 let is_taken = |read: &Self| read.has_board() && read.lattice.overlaps(&rough);
                 if !readings.iter().any(is_taken) && (rank == 0 || reader.shows_discs(&rough)) {
-                    readings.extend(Self::at(refined(picture, rough), reader));
+                    let lattice = refined(picture, rough);
+                    let lowered = || {
+                        let may_be_off = rank == 0 && lattice.has_sides;
+                        Self::at(
+                            may_be_off.then(|| reader.lowered_onto_discs(&lattice))??,
+                            reader,
+                        )
+                    };
+                    readings.extend(Self::at(lattice, reader).or_else(lowered));
                 }
             }
             // A second board is looked for down to half the first one's size.

@@ -91,6 +91,22 @@ fn paint_ring(
 }
 
 #[test]
+fn rings_of_any_size_and_shade_mark_empty_cells() {
+    let mut random = Rng::with_seed(1);
+    let board: Board = BOARD.parse().unwrap();
+    for _ in 0..12 {
+        let mut image = screenshot();
+        let radius = random.u8(14..24) as f32;
+        let radii = radius - random.u8(1..5) as f32..radius;
+        let colour = [random.u8(90..); 3];
+        for cell in Cell::all().filter(|&cell| board.grid()[cell].is_none()) {
+            paint_ring(&mut image, middle_of(cell), radii.clone(), colour);
+        }
+        assert_eq!(board_of(&image), board, "{radii:?}, {colour:?}");
+    }
+}
+
+#[test]
 fn a_floating_button_on_a_column_is_a_doubt_and_no_gray() {
     let looks: [&[(f32, u8)]; 3] = [
         &[(25.0, 30), (19.0, 100), (15.0, 150), (11.0, 245)],
@@ -149,4 +165,12 @@ fn a_small_disc_in_hand_is_read_anywhere_above_the_board_unless_there_are_two() 
         replace(&mut image, &small, 200, y);
         assert_eq!(read(&image).unwrap().shown.disc, None, "{side}");
     }
+}
+
+#[test]
+fn a_board_in_coarse_pixels_is_read() {
+    // Its cells are 18 pixels wide.
+    let coarse = resize(&screenshot(), 133, 252, FilterType::Triangle);
+    let enlarged = resize(&coarse, 4 * 133, 4 * 252, FilterType::Nearest);
+    assert_eq!(board_of(&enlarged), BOARD.parse().unwrap());
 }
