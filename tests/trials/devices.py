@@ -72,8 +72,8 @@ class Device:
     def press(self, name: str) -> None:
         self.driver.find_element("id", name).click()
 
-    def lend(self, link: str, before: str = "") -> None:
-        """Lends one core, after running the script `before`."""
+    def lend(self, link: str, before: str = "", until: str = "Ready") -> None:
+        """Lends one core, after running the script `before`, and waits for the page to say `until`."""
         self.driver.get(link)
         wait_until(lambda: self.run("return document.getElementById('switch')?.disabled === false"))
         self.run(
@@ -81,7 +81,7 @@ class Device:
             + before
         )
         self.press("switch")
-        self.wait_for("state", "Ready")
+        self.wait_for("state", until)
 
 
 def link_of(process: Process) -> str:

@@ -37,14 +37,14 @@ def test_neither_a_links_moves_nor_autoplays_count_as_the_players(browser, machi
 
 def test_the_page_and_the_command_give_the_same_grades_and_rating(browser, machine):
     page, file = open_page(browser, machine), machine.folder / "game.json"
-    review(page, "1234567" * 3 + "1")
+    review(page, "1122334455667711223344556")
     page.get_by_text("Your games", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Export game").click()
     download.value.save_as(file)
     answer = machine.ask(f"review {file} --depth 2 --local")
     grades = page.locator("#moves button").evaluate_all("all => all.map(own => own.dataset.grade)")
-    assert grades == [move["grade"] for move in answer["moves"]]
+    assert grades == [move["grade"] or "" for move in answer["moves"]]
     expect(page.locator("#rating")).to_contain_text(f"Rating {round(answer['rating'], -3):,.0f}")
     expect(page.locator("#games")).to_contain_text(f"error rate {answer['error_rate']:.1%}")
 

@@ -1,6 +1,7 @@
 """Browsers as workers, each on a host of its own, so that the page is not a secure context."""
 
 import json
+import socket
 import urllib.error
 import urllib.request
 
@@ -144,3 +145,11 @@ def test_nothing_is_served_without_the_secret_which_lasts_until_it_is_replaced(c
         assert (home.link == first) is is_same
         if is_same:
             wait_until(lambda: home.worker.logs("browser joined"))
+
+
+def test_a_tab_whose_socket_hangs_is_sent_to_the_local_link_that_was_printed(cleanup):
+    home = Home(cleanup, threads=0)
+    assert f"http://{socket.gethostname().split('.')[0].lower()}.local:7709/" in link_of(home.worker)
+    device = Device(home.tablet)
+    hang = "window.WebSocket = class { static CONNECTING = 0; readyState = 0; close() {} };"
+    device.lend(home.link, hang, until="open the .local link")

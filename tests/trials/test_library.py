@@ -70,7 +70,7 @@ def test_with_storage_blocked_games_are_unkept_only_if_the_server_cannot_keep_th
     )
     page.reload()
     settle(page)
-    page.keyboard.type("e6c1")
+    page.keyboard.type("6c1")
     wait_until(lambda: on_server(machine) == ["1"])
     expect(page.locator("#unkept")).to_be_hidden()
     (machine.folder / "games").rename(machine.folder / "moved")
