@@ -46,9 +46,9 @@ class Process:
         """A worker may compute in a child of the process that was started."""
         return int(self.wait_for("listening")["pid"])
 
-    def output(self) -> str:
+    def output(self, status: int = 0) -> str:
         out, _ = self.child.communicate(timeout=300)
-        if self.child.returncode:
+        if self.child.returncode != status:
             raise RuntimeError(self.log_path.read_text())
         return out.decode()
 

@@ -16,6 +16,7 @@ from devtools import Chromium, Tab
 from program import DIGITS, ROOT
 
 POSITIONS = [line.split() for line in (ROOT / "core/tests/data/positions.tsv").read_text().splitlines()[1:]]
+TERMINATED = 143
 SCREEN = {"width": 370, "height": 700}
 
 
@@ -294,7 +295,7 @@ def play_until(adb, machine, moves):
         if saved_moves(save) != first and saved_moves(save) >= moves:
             stop_once(process)
 
-    return adb.run(machine, "phone --play --local --depth 1", idle).output()
+    return adb.run(machine, "phone --play --local --depth 1", idle).output(TERMINATED)
 
 
 def test_the_phone_resumes_its_game_and_keeps_it_when_the_next_begins(screen, machine):
@@ -342,7 +343,9 @@ def test_a_pause_is_no_move_and_the_next_game_gets_its_own_record(screen, machin
             is_ready[0] = next(script(process))
 
     picture(game, tall, disc=6, left=2)
-    assert "Another game has begun" in Adb(game.screenshot).run(machine, "phone --local", idle).output()
+    assert "Another game has begun" in Adb(game.screenshot).run(machine, "phone --local", idle).output(
+        TERMINATED
+    )
     assert [saved_moves(kept) for kept in (machine.folder / "games").iterdir()] == [1]
 
 
