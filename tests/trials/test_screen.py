@@ -168,9 +168,7 @@ def test_five_pips_name_the_mode_until_a_picture_or_the_player_tells_it(browser,
     show(DIGITS, disc=7, left=4)
     normal = machine.ask(f"solve {machine.folder / 'picture.png'} --depth 2 --local --mode normal")
     expect(page.locator("#prompt")).to_contain_text("is best in Hardcore")
-    same = advised(page) + 1 == normal["best_column"]
-    words = "the same column" if same else f"column {normal['best_column']}"
-    expect(page.locator("#other-column")).to_have_text(f"In Normal, {words}.")
+    expect(page.locator("#other-column")).to_have_text(f"In Normal, column {normal['best_column']}.")
 
     after_a_drop = DIGITS[:16] + "7" + DIGITS[17:]
     show(after_a_drop, disc=8, left=3)

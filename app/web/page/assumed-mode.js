@@ -29,7 +29,7 @@ export async function adviseOtherMode(advised, signal) {
     }).catch(() => {});
   }
   if (signal.aborted || known?.session !== session) return;
-  const words = `In ${nameOf(other)}, ${known.column === advised ? "the same column" : `column ${known.column}`}.`;
+  const words = `In ${nameOf(other)}, column ${known.column}.`;
   byId("other-column").textContent = words;
   if (known.column !== advised) announceAlso(words);
 }
