@@ -7,6 +7,9 @@ import { games, openGame, ratingOf } from "./saved-games.js";
 import { showTrend } from "./trend.js";
 import { movesOf } from "./records.js";
 
+/** An error rate from fewer moves says nothing of a trend. */
+const FEWEST_MOVES = 20;
+
 /** @param {import("./records.js").Stored} record */
 function entry(record) {
   const when = new Date(record.saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -37,7 +40,9 @@ function list() {
   const records = games(tab());
   byId("games").replaceChildren(...records.map(entry));
   const alike = records.filter((record) => record.session.mode === mode).reverse();
-  showTrend(mode, alike.flatMap((record) => ratingOf(record)?.error_rate ?? []));
+  const ratings = alike.flatMap((record) => ratingOf(record) ?? []);
+  const telling = ratings.filter(({ rated_moves, drops }) => (rated_moves ?? drops.length) >= FEWEST_MOVES);
+  showTrend(mode, telling.flatMap(({ error_rate }) => error_rate ?? []));
 }
 
 /** Another device may have played since. */
