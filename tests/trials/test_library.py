@@ -129,8 +129,12 @@ def test_every_device_and_review_see_the_same_games_and_none_overwrites_another(
     expect(kept_games(laptop)).to_have_text([re.compile(f" {moves} moves") for moves in (3, 1)])
     laptop.keyboard.type("44")
     wait_until(lambda: on_server(machine) == ["12344"])
+    phone.reload()
+    expect(phone.locator("#moves li")).to_have_count(5)
+    laptop.keyboard.type("7")
+    wait_until(lambda: on_server(machine) == ["123447"])
     phone.keyboard.type("56")
-    wait_until(lambda: on_server(machine) == ["12344", "12356"])
+    wait_until(lambda: on_server(machine) == ["1234456", "123447"])
 
     laptop.on("dialog", lambda dialog: dialog.accept())
     laptop.locator("#games li", has_text=" 1 moves").get_by_role("button", name="Delete").click()

@@ -80,6 +80,7 @@ function movesLost(before, after) {
 export function nextRecord({ session, future = [], shelved = null, link, score }, last, kept) {
   const game = { session, future, shelved };
   const isCurrent = last && kept && kept.revision === last.revision;
+  if (kept && !isCurrent && includes(kept, game)) return null;
   const goesOn = kept && dealOf(session) === dealOf(kept.session) && startsWith(lineOf(game), lineOf(kept)) &&
     (!kept.shelved || shelved);
   // A game from `play` or `phone` has no link.

@@ -2,7 +2,7 @@
 
 import { ownTab } from "./browser-storage.js";
 import { linkOf, sessionOf, showLink } from "./link.js";
-import { dropsOf, lineOf, linesOf, movesOf, nextRecord, randomId } from "./records.js";
+import { dropsOf, includes, lineOf, linesOf, movesOf, nextRecord, randomId } from "./records.js";
 import * as store from "./store.js";
 
 /** @typedef {import("./api.js").Session} Session */
@@ -82,9 +82,11 @@ export function save({ view, ...game }) {
   const tab = tabOf(game.session);
   const last = openGame(tab);
   showLink(link);
-  const record = nextRecord({ ...game, link, score: view.score }, last, last && store.read(last.id));
-  // A reload finds the game by its link, which one from `play` or `phone` has not had.
-  if (!record) return void ownTab.write(OPEN + tab, { ...last, link });
+  // A record that is not at hand may still be on a server that is out of reach.
+  const record = nextRecord({ ...game, link, score: view.score }, last, last && (store.read(last.id) ?? last));
+  // The library has it all, but a reload must find this place in it.
+  const { session, future, shelved } = game;
+  if (!record) return void ownTab.write(OPEN + tab, { ...last, session, future, shelved, link });
   ownTab.write(OPEN + tab, { ...record, isOurs: true });
   store.write(record);
 }
@@ -97,7 +99,10 @@ export function save({ view, ...game }) {
  */
 export function load(tab, link) {
   const session = sessionOf(link);
-  const record = [openGame(tab), ...games(tab)].find((own) => own && (!session || own.link === link));
+  const found = [openGame(tab), ...games(tab)].find((own) => own && (!session || own.link === link));
+  // The game may have gone on elsewhere since this browser tab had it.
+  const latest = found && store.read(found.id);
+  const record = latest && includes(latest, found) && !includes(found, latest) ? latest : found;
   if (record) return { game: record, record };
   if (session?.real_deal && !session.inputs.length && !session.corrections?.length) session.corrections = corrections();
   return session && { game: { session }, record: null };

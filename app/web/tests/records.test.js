@@ -51,8 +51,8 @@ Deno.test("looking back keeps a record's score and date", () => {
   assert.deepEqual({ id, score, saved }, { id: kept.id, score: 400, saved: 1 });
 });
 
-Deno.test("a game whose record was deleted gets a new one", () => {
-  assert.notEqual(nextRecord(game("12345"), ours, null).id, kept.id);
+Deno.test("a tab that is behind the library writes nothing", () => {
+  assert.equal(nextRecord(game("1234"), ours, nextRecord(game("12345"), opened, kept)), null);
 });
 
 Deno.test("a game never replaces one of another deal that has taken its id", () => {
