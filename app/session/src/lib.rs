@@ -98,6 +98,9 @@ pub struct Session {
     /// Where the app was seen to differ from that deal. From format 4.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     corrections: Vec<Correction>,
+    /// Whether the player chose to forget the corrections of earlier games. From format 5.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unlearned: bool,
     /// Whether only pictures of five drops a level gave the mode. From format 5.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     mode_assumed: bool,
@@ -121,6 +124,7 @@ impl Session {
             opening,
             real_deal: false,
             corrections: Vec::new(),
+            unlearned: false,
             mode_assumed: false,
             inputs: Vec::new(),
         }
@@ -146,12 +150,6 @@ impl Session {
     /// The columns played.
     pub fn columns(&self) -> Vec<Column> {
         self.inputs().filter_map(Input::column).collect()
-    }
-
-    fn is_from_a_link(&self) -> bool {
-        self.inputs
-            .iter()
-            .any(|entry| entry.by == Some(Chooser::Link))
     }
 
     /// The seed of a game that is dealt here.

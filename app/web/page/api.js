@@ -8,7 +8,7 @@ import * as local from "./local.js";
  *   | {score: number} | {clock: {level: number, drops_left: number | null}} | {level_drops: number})
  *   & {by?: "autoplay" | "link"}} Input
  * @typedef {{mode: string, seed: number | null, real_deal?: boolean, opening?: string, gray_chance?: number,
- *   corrections?: unknown[], mode_assumed?: boolean, inputs: Input[]}} Session
+ *   corrections?: unknown[], unlearned?: boolean, mode_assumed?: boolean, inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
  * @typedef {{grid: string, example: string, chance: number, points: number}} Ending
  * @typedef {{endings: Ending[], bursts: number[], hits: number[], points: number}} Preview

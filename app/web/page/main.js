@@ -147,7 +147,7 @@ for (const name of /** @type {const} */ (["hint", "autoplay"])) {
   });
 }
 on("new", () => newGame(game.session.mode));
-on("unlearn", () => start({ ...game.session, corrections: [], inputs: [] }));
+on("unlearn", () => start({ ...game.session, corrections: [], unlearned: true, inputs: [] }));
 on("read", () => paste(field("text").value));
 on("seed", () => start(afresh({ seed: wholeNumberIn("seed") })));
 for (const id of ["mode", "setup-mode"]) on(id, () => changeMode(field(id).value));

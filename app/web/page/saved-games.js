@@ -30,10 +30,12 @@ export const games = (tab) =>
  */
 export const openGame = (tab) => ownTab.read(OPEN + tab);
 
-/** What the player's last game of the app's Sequence deal learned of it. */
+/** What the player last learned of the app's Sequence deal. */
 export function corrections() {
-  const isOwn = (/** @type {Stored} */ record) => lineOf(record).every((input) => input.by !== "link");
-  return games("play").find((record) => record.session.real_deal && isOwn(record))?.session.corrections ?? [];
+  const knowsTheDeal = (/** @type {Stored} */ record) =>
+    (record.session.unlearned || record.session.corrections?.length) &&
+    lineOf(record).every((input) => input.by !== "link");
+  return games("play").find(knowsTheDeal)?.session.corrections ?? [];
 }
 
 /**

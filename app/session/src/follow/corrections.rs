@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use drop7_core::{Column, Correction, OTHER_TRANSCRIPTION, Sequence};
 
-use crate::{Input, InputError, Observation, Session, Sighting};
+use crate::{Chooser, Input, InputError, Observation, Session, Sighting};
 
 impl Session {
     /// The app's Sequence deal, with all that this game has shown of it.
@@ -19,6 +19,15 @@ impl Session {
     /// Where the app was seen to differ from the recorded deal.
     pub fn corrections(&self) -> &[Correction] {
         &self.corrections
+    }
+
+    /// Whether it has anything to say of the app's deal that the player has seen or chosen.
+    pub(crate) fn knows_the_deal(&self) -> bool {
+        let is_from_a_link = self
+            .inputs
+            .iter()
+            .any(|entry| entry.by == Some(Chooser::Link));
+        self.real_deal && !is_from_a_link && (self.unlearned || !self.corrections.is_empty())
     }
 
     /// Takes over what an `earlier` game learned, unless this one has shown otherwise.

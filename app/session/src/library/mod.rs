@@ -199,13 +199,13 @@ impl Library {
             .map_err(|error| StorageError::Write(shelf.clone(), error))
     }
 
-    /// Gives a game of the app's Sequence deal what the player's last one learned of it.
+    /// Gives a game of the app's Sequence deal what the player last learned of it.
     pub fn pass_on_corrections(&self, session: &mut Session) {
-        if !session.has_real_deal() {
+        if !session.has_real_deal() || session.knows_the_deal() {
             return;
         }
         let mut earlier = self.games().into_iter().map(|(_, game)| game.session);
-        if let Some(last) = earlier.find(|own| own.has_real_deal() && !own.is_from_a_link()) {
+        if let Some(last) = earlier.find(Session::knows_the_deal) {
             session.inherit(&last);
         }
     }

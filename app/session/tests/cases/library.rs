@@ -95,20 +95,14 @@ fn a_sequence_correction_outlasts_games_of_other_modes_and_other_peoples_links()
         let game = json!({"mode": "sequence", "seed": 0, "real_deal": true, "corrections": corrections, "inputs": inputs, "record": record});
         from_value(game).unwrap()
     };
-    let learned = sequence(
-        "1",
-        1,
-        Value::Null,
-        json!([{"place": {"drop": 241}, "number": 7}]),
-    );
-    for later in [
-        learned,
-        sequence("2", 2, json!("link"), json!([])),
-        game("3", "a"),
-    ] {
+    let correction = |drop| json!([{"place": {"drop": drop}, "number": 7}]);
+    let learned = sequence("1", 1, Value::Null, correction(241));
+    let linked = sequence("2", 2, json!("link"), correction(5));
+    let unaware = sequence("4", 4, Value::Null, json!([]));
+    for later in [learned, linked, unaware, game("3", "a")] {
         library.put(&later, None).unwrap();
     }
     let mut next = Session::real_sequence();
     library.pass_on_corrections(&mut next);
-    assert_eq!(next.corrections().len(), 1);
+    assert_eq!(json!(next.corrections()), correction(241));
 }

@@ -64,8 +64,7 @@ pub(crate) struct Play {
 impl Play {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let library = config::library()?;
-        let mut start = self.start()?;
-        library.pass_on_corrections(&mut start);
+        let start = self.start()?;
         let slot = match self.follow {
             Some(_) => Slot::Followed(start.mode()),
             None => Slot::Dealt(start.mode()),
@@ -76,6 +75,7 @@ impl Play {
         let is_new = resumed.is_none();
         let mut saved = resumed.unwrap_or(start.into());
         let mut session = saved.session.clone();
+        library.pass_on_corrections(&mut session);
         if session.has_real_deal() {
             self.search.refuse_all_but_time()?;
         }
@@ -116,8 +116,8 @@ impl Play {
                     session.restart(random_seed());
                     if self.deals_real_sequence() && !session.has_real_deal() {
                         session = Session::real_sequence();
-                        library.pass_on_corrections(&mut session);
                     }
+                    library.pass_on_corrections(&mut session);
                     saved = session.clone().into();
                 }
                 Action::Settle(grid) => {
