@@ -21,7 +21,8 @@ mod step;
 mod view;
 
 use drop7_core::{
-    BadPosition, BadRules, Column, Correction, Deal, Game, IllegalMove, Mode, Opening, Rules, Step,
+    BadPosition, BadRules, Column, Correction, Deal, Disc, Game, IllegalMove, Mode, Opening, Rules,
+    Step,
 };
 pub use explain::explain;
 pub use follow::{
@@ -215,6 +216,13 @@ impl Session {
     /// Takes an input, and returns what there is to animate.
     pub fn enter(&mut self, entry: impl Into<Entry>) -> Result<Vec<Step>, InputError> {
         let entry = entry.into();
+        if entry.input == Input::Disc(Disc::Solid) && self.is_mode_assumed() {
+            let mut normal = self.clone();
+            normal.confirm_normal();
+            let steps = normal.enter(entry)?;
+            *self = normal;
+            return Ok(steps);
+        }
         match self.level_drops_shown_by(entry.input) {
             Some(level_drops) => self.enter_all(&[entry, level_drops.into()]),
             None => self.enter_all(&[entry]),

@@ -41,7 +41,7 @@ impl Session {
         Ok(is_other)
     }
 
-    /// Notes that its mode is a guess, which a gray in hand may correct.
+    /// Notes that only five pips gave its mode, which a gray in hand may correct.
     pub fn assume_mode(&mut self) {
         self.mode_assumed = true;
     }

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use drop7_core::{Column, Grid, Mode, Opening};
+use drop7_core::{Column, Disc, Grid, Mode, Opening};
 use drop7_session::screen::{Pips, Shown};
-use drop7_session::{Chooser, Follower, Given, News, RecentGames, Session, Source, StepRequest};
+use drop7_session::{
+    Chooser, Follower, Given, Input, News, RecentGames, Session, Source, StepRequest,
+};
 use serde_json::{from_value, json};
 
 const START: &str = "6.5.7../XXXXXXX";
@@ -176,6 +178,13 @@ fn a_gray_in_hand_turns_a_guess_of_hardcore_into_a_normal_game_with_the_same_mov
         (Mode::Normal, 26)
     );
     assert!(game.columns() == [Column::ALL[1]] && !game.is_mode_assumed());
+}
+
+#[test]
+fn a_gray_that_the_player_gives_settles_a_guess_too() {
+    let mut game = Screen::showing(shown(START, "7", 5)).session;
+    game.enter(Input::Disc(Disc::Solid)).unwrap();
+    assert!(game.mode() == Mode::Normal && !game.is_mode_assumed());
 }
 
 #[test]

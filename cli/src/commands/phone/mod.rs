@@ -142,7 +142,7 @@ impl PhoneCommand {
             rules,
             Plan::best().columns(),
         )?;
-        if given.is_mode_assumed {
+        if given.is_mode_assumed && shown.pips.is_some() {
             session.assume_mode();
         }
         library.pass_on_corrections(&mut session);

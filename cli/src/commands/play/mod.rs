@@ -177,7 +177,7 @@ impl Play {
             .is_none()
             .then(|| self.seed.unwrap_or_else(random_seed));
         let mut start = Session::new(rules, seed, self.opening.unwrap_or_default());
-        if given.is_mode_assumed {
+        if given.is_mode_assumed && given.drops_left.is_some() {
             start.assume_mode();
         }
         let inputs = [
