@@ -170,7 +170,7 @@ impl Library {
     /// Copies the game in `path` to the library, before another takes its place, and returns where.
     /// A game with no move is not worth it. A file that cannot be read as a game is kept as it is.
     pub fn shelve(&self, path: &Path) -> Result<Option<PathBuf>, StorageError> {
-        let is_empty = || SavedGame::load(path).is_ok_and(|game| game.session.columns().is_empty());
+        let is_empty = || SavedGame::load(path).is_ok_and(|game| !game.has_moves());
         let holds_something = path
             .metadata()
             .is_ok_and(|file| file.is_file() && file.len() > 0);

@@ -46,6 +46,16 @@ impl Record {
 }
 
 impl SavedGame {
+    /// Whether it has a move, on its own line or on a shelved one.
+    pub fn has_moves(&self) -> bool {
+        let mut entries = self
+            .session
+            .inputs
+            .iter()
+            .chain(self.record.shelved.iter().flatten());
+        entries.any(|entry| entry.input.column().is_some())
+    }
+
     /// The file for `session`, which goes on from this game away from the page.
     pub fn continued_as(self, session: Session) -> Self {
         let record = Record {

@@ -106,3 +106,15 @@ fn a_sequence_correction_outlasts_games_of_other_modes_and_other_peoples_links()
     library.pass_on_corrections(&mut next);
     assert_eq!(json!(next.corrections()), correction(241));
 }
+
+#[test]
+fn a_game_whose_only_moves_are_on_a_shelved_line_is_worth_keeping() {
+    let (_folder, library) = library();
+    let path = library.path_of(Slot::Phone);
+    for (shelved, is_kept) in [(json!([]), false), (json!([{"column": 4}]), true)] {
+        let game =
+            json!({"mode": "hardcore", "seed": 1, "inputs": [], "record": {"shelved": shelved}});
+        from_value::<SavedGame>(game).unwrap().save(&path).unwrap();
+        assert_eq!(library.shelve(&path).unwrap().is_some(), is_kept);
+    }
+}

@@ -124,9 +124,7 @@ impl PhoneCommand {
             warn!("the drops left cannot be read, so they are counted from the first rise");
         }
         let saved = path.is_file().then(|| SavedGame::load(path).ok()).flatten();
-        let played = saved
-            .as_ref()
-            .filter(|saved| !saved.session.columns().is_empty());
+        let played = saved.as_ref().filter(|saved| saved.has_moves());
         if let Some(game) = played.filter(|game| game.session.suits(&self.rules.given()))
             && let Ok(seen) = shown.sighting(game.session.mode())
             && let Some(resumed) = game.session.resumed(&seen)
