@@ -29,7 +29,7 @@ export function recordOf({ version: _, record, inputs, ...rules }) {
     session: { ...rules, inputs: inputs.slice(0, count) },
     future: inputs.slice(count),
     shelved: shelved ?? null,
-    id: id ?? "",
+    id: String(id ?? ""),
     revision,
     link: link ?? "",
     saved: saved ?? 0,

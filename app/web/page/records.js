@@ -129,7 +129,11 @@ export function imported(game, library) {
   // Any other id is a file's name on the server that the game came from.
   const id = /^[\d-]{1,100}$/.test(game.id) ? game.id : String(game.saved || randomId());
   // Two games of one deal can go alike, and then their dates tell them apart.
-  const twins = library.filter((own) => [id, game.id].includes(own.id) || !game.saved || game.saved === own.saved);
+  // The latest game of `play` or `phone` changes both its id and its date as it goes on.
+  const wasInSlot = game.id.startsWith("@");
+  const twins = library.filter((own) =>
+    wasInSlot || [id, game.id].includes(own.id) || !game.saved || game.saved === own.saved
+  );
   const revision = randomId();
   const whole = twins.find((own) => includes(own, game));
   if (whole) {

@@ -87,6 +87,7 @@ Deno.test("an import adds only what the library lacks", () => {
     assert.equal(imported({ ...kept, id }, [{ ...first, ...game("12345"), saved: 9 }]), null);
   }
   assert.equal(imported({ ...kept, id: "", saved: 0 }, [kept]), null);
+  assert.equal(imported({ ...kept, id: "@phone" }, [changed("12345", { saved: 9 })]), null);
   assert.equal(imported(changed("12345", { saved: 9 }), [kept]).id, kept.id);
   assert.notEqual(imported(changed("777", { saved: 9 }), [kept]).id, kept.id);
   assert.equal(imported({ ...kept, rating: { error_rate: 0.1 } }, [kept]).rating.error_rate, 0.1);
