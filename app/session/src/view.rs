@@ -152,10 +152,11 @@ impl View {
                 self.is_clock_known = false;
             }
             (Input::Clock { level, drops_left }, ..) if can_correct => {
+                let is_same_level = level == self.clock.level();
                 self.clock = Clock::new(self.rules.mode(), level, drops_left)?;
                 self.is_clock_known = true;
                 self.short_level
-                    .take_if(|drops| *drops < self.clock.drops_left());
+                    .take_if(|drops| !is_same_level || *drops < self.clock.drops_left());
             }
             (Input::LevelDrops(drops), ..) if can_correct => {
                 let most = self.rules.mode().drops_in(self.clock.level());

@@ -92,3 +92,18 @@ fn a_players_correction_sets_the_rhythm_only_in_a_level_that_was_counted() {
         assert_eq!(clock(&game), (28, next));
     }
 }
+
+#[test]
+fn another_level_has_its_own_drops() {
+    for (short, level, next) in [((1, 20), 30, 5), ((28, 3), 2, 28)] {
+        let mut game = normal_game_at(short.0);
+        game.enter(Input::LevelDrops(short.1)).unwrap();
+        game.enter(Input::Clock {
+            level,
+            drops_left: Some(1),
+        })
+        .unwrap();
+        game.enter(Input::Column(Column::ALL[3])).unwrap();
+        assert_eq!(clock(&game), (level + 1, next));
+    }
+}
