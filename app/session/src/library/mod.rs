@@ -63,7 +63,7 @@ pub enum LibraryError {
     #[error(transparent)]
     Game(#[from] InputError),
     /// The id would name no file of the library.
-    #[error("a game's id is up to 100 letters, digits and hyphens")]
+    #[error("a game's id must be a plain file name of up to 200 bytes")]
     BadId,
     /// It is at its limit.
     #[error("the library holds {MAX_GAMES} games, which is its limit; delete some")]
@@ -109,15 +109,17 @@ impl Library {
 
     /// The file of the game with that id, or else where a new one would go.
     fn file_for(&self, id: &str) -> Result<PathBuf, LibraryError> {
-        let is_plain = (1..=100).contains(&id.len())
-            && id
-                .bytes()
-                .all(|sign| sign.is_ascii_alphanumeric() || sign == b'-');
-        if is_plain {
-            return Ok(self.shelf().join(format!("{id}.json")));
+        if let Some(slot) = Slot::all().find(|slot| slot.id() == id) {
+            return Ok(self.path_of(slot));
         }
-        let known = self.files().find(|(own, _)| own == id);
-        known.map(|(_, path)| path).ok_or(LibraryError::BadId)
+        let is_unsafe = |sign: char| sign.is_control() || "/\\:".contains(sign);
+        if !(1..=200).contains(&id.len())
+            || id.starts_with(['.', SLOT_MARK])
+            || id.contains(is_unsafe)
+        {
+            return Err(LibraryError::BadId);
+        }
+        Ok(self.shelf().join(format!("{id}.json")))
     }
 
     /// Each game that can be read, with its file, latest first.

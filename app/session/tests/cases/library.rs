@@ -42,6 +42,12 @@ fn a_game_is_replaced_or_deleted_only_by_one_who_has_its_latest_revision() {
 #[test]
 fn an_id_names_no_file_but_a_games() {
     let (_folder, library) = library();
+    assert!(
+        library
+            .put(&game("00.5Z-my game", "a"), Some("deleted"))
+            .unwrap()
+            .is_none()
+    );
     for id in ["../join-code", "@join-code", "/tmp/a", "", "a\\b"] {
         assert!(
             matches!(library.put(&game(id, "a"), None), Err(LibraryError::BadId)),
