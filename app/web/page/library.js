@@ -18,7 +18,8 @@ function entry(record) {
     `${when}: ${record.session.mode}, ${movesOf(record)} moves`,
     record.score && `${grouped(record.score)} points`,
     typeof skill?.error_rate === "number" && `error rate ${percent(skill.error_rate)}`,
-    skill?.rating && `rating ${grouped(Math.round(skill.rating / 1000) * 1000)}`,
+    // A rating from before moves were counted may rest on very few.
+    skill?.rated_moves && skill.rating && `rating ${grouped(Math.round(skill.rating / 1000) * 1000)}`,
   ];
   const name = facts.filter(Boolean).join(", ");
   const [item, open, remove] = [make("li"), make("button", name), make("button", "Delete")];
