@@ -3,65 +3,28 @@
 import io
 import math
 import random
-from functools import cache
-from pathlib import Path
 
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-EMPTY, SOLID, CRACKED, OTHER = 0, 8, 9, 10
+import pixel_art
+from paint import (
+    CRACKED,
+    EMPTY,
+    FONTS,
+    OTHER,
+    PITCH,
+    SOLID,
+    Colour,
+    Point,
+    any_colour,
+    apart_from,
+    blend,
+    glyph,
+    lightness,
+)
+
 PATCH = 32
 """The side of what the classifier sees."""
-PITCH = 64
-"""A cell's side as drawn. The canvas has half a cell more on each side."""
-Colour = tuple[int, int, int]
-Point = tuple[float, float]
-
-SYMBOL_FONTS = ("D050000L", "StandardSymbols", "Z003", "Math", "Hairline", "Thin")
-FONTS = [
-    path
-    for path in sorted(Path("/usr/share/fonts").rglob("*.[ot]tf"))
-    if not any(name in path.name for name in SYMBOL_FONTS)
-    and not any(slant in path.name for slant in ("Italic", "Oblique"))
-]
-
-
-@cache
-def glyph(font: Path, text: str) -> Image.Image:
-    mask = Image.new("L", (100 * len(text) + 40, 160))
-    ImageDraw.Draw(mask).text((20, 10), text, 255, ImageFont.truetype(font, 90))
-    return mask.crop(mask.getbbox())
-
-
-def lightness(colour: Colour) -> float:
-    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
-
-
-def blend(colour: Colour, other: Colour, part: float) -> Colour:
-    red, green, blue = (round(own + part * (theirs - own)) for own, theirs in zip(colour, other))
-    return red, green, blue
-
-
-def any_colour() -> Colour:
-    vivid = (random.randrange(256), random.randrange(256), random.randrange(256))
-    if random.random() < 0.3:
-        vivid = (
-            random.choice([0, 255, vivid[0]]),
-            random.choice([0, 255, vivid[1]]),
-            random.choice([0, 255]),
-        )
-    return blend(vivid, random.choice([(0, 0, 0), (255, 255, 255)]), random.choice([0, 0, 0.3, 0.7, 0.95]))
-
-
-def any_gray() -> Colour:
-    level = random.choice([random.randrange(70, 256), 250])
-    return blend((level, level, level), any_colour(), 0.12 * random.random())
-
-
-def apart_from(colour: Colour, least: float, is_gray: bool = False) -> Colour:
-    while True:
-        other = any_gray() if is_gray else any_colour()
-        if abs(lightness(other) - lightness(colour)) > least:
-            return other
 
 
 def outline(centre: Point, radius: float, shape: str) -> list[Point]:
@@ -98,9 +61,9 @@ def number(canvas: Image.Image, text: str, centre: Point, radius: float, shape: 
         shine = Image.new("L", canvas.size)
         ImageDraw.Draw(shine).ellipse((x - radius / 2, y - radius / 3, x + radius / 2, y + radius / 3), 70)
         canvas.paste("white", mask=shine.filter(ImageFilter.BoxBlur(random.choice([0, 5]))))
-    height = 2 * radius * random.uniform(0.33, 0.8)
+    height = 2 * radius * random.uniform(0.33, random.choice([0.45, 0.8, 0.8, 0.8]))
     slack = max(0.0, radius - 0.55 * height)
-    place = (centre[0] + random.gauss(0, 0.04 * radius), centre[1] + slack * random.triangular(-0.85, 0.4, 0))
+    place = (centre[0] + random.gauss(0, 0.04 * radius), centre[1] + slack * random.triangular(-1, 0.4, 0))
     mask = text_mask(text, place, height)
     if lightness(ink) > lightness(face) and random.random() < 0.6:
         shadow, inside = mask, Image.new("L", canvas.size)
@@ -109,6 +72,8 @@ def number(canvas: Image.Image, text: str, centre: Point, radius: float, shape: 
             shadow = ImageChops.lighter(shadow, ImageChops.offset(shadow, right * step, down * step))
         ImageDraw.Draw(inside).polygon(edge, random.randrange(40, 210))
         canvas.paste("black", mask=ImageChops.multiply(shadow, inside))
+    if random.random() < 0.08:
+        canvas.paste(apart_from(ink, 70), mask=mask.filter(ImageFilter.MaxFilter(random.choice([3, 5]))))
     canvas.paste(ink, mask=mask)
     if is_hollow or random.random() < 0.15:
         rim = ink if is_hollow else random.choice([ink, blend(face, (0, 0, 0), 0.5)])
@@ -157,9 +122,67 @@ def gray(
             draw.line(crack, dark, random.randint(2, 4))
 
 
+def socket(canvas: Image.Image, shape: str, back: Colour) -> None:
+    """What marks an empty cell: a dot, or a ring with the background inside it."""
+    draw, ink = ImageDraw.Draw(canvas), blend(back, apart_from(back, 60), random.uniform(0.2, 1))
+    if random.random() < 0.15:
+        draw.polygon(outline((PITCH, PITCH), random.uniform(1.5, 7), shape), ink)
+        return
+    edge = outline((PITCH, PITCH), PITCH * random.uniform(0.22, 0.48), shape)
+    draw.polygon(edge, blend(back, any_colour(), random.choice([0, 0, 0.05, 0.1])))
+    width, dash = random.choice([1, 1, 2, 2, 3, 4, 5, 6]), random.choice([0, 0, 0, 0, 1, 2])
+    for at, start in enumerate(edge):
+        if not dash or at // dash % 2:
+            draw.line([start, edge[(at + 1) % len(edge)]], ink, width)
+
+
+def floating_button(canvas: Image.Image) -> None:
+    """A phone's own: pale rings on a dark, see-through plate."""
+    centre = (PITCH + random.gauss(0, 4), PITCH + random.gauss(0, 4))
+    radius, level = PITCH * random.uniform(0.44, 0.62), random.randrange(10, 60)
+    layer = Image.new("RGBA", canvas.size)
+    pen = ImageDraw.Draw(layer)
+    plate = outline(centre, radius, random.choice(["circle", "square"]))
+    pen.polygon(plate, (level, level, level, random.randrange(200, 256)))
+    rings = random.randint(3, 4)
+    for ring in range(rings):
+        level = 90 + (random.randrange(215, 256) - 90) * ring // (rings - 1)
+        part = random.uniform(0.74, 0.8) - 0.35 * ring / rings
+        pen.polygon(outline(centre, radius * part, "circle"), (level, level, level, 255))
+    canvas.paste(layer, mask=layer)
+
+
+def clutter(canvas: Image.Image, back: Colour) -> None:
+    """Scenery, such as may lie around the board and behind the disc in hand."""
+    draw, tint = ImageDraw.Draw(canvas), any_colour()
+    shades = [blend(tint, (level,) * 3, 0.6) for level in (0, 80, 160, 255)]
+    colours = random.choice([shades, [blend(back, any_colour(), 0.6) for _ in range(4)]])
+    largest, edge = random.choice([16, 28, 40]), random.choice([None, shades[0]])
+    for _ in range(random.randint(40, 160)):
+        x, y, side = random.uniform(-9, 2 * PITCH), random.uniform(-9, 2 * PITCH), random.uniform(5, largest)
+        shape = random.choice([draw.rectangle, draw.ellipse, draw.ellipse])
+        shape((x, y, x + side, y + side), random.choice(colours), edge, 2)
+
+
+def dither(canvas: Image.Image, back: Colour) -> None:
+    """The speckles with which pixel art shades a ground."""
+    draw, side = ImageDraw.Draw(canvas), random.randint(2, 5)
+    ink = blend(back, any_colour(), random.uniform(0.1, 0.35))
+    for _ in range(random.randint(30, 400)):
+        x, y = (random.randrange(0, 2 * PITCH, side) for _ in range(2))
+        draw.rectangle((x, y, x + side - 1, y + side - 1), ink)
+
+
+def cursor(canvas: Image.Image, back: Colour) -> None:
+    """A frame that marks the chosen column."""
+    half = PITCH * random.uniform(0.34, 0.46)
+    box = (PITCH - half, PITCH - half, PITCH + half, PITCH + half)
+    ImageDraw.Draw(canvas).rectangle(box, None, apart_from(back, 60), random.randint(2, 5))
+
+
 def other(canvas: Image.Image, radius: float, shape: str, back: Colour) -> None:
-    """What is no cell of a board at rest: words, other symbols, or a disc between two cells."""
-    kind, draw = random.randrange(5), ImageDraw.Draw(canvas)
+    """What is no cell of a board at rest: words, symbols, buttons, scenery, or a disc between two cells."""
+    kind, draw = random.randrange(7), ImageDraw.Draw(canvas)
     if kind == 0:
         number(canvas, random.choice("089AEHKMNPRUWX+#%"), (PITCH, PITCH), radius, shape, back)
     elif kind == 1:
@@ -171,6 +194,10 @@ def other(canvas: Image.Image, radius: float, shape: str, back: Colour) -> None:
             x, y = (random.uniform(0.5, 1.3) * PITCH for _ in range(2))
             box = (x, y, x + random.uniform(6, 30), y + random.uniform(6, 30))
             random.choice([draw.rectangle, draw.ellipse])(box, apart_from(back, 30))
+    elif kind == 3:
+        floating_button(canvas)
+    elif kind == 4:
+        clutter(canvas, back)
     else:
         text = random.choice(
             [str(random.randint(1, 7)), str(random.randrange(10, 400)), "LEVEL", "+39", "Best"]
@@ -180,9 +207,12 @@ def other(canvas: Image.Image, radius: float, shape: str, back: Colour) -> None:
 
 
 def disc(canvas: Image.Image, label: int, centre: Point, radius: float, shape: str, back: Colour) -> None:
-    if label in (SOLID, CRACKED):
+    if random.random() < 0.17:
+        sprite = pixel_art.disc(label, back).resize((round(2 * radius),) * 2, Image.Resampling.NEAREST)
+        canvas.paste(sprite, (round(centre[0] - radius), round(centre[1] - radius)), sprite)
+    elif label in (SOLID, CRACKED):
         gray(canvas, label == CRACKED, centre, radius, shape, back)
-    elif label != EMPTY:
+    else:
         number(canvas, str(label), centre, radius, shape, back)
 
 
@@ -194,8 +224,15 @@ def cell(label: int) -> Image.Image:
     if random.random() < 0.3:
         slope = Image.linear_gradient("L").resize(canvas.size).rotate(random.choice([0, 90, 180]))
         canvas.paste(blend(back, any_colour(), 0.25), mask=slope)
+    if random.random() < 0.1:
+        dither(canvas, back)
+    if random.random() < 0.04:
+        cursor(canvas, back)
     if random.random() < 0.8:
-        line, width = blend(back, any_colour(), random.uniform(0.1, 1)), random.choice([1, 1, 2, 2, 3, 5, 8])
+        line, width = (
+            blend(back, any_colour(), random.uniform(0.1, 1)),
+            random.choice([1, 1, 2, 2, 3, 5, 8, 10]),
+        )
         if random.random() < 0.3:
             draw.rectangle((0, 0, 2 * PITCH, 2 * PITCH), line)
             box = (
@@ -216,8 +253,12 @@ def cell(label: int) -> Image.Image:
             draw.polygon(outline((PITCH * (1 + right), PITCH * (1 + down)), radius, shape), any_colour())
     if label == OTHER:
         other(canvas, radius, shape, back)
-    else:
+    elif label != EMPTY:
+        if random.random() < 0.04:
+            clutter(canvas, back)
         disc(canvas, label, (PITCH, PITCH), radius, shape, back)
+    elif random.random() < 0.45:
+        socket(canvas, shape, back)
 
     pitch = random.choice([random.randint(20, 36), random.randint(30, PITCH)])
     canvas = canvas.resize(

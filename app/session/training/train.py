@@ -8,10 +8,11 @@ import torch
 from torch import nn
 
 import draw
+from paint import CRACKED, EMPTY, OTHER, SOLID
 
-CELLS, EPOCHS, BATCH = 150_000, 14, 256
+CELLS, EPOCHS, BATCH = 560_000, 18, 256
 LAYERS = [(3, 16, 4, 2), (16, 32, 4, 2), (32, 48, 4, 2), (48, 64, 4, 4)]
-"""Channels in and out, the kernel's side and the stride, as in `src/classifier.rs`."""
+"""Channels in and out, the kernel's side and the stride, as in `src/screen/classifier.rs`."""
 
 
 def normalised(patches: torch.Tensor) -> torch.Tensor:
@@ -27,7 +28,7 @@ def varied(patches: torch.Tensor) -> torch.Tensor:
 def main() -> None:
     random.seed(1)
     torch.manual_seed(1)
-    kinds = [*range(11), draw.SOLID, draw.CRACKED, draw.OTHER]
+    kinds = [*range(11), EMPTY, SOLID, CRACKED, OTHER]
     labels = torch.tensor(random.choices(kinds, k=CELLS))
     cells = numpy.stack([numpy.asarray(draw.cell(label)) for label in labels.tolist()])
     patches = torch.from_numpy(cells).permute(0, 3, 1, 2)
