@@ -82,10 +82,14 @@ impl Sight {
     /// A cell's content is certain if the classifier is sure of it or of a cell that looks the
     /// same, and is sure of nothing else for any such cell.
     pub(crate) fn content(&self, cells: &[Self]) -> Option<Option<Disc>> {
-        let own = self.guess.content?;
-        if self.is_empty() {
+        let is_like = |other: &Self| self.views.distance(other.views.thumbnail()).is_some();
+        let is_like_an_empty_one = || cells.iter().any(|other| other.is_empty() && is_like(other));
+        // A thick ring that marks an empty cell may pass for a gray, but not for a number.
+        let is_number = self.is_disc() && !self.seems(Disc::Solid) && !self.seems(Disc::Cracked);
+        if self.is_empty() || (!is_number && !self.is_taught && is_like_an_empty_one()) {
             return Some(None);
         }
+        let own = self.guess.content?;
         let sure = cells
             .iter()
             .chain([self])
