@@ -154,6 +154,7 @@ impl Reader<'_> {
 
     /// Where no level lines fix the rows, rings in empty cells may pull a lattice off them. Moves it
     /// down until most of its lower cells hold discs, and a row further, to leave its floor open.
+    /// `None` if it is on them already.
     pub(crate) fn lowered_onto_discs(&self, lattice: &Lattice) -> Option<Lattice> {
         let discs_at = |&shift: &f32| {
             let probes = [5.0, 6.0]
@@ -179,7 +180,8 @@ impl Reader<'_> {
             .chunk_by(|a, b| a.0 == b.0)
             .find(|run| run[0].0 == most)?;
         let shift = (run[0].1 + run[run.len() - 1].1) / 2.0;
-        Some(Lattice {
+        let is_off = (shift - shift.round()).abs() > 0.1 || shift.round() != 0.0;
+        is_off.then(|| Lattice {
             corner: lattice.point(0.0, shift + 1.0),
             has_floor: false,
             ..*lattice

@@ -146,14 +146,15 @@ impl Reading {
                 let is_taken = |read: &Self| read.has_board() && read.lattice.overlaps(&rough);
                 if !readings.iter().any(is_taken) && (rank == 0 || reader.shows_discs(&rough)) {
                     let lattice = refined(picture, rough);
-                    let lowered = || {
-                        let may_be_off = rank == 0 && lattice.has_sides;
-                        Self::at(
-                            may_be_off.then(|| reader.lowered_onto_discs(&lattice))??,
-                            reader,
-                        )
-                    };
-                    readings.extend(Self::at(lattice, reader).or_else(lowered));
+                    let mut reading = Self::at(lattice, reader);
+                    if rank == 0
+                        && lattice.has_sides
+                        && !reading.as_ref().is_some_and(Self::has_board)
+                        && let Some(lowered) = reader.lowered_onto_discs(&lattice)
+                    {
+                        reading = Self::at(lowered, reader).or(reading);
+                    }
+                    readings.extend(reading);
                 }
             }
             // A second board is looked for down to half the first one's size.
