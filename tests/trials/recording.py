@@ -56,3 +56,14 @@ def record_game(
                 shown.append((state["digits"], str(state["disc"]), column))
         video.mux(stream.encode())
     return shown
+
+
+def record_still(game: Page, file: Path) -> None:
+    """Films what the game shows now, for a second."""
+    picture = Image.open(io.BytesIO(game.screenshot())).convert("RGB")
+    with av.open(str(file), "w") as video:
+        stream = video.add_stream("libx264", FRAMES_A_SECOND)
+        stream.width, stream.height = picture.size
+        for _ in range(FRAMES_A_SECOND):
+            video.mux(stream.encode(av.VideoFrame.from_image(picture)))  # type: ignore[no-untyped-call]
+        video.mux(stream.encode())

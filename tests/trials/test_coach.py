@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from browser import DESKTOP, advised, go_to, grid, open_game, open_page, settle
 from program import DIGITS
-from recording import record_game
+from recording import record_game, record_still
 
 SLOPPY_GAME = "111122226"
 SCREENS = [(390, 844), (820, 1180), (1366, 650), (1920, 1080)]
@@ -119,6 +119,15 @@ def test_a_recording_becomes_a_game_with_its_gap_and_a_damaged_one_a_message(bro
     page.locator("#picture").set_input_files(file)
     expect(page.locator("#error")).to_contain_text("cannot play that video")
     expect(page.locator("#moves li")).to_have_count(len(found))
+
+
+def test_a_recording_with_no_disc_in_hand_is_refused_for_that(browser, machine):
+    page, file = open_page(browser, machine), machine.folder / "game.mp4"
+    game = open_game(page.context, "")
+    game.evaluate("draw", {"digits": DIGITS, "disc": 0, "left": 2, "drops": 5, "score": 0})
+    record_still(game, file)
+    page.locator("#picture").set_input_files(file)
+    expect(page.locator("#error")).to_contain_text("no disc in hand", timeout=30_000)
 
 
 def test_a_posted_screenshot_is_answered_in_words(browser, machine):
