@@ -151,10 +151,14 @@ impl Page<'_> {
         let is_new_vowel = |cell: &String| {
             "aeiou".contains(&cell.to_lowercase()) && !cell.is_empty() && !self.is_sign(cell, at)
         };
-        let has_new_vowel = self.lines[at].cells().iter().any(is_new_vowel);
+        let own = self.lines[at].cells();
+        let is_lone = |cell: &String| {
+            !self.is_sign(cell, at) && own.iter().filter(|&other| other == cell).count() == 1
+        };
+        let is_spelt = own.iter().any(is_new_vowel) && own.iter().any(is_lone);
         // Other games give a meaning to a capital, and have few signs of their own.
         let is_like_a_word = matches!(self.format, Format::Stacked)
-            && (is_cased_otherwise || (foreign == 2 && has_new_vowel));
+            && (is_cased_otherwise || (foreign == 2 && is_spelt));
         let has_new_signs = has_few_colours && (foreign >= 3 || is_like_a_word);
         if text.contains(char::is_alphabetic) {
             is_only_one_spaced || has_new_signs && !text.contains(' ') && !text.contains(DELIMITERS)
