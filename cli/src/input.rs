@@ -36,11 +36,13 @@ pub(crate) fn text_within<'a>(
     bytes: &'a [u8],
 ) -> anyhow::Result<Cow<'a, str>> {
     let text = drop7_text::decode(bytes);
-    drop7_text::grid::check_is_text(&text).map_err(bad_input)?;
-    if bytes.len() > limit {
-        return Err(bad_input(StorageError::TooLarge(path.into(), limit)));
+    let too_large = (bytes.len() > limit).then(|| StorageError::TooLarge(path.into(), limit));
+    match (drop7_text::grid::check_is_text(&text), too_large) {
+        (Ok(()), None) => Ok(text),
+        (Ok(()), Some(too_large)) => Err(bad_input(too_large)),
+        (Err(binary), None) => Err(bad_input(binary)),
+        (Err(binary), Some(too_large)) => Err(bad_input(format!("{binary}. Also, {too_large}"))),
     }
-    Ok(text)
 }
 
 fn read_typed(argument: &str) -> anyhow::Result<Board> {
