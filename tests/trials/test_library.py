@@ -59,7 +59,9 @@ def test_a_second_tab_does_not_touch_the_game_of_the_first(browser, machine):
     first.reload()
     assert grid(first) == board
     expect(first.locator("#moves li")).to_have_count(3)
-    expect(kept_games(first)).to_have_count(2)
+    first.keyboard.type("6c6")
+    expect(first.locator("#moves li")).to_have_count(4)
+    wait_until(lambda: on_server(machine) == ["1276", "15"])
 
 
 def test_with_storage_blocked_games_are_unkept_only_if_the_server_cannot_keep_them(browser, machine):

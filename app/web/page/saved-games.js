@@ -2,7 +2,7 @@
 
 import { ownTab } from "./browser-storage.js";
 import { linkOf, sessionOf, showLink } from "./link.js";
-import { dropsOf, includes, lineOf, linesOf, movesOf, nextRecord, randomId } from "./records.js";
+import { dropsOf, includes, lineOf, linesOf, movesOf, nextRecord, randomId, startsWith } from "./records.js";
 import * as store from "./store.js";
 
 /** @typedef {import("./api.js").Session} Session */
@@ -104,7 +104,9 @@ export function load(tab, link) {
   const found = [openGame(tab), ...games(tab)].find((own) => own && (!session || own.link === link));
   // The game may have gone on elsewhere since this browser tab had it.
   const latest = found && store.read(found.id);
-  const record = latest && includes(latest, found) && !includes(found, latest) ? latest : found;
+  const hasGoneOn = latest && includes(latest, found) && lineOf(latest).length > lineOf(found).length &&
+    startsWith(lineOf(latest), lineOf(found));
+  const record = hasGoneOn ? latest : found;
   if (record) return { game: record, record };
   if (session?.real_deal && !session.inputs.length && !session.corrections?.length) session.corrections = corrections();
   return session && { game: { session }, record: null };
