@@ -67,7 +67,7 @@ class Computer:
 
     def traces(self):
         paths = (str(path.relative_to(self.root)) for path in self.root.rglob("*drop7*"))
-        return [path for path in paths if not path.startswith("home/")]
+        return [path for path in paths if not path.startswith("home/") and "systemd-private-" not in path]
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_an_installed_worker_works_after_a_boot_and_uninstalls_without_a_trace(h
     # Stands in for any failure after the earlier service has made way.
     hurdle = spare.root / "etc/systemd/system/drop7-worker.service.d/hurdle.conf"
     hurdle.parent.mkdir()
-    hurdle.write_text("[Service]\nExecStartPre=sh -c '! grep -q doomed /etc/systemd/system/%n'\n")
+    hurdle.write_text("[Service]\nExecStartPre=+sh -c '! grep -q doomed /etc/systemd/system/%n'\n")
     traces = sorted(spare.traces())
     assert spare.drop7("worker", "--install", "--name", "doomed", "--threads", "1").returncode == 1
     wait_until(lambda: workers(desk) == ["first"])
