@@ -130,6 +130,7 @@ def test_a_board_that_is_half_entered_outlasts_a_reload_and_has_undo(browser, ma
         press(page, button)
         assert grid(page)[35:42] == row
     page.keyboard.type("4e")
+    settle(page)
     page.reload()
     assert grid(page).endswith("56400008888888")
     expect(page.locator("#edit")).to_have_attribute("aria-pressed", "false")
