@@ -4,6 +4,7 @@ use drop7_core::{Column, Disc};
 
 use crate::screen::cells::{Reader, Sight};
 use crate::screen::lattice::Lattice;
+use crate::screen::patches::{Bounds, patches};
 use crate::screen::raster::{Colour, difference, median};
 
 /// How far over the board a disc of full size may hang, in cells.
@@ -72,32 +73,15 @@ pub(crate) fn anywhere_above(reader: &Reader, lattice: &Lattice, cells: &[Sight]
 fn round_patches(band: &[Colour]) -> Vec<([f32; 2], f32)> {
     let grounds = Vec::from_iter(band.chunks(WIDTH).map(|row| median(row.iter().copied())));
     let stands_out = |at: usize| difference(band[at], grounds[at / WIDTH]) > LEAST_CONTRAST;
-    let mut is_new = Vec::from_iter((0..band.len()).map(stands_out));
-    let mut patches = Vec::new();
-    for first in 0..band.len() {
-        let mut pending = Vec::from_iter(std::mem::take(&mut is_new[first]).then_some(first));
-        let (mut least, mut most) = ([usize::MAX; 2], [0; 2]);
-        while let Some(at) = pending.pop() {
-            let [x, y] = [at % WIDTH, at / WIDTH];
-            least = [least[0].min(x), least[1].min(y)];
-            most = [most[0].max(x + 1), most[1].max(y + 1)];
-            let near = [
-                (x > 0).then(|| at - 1),
-                (x + 1 < WIDTH).then_some(at + 1),
-                at.checked_sub(WIDTH),
-                (y + 1 < HEIGHT).then_some(at + WIDTH),
-            ];
-            pending.extend(
-                near.into_iter()
-                    .flatten()
-                    .filter(|&at| std::mem::take(&mut is_new[at])),
-            );
-        }
-        let [width, height] = [0, 1].map(|axis| most[axis].saturating_sub(least[axis]));
-        if DIAMETERS.contains(&width) && width.abs_diff(height) <= 1 {
-            let middle = [0, 1].map(|axis| (least[axis] + most[axis]) as f32 / 2.0);
-            patches.push((middle, (width + height) as f32 / 2.0));
-        }
-    }
-    patches
+    let if_round = |[left, top, right, bottom]: Bounds| {
+        let (width, height) = (right - left, bottom - top);
+        let middle = [left + right, top + bottom].map(|ends| ends as f32 / 2.0);
+        let is_round = DIAMETERS.contains(&width) && width.abs_diff(height) <= 1;
+        is_round.then_some((middle, (width + height) as f32 / 2.0))
+    };
+    let mask = (0..band.len()).map(stands_out).collect();
+    patches(mask, WIDTH, 1)
+        .into_iter()
+        .filter_map(if_round)
+        .collect()
 }

@@ -6,6 +6,7 @@ mod covers;
 mod hand;
 mod lattice;
 mod look;
+mod patches;
 mod pips;
 mod raster;
 mod reading;

@@ -2,6 +2,7 @@
 //! spent pip is hollow, or has another colour.
 
 use crate::screen::lattice::Lattice;
+use crate::screen::patches::{Bounds, patches};
 use crate::screen::raster::{Colour, Pyramid, difference, median};
 
 /// Samples a cell.
@@ -34,9 +35,6 @@ struct Band {
     ink: Vec<f32>,
     height: usize,
 }
-
-/// Left, top, right and bottom. The last two are past its end.
-type Bounds = [usize; 4];
 
 impl Band {
     fn new(picture: &Pyramid, lattice: &Lattice, (top, bottom): (f32, f32)) -> Self {
@@ -74,31 +72,11 @@ impl Band {
     /// The bounds of each patch of ink. Marks side by side are one patch.
     fn strips(&self, threshold: f32) -> Vec<Bounds> {
         const REACH: usize = 9;
-        let mut is_new = Vec::from_iter(self.ink.iter().map(|&ink| ink > threshold));
+        let is_inked = Vec::from_iter(self.ink.iter().map(|&ink| ink > threshold));
         let mut strips = Vec::new();
-        for first in 0..is_new.len() {
-            let mut pending = Vec::from_iter(std::mem::take(&mut is_new[first]).then_some(first));
-            let mut bounds = [usize::MAX, usize::MAX, 0, 0];
-            while let Some(at) = pending.pop() {
-                let x = at % WIDTH;
-                let y = at / WIDTH;
-                bounds = [
-                    bounds[0].min(x),
-                    bounds[1].min(y),
-                    bounds[2].max(x + 1),
-                    bounds[3].max(y + 1),
-                ];
-                let beside =
-                    (x.saturating_sub(REACH)..(x + REACH + 1).min(WIDTH)).map(|x| y * WIDTH + x);
-                let near = beside
-                    .chain(at.checked_sub(WIDTH))
-                    .chain((y + 1 < self.height).then_some(at + WIDTH));
-                pending.extend(near.filter(|&at| std::mem::take(&mut is_new[at])));
-            }
-            if bounds[2] > 0 {
-                strips.push(bounds);
-                strips.extend(self.top_line(bounds, threshold));
-            }
+        for bounds in patches(is_inked, WIDTH, REACH) {
+            strips.push(bounds);
+            strips.extend(self.top_line(bounds, threshold));
         }
         strips
     }
