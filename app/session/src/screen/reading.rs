@@ -194,10 +194,10 @@ impl Reading {
         let discs = cells.iter().filter(|sight| sight.is_disc()).count();
         let disc = hand::over_a_column(reader, &lattice, &cells)
             .or_else(|| hand::anywhere_above(reader, &lattice, &cells));
-        let pips = pips::read(reader.picture, &lattice);
+        let pips = || pips::read(reader.picture, &lattice);
         // An empty grid is a game only if a disc hangs over it. Much else can pass for a gray.
-        let has_plain_disc = disc.is_some_and(|disc| disc != Disc::Solid || pips.is_some());
-        let is_game = discs > 1 || (has_plain_disc && unread < 2);
+        let is_plain = |disc| disc != Disc::Solid || pips().is_some();
+        let is_game = discs > 1 || (unread < 2 && disc.is_some_and(is_plain));
         if !is_game || reader.spills(&lattice) {
             return None;
         }
@@ -219,7 +219,7 @@ impl Reading {
                 grid,
                 doubts,
                 disc,
-                pips,
+                pips: pips(),
             },
             hidden: Cell::all()
                 .filter(|cell| hidden.contains(&cell.index()))
