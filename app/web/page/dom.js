@@ -22,6 +22,9 @@ export function make(tag, details = "") {
 /** @param {number} points */
 export const grouped = (points) => Math.round(points).toLocaleString("en");
 
+/** @param {number} points */
+export const inThousands = (points) => grouped(Math.round(points / 1000) * 1000);
+
 /** @param {unknown} error */
 export function report(error) {
   if (error instanceof DOMException && error.name === "AbortError") return;

@@ -1,6 +1,6 @@
 // The list of kept games, to open or delete.
 
-import { byId, grouped, make, percent } from "./dom.js";
+import { byId, grouped, inThousands, make, percent } from "./dom.js";
 import { apply, game, on, onRefresh, tab } from "./game.js";
 import { remove as forget, synchronise } from "./store.js";
 import { games, openGame, ratingOf } from "./saved-games.js";
@@ -19,7 +19,7 @@ function entry(record) {
     record.score && `${grouped(record.score)} points`,
     typeof skill?.error_rate === "number" && `error rate ${percent(skill.error_rate)}`,
     // A rating from before moves were counted may rest on very few.
-    skill?.rated_moves && skill.rating && `rating ${grouped(Math.round(skill.rating / 1000) * 1000)}`,
+    skill?.rated_moves && skill.rating && `rating ${inThousands(skill.rating)}`,
   ];
   const name = facts.filter(Boolean).join(", ");
   const [item, open, remove] = [make("li"), make("button", name), make("button", "Delete")];

@@ -2,7 +2,7 @@
 
 import { call, stream } from "./api.js";
 import { showAdvice } from "./columns.js";
-import { byId, grouped, make, percent, report } from "./dom.js";
+import { byId, grouped, inThousands, make, percent, report } from "./dom.js";
 import { apply, enqueue, game, on, refresh, tab, wholeGame, wholeLine } from "./game.js";
 import { isError, moveAt, plot } from "./plot.js";
 import { keepRating, openGame, ratingOf } from "./saved-games.js";
@@ -92,7 +92,7 @@ async function open() {
   const skill = await call("rating", { mode: session.mode, shares, shallow }, signal);
   const sentences = [
     skill.error_rate !== null && `Error rate ${percent(skill.error_rate)} a move.`,
-    skill.why_unrated ?? `Rating ${grouped(Math.round(skill.rating / 1000) * 1000)}: the average score at that rate.`,
+    skill.why_unrated ?? `Rating ${inThousands(skill.rating)}: the average score at that rate.`,
   ];
   byId("rating").textContent = sentences.filter(Boolean).join(" ");
   if (record) keepRating(record.id, session, skill);
