@@ -91,7 +91,7 @@ export function nextRecord({ session, future = [], shelved = null, link, score }
   // Looking back through a game changes neither its score nor its place among the others.
   const isEarlier = future.length > 0 || dropsOf(shelved ?? []).length > dropsOf(session.inputs).length;
   const same = kept?.id === id ? kept : null;
-  const standing = (isEarlier || (same && includes(same, game))) && same ? same : { score, saved: Date.now() };
+  const standing = same && (isEarlier || includes(same, game)) ? same : { score, saved: Date.now() };
   const { rating = null, base = null } = same ?? {};
   return {
     ...game,
