@@ -76,6 +76,9 @@ async fn stream(
     is_first: bool,
     events: &EventSink,
 ) -> (String, Duration) {
+    if !is_first && !peer.is_still_there().await {
+        return ("it is gone".into(), PAUSE);
+    }
     let (orders, outbox) = mpsc::unbounded_channel();
     let hung_up = orders.downgrade();
     let mut client = peer.client.clone();

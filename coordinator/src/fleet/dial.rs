@@ -39,6 +39,14 @@ impl Peer {
         std::iter::once(self).chain(&self.tabs)
     }
 
+    /// Whether its address still leads to it. The channel redials by itself, and may find a
+    /// restarted worker, whose name, threads and version are not these.
+    pub(crate) async fn is_still_there(&self) -> bool {
+        refresh(self)
+            .await
+            .is_some_and(|found| found.with_tabs().any(|own| own.id == self.id))
+    }
+
     /// What logs and answers call it. Two workers on one host differ only in their addresses.
     pub(crate) fn label(&self) -> String {
         format!("{} ({})", self.profile.name, self.address)
