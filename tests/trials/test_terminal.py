@@ -99,6 +99,25 @@ def test_following_a_picture_takes_its_disc_and_its_drops_left(machine):
     assert "Rise in 2" in game.text()
 
 
+def test_following_five_pips_names_the_mode_and_gives_the_others_column_if_it_differs(machine):
+    picture = ROOT / "app/session/tests/pictures/day.jpg"
+    game = Screen(machine, f"play --follow {picture} --depth 2")
+    game.press("", "is best in Hardcore")
+    game.press("u++", "Rise in 4")
+    have_differed = False
+    for disc in range(1, 8):
+        solve = f"solve {picture} --depth 2 --local --disc {disc} --drops-left 4"
+        hardcore, normal = (
+            machine.ask(f"{solve} --mode {mode}")["best_column"] for mode in ("hardcore", "normal")
+        )
+        otherwise = f" In Normal, column {normal}." if normal != hardcore else ""
+        game.press(str(disc), f"Column {hardcore} is best in Hardcore.{otherwise}")
+        assert ("In Normal" in game.text()) == bool(otherwise)
+        have_differed |= bool(otherwise)
+        game.press("u", "Which disc")
+    assert have_differed
+
+
 def test_a_scripted_game_is_followed(machine):
     game = Screen(machine, "play --follow --depth 1")
     game.press("", "Which disc")

@@ -5,16 +5,22 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use drop7_coordinator::{Cluster, Stop};
 use drop7_core::Position;
 use drop7_core::search::Settings;
-use drop7_session::Session;
+use drop7_session::{OtherMode, Session};
 
 use crate::hint::{Coach, Hint};
 
+pub(super) struct Answer {
+    pub(super) hint: Hint,
+    /// The other mode's best column, if the game's mode is only assumed.
+    pub(super) other_mode: Option<OtherMode>,
+}
+
 pub(super) struct Hints {
     questions: Sender<(Position, Session, Stop)>,
-    answers: Receiver<(Position, anyhow::Result<Hint>)>,
+    answers: Receiver<(Position, anyhow::Result<Answer>)>,
     asked: Option<Position>,
     stop: Stop,
-    latest: Option<Hint>,
+    latest: Option<Answer>,
 }
 
 impl Hints {
@@ -24,10 +30,9 @@ impl Hints {
         let mut coach = Coach::new(cluster, settings);
         std::thread::spawn(move || {
             for (position, session, stop) in asked {
-                let chosen = coach.choose(&session, &stop, &|hint| {
-                    drop(answer.send((position, Ok(hint))))
-                });
-                if let Some(error) = chosen.err().filter(|_| !stop.is_raised()) {
+                let tell = |found| drop(answer.send((position, Ok(found))));
+                let thought = think(&mut coach, &position, &session, &stop, &tell);
+                if let Some(error) = thought.err().filter(|_| !stop.is_raised()) {
                     let _ = answer.send((position, Err(error)));
                 }
             }
@@ -55,13 +60,29 @@ impl Hints {
         }
     }
 
-    pub(super) fn latest(&mut self) -> anyhow::Result<Option<&Hint>> {
-        for (position, hint) in self.answers.try_iter() {
-            let hint = hint?;
+    pub(super) fn latest(&mut self) -> anyhow::Result<Option<&Answer>> {
+        for (position, answer) in self.answers.try_iter() {
+            let answer = answer?;
             if Some(position) == self.asked {
-                self.latest = Some(hint);
+                self.latest = Some(answer);
             }
         }
         Ok(self.latest.as_ref())
     }
+}
+
+/// The other mode's brief search comes first, so that no column is called best without it.
+fn think(
+    coach: &mut Coach,
+    position: &Position,
+    session: &Session,
+    stop: &Stop,
+    tell: &dyn Fn(Answer),
+) -> anyhow::Result<()> {
+    let mut other_mode = None;
+    if session.is_mode_assumed() {
+        other_mode = coach.other_mode(position, stop)?;
+    }
+    coach.choose(session, stop, &|hint| tell(Answer { hint, other_mode }))?;
+    Ok(())
 }

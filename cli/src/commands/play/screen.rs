@@ -2,10 +2,11 @@
 
 use drop7_coordinator::Share;
 use drop7_core::search::Advice;
-use drop7_core::{Cell, Column, Disc, Event, SIZE, Step};
-use drop7_session::{PlannedDrop, Prompt, Session, View};
+use drop7_core::{Cell, Column, Disc, Event, Mode, SIZE, Step};
+use drop7_session::{OtherMode, PlannedDrop, Prompt, Session, View};
 
 use super::controls::Controls;
+use super::hints::Answer;
 use crate::commands::solve::text::{gap, sureness};
 use crate::hint::Hint;
 use crate::output::{busy_shares, grouped, wrapped};
@@ -15,7 +16,7 @@ pub(super) fn draw(
     session: &Session,
     view: &View,
     controls: &Controls,
-    hint: Option<&Hint>,
+    answer: Option<&Answer>,
 ) -> String {
     let mut view = view.clone();
     if let Some(endings) = &controls.endings {
@@ -55,9 +56,11 @@ pub(super) fn draw(
             sign(Some(disc))
         )
     });
-    let (best, beside) = match hint {
+    let assumed = session.is_mode_assumed().then_some(session.mode());
+    let other_mode = answer.and_then(|answer| answer.other_mode);
+    let (best, beside) = match answer.map(|answer| &answer.hint) {
         Some(Hint::Advice(advice, workers)) => (
-            choice(advice, workers.as_deref()),
+            choice(advice, workers.as_deref(), assumed, other_mode),
             Column::ALL.map(|column| worth(advice, column)).into(),
         ),
         Some(Hint::Planning) => (" Making a new plan…".into(), Vec::new()),
@@ -87,14 +90,27 @@ pub(super) fn draw(
 }
 
 /// The best column, and once the search has ended, how sure that is and which `workers` helped.
-fn choice(advice: &Advice, workers: Option<&[Share]>) -> String {
+/// A mode that is only `assumed` is named.
+fn choice(
+    advice: &Advice,
+    workers: Option<&[Share]>,
+    assumed: Option<Mode>,
+    other_mode: Option<OtherMode>,
+) -> String {
     let best = advice.best_column;
+    let in_mode = assumed
+        .map(|mode| format!(" in {}", mode.name()))
+        .unwrap_or_default();
+    let otherwise = other_mode
+        .filter(|other| other.best_column != best)
+        .map(|other| format!(" In {}, column {}.", other.mode.name(), other.best_column))
+        .unwrap_or_default();
     let Some(workers) = workers else {
-        return format!(" Column {best} leads so far.");
+        return format!(" Column {best} leads so far{in_mode}.{otherwise}");
     };
     let helpers = busy_shares(workers).map(|shares| format!("\n {shares}"));
     format!(
-        " Column {best} is best. {}{}",
+        " Column {best} is best{in_mode}.{otherwise} {}{}",
         sureness(advice),
         helpers.unwrap_or_default()
     )
