@@ -26,6 +26,8 @@ pub struct StepRequest {
     pictured_mode: Option<Mode>,
     /// The board in that picture, which tells whether it is of this game.
     pictured_grid: Option<Grid>,
+    /// The level that was read from that picture. The answer has it as a level of this game.
+    pictured_level: Option<u32>,
     input: Option<Entry>,
     /// Pasted board text, in place of an input.
     text: Option<String>,
@@ -60,13 +62,7 @@ impl WatchedScreen {
         session: &mut Session,
         pictured_mode: Option<Mode>,
     ) -> Result<Observation, InputError> {
-        // The picture's level is Hardcore's if it has five drops, and the game may be of another mode.
-        let level = match self.level.unwrap_or(1) {
-            1 if pictured_mode == Some(Mode::Hardcore) && session.mode() != Mode::Hardcore => {
-                Mode::LAST_LEVEL_TO_DIFFER
-            }
-            level => level,
-        };
+        let level = session.level_of_picture(pictured_mode, self.level)?;
         let clock = self
             .drops_left
             .and_then(|left| Clock::new(session.mode(), level, Some(left)).ok());
@@ -118,6 +114,7 @@ impl StepRequest {
             .pictured_grid
             .or(self.seen.as_ref().map(|seen| seen.grid.into()));
         let is_other_mode = session.take_mode(self.pictured_mode, pictured_grid.as_ref())?;
+        let pictured_level = session.level_of_picture(self.pictured_mode, self.pictured_level)?;
         let (pasted, skipped) = self.text.as_deref().map(Grid::read).transpose()?.unzip();
         let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose()?;
         let mut steps = Vec::new();
@@ -145,6 +142,7 @@ impl StepRequest {
             "skipped": skipped.unwrap_or_default(),
             "observation": observation,
             "rest": rest,
+            "pictured_level": pictured_level,
             "text_is_another_game": is_new_game,
         }))
     }

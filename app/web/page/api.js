@@ -29,7 +29,7 @@ import * as local from "./local.js";
  *   mode: string | null, level: number | null, drops_left: number | null, pips: unknown, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
  * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, vanished?: number,
- *   replay?: Input[], pictured_mode?: string | null, pictured_grid?: string}} Change
+ *   replay?: Input[], pictured_mode?: string | null, pictured_grid?: string, pictured_level?: number | null}} Change
  */
 
 export const isStatic = "static" in document.body.dataset;
@@ -138,7 +138,7 @@ export async function callServer(route, body) {
  * @param {Change} request
  * @returns {Promise<{session: Session, view: View, steps: Step[], skipped: number[], rest: Input[],
  *   observation: "unchanged" | "unexplained" | "corrected" | "new_game" | {moved: number} | null,
- *   text_is_another_game: boolean | null}>}
+ *   text_is_another_game: boolean | null, pictured_level: number}>}
  */
 export async function step({ session, ...change }) {
   const { sitting, ...reply } = await call("step", { sitting: session, ...change });

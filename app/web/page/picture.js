@@ -99,10 +99,8 @@ export async function usePicture(file) {
     await enterSeen();
     if (game.draft !== null) await apply({});
   } else {
-    const { view, session } = await apply(pictured);
-    // Five drops are Hardcore's first level, and any of Normal's from the 26th.
-    const ownLevel = reading.mode === "hardcore" && session.mode !== "hardcore" ? Math.max(26, view.level) : level;
-    const clock = drops_left ? [{ clock: { level: ownLevel ?? 1, drops_left } }] : [];
+    const { pictured_level } = await apply({ ...pictured, pictured_level: level });
+    const clock = drops_left ? [{ clock: { level: pictured_level, drops_left } }] : [];
     if (!doubts.length || !canTeach) await apply({ text: grid, replay: [...clock, ...(disc ? [{ disc }] : [])] });
   }
   last = { file, reading, inputs: game.session.inputs.length };

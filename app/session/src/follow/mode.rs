@@ -41,6 +41,20 @@ impl Session {
         Ok(is_other)
     }
 
+    /// The level that a picture of this game shows. Five pips are `read` as Hardcore's first level,
+    /// and in another mode they are any of the late ones.
+    pub(crate) fn level_of_picture(
+        &self,
+        pictured: Option<Mode>,
+        read: Option<u32>,
+    ) -> Result<u32, InputError> {
+        let read = read.unwrap_or(1);
+        if read == 1 && pictured == Some(Mode::Hardcore) && self.mode != Mode::Hardcore {
+            return Ok(self.view()?.clock.level().max(Mode::LAST_LEVEL_TO_DIFFER));
+        }
+        Ok(read)
+    }
+
     /// Notes that only five pips gave its mode, which a gray in hand may correct.
     pub fn assume_mode(&mut self) {
         self.mode_assumed = true;

@@ -221,6 +221,16 @@ fn the_pages_normal_game_goes_on_into_its_levels_of_five_drops() {
 }
 
 #[test]
+fn five_pips_are_a_late_level_of_normal_and_never_an_earlier_one_than_the_games() {
+    for (mode, level, expected) in [("normal", 25, 26), ("normal", 31, 31), ("hardcore", 1, 1)] {
+        let inputs = json!([{"board": START}, {"clock": {"level": level, "drops_left": 1}}]);
+        let request = json!({"sitting": {"mode": mode, "inputs": inputs}, "pictured_mode": "hardcore", "pictured_level": 1});
+        let request = from_value::<StepRequest>(request).unwrap();
+        assert_eq!(request.answer().unwrap()["pictured_level"], expected);
+    }
+}
+
+#[test]
 fn a_board_that_has_gone_is_given_up_however_slowly_pictures_come() {
     let mut screen = Screen::showing(shown(START, "7", 5));
     let slow_picture = |_| {
