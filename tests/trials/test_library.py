@@ -143,6 +143,28 @@ def test_every_device_and_review_see_the_same_games_and_none_overwrites_another(
     wait_until(lambda: not (machine.folder / "game-hardcore.json").exists())
 
 
+def test_a_seed_that_a_browser_would_round_keeps_its_game_and_its_link(browser, machine):
+    seed = 2**64 - 1
+    saved = {"version": 4, "mode": "hardcore", "seed": seed, "inputs": [{"column": 7}]}
+    (machine.folder / "game-hardcore.json").write_text(json.dumps(saved))
+    page = open_page(browser, machine)
+    page.get_by_role("link", name="Play").click()
+    expect(page).to_have_url(re.compile(f"#play/hardcore/{seed}/7$"))
+    unfold(page, "library")
+    with page.expect_download() as download:
+        press(page, "Export all")
+    assert [game["seed"] for game in json.loads(download.value.path().read_text())["games"]] == [str(seed)]
+
+    go_to(page, f"#play/hardcore/{seed - 1}/12")
+    page.keyboard.type("3")
+    wait_until(lambda: on_server(machine) == ["123"])
+    [linked] = (machine.folder / "games").glob("*.json")
+    assert json.loads(linked.read_text())["seed"] == str(seed - 1)
+
+    page.goto(page.url.split("#")[0] + "#play/hardcore/3x/12")
+    expect(page.locator("#error")).to_contain_text("a seed is a whole number")
+
+
 def test_a_game_that_was_played_while_the_server_was_away_reaches_it_later(browser, machine):
     page = open_page(browser, machine)
     go_to(page, "#play/hardcore/3/")

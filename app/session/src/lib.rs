@@ -17,6 +17,7 @@ mod rating;
 mod replies;
 mod review;
 pub mod screen;
+mod seed;
 mod step;
 mod view;
 
@@ -89,6 +90,7 @@ pub struct Session {
     #[serde(default = "default_gray_chance")]
     gray_chance: f64,
     /// `None` follows a game that is dealt elsewhere.
+    #[serde(default, with = "seed")]
     seed: Option<u64>,
     /// How a game that is dealt here starts. Format 1 has only grays.
     #[serde(default)]

@@ -7,7 +7,7 @@ import * as local from "./local.js";
  * @typedef {({disc: string} | {column: number} | {likely_column: number} | {number: number} | {board: string}
  *   | {score: number} | {clock: {level: number, drops_left: number | null}} | {level_drops: number})
  *   & {by?: "autoplay" | "link"}} Input
- * @typedef {{mode: string, seed: number | null, real_deal?: boolean, opening?: string, gray_chance?: number,
+ * @typedef {{mode: string, seed: number | string | null, real_deal?: boolean, opening?: string, gray_chance?: number,
  *   corrections?: unknown[], unlearned?: boolean, mode_assumed?: boolean, inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
  * @typedef {{grid: string, example: string, chance: number, points: number}} Ending

@@ -48,7 +48,9 @@ async function gamesIn(file) {
 async function checked(saved) {
   if (!saved?.version || !Array.isArray(saved.inputs)) throw new Error("That file is no saved Drop7 game.");
   if (saved.version > VERSION) throw new Error(`That game has format version ${saved.version}; update drop7.`);
-  if (saved.seed > Number.MAX_SAFE_INTEGER) throw new Error("That game's seed is too large for a browser.");
+  if (typeof saved.seed === "number" && saved.seed > Number.MAX_SAFE_INTEGER) {
+    throw new Error("That game's seed is too large for a browser. Put quotation marks around it in the file.");
+  }
   const given = recordOf(saved);
   const replay = (/** @type {import("./api.js").Input[]} */ inputs) => step({ session: { ...given.session, inputs } });
   const whole = await replay(saved.inputs);

@@ -24,6 +24,15 @@ export function linkOf(session, view) {
 }
 
 /**
+ * What no number can hold exactly stays text, for the rules to read or refuse.
+ * @param {string} [text]
+ */
+function seedOf(text = "") {
+  if (text === "real") return 0;
+  return Number.isSafeInteger(Number(text)) ? Number(text) : text;
+}
+
+/**
  * Null if the link names only a tab.
  * @param {string} link
  * @returns {Session | null}
@@ -42,7 +51,7 @@ export function sessionOf(link) {
     const [seed, columns = ""] = parts;
     const inputs = [...columns].map((column) => ({ column: Number(column), by: /** @type {const} */ ("link") }));
     const corrections = JSON.parse(given.get("corrections") ?? "[]");
-    return { ...rules, seed: Number(seed) || 0, real_deal: seed === "real", corrections, inputs };
+    return { ...rules, seed: seedOf(seed), real_deal: seed === "real", corrections, inputs };
   }
   const [board, disc = "-", dropsLeft, level] = parts;
   const clock = { level: Number(level ?? 1), drops_left: dropsLeft ? Number(dropsLeft) : null };

@@ -146,9 +146,7 @@ export async function synchronise() {
     const files = await callServer("games").catch(() => null);
     if (!files) return;
     served.clear();
-    // A larger seed would be rounded here, and deal another game.
-    const records = files.filter(({ seed }) => (seed ?? 0) <= Number.MAX_SAFE_INTEGER).map(recordOf);
-    for (const record of records) served.set(record.id, record);
+    for (const record of files.map(recordOf)) served.set(record.id, record);
   });
   for (const { id } of inBrowser()) later(id);
 }

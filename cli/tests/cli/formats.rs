@@ -85,6 +85,21 @@ fn a_version_5_game_and_a_version_1_library_open() {
 }
 
 #[test]
+fn the_largest_seed_opens_as_a_number_and_as_text() {
+    let home = Home::new();
+    for (version, seed) in [
+        (4, "18446744073709551615"),
+        (5, r#""18446744073709551615""#),
+    ] {
+        let saved = format!(
+            r#"{{"version": {version}, "mode": "hardcore", "seed": {seed}, "inputs": []}}"#
+        );
+        std::fs::write(home.path("game.json"), saved).unwrap();
+        assert_eq!(load_session(&home, "game.json").seed(), Some(u64::MAX));
+    }
+}
+
+#[test]
 fn a_later_version_is_refused_by_name() {
     let home = Home::new();
     std::fs::write(home.path("arena.json"), r#"{"version": 3}"#).unwrap();
