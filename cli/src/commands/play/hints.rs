@@ -3,14 +3,16 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use drop7_coordinator::{Cluster, Stop};
-use drop7_core::Position;
 use drop7_core::search::Settings;
+use drop7_core::{Mode, Position};
 use drop7_session::{OtherMode, Session};
 
 use crate::hint::{Coach, Hint};
 
 pub(super) struct Answer {
     pub(super) hint: Hint,
+    /// The game's mode, if it is only assumed.
+    pub(super) assumed_mode: Option<Mode>,
     /// The other mode's best column, if the game's mode is only assumed.
     pub(super) other_mode: Option<OtherMode>,
 }
@@ -79,10 +81,17 @@ fn think(
     stop: &Stop,
     tell: &dyn Fn(Answer),
 ) -> anyhow::Result<()> {
+    let assumed_mode = session.is_mode_assumed().then_some(session.mode());
     let mut other_mode = None;
-    if session.is_mode_assumed() {
+    if assumed_mode.is_some() {
         other_mode = coach.other_mode(position, stop)?;
     }
-    coach.choose(session, stop, &|hint| tell(Answer { hint, other_mode }))?;
+    coach.choose(session, stop, &|hint| {
+        tell(Answer {
+            hint,
+            assumed_mode,
+            other_mode,
+        })
+    })?;
     Ok(())
 }

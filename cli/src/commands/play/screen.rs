@@ -56,7 +56,7 @@ pub(super) fn draw(
             sign(Some(disc))
         )
     });
-    let assumed = session.is_mode_assumed().then_some(session.mode());
+    let assumed = answer.and_then(|answer| answer.assumed_mode);
     let other_mode = answer.and_then(|answer| answer.other_mode);
     let (best, beside) = match answer.map(|answer| &answer.hint) {
         Some(Hint::Advice(advice, workers)) => (
