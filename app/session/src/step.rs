@@ -57,12 +57,8 @@ struct WatchedScreen {
 }
 
 impl WatchedScreen {
-    fn apply(
-        &self,
-        session: &mut Session,
-        pictured_mode: Option<Mode>,
-    ) -> Result<Observation, InputError> {
-        let level = session.level_of_picture(pictured_mode, self.level)?;
+    /// `level` is the screen's, as a level of this game.
+    fn apply(&self, session: &mut Session, level: u32) -> Result<Observation, InputError> {
         let clock = self
             .drops_left
             .and_then(|left| Clock::new(session.mode(), level, Some(left)).ok());
@@ -114,7 +110,11 @@ impl StepRequest {
             .pictured_grid
             .or(self.seen.as_ref().map(|seen| seen.grid.into()));
         let is_other_mode = session.take_mode(self.pictured_mode, pictured_grid.as_ref())?;
-        let pictured_level = session.level_of_picture(self.pictured_mode, self.pictured_level)?;
+        let read_level = self
+            .seen
+            .as_ref()
+            .map_or(self.pictured_level, |seen| seen.level);
+        let pictured_level = session.level_of_picture(self.pictured_mode, read_level)?;
         let (pasted, skipped) = self.text.as_deref().map(Grid::read).transpose()?.unzip();
         let is_new_game = pasted.map(|grid| session.is_left_by(&grid)).transpose()?;
         let mut steps = Vec::new();
@@ -126,7 +126,7 @@ impl StepRequest {
         }
         let observation = self
             .seen
-            .map(|seen| seen.apply(&mut session, self.pictured_mode))
+            .map(|seen| seen.apply(&mut session, pictured_level))
             .transpose()?;
         let observation = is_other_mode
             .then_some(Observation::NewGame)
