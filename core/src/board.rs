@@ -29,6 +29,12 @@ impl Grid {
             .count()
     }
 
+    /// The height of the tallest column.
+    pub fn tallest(&self) -> usize {
+        let heights = Column::ALL.map(|column| self.height(column));
+        heights.into_iter().max().unwrap_or(0)
+    }
+
     /// Where a disc dropped in `column` lands, unless the column is full.
     pub(crate) fn landing(&self, column: Column) -> Option<Cell> {
         Cell::new(column, self.height(column))

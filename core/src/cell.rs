@@ -119,7 +119,7 @@ impl Cell {
     }
 
     /// How many of `bursts` are next to this cell.
-    pub(crate) fn hits(self, bursts: &[Self]) -> usize {
+    pub fn hits(self, bursts: &[Self]) -> usize {
         [(-1, 0), (1, 0), (0, -1), (0, 1)]
             .into_iter()
             .filter_map(|(right, up)| self.step(right, up))

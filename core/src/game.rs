@@ -87,6 +87,9 @@ impl Deal {
     }
 }
 
+/// Follows the streams of the discs and of the seven columns' rising grays.
+const HIDDEN_STREAM: u64 = 2 + SIZE as u64;
+
 fn draw(seed: u64, stream: u64, index: u32) -> u64 {
     mix(hash_words([
         mix(seed),
@@ -140,6 +143,29 @@ impl Game {
     /// Like [`new`](Self::new), from any opening. The seed deals the same discs after each.
     pub fn with_opening(rules: Rules, seed: u64, opening: Opening) -> Self {
         Self::on(opening.board(seed), rules, seed.into())
+    }
+
+    /// A game that goes on from `position`. The seed deals the later discs, and the numbers under
+    /// its grays.
+    pub fn from_position(position: Position, seed: u64) -> Self {
+        let number = |place: usize| Number::ALL[below(draw(seed, HIDDEN_STREAM, place as u32), 7)];
+        let deal = Deal::Seeded(seed);
+        let hidden = Hidden {
+            board: std::array::from_fn(|place| Some(number(place))),
+            in_hand: Some(number(SIZE * SIZE)),
+            rising: deal
+                .row(position.clock().level())
+                .expect("a seed deals every row")
+                .map(Some),
+        };
+        Self {
+            deal,
+            board: *position.board(),
+            position: Some(position),
+            hidden,
+            score: 0,
+            moves: 0,
+        }
     }
 
     fn on(board: Board, rules: Rules, deal: Deal) -> Self {
