@@ -16,7 +16,8 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    fn of(samples: &[f64]) -> Self {
+    /// Of one or more independent `samples`.
+    pub fn of(samples: &[f64]) -> Self {
         let variance = covariance(samples, samples);
         Self {
             mean: mean(samples),
