@@ -3,17 +3,16 @@
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
-mod explain;
 mod follow;
 mod given;
 mod grade;
 mod input;
 pub mod library;
 mod lookalike;
-mod outlook;
 mod preview;
 mod question;
 mod rating;
+mod reason;
 mod replies;
 mod review;
 pub mod screen;
@@ -25,7 +24,6 @@ use drop7_core::{
     BadPosition, BadRules, Column, Correction, Deal, Disc, Game, IllegalMove, Mode, Opening, Rules,
     Step,
 };
-pub use explain::explain;
 pub use follow::{
     FollowRequest, Follower, News, Observation, RecentGames, Sighting, Source, likeliest_first,
 };
@@ -36,6 +34,7 @@ pub use lookalike::{OtherMode, column_by_mode};
 pub use preview::{Ending, Preview};
 pub use question::{Method, NoPlannedDrop, PlannedDrop};
 pub use rating::{Rating, RatingRequest};
+pub use reason::{Comparison, PairedRollouts, Pattern, Reason, Remark, Subject, explain};
 pub use replies::{MAX_TIME, ServerFlags, advice_reply, longer_think, plan_reply};
 pub use review::{Move, Review, ReviewedMove};
 use serde::{Deserialize, Serialize};
@@ -107,6 +106,9 @@ pub struct Session {
     /// Whether only pictures of five drops a level gave the mode. From format 5.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     mode_assumed: bool,
+    /// Whether the player had hints, or took a move back. From format 5.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    helped: bool,
     inputs: Vec<Entry>,
 }
 
@@ -129,6 +131,7 @@ impl Session {
             corrections: Vec::new(),
             unlearned: false,
             mode_assumed: false,
+            helped: false,
             inputs: Vec::new(),
         }
     }
@@ -189,6 +192,7 @@ impl Session {
         if !self.real_deal {
             self.seed = self.seed.and(Some(seed));
         }
+        self.helped = false;
         self.inputs.clear();
     }
 
@@ -197,17 +201,25 @@ impl Session {
         self.replay(|_, _| {})
     }
 
+    fn rules(&self) -> Result<Rules, BadRules> {
+        Rules::new(self.mode, self.gray_chance)
+    }
+
+    /// The game before its first move, if it is dealt here.
+    fn dealt_game(&self) -> Result<Option<Game>, InputError> {
+        let rules = self.rules()?;
+        let deal = self.deal()?;
+        Ok(self.seed.map(|seed| match self.real_deal {
+            true => Game::new(Mode::Sequence.into(), Deal::Known(deal)),
+            false => Game::with_opening(rules, seed, self.opening),
+        }))
+    }
+
     fn replay(&self, mut before: impl FnMut(&View, Entry)) -> Result<View, InputError> {
         if self.inputs.len() > MAX_INPUTS {
             return Err(InputError::TooLong);
         }
-        let rules = Rules::new(self.mode, self.gray_chance)?;
-        let deal = self.deal()?;
-        let dealt = self.seed.map(|seed| match self.real_deal {
-            true => Game::new(Mode::Sequence.into(), Deal::Known(deal)),
-            false => Game::with_opening(rules, seed, self.opening),
-        });
-        let mut view = View::start(rules, dealt);
+        let mut view = View::start(self.rules()?, self.dealt_game()?);
         for &entry in &self.inputs {
             before(&view, entry);
             view.take(entry.input)?;

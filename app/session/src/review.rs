@@ -4,7 +4,7 @@ use drop7_core::search::{Advice, Budget, Objective, Settings, Verdict};
 use drop7_core::{Board, Column, Disc, Position, SIZE};
 use serde::Serialize;
 
-use crate::explain::explain_against;
+use crate::reason::explain_against;
 use crate::rating::is_shallow;
 use crate::{Chooser, Entry, Grade, Input, InputError, Prompt, Rating, Session, View, explain};
 

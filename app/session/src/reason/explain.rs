@@ -4,8 +4,8 @@ use drop7_core::search::{Advice, Objective, Settings, Verdict};
 use drop7_core::{Column, Position};
 use drop7_text::{grouped, with_error};
 
+use super::outlook::{Outlook, Outlooks};
 use crate::Preview;
-use crate::outlook::{Comparison, Outlook};
 
 /// A smaller difference in a count of discs is not worth a word.
 const LEAST_DISCS: f64 = 0.2;
@@ -32,12 +32,12 @@ fn more(what: &str, means: [f64; 2], least: f64) -> Option<String> {
     (means[0] - means[1] >= least).then(|| reason(what, means))
 }
 
-fn reasons_by_the_rise(comparison: &Comparison) -> Vec<String> {
+fn reasons_by_the_rise(outlooks: &Outlooks) -> Vec<String> {
     let lower = |what, measure| {
-        let means = comparison.difference(measure)?;
+        let means = outlooks.difference(measure)?;
         (means[1] - means[0] >= LEAST_DISCS).then(|| reason(what, means))
     };
-    let opened = comparison.difference(|outlook| outlook.grays_opened);
+    let opened = outlooks.difference(|outlook| outlook.grays_opened);
     let reasons = [
         opened.and_then(|means| more("opens more grays", means, LEAST_DISCS)),
         lower("keeps the tallest column lower", Outlook::height),
@@ -109,8 +109,8 @@ pub(crate) fn explain_against(
     });
     let mut reasons = Vec::from_iter(safer);
     if is_game {
-        let comparison = Comparison::new(position, [best, rival], settings.network.as_ref());
-        reasons.extend(reasons_by_the_rise(&comparison));
+        let outlooks = Outlooks::new(position, [best, rival], settings.network.as_ref());
+        reasons.extend(reasons_by_the_rise(&outlooks));
     }
     if let Some(why) = listed(&reasons) {
         let when = if is_game {
