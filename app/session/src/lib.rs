@@ -3,6 +3,7 @@
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
+mod coach;
 mod follow;
 mod given;
 mod grade;
@@ -20,6 +21,7 @@ mod seed;
 mod step;
 mod view;
 
+pub use coach::{BadRequest, CoachRequest, Difficulty, Drill, puzzles};
 use drop7_core::{
     BadPosition, BadRules, Column, Correction, Deal, Disc, Game, IllegalMove, Mode, Opening, Rules,
     Step,
