@@ -4,9 +4,12 @@ use drop7_core::search::{Advice, Budget, Objective, Settings, Verdict};
 use drop7_core::{Board, Column, Disc, Position, SIZE};
 use serde::Serialize;
 
-use crate::reason::explain_against;
 use crate::rating::is_shallow;
-use crate::{Chooser, Entry, Grade, Input, InputError, Prompt, Rating, Session, View, explain};
+use crate::reason::explain_against;
+use crate::{
+    Chooser, Comparison, Drill, Entry, Grade, Input, InputError, Prompt, Rating, Reason, Session,
+    View, explain,
+};
 
 /// One finished move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -56,6 +59,10 @@ pub struct ReviewedMove {
     pub column_grades: [Option<Grade>; SIZE],
     /// Why the best column beats the one played, or else the next best.
     pub why: Option<String>,
+    /// For an error, its pattern and the discs whose fate it changes.
+    pub reason: Option<Reason>,
+    /// For an error of the player's own, the position to try again.
+    pub drill: Option<Drill>,
     /// The advice before it.
     pub advice: Advice,
 }
@@ -160,14 +167,25 @@ impl ReviewedMove {
             let luck = to_come.map(|to_come| own.points as f64 + to_come - value);
             let column_grades = Column::ALL.map(|column| Grade::of(&advice, column));
             let grade = column_grades[own.played.index()].filter(|_| !own.uncertain);
-            let why = match grade > Some(Grade::Best) {
-                true => explain_against(&own.position, settings, &advice, own.played),
-                false => explain(&own.position, settings, &advice),
+            let reason = (grade >= Some(Grade::Inaccuracy)).then(|| {
+                let columns = [advice.best_column, own.played];
+                Comparison::new(&own.position, columns, settings.network.as_ref()).reason()
+            });
+            let reason = reason.filter(|reason| !reason.is_empty());
+            let why = match &reason {
+                Some(reason) => Some(reason.to_string()),
+                None if grade > Some(Grade::Best) => {
+                    explain_against(&own.position, settings, &advice, own.played)
+                }
+                None => explain(&own.position, settings, &advice),
             };
+            let rated = grade.is_some() && own.by.is_none();
             take(Self {
                 own,
                 grade,
-                rated: grade.is_some() && own.by.is_none(),
+                rated,
+                reason,
+                drill: Drill::new(&own.position, &advice, own.played).filter(|_| rated),
                 shallow: is_shallow(settings),
                 column_grades,
                 why,
