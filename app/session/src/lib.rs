@@ -3,6 +3,7 @@
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
+mod brick_pop;
 mod coach;
 mod follow;
 mod given;
@@ -21,6 +22,7 @@ mod seed;
 mod step;
 mod view;
 
+pub use brick_pop::BrickPop;
 pub use coach::{BadRequest, CoachRequest, Difficulty, Drill, puzzles};
 use drop7_core::{
     BadPosition, BadRules, Column, Correction, Deal, Disc, Game, IllegalMove, Mode, Opening, Rules,

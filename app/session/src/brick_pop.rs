@@ -1,0 +1,62 @@
+//! The steps that clear a Brick Pop screenshot, for the page to draw on it.
+
+use std::time::Duration;
+
+use drop7_core::Stop;
+use drop7_jobs::long_search::{BeamLimit, solve};
+use drop7_jobs::tiles::{TilesJob, TilesProblem};
+use drop7_jobs::{Executor, RunError};
+use drop7_puzzles::brickpop::{BadScreenshot, Screenshot, Verdict};
+use drop7_puzzles::tiles::{Move, Scoring};
+use serde_json::{Value, json};
+
+use crate::screen::{Reading, Unreadable};
+
+const THINKING_TIME: Duration = Duration::from_secs(2);
+
+/// A screenshot of Brick Pop.
+pub struct BrickPop(Screenshot);
+
+impl BrickPop {
+    /// `None` if the picture shows no Brick Pop board, or may show a Drop7 one.
+    pub fn read(file: &[u8]) -> Result<Option<Self>, BadScreenshot> {
+        if !matches!(Reading::new(file, &[]), Err(Unreadable::NoBoard)) {
+            return Ok(None);
+        }
+        match Screenshot::read(file) {
+            Err(BadScreenshot::NoBoard) => Ok(None),
+            read => read.map(Self).map(Some),
+        }
+    }
+
+    /// Each step's board, tap and group, with the pixels of the middles of the corner cells.
+    pub fn steps(
+        &self,
+        executor: &mut dyn Executor<TilesJob>,
+        stop: &Stop,
+    ) -> Result<Value, RunError> {
+        let Self(screenshot) = self;
+        let problem = TilesProblem {
+            board: screenshot.board().clone(),
+            scoring: Scoring::BrickPop,
+            from: Vec::new(),
+        };
+        let limit = BeamLimit::Time(THINKING_TIME);
+        let line = solve(&problem, limit, executor, stop, &mut |_, _, _| {})?.best;
+        let mut board = problem.board.clone();
+        let mut steps = Vec::new();
+        for &tap in &line.moves {
+            steps.push(json!({ "rows": board.rows(), "tap": tap, "group": board.group(tap) }));
+            board.play(tap).expect("the line was replayed");
+        }
+        let (column, row) = board.size();
+        Ok(json!({
+            "top_left": screenshot.tap(Move { row: 1, column: 1 }),
+            "bottom_right": screenshot.tap(Move { row, column }),
+            "steps": steps,
+            "last_rows": board.rows(),
+            "score": line.score,
+            "verdict": Verdict::of(&problem.board, &line),
+        }))
+    }
+}
