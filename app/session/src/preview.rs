@@ -20,6 +20,18 @@ pub struct Ending {
     pub points: u32,
 }
 
+impl Ending {
+    /// Whether each of these cells can hold its digit.
+    pub(crate) fn allows(&self, cells: &[(Cell, char)]) -> bool {
+        cells
+            .iter()
+            .all(|&(cell, digit)| match self.grid.chars().nth(cell.index()) {
+                Some('?') => ('1'..='7').contains(&digit),
+                own => own == Some(digit),
+            })
+    }
+}
+
 /// A drop's effects.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Preview {

@@ -1,6 +1,6 @@
 //! One step of a game on the page, which keeps the session and sends it with each request.
 
-use drop7_core::{Board, Clock, Column, Disc, Grid, Mode, ReadError};
+use drop7_core::{Board, Cell, Clock, Column, Disc, Grid, Mode, ReadError};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -40,6 +40,9 @@ pub struct StepRequest {
     /// Inputs to enter for as long as they fit.
     #[serde(default)]
     replay: Vec<Entry>,
+    /// What the app shows in some cells after the drop under way. The answer has the columns that can leave that.
+    #[serde(default)]
+    shown_cells: Vec<(Cell, char)>,
 }
 
 /// What a watched screen shows.
@@ -91,6 +94,9 @@ fn show(session: &Session) -> Result<Value, InputError> {
         "drops_left": view.clock.drops_left(),
         "level_drops": view.level_drops(),
         "score": view.score,
+        "is_level_known": view.is_level_known(),
+        "is_score_known": view.is_score_known,
+        "longest_chain": view.longest_chain,
         "moves": view.moves,
         "corrections": Vec::from_iter(session.corrections.iter().map(ToString::to_string)),
         "prompt": view.prompt,
@@ -100,6 +106,20 @@ fn show(session: &Session) -> Result<Value, InputError> {
         "previews": previews,
         "endings": pending.map(|preview| preview.endings),
     }))
+}
+
+fn columns_that_leave(
+    session: &Session,
+    cells: &[(Cell, char)],
+) -> Result<Vec<Column>, InputError> {
+    let Some((position, _)) = session.view()?.pending().filter(|_| !cells.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let can_leave = |&column: &Column| {
+        Preview::new(&position, column)
+            .is_some_and(|own| own.endings.iter().any(|ending| ending.allows(cells)))
+    };
+    Ok(Column::ALL.into_iter().filter(can_leave).collect())
 }
 
 impl StepRequest {
@@ -142,6 +162,7 @@ impl StepRequest {
             "skipped": skipped.unwrap_or_default(),
             "observation": observation,
             "rest": rest,
+            "explaining_columns": columns_that_leave(&session, &self.shown_cells)?,
             "pictured_level": pictured_level,
             "text_is_another_game": is_new_game,
         }))

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use drop7_core::{
-    BadPosition, Board, Cell, Clock, Column, Disc, Ending, Game, Grid, IllegalMove, Number,
-    Position, Rules, Step, Turn, Unrest,
+    BadPosition, Board, Cell, Clock, Column, Disc, Ending, Event, Game, Grid, IllegalMove, Mode,
+    Number, Position, Rules, Step, Turn, Unrest,
 };
 use serde::Serialize;
 
@@ -62,6 +62,14 @@ pub struct View {
     pub moves: u32,
     /// What is needed next.
     pub prompt: Prompt,
+    /// The most waves in one move.
+    pub longest_chain: usize,
+    /// Whether the score was given, or counted from the game's start.
+    pub is_score_known: bool,
+    /// Whether the level was counted from the game's start.
+    is_level_counted: bool,
+    /// Whether the level was last set to one that no default gives.
+    is_level_given: bool,
     /// Whether the clock has been set, or has seen a rise, since the board was last corrected.
     pub(crate) is_clock_known: bool,
     /// The drops of this level, if they are fewer than the mode has.
@@ -96,6 +104,10 @@ impl View {
             score: 0,
             moves: 0,
             prompt: Prompt::Disc,
+            longest_chain: 0,
+            is_score_known: true,
+            is_level_counted: true,
+            is_level_given: false,
             is_clock_known: false,
             short_level: None,
             rules,
@@ -112,6 +124,11 @@ impl View {
             .ok()
             .filter(|_| self.prompt == Prompt::Column)?;
         Position::new(board, self.disc?, self.clock, self.rules).ok()
+    }
+
+    /// Whether the level is more than an assumption.
+    pub fn is_level_known(&self) -> bool {
+        self.is_level_counted || self.is_level_given
     }
 
     /// All the drops of this level.
@@ -148,6 +165,10 @@ impl View {
                 self.disc = Some(disc);
             }
             (Input::Board(grid), ..) if can_correct => {
+                if grid != self.grid {
+                    self.is_score_known = false;
+                    self.is_level_counted &= self.moves > 0;
+                }
                 self.grid = grid;
                 self.is_clock_known = false;
             }
@@ -155,6 +176,13 @@ impl View {
                 let is_same_level = level == self.clock.level();
                 self.clock = Clock::new(self.rules.mode(), level, drops_left)?;
                 self.is_clock_known = true;
+                if !is_same_level {
+                    // Five pips give the first level that has five drops, whichever they are of.
+                    let is_first_of_five =
+                        level == Mode::LAST_LEVEL_TO_DIFFER && self.rules.mode() != Mode::Hardcore;
+                    self.is_level_counted = false;
+                    self.is_level_given = level != 1 && !is_first_of_five;
+                }
                 self.short_level
                     .take_if(|drops| !is_same_level || *drops < self.clock.drops_left());
             }
@@ -168,6 +196,7 @@ impl View {
             }
             (Input::Score(score), ..) if can_correct => {
                 self.score = score.into();
+                self.is_score_known = true;
                 return Ok(Vec::new());
             }
             _ => return Err(InputError::OutOfTurn(self.prompt)),
@@ -195,6 +224,10 @@ impl View {
         } else {
             self.score += u64::from(turn.points());
             self.moves += 1;
+            let waves = turn
+                .events()
+                .filter(|own| matches!(own, Event::Wave { .. }));
+            self.longest_chain = self.longest_chain.max(waves.count());
             self.prompt = Prompt::Nothing;
         }
         if let Ending::Settled(_) = turn.ending {
