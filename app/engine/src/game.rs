@@ -5,7 +5,7 @@ use drop7_core::search::{Settings, Solver};
 use drop7_core::{Kernel, Stop};
 use drop7_jobs::planner::Guide;
 use drop7_session::screen::ReadRequest;
-use drop7_session::{ReviewedMove, ServerFlags, Session, plan_reply};
+use drop7_session::{BrickPop, ReviewedMove, ServerFlags, Session, plan_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,6 +15,13 @@ use crate::{Emit, Failure, TABLE_BYTES, stopwatch};
 pub(crate) fn read(request: ReadRequest) -> Result<Value, Failure> {
     let file = BASE64.decode(request.picture.as_bytes())?;
     Ok(request.answer(&file)?)
+}
+
+/// Null if the picture is not of Brick Pop.
+pub(crate) fn brick_pop(request: ReadRequest) -> Result<Value, Failure> {
+    let screenshot = BrickPop::read(&BASE64.decode(request.picture.as_bytes())?)?;
+    let steps = screenshot.map(|own| own.steps(&mut ThisThread, &Stop::default()));
+    Ok(steps.transpose()?.into())
 }
 
 #[derive(Deserialize)]

@@ -14,7 +14,7 @@ use std::time::Duration;
 use advising::Advising;
 use drop7_core::Kernel;
 use drop7_jobs::planner::Guide;
-use drop7_session::{FollowRequest, RatingRequest, Session, StepRequest};
+use drop7_session::{CoachRequest, FollowRequest, RatingRequest, Session, StepRequest};
 use serde_json::{Value, from_str, json};
 use tasks::Tasks;
 use web_time::Instant;
@@ -61,6 +61,8 @@ impl Engine {
             "moves" => Ok(json!(from_str::<Session>(request)?.moves()?)),
             "rating" => Ok(json!(from_str::<RatingRequest>(request)?.answer())),
             "read" => game::read(from_str(request)?),
+            "brickpop" => game::brick_pop(from_str(request)?),
+            "coach" => Ok(from_str::<CoachRequest>(request)?.answer(None)?),
             "review" => game::review(from_str(request)?),
             "plan" => game::next_column(&mut self.guide, from_str(request)?, self.emit),
             "solve" => self.advising.begin(from_str(request)?),

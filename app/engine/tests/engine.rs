@@ -118,6 +118,11 @@ fn interface() -> Value {
         json!({"session": played, "from": 0, "count": 1, "flags": flags}),
     );
     ask("plan", json!({"session": planned, "flags": flags}));
+    ask(
+        "coach",
+        json!({"compare": {"session": played, "columns": [1, 2]}}),
+    );
+    ask("brickpop", json!({"picture": picture}));
     let shown = ask(
         "read",
         json!({"picture": picture, "examples": [], "thumbnails": false}),

@@ -64,7 +64,7 @@ pub fn advice_reply(
 ) -> Value {
     let why = done.then(|| explain(position, settings, advice));
     let next = done.then(|| best_replies(position, settings, advice));
-    json!({ "advice": advice, "why": why, "next": next, "done": done })
+    json!({ "advice": advice, "why": why, "next": next, "done": done, "can_think_longer": !settings.is_limited() })
 }
 
 /// A likely board after the best drop, and the best column there for each disc.

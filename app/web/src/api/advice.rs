@@ -11,7 +11,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use drop7_coordinator::{Batch, BatchError};
 use drop7_core::search::{Advice, TimeManager};
-use drop7_session::{ReviewedMove, Session, advice_reply, longer_think, plan_reply};
+use drop7_session::{CoachRequest, ReviewedMove, Session, advice_reply, longer_think, plan_reply};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_stream::StreamExt;
@@ -97,8 +97,18 @@ pub(super) async fn review(
     })
 }
 
+pub(super) async fn coach(
+    State(searches): State<Arc<Searches>>,
+    Json(request): Json<CoachRequest>,
+) -> Reply<Response> {
+    stream(&searches, move |search| {
+        search.send(request.answer(search.searches.settings.network.as_ref())?);
+        Ok(())
+    })
+}
+
 /// A failure is a last line with `error`.
-fn stream(
+pub(super) fn stream(
     searches: &Arc<Searches>,
     work: impl FnOnce(&ClientSearch<Value>) -> Result<(), Box<dyn Error>> + Send + 'static,
 ) -> Reply<Response> {

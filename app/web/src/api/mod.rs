@@ -34,6 +34,11 @@ pub(crate) fn routes(searches: Arc<Searches>) -> Router {
         .route("/api/plan", post(advice::plan))
         .route("/api/review", post(advice::review))
         .route("/api/read", post(picture::read).layer(picture_limit))
+        .route(
+            "/api/brickpop",
+            post(picture::brick_pop).layer(picture_limit),
+        )
+        .route("/api/coach", post(advice::coach))
         .route("/api/flags", get(flags))
         .route("/api/cluster", get(cluster))
         .with_state(searches)
