@@ -41,7 +41,7 @@ def open_game(context: BrowserContext, query: str) -> Page:
 
 
 def settle(page: Page) -> None:
-    expect(page.locator("#table")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
 
 
 def grid(page: Page) -> str | None:

@@ -1,18 +1,19 @@
 // Thinks about the position on screen, and about those that may come next.
 
-import { stream } from "./api.js";
+import { hasServer, stream } from "./api.js";
 import { adviseOtherMode, inMode } from "./assumed-mode.js";
-import { smallBoard } from "./board.js";
-import { machinesAtWork } from "./cluster.js";
-import { buttons, markLanding, showAdvice } from "./columns.js";
-import { byId, grouped, report } from "./dom.js";
+import { hasWorkers, machinesAtWork } from "./cluster.js";
+import { offerComparison, pointAt, showAdvice } from "./columns.js";
+import { compare } from "./comparison.js";
+import { smallBoard } from "./discs.js";
+import { byId, field, grouped, report } from "./dom.js";
 import { offerAdvised } from "./endings.js";
-import { apply, enqueue, game, isFollowing, onRefresh, refresh, tab, untilChange } from "./game.js";
+import { apply, enqueue, game, isFollowing, onRefresh, refresh, untilChange } from "./game.js";
 import { showReplies } from "./replies.js";
-import { showReviewed } from "./review.js";
+import { isReviewing } from "./review.js";
 import { announce } from "./speech.js";
 
-/** @typedef {{advice: import("./api.js").Advice, why: string | null, done: boolean,
+/** @typedef {{advice: import("./api.js").Advice, why: string | null, done: boolean, can_think_longer: boolean,
  *   next: import("./replies.js").Next | null}} Reply */
 
 /** @type {Map<string, Reply>} Finished advice, oldest first. */
@@ -40,21 +41,31 @@ function remember(key, reply) {
 /** @param {number} column */
 function autoplay(column) {
   const signal = untilChange();
-  if (game.autoplay && !isFollowing()) enqueue(() => signal.aborted || apply({ input: { column, by: "autoplay" } }));
+  if (game.autoplay && !isFollowing()) {
+    enqueue(() =>
+      signal.aborted || apply({ session: { ...game.session, helped: true }, input: { column, by: "autoplay" } })
+    );
+  }
 }
 
 /** @param {Reply} reply */
-function show({ advice, why, done, next: replies }) {
-  const column = advice.best_column;
-  const next = !isFollowing() || game.watching || !done
-    ? ""
-    : game.advised === column
-    ? " If you played another, tap that."
-    : " Tap the one that you played.";
+function headline({ advice: { best_column: best, rival, verdict, settled }, done }) {
+  if (!done) return `Column ${best} leads…`;
+  if (verdict === "lost") return `Column ${best} scores most${inMode()}, but every column loses.`;
+  const standing = `Column ${best} ${settled ? "is best" : "leads"}${inMode()}`;
+  if (verdict === "tied") return `${standing}, and column ${rival} will do as well.`;
+  return settled ? `${standing}.` : `${standing}, but column ${rival} is close.`;
+}
+
+/** @param {Reply} reply */
+function show(reply) {
+  const { advice, why, done, next } = reply;
+  const { best_column: column, rival } = advice;
   showAdvice(advice, { done, why });
-  showReplies(replies);
+  showReplies(isFollowing() ? next : null);
   if (done) announce(column, inMode());
-  byId("prompt").textContent = `Column ${column} ${done ? `is best${inMode()}.` : "leads…"}${next}`;
+  if (done && rival) offerComparison(() => compare(game, [column, rival], why));
+  byId("prompt").textContent = headline(reply);
   document.title = `Column ${column} · drop7`;
 }
 
@@ -74,20 +85,29 @@ async function think(key, signal) {
   offerAdvised();
   autoplay(game.advised);
   await adviseOtherMode(game.advised, signal);
-  if (!game.autoplay && !document.hidden && pondered !== key) await ponder(key, signal);
+  if (signal.aborted || !reply.can_think_longer || pondered === key) return;
+  field("think-longer").disabled = false;
+  // Only other machines think on unasked, so that a phone can rest.
+  const thinksOn = !reply.advice.settled && !game.autoplay && !document.hidden && await hasWorkers();
+  if (thinksOn && !signal.aborted && !field("think-longer").disabled) await ponder(key, signal, true);
 }
 
 /**
  * Goes on thinking, and shows whatever has had more thought than the advice so far.
  * @param {string} key
  * @param {AbortSignal} signal
+ * @param {boolean} endsOnceSettled
  */
-async function ponder(key, signal) {
+async function ponder(key, signal, endsOnceSettled) {
+  const settled = new AbortController();
+  signal.addEventListener("abort", () => settled.abort());
+  field("think-longer").disabled = true;
+  byId("thinking").textContent = "Thinking on for up to 20 s…";
   const news = setInterval(async () => {
     const text = `Thinking on for up to 20 s: ${await machinesAtWork().catch(() => "no machine answers")}.`;
-    if (!signal.aborted && pondered !== key) byId("thinking").textContent = text;
+    if (!settled.signal.aborted && pondered !== key) byId("thinking").textContent = text;
   }, 1000);
-  await stream("solve?longer=true", game.session, signal, (/** @type {Reply} */ reply) => {
+  await stream("solve?longer=true", game.session, settled.signal, (/** @type {Reply} */ reply) => {
     const before = known.get(key)?.advice;
     const isBetter = !before || reply.advice.rollouts > before.rollouts || reply.advice.depth > before.depth;
     if (!isBetter && !reply.done) return;
@@ -96,16 +116,19 @@ async function ponder(key, signal) {
       game.advised = null;
       offerAdvised();
     }
-    // Only a finished search has a reason, and the last one holds for as long as its column leads.
-    const { why = null, next = null } = reply.done
-      ? reply
-      : (before?.best_column === reply.advice.best_column && known.get(key)) || {};
-    const latest = { ...reply, why, next, done: true };
+    // Only a finished search has a reason, and the last one holds for as long as it is of the same two columns.
+    const isSamePair = before?.best_column === reply.advice.best_column && before.rival === reply.advice.rival;
+    const { why = null, next = null } = reply.done ? reply : (isSamePair && known.get(key)) || {};
+    const latest = { ...reply, why, next, done: true, can_think_longer: true };
     remember(key, latest);
     show(latest);
+    if (endsOnceSettled && reply.advice.settled) settled.abort();
+  }).catch((error) => {
+    if (signal.aborted || !settled.signal.aborted) throw error;
   }).finally(() => clearInterval(news));
-  pondered = key;
   byId("thinking").textContent = "";
+  if (settled.signal.aborted) field("think-longer").disabled = false;
+  else pondered = key;
 }
 
 /**
@@ -130,8 +153,7 @@ function showPlan(reply) {
   byId("prompt").textContent = `The plan plays column ${reply.column}: drop ${reply.drop} of ${reply.drops}.`;
   game.advised = reply.column;
   document.title = `Column ${reply.column} · drop7`;
-  buttons[reply.column - 1].classList.add("best");
-  markLanding(reply.column);
+  pointAt(reply.column);
   announce(reply.column);
   caption.textContent = `It ends on ${
     grouped(reply.score)
@@ -148,14 +170,18 @@ onRefresh((view) => {
   byId("expected").hidden = true;
   showReplies(null);
   document.title = "drop7";
-  if (game.draft !== null || showReviewed()) return;
+  field("think-longer").disabled = true;
+  if (game.draft !== null || game.isChangingDisc || isReviewing()) return;
   if (need === "column" && view.method === "plan") {
     stream("plan", game.session, signal, showPlan).catch(report);
   } else if (need === "column" && (isFollowing() || game.hint || game.autoplay)) {
     think(keyOf(view, view.disc), signal).catch(report);
-  } else if (need === "disc" && !document.hidden) {
+  } else if (need === "disc" && hasServer() && !document.hidden) {
     anticipate(view, signal).catch(report);
   }
 });
 
-document.addEventListener("visibilitychange", () => tab() !== "cluster" && enqueue(refresh));
+byId("think-longer").addEventListener("click", () => {
+  if (game.view) ponder(keyOf(game.view, game.view.disc), untilChange(), false).catch(report);
+});
+document.addEventListener("visibilitychange", () => enqueue(refresh));

@@ -8,20 +8,21 @@ import * as local from "./local.js";
  *   | {score: number} | {clock: {level: number, drops_left: number | null}} | {level_drops: number})
  *   & {by?: "autoplay" | "link"}} Input
  * @typedef {{mode: string, seed: number | string | null, real_deal?: boolean, opening?: string, gray_chance?: number,
- *   corrections?: unknown[], unlearned?: boolean, mode_assumed?: boolean, inputs: Input[]}} Session
+ *   corrections?: unknown[], unlearned?: boolean, mode_assumed?: boolean, helped?: boolean,
+ *   inputs: Input[]}} Session
  * @typedef {{need: "disc" | "column" | "number" | "correction" | "nothing", cell?: number}} Prompt
  * @typedef {{grid: string, example: string, chance: number, points: number}} Ending
  * @typedef {{endings: Ending[], bursts: number[], hits: number[], points: number}} Preview
  * @typedef {{grid: string, disc: string | null, level: number, drops_left: number, level_drops: number,
  *   score: number, moves: number, prompt: Prompt, message: string, previews: (Preview | null)[] | null,
  *   endings: Ending[] | null, corrections: string[], method: "search" | "plan",
- *   in_other_mode: Session | null}} View
+ *   in_other_mode: Session | null, is_level_known: boolean, is_score_known: boolean, longest_chain: number}} View
  * @typedef {{event: "drop" | "wave" | "fall" | "clear" | "rise", grid: string, points: number,
  *   cell?: number, wave?: number, bursts?: number[]}} Step
  * @typedef {{column: number, value: number | null, game_over: number | null, depth: number | null,
  *   levels_left: number | null, std_error: number | null}} ColumnAdvice
  * @typedef {{best_column: number, columns: ColumnAdvice[], depth: number, objective: string,
- *   margin: number | null, settled: boolean, rollouts: number,
+ *   rival: number | null, margin: number | null, settled: boolean, rollouts: number,
  *   verdict: "lost" | "only_move" | "clear" | "likely" | "tied" | "open"}} Advice
  * @typedef {{grid: string, disc: string, played: number, uncertain: boolean, points: number,
  *   entry: number, by: "autoplay" | "link" | null}} Move
@@ -29,7 +30,8 @@ import * as local from "./local.js";
  *   mode: string | null, level: number | null, drops_left: number | null, pips: unknown, thumbnails: unknown[] | null}} Reading
  * @typedef {Pick<Reading, "grid" | "disc" | "level" | "drops_left"> & {advised?: number | null, insist: boolean}} Seen
  * @typedef {{session: Session, input?: Input, text?: string, settled?: string, seen?: Seen, vanished?: number,
- *   replay?: Input[], pictured_mode?: string | null, pictured_grid?: string, pictured_level?: number | null}} Change
+ *   replay?: Input[], pictured_mode?: string | null, pictured_grid?: string, pictured_level?: number | null,
+ *   shown_cells?: [number, string][]}} Change
  */
 
 export const isStatic = "static" in document.body.dataset;
@@ -39,11 +41,16 @@ const PING = 5000;
 /** A server ends every search within 30 s, so a request that lasts this long has lost its connection. */
 const LONGEST_REQUEST = 35_000;
 
+/** The server's limit on a request that has no picture. */
+const MOST_BYTES = 1 << 20;
+
 /** @type {Set<AbortController>} The requests that the server has yet to finish. */
 const pending = new Set();
 let isAlone = isStatic;
 /** @type {unknown} */
 let flags;
+
+export const hasServer = () => !isAlone;
 
 /** @param {boolean} isReachable */
 function noteServer(isReachable) {
@@ -96,7 +103,7 @@ async function askServer(route, body, signal, take) {
       const lines = (rest + (chunk.value ?? "\n")).split("\n");
       rest = lines.pop() ?? "";
       for (const reply of lines.filter(Boolean).map((line) => JSON.parse(line))) {
-        if (reply.error) throw new Error(reply.error, { cause: reply });
+        if (reply?.error) throw new Error(reply.error, { cause: reply });
         take(reply);
       }
       if (chunk.done) return true;
@@ -123,6 +130,19 @@ export async function call(route, body, signal) {
 }
 
 /**
+ * A large library's drills are more than a server takes, so this browser sorts those.
+ * @param {object} request
+ * @param {string} [mode] The mode whose network it needs.
+ * @returns {Promise<any>}
+ */
+export async function askCoach(request, mode) {
+  let reply;
+  const isAnswered = JSON.stringify(request).length < MOST_BYTES &&
+    await askServer("coach", request, undefined, (own) => reply = own);
+  return isAnswered ? reply : local.askCoach(request, mode);
+}
+
+/**
  * For what only a server can do. Null if it is out of reach.
  * @param {string} route
  * @param {object} [body]
@@ -138,7 +158,7 @@ export async function callServer(route, body) {
  * @param {Change} request
  * @returns {Promise<{session: Session, view: View, steps: Step[], skipped: number[], rest: Input[],
  *   observation: "unchanged" | "unexplained" | "corrected" | "new_game" | {moved: number} | null,
- *   text_is_another_game: boolean | null, pictured_level: number}>}
+ *   text_is_another_game: boolean | null, pictured_level: number, explaining_columns: number[]}>}
  */
 export async function step({ session, ...change }) {
   const { sitting, ...reply } = await call("step", { sitting: session, ...change });

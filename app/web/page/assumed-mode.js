@@ -3,10 +3,11 @@
 import { stream } from "./api.js";
 import { byId } from "./dom.js";
 import { apply, game, on, onRefresh } from "./game.js";
+import { modeName } from "./modes.js";
 import { announceAlso } from "./speech.js";
 
 /** @param {import("./api.js").Session} session */
-const nameOf = ({ mode }) => mode[0].toUpperCase() + mode.slice(1);
+const nameOf = ({ mode }) => modeName(mode);
 
 /** Such as " in Hardcore", or nothing if the mode is known. */
 export const inMode = () => (game.view?.in_other_mode ? ` in ${nameOf(game.session)}` : "");

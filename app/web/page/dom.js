@@ -48,3 +48,16 @@ export function shape(tag, attributes, text = "") {
   element.textContent = text;
   return element;
 }
+
+/**
+ * Such as "1 move" or "2 moves".
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Whether the player has asked for reduced motion. */
+export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** @param {string} text What the page is busy with, or nothing. */
+export const showWork = (text) => void (byId("work").textContent = text);

@@ -1,10 +1,10 @@
 // Entering a board. It is a draft until it is finished, so nothing is wrong on the way.
 
-import { cells, draw, mark } from "./board.js";
 import { ownTab } from "./browser-storage.js";
 import { byId, field, make, numberIn } from "./dom.js";
 import { linkOf } from "./link.js";
 import { apply, game, isFollowing, on, onRefresh, refresh, tab, wholeLine } from "./game.js";
+import { board } from "./stage.js";
 
 const OPENING = "8888888".padStart(49, "0");
 /** Holds the draft of this browser tab, so that a reload loses nothing. */
@@ -18,6 +18,8 @@ const editor = {
   cursor: 42,
   /** Whether the cursor climbs from the floor, until the player moves it. Then it goes as text does. */
   climbs: true,
+  /** Whether it is a new game's, and the player has yet to choose how to enter that. */
+  isFirst: false,
   /** @type {number[]} Cells of a picture that could not be read. */
   doubts: [],
   /** @type {((cell: number, digit: string) => Promise<void>) | null} Hears each entry. */
@@ -88,10 +90,11 @@ function above(grid, at) {
  */
 export function edit(grid, options = {}) {
   const first = options.doubts?.[0] ?? game.view?.prompt.cell ?? (grid === OPENING ? 35 : 42);
-  Object.assign(editor, { cursor: first, climbs: true, doubts: [], onEntry: null, past: [], undone: [] }, options);
+  const afresh = { cursor: first, climbs: true, isFirst: false, doubts: [], onEntry: null, past: [], undone: [] };
+  Object.assign(editor, afresh, options);
   game.draft = grid;
   refresh();
-  byId("stage").scrollIntoView({ block: "nearest" });
+  scrollTo(0, 0);
 }
 
 /** @param {number} at */
@@ -102,9 +105,9 @@ export function moveCursor(at) {
 }
 
 function showCursor() {
-  cells.forEach((cell, at) => cell.tabIndex = at === editor.cursor ? 0 : -1);
-  mark("selected", (at) => game.draft !== null && at === editor.cursor);
-  if (byId("board").contains(document.activeElement)) cells[editor.cursor].focus();
+  board.cells.forEach((cell, at) => cell.tabIndex = at === editor.cursor ? 0 : -1);
+  board.mark("selected", (at) => game.draft !== null && at === editor.cursor);
+  if (byId("board").contains(document.activeElement)) board.cells[editor.cursor].focus();
 }
 
 /** @param {string} digit */
@@ -134,11 +137,10 @@ const chips = [1, 2, 3, 4, 5].map((count) => {
 });
 on("done", () => finish(numberIn("setup-drops")));
 
-let hasChosenWay = false;
 on("way-board", () => {
-  hasChosenWay = true;
+  editor.isFirst = false;
   refresh();
-  cells[editor.cursor].focus();
+  board.cells[editor.cursor].focus();
 });
 on("way-play", () => location.hash = "#play");
 
@@ -150,12 +152,13 @@ onRefresh((view) => {
 
 onRefresh((view) => {
   const { draft, session } = game;
-  const isUntouched = draft === OPENING && !wholeLine().length && !hasChosenWay;
+  const isUntouched = draft === OPENING && !wholeLine().length && editor.isFirst && !editor.past.length &&
+    !game.watching;
   byId("ways").hidden = !isUntouched;
   showCursor();
   if (draft === null || !isFollowing()) return;
-  draw(draft);
-  mark("asked", (at) => editor.doubts.includes(at));
+  board.draw(draft);
+  board.mark("asked", (at) => editor.doubts.includes(at));
   const isShort = view.level_drops <= chips.length;
   byId("rise-choices").hidden = !isShort;
   byId("setup-long").hidden = isShort;
@@ -163,7 +166,5 @@ onRefresh((view) => {
   field("setup-drops").value = String(view.drops_left);
   byId("prompt").textContent = editor.doubts.length
     ? `What is in the marked cell?${editor.onEntry ? " One answer teaches drop7 this look." : ""}`
-    : isUntouched
-    ? "Which column should you play? Show drop7 your game."
-    : "Tap in the discs from the floor up. To finish, give the drops until the rise.";
+    : "Tap in the discs from the floor up. Then give the drops until the rise.";
 });

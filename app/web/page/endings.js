@@ -1,11 +1,20 @@
 // Asks how a followed drop ended, one cell at a time, on the board itself.
 
-import { draw, mark } from "./board.js";
-import { byId } from "./dom.js";
+import { step } from "./api.js";
+import { byId, field } from "./dom.js";
 import { edit } from "./editor.js";
-import { apply, enqueue, game, isFollowing, on, onRefresh, refresh } from "./game.js";
+import { apply, enqueue, game, isFollowing, on, onRefresh, refresh, withInputs } from "./game.js";
+import { offerKeys } from "./keypads.js";
 import { bestQuestion, narrowed, openCells } from "./questions.js";
-import { keys, nextKeys, showKeys } from "./table.js";
+import { columnOf } from "./records.js";
+import { board, buttons } from "./stage.js";
+
+/** @typedef {[cell: number, digit: string]} Answer */
+
+/** @type {Answer[]} Those that left `game.candidates`. */
+let answers = [];
+/** @type {{session: import("./api.js").Session, answers: Answer[], columns: number[]} | null} Answers that only other columns explain. */
+let mismatch = null;
 
 /** The boards that the drop under way may still have left. */
 const candidates = () => game.candidates ?? game.view?.endings ?? [];
@@ -36,12 +45,36 @@ export async function editEnding() {
 export async function answer(digit) {
   const cell = bestQuestion(candidates());
   if (cell === null) return;
+  const { session } = game;
+  /** @type {Answer[]} */
+  const given = [...(game.candidates ? answers : []), [cell, digit]];
   const left = narrowed(candidates(), cell, digit);
-  if (!left.length) {
-    throw new Error("That drop is not known to leave that there. Look again, or say that the board looks different.");
+  mismatch = null;
+  if (left.length) {
+    answers = given;
+    game.candidates = left;
+  } else {
+    const { explaining_columns: columns } = await step({ session, shown_cells: given });
+    mismatch = { session, answers: given, columns };
   }
-  byId("error").textContent = "";
-  game.candidates = left;
+  refresh();
+  await settleIfKnown();
+}
+
+/**
+ * Makes the drop under way one in another column, if that explains the answers.
+ * @param {number} column
+ */
+export async function switchColumn(column) {
+  if (mismatch?.session !== game.session || !mismatch.columns.includes(column)) return;
+  const { inputs } = game.session;
+  answers = mismatch.answers;
+  const { view } = await apply({
+    session: withInputs(inputs.slice(0, inputs.findLastIndex(columnOf))),
+    input: { column },
+  });
+  if (!view.endings) return;
+  game.candidates = answers.reduce((left, [cell, digit]) => narrowed(left, cell, digit), candidates());
   refresh();
   await settleIfKnown();
 }
@@ -49,14 +82,25 @@ export async function answer(digit) {
 /** Asks what comes after the advised drop while its advice still shows, which saves tapping the column. */
 export function offerAdvised() {
   const { advised, view } = game;
-  const endings = advised && isFollowing() && !game.watching && view?.previews?.[advised - 1]?.endings;
+  if (!isFollowing() || game.watching || game.isChangingDisc) return;
+  const endings = advised && view?.previews?.[advised - 1]?.endings;
   const cell = endings ? bestQuestion(endings) : null;
-  byId("next").hidden = !endings;
-  byId("next-title").textContent = `Played column ${advised}? Tap ${
-    cell === null ? "the next disc" : "what ends up in the ? cell"
-  }:`;
-  mark("awaited", (at) => at === cell);
-  showKeys(nextKeys, cell !== null);
+  board.mark("awaited", (at) => at === cell);
+  if (!endings) offerKeys(null, "The advice has changed, so tap the column that you played");
+  else if (cell === null) offerKeys("disc", `Played column ${advised}? Tap the next disc`);
+  else offerKeys("cell", `Played column ${advised}? Tap what ends up in the ? cell`);
+}
+
+/** @param {number[]} columns */
+function offerColumns(columns) {
+  const played = columnOf(game.session.inputs.findLast(columnOf));
+  const others = new Intl.ListFormat("en", { type: "disjunction" }).format(columns.map(String));
+  const remedy = columns.length ? `If you played ${others}, tap that column.` : "No other can either, so look again.";
+  byId("prompt").textContent = `Column ${played} cannot leave that there. ${remedy}`;
+  for (const column of columns) {
+    buttons[column - 1].disabled = false;
+    buttons[column - 1].classList.add("offered");
+  }
 }
 
 on("no-ending", editEnding);
@@ -64,15 +108,16 @@ on("no-ending", editEnding);
 onRefresh(({ endings }) => {
   const isAsking = endings !== null && game.draft === null;
   const open = isAsking ? openCells(candidates()) : [];
-  byId("next").hidden = true;
-  byId("no-ending").hidden = !isAsking;
-  mark("awaited", () => false);
-  mark("unsure", (at) => open.includes(at));
+  field("no-ending").hidden = !isAsking;
+  buttons.forEach((button) => button.classList.remove("offered"));
+  board.mark("awaited", () => false);
+  board.mark("unsure", (at) => open.includes(at));
   if (!isAsking) return;
   const cell = bestQuestion(candidates());
   if (cell === null) return void enqueue(settleIfKnown);
-  draw(candidates()[0].grid);
-  mark("asked", (at) => at === cell);
-  showKeys(keys, true);
+  board.draw(candidates()[0].grid);
+  board.mark("asked", (at) => at === cell);
+  offerKeys("cell", "What is in the ? cell?");
   byId("prompt").textContent = "Once the board is still, what is in the marked cell?";
+  if (mismatch?.session === game.session) offerColumns(mismatch.columns);
 });

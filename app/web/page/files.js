@@ -3,10 +3,11 @@
 import { step } from "./api.js";
 import { byId, field, make } from "./dom.js";
 import { fileOf, recordOf, VERSION } from "./game-file.js";
-import { apply, enqueue, on, refresh, tab } from "./game.js";
-import { linkOf, showLink } from "./link.js";
+import { on, tab } from "./game.js";
+import { list, openRecord } from "./library.js";
+import { linkOf } from "./link.js";
 import { imported, includes, lineOf } from "./records.js";
-import { openGame, tabOf, turnTo } from "./saved-games.js";
+import { openGame } from "./saved-games.js";
 import * as store from "./store.js";
 
 /** @typedef {import("./records.js").Stored} Stored */
@@ -90,20 +91,10 @@ async function importGames(files) {
     }
   }
   const only = games.length === 1 && [...library.values()].findLast((own) => includes(own, games[0]));
-  if (only) await open(only);
-  else refresh();
+  if (only && !failures.size) openRecord(only);
+  else list();
   byId("imported").textContent = `Games added: ${added}. Already in the library: ${games.length - added}.`;
-  // After the game is opened, which would clear the message.
-  if (failures.size) enqueue(() => Promise.reject(new Error([...failures].join(" "))));
-}
-
-/** @param {Stored} record */
-async function open(record) {
-  const own = tabOf(record.session);
-  if (own === tab()) return void await apply({ session: record.session }, { ...record, record });
-  turnTo(own, record);
-  showLink(`#${own}`);
-  dispatchEvent(new Event("hashchange"));
+  if (failures.size) throw new Error([...failures].join(" "));
 }
 
 on("export", () => {

@@ -1,10 +1,10 @@
 // The game on screen: sends each change to the server in turn, and tells the page's parts to redraw.
 
 import * as api from "./api.js";
-import { animate, drawHand } from "./board.js";
 import { byId, report } from "./dom.js";
 import { save, tabOf, turnTo } from "./saved-games.js";
 import { columnOf, lineOf, startsWith } from "./records.js";
+import { board, drawHand } from "./stage.js";
 
 export const game = {
   /** @type {api.Session} */
@@ -21,6 +21,9 @@ export const game = {
   candidates: null,
   /** @type {number | null} The column that the player has been told to play. */
   advised: null,
+  /** Whether the player has said that the disc in hand is wrong. */
+  isChangingDisc: false,
+  isAnimating: false,
   hint: false,
   autoplay: false,
   watching: false,
@@ -28,11 +31,17 @@ export const game = {
 
 /** @type {((view: api.View) => void)[]} */
 const painters = [];
+/** @type {((step: api.Step) => void)[]} */
+const stepListeners = [];
 let thinking = new AbortController();
 let queue = Promise.resolve();
 let waiting = 0;
 
 export const tab = () => document.body.dataset.tab ?? "";
+/** Whether the tab shows the game, as Advise and Play do. */
+export const isAtTable = () => tab() === "advise" || tab() === "play";
+/** Whether something that was asked for is still under way. */
+export const isBusy = () => waiting > 0;
 export const isFollowing = () => game.session.seed === null;
 /** Whether the game on screen is also on a phone, so that pictures of it can be read. */
 export const isOnPhone = () => tab() === "advise" || (tab() === "play" && Boolean(game.session.real_deal));
@@ -66,8 +75,12 @@ export function stopThinking() {
  */
 export const onRefresh = (painter) => void painters.push(painter);
 
+/** @param {(step: api.Step) => void} listener Hears each step of a move as it shows. */
+export const onStep = (listener) => void stepListeners.push(listener);
+
 export function refresh() {
   const { view } = game;
+  if (!isAtTable()) return;
   stopThinking();
   if (view) painters.forEach((paint) => paint(view));
 }
@@ -78,10 +91,10 @@ export function refresh() {
  */
 export function enqueue(action) {
   waiting += 1;
-  byId("table").ariaBusy = "true";
+  document.body.ariaBusy = "true";
   return queue = queue.then(action).then(() => {}, report).finally(() => {
     waiting -= 1;
-    byId("table").ariaBusy = String(waiting > 0);
+    document.body.ariaBusy = String(waiting > 0);
   });
 }
 
@@ -128,13 +141,15 @@ export async function apply(change, history) {
   else if (session.mode !== game.session.mode) Object.assign(game, { future: [], shelved: null });
   else moveAlong(session.inputs);
   if (history?.record !== undefined) turnTo(tabOf(session), history.record);
-  Object.assign(game, { session, view, draft: null, candidates: null, advised: null });
+  Object.assign(game, { session, view, draft: null, candidates: null, advised: null, isChangingDisc: false });
   if (tab() === tabOf(session)) save({ ...game, view });
   byId("error").textContent = skipped.length ? `Skipped lines that are no rows: ${skipped.join(", ")}.` : "";
   // A drop whose ending is still to be chosen is shown only as far as it is certain.
   if (steps.length && !change.settled) {
     drawHand(null);
-    await animate(steps);
+    game.isAnimating = true;
+    await board.animate(steps, (step) => stepListeners.forEach((listener) => listener(step)))
+      .finally(() => game.isAnimating = false);
   }
   refresh();
   return reply;

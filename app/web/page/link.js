@@ -17,8 +17,10 @@ export function linkOf(session, view) {
   if (mode !== "hardcore" && chance !== USUAL_GRAY_CHANCE) rules.set("gray_chance", String(chance));
   if (session.corrections?.length) rules.set("corrections", JSON.stringify(session.corrections));
   const columns = dropsOf(session.inputs);
+  // Hardcore's levels are all alike, so one that is only assumed is not passed on.
+  const level = mode === "hardcore" && !view.is_level_known ? 1 : view.level;
   const place = seed === null
-    ? `#advise/${mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${view.level}`
+    ? `#advise/${mode}/${view.grid}/${view.disc ?? "-"}/${view.drops_left}/${level}`
     : `#play/${mode}/${session.real_deal ? "real" : seed}/${columns}`;
   return String(rules) ? `${place}?${rules}` : place;
 }

@@ -11,7 +11,7 @@ import { DEFAULT_THREADS, Pool } from "./pool.js";
 /** It takes the steps of a game, and leads each search. */
 const lead = new EngineThread();
 /** It takes what may go on for seconds, so that no tap waits for that. */
-const planner = new EngineThread();
+const background = new EngineThread();
 const pool = new Pool(DEFAULT_THREADS);
 /** Each run of a review searches one position more than it has moves. */
 const MOVES_A_RUN = 12;
@@ -30,10 +30,17 @@ export async function prepare(mode) {
  * @param {object} [body]
  */
 export function call(route, body) {
+  if (route === "brickpop") return background.call(route, body);
   if (route !== "cluster") return lead.call(route, body);
   const local = { name: "This browser", threads: pool.size, kernel: "wasm", tasks: tasksDone };
   return Promise.resolve({ local, workers: [], log: [] });
 }
+
+/**
+ * @param {object} request
+ * @param {string} [mode] The mode whose network it needs. What needs none is quick.
+ */
+export const askCoach = (request, mode) => (mode ? background : lead).call("coach", request, { mode });
 
 /**
  * @param {Question} question
@@ -127,6 +134,6 @@ export async function stream(link, question, signal, take) {
   const options = new URLSearchParams(query);
   const onNews = (/** @type {unknown} */ news) => signal.aborted || take(news);
   if (route === "solve") return solve(question, options.has("longer"), signal, take);
-  if (route === "plan") return onNews(await planner.call("plan", question, { onNews }));
+  if (route === "plan") return onNews(await background.call("plan", question, { onNews }));
   return review(question, Number(options.get("from")), signal, take);
 }

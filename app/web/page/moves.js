@@ -1,10 +1,11 @@
 // The move list: going back and forward, undoing, and correcting an earlier move.
 
 import { call } from "./api.js";
+import { inlineDisc } from "./discs.js";
 import { byId, field, make, report } from "./dom.js";
 import { canStep, stepDraft } from "./editor.js";
-import { apply, enqueue, game, goTo, on, onRefresh, wholeGame, wholeLine, withInputs } from "./game.js";
-import { showGrades } from "./review.js";
+import { apply, enqueue, game, goTo, isFollowing, on, onRefresh, wholeGame, wholeLine, withInputs } from "./game.js";
+import { closeReview, isReviewing, showGrades } from "./review.js";
 import { columnOf } from "./records.js";
 
 /** @typedef {import("./api.js").Input} Input */
@@ -35,11 +36,16 @@ function undo() {
   return goTo(game.candidates ? length : Math.max(0, pastNumbers(length - 1, -1)));
 }
 
+export const redo = () =>
+  canStep("undone") ? stepDraft("undone") : goTo(pastNumbers(game.session.inputs.length + 1, 1));
+
 function correct() {
   const line = wholeLine();
   const entry = game.session.inputs.length;
   const first = line.slice(0, "disc" in (line[entry - 1] ?? {}) ? entry - 1 : entry);
   game.shelved ??= line;
+  closeReview();
+  scrollTo(0, 0);
   correcting = { after: game.view?.moves ?? 0, rest: line.slice(pastNumbers(entry + 1, 1)), first };
   return apply({ session: withInputs(first) }, { shelved: game.shelved });
 }
@@ -62,13 +68,14 @@ async function list() {
     const moves = await call("moves", session);
     if (line !== listed) return;
     byId("moves").replaceChildren(...moves.map(({ disc, played, uncertain, entry }, at) => {
-      const text = `${at + 1}. ${disc} in ${played}${uncertain ? "~" : ""}`;
-      const button = make("button", { textContent: text, tabIndex: -1 });
+      const button = make("button", { tabIndex: -1 });
+      button.append(make("small", `${at + 1}.`), " ", inlineDisc(disc), ` col ${played}${uncertain ? "~" : ""}`);
+      button.ariaLabel = `Move ${at + 1}: ${disc} in column ${played}`;
       const item = make("li");
       const since = session.inputs.slice(moves[at - 1]?.entry ?? entry, entry);
       if (since.some((input) => "board" in input)) {
         item.className = "gap";
-        button.textContent = `gap, ${text}`;
+        button.prepend("gap, ");
       }
       button.dataset.entry = String(entry);
       on(item.appendChild(button), () => goTo(entry));
@@ -79,11 +86,13 @@ async function list() {
   const here = buttons.find((button) => Number(button.dataset.entry) === game.session.inputs.length);
   buttons.forEach((button) => button.ariaCurrent = button === here ? "step" : null);
   showGrades();
-  byId("moves").scrollTop = ((here ?? buttons.at(-1))?.offsetTop ?? 0) - 50;
+  const left = (here ?? buttons.at(-1))?.offsetLeft ?? 0;
+  const { scrollLeft, clientWidth } = byId("moves");
+  // A move that is in view stays where it is, in case it is under a thumb.
+  if (left < scrollLeft || left + 60 > scrollLeft + clientWidth) byId("moves").scrollLeft = left - clientWidth / 2;
 }
 
 on("undo", undo);
-on("redo", () => (canStep("undone") ? stepDraft("undone") : goTo(pastNumbers(game.session.inputs.length + 1, 1))));
 on("back", () => goTo(entries().findLast((at) => at < game.session.inputs.length) ?? 0));
 on("forward", () => goTo(entries().find((at) => at > game.session.inputs.length) ?? wholeLine().length));
 on("correct", correct);
@@ -97,15 +106,14 @@ onRefresh((view) => {
   if (correcting && (!shelved || session.inputs.length < correcting.first.length)) correcting = null;
   const enabled = {
     undo: session.inputs.length > 0 || canStep("past"),
-    redo: future.length > 0 || canStep("undone"),
     back: view.moves > 0,
     forward: future.length > 0,
     correct: columnOf(future[0]) !== null,
-    latest: future.length > 0 || shelved !== null,
   };
   for (const [id, isEnabled] of Object.entries(enabled)) field(id).disabled = !isEnabled;
-  byId("history").hidden = !entries().length && !shelved;
-  byId("latest").textContent = shelved ? "Back to the game as it was" : "Back to the game";
+  byId("undo").textContent = isFollowing() ? "Undo" : "Take back";
+  byId("latest").hidden = isReviewing() || (future.length <= (isFollowing() ? 0 : 1) && !shelved);
+  byId("latest").textContent = shelved ? "Back to the game as it was" : "Back to the latest move";
   if (correcting && view.moves === correcting.after && view.prompt.need === "disc") {
     byId("prompt").textContent = `Enter move ${view.moves + 1} again. Which disc was in hand?`;
   }

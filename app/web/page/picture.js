@@ -1,7 +1,8 @@
 // Reads the game from a picture, and learns a look from the player's corrections.
 
 import { call } from "./api.js";
-import { byId, make } from "./dom.js";
+import { showBrickPop } from "./brick-pop.js";
+import { byId, make, showWork } from "./dom.js";
 import { edit } from "./editor.js";
 import { apply, game, on } from "./game.js";
 import { lasting } from "./browser-storage.js";
@@ -62,8 +63,24 @@ export function frameOf(video) {
  * @returns {Promise<Reading>}
  */
 export async function read(file, thumbnails) {
-  const link = file instanceof Blob ? await readable(file) : file;
-  return await call("read", { picture: link.split(",")[1] ?? "", examples: examples(), thumbnails });
+  return await call("read", { picture: await inBase64(file), examples: examples(), thumbnails });
+}
+
+/** @param {Picture} file */
+const inBase64 = async (file) => (file instanceof Blob ? await readable(file) : file).split(",")[1] ?? "";
+
+/**
+ * For a picture that gave no Drop7 board. Throws `refusal` if it has no Brick Pop board either.
+ * @param {Picture} file
+ * @param {Error} refusal
+ */
+async function useAsBrickPop(file, refusal) {
+  if (!(file instanceof Blob)) throw refusal;
+  const picture = await inBase64(file);
+  showWork("Looking for a Brick Pop board to solve…");
+  const solution = await call("brickpop", { picture }).finally(() => showWork(""));
+  if (!solution) throw refusal;
+  await showBrickPop(solution, file);
 }
 
 /**
@@ -84,7 +101,8 @@ async function teach(cell, digit) {
 
 /** @param {Picture} file */
 export async function usePicture(file) {
-  const reading = await read(file, true);
+  const reading = await read(file, true).catch((refusal) => useAsBrickPop(file, refusal));
+  if (!reading) return;
   const { grid, doubts, disc, level, drops_left } = reading;
   const pictured = { pictured_mode: reading.mode, pictured_grid: grid };
   const enterSeen = () =>

@@ -2,9 +2,9 @@
 
 import { byId, shape, short } from "./dom.js";
 
-/** @typedef {import("./review.js").Move} Move */
+/** @typedef {import("./grading.js").Move} Move */
 
-const [WIDTH, HEIGHT, MARGIN] = [400, 100, 10];
+const [WIDTH, HEIGHT, MARGIN] = [400, 70, 10];
 /** Luck that moves the game by this share of its highest value gets a mark. */
 const BIG_SWING = 0.15;
 

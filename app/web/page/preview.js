@@ -1,9 +1,9 @@
 // Shows what a drop would do while its column is pointed at, held or focused.
 
-import { cells, mark, smallBoard } from "./board.js";
-import { buttons } from "./columns.js";
+import { smallBoard } from "./discs.js";
 import { byId, grouped, make } from "./dom.js";
 import { game, onRefresh } from "./game.js";
+import { board, stage } from "./stage.js";
 
 /** A touch that lasts this many milliseconds looks, and does not play. */
 const HOLD = 400;
@@ -11,10 +11,12 @@ let pressedAt = Infinity;
 
 /** @param {number | null} column From 0. */
 function show(column) {
-  const preview = column === null || game.draft !== null ? null : game.view?.previews?.[column];
+  // In a game of the player's own, working that out is the game.
+  const isUnaided = byId("stage").matches(".dealing") && !game.hint;
+  const preview = column === null || game.draft !== null || isUnaided ? null : game.view?.previews?.[column];
   const card = byId("preview");
-  mark("bursting", (at) => Boolean(preview?.bursts.includes(at)));
-  mark("hit", (at) => Boolean(preview?.hits.includes(at)));
+  board.mark("bursting", (at) => Boolean(preview?.bursts.includes(at)));
+  board.mark("hit", (at) => Boolean(preview?.hits.includes(at)));
   card.hidden = !preview;
   if (!preview || column === null) return;
   const [{ grid, points, chance }] = preview.endings;
@@ -36,7 +38,7 @@ function previews(element, column) {
   element.addEventListener("blur", () => show(null));
   element.addEventListener("contextmenu", (event) => pressedAt < Infinity && event.preventDefault());
   element.addEventListener("pointerdown", (event) => {
-    pressedAt = event.pointerType === "mouse" ? Infinity : event.timeStamp;
+    pressedAt = event.pointerType === "mouse" || byId("preview").hidden ? Infinity : event.timeStamp;
   });
   element.addEventListener("click", (event) => {
     if (event.timeStamp - pressedAt > HOLD) event.stopImmediatePropagation();
@@ -44,6 +46,5 @@ function previews(element, column) {
   }, { capture: true });
 }
 
-buttons.forEach(previews);
-cells.forEach((cell, at) => previews(cell, at % 7));
+stage.forEachControl((control, column) => previews(control, column - 1));
 onRefresh(() => show(null));

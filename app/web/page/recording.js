@@ -1,12 +1,13 @@
 // Turns a screen recording into a game, with the browser's own decoder and the picture reader.
 
 import { step } from "./api.js";
-import { byId, field, make } from "./dom.js";
+import { byId, field, make, showWork } from "./dom.js";
 import { follow } from "./follow.js";
 import { game, on, start } from "./game.js";
 import { frameOf, read, usePicture } from "./picture.js";
 import { offerEnding } from "./watch.js";
 import { columnOf } from "./records.js";
+import { openReview } from "./review.js";
 
 /** @typedef {import("./api.js").Reading} Reading */
 /** @typedef {import("./api.js").Session} Session */
@@ -81,7 +82,7 @@ async function* readings(video) {
       reading = await read(frameOf(video), false).catch(() => null);
     }
     yield { reading, seconds: time };
-    byId("watching").textContent = `Reading the recording: ${Math.floor(100 * time / video.duration)}%.`;
+    showWork(`Reading the recording: ${Math.floor(100 * time / video.duration)}%.`);
   }
 }
 
@@ -136,14 +137,14 @@ async function useRecording(file) {
     await findGames(video, games);
   } finally {
     URL.revokeObjectURL(video.src);
-    byId("watching").textContent = "";
+    showWork("");
     for (const session of games) await start(session);
   }
   const moves = games.flatMap(({ inputs }) => inputs).filter(columnOf).length;
-  const earlier = games.length > 1 ? ` It has ${games.length} games; the others are under Your games.` : "";
+  const earlier = games.length > 1 ? ` It has ${games.length} games; the others are under Games.` : "";
   byId("watching").textContent = `The recording shows ${moves} moves.${earlier}`;
   await offerEnding();
-  if (games[games.length - 1].inputs.some(columnOf)) byId("start-review").click();
+  if (games[games.length - 1].inputs.some(columnOf)) await openReview();
 }
 
 /** @param {File} file A picture or a video. */

@@ -2,7 +2,11 @@
 
 /** @typedef {import("./api.js").Session} Session */
 /** @typedef {{session: Session, future?: Session["inputs"], shelved?: Session["inputs"] | null}} Game */
-/** @typedef {{error_rate: number | null, rating: number | null, rated_moves?: number, drops: string}} Rating Of those `drops`. */
+/**
+ * What a review found in those `drops`.
+ * @typedef {{error_rate: number | null, rating: number | null, rated_moves?: number, drops: string,
+ *   drills?: import("./training.js").Drill[], costs?: unknown[]}} Rating
+ */
 /**
  * `saved` is in ms since 1970. `base` is the revision that the server last had.
  * @typedef {Game & {id: string, revision: string, link: string, saved: number, score?: number, rating?: Rating | null,
@@ -43,7 +47,7 @@ export const movesOf = (game) => Math.max(...linesOf(game).map((drops) => drops.
 export const startsWith = (line, start) => JSON.stringify(line.slice(0, start.length)) === JSON.stringify(start);
 
 /** @param {Session} session */
-const dealOf = ({ mode, seed, opening = "grays", real_deal = false, gray_chance }) =>
+export const dealOf = ({ mode, seed, opening = "grays", real_deal = false, gray_chance }) =>
   [mode, seed, opening, real_deal, mode === "hardcore" || gray_chance].join();
 
 /**

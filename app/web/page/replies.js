@@ -1,6 +1,6 @@
 // Shows the best reply to each disc that may come after the advised drop.
 
-import { disc, smallBoard } from "./board.js";
+import { digitOf, disc, smallBoard } from "./discs.js";
 import { byId, make } from "./dom.js";
 
 /** @typedef {{grid: string, is_certain: boolean, replies: {disc: string, column: number}[]}} Next */
@@ -12,7 +12,7 @@ export function showReplies(next) {
   const list = make("ul");
   for (const reply of next.replies) {
     const item = list.appendChild(make("li"));
-    item.append(disc(reply.disc === "gray" ? "8" : reply.disc), make("span", `↓${reply.column}`));
+    item.append(disc(digitOf(reply.disc)), make("span", `↓${reply.column}`));
     item.ariaLabel = `${reply.disc} in column ${reply.column}`;
   }
   const board = next.is_certain ? "It leaves this board." : "It may leave this board.";

@@ -1,21 +1,19 @@
-// Grades each move of a game, jumps from mistake to mistake, and lets the player try them again.
+// Steps through a graded game, from mistake to mistake.
 
-import { call, stream } from "./api.js";
+import { call } from "./api.js";
 import { showAdvice } from "./columns.js";
-import { byId, grouped, inThousands, make, percent, report } from "./dom.js";
-import { apply, enqueue, game, on, refresh, tab, wholeGame, wholeLine } from "./game.js";
+import { compare } from "./comparison.js";
+import { byId, field, grouped, inThousands, percent, report } from "./dom.js";
+import { enqueue, game, goTo, isAtTable, on, onRefresh, refresh, tab, wholeGame, wholeLine } from "./game.js";
+import { grade } from "./grading.js";
 import { isError, moveAt, plot } from "./plot.js";
-import { keepRating, openGame, ratingOf } from "./saved-games.js";
-import { startsWith } from "./records.js";
+import { lettersOf, showReason } from "./reason.js";
+import { dealOf } from "./records.js";
+import { openGame, ratingOf } from "./saved-games.js";
+import { board } from "./stage.js";
 
-/**
- * @typedef {"best" | "fine" | "inaccuracy" | "mistake" | "blunder"} Grade
- * @typedef {import("./api.js").Move & {loss: number, luck: number | null, advice: import("./api.js").Advice,
- *   share_lost: number, grade: Grade | null, rated: boolean, shallow: boolean,
- *   column_grades: (Grade | null)[], why: string | null}} Move
- */
+/** @typedef {import("./grading.js").Move} Move */
 
-const WORST = 3;
 const IN_WORDS = {
   best: "the best",
   fine: "fine",
@@ -23,17 +21,21 @@ const IN_WORDS = {
   mistake: "a mistake",
   blunder: "a blunder",
 };
-let reviewing = new AbortController();
-/** @type {{session: import("./api.js").Session, moves: Move[], count: number} | null} */
+let grading = new AbortController();
+/** @type {import("./grading.js").Review & {rating: string} | null} The latest, which goes on while its game is off screen. */
 let review = null;
-/** Whether the answer to each mistake is hidden until a column is tried. */
-let hidesAnswers = false;
+let isOpen = false;
 /** The last finished game that was reviewed unasked. */
 let offered = "";
 
-export const isReviewing = () => review !== null;
+export const isReviewing = () => isOpen;
 const mistakes = () => review?.moves.filter(isError) ?? [];
 const here = () => game.session.inputs.length;
+const placeOnScreen = () => review?.moves.findIndex((move) => move.entry === here()) ?? -1;
+
+const isOfThisGame = () =>
+  review !== null && dealOf(review.session) === dealOf(game.session) &&
+  JSON.stringify(review.session.inputs) === JSON.stringify(wholeLine());
 
 /** @param {number} luck */
 const luckInWords = (luck) => `${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(luck))}`;
@@ -41,174 +43,134 @@ const luckInWords = (luck) => `${luck < 0 ? "took" : "gave"} ${grouped(Math.abs(
 /** @param {Move} move */
 const playerOf = ({ by }) => (by ? { autoplay: "Autoplay", link: "the linked game" }[by] : "you");
 
-/** The place in the review of the move on screen, or -1. */
-function placeOnScreen() {
-  if (!review || !startsWith(review.session.inputs, game.session.inputs)) return -1;
-  return review.moves.findIndex((move) => move.entry === here());
-}
-
-export function isRetrying() {
-  const move = review?.moves[placeOnScreen()];
-  return hidesAnswers && move !== undefined && isError(move);
-}
-
-function close() {
-  reviewing.abort();
-  review = null;
-  hidesAnswers = false;
-  byId("review").hidden = byId("review-summary").hidden = true;
-  showGrades();
-}
-
-async function open() {
-  close();
-  const { signal } = reviewing = new AbortController();
+/** Starts to grade the game on screen. */
+async function begin() {
   const session = wholeGame();
-  const record = openGame(tab());
-  /** @type {Move[]} */
-  const moves = [];
-  const { length: count } = await call("moves", session, signal);
+  const id = openGame(tab())?.id;
+  const { length: count } = await call("moves", session);
   if (!count) throw new Error("There is no move to review yet.");
-  review = { session, moves, count };
-  byId("review").hidden = byId("review-summary").hidden = false;
-  byId("rating").textContent = "";
-  summarise();
-  // The server ends each request after a time, so a long game takes several.
-  for (let before = -1; before < moves.length && moves.length < count;) {
-    before = moves.length;
-    await stream(`review?from=${before}`, session, signal, (/** @type {Move} */ move) => {
-      moves.push(move);
-      summarise();
-    }).catch((error) => {
-      // A worker that graded some of the moves has been caught in a wrong result.
-      if (!error.cause?.start_again) throw error;
-      moves.length = 0;
-      before = -1;
-    });
-  }
-  if (moves.length < count) throw new Error(`The review stopped after ${moves.length} of ${count} moves.`);
-  const shares = moves.filter((move) => move.rated).map((move) => move.share_lost);
-  const shallow = moves.some((move) => move.shallow);
-  const skill = await call("rating", { mode: session.mode, shares, shallow }, signal);
-  const sentences = [
-    skill.error_rate !== null && `Error rate ${percent(skill.error_rate)} a move.`,
-    skill.why_unrated ?? `Rating ${inThousands(skill.rating)}: the average score at that rate.`,
-  ];
-  byId("rating").textContent = sentences.filter(Boolean).join(" ");
-  if (record) keepRating(record.id, session, skill);
-}
-
-/** @param {Move | undefined} move */
-function visit(move) {
-  if (!move || !review) return;
-  const { inputs } = review.session;
-  const isOnLine = startsWith(wholeLine(), inputs);
-  const session = { ...review.session, inputs: inputs.slice(0, move.entry) };
-  return apply({ session }, isOnLine ? undefined : { future: inputs.slice(move.entry), shelved: game.shelved });
-}
-
-/** Marks the errors in the move list. */
-export function showGrades() {
-  const isOnLine = review && startsWith(wholeLine(), review.session.inputs);
-  byId("moves").querySelectorAll("button").forEach((button, at) => {
-    button.dataset.grade = (isOnLine && review?.moves[at]?.grade) || "";
+  grading.abort();
+  const { signal } = grading = new AbortController();
+  const own = review = { session, count, moves: [], rating: "" };
+  const onMove = () => isOpen && isAtTable() && !game.isAnimating && show();
+  grade(own, id, signal, onMove).then((skill) => {
+    const sentences = [
+      skill.error_rate !== null && `Error rate ${percent(skill.error_rate)} a move.`,
+      skill.why_unrated ?? `Rating ${inThousands(skill.rating)}: the average score at that rate.`,
+    ];
+    own.rating = sentences.filter(Boolean).join(" ");
+    onMove();
+  }, (error) => {
+    if (review === own) review = null;
+    report(error);
   });
 }
 
-function summarise() {
-  if (!review) return;
-  const { moves, count } = review;
-  plot(moves, count, placeOnScreen());
-  showGrades();
+export async function openReview() {
+  if (!isOfThisGame()) await begin();
+  Object.assign(game, { autoplay: false, draft: null, isChangingDisc: false });
+  isOpen = true;
+  refresh();
+}
+
+export function closeReview() {
+  isOpen = false;
+}
+
+/** @param {Move | undefined} move */
+const visit = (move) => isOpen && move && goTo(move.entry);
+
+export const visitLastMistake = () => visit(mistakes().findLast((move) => move.entry < here()) ?? mistakes().at(-1));
+
+/** Marks the errors in the move list. */
+export function showGrades() {
+  const moves = isOfThisGame() ? review?.moves : [];
+  byId("moves").querySelectorAll("button").forEach((button, at) => button.dataset.grade = moves?.[at]?.grade ?? "");
+}
+
+/** @param {import("./grading.js").Review & {rating: string}} review */
+function summarise({ moves, count, rating }) {
   const luck = moves.reduce((sum, move) => sum + (move.luck ?? 0), 0);
   const tally = Object.keys(IN_WORDS).map((grade) => `${grade} ${moves.filter((own) => own.grade === grade).length}`);
+  plot(moves, count, placeOnScreen());
+  showGrades();
+  byId("rating").textContent = rating;
   byId("review-total").textContent = `${moves.length} of ${count} moves: ${tally.join(", ")}. ` +
     `Luck: the discs ${luckInWords(luck)}.`;
-  byId("worst").replaceChildren(
-    ...mistakes().sort((a, b) => b.loss - a.loss).slice(0, WORST).map((move) => {
-      const button = make("button", `Move ${moves.indexOf(move) + 1}: −${grouped(move.loss)}`);
-      on(button, () => visit(move));
-      return button;
-    }),
-  );
+  field("next-mistake").disabled = !mistakes().length;
 }
 
-/**
- * Such as "a mistake: 4 was better by 31,000".
- * @param {Move} move
- * @param {number} column
- */
-function judge({ advice, column_grades }, column) {
-  const grade = column_grades[column - 1] ?? "blunder";
-  const [own, best] = [column, advice.best_column].map((number) => advice.columns[number - 1].value ?? 0);
-  return IN_WORDS[grade] + (grade === "best" ? "" : `: ${advice.best_column} was better by ${grouped(best - own)}`);
+/** @param {Move} move */
+function verdictOn(move) {
+  const { grade, played, advice, loss } = move;
+  if (!grade) return move.uncertain ? "more than one column leaves the board seen" : "every column loses";
+  const better = grade === "best" ? "" : `. Column ${advice.best_column} gains ${grouped(loss)}`;
+  return `${playerOf(move)} played column ${played}, ${IN_WORDS[grade]}${better}`;
 }
 
-/**
- * Says what a column would have cost, and plays nothing.
- * @param {number} column
- */
-export function tryColumn(column) {
-  const move = review?.moves[placeOnScreen()];
-  if (!move?.column_grades[column - 1]) return;
-  showAdvice(move.advice, { played: column, why: move.why });
-  byId("prompt").textContent = `Column ${column} is ${judge(move, column)}. In the game ${
-    playerOf(move)
-  } played ${move.played}.`;
-}
-
-/** A finished game is reviewed unasked, so that it is kept with its error rate. */
-function offerReview() {
-  const record = openGame(tab());
-  const isOver = game.view?.prompt.need === "nothing" && game.view.moves > 0 && !game.session.real_deal;
-  if (!isOver || !record || record.id === offered || ratingOf(record)) return;
-  offered = record.id;
-  open().catch(report);
-}
-
-/** Shows the review of the move on screen, if it has one, and returns whether it does. */
-export function showReviewed() {
-  const { session } = game;
-  const opening = review?.session.inputs.slice(0, (review.moves[0]?.entry ?? 0) + 1) ?? [];
-  const isSameStart = startsWith(wholeLine(), opening.slice(0, -1)) || startsWith(game.shelved ?? [], opening);
-  const isOurs = review?.session.seed === session.seed && review.session.mode === session.mode && isSameStart;
-  if (review && (!isOurs || !wholeLine().length)) close();
+function show() {
+  if (!review) return;
   const at = placeOnScreen();
-  byId("table").classList.toggle("reviewing", at >= 0);
-  byId("retry").ariaPressed = String(hidesAnswers);
-  if (!review) {
-    offerReview();
-    return false;
-  }
-  plot(review.moves, review.count, at);
-  if (at < 0) return false;
   const move = review.moves[at];
-  if (isRetrying()) {
-    byId("prompt").textContent = `Move ${at + 1}: ${playerOf(move)} played ${move.played}. Find a better column.`;
-    return true;
+  summarise(review);
+  field("review-explain").disabled = !move?.advice.rival;
+  if (!move) {
+    const { moves, count } = review;
+    const errors = mistakes().length;
+    byId("prompt").textContent = moves.length < count
+      ? `Reviewing: ${moves.length} of ${count} moves…`
+      : `The review found ${errors || "no"} error${errors === 1 ? "" : "s"} in ${count} move${count === 1 ? "" : "s"}.`;
+    return;
   }
   const luck = move.luck ?? 0;
-  const fortune = Math.abs(luck) < 0.5 ? "" : ` Luck ${luckInWords(luck)}.`;
-  showAdvice(move.advice, { why: move.why, ...(move.grade && { played: move.played }) });
-  const ungraded = move.uncertain ? "more than one column leaves the board seen" : "every column loses";
-  const verdict = move.grade ? `${playerOf(move)} played ${move.played}, ${judge(move, move.played)}` : ungraded;
-  byId("prompt").textContent = `Move ${at + 1}: ${verdict}.${fortune}`;
-  return true;
+  showAdvice(move.advice, { ...(move.grade && { played: move.played }) });
+  showReason(byId("why"), move.reason, { subject: `Column ${move.played}, against the best`, otherwise: move.why });
+  board.label(lettersOf(move.reason));
+  byId("prompt").textContent = `Move ${at + 1}: ${verdictOn(move)}.`;
+  byId("verdict").textContent = Math.abs(luck) < 0.5 ? "" : `After this move, luck ${luckInWords(luck)}.`;
 }
 
-on("start-review", () => void open().catch(report));
+/**
+ * Plays a column beside the best. The best itself is set against the column played, or else the next best.
+ * @param {number} [column] By default, the one played.
+ */
+export function explainColumn(column) {
+  const move = review?.moves[placeOnScreen()];
+  if (!move) return;
+  const { best_column: best, rival, columns } = move.advice;
+  const other = [column, move.played, rival].find((own) => own && own !== best && columns[own - 1].value !== null);
+  return other &&
+    compare(game, [best, other], other === move.played || move.played === best && other === rival ? move.why : null);
+}
+
+/** A finished game is reviewed unasked, so that it is kept with its rating and its drills. */
+function reviewIfOver() {
+  const record = openGame(tab());
+  const isOver = game.view?.prompt.need === "nothing" && game.view.moves > 0 && !game.session.real_deal;
+  if (!isOver || !record || isOfThisGame() || record.revision === offered || ratingOf(record)) return;
+  offered = record.revision;
+  enqueue(() => isOfThisGame() || game.view?.prompt.need !== "nothing" || begin());
+}
+
+for (const id of ["start-review", "final-review"]) on(id, openReview);
 on("end-review", () => {
-  close();
-  refresh();
+  closeReview();
+  return goTo(wholeLine().length);
 });
-on("last-mistake", () => visit(mistakes().findLast((move) => move.entry < here()) ?? mistakes().at(-1)));
 on("next-mistake", () => visit(mistakes().find((move) => move.entry > here()) ?? mistakes()[0]));
-on("retry", () => {
-  if (!hidesAnswers && !mistakes().length) throw new Error("There is no mistake to try again.");
-  hidesAnswers = !hidesAnswers;
-  return hidesAnswers ? visit(mistakes()[0]) : refresh();
-});
+on("review-explain", () => explainColumn());
 byId("plot").addEventListener(
   "click",
   (tap) => enqueue(() => review && visit(review.moves[moveAt(tap, review.count)])),
 );
+
+onRefresh(() => {
+  isOpen &&= isOfThisGame() && game.draft === null;
+  byId("table").classList.toggle("reviewing", isOpen);
+  byId("tools").hidden = isOpen;
+  for (const id of ["review", "review-tools", "review-summary"]) byId(id).hidden = !isOpen;
+  if (!isOpen) return reviewIfOver();
+  byId("stage").classList.remove("dealing");
+  field("hand").disabled = true;
+  show();
+});

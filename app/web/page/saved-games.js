@@ -43,11 +43,11 @@ export function corrections() {
  * @param {Session} session The game as it was reviewed.
  * @param {Omit<import("./records.js").Rating, "drops">} skill
  */
-export function keepRating(id, session, { error_rate, rating, rated_moves }) {
+export function keepRating(id, session, { error_rate, rating, rated_moves, drills, costs }) {
   const kept = store.read(id);
   if (!kept) return;
   const drops = dropsOf(session.inputs);
-  const record = { ...kept, revision: randomId(), rating: { error_rate, rating, rated_moves, drops } };
+  const record = { ...kept, revision: randomId(), rating: { error_rate, rating, rated_moves, drops, drills, costs } };
   const tab = tabOf(kept.session);
   const open = openGame(tab);
   if (open?.revision === kept.revision) ownTab.write(OPEN + tab, { ...record, isOurs: open.isOurs });
@@ -62,6 +62,30 @@ export function keepRating(id, session, { error_rate, rating, rated_moves }) {
 export const ratingOf = (
   record,
 ) => (record.rating && linesOf(record).includes(record.rating.drops) ? record.rating : null);
+
+/**
+ * Whether a dealt game is all the player's own.
+ * @param {Game} game
+ */
+export const isUnaided = (game) =>
+  !game.session.helped && !game.session.real_deal && lineOf(game).every((input) => !input.by);
+
+/**
+ * The highest unaided score in Play, or 0.
+ * @param {string} mode
+ * @param {string} [exceptId]
+ */
+export function bestScore(mode, exceptId) {
+  const rivals = games("play").filter((own) => own.session.mode === mode && own.id !== exceptId && isUnaided(own));
+  return Math.max(0, ...rivals.map((own) => own.score ?? 0));
+}
+
+/** @param {Stored} record */
+export async function forget(record) {
+  const tab = tabOf(record.session);
+  await store.remove(record);
+  if (openGame(tab)?.id === record.id) ownTab.write(OPEN + tab, null);
+}
 
 /**
  * Makes the next save go to that record, or with none to a new one.

@@ -1,64 +1,68 @@
-// Draws the game as it stands: the board, the clock, the keypad and the fields.
+// Draws the game as it stands: the board, the disc in hand, the clock and the score.
 
-import { disc, draw, drawHand, mark, nameOf } from "./board.js";
-import { buttons, showAdvice } from "./columns.js";
-import { byId, field, grouped, make } from "./dom.js";
-import { game, onRefresh } from "./game.js";
+import { showAdvice } from "./columns.js";
+import { byId, field, grouped, isStill } from "./dom.js";
+import { game, isFollowing, onRefresh, onStep } from "./game.js";
+import { offerKeys } from "./keypads.js";
+import { gameName } from "./modes.js";
+import { soundStep } from "./sound.js";
+import { board, buttons, drawHand, riseInWords } from "./stage.js";
 
-/** @param {string} id */
-const keypad = (id) =>
-  [..."1234567890"].map((digit) => {
-    const key = make("button", { value: digit, ariaLabel: nameOf(digit) });
-    key.append(disc(digit));
-    return byId(id).appendChild(key);
-  });
-
-export const keys = keypad("keypad");
-export const nextKeys = keypad("next-keys");
+/** The part of the way to the true score that the large one climbs in each frame. */
+const CLIMB = 0.15;
+const score = { shown: 0, target: 0, frame: 0 };
 
 /**
- * Shows the keys for whatever a cell can hold, or else those for a disc in hand.
- * @param {HTMLButtonElement[]} row
- * @param {boolean} isForCell
+ * @param {number} target
+ * @param {boolean} countsUp
  */
-export function showKeys(row, isForCell) {
-  const inHand = game.session.mode === "hardcore" ? /[1-7]/ : /[1-8]/;
-  for (const key of row) key.hidden = !isForCell && !inHand.test(key.value);
+function showScore(target, countsUp) {
+  const climb = () => {
+    score.shown += countsUp && !isStill() ? Math.ceil(CLIMB * (target - score.shown)) : target - score.shown;
+    byId("big-score").textContent = grouped(score.shown);
+    if (score.shown < target) score.frame = requestAnimationFrame(climb);
+  };
+  cancelAnimationFrame(score.frame);
+  score.target = target;
+  climb();
 }
 
-/** @type {EventTarget | null} A field with unfinished typing, which a redraw must leave alone. */
-let typedIn = null;
-addEventListener("input", ({ target }) => typedIn = target);
-for (const end of ["change", "focusout"]) addEventListener(end, () => typedIn = null);
+onStep((step) => {
+  if (isFollowing()) return;
+  soundStep(step);
+  showScore(score.target + step.points, true);
+});
 
 onRefresh((view) => {
   const { session, draft } = game;
   const { need, cell } = view.prompt;
-  draw(view.grid);
+  board.draw(view.grid);
   drawHand(view.disc);
+  byId("stage").classList.toggle("dealing", !isFollowing());
   showAdvice(null);
-  for (const name of /** @type {const} */ (["asked", "selected", "bursting", "hit"])) mark(name, () => false);
-  mark("slip", (at) => need === "correction" && at === cell && draft === null);
+  for (const name of /** @type {const} */ (["asked", "selected", "bursting", "hit"])) board.mark(name, () => false);
+  board.mark("slip", (at) => need === "correction" && at === cell && draft === null);
   byId("table").dataset.need = draft === null ? need : "board";
-  byId("prompt").textContent = view.message;
-  const pips = view.level_drops > 8 ? "" : "●".repeat(view.drops_left).padEnd(view.level_drops, "○");
-  byId("rise").textContent = `${pips} Rise in ${view.drops_left}`;
-  byId("score").textContent = `Level ${view.level} · ${grouped(view.score)} points`;
-  buttons.forEach((button, at) => button.disabled = view.grid[at] !== "0");
-  showKeys(keys, draft !== null);
+  byId("prompt").textContent = game.isChangingDisc ? "Which disc is really in hand?" : view.message;
+  byId("prompt").className = "";
+  byId("rise").textContent = riseInWords(view.drops_left, view.level_drops);
+  byId("score").textContent = [
+    view.is_level_known && `Level ${view.level}`,
+    view.is_score_known && isFollowing() && `${grouped(view.score)} points`,
+  ].filter(Boolean).join(" · ");
+  byId("game-name").textContent = gameName(session);
+  showScore(view.score, score.target === view.score);
+  buttons.forEach((button, at) => button.disabled = view.grid[at] !== "0" || need !== "column");
+  field("hand").disabled = !isFollowing() || need !== "column" || draft !== null;
+  if (draft !== null) offerKeys("cell", "What is in the selected cell?");
+  else if (need === "disc" || game.isChangingDisc) offerKeys("disc", "Tap the disc in hand");
+  else offerKeys(null);
   const pressed = { edit: draft !== null, hint: game.hint, autoplay: game.autoplay, watch: game.watching };
   for (const [id, isOn] of Object.entries(pressed)) byId(id).ariaPressed = String(isOn);
-  const seed = session.real_deal ? "" : session.seed ?? "";
-  const fields = { mode: session.mode, seed, level: view.level, "drops-left": view.drops_left, points: view.score };
-  for (const [id, value] of Object.entries(fields)) {
-    if (field(id) !== typedIn) field(id).value = String(value);
-  }
   document.body.classList.toggle("real-deal", Boolean(session.real_deal));
   byId("learned").textContent = view.corrections.length
     ? `The app's deal differs from the recorded one: ${view.corrections.join(", ")}. The plan goes by that.`
     : "";
   byId("unlearn").hidden = !view.corrections.length;
   byId("to-plan").hidden = session.mode !== "sequence";
-  // A link that is passed on must not carry the secret in the query.
-  field("link").value = location.origin + location.pathname + location.hash;
 });

@@ -56,7 +56,7 @@ async function show(news, session, doubtfulFrame) {
   const hadMoves = game.view?.moves && game.view.prompt.need === "column";
   if (news === "new_game") await start(session);
   else if (news !== "unchanged" || game.draft !== null) await apply({ session });
-  if (news === "new_game") tell("Watching a new game. The last one is under Your games.");
+  if (news === "new_game") tell("Watching a new game. The last one is under Games.");
   else if (news !== "jumped" || !hadMoves) tell("Watching.");
   else tell("Watching. No one drop explains that board, so the game goes on from it.");
 }
@@ -94,7 +94,7 @@ async function watch(stream) {
   ticker.terminate();
 }
 
-byId("watch").addEventListener("click", async () => {
+async function toggle() {
   if (shared) return stop();
   try {
     if (!navigator.mediaDevices?.getDisplayMedia) {
@@ -112,4 +112,7 @@ byId("watch").addEventListener("click", async () => {
     report(error);
     stop();
   }
-});
+}
+
+for (const id of ["watch", "way-watch"]) byId(id).addEventListener("click", toggle);
+byId("way-watch").hidden = !navigator.mediaDevices?.getDisplayMedia;
