@@ -13,6 +13,8 @@ use drop7_core::{Column, Mode, Position};
 use drop7_session::{Comparison, Grade, PairedRollouts, Pattern, ReviewedMove};
 
 const PAIRS_A_PATTERN: usize = 400;
+/// Pairs from nearby moves are alike, and would make the errors too small.
+const SPACING: usize = 11;
 const ROLLOUTS_A_PAIR: usize = 16;
 const MISTAKES: usize = 300;
 /// Each marked disc is checked by this many rollouts, on seeds that did not choose it.
@@ -25,7 +27,7 @@ type Moves<'a> = &'a mut dyn Iterator<Item = (Position, Column)>;
 fn print_costs(moves: Moves<'_>) {
     let mut random = fastrand::Rng::with_seed(1);
     let mut losses = BTreeMap::from(Pattern::ALL.map(|pattern| (pattern, Vec::new())));
-    for (at, (position, _)) in (0..).zip(moves) {
+    for (at, (position, _)) in (0..).zip(moves.step_by(SPACING)) {
         let mut open = Vec::from_iter(position.board().open_columns());
         random.shuffle(&mut open);
         let Some(&columns) = open.first_chunk() else {
@@ -84,7 +86,14 @@ fn print_coverage(moves: Moves<'_>) -> Result<(), Box<dyn Error>> {
                 "mistakes with a marked disc",
                 (!reason.fates.is_empty()).into(),
             ),
-            ("mistakes with either", (!reason.is_empty()).into()),
+            (
+                "mistakes with either",
+                (reason.pattern.is_some() || !reason.fates.is_empty()).into(),
+            ),
+            (
+                "mistakes with either, or a risk",
+                (!reason.is_empty()).into(),
+            ),
             ("marked discs", reason.fates.len()),
             (
                 "marked discs that fresh rollouts confirm",

@@ -4,7 +4,8 @@ import { inlineDisc } from "./discs.js";
 import { make } from "./dom.js";
 
 /** @typedef {{cell: number | null, disc: string, predicate: string}} Remark With no cell, it is of the disc in hand. */
-/** @typedef {{pattern: string | null, title: string | null, sign: Remark | null, fates: Remark[]}} Reason */
+/** @typedef {{pattern: string | null, title: string | null, sign: Remark | null, fates: Remark[],
+ *   risk: string | null}} Reason */
 
 /** @param {Reason | null} [reason] */
 const remarksOf = (reason) => (reason ? [...(reason.sign ? [reason.sign] : []), ...reason.fates] : []);
@@ -39,6 +40,7 @@ export function showReason(box, reason, { subject, otherwise }) {
     );
     return line;
   });
+  if (reason?.risk) lines.push(make("p", reason.risk));
   if (!lines.length) return box.replaceChildren(...(otherwise ? [make("p", otherwise)] : []));
   const title = reason?.title && reason.title[0].toLowerCase() + reason.title.slice(1);
   box.replaceChildren(make("b", [subject, title].filter(Boolean).join(": ")), ...lines);

@@ -57,7 +57,7 @@ impl Drill {
             answers: [best].into_iter().chain(others).collect(),
             // A browser's storage holds thousands of these.
             share_lost: (share_lost * 1e4).round() / 1e4,
-            pattern: Pattern::first(position, [best, played]),
+            pattern: Pattern::named(position, [best, played]).map(|(pattern, _)| pattern),
             difficulty: None,
         })
     }

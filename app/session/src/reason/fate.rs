@@ -17,19 +17,23 @@ const SURE_ERRORS: f64 = 3.5;
 /// Median stays that differ by fewer drops are not worth a word.
 const LEAST_DROPS: usize = 3;
 
+/// A smaller difference in the share of games that are lost is not worth a word.
+const LEAST_RISK: f64 = 0.2;
+
 /// How many drops after the first a disc stays for, before it bursts or opens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stay {
     Drops(usize),
+    /// The game was lost after that many, with the disc still there.
+    UntilLost(usize),
     PastTheHorizon,
-    UntilTheGameIsLost,
 }
 
 impl Stay {
     fn drops(self) -> usize {
         match self {
-            Self::Drops(drops) => drops,
-            _ => HORIZON + 1,
+            Self::Drops(drops) | Self::UntilLost(drops) => drops,
+            Self::PastTheHorizon => HORIZON + 1,
         }
     }
 }
@@ -57,15 +61,12 @@ impl Fate {
             false => ("stays", "bursting"),
         };
         let worse = match self.stays[1] {
-            Stay::Drops(drops) => format!("for {drops} more drops"),
             Stay::PastTheHorizon => format!("for over {HORIZON} more drops"),
-            Stay::UntilTheGameIsLost => "until the game is lost".into(),
+            stay => format!("for {} more drops", stay.drops()),
         };
-        let better = match self.stays {
-            [Stay::Drops(0), _] => format!("{leaves} at once"),
-            [Stay::Drops(1), Stay::UntilTheGameIsLost] => "1 more drop".into(),
-            [better, Stay::UntilTheGameIsLost] => format!("{} more drops", better.drops()),
-            [better, _] => better.drops().to_string(),
+        let better = match self.stays[0] {
+            Stay::Drops(0) => format!("{leaves} at once"),
+            stay => stay.drops().to_string(),
         };
         format!("{stays} {worse}, against {better}")
     }
@@ -96,7 +97,7 @@ impl TrackedRollout {
         match self.departures.iter().find(|(own, _)| *own == subject) {
             Some(&(_, drops)) => Stay::Drops(drops),
             None if self.rollout.end.is_some() => Stay::PastTheHorizon,
-            None => Stay::UntilTheGameIsLost,
+            None => Stay::UntilLost(self.rollout.drops.len() - 1),
         }
     }
 }
@@ -144,14 +145,6 @@ impl PairedRollouts {
     pub(super) fn find_fates(&mut self, wanted: impl Fn(&Fate) -> bool) -> Vec<Fate> {
         loop {
             self.play(FEWEST_PAIRS.max(2 * self.pairs.len()));
-            // Every disc outlasts a drop that loses at once, so none is the reason.
-            if self
-                .pairs
-                .iter()
-                .all(|[_, worse]| worse.rollout.drops.len() == 1)
-            {
-                return Vec::new();
-            }
             let fates = Subject::all(&self.position).filter_map(|subject| self.fate(subject));
             let mut fates = Vec::from_iter(fates.filter(&wanted));
             if !fates.is_empty() || self.pairs.len() >= MOST_PAIRS {
@@ -172,7 +165,7 @@ impl PairedRollouts {
     fn fate(&self, subject: Subject) -> Option<Fate> {
         let stays = [0, 1].map(|side| {
             let mut stays = Vec::from_iter(self.pairs.iter().map(|pair| pair[side].stay(subject)));
-            stays.sort_unstable();
+            stays.sort_by_key(|stay| stay.drops());
             stays[stays.len() / 2]
         });
         let delay = self.delay(subject);
@@ -181,6 +174,33 @@ impl PairedRollouts {
             subject,
             stays,
             delay: delay.mean,
+        })
+    }
+
+    /// A sentence on the drops within which the worse column loses the most games more, if that is sure.
+    pub(super) fn risk(&self) -> Option<String> {
+        let share = |drops: usize, of: fn([f64; 2]) -> f64| {
+            let is_lost = |own: &TrackedRollout| {
+                own.rollout.end.is_none() && own.rollout.drops.len() <= drops
+            };
+            let pairs = self
+                .pairs
+                .iter()
+                .map(|pair| of(pair.each_ref().map(|own| f64::from(is_lost(own)))));
+            Estimate::of(&Vec::from_iter(pairs))
+        };
+        let gaps = (1..=HORIZON)
+            .rev()
+            .map(|drops| (drops, share(drops, |[better, worse]| worse - better)));
+        let (drops, gap) = gaps.max_by(|(_, a), (_, b)| a.mean.total_cmp(&b.mean))?;
+        let better = 100.0 * share(drops, |pair| pair[0]).mean;
+        let worse = 100.0 * share(drops, |pair| pair[1]).mean;
+        let when = match drops {
+            1 => "at once".into(),
+            _ => format!("within {drops} drops"),
+        };
+        (gap.mean >= LEAST_RISK && gap.mean > SURE_ERRORS * gap.std_error).then(|| {
+            format!("The game is lost {when} in {worse:.0}% of rollouts, against {better:.0}%.")
         })
     }
 

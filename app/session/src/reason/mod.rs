@@ -59,12 +59,14 @@ pub struct Reason {
     pub sign: Option<Remark>,
     /// The discs whose fate differs most, with their median stays.
     pub fates: Vec<Remark>,
+    /// A sentence on the games that are soon lost, if there are many more.
+    pub risk: Option<String>,
 }
 
 impl Reason {
-    /// Whether it has neither a pattern nor a disc.
+    /// Whether it has nothing to say.
     pub fn is_empty(&self) -> bool {
-        self.sign.is_none() && self.fates.is_empty()
+        self.sign.is_none() && self.fates.is_empty() && self.risk.is_none()
     }
 }
 
@@ -76,7 +78,9 @@ impl fmt::Display for Reason {
             .iter()
             .chain(self.fates.first())
             .map(Remark::to_string);
-        f.write_str(&Vec::from_iter(title.into_iter().chain(remarks)).join(" "))
+        f.write_str(
+            &Vec::from_iter(title.into_iter().chain(remarks).chain(self.risk.clone())).join(" "),
+        )
     }
 }
 
@@ -122,10 +126,7 @@ impl Comparison {
 
     /// What it found.
     pub fn reason(&self) -> Reason {
-        let (pattern, sign) = Pattern::find(&self.position, self.columns)
-            .into_iter()
-            .next()
-            .unzip();
+        let (pattern, sign) = Pattern::named(&self.position, self.columns).unzip();
         let remark = |fate: &Fate| Remark {
             subject: fate.subject,
             predicate: fate.predicate(),
@@ -135,6 +136,7 @@ impl Comparison {
             title: pattern.map(Pattern::name),
             sign,
             fates: self.fates.iter().map(remark).collect(),
+            risk: self.rollouts.risk(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Kinds of error that a player can learn to see. Each is something that the worse of two drops
 //! does, whatever the grays hide, and that the better does not.
 
-use drop7_core::{Cell, Column, Disc, Ending, Event, Grid, Position, SIZE, Turn};
+use drop7_core::{Cell, Column, Disc, Ending, Event, Grid, Mode, Position, SIZE, Turn};
 use serde::{Deserialize, Serialize};
 
 use super::Remark;
@@ -193,6 +193,11 @@ impl Pattern {
         Self::MissedHit,
     ];
 
+    /// Long levels reward saving discs for a chain, so a missed burst or hit costs nothing there.
+    fn is_costly_in(self, mode: Mode) -> bool {
+        mode == Mode::Hardcore || matches!(self, Self::TallColumn | Self::BuriedLow)
+    }
+
     /// What a player calls it.
     pub fn name(self) -> &'static str {
         match self {
@@ -203,11 +208,10 @@ impl Pattern {
         }
     }
 
-    /// The pattern that is named for the second of `columns`, against the first.
-    pub(crate) fn first(position: &Position, columns: [Column; 2]) -> Option<Self> {
-        Self::find(position, columns)
-            .first()
-            .map(|&(pattern, _)| pattern)
+    /// The pattern that is named for the second of `columns` against the first, with the disc that shows it.
+    pub(crate) fn named(position: &Position, columns: [Column; 2]) -> Option<(Self, Remark)> {
+        let mut found = Self::find(position, columns).into_iter();
+        found.find(|(pattern, _)| pattern.is_costly_in(position.rules().mode()))
     }
 
     /// Each pattern that the `worse` column has and the `better` avoids, with the disc that shows it.
