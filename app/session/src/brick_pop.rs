@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use drop7_core::Stop;
+use drop7_core::{SIZE, Stop};
 use drop7_jobs::long_search::{BeamLimit, solve};
 use drop7_jobs::tiles::{TilesJob, TilesProblem};
 use drop7_jobs::{Executor, RunError};
@@ -17,15 +17,24 @@ const THINKING_TIME: Duration = Duration::from_secs(2);
 /// A screenshot of Brick Pop.
 pub struct BrickPop(Screenshot);
 
+fn is_larger_than_drop7(screenshot: &Screenshot) -> bool {
+    let rows = screenshot.board().rows();
+    let widths = Vec::from_iter(
+        rows.iter()
+            .map(|row| row.trim_end_matches('.').len())
+            .filter(|&width| width > 0),
+    );
+    widths.len() > SIZE || widths.iter().any(|&width| width > SIZE)
+}
+
 impl BrickPop {
     /// `None` if the picture shows no Brick Pop board, or may show a Drop7 one.
     pub fn read(file: &[u8]) -> Result<Option<Self>, BadScreenshot> {
-        if !matches!(Reading::new(file, &[]), Err(Unreadable::NoBoard)) {
-            return Ok(None);
-        }
-        match Screenshot::read(file) {
-            Err(BadScreenshot::NoBoard) => Ok(None),
-            read => read.map(Self).map(Some),
+        match (Reading::new(file, &[]), Screenshot::read(file)) {
+            (_, Err(BadScreenshot::NoBoard)) => Ok(None),
+            (Err(Unreadable::NoBoard), read) => read.map(Self).map(Some),
+            // Seven rows of bricks can pass for discs of an unknown look, and such discs for bricks.
+            (_, read) => Ok(read.ok().filter(is_larger_than_drop7).map(Self)),
         }
     }
 

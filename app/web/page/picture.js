@@ -70,17 +70,16 @@ export async function read(file, thumbnails) {
 const inBase64 = async (file) => (file instanceof Blob ? await readable(file) : file).split(",")[1] ?? "";
 
 /**
- * For a picture that gave no Drop7 board. Throws `refusal` if it has no Brick Pop board either.
+ * Shows the steps if the picture is of Brick Pop, and returns whether it is.
  * @param {Picture} file
- * @param {Error} refusal
  */
-async function useAsBrickPop(file, refusal) {
-  if (!(file instanceof Blob)) throw refusal;
+async function useAsBrickPop(file) {
+  if (!(file instanceof Blob)) return false;
   const picture = await inBase64(file);
-  showWork("Looking for a Brick Pop board to solve…");
+  showWork("Studying the picture…");
   const solution = await call("brickpop", { picture }).finally(() => showWork(""));
-  if (!solution) throw refusal;
-  await showBrickPop(solution, file);
+  if (solution) await showBrickPop(solution, file);
+  return solution !== null;
 }
 
 /**
@@ -101,8 +100,10 @@ async function teach(cell, digit) {
 
 /** @param {Picture} file */
 export async function usePicture(file) {
-  const reading = await read(file, true).catch((refusal) => useAsBrickPop(file, refusal));
-  if (!reading) return;
+  const reading = await read(file, true).catch(async (refusal) => {
+    if (!await useAsBrickPop(file)) throw refusal;
+  });
+  if (!reading || (!reading.at_rest && await useAsBrickPop(file))) return;
   const { grid, doubts, disc, level, drops_left } = reading;
   const pictured = { pictured_mode: reading.mode, pictured_grid: grid };
   const enterSeen = () =>
