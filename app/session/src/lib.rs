@@ -110,9 +110,9 @@ pub struct Session {
     /// Whether only pictures of five drops a level gave the mode. From format 5.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     mode_assumed: bool,
-    /// Whether the player had hints, or took a move back. From format 5.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    helped: bool,
+    /// Whether the player had hints or took a move back, if the page has kept track. From format 5.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    helped: Option<bool>,
     inputs: Vec<Entry>,
 }
 
@@ -135,7 +135,7 @@ impl Session {
             corrections: Vec::new(),
             unlearned: false,
             mode_assumed: false,
-            helped: false,
+            helped: None,
             inputs: Vec::new(),
         }
     }
@@ -196,7 +196,7 @@ impl Session {
         if !self.real_deal {
             self.seed = self.seed.and(Some(seed));
         }
-        self.helped = false;
+        self.helped = None;
         self.inputs.clear();
     }
 

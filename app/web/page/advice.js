@@ -41,11 +41,7 @@ function remember(key, reply) {
 /** @param {number} column */
 function autoplay(column) {
   const signal = untilChange();
-  if (game.autoplay && !isFollowing()) {
-    enqueue(() =>
-      signal.aborted || apply({ session: { ...game.session, helped: true }, input: { column, by: "autoplay" } })
-    );
-  }
+  if (game.autoplay && !isFollowing()) enqueue(() => signal.aborted || apply({ input: { column, by: "autoplay" } }));
 }
 
 /** @param {Reply} reply */

@@ -4,11 +4,15 @@ import { byId } from "./dom.js";
 import { edit, enter, finish, moveCursor } from "./editor.js";
 import { answer, drop, editEnding, switchColumn } from "./endings.js";
 import { apply, enqueue, game, isBusy, isFollowing, on, refresh } from "./game.js";
+import { markHelped } from "./helped.js";
 import { cellKeys, discKeys } from "./keypads.js";
 import { teacher } from "./picture.js";
 import { columnOf } from "./records.js";
 import { explainColumn, isReviewing } from "./review.js";
 import { board, buttons } from "./stage.js";
+
+/** The most milliseconds between the halves of a double tap. */
+const DOUBLE_TAP = 300;
 
 /**
  * Whatever disc is asked for. While a column is, it corrects the disc in hand.
@@ -34,14 +38,11 @@ async function tapKey(digit) {
 }
 
 /** @param {number} column */
-function playDealt(column) {
-  const { session, future } = game;
-  const isRetake = future.length > 0 && columnOf(future[0]) !== column;
-  const helped = session.helped || isRetake || game.hint || session.real_deal;
-  // A game that was played unhelped keeps its own record, and so its score.
-  const branches = isRetake && future.length > 1 && !session.helped;
-  const input = isRetake || !future.length ? { column } : future[0];
-  return apply({ session: { ...session, helped }, input }, branches ? { record: null } : undefined);
+async function playDealt(column) {
+  const [undone] = game.future;
+  if (columnOf(undone) === column) return apply({ input: undone });
+  if (undone) await markHelped();
+  await apply({ input: { column } });
 }
 
 /** @param {number} column */
@@ -56,12 +57,18 @@ export function play(column) {
 const editBoard = () => edit(game.view?.grid ?? "", { onEntry: teacher() });
 
 /**
- * A tap during a move was not aimed at what that move will leave, so it is dropped.
+ * A tap during a move was not aimed at what that move will leave, so it is dropped. So is the second of a double
+ * tap, since with no motion a move is over at once.
  * @param {HTMLElement} control
  * @param {() => unknown} action
  */
 function onceStill(control, action) {
-  control.addEventListener("click", () => (!isBusy() || game.draft !== null) && enqueue(action));
+  let lastTap = 0;
+  control.addEventListener("click", ({ detail, timeStamp }) => {
+    const isDouble = detail > 1 && timeStamp - lastTap < DOUBLE_TAP;
+    lastTap = timeStamp;
+    if (game.draft !== null || (!isBusy() && !isDouble)) enqueue(action);
+  });
 }
 
 buttons.forEach((button, at) => onceStill(button, () => play(at + 1)));
@@ -83,8 +90,11 @@ on("edit", () => {
   return game.view?.endings ? editEnding() : editBoard();
 });
 for (const name of /** @type {const} */ (["hint", "autoplay"])) {
-  on(name, () => {
+  on(name, async () => {
+    if (!game[name] && game.view?.prompt.need === "nothing") return;
+    if (!game[name]) await markHelped();
     game[name] = !game[name];
+    game.advised = null;
     refresh();
   });
 }

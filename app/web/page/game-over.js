@@ -4,7 +4,7 @@ import { advisersScore } from "./advisers-score.js";
 import { byId, grouped, inThousands, make, percent, report } from "./dom.js";
 import { game, isAtTable, isFollowing, onRefresh, onStep, tab, untilChange } from "./game.js";
 import { isReviewing } from "./review.js";
-import { bestScore, isUnaided, openGame, ratingOf } from "./saved-games.js";
+import { bestScore, isUnaided, openGame, ratingOfLine } from "./saved-games.js";
 import { soundGameOver } from "./sound.js";
 import * as store from "./store.js";
 
@@ -15,7 +15,7 @@ let hasJustMoved = false;
 
 function skillFact() {
   const open = openGame(tab());
-  const skill = open && ratingOf(store.read(open.id) ?? open);
+  const skill = open && ratingOfLine(store.read(open.id) ?? open);
   if (!skill) return ["Rating", "…"];
   if (skill.rating) return ["Rating", inThousands(skill.rating)];
   return skill.error_rate === null ? ["Rating", "None"] : ["Error rate", `${percent(skill.error_rate)} a move`];

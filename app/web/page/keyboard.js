@@ -3,7 +3,7 @@
 import { choose, play } from "./controls.js";
 import { byId } from "./dom.js";
 import { cursor, moveCursor } from "./editor.js";
-import { apply, enqueue, game, isAtTable, isFollowing, isOnPhone, tab } from "./game.js";
+import { apply, enqueue, game, isAtTable, isBusy, isFollowing, isOnPhone, tab } from "./game.js";
 import { redo } from "./moves.js";
 import { useFile } from "./recording.js";
 import { isReviewing, visitLastMistake } from "./review.js";
@@ -68,7 +68,7 @@ document.addEventListener("keydown", (event) => {
   const digit = /^\d$/.test(key) ? key : DIGIT_OF_KEY[key];
   if (digit || key === "c" || (key === "enter" && !isOnControl(event))) {
     // In Play, that would drop a disc that the player has not seen.
-    const isTooSoon = !isFollowing() && (game.isAnimating || event.repeat);
+    const isTooSoon = !isFollowing() && (isBusy() || event.repeat);
     if (!isTooSoon) enqueue(() => type(digit ?? key));
   } else if (isReviewing() && (key === "arrowleft" || key === "arrowright")) {
     byId(key === "arrowleft" ? "back" : "forward").click();

@@ -53,7 +53,7 @@ export function sessionOf(link) {
     const [seed, columns = ""] = parts;
     const inputs = [...columns].map((column) => ({ column: Number(column), by: /** @type {const} */ ("link") }));
     const corrections = JSON.parse(given.get("corrections") ?? "[]");
-    return { ...rules, seed: seedOf(seed), real_deal: seed === "real", corrections, inputs };
+    return { ...rules, seed: seedOf(seed), real_deal: seed === "real", corrections, helped: false, inputs };
   }
   const [board, disc = "-", dropsLeft, level] = parts;
   const clock = { level: Number(level ?? 1), drops_left: dropsLeft ? Number(dropsLeft) : null };

@@ -18,6 +18,7 @@ import "./share.js";
 import "./watch.js";
 import { byId } from "./dom.js";
 import { apply, enqueue, game, isFollowing, stopThinking, tab } from "./game.js";
+import { endHelp } from "./helped.js";
 import { useSharedPicture } from "./install.js";
 import { showLibrary } from "./library.js";
 import { showLink } from "./link.js";
@@ -61,7 +62,7 @@ async function route(hash) {
   }
   stopThinking();
   closeSheets();
-  game.autoplay = false;
+  endHelp();
   document.title = "drop7";
   byId("error").textContent = "";
   if (name === "train" || name === "games") showLink(link);

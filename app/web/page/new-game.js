@@ -3,6 +3,7 @@
 import { byId, field } from "./dom.js";
 import { edit } from "./editor.js";
 import { afresh, apply, game, on, start, tab } from "./game.js";
+import { endHelp } from "./helped.js";
 import { dailySeed, dayOf } from "./modes.js";
 import { prefer, preferences } from "./preferences.js";
 import { corrections, games, tabOf } from "./saved-games.js";
@@ -20,16 +21,18 @@ export async function followNewGame() {
 
 /** @param {{mode: string, opening?: string, gray_chance?: number}} rules */
 export function dealNewGame({ mode, opening, gray_chance }) {
+  endHelp();
   if (mode === "sequence") return start({ mode, seed: 0, real_deal: true, corrections: corrections(), inputs: [] });
-  return start({ mode, opening, gray_chance, seed: randomSeed(), inputs: [] });
+  return start({ mode, opening, gray_chance, seed: randomSeed(), helped: false, inputs: [] });
 }
 
 /** A day has one game, so one that was begun is opened again. */
 function playDaily() {
+  endHelp();
   const seed = dailySeed(new Date());
   const record = games("play").find(({ session }) => session.seed === seed && dayOf(session));
   if (record) return apply({ session: record.session }, { ...record, record });
-  return start({ mode: "hardcore", opening: "scattered", seed, inputs: [] });
+  return start({ mode: "hardcore", opening: "scattered", seed, helped: false, inputs: [] });
 }
 
 /** The app's Sequence game has one opening, and follows a plan. */

@@ -9,7 +9,7 @@ import { grade } from "./grading.js";
 import { isError, moveAt, plot } from "./plot.js";
 import { lettersOf, showReason } from "./reason.js";
 import { dealOf } from "./records.js";
-import { openGame, ratingOf } from "./saved-games.js";
+import { openGame, ratingOfLine } from "./saved-games.js";
 import { board } from "./stage.js";
 
 /** @typedef {import("./grading.js").Move} Move */
@@ -147,7 +147,7 @@ export function explainColumn(column) {
 function reviewIfOver() {
   const record = openGame(tab());
   const isOver = game.view?.prompt.need === "nothing" && game.view.moves > 0 && !game.session.real_deal;
-  if (!isOver || !record || isOfThisGame() || record.revision === offered || ratingOf(record)) return;
+  if (!isOver || !record || isOfThisGame() || record.revision === offered || ratingOfLine(record)) return;
   offered = record.revision;
   enqueue(() => isOfThisGame() || game.view?.prompt.need !== "nothing" || begin());
 }

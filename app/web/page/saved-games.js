@@ -64,11 +64,17 @@ export const ratingOf = (
 ) => (record.rating && linesOf(record).includes(record.rating.drops) ? record.rating : null);
 
 /**
- * Whether a dealt game is all the player's own.
+ * Null unless the game has been reviewed along its own line, and not only along a shelved one.
+ * @param {Stored} record
+ */
+export const ratingOfLine = (record) => (record.rating?.drops === dropsOf(lineOf(record)) ? record.rating : null);
+
+/**
+ * Whether a dealt game is known to be all the player's own. Earlier releases and the terminal record no hints.
  * @param {Game} game
  */
 export const isUnaided = (game) =>
-  !game.session.helped && !game.session.real_deal && lineOf(game).every((input) => !input.by);
+  game.session.helped === false && !game.session.real_deal && lineOf(game).every((input) => !input.by);
 
 /**
  * The highest unaided score in Play, or 0.

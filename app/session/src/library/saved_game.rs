@@ -57,7 +57,9 @@ impl SavedGame {
     }
 
     /// The file for `session`, which goes on from this game away from the page.
-    pub fn continued_as(self, session: Session) -> Self {
+    pub fn continued_as(self, mut session: Session) -> Self {
+        // The terminal records no hints.
+        session.helped = session.helped.filter(|&was_helped| was_helped);
         let record = Record {
             shelved: self.record.shelved,
             rating: self.record.rating,
