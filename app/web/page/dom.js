@@ -61,3 +61,9 @@ export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matc
 
 /** @param {string} text What the page is busy with, or nothing. */
 export const showWork = (text) => void (byId("work").textContent = text);
+
+/**
+ * Such as "1, 2, or 5".
+ * @param {number[]} columns
+ */
+export const oneOf = (columns) => new Intl.ListFormat("en", { type: "disjunction" }).format(columns.map(String));

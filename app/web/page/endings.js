@@ -1,7 +1,7 @@
 // Asks how a followed drop ended, one cell at a time, on the board itself.
 
 import { step } from "./api.js";
-import { byId, field } from "./dom.js";
+import { byId, field, oneOf } from "./dom.js";
 import { edit } from "./editor.js";
 import { apply, enqueue, game, isFollowing, on, onRefresh, refresh, withInputs } from "./game.js";
 import { offerKeys } from "./keypads.js";
@@ -86,16 +86,17 @@ export function offerAdvised() {
   const endings = advised && view?.previews?.[advised - 1]?.endings;
   const cell = endings ? bestQuestion(endings) : null;
   board.mark("awaited", (at) => at === cell);
-  if (!endings) offerKeys(null, "The advice has changed, so tap the column that you played");
+  if (!endings) offerKeys(null, "The advice has changed. Tap the column played");
   else if (cell === null) offerKeys("disc", `Played column ${advised}? Tap the next disc`);
-  else offerKeys("cell", `Played column ${advised}? Tap what ends up in the ? cell`);
+  else offerKeys("cell", `Played column ${advised}? Tap what the ? cell shows`);
 }
 
 /** @param {number[]} columns */
 function offerColumns(columns) {
   const played = columnOf(game.session.inputs.findLast(columnOf));
-  const others = new Intl.ListFormat("en", { type: "disjunction" }).format(columns.map(String));
-  const remedy = columns.length ? `If you played ${others}, tap that column.` : "No other can either, so look again.";
+  const remedy = columns.length
+    ? `If you played ${oneOf(columns)}, tap that column.`
+    : "No other can either, so look again.";
   byId("prompt").textContent = `Column ${played} cannot leave that there. ${remedy}`;
   for (const column of columns) {
     buttons[column - 1].disabled = false;
