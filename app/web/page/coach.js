@@ -14,7 +14,8 @@ import { board } from "./stage.js";
 import { keepMistake } from "./training.js";
 
 /** @typedef {import("./api.js").Session} Session */
-/** @typedef {{session: Session, view: import("./api.js").View, advice?: import("./api.js").Advice, stop: AbortController}} Think */
+/** @typedef {{session: Session, view: import("./api.js").View, advice?: import("./api.js").Advice,
+ *   isDone?: boolean, stop: AbortController}} Think */
 /** @typedef {import("./comparison.js").Comparison & {grade: string, loss: number, drill: import("./training.js").Drill}} Verdict */
 
 /** Advice that is still under way is too rough to judge by until it looks this many drops ahead. */
@@ -32,7 +33,7 @@ const placeOf = ({ mode, seed, opening, inputs }) => [mode, seed, opening, input
 function startThinking(view) {
   const own = think = /** @type {Think} */ ({ session: game.session, view, stop: new AbortController() });
   const take = (/** @type {import("./advice.js").Reply} */ { advice, done }) => {
-    if (done || advice.depth >= LEAST_DEPTH) own.advice = advice;
+    if (done || advice.depth >= LEAST_DEPTH) Object.assign(own, { advice, isDone: done });
   };
   // The game goes on without a coach that cannot think.
   stream("solve", own.session, own.stop.signal, take).catch(() => {});
@@ -71,8 +72,8 @@ function showMistake() {
   });
   board.label(lettersOf(isTakenBack ? verdict.reason : null));
   offerComparison(() => showComparison(verdict, before.view));
-  // No review will find a move that is no longer in the game.
-  if (isTakenBack) keepMistake(verdict.drill);
+  // No review will find a move that is no longer in the game. A drill's answer needs a finished search.
+  if (isTakenBack && before.isDone) keepMistake(verdict.drill);
   return true;
 }
 

@@ -81,7 +81,7 @@ export async function showComparison(comparison, { grid, disc }, otherwise) {
   shown = { ...comparison, grid };
   showReason(byId("comparison-why"), comparison.reason, {
     subject: `Column ${worse.column}, against column ${better.column}`,
-    otherwise: otherwise ?? "No one disc's fate differs much between these columns.",
+    otherwise: otherwise ?? "Watch how each column goes on.",
   });
   comparison.lines.forEach(({ column }, side) => {
     sides[side].caption.replaceChildren(side ? "" : "★ ", inlineDisc(disc ?? "0"), ` in column ${column}`);

@@ -2,7 +2,7 @@
 
 import { askCoach } from "./api.js";
 import { showComparison } from "./comparison.js";
-import { byId, field } from "./dom.js";
+import { byId, field, oneOf } from "./dom.js";
 import { enqueue, isBusy, on, tab } from "./game.js";
 import { hasModifier, isForBoard, isOnControl } from "./keyboard.js";
 import { lettersOf, showReason } from "./reason.js";
@@ -45,10 +45,13 @@ function drawPosition() {
     button.classList.toggle("missed", misses.includes(at + 1));
   });
   field("give-up").disabled = !drill || solution !== undefined;
-  field("drill-explain").disabled = field("next-drill").disabled = !solution;
+  field("drill-explain").disabled = !solution;
+  field("next-drill").disabled = drill !== undefined && !solution;
   byId("drill-rise").textContent = drill ? riseInWords(drill.drops_left, drill.mode === "hardcore" ? 5 : Infinity) : "";
   byId("tally").textContent = `✓ ${tally.right} right · ✕ ${tally.wrong} missed`;
 }
+
+export const hasDrill = () => current !== null;
 
 /**
  * @param {{key: string, drill: Drill} | undefined} next
@@ -68,10 +71,11 @@ export function showDrill(next, prompt) {
  * @param {Outcome} outcome
  * @param {boolean} isGivenUp
  */
-function verdictOn({ answers: [best] }, { column, is_right }, isGivenUp) {
+function verdictOn({ answers }, { column, is_right }, isGivenUp) {
   if (!is_right) return `✕ Not column ${column}. Try another.`;
-  if (isGivenUp) return `Column ${best} is best.`;
-  return column === best ? `✓ Right: column ${best} is best.` : `✓ Column ${column} will do. The best is ${best}.`;
+  const others = answers.filter((own) => own !== column);
+  const standing = others.length ? `will do, as would ${oneOf(others)}` : "is best";
+  return `${isGivenUp ? "Column" : "✓ Right: column"} ${column} ${standing}.`;
 }
 
 /** @param {number | null} column Null gives up. */
@@ -101,7 +105,7 @@ async function attempt(column) {
   const error = `${drill.difficulty ? "The tempting" : "Your game's"} column ${drill.played}`;
   showReason(byId("drill-why"), reason, {
     subject: isRight ? `${error}, against column ${outcome.column}` : `Column ${column}, against the best`,
-    otherwise: `${isRight ? error : `Column ${column}`} leaves fewer points to come, through no one disc.`,
+    otherwise: `${isRight ? error : `Column ${column}`} leaves fewer points to come.`,
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { askCoach } from "./api.js";
 import { byId, counted, field, report } from "./dom.js";
-import { showDrill } from "./drill.js";
+import { hasDrill, showDrill } from "./drill.js";
 import { enqueue, on, tab, untilChange } from "./game.js";
 import { prefer, preferences } from "./preferences.js";
 import { ratingOf } from "./saved-games.js";
@@ -73,12 +73,14 @@ function offerReviews() {
 
 async function findMistakes() {
   const records = unreviewedGames().slice(0, GAMES_A_PRESS);
+  const signal = untilChange();
   field("find-mistakes").disabled = true;
-  await reviewEach(records, untilChange(), (done) => {
+  await enqueue(() => showDrill(undefined, "Finding your mistakes. Next gives a drill meanwhile."));
+  await reviewEach(records, signal, (done) => {
     byId("find-mistakes").textContent = `Reviewing game ${done + 1} of ${records.length}…`;
   }).finally(offerReviews);
   choice.source = null;
-  enqueue(() => tab() === "train" && showNext());
+  enqueue(() => tab() === "train" && !hasDrill() && showNext());
 }
 
 /** @param {string} [pattern] The only one to drill. */
