@@ -256,3 +256,24 @@ fn a_game_resumes_only_from_its_own_boards_and_a_supposed_loss_is_taken_back() {
         .unwrap();
     assert!(later == game && game.resumed(&sighting("XXXXXXX", "6")).is_none());
 }
+
+#[test]
+fn a_level_or_a_score_is_known_only_if_it_was_counted_from_the_start_or_given() {
+    let known = |inputs: &[Input]| {
+        let mut session = Session::new(Mode::Hardcore.into(), None, Opening::Grays);
+        for &input in inputs {
+            session.enter(input).unwrap();
+        }
+        let view = session.view().unwrap();
+        (view.is_level_known(), view.is_score_known)
+    };
+    let clock = |level| Input::Clock {
+        level,
+        drops_left: Some(2),
+    };
+    let midgame = Input::Board(board("..55.../XXXXXXX"));
+    assert_eq!(known(&[clock(1)]), (true, true));
+    assert_eq!(known(&[midgame, clock(1)]), (false, false));
+    assert_eq!(known(&[midgame, clock(7)]), (true, false));
+    assert_eq!(known(&[midgame, Input::Score(5)]), (false, true));
+}
