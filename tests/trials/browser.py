@@ -50,18 +50,39 @@ def grid(page: Page) -> str | None:
 
 
 def tap_disc(page: Page, digit: int | str) -> None:
-    page.locator(f"#keypad button[value='{digit}']").click()
+    """Taps it on whichever row of keys is asked for."""
+    settle(page)
+    page.locator(f".keypad button[value='{digit}']:enabled").click()
 
 
 def advised(page: Page) -> int:
     """Waits for finished advice. Columns count from 0."""
     settle(page)
-    expect(page.locator("#prompt")).to_contain_text("is best")
+    expect(page.locator("#columns:not(.tentative) .best")).to_have_count(1)
     return int(page.locator("#prompt").inner_text().split()[1]) - 1
 
 
 def press(page: Page, name: str) -> None:
-    page.get_by_role("button", name=name, exact=True).click()
+    """A button that is not on screen is looked for under More."""
+    settle(page)
+    button = page.get_by_role("button", name=re.compile(f"^(✓ )?{re.escape(name)}$"))
+    if not button.count():
+        page.get_by_role("button", name="More", exact=True).click()
+    button.last.click()
+    settle(page)
+
+
+def visit(page: Page, tab: str) -> None:
+    page.get_by_role("link", name=tab, exact=True).click()
+    expect(page.locator("body")).to_have_attribute("data-tab", tab.lower())
+    settle(page)
+
+
+def play(page: Page, columns: str) -> None:
+    """A key that comes during a move is dropped, so each waits its turn."""
+    for column in columns:
+        settle(page)
+        page.keyboard.press(column)
     settle(page)
 
 
@@ -69,7 +90,3 @@ def go_to(page: Page, link: str) -> None:
     page.goto(page.url.split("#")[0] + link)
     expect(page).to_have_url(re.compile(re.escape(link)))
     settle(page)
-
-
-def unfold(page: Page, section: str) -> None:
-    page.locator(f"#{section}").evaluate("section => section.open = true")

@@ -30,7 +30,7 @@ def open_site(host: Host, threads: int) -> tuple[Device, WebHost]:
     web = WebHost(host.folder / "www", host.cleanup)
     device.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": THREADS % threads})
     device.driver.get(web.link)
-    device.wait_for("prompt", "Which column")
+    device.wait_for("ways", "Which column")
     device.run(ADVISE, *POSITIONS[0])
     return device, web
 

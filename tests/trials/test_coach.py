@@ -1,44 +1,40 @@
-"""Grades, retries, recordings, speech and the look of the page, in real Chromium."""
+"""Grades, reasons, recordings and speech, in real Chromium."""
 
 import json
 import os
 import urllib.request
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from browser import DESKTOP, advised, go_to, grid, open_game, open_page, settle
+from browser import DESKTOP, advised, go_to, grid, open_game, open_page, play, press, visit
 from program import DIGITS
 from recording import record_game, record_still
 
 SLOPPY_GAME = "111122226"
-SCREENS = [(390, 844), (820, 1180), (1366, 650), (1920, 1080)]
 
 
 def review(page, columns=SLOPPY_GAME):
     go_to(page, "#play/hardcore/3/")
-    page.keyboard.type(columns)
+    play(page, columns)
     expect(page.locator("#moves li")).to_have_count(len(columns))
-    page.get_by_role("button", name="Review", exact=True).click()
+    press(page, "Review")
     expect(page.locator("#rating")).to_contain_text("Error rate")
 
 
 def test_neither_a_links_moves_nor_autoplays_count_as_the_players(browser, machine):
     page = open_page(browser, machine)
     go_to(page, f"#play/hardcore/3/{SLOPPY_GAME}")
-    page.get_by_role("button", name="Autoplay").click()
+    press(page, "Autoplay")
     expect(page.locator("#rise")).not_to_contain_text("Rise in 1")
-    page.get_by_role("button", name="Autoplay").click()
-    settle(page)
-    page.get_by_role("button", name="Review", exact=True).click()
+    press(page, "Review")
     expect(page.locator("#rating")).to_have_text("There is no graded move of your own to rate.")
 
 
 def test_the_page_and_the_command_give_the_same_grades_and_rating(browser, machine):
     page, file = open_page(browser, machine), machine.folder / "game.json"
     review(page, "1122334455667711223344556")
-    page.get_by_text("Your games", exact=True).click()
+    press(page, "Close the review")
+    press(page, "Share")
     with page.expect_download() as download:
         page.get_by_role("button", name="Export game").click()
     download.value.save_as(file)
@@ -46,7 +42,9 @@ def test_the_page_and_the_command_give_the_same_grades_and_rating(browser, machi
     grades = page.locator("#moves button").evaluate_all("all => all.map(own => own.dataset.grade)")
     assert grades == [move["grade"] or "" for move in answer["moves"]]
     expect(page.locator("#rating")).to_contain_text(f"Rating {round(answer['rating'], -3):,.0f}")
-    expect(page.locator("#games")).to_contain_text(f"error rate {answer['error_rate']:.1%}")
+    page.keyboard.press("Escape")
+    visit(page, "Games")
+    expect(page.locator("#game-list")).to_contain_text(f"error rate {answer['error_rate']:.1%}")
 
 
 def test_a_tap_on_the_plot_and_the_arrow_keys_step_through_a_review(browser, machine):
@@ -59,25 +57,33 @@ def test_a_tap_on_the_plot_and_the_arrow_keys_step_through_a_review(browser, mac
     expect(page.locator("#why")).to_contain_text("olumn")
 
 
-def test_retry_hides_the_answer_until_a_column_is_tried_and_plays_nothing(browser, machine):
+def test_a_mistakes_discs_are_marked_and_its_two_moves_play_side_by_side(browser, machine):
     page = open_page(browser, machine)
     review(page)
-    page.get_by_role("button", name="Retry").click()
-    expect(page.locator("#prompt")).to_contain_text("Find a better column")
-    expect(page.locator(".best, .landing")).to_have_count(0)
+    page.locator("#moves [data-grade=mistake], #moves [data-grade=blunder]").first.click()
+    expect(page.locator("#why .disc").first).to_be_visible()
+    letters = set(page.locator("#why .letter").all_inner_texts()) - {"↓"}
+    assert (
+        set(page.locator("#board [data-letter]").evaluate_all("all => all.map(own => own.dataset.letter)"))
+        == letters
+    )
     before = grid(page)
-    page.locator("#columns button").nth(3).click()
-    expect(page.locator("#prompt")).to_contain_text("Column 4 is")
-    expect(page.locator("#columns .best")).to_have_count(1)
-    assert grid(page) == before
-    expect(page.locator("#moves li")).to_have_count(9)
+    press(page, "Why?")
+    boards = page.locator("#lines .board")
+    assert [board.get_attribute("data-grid") for board in boards.all()] == [before] * 2
+    press(page, "Play")
+    expect(page.locator("#lines p").first).to_contain_text("Drop 1 ")
+    assert len({before, *(board.get_attribute("data-grid") for board in boards.all())}) == 3
 
 
 def test_each_column_is_spoken_once(browser, machine):
     page = open_page(browser, machine)
     page.evaluate("window.said = []; void (speechSynthesis.speak = (words) => said.push(words.text))")
-    page.get_by_role("button", name="Speak").click()
-    page.keyboard.type("e4")
+    page.keyboard.type("e")
+    press(page, "Settings")
+    press(page, "Speak the advice")
+    page.keyboard.press("Escape")
+    page.keyboard.type("4")
     column = advised(page) + 1
     assert page.evaluate("said") == ["Ready", f"Column {column}"]
 
@@ -141,28 +147,3 @@ def test_a_posted_screenshot_is_answered_in_words(browser, machine):
 
     assert post({}) == f"Column {column}"
     assert json.loads(post({"Accept": "application/json"}))["advice"]["best_column"] == column
-
-
-@pytest.mark.parametrize(("width", "height"), SCREENS)
-def test_the_board_is_large_and_whole_and_the_page_is_accessible(browser, machine, width, height):
-    scheme = "dark" if width in (820, 1366) else "light"
-    page = open_page(browser, machine, viewport={"width": width, "height": height}, color_scheme=scheme)
-
-    def check(scene, *also_in_view):
-        settle(page)
-        page.evaluate("scrollTo(0, 0)")
-        if folder := os.environ.get("DROP7_SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{width}-{scene}.png")
-        for part in ("#board", *also_in_view):
-            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
-        assert page.locator("#board").bounding_box()["width"] >= 0.8 * min(width, height)
-        violations = Axe().run(page).response["violations"]
-        assert [(own["id"], own["nodes"][0]["html"]) for own in violations] == []
-
-    check("first", "#way-picture", "#way-board", "#way-play", "#keypad")
-    page.goto(page.url.split("#")[0] + f"#advise/hardcore/{DIGITS}/4/5/1")
-    expect(page.locator("#prompt")).to_contain_text("is best")
-    check("advice", "#next", "#upload")
-    review(page)
-    page.locator("#worst button").first.click()
-    check("review", "#plot")

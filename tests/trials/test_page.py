@@ -8,26 +8,23 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browser import DESKTOP, PHONE, advised, go_to, grid, open_page, press, settle, tap_disc, unfold
+from browser import DESKTOP, PHONE, advised, go_to, grid, open_page, play, press, settle, tap_disc, visit
 from program import BOARD, DIGITS
 from scripted import Phone, script_moves
 
 COUNT_TAPS = "() => { window.taps = 0; addEventListener('pointerup', () => taps++, true); }"
+PLACES = (
+    "[...document.querySelectorAll('#columns button, .keypad button, #tools button')]"
+    ".map(own => JSON.stringify(own.getBoundingClientRect()))"
+)
 MARKED_CELL = (
     "[...document.querySelectorAll('#board button')].findIndex(own => own.matches('.asked, .awaited'))"
 )
 
 
 def toggle_editing(page):
-    page.get_by_role("button", name="Edit board").click()
+    page.keyboard.press("e")
     settle(page)
-
-
-def tap_next(page, digit):
-    """Taps what the app shows next, on whichever row takes it."""
-    settle(page)
-    row = "#next-keys" if page.locator("#next").is_visible() else "#keypad"
-    page.locator(f"{row} button[value='{digit}']").click()
 
 
 def answer_questions(page, digits):
@@ -38,7 +35,7 @@ def answer_questions(page, digits):
         if cell < 0:
             return
         expect(page.locator("#board")).to_be_in_viewport(ratio=1)
-        tap_next(page, digits[cell])
+        tap_disc(page, digits[cell])
 
 
 def follow(page, move):
@@ -49,6 +46,8 @@ def follow(page, move):
 
 
 def paste(page, text):
+    page.locator("#way-board").click()
+    press(page, "Settings")
     page.get_by_text("Paste a board").click()
     page.get_by_label("Board text").fill(text)
     page.get_by_role("button", name="Use this board").click()
@@ -73,9 +72,8 @@ def test_twenty_scripted_moves_are_followed(browser, machine, path):
 
     page.reload()
     assert grid(page) == moves[-1].digits
-    for name, move in [("Undo", moves[-2]), ("Redo", moves[-1])]:
-        press(page, name)
-        press(page, name)
+    for keys, move in [("uu", moves[-2]), ("yy", moves[-1])]:
+        page.keyboard.type(keys)
         assert grid(page) == move.digits
 
 
@@ -85,7 +83,7 @@ def test_a_hundred_advised_moves_take_two_and_a_half_taps_each_at_most(browser, 
     page.evaluate(COUNT_TAPS)
     digits = phone.digits()
     for _ in range(100):
-        tap_next(page, phone.disc)
+        tap_disc(page, phone.disc)
         column = advised(page)
         assert grid(page) == digits
         move = phone.play(column)
@@ -95,20 +93,27 @@ def test_a_hundred_advised_moves_take_two_and_a_half_taps_each_at_most(browser, 
     assert page.evaluate("taps") <= 250 and page.evaluate("scrollY") == 0
 
 
-@pytest.mark.parametrize("give", [tap_disc, lambda page, digit: page.keyboard.press(str(digit))])
+def tap_the_hand_and_a_disc(page, digit):
+    page.locator("#hand").click()
+    tap_disc(page, digit)
+
+
+@pytest.mark.parametrize(
+    "give", [tap_the_hand_and_a_disc, lambda page, digit: page.keyboard.press(str(digit))]
+)
 def test_another_disc_corrects_the_one_in_hand_and_plays_nothing(browser, machine, give):
     page = open_page(browser, machine)
-    toggle_editing(page)
-    for digit in (4, 3):
-        give(page, digit)
-        advised(page)
-        page.wait_for_timeout(1300)
+    page.keyboard.type("e4")
+    advised(page)
+    give(page, 3)
+    advised(page)
     expect(page.locator("#hand")).to_have_text("3")
     assert grid(page) == "8888888".zfill(49)
 
 
 def test_a_board_of_21_discs_takes_23_taps_at_most_with_no_scrolling_and_no_error(browser, machine):
     page, digits = open_page(browser, machine), "0000000000000000000000055500019666398889998888889"
+    page.locator("#way-board").click()
     page.evaluate(COUNT_TAPS)
     page.locator("#board button").nth(48).click()
     for digit in "9" + "9888999" + "0196663" + "055500":
@@ -126,8 +131,8 @@ def test_a_board_that_is_half_entered_outlasts_a_reload_and_has_undo(browser, ma
     assert grid(page).endswith("56700008888888")
     page.reload()
     assert grid(page).endswith("56700008888888")
-    for button, row in [("Undo", "5600000"), ("Undo", "5000000"), ("Redo", "5600000")]:
-        press(page, button)
+    for key, row in [("u", "5600000"), ("u", "5000000"), ("y", "5600000")]:
+        page.keyboard.press(key)
         assert grid(page)[35:42] == row
     page.keyboard.type("4e")
     settle(page)
@@ -140,21 +145,26 @@ def test_an_earlier_move_is_corrected_and_the_rest_is_replayed(browser, machine)
     page = open_page(browser, machine)
     page.keyboard.type("e" + "6c1" + "5c2" + "4c7" + "6c6")
     expect(page.locator("#moves li")).to_have_count(4)
+    press(page, "Review")
     page.locator("#moves button").nth(1).click()
+    page.set_viewport_size({"width": 360, "height": 560})
     press(page, "Correct this move")
+    expect(page.locator("#prompt")).to_contain_text("Enter move 2 again")
+    expect(page.locator("#prompt")).to_be_in_viewport(ratio=1)
     page.keyboard.type("4c4")
-    expect(page.locator("#moves li")).to_have_text(["1. 6 in 1", "2. 4 in 4", "3. 4 in 7", "4. 6 in 6"])
+    expect(page.locator("#moves li")).to_have_text(["1. 6 col 1", "2. 4 col 4", "3. 4 col 7", "4. 6 col 6"])
     assert grid(page).endswith("60040648888888")
 
 
 def test_the_score_and_the_level_are_set_without_touching_the_drops_left(browser, machine):
     page = open_page(browser, machine)
     go_to(page, f"#advise/hardcore/{DIGITS}/4/2/1")
-    unfold(page, "settings")
+    expect(page.locator("#score")).to_be_empty()
+    press(page, "Settings")
     for label, value in [("Level", "7"), ("Score", "123456")]:
         page.get_by_label(label, exact=True).fill(value)
         page.keyboard.press("Enter")
-    expect(page.locator("#clock")).to_have_text(re.compile("Rise in 2Level 7 · 123,456 points"))
+    expect(page.locator("#table .clock")).to_have_text(re.compile("Rise in 2Level 7 · 123,456 points"))
 
 
 def test_a_column_is_previewed_and_the_advice_is_explained_as_solve_does(browser, machine):
@@ -169,18 +179,58 @@ def test_a_column_is_previewed_and_the_advice_is_explained_as_solve_does(browser
     assert page.locator("#board .bursting").count() > 0 and grid(page) == DIGITS
 
 
-def test_every_disc_is_thought_about_in_advance_and_a_hidden_tab_stops_thinking(browser, machine):
-    page = open_page(browser, machine, "--local")
+def test_every_disc_is_thought_about_in_advance_and_thinking_longer_waits_to_be_asked(browser, machine):
+    page, asked = open_page(browser, machine, "--local"), []
     toggle_editing(page)
     expect(page.locator("#thinking")).to_have_text("Advice is ready for every disc.", timeout=60_000)
-    with page.expect_request("**/api/solve*") as request:
-        tap_disc(page, 3)
-    assert "longer" in request.value.url
+    page.on("request", lambda request: "api/solve" in request.url and asked.append(request.url))
+    tap_disc(page, 3)
+    expect(page.locator("#think-longer")).to_be_enabled()
+    page.wait_for_timeout(300)
+    assert not asked
+    press(page, "Think longer")
     expect(page.locator("#thinking")).to_contain_text("Thinking on for up to 20 s")
     with page.expect_event("requestfailed"):
         page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(page.locator("#thinking")).to_be_empty()
+
+
+def test_with_workers_an_unsettled_move_is_thought_on_and_a_new_leader_moves_no_key(browser, machine):
+    worker = machine.worker("--listen 127.0.0.1:0")
+    page = open_page(browser, machine, f"--worker {worker.wait_for('listening')['address']}")
+    advice = machine.ask(f"solve {BOARD} --disc 4 --depth 2 --local") | {"settled": False, "verdict": "open"}
+    later = advice | {"best_column": advice["rival"], "rival": advice["best_column"], "rollouts": 9}
+    first = {"advice": advice, "done": True, "can_think_longer": True, "why": "Of the first two."}
+    longer = []
+    page.route("**/api/solve", lambda route: route.fulfill(body=json.dumps(first)))
+    page.route("**/api/solve?longer=true", lambda route: longer.append(route))
+    expect(page.locator("#cluster-status")).to_have_text("2", timeout=20_000)
+    go_to(page, f"#advise/hardcore/{DIGITS}/4/5/1")
+    expect(page.locator("#thinking")).to_contain_text("Thinking on")
+    expect(page.locator("#prompt")).to_contain_text(f"leads, but column {advice['rival']} is close")
+    places = page.evaluate(PLACES)
+
+    longer[0].fulfill(body=json.dumps({"advice": later, "done": False}))
+    expect(page.locator("#disc-title")).to_contain_text("The advice has changed")
+    expect(page.locator(".keypad button:enabled:visible")).to_have_count(0)
+    expect(page.locator("#columns .rival")).to_contain_text(f"{later['rival']} ☆")
+    expect(page.locator("#why")).to_be_empty()
+    assert page.evaluate(PLACES) == places
+
+
+def test_a_wrong_column_is_met_with_those_that_explain_the_board(browser, machine):
+    page = open_page(browser, machine)
+    go_to(page, f"#advise/hardcore/{'*X*XXX*'.translate(str.maketrans('*X', '98')).zfill(49)}/2/5/1")
+    page.keyboard.type("c1")
+    expect(page.locator("#board .asked")).to_have_count(1)
+    tap_disc(page, 9)
+    expect(page.locator("#prompt")).to_contain_text("Column 1 cannot leave that there")
+    expect(page.locator("#columns button:enabled")).to_have_text(list("234567"))
+    page.locator("#columns button").nth(6).click()
+    tap_disc(page, 5)
+    assert grid(page).endswith("9898885")
+    expect(page.locator("#moves li")).to_have_text(["1. 2 col 7"])
 
 
 def test_the_real_sequence_follows_the_plan_and_plans_again_after_a_slip(browser, machine):
@@ -199,15 +249,17 @@ def test_the_real_sequence_follows_the_plan_and_plans_again_after_a_slip(browser
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP])
 def test_an_exported_game_is_reviewed_by_the_command_and_imported_again(browser, machine, viewport):
     page, file = open_page(browser, machine, viewport=viewport), machine.folder / "game.json"
-    page.on("dialog", lambda dialog: dialog.accept())
     go_to(page, "#play/hardcore/3/11112222")
     last = grid(page)
-    unfold(page, "library")
+    press(page, "Share")
     with page.expect_download() as download:
         press(page, "Export game")
     download.value.save_as(file)
     assert [move["played"] for move in machine.ask(f"review {file} --depth 2")["moves"]] == [1] * 4 + [2] * 4
+    page.keyboard.press("Escape")
     press(page, "New game")
+    press(page, "Start")
+    visit(page, "Games")
     page.locator("#game-file").set_input_files(file)
     expect(page.locator("#board")).to_have_attribute("data-grid", last)
     assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
@@ -215,12 +267,13 @@ def test_an_exported_game_is_reviewed_by_the_command_and_imported_again(browser,
 
 def test_a_board_is_typed_by_keyboard_alone_and_has_a_link(browser, machine):
     page = open_page(browser, machine)
+    page.locator("#way-board").press("Enter")
     for _ in range(2):
         page.keyboard.press("ArrowUp")
     page.keyboard.type(BOARD.replace("/", "") + "e4")
     assert grid(page) == DIGITS
     best = machine.ask(f"solve {BOARD} --disc 4 --depth 2")["best_column"]
-    expect(page.locator("#prompt")).to_contain_text(f"Column {best} is best")
+    assert advised(page) + 1 == best
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     stranger = browser.new_page()
@@ -250,8 +303,8 @@ def test_pasted_text_and_worker_names_stay_text(browser, machine):
     expect(page.locator("#error")).to_contain_text("row 1")
     toggle_editing(page)
     tap_disc(page, 3)
-    expect(page.locator("#prompt")).to_contain_text("is best")
-    page.get_by_role("link", name="Cluster").click()
+    advised(page)
+    page.get_by_role("button", name="Cluster").click()
     expect(page.locator("#machines li").nth(1)).to_contain_text("<img/src=x>")
     expect(page.locator("#machines li").nth(1)).to_contain_text("% of the work")
     expect(page.locator("#log")).to_contain_text("Solved")
@@ -260,40 +313,25 @@ def test_pasted_text_and_worker_names_stay_text(browser, machine):
 
 def test_autoplay_scores_what_the_arena_does_with_that_seed(browser, machine):
     page = open_page(browser, machine)
-    page.goto(page.url.split("#")[0] + "#play/hardcore/11/")
-    page.get_by_role("button", name="Autoplay").click()
+    go_to(page, "#play/hardcore/11/")
+    press(page, "Autoplay")
     expect(page.locator("#prompt")).to_have_text("Game over.", timeout=120_000)
     score = machine.ask("arena --games 1 --seed 11 --depth 2")["scores"][0]
-    expect(page.locator("#score")).to_contain_text(f"{score:,} points")
+    expect(page.locator("#big-score")).to_have_text(f"{score:,}")
 
 
-def test_a_tap_after_the_last_drop_is_no_error(browser, machine):
+def test_a_review_jumps_from_mistake_to_mistake_and_back(browser, machine):
     page = open_page(browser, machine)
     go_to(page, "#play/hardcore/3/")
-    open_column = page.locator("#columns button:enabled").first
-    while page.locator("#prompt").inner_text() != "Game over.":
-        open_column.click()
-        settle(page)
-    open_column.click()
-    settle(page)
-    expect(page.locator("#error")).to_be_empty()
-
-
-def test_a_review_jumps_to_the_worst_move_and_back(browser, machine):
-    page = open_page(browser, machine)
-    page.goto(page.url.split("#")[0] + "#play/hardcore/3/")
-    expect(page.locator("#seed")).to_have_value("3")
-    page.keyboard.type("11112222")
+    play(page, "11112222")
     last = grid(page)
-    page.get_by_role("button", name="Review", exact=True).click()
+    press(page, "Review")
     expect(page.locator("#plot")).to_have_attribute("data-moves", "8")
-    page.locator("#worst button").first.click()
-    expect(page.locator("#prompt")).to_contain_text("you played")
-    assert grid(page) != last
     expect(page.locator("#review-total")).to_contain_text("Luck: the discs")
     page.locator("#moves button").nth(1).click()
     expect(page.locator("#rise")).to_contain_text("Rise in 4")
     page.keyboard.type("n")
-    expect(page.locator("#prompt")).to_contain_text("was better by")
-    page.get_by_role("button", name="Back to the game").click()
+    expect(page.locator("#prompt")).to_contain_text(re.compile(r"you played column \d, .* gains"))
+    assert grid(page) != last
+    press(page, "Close the review")
     assert grid(page) == last

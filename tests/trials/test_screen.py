@@ -1,9 +1,11 @@
 """Reading a game from its screen: pictures, Watch and the phone, against the game in `game/`."""
 
+import base64
 import functools
 import io
 import json
 import random
+import re
 import time
 
 import pytest
@@ -11,7 +13,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from adb import Adb
-from browser import DESKTOP, GAME, advised, grid, open_game, open_page, settle, tap_disc
+from browser import DESKTOP, GAME, advised, grid, open_game, open_page, press, settle, tap_disc, visit
 from devtools import Chromium, Tab
 from program import DIGITS, ROOT
 
@@ -167,12 +169,13 @@ def test_five_pips_name_the_mode_until_a_picture_or_the_player_tells_it(browser,
 
     show(DIGITS, disc=7, left=4)
     normal = machine.ask(f"solve {machine.folder / 'picture.png'} --depth 2 --local --mode normal")
-    expect(page.locator("#prompt")).to_contain_text("is best in Hardcore")
+    expect(page.locator("#prompt")).to_contain_text(" in Hardcore")
     expect(page.locator("#other-column")).to_have_text(f"In Normal, column {normal['best_column']}.")
 
     after_a_drop = DIGITS[:16] + "7" + DIGITS[17:]
     show(after_a_drop, disc=8, left=3)
-    expect(page.locator("#score")).to_contain_text("Level 26")
+    expect(page).to_have_url(re.compile("#advise/normal/.*/26$"))
+    expect(page.locator("#score")).to_be_empty()
     expect(page.locator("#assumed")).to_be_hidden()
 
     show("8888888".zfill(49), disc=2, left=5)
@@ -180,7 +183,8 @@ def test_five_pips_name_the_mode_until_a_picture_or_the_player_tells_it(browser,
     page.keyboard.type("c1")
     show(POSITIONS[0][0], disc=2, left=3)
     page.get_by_role("button", name="It is Normal").click()
-    expect(page.locator("#score")).to_contain_text("Level 26")
+    expect(page).to_have_url(re.compile("#advise/normal/.*/26$"))
+    expect(page.locator("#score")).to_be_empty()
     expect(page.locator("#assumed")).to_be_hidden()
 
 
@@ -189,10 +193,10 @@ def test_watch_follows_moves_while_its_tab_is_hidden(machine):
     chromium = Chromium(machine)
     game = Tab(chromium, f"{GAME}?seed=5&pause=60")
     page = Tab(chromium, f"http://{serve.wait_for('serving')['page']}/")
-    page.wait_for("document.querySelector('#table')?.ariaBusy == 'false'")
+    page.wait_for("document.body?.ariaBusy == 'false'")
     game.wait_for("globalThis.state?.disc")
     page.evaluate("document.querySelector('#watch').click()")
-    page.wait_for("/is best/.test(document.querySelector('#prompt').textContent)")
+    page.wait_for("/^Column \\d/.test(document.querySelector('#prompt').textContent)")
     game.bring_to_front()
     page.wait_for("document.hidden")
     for move in range(1, 13):
@@ -221,14 +225,14 @@ def test_watch_follows_a_whole_game_with_no_input(browser, machine):
     page.get_by_role("button", name="My last drop ended the game").click()
     expect(page.locator("#prompt")).to_have_text("Game over.")
     expect(page.locator("#moves li")).to_have_count(state["moves"])
-    page.get_by_role("button", name="Review", exact=True).click()
+    press(page, "Review")
     expect(page.locator("#plot")).to_have_attribute("data-moves", str(state["moves"]), timeout=30_000)
 
     game.evaluate(f"draw({{...state, digits: '{'8888888'.zfill(49)}', disc: 3, left: 5}})")
     expect(page.locator("#watching")).to_contain_text("a new game", timeout=20_000)
     expect(page.locator("#moves li")).to_have_count(0)
-    page.get_by_text("Your games", exact=True).click()
-    expect(page.locator("#games")).to_contain_text(f"{state['moves']} moves")
+    visit(page, "Games")
+    expect(page.locator("#game-list")).to_contain_text(f"{state['moves']} moves")
 
 
 def test_watch_records_no_move_while_the_game_is_out_of_view(browser, machine):
@@ -243,7 +247,7 @@ def test_watch_records_no_move_while_the_game_is_out_of_view(browser, machine):
     expect(page.locator("#moves li")).to_have_count(0)
     picture(game, tall, disc=3, left=1)
     expect(page.locator("#ended")).to_be_hidden(timeout=20_000)
-    expect(page.locator("#prompt")).to_contain_text("is best")
+    advised(page)
     assert grid(page) == tall
 
 
@@ -417,29 +421,58 @@ def test_a_missing_adb_gets_a_clear_message(machine):
     assert "adb is not installed" in machine.start("phone --local", PATH=str(machine.folder)).failure()
 
 
-def test_brick_pop_is_played_to_an_empty_board(machine):
-    draw = random.Random(3)
-    stacks = [[draw.choice(["#e74c3c", "#3498db", "#f1c40f"]) for _ in range(10)] for _ in range(10)]
+class BrickPop:
+    """A game of Brick Pop that draws its screen and takes taps."""
 
-    def screenshot():
+    def __init__(self):
+        draw = random.Random(3)
+        self.stacks = [[draw.choice(["#e74c3c", "#3498db", "#f1c40f"]) for _ in range(10)] for _ in range(10)]
+
+    def screenshot(self):
         image, file = Image.new("RGB", (720, 1280), "#f7efe4"), io.BytesIO()
-        for x, stack in enumerate(stacks):
+        for x, stack in enumerate(self.stacks):
             for y, colour in enumerate(stack):
                 box = (24 + 68 * x, 940 - 68 * y, 84 + 68 * x, 1000 - 68 * y)
                 ImageDraw.Draw(image).rounded_rectangle(box, 8, colour)
         image.save(file, "PNG")
         return file.getvalue()
 
-    def tap(x, y):
-        x, y = (x - 20) // 68, (1004 - y) // 68
-        colour, group = stacks[x][y], [(x, y)]
+    def tap(self, x, y):
+        self.pop((x - 20) // 68, (1004 - y) // 68)
+
+    def pop(self, column, floor):
+        stacks = self.stacks
+        colour, group = stacks[column][floor], [(column, floor)]
         for x, y in group:
             near = {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} - set(group)
             inside = [(x, y) for x, y in near if 0 <= x < len(stacks) and 0 <= y < len(stacks[x])]
             group += [(x, y) for x, y in inside if stacks[x][y] == colour]
         assert len(group) > 1
         left = [[own for y, own in enumerate(stack) if (x, y) not in group] for x, stack in enumerate(stacks)]
-        stacks[:] = filter(None, left)
+        self.stacks = list(filter(None, left))
 
-    Adb(screenshot, tap).run(machine, "brickpop phone --time 1s").output()
-    assert not stacks
+
+def test_brick_pop_is_played_to_an_empty_board(machine):
+    game = BrickPop()
+    Adb(game.screenshot, game.tap).run(machine, "brickpop phone --time 1s").output()
+    assert not game.stacks
+
+
+def test_tapping_the_rings_that_the_page_draws_clears_a_brick_pop_board(browser, machine):
+    page, game, file = open_page(browser, machine), BrickPop(), machine.folder / "bricks.png"
+    file.write_bytes(game.screenshot())
+    page.locator("#picture").set_input_files(file)
+    expect(page.locator("#brick-verdict")).to_contain_text("clear the board", timeout=30_000)
+    while page.locator("#next-brick").is_enabled():
+        encoded = page.evaluate("bricks.toDataURL()").split(",")[1]
+        drawn = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("L")
+        left, top, right, bottom = drawn.point(lambda level: level < 10).getbbox()
+        # The board has a margin of 0.4 of a brick.
+        x, y = (int(middle / drawn.width * 10.8 - 0.4) for middle in ((left + right) / 2, (top + bottom) / 2))
+        game.pop(x, 9 - y)
+        page.locator("#next-brick").click()
+    assert not game.stacks
+
+    page.keyboard.press("Escape")
+    page.locator("#picture").set_input_files(saved(machine, Image.effect_noise((400, 700), 60)))
+    expect(page.locator("#error")).to_contain_text("no Drop7 board")

@@ -83,7 +83,7 @@ def test_a_picture_teaches_the_page_the_true_numbers(app, browser, machine, ente
     app.skip_to(app.surprise)
     app.game.screenshot(path=picture)
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Picture…").click()
+        page.get_by_role("button", name="Picture").click()
     chooser.value.set_files(picture)
     expect(page.locator("#learned")).to_contain_text(LEARNED)
     page.reload()

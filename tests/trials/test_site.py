@@ -60,7 +60,7 @@ def test_the_site_gives_the_native_digits_and_downloads_nothing_twice(host, brow
     assert computed == declared and computed in host.start("bench --signature").output()
 
 
-def test_offline_it_advises_reviews_plans_and_reads_a_shared_screenshot(host):
+def test_offline_it_advises_reviews_plans_drills_and_reads_a_shared_screenshot(host):
     web, link = publish(host)
     picture = host.folder / "shot.png"
     device = Device(host)
@@ -73,10 +73,15 @@ def test_offline_it_advises_reviews_plans_and_reads_a_shared_screenshot(host):
 
     device.driver.get(f"{link}?offline#play/normal/7/441")
     device.wait_for("prompt", "olumn")
-    device.press("start-review")
+    device.run("document.getElementById('start-review').click()")
     device.wait_for("review-total", "3 of 3 moves")
     device.driver.get(f"{link}?plan#play/sequence/real/")
     device.wait_for("prompt", "The plan plays column")
+
+    device.driver.get(f"{link}?train#train")
+    device.wait_for("deck", "Puzzles")
+    device.press("give-up")
+    device.wait_for("drill-why", "The tempting column")
 
     device.driver.get(GAME)
     device.driver.save_screenshot(picture)
@@ -87,7 +92,7 @@ def test_offline_it_advises_reviews_plans_and_reads_a_shared_screenshot(host):
     device.press("share")
     board = host.ask(f"solve {picture} --local --depth 1")["board"]
     wait_until(lambda: f"/{board}/" in device.driver.current_url, pause=0.1)
-    device.wait_for("prompt", "is best")
+    device.wait_for("verdict", "points to come")
 
 
 def test_the_site_asks_for_lasting_storage_and_has_icons_that_android_takes(host):
