@@ -50,7 +50,7 @@ def test_a_wrong_try_keeps_the_answer_hidden_and_the_puzzle_comes_back(browser, 
 
 def test_a_terminal_games_mistakes_become_drills_worst_first_and_show_under_games(browser, machine):
     (machine.folder / "game-hardcore.json").write_text(json.dumps(SLOPPY_GAME))
-    worst = max(machine.ask("review --depth 2 --local")["moves"], key=lambda move: move["share_lost"])
+    worst = max(machine.ask("review --depth 2 --local")["moves"], key=lambda move: move["loss"])
     page = open_page(browser, machine)
     visit(page, "Train")
     press(page, "Find the mistakes in 1 more game")

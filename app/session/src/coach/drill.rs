@@ -26,6 +26,9 @@ pub struct Drill {
     pub(super) answers: Vec<Column>,
     /// What the error gave away, as a share of the points to come.
     pub(super) share_lost: f64,
+    /// The same in points, for an error of the player's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) points_lost: Option<u32>,
     pub(super) pattern: Option<Pattern>,
     /// Only a puzzle has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -45,7 +48,8 @@ impl Drill {
             .filter(|&own| own != best && is_error(own) == Some(false));
         let rules = position.rules();
         let has_own_chance = rules != Rules::from(rules.mode());
-        let share_lost = advice.loss(played)? / advice.best_value().max(1.0);
+        let loss = advice.loss(played)?;
+        let share_lost = loss / advice.best_value().max(1.0);
         Some(Self {
             grid: *position.board(),
             disc: position.disc(),
@@ -57,6 +61,7 @@ impl Drill {
             answers: [best].into_iter().chain(others).collect(),
             // A browser's storage holds thousands of these.
             share_lost: (share_lost * 1e4).round() / 1e4,
+            points_lost: Some(loss as u32),
             pattern: Pattern::named(position, [best, played]).map(|(pattern, _)| pattern),
             difficulty: None,
         })
@@ -84,6 +89,11 @@ impl Drill {
         };
         given.position(self.grid)
     }
+}
+
+/// By points and not by share, which is large for any slip in a game that is all but lost.
+pub(super) fn sort_worst_first(drills: &mut [Drill]) {
+    drills.sort_by_key(|drill| std::cmp::Reverse(drill.points_lost));
 }
 
 /// A column that is tried in a drill.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Drill;
+use super::drill::{Drill, sort_worst_first};
 use crate::{Pattern, Rating, RatingRequest};
 
 /// A game keeps only its worst errors as drills, so that a browser's storage holds a thousand games.
@@ -59,7 +59,7 @@ impl FindingsRequest {
             errors: 1,
             share_lost: drill.share_lost,
         }));
-        drills.sort_by(|a, b| b.share_lost.total_cmp(&a.share_lost));
+        sort_worst_first(&mut drills);
         drills.truncate(MOST_DRILLS);
         json!(Findings {
             rating: self.rating.answer(),

@@ -48,6 +48,7 @@ impl Drill {
             matches!(advice.verdict, Verdict::Clear | Verdict::Likely) && drill.answers.len() == 1;
         is_clear.then_some(Self {
             difficulty: Some(difficulty),
+            points_lost: None,
             ..drill
         })
     }

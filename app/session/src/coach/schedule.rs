@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::drill::sort_worst_first;
 use super::{Difficulty, Drill, puzzles};
 use crate::Pattern;
 
@@ -95,8 +96,7 @@ impl DrillRequest {
 
     /// Drills that have come back go first. Then mistakes go worst first, and puzzles in their order.
     pub(super) fn answer(mut self) -> Value {
-        self.mistakes
-            .sort_by(|a, b| b.share_lost.total_cmp(&a.share_lost));
+        sort_worst_first(&mut self.mistakes);
         let mistakes = self.deck(&self.mistakes);
         let source = self.source.unwrap_or(match mistakes.due.is_empty() {
             true => Source::Puzzles,

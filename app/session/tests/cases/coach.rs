@@ -22,7 +22,8 @@ fn ask(request: Value) -> Value {
 fn drill(drops_left: u32, share_lost: f64) -> Value {
     json!({
         "grid": "3.3..../XXXXXXX", "disc": "3", "level": 1, "drops_left": drops_left, "mode": "hardcore",
-        "played": 7, "answers": [2], "share_lost": share_lost, "pattern": "missed_burst",
+        "played": 7, "answers": [2], "share_lost": share_lost, "points_lost": (1e5 * share_lost) as u32,
+        "pattern": "missed_burst",
     })
 }
 
