@@ -38,7 +38,7 @@ function drawPosition() {
   stage.board.draw(drill?.grid ?? EMPTY);
   stage.board.markLanding(solution?.column);
   stage.hold(drill?.disc ?? null);
-  stage.aim(solution?.column);
+  stage.aim(solution?.column ?? [4, 3, 5, 2, 6, 1, 7].find((column) => !misses.includes(column)));
   stage.buttons.forEach((button, at) => {
     button.disabled = drill?.grid[at] !== "0" || misses.includes(at + 1) || solution !== undefined;
     button.textContent = misses.includes(at + 1) ? "✕" : String(at + 1);

@@ -38,7 +38,7 @@ function showCard() {
   byId("again").textContent = isFollowing() ? "New game" : "Play again";
   if (isFollowing()) return;
   const [signal, figure] = [untilChange(), make("dd", "…")];
-  byId("final-facts").append(make("dt", "The adviser, on this deal"), figure);
+  byId("final-facts").append(make("dt", "Adviser, same deal"), figure);
   advisersScore(session).then((score) => signal.aborted || (figure.textContent = score), report);
 }
 

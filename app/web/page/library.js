@@ -59,7 +59,7 @@ async function showCosts(records) {
   byId("costs").replaceChildren(...rows.map(({ name, errors, part }) => {
     const item = make("li");
     const bar = make("progress", { value: part, ariaLabel: `${name}: part of the points given away` });
-    item.append(make("b", name), make("span", `${percent(part)} of your losses, in ${counted(errors, "error")}`), bar);
+    item.append(make("b", name), make("span", `${percent(part)} · ${counted(errors, "error")}`), bar);
     return item;
   }));
   const worst = rows.find((row) => row.pattern);

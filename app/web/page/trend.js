@@ -1,6 +1,6 @@
 // Plots a player's skill from game to game. Up is better.
 
-import { byId, counted, inThousands, percent, shape, short } from "./dom.js";
+import { byId, inThousands, percent, shape, short } from "./dom.js";
 import { modeName } from "./modes.js";
 import { ratingOf } from "./saved-games.js";
 
@@ -11,6 +11,8 @@ const FRAME = { left: 42, right: 392, top: 10, bottom: 168 };
 const FEWEST_MOVES = 20;
 /** The line is the mean of at least this many games, and of a tenth of them all. */
 const FEWEST_IN_MEAN = 5;
+/** The games that decide which mode is plotted. */
+const RECENT = 20;
 
 /**
  * Round figures from 0 to `highest` or just over.
@@ -66,7 +68,7 @@ function draw(points, isRating) {
 }
 
 /**
- * Plots the mode that was played last: Hardcore by its rating, and the others by their error rate.
+ * Plots the mode that was played most of late: Hardcore by its rating, and the others by their error rate.
  * @param {import("./records.js").Stored[]} records Latest first.
  */
 export function showTrend(records) {
@@ -77,7 +79,8 @@ export function showTrend(records) {
     const isTelling = typeof value === "number" && (skill?.rated_moves ?? skill?.drops.length ?? 0) >= FEWEST_MOVES;
     return isTelling ? [{ mode, value, time: record.saved, isHelped: Boolean(helped) }] : [];
   });
-  const mode = points[0]?.mode ?? "hardcore";
+  const gamesOf = (/** @type {string} */ mode) => points.slice(0, RECENT).filter((point) => point.mode === mode).length;
+  const [mode] = ["hardcore", "normal", "sequence"].sort((a, b) => gamesOf(b) - gamesOf(a));
   const alike = points.filter((point) => point.mode === mode).reverse();
   const isRating = mode === "hardcore";
   const latest = recentMeans(alike).at(-1);
@@ -85,7 +88,10 @@ export function showTrend(records) {
   byId("trend-plot").toggleAttribute("hidden", !alike.length);
   byId("trend-text").textContent = [
     !alike.length && "Finish a game of Hardcore, and its rating shows here.",
-    latest && `${(isRating ? inThousands : percent)(latest.mean)} over your last ${counted(latest.games, "game")}.`,
+    latest &&
+    `${(isRating ? inThousands : percent)(latest.mean)} in your last ${
+      latest.games > 1 ? `${latest.games} games` : "game"
+    }.`,
     alike.length > 0 && "Each dot is a game, and up is better.",
     alike.some((point) => point.isHelped) && "Hollow ones were helped, and do not count.",
   ].filter(Boolean).join(" ");
