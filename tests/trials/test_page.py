@@ -61,7 +61,7 @@ def rounds():
 
 @pytest.mark.parametrize("path", list(rounds()))
 def test_twenty_scripted_moves_are_followed(browser, machine, path):
-    page = open_page(browser, machine, reduced_motion="no-preference")
+    page = open_page(browser, machine, reduced_motion="reduce" if path else "no-preference")
     toggle_editing(page)
     moves = script_moves(path and json.loads(path.read_text()), 20)
     for move in moves:

@@ -465,8 +465,9 @@ def test_tapping_the_rings_that_the_page_draws_clears_a_brick_pop_board(browser,
     expect(page.locator("#brick-verdict")).to_contain_text("clear the board", timeout=30_000)
     while page.locator("#next-brick").is_enabled():
         encoded = page.evaluate("bricks.toDataURL()").split(",")[1]
-        drawn = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("L")
-        left, top, right, bottom = drawn.point(lambda level: level < 10).getbbox()
+        drawn = Image.open(io.BytesIO(base64.b64decode(encoded)))
+        on_white = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("L")
+        left, top, right, bottom = on_white.point(lambda level: level < 10).getbbox()
         # The board has a margin of 0.4 of a brick.
         x, y = (int(middle / drawn.width * 10.8 - 0.4) for middle in ((left + right) / 2, (top + bottom) / 2))
         game.pop(x, 9 - y)
