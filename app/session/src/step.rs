@@ -112,7 +112,10 @@ fn columns_that_leave(
     session: &Session,
     cells: &[(Cell, char)],
 ) -> Result<Vec<Column>, InputError> {
-    let Some((position, _)) = session.view()?.pending().filter(|_| !cells.is_empty()) else {
+    if cells.is_empty() {
+        return Ok(Vec::new());
+    }
+    let Some((position, _)) = session.view()?.pending() else {
         return Ok(Vec::new());
     };
     let can_leave = |&column: &Column| {
