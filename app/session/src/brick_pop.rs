@@ -30,11 +30,14 @@ fn is_larger_than_drop7(screenshot: &Screenshot) -> bool {
 impl BrickPop {
     /// `None` if the picture shows no Brick Pop board, or may show a Drop7 one.
     pub fn read(file: &[u8]) -> Result<Option<Self>, BadScreenshot> {
-        match (Reading::new(file, &[]), Screenshot::read(file)) {
-            (_, Err(BadScreenshot::NoBoard)) => Ok(None),
-            (Err(Unreadable::NoBoard), read) => read.map(Self).map(Some),
+        let read = match Screenshot::read(file) {
+            Err(BadScreenshot::NoBoard) => return Ok(None),
+            read => read,
+        };
+        match Reading::new(file, &[]) {
+            Err(Unreadable::NoBoard) => read.map(Self).map(Some),
             // Seven rows of bricks can pass for discs of an unknown look, and such discs for bricks.
-            (_, read) => Ok(read.ok().filter(is_larger_than_drop7).map(Self)),
+            _ => Ok(read.ok().filter(is_larger_than_drop7).map(Self)),
         }
     }
 
