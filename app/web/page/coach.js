@@ -7,7 +7,7 @@ import { byId, inThousands, report } from "./dom.js";
 import { enqueue, game, isFollowing, onRefresh } from "./game.js";
 import { preferences } from "./preferences.js";
 import { lettersOf, showReason } from "./reason.js";
-import { columnOf } from "./records.js";
+import { columnOf, dealOf, dropsOf } from "./records.js";
 import { isReviewing } from "./review.js";
 import { soundWrong } from "./sound.js";
 import { board } from "./stage.js";
@@ -27,7 +27,7 @@ let think = null;
 let mistake = null;
 
 /** @param {Session} session */
-const placeOf = ({ mode, seed, opening, inputs }) => [mode, seed, opening, inputs.map(columnOf).join("")].join();
+const placeOf = (session) => `${dealOf(session)},${dropsOf(session.inputs)}`;
 
 /** @param {import("./api.js").View} view */
 function startThinking(view) {

@@ -73,7 +73,7 @@ async function showCosts(records) {
 
 export function list() {
   if (tab() !== "games") return;
-  const records = store.all().filter((record) => lineOf(record).length).sort((a, b) => b.saved - a.saved);
+  const records = store.latestFirst().filter((record) => lineOf(record).length);
   byId("games-title").textContent = records.length ? `Your games (${grouped(records.length)})` : "No games yet";
   byId("game-list").replaceChildren(...records.slice(0, mostListed).map(entry));
   byId("more-games").hidden = records.length <= mostListed;

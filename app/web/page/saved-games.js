@@ -21,8 +21,7 @@ export const tabOf = (session) => (session.seed === null ? "advise" : "play");
  * A tab's games, latest first.
  * @param {string} tab
  */
-export const games = (tab) =>
-  store.all().filter((record) => tabOf(record.session) === tab).sort((a, b) => b.saved - a.saved);
+export const games = (tab) => store.latestFirst().filter((record) => tabOf(record.session) === tab);
 
 /**
  * @param {string} tab

@@ -50,6 +50,8 @@ export function all() {
   return [...new Map([...served, ...inBrowser().map((record) => /** @type {const} */ ([record.id, record]))]).values()];
 }
 
+export const latestFirst = () => all().sort((a, b) => b.saved - a.saved);
+
 /**
  * @param {string} id
  * @returns {Stored | null}

@@ -11,7 +11,7 @@ export function unreviewedGames() {
   const isWanted = (/** @type {import("./records.js").Stored} */ record) =>
     !ratingOf(record)?.drills && !record.session.real_deal &&
     lineOf(record).some((input) => columnOf(input) && !input.by);
-  return store.all().filter(isWanted).sort((a, b) => b.saved - a.saved);
+  return store.latestFirst().filter(isWanted);
 }
 
 /**
