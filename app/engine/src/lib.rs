@@ -14,7 +14,7 @@ use std::time::Duration;
 use advising::Advising;
 use drop7_core::Kernel;
 use drop7_jobs::planner::Guide;
-use drop7_session::{CoachRequest, FollowRequest, RatingRequest, Session, StepRequest};
+use drop7_session::{CoachRequest, FollowRequest, Session, StepRequest};
 use serde_json::{Value, from_str, json};
 use tasks::Tasks;
 use web_time::Instant;
@@ -59,7 +59,6 @@ impl Engine {
             "step" => Ok(from_str::<StepRequest>(request)?.answer()?),
             "follow" => Ok(from_str::<FollowRequest>(request)?.answer()?),
             "moves" => Ok(json!(from_str::<Session>(request)?.moves()?)),
-            "rating" => Ok(json!(from_str::<RatingRequest>(request)?.answer())),
             "read" => game::read(from_str(request)?),
             "brickpop" => game::brick_pop(from_str(request)?),
             "coach" => Ok(from_str::<CoachRequest>(request)?.answer(None)?),

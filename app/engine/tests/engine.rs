@@ -112,7 +112,6 @@ fn interface() -> Value {
         json!({"sitting": played, "input": {"column": 2}, "pictured_mode": null}),
     );
     ask("moves", played.clone());
-    ask("rating", json!({"mode": "hardcore", "shares": [0.01]}));
     ask(
         "review",
         json!({"session": played, "from": 0, "count": 1, "flags": flags}),

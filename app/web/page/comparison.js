@@ -8,7 +8,7 @@ import { lettersOf, showReason } from "./reason.js";
 import { openSheet, sheet } from "./sheets.js";
 
 /**
- * @typedef {{disc: string, steps: import("./api.js").Step[], marks: (number | null)[]}} Drop
+ * @typedef {{steps: import("./api.js").Step[], marks: (number | null)[]}} Drop
  * @typedef {{column: number, drops: Drop[], is_lost: boolean}} Line
  * @typedef {{reason: import("./reason.js").Reason, lines: Line[]}} Comparison The better line is first.
  */

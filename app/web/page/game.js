@@ -23,7 +23,6 @@ export const game = {
   advised: null,
   /** Whether the player has said that the disc in hand is wrong. */
   isChangingDisc: false,
-  isAnimating: false,
   hint: false,
   autoplay: false,
   watching: false,
@@ -147,9 +146,7 @@ export async function apply(change, history) {
   // A drop whose ending is still to be chosen is shown only as far as it is certain.
   if (steps.length && !change.settled) {
     drawHand(null);
-    game.isAnimating = true;
-    await board.animate(steps, (step) => stepListeners.forEach((listener) => listener(step)))
-      .finally(() => game.isAnimating = false);
+    await board.animate(steps, (step) => stepListeners.forEach((listener) => listener(step)));
   }
   refresh();
   return reply;

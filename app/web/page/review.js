@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { showAdvice } from "./columns.js";
 import { compare } from "./comparison.js";
-import { byId, field, grouped, inThousands, percent, report } from "./dom.js";
+import { byId, counted, field, grouped, inThousands, percent, report } from "./dom.js";
 import { enqueue, game, goTo, isAtTable, on, onRefresh, refresh, tab, wholeGame, wholeLine } from "./game.js";
 import { grade } from "./grading.js";
 import { isError, moveAt, plot } from "./plot.js";
@@ -52,7 +52,7 @@ async function begin() {
   grading.abort();
   const { signal } = grading = new AbortController();
   const own = review = { session, count, moves: [], rating: "" };
-  const onMove = () => isOpen && isAtTable() && !game.isAnimating && show();
+  const onMove = () => isOpen && isAtTable() && show();
   grade(own, id, signal, onMove).then((skill) => {
     const sentences = [
       skill.error_rate !== null && `Error rate ${percent(skill.error_rate)} a move.`,
@@ -119,7 +119,7 @@ function show() {
     const errors = mistakes().length;
     byId("prompt").textContent = moves.length < count
       ? `Reviewing: ${moves.length} of ${count} moves…`
-      : `The review found ${errors || "no"} error${errors === 1 ? "" : "s"} in ${count} move${count === 1 ? "" : "s"}.`;
+      : `The review found ${errors || "no"} error${errors === 1 ? "" : "s"} in ${counted(count, "move")}.`;
     return;
   }
   const luck = move.luck ?? 0;

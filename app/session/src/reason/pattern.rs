@@ -23,14 +23,8 @@ pub enum Pattern {
 
 /// Whether a number's column and its run are both longer than it, so that no drop can burst it.
 pub(super) fn is_stranded(grid: &Grid, cell: Cell) -> bool {
-    number_in(grid, cell).is_some_and(|own| own < grid.height(cell.column()).min(grid.run(cell)))
-}
-
-fn number_in(grid: &Grid, cell: Cell) -> Option<usize> {
-    match grid[cell] {
-        Some(Disc::Numbered(number)) => Some(number.get()),
-        _ => None,
-    }
+    let shortest = || grid.height(cell.column()).min(grid.run(cell));
+    matches!(grid[cell], Some(Disc::Numbered(number)) if number.get() < shortest())
 }
 
 /// What a drop is sure to do, up to the rise or to the first gray that opens.

@@ -1,6 +1,6 @@
 //! A rollout as the page plays it, beside another.
 
-use drop7_core::{Cell, Column, Disc, Position, Step};
+use drop7_core::{Cell, Column, Position, Step};
 use serde::Serialize;
 
 use super::rollout::{PlayedDrop, Rollout};
@@ -16,7 +16,6 @@ pub(crate) struct Line {
 
 #[derive(Serialize)]
 struct ShownDrop {
-    disc: Disc,
     steps: Vec<Step>,
     /// Where each marked disc is afterwards, until it bursts or opens.
     marks: Vec<Option<Cell>>,
@@ -35,7 +34,6 @@ impl Line {
                 tracker.follow(step, |_| {});
             }
             ShownDrop {
-                disc: drop.disc,
                 steps: drop.turn.steps.clone(),
                 marks: marked.iter().map(|&own| tracker.cell_of(own)).collect(),
             }
