@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::hash::{below, fraction, hash_words, mix};
+use crate::seed::Seed;
 use crate::turn::Hidden;
 use crate::{
     Board, Cell, Clock, Column, DealtDisc, Disc, Ending, FullColumn, Number, Opening, Place,
@@ -46,10 +46,7 @@ impl Deal {
     /// The disc of move `index`.
     fn disc(&self, index: u32, rules: Rules) -> Option<DealtDisc> {
         match self {
-            Self::Seeded(seed) => Some(DealtDisc {
-                number: Number::ALL[below(draw(*seed, 0, index), 7)],
-                is_gray: fraction(draw(*seed, 1, index)) < rules.gray_chance(),
-            }),
+            Self::Seeded(seed) => Some(Seed(*seed).disc(index, rules)),
             Self::Scripted(script) => {
                 let &number = script.discs.get(index as usize)?;
                 (index < script.maximum_moves).then_some(DealtDisc {
@@ -63,9 +60,7 @@ impl Deal {
 
     fn row(&self, index: u32) -> Option<[Number; SIZE]> {
         match self {
-            Self::Seeded(seed) => Some(std::array::from_fn(|x| {
-                Number::ALL[below(draw(*seed, 2 + x as u64, index), 7)]
-            })),
+            Self::Seeded(seed) => Some(Seed(*seed).row(index)),
             Self::Scripted(script) => script.latent_rows.get(index as usize).copied(),
             Self::Known(deal) => deal.row(index as usize).or(deal.row(0)),
         }
@@ -85,16 +80,6 @@ impl Deal {
         )
         .ok()
     }
-}
-
-/// Follows the streams of the discs and of the seven columns' rising grays.
-const HIDDEN_STREAM: u64 = 2 + SIZE as u64;
-
-fn draw(seed: u64, stream: u64, index: u32) -> u64 {
-    mix(hash_words([
-        mix(seed),
-        mix(stream << 32 | u64::from(index)),
-    ]))
 }
 
 /// Why a column cannot be played.
@@ -148,18 +133,14 @@ impl Game {
     /// A game that goes on from `position`. The seed deals the later discs, and the numbers under
     /// its grays.
     pub fn from_position(position: Position, seed: u64) -> Self {
-        let number = |place: usize| Number::ALL[below(draw(seed, HIDDEN_STREAM, place as u32), 7)];
-        let deal = Deal::Seeded(seed);
+        let draws = Seed(seed);
         let hidden = Hidden {
-            board: std::array::from_fn(|place| Some(number(place))),
-            in_hand: Some(number(SIZE * SIZE)),
-            rising: deal
-                .row(position.clock().level())
-                .expect("a seed deals every row")
-                .map(Some),
+            board: std::array::from_fn(|place| Some(draws.hidden_number(place))),
+            in_hand: Some(draws.number_in_hand()),
+            rising: draws.row(position.clock().level()).map(Some),
         };
         Self {
-            deal,
+            deal: Deal::Seeded(seed),
             board: *position.board(),
             position: Some(position),
             hidden,

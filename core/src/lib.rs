@@ -41,6 +41,7 @@ mod player;
 mod position;
 mod rules;
 pub mod search;
+mod seed;
 mod sequence;
 mod stop;
 #[cfg(feature = "system-clock")]
