@@ -1,71 +1,17 @@
-//! Boards on which every hidden number is known, as in a planned game. Nothing branches, so a
-//! lane plays a whole drop.
+//! Plays drops on boards whose hidden numbers are known. Nothing branches, so a lane plays a
+//! whole drop.
 
 use super::digits::Digits;
 use super::dispatch::{Kernel, Routine};
-use super::geometry::{CELLS, FLOOR, TOP, hits, is_stacked, lift};
+use super::geometry::{CELLS, FLOOR, TOP, hits, lift};
+use super::known_board::{KnownBoard, PLANES};
 use super::lanes::{Lanes, MAX_LANES};
-use crate::hash::hash_words;
 use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
 use crate::sequence::DealtDisc;
 use crate::{Column, Mode, Number, SIZE};
 
-const PLANES: usize = 5;
 /// A drop under way is its planes and a [`Tally`].
 const WORDS: usize = PLANES + 1;
-
-/// Three planes spell each disc's number, shown or hidden. Then come the grays, and the solid ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct KnownBoard([u64; PLANES]);
-
-impl KnownBoard {
-    /// One row of solid grays that hide `numbers`.
-    pub fn row(numbers: [Number; SIZE]) -> Self {
-        let plane = |bit: u32| {
-            (0..SIZE)
-                .map(|x| (numbers[x].get() as u64 >> bit & 1) << (8 * x))
-                .sum()
-        };
-        Self([plane(0), plane(1), plane(2), FLOOR, FLOOR])
-    }
-
-    /// The board with `row` under it, before anything bursts, or an empty one if there is no room.
-    #[inline(always)]
-    pub fn raised(&self, row: &Self) -> Self {
-        let fits = u64::from(self.filled() & TOP == 0).wrapping_neg();
-        Self(std::array::from_fn(|plane| {
-            (self.0[plane] << 1 | row.0[plane]) & fits
-        }))
-    }
-
-    /// Accepts planes from elsewhere if they are a board at rest.
-    pub fn checked(planes: [u64; PLANES]) -> Option<Self> {
-        let [ones, twos, fours, gray, solid] = planes;
-        let filled = Self(planes).filled();
-        let is_sound = is_stacked(filled)
-            && (gray & !filled) | (solid & !gray) == 0
-            && Digits([ones, twos, fours, gray]).bursts(filled) == 0;
-        is_sound.then_some(Self(planes))
-    }
-
-    /// Each has a byte for each column, and in it a bit for each row from the floor.
-    #[inline(always)]
-    pub fn planes(&self) -> [u64; PLANES] {
-        self.0
-    }
-
-    /// The cells that hold a disc.
-    #[inline(always)]
-    pub fn filled(&self) -> u64 {
-        self.0[0] | self.0[1] | self.0[2]
-    }
-
-    /// The same on every machine.
-    #[inline(always)]
-    pub fn hash(&self) -> u64 {
-        hash_words(self.0)
-    }
-}
 
 /// A disc to drop, and what follows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +34,11 @@ const POINTS_SHIFT: u32 = 16;
 const INDEX_SHIFT: u32 = 40;
 
 impl Tally {
+    /// For the board in this place, whose move has had that many waves.
+    fn after_waves(board: usize, waves: usize) -> Self {
+        Self((board as u64) << (INDEX_SHIFT + 3) | waves as u64)
+    }
+
     /// How many waves it set off.
     #[inline(always)]
     pub fn waves(self) -> usize {
@@ -123,6 +74,14 @@ impl Tally {
     pub fn column(self) -> Column {
         Column::ALL[((self.0 >> INDEX_SHIFT & 7) as usize).min(SIZE - 1)]
     }
+}
+
+/// A board in the middle of a move, with the move's waves and points so far.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cascading {
+    pub(crate) board: KnownBoard,
+    pub(crate) waves: usize,
+    pub(crate) points: u32,
 }
 
 /// Plays drops on many boards at once. Results come in no fixed order.
@@ -193,44 +152,45 @@ impl KnownPlayer {
         }
     }
 
-    #[inline(always)]
-    fn load(&mut self, boards: &[KnownBoard], column: impl Fn(usize) -> Option<Column>) {
-        self.columns = [0; CHUNK];
-        for (at, board) in boards.iter().enumerate() {
-            self.columns[at] = column(at).map_or(CELLS, |column| 0x7f << (8 * column.index()));
-            for plane in 0..PLANES {
-                self.boards[plane][at] = board.0[plane];
+    /// Runs each cascade until its board is at rest.
+    pub(crate) fn settle(&mut self, cascades: &mut [Cascading]) {
+        for cascades in cascades.chunks_mut(CHUNK * SIZE) {
+            for (at, cascade) in cascades.iter().enumerate() {
+                for plane in 0..PLANES {
+                    self.under_way[plane][at] = cascade.board.0[plane];
+                }
+                self.under_way[PLANES][at] = Tally::after_waves(at, cascade.waves).0;
+            }
+            let count = self.kernel.run(Cascades {
+                player: self,
+                count: cascades.len(),
+            });
+            for at in 0..count {
+                let tally = Tally(self.finished[PLANES][at]);
+                let cascade = &mut cascades[tally.board()];
+                cascade.board.0 = std::array::from_fn(|plane| self.finished[plane][at]);
+                cascade.waves = tally.waves();
+                cascade.points += tally.points();
             }
         }
     }
-}
 
-struct Drops<'a, const KEEPS_BOARDS: bool> {
-    player: &'a mut KnownPlayer,
-    /// The place of the chunk's first board.
-    first: usize,
-    drop: KnownDrop,
-}
-
-impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
-    /// How many finished.
-    type Output = usize;
-
-    /// Each pass moves every drop on by one step, and packs those that are not over.
+    /// Plays out the first `live` drops under way, and returns how many finished. Each pass moves
+    /// every drop on by one step, and packs those that are not over.
     #[inline(always)]
-    fn run<L: Lanes>(mut self, simd: L::Simd) -> usize {
-        let mut live = self.land::<L>(simd);
+    fn finish<L: Lanes, const KEEPS_BOARDS: bool>(
+        &mut self,
+        simd: L::Simd,
+        mut live: usize,
+        rising: &[u64; PLANES],
+    ) -> usize {
         let mut done = 0;
         let zero = L::fill(simd, 0);
-        let KnownPlayer {
+        let Self {
             under_way,
             finished,
             ..
-        } = self.player;
-        let rising = self
-            .drop
-            .rise
-            .map_or([0; PLANES], |row| KnownBoard::row(row).0);
+        } = self;
         while live > 0 {
             let count = std::mem::take(&mut live);
             for at in (0..count).step_by(L::COUNT) {
@@ -239,7 +199,7 @@ impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
                     words[word] = L::load(simd, &under_way[word][at..]);
                 }
                 let is_real = is_below(places::<L>(simd, at), count);
-                let is_over = step(&mut words, &rising);
+                let is_over = step(&mut words, rising);
                 let goes_on = is_real & !is_over;
                 let ends = is_real & is_over;
                 for word in 0..WORDS {
@@ -255,6 +215,56 @@ impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
             }
         }
         done
+    }
+
+    #[inline(always)]
+    fn load(&mut self, boards: &[KnownBoard], column: impl Fn(usize) -> Option<Column>) {
+        self.columns = [0; CHUNK];
+        for (at, board) in boards.iter().enumerate() {
+            self.columns[at] = column(at).map_or(CELLS, |column| 0x7f << (8 * column.index()));
+            for plane in 0..PLANES {
+                self.boards[plane][at] = board.0[plane];
+            }
+        }
+    }
+}
+
+/// The first `count` boards under way, none of which has a rise due.
+struct Cascades<'a> {
+    player: &'a mut KnownPlayer,
+    count: usize,
+}
+
+impl Routine for Cascades<'_> {
+    /// How many finished.
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, simd: L::Simd) -> usize {
+        self.player
+            .finish::<L, true>(simd, self.count, &[0; PLANES])
+    }
+}
+
+struct Drops<'a, const KEEPS_BOARDS: bool> {
+    player: &'a mut KnownPlayer,
+    /// The place of the chunk's first board.
+    first: usize,
+    drop: KnownDrop,
+}
+
+impl<const KEEPS_BOARDS: bool> Routine for Drops<'_, KEEPS_BOARDS> {
+    /// How many finished.
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, simd: L::Simd) -> usize {
+        let landed = self.land::<L>(simd);
+        let rising = self
+            .drop
+            .rise
+            .map_or([0; PLANES], |row| KnownBoard::row(row).0);
+        self.player.finish::<L, KEEPS_BOARDS>(simd, landed, &rising)
     }
 }
 
