@@ -24,7 +24,7 @@
 //! To search on several threads or machines, use `drop7-coordinator`. To score a [`Player`] of
 //! your own, use `drop7-arena`.
 //!
-//! [`hash`], [`kernel`], [`outcomes`], `stopwatch`, [`search::parts`] and the layers in [`network`] are what
+//! [`hash`], [`kernel`], [`lockstep`], [`outcomes`], `stopwatch`, [`search::parts`] and the layers in [`network`] are what
 //! drop7's own crates share. They may change in any release.
 
 mod board;
@@ -33,6 +33,7 @@ mod disc;
 mod game;
 pub mod hash;
 pub mod kernel;
+pub mod lockstep;
 pub mod network;
 mod notation;
 mod opening;

@@ -2,6 +2,7 @@
 
 mod errors;
 mod game;
+mod lockstep;
 mod network;
 mod notation;
 mod outcomes;
