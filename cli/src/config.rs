@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Context;
+use drop7_coordinator::household::{self, CodeFile};
 use drop7_proto::{JoinCode, Token};
 use drop7_session::library::Library;
 use drop7_storage::{Claim, Document};
@@ -11,41 +12,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::failure::bad_input;
 
-const CODE_FILE: &str = "join-code.json";
 /// Holds the secret of the link at which browsers lend their cores.
 pub(crate) const BROWSERS_LINK_FILE: &str = "browsers-link.json";
 
 static SERVICE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
-
-#[derive(Serialize, Deserialize)]
-#[serde(transparent)]
-struct CodeFile(JoinCode);
-
-impl Document for CodeFile {
-    const VERSION: u32 = 1;
-    const NAME: &str = "join code";
-    const MARK: &str = "code";
-    const MAX_BYTES: usize = 4096;
-    const IS_PRIVATE: bool = true;
-}
-
-/// The environment variable called `name`, unless it is empty.
-pub(crate) fn variable(name: &str) -> Option<std::ffi::OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
-}
 
 /// Keeps this process's settings in `folder`, since a service has no account's folder.
 pub(crate) fn use_folder(folder: &Path) {
     SERVICE_FOLDER.get_or_init(|| folder.into());
 }
 
-fn folder() -> anyhow::Result<PathBuf> {
-    let folder = SERVICE_FOLDER
+/// The settings folder, if there is one.
+pub(crate) fn known_folder() -> Option<PathBuf> {
+    SERVICE_FOLDER
         .get()
         .cloned()
-        .or_else(|| variable("DROP7_CONFIG_DIR").map(PathBuf::from))
-        .or_else(|| Some(dirs::config_dir()?.join("drop7")));
-    folder.context("this account has no settings folder; set DROP7_CONFIG_DIR")
+        .or_else(household::settings_folder)
+}
+
+fn folder() -> anyhow::Result<PathBuf> {
+    known_folder().context("this account has no settings folder; set DROP7_CONFIG_DIR")
 }
 
 /// The path of the settings file called `name`.
@@ -58,28 +44,11 @@ pub(crate) fn library() -> anyhow::Result<Library> {
     Ok(Library::new(folder()?))
 }
 
-/// The code in `DROP7_CODE`, if that is set.
-pub(crate) fn code_from_environment() -> anyhow::Result<Option<JoinCode>> {
-    variable("DROP7_CODE")
-        .map(|code| code.to_string_lossy().parse())
-        .transpose()
-        .map_err(|error| bad_input(format!("DROP7_CODE: {error}")))
-}
-
-pub(crate) fn stored_code() -> anyhow::Result<Option<JoinCode>> {
-    let Ok(path) = path(CODE_FILE) else {
-        return Ok(None);
-    };
-    CodeFile::load_if_present(&path)
-        .map(|file| file.map(|CodeFile(code)| code))
-        .map_err(|error| bad_input(format!("{error}; `drop7 pair --replace` makes a new code")))
-}
-
 /// Codes are parsed here rather than by clap, whose errors would repeat a nearly right one.
 pub(crate) fn code(flag: Option<&str>) -> anyhow::Result<Option<JoinCode>> {
     match flag {
         Some(code) => code.parse().map(Some).map_err(bad_input),
-        None => code_from_environment()?.map_or_else(stored_code, |code| Ok(Some(code))),
+        None => household::code(known_folder().as_deref()).map_err(bad_input),
     }
 }
 
@@ -87,15 +56,16 @@ const UNWRITABLE: &str = "cannot store the join code; set DROP7_CONFIG_DIR to a 
 
 /// Replaces whatever is stored, since that is the way out of a damaged file.
 pub(crate) fn store_code(code: &JoinCode) -> anyhow::Result<()> {
-    Claim::wait(&path(CODE_FILE)?, CodeFile::IS_PRIVATE)
+    Claim::wait(&path(CodeFile::FILE_NAME)?, CodeFile::IS_PRIVATE)
         .and_then(|claim| CodeFile(code.clone()).save_claimed(&claim))
         .context(UNWRITABLE)
 }
 
 /// Makes and stores a code, unless another process has just done so.
 pub(crate) fn first_code() -> anyhow::Result<JoinCode> {
-    let claim = Claim::wait(&path(CODE_FILE)?, CodeFile::IS_PRIVATE).context(UNWRITABLE)?;
-    if let Some(code) = stored_code()? {
+    let claim =
+        Claim::wait(&path(CodeFile::FILE_NAME)?, CodeFile::IS_PRIVATE).context(UNWRITABLE)?;
+    if let Some(code) = household::stored_code(&folder()?).map_err(bad_input)? {
         return Ok(code);
     }
     let file = CodeFile(JoinCode::generate()?);
@@ -133,7 +103,7 @@ pub(crate) fn token(name: &str, replaces: bool) -> anyhow::Result<Token> {
 
 /// Writes all the settings that a worker needs to `folder`.
 pub(crate) fn export(folder: &Path, code: JoinCode, browsers: Option<Token>) -> anyhow::Result<()> {
-    CodeFile(code).save(&folder.join(CODE_FILE))?;
+    CodeFile(code).save(&folder.join(CodeFile::FILE_NAME))?;
     if let Some(token) = browsers {
         TokenFile(token).save(&folder.join(BROWSERS_LINK_FILE))?;
     }

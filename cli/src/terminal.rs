@@ -7,10 +7,10 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::style::{Color, Stylize};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
-use drop7_coordinator::Stop;
+use drop7_coordinator::{Stop, household};
 
 use crate::failure::bad_input;
-use crate::{config, interrupt};
+use crate::interrupt;
 
 /// What a wait for a key ended with.
 pub(crate) enum Key {
@@ -126,7 +126,7 @@ pub(crate) fn tinted(text: &str, tint: usize) -> String {
         Color::Cyan,
         Color::Blue,
     ];
-    if config::variable("NO_COLOR").is_some() {
+    if household::variable("NO_COLOR").is_some() {
         return text.into();
     }
     text.with(TINTS[tint % TINTS.len()]).bold().to_string()

@@ -21,6 +21,7 @@ mod cluster;
 mod dispatch;
 mod error;
 mod fleet;
+pub mod household;
 pub mod log_targets;
 mod scheduler;
 mod window;

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use drop7_coordinator::household;
 use drop7_proto::JoinCode;
 use drop7_storage::{self as storage, FileKind, StorageError};
 
 use crate::config;
+use crate::failure::bad_input;
 use crate::flags::named_file;
 use crate::output::{print, print_json};
 
@@ -28,7 +30,10 @@ pub(crate) struct Pair {
 impl Pair {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let code = if self.replace {
-            if config::code_from_environment()?.is_some() {
+            if household::code_from_environment()
+                .map_err(bad_input)?
+                .is_some()
+            {
                 tracing::warn!("DROP7_CODE is set, and beats the new code until it is unset");
             }
             let code = JoinCode::generate()?;

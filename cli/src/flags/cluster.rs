@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use anyhow::Context;
 use clap::Args;
-use drop7_coordinator::{Cluster, DiscoveryOptions};
+use drop7_coordinator::{Cluster, DiscoveryOptions, household};
 use drop7_proto::WORKER_PORT;
 
 use super::address::{parse_port, parse_zoned};
@@ -23,11 +23,13 @@ pub(crate) struct DiscoveryFlags {
 
 impl DiscoveryFlags {
     pub(crate) fn options(&self) -> anyhow::Result<DiscoveryOptions> {
-        let mut discovery = DiscoveryOptions::default();
-        discovery.names.clone_from(&self.workers);
-        discovery.code = config::code(self.code.as_deref())?;
-        discovery.address_book = config::path("workers.json").ok();
-        Ok(discovery)
+        let code = config::code(self.code.as_deref())?;
+        let folder = config::known_folder();
+        Ok(household::discovery(
+            self.workers.clone(),
+            code,
+            folder.as_deref(),
+        ))
     }
 }
 
