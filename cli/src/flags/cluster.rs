@@ -1,13 +1,10 @@
 //! Which workers to use.
 
-use std::net::SocketAddr;
-
 use anyhow::Context;
 use clap::Args;
 use drop7_coordinator::{Cluster, DiscoveryOptions, household};
-use drop7_proto::WORKER_PORT;
+use drop7_proto::parse_worker;
 
-use super::address::{parse_port, parse_zoned};
 use super::{MachineFlags, kernel};
 use crate::config;
 
@@ -30,33 +27,6 @@ impl DiscoveryFlags {
             code,
             folder.as_deref(),
         ))
-    }
-}
-
-/// Adds the usual port to a bare host, and this machine to a bare port.
-fn parse_worker(text: &str) -> Result<String, String> {
-    let is_host = |host: &str| {
-        (1..=255).contains(&host.len())
-            && host
-                .chars()
-                .all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign))
-    };
-    if let Some(port) = parse_port(text) {
-        return Ok(format!("127.0.0.1:{port}"));
-    }
-    if let Some(address) = parse_zoned(text, Some(WORKER_PORT)) {
-        return address.map(|address| address.to_string());
-    }
-    if let Ok(ip) = text.trim_start_matches('[').trim_end_matches(']').parse() {
-        return Ok(SocketAddr::new(ip, WORKER_PORT).to_string());
-    }
-    match text.rsplit_once(':') {
-        _ if text.parse::<SocketAddr>().is_ok() => Ok(text.into()),
-        Some((host, port)) if is_host(host) && port.parse::<u16>().is_ok() => Ok(text.into()),
-        None if is_host(text) => Ok(format!("{text}:{WORKER_PORT}")),
-        _ => Err(format!(
-            "a worker is HOST:PORT, such as laptop.local:{WORKER_PORT}"
-        )),
     }
 }
 

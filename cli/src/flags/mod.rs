@@ -1,14 +1,13 @@
 //! Flags that several commands share.
 
-mod address;
 mod cluster;
 mod file;
 mod machine;
 mod rules;
 mod search;
 
-pub(crate) use address::Address;
 pub(crate) use cluster::{ClusterFlags, DiscoveryFlags};
+pub(crate) use drop7_proto::Address;
 pub(crate) use file::{is_stream, named_file};
 pub(crate) use machine::{MachineFlags, ThreadFlags, cores, kernel};
 pub(crate) use rules::RulesFlags;

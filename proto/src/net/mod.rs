@@ -1,5 +1,6 @@
 //! Channels and ports: join codes, TLS, and servers on which no client can hold on to anything.
 
+mod address;
 mod code;
 mod connection;
 mod guard;
@@ -38,3 +39,4 @@ impl From<crate::BadMessage> for tonic::Status {
         Self::invalid_argument(error.0)
     }
 }
+pub use address::{Address, parse_worker};
