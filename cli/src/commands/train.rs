@@ -7,11 +7,12 @@ use clap::{Args, value_parser};
 use drop7_coordinator::Share;
 use drop7_core::Mode;
 use drop7_jobs::Executor;
+use drop7_jobs::pool::cores;
 use drop7_jobs::trainer::{CurvePoint, Progress, Recipe, Run, Start, curve_svg};
 use serde::Serialize;
 
 use crate::failure::bad_input;
-use crate::flags::{ClusterFlags, cores, kernel, named_file, parse_time};
+use crate::flags::{ClusterFlags, kernel, named_file, parse_time};
 use crate::interrupt;
 use crate::logs::Bar;
 use crate::output::{grouped, print, print_json, write_svg};

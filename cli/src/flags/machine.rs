@@ -3,7 +3,7 @@
 use clap::{Args, value_parser};
 use drop7_core::Kernel;
 use drop7_core::search::Table;
-use drop7_jobs::pool::Machine;
+use drop7_jobs::pool::{Machine, chosen_kernel, cores};
 
 use crate::failure::bad_input;
 
@@ -54,16 +54,6 @@ impl MachineFlags {
     }
 }
 
-pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// The kernel that `DROP7_SIMD` names, or else the fastest.
 pub(crate) fn kernel() -> anyhow::Result<Kernel> {
-    match std::env::var("DROP7_SIMD") {
-        Ok(name) if !name.is_empty() => name
-            .parse()
-            .map_err(|error| bad_input(format!("DROP7_SIMD: {error}"))),
-        _ => Ok(Kernel::best()),
-    }
+    chosen_kernel().map_err(|error| bad_input(format!("DROP7_SIMD: {error}")))
 }

@@ -9,6 +9,6 @@ mod search;
 pub(crate) use cluster::{ClusterFlags, DiscoveryFlags};
 pub(crate) use drop7_proto::Address;
 pub(crate) use file::{is_stream, named_file};
-pub(crate) use machine::{MachineFlags, ThreadFlags, cores, kernel};
+pub(crate) use machine::{MachineFlags, ThreadFlags, kernel};
 pub(crate) use rules::RulesFlags;
 pub(crate) use search::{SearchFlags, parse_time};

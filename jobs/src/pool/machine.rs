@@ -2,11 +2,24 @@
 
 use std::sync::{Arc, Weak};
 
-use drop7_core::Kernel;
 use drop7_core::search::Table;
+use drop7_core::{Kernel, NoSuchKernel};
 use parking_lot::Mutex;
 
 use super::semaphore::FairSemaphore;
+
+/// How many threads this process can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The kernel that `DROP7_SIMD` names, or else the fastest.
+pub fn chosen_kernel() -> Result<Kernel, NoSuchKernel> {
+    match std::env::var("DROP7_SIMD") {
+        Ok(name) if !name.is_empty() => name.parse(),
+        _ => Ok(Kernel::best()),
+    }
+}
 
 /// A number of cores and one table, shared fairly by any number of [`ThreadPool`](crate::pool::ThreadPool)s.
 pub struct Machine {

@@ -4,5 +4,5 @@ mod machine;
 mod semaphore;
 mod thread_pool;
 
-pub use machine::Machine;
+pub use machine::{Machine, chosen_kernel, cores};
 pub use thread_pool::{Panic, ThreadPool};
