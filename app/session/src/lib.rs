@@ -3,6 +3,7 @@
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
+mod board_input;
 mod brick_pop;
 mod coach;
 mod follow;
@@ -22,6 +23,7 @@ mod seed;
 mod step;
 mod view;
 
+pub use board_input::{BadBoardInput, BoardInput, text_within};
 pub use brick_pop::BrickPop;
 pub use coach::{BadRequest, CoachRequest, Difficulty, Drill, puzzles};
 use drop7_core::{

@@ -8,13 +8,14 @@ use clap::{Args, Subcommand};
 use drop7_puzzles::MAX_TEXT_BYTES;
 use drop7_puzzles::brickpop::{MAX_FILE_BYTES, Screenshot, Tap, Verdict, lone_colour, picture};
 use drop7_puzzles::tiles::{Board, Scoring};
+use drop7_session::text_within;
 use drop7_storage as storage;
 use serde::Serialize;
 
 use super::tiles::{SolveFlags, Solved, steps};
 use crate::failure::bad_input;
 use crate::flags::named_file;
-use crate::input::{accept, text_within};
+use crate::input::accept;
 use crate::output::{print, print_json, write_svg};
 
 const EXAMPLE: &str = "Example:\n  drop7 brickpop solve screenshot.png --svg steps.svg";
@@ -68,7 +69,8 @@ impl Solve {
         let board = match &screenshot {
             Some(screenshot) => screenshot.board().clone(),
             None => {
-                let read = Board::read(&text_within(MAX_TEXT_BYTES, &self.file, &bytes)?);
+                let text = text_within(MAX_TEXT_BYTES, &self.file, &bytes).map_err(bad_input)?;
+                let read = Board::read(&text);
                 accept(read.map_err(|error| format!("not a picture, and as text: {error}")))?
             }
         };
