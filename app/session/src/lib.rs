@@ -6,6 +6,7 @@
 mod board_input;
 mod brick_pop;
 mod coach;
+pub mod drawing;
 mod follow;
 mod given;
 mod grade;

@@ -3,7 +3,6 @@
 mod batch;
 mod live;
 mod report;
-mod svg;
 pub(super) mod text;
 
 use std::path::PathBuf;
@@ -13,6 +12,7 @@ use clap::Args;
 use drop7_coordinator::{Adviser, Cluster, Update};
 use drop7_core::search::Objective;
 use drop7_core::{Disc, Position};
+use drop7_session::drawing::Drawing;
 use drop7_session::{BadGiven, Given, OtherMode, explain};
 use report::Report;
 use serde::Serialize;
@@ -163,7 +163,7 @@ impl Solve {
         };
         // The picture is written even if the answer cannot be.
         let drawn = write_svg(self.svg.as_deref(), || {
-            svg::picture(&position, &answer.advice)
+            Drawing::FROM_ONE.svg_with_advice(&position, &answer.advice)
         });
         if self.json {
             print_json(&ReportWithReason {

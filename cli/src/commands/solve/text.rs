@@ -5,6 +5,7 @@ use std::fmt;
 use drop7_coordinator::{Answer, ClockAdvice};
 use drop7_core::search::{Advice, Budget, ColumnAdvice, Objective, Settings, Verdict};
 use drop7_core::{Column, Position, SIZE};
+use drop7_session::drawing::Drawing;
 use drop7_session::{OtherMode, column_by_mode};
 use drop7_text::{supported, with_error};
 
@@ -19,13 +20,10 @@ pub(crate) fn drawing(position: &Position) -> String {
 }
 
 pub(super) fn drawing_with(position: &Position, drops_left: &str) -> String {
-    let grid = position.board().grid().to_string();
-    let rows: String = grid.lines().map(|row| format!("  {row}\n")).collect();
     let disc = position.disc();
     let mode = position.rules().mode();
-    format!(
-        "{rows}  -------------\n  1 2 3 4 5 6 7\n\nDisc {disc} in hand, {mode} mode, drops left: {drops_left}"
-    )
+    let caption = format!("Disc {disc} in hand, {mode} mode, drops left: {drops_left}");
+    Drawing::FROM_ONE.text(position.board().grid(), &caption)
 }
 
 /// All that is said about one position.
