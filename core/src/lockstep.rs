@@ -19,6 +19,7 @@ pub struct PackedGame {
     score: u64,
     last_points: u32,
     is_over: bool,
+    is_forfeit: bool,
 }
 
 impl PackedGame {
@@ -64,6 +65,7 @@ impl PackedGame {
             score: 0,
             last_points: 0,
             is_over: false,
+            is_forfeit: false,
         }
     }
 
@@ -113,6 +115,12 @@ impl PackedGame {
     #[inline]
     pub fn is_over(&self) -> bool {
         self.is_over
+    }
+
+    /// Whether a drop in a full column ended it.
+    #[inline]
+    pub fn is_forfeit(&self) -> bool {
+        self.is_forfeit
     }
 
     /// Takes the result of a move, and deals the next disc.
@@ -183,8 +191,13 @@ impl Lockstep {
     fn land_discs(&mut self, games: &mut [PackedGame], columns: impl Iterator<Item = Column>) {
         for ((place, game), column) in games.iter_mut().enumerate().zip(columns) {
             game.last_points = 0;
-            game.is_over |= !game.board.open_columns()[column.index()];
-            if !game.is_over {
+            if game.is_over {
+                continue;
+            }
+            if !game.board.open_columns()[column.index()] {
+                game.is_over = true;
+                game.is_forfeit = true;
+            } else {
                 let mut board = game.board;
                 board.land(game.disc, column);
                 let cascade = Cascading {

@@ -92,8 +92,8 @@ fn a_drop_in_a_full_column_forfeits_the_game() {
     let mut games = [PackedGame::from_position(&position, 1); 2];
     Lockstep::new(rules, Kernel::best()).play(&mut games, [Column::ALL[0], Column::ALL[4]]);
     assert_eq!(
-        games.map(|game| (game.is_over(), game.score())),
-        [(true, 0), (false, 7)]
+        games.map(|game| (game.is_over(), game.is_forfeit(), game.score())),
+        [(true, true, 0), (false, false, 7)]
     );
     assert_eq!(digits(&games[0]), position.board().grid().digits());
 }
