@@ -47,6 +47,9 @@ pub struct Preview {
     pub cleared: f64,
     /// The mean of the grays that open.
     pub opened: f64,
+    /// The chance that it ends the game.
+    #[serde(skip)]
+    pub risk: f64,
 }
 
 fn pattern(outcome: &Outcome) -> String {
@@ -90,6 +93,7 @@ impl Preview {
             points: mean(|outcome| outcome.points.into()),
             cleared: mean(|outcome| outcome.cleared.into()),
             opened: mean(|outcome| outcome.opened() as f64),
+            risk: mean(|outcome| outcome.is_fatal().into()),
             endings,
         })
     }
