@@ -48,8 +48,7 @@ impl SearchFlags {
                     "only --objective game uses a network; leave out --network",
                 ));
             }
-            // Room for a later format, so that its version is what gets reported.
-            let bytes = storage::read(path, 2 * Network::MAX_BYTES).map_err(bad_input)?;
+            let bytes = storage::read(path, Network::MAX_FILE_BYTES).map_err(bad_input)?;
             let network = Network::from_bytes(&bytes)
                 .map_err(|error| bad_input(format!("{path:?}: {error}")))?;
             settings.network = Some(network);

@@ -125,6 +125,8 @@ impl Header {
 impl Network {
     /// No network file is larger.
     pub const MAX_BYTES: usize = 24_000_000;
+    /// The most of a file to read. A later format has room, so that its version is what gets reported.
+    pub const MAX_FILE_BYTES: usize = 2 * Self::MAX_BYTES;
 
     /// The network that ships for `mode`.
     pub fn embedded(mode: Mode) -> Self {
