@@ -124,6 +124,7 @@ impl PackedGame {
     }
 
     /// Takes the result of a move, and deals the next disc.
+    #[inline(always)]
     fn end_move(&mut self, cascade: &Cascading, rules: Rules) {
         self.board = cascade.board;
         self.is_over |= cascade.board.open_columns() == [false; SIZE];
@@ -144,6 +145,7 @@ struct Moves {
 }
 
 impl Moves {
+    #[inline(always)]
     fn push(&mut self, place: usize, cascade: Cascading) {
         self.places.push(place);
         self.cascades.push(cascade);

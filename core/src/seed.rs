@@ -15,7 +15,7 @@ pub(crate) struct Seed(pub(crate) u64);
 
 impl Seed {
     /// The disc of move `index`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn disc(self, index: u32, rules: Rules) -> DealtDisc {
         let gray_chance = rules.gray_chance();
         DealtDisc {
@@ -25,9 +25,13 @@ impl Seed {
     }
 
     /// The numbers under the opening row for 0, and else under the row that rises after that level.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(self, level: u32) -> [Number; SIZE] {
-        std::array::from_fn(|x| self.number(FIRST_ROW_STREAM + x as u64, level))
+        let mut row = Number::ALL;
+        for (stream, number) in (FIRST_ROW_STREAM..).zip(&mut row) {
+            *number = self.number(stream, level);
+        }
+        row
     }
 
     /// In a game that starts from a position, the number under a gray at this place in reading order.
@@ -40,12 +44,12 @@ impl Seed {
         self.hidden_number(SIZE * SIZE)
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(self, stream: u64, index: u32) -> Number {
         Number::ALL[below(self.draw(stream, index), Number::ALL.len())]
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(self, stream: u64, index: u32) -> u64 {
         mix(hash_words([
             mix(self.0),

@@ -105,20 +105,31 @@ impl KnownBoard {
     }
 
     /// What a player sees: each cell's [digit](Disc::digit) or 0, top row first.
-    #[inline]
+    #[inline(always)]
     pub fn digits(&self) -> [[u8; SIZE]; SIZE] {
         let [ones, twos, fours, gray, solid] = self.0;
-        let shown = [
-            (ones & !gray) | (gray ^ solid),
-            twos & !gray,
-            fours & !gray,
-            gray,
-        ];
-        // A plane has a byte for each column, so one floor's bits are already a row of bytes.
-        std::array::from_fn(|y| {
-            let [ones, twos, fours, eights] = shown.map(|plane| plane >> (SIZE - 1 - y) & FLOOR);
-            let [row @ .., _] = (ones | twos << 1 | fours << 2 | eights << 3).to_le_bytes();
-            row
-        })
+        let [ones, twos, fours] = [(ones & !gray) | (gray ^ solid), twos & !gray, fours & !gray];
+        // In each column's byte, two planes become two bits a floor, and four become a nibble.
+        let [low_even, low_odd] = interleave(ones, twos, 1, FLOOR * 0x55);
+        let [high_even, high_odd] = interleave(fours, gray, 1, FLOOR * 0x55);
+        let [floors_0_4, floors_2_6] = interleave(low_even, high_even, 2, FLOOR * 0x33);
+        let [floors_1_5, floors_3_7] = interleave(low_odd, high_odd, 2, FLOOR * 0x33);
+        let nibbles = [floors_0_4, floors_1_5, floors_2_6, floors_3_7];
+        let mut rows = [[0; SIZE]; SIZE];
+        for (floor, row) in rows.iter_mut().rev().enumerate() {
+            let bytes = nibbles[floor % 4] >> (floor / 4 * 4) & (FLOOR * 0x0f);
+            row.copy_from_slice(&bytes.to_le_bytes()[..SIZE]);
+        }
+        rows
     }
+}
+
+/// Pairs the groups of `width` bits in `low` with those in `high`: first the groups that `even`
+/// marks, and then the others.
+#[inline(always)]
+fn interleave(low: u64, high: u64, width: u32, even: u64) -> [u64; 2] {
+    [
+        (low & even) | (high & even) << width,
+        (low >> width & even) | (high & !even),
+    ]
 }
