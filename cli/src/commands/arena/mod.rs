@@ -54,7 +54,7 @@ const FLAGS_OF_PLAY: [&str; 18] = [
 Examples:
   drop7 arena --games 100 --time 1ms
   drop7 arena --games 100 --depth 2 --luck --versus '--objective points --depth 2'
-  drop7 arena --games 100 --engine 'python3 bot.py' --versus '--time 1ms'"
+  drop7 arena --games 100 --engine 'python3 python/examples/bot.py' --versus '--time 1ms'"
 )]
 pub(crate) struct Arena {
     /// How many games
