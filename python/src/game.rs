@@ -241,6 +241,6 @@ impl Game {
 
     #[getter]
     fn seed(&self) -> Option<u64> {
-        self.record.seed
+        self.record.seed.filter(|_| self.record.resumed.is_none())
     }
 }

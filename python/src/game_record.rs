@@ -1,5 +1,6 @@
 //! How a game began and what was played. That is all that a pickle holds.
 
+use drop7_core::hash::hash_words;
 use drop7_core::{
     Board, Clock, Column, Deal, Disc, Game, Mode, Opening, Position, Rules, Sequence,
 };
@@ -47,7 +48,8 @@ impl GameRecord {
         }
     }
 
-    /// Of a game that goes on from `position`, after this `score` and these `moves`.
+    /// Of a game that goes on from `position`, after this `score` and these `moves`. The `seed` is hashed,
+    /// so that not even that of the real game deals its future.
     pub(crate) fn resuming(position: &Position, seed: u64, score: u64, moves: u32) -> Self {
         let resumed = Resumed {
             board: *position.board(),
@@ -59,7 +61,11 @@ impl GameRecord {
         };
         Self {
             resumed: Some(resumed),
-            ..Self::new(position.rules(), Some(seed), Opening::default())
+            ..Self::new(
+                position.rules(),
+                Some(hash_words([seed])),
+                Opening::default(),
+            )
         }
     }
 

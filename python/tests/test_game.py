@@ -95,6 +95,12 @@ def test_a_copy_with_a_seed_keeps_only_what_the_player_sees():
     assert str(game.copy(seed=5)) == str(game)
 
 
+def test_a_copy_with_the_games_own_seed_has_another_future():
+    game = drop7.Game(seed=1)
+    assert play_out(game.copy(1))[:10] != play_out(game.copy())[:10]
+    assert game.copy(1).seed is None
+
+
 def test_a_preview_is_the_mean_of_what_really_happens():
     game = drop7.Game.from_position("..55.../.1*266./*XXX***/XXXXXXX", 3, 2)
     preview = game.preview(0)

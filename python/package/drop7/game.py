@@ -169,7 +169,8 @@ class Game:
 
     @property
     def seed(self) -> int | None:
-        """The seed that deals it, or `None` for the app's own Sequence game."""
+        """The seed that deals it from its first move. The app's own Sequence game has none, and nor has
+        one that goes on from a position."""
         return self._game.seed
 
     def __str__(self) -> str:
