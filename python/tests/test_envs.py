@@ -108,6 +108,15 @@ def test_afterstates_come_for_every_column_and_change_no_game():
     assert env.unwrapped.afterstates().boards.shape == (7, 7, 7)
 
 
+def test_a_finished_game_has_nothing_to_come():
+    env = gymnasium.make(NAMES[0])
+    env.reset(seed=1)
+    while not env.step(env.unwrapped.action_masks().argmax())[2]:
+        pass
+    after = env.unwrapped.afterstates()
+    assert after.over.all() and not after.points.any() and after.open.any()
+
+
 def test_a_deep_copy_goes_on_by_itself():
     env = gymnasium.make(NAMES[1], gray_chance=0.2)
     env.reset(seed=1)

@@ -57,9 +57,12 @@ class _Games:
         return np.asarray(info["action_mask"], np.bool_)
 
     def afterstates(self, random: np.random.Generator) -> Afterstates:
-        seen, *_ = self.episodes.report()
+        seen, _, is_over, _ = self.episodes.report()
         position = (seen["board"], seen["disc"], seen["drops_left"], seen["level"])
-        return afterstates(*position, mode=self.mode, gray_chance=self.gray_chance, seed=_draw_seed(random))
+        after = afterstates(*position, mode=self.mode, gray_chance=self.gray_chance, seed=_draw_seed(random))
+        after.over[is_over] = True
+        after.points[is_over] = 0
+        return after
 
     def frames(self) -> tuple[Pixels, ...]:
         seen, *_ = self.episodes.report()
@@ -117,7 +120,7 @@ class Drop7Env(gymnasium.Env[Observation, SupportsIndex]):
         return self._games.action_masks().reshape(_arrays.SIZE)
 
     def afterstates(self) -> Afterstates:
-        """A fresh sample of what each column would leave."""
+        """A fresh sample of what each column would leave. Once the game is over, so is every column."""
         return self._games.afterstates(self.np_random)[0]
 
     def render(self) -> Any:
@@ -205,7 +208,7 @@ class Drop7VectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return self._games.action_masks()
 
     def afterstates(self) -> Afterstates:
-        """A fresh sample of what each column of each game would leave."""
+        """A fresh sample of what each column of each game would leave, as in `Drop7Env`."""
         return self._games.afterstates(self.np_random)
 
     def render(self) -> Any:
