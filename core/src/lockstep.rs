@@ -1,12 +1,27 @@
 //! Many seeded games, played a move at a time on the vector kernel. Each goes as a
 //! [`Game`](crate::Game) of its seed would, but has no limit on its moves.
 
+use serde::{Deserialize, Serialize};
+
 use crate::kernel::{Cascading, KnownBoard, KnownPlayer};
 use crate::seed::Seed;
 use crate::{Clock, Column, DealtDisc, Disc, Kernel, Opening, Position, Rules, SIZE};
 
 /// The games whose moves fit in the first-level cache together.
 const CHUNK: usize = 128;
+
+/// All that is needed to go on with a game that its seed has dealt from the start.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct SavedGame {
+    seed: u64,
+    planes: [u64; 5],
+    level: u32,
+    drops_left: u32,
+    moves: u32,
+    score: u64,
+    is_over: bool,
+    is_forfeit: bool,
+}
 
 /// A seeded game on bit-planes.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +82,36 @@ impl PackedGame {
             is_over: false,
             is_forfeit: false,
         }
+    }
+
+    /// The game, to be stored.
+    pub fn save(&self) -> SavedGame {
+        SavedGame {
+            seed: self.seed.0,
+            planes: self.board.planes(),
+            level: self.clock.level(),
+            drops_left: self.clock.drops_left(),
+            moves: self.moves,
+            score: self.score,
+            is_over: self.is_over,
+            is_forfeit: self.is_forfeit,
+        }
+    }
+
+    /// The game that was stored, if `rules` allow it.
+    pub fn restore(saved: SavedGame, rules: Rules) -> Option<Self> {
+        let seed = Seed(saved.seed);
+        Some(Self {
+            seed,
+            board: KnownBoard::checked(saved.planes)?,
+            disc: seed.disc(saved.moves, rules),
+            clock: Clock::new(rules.mode(), saved.level, Some(saved.drops_left)).ok()?,
+            moves: saved.moves,
+            score: saved.score,
+            last_points: 0,
+            is_over: saved.is_over,
+            is_forfeit: saved.is_forfeit,
+        })
     }
 
     /// The seed that deals it.

@@ -1,27 +1,34 @@
 //! The games of a Gymnasium environment, and what it reports of them.
 
 use drop7_core::hash::{GOLDEN, mix};
-use drop7_core::lockstep::{Lockstep, PackedGame};
+use drop7_core::lockstep::{Lockstep, PackedGame, SavedGame};
 use drop7_core::{Column, Mode, Opening, Rules, SIZE};
 use numpy::ndarray::aview2;
 use numpy::{Element, PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::arguments;
 use crate::cluster::kernel;
+use crate::errors::value_error;
+use crate::{arguments, pickles};
 
-/// Gymnasium's observation, reward, end of the episode and info: of one game, or as arrays.
-type Transition<Board, Mask, Int, Float, Bool> =
-    (Observation<Board, Int>, Float, Bool, Info<Mask, Int, Bool>);
-type SingleTransition<'py> = Transition<Bound<'py, PyArray2<u8>>, Array<'py, i8>, i64, f64, bool>;
-type VectorTransition<'py> = Transition<
-    Bound<'py, PyArray3<u8>>,
-    Bound<'py, PyArray2<i8>>,
-    Array<'py, i64>,
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// What Gymnasium is told of one game: its observation, its reward, whether it is over, and its info.
+type SingleReport<'py> = (
+    Observation<Bound<'py, PyArray2<u8>>, i64>,
+    f64,
+    bool,
+    Info<Array<'py, i8>, i64, bool>,
+);
+
+/// The same of every game, as arrays.
+type VectorReport<'py> = (
+    Observation<Bound<'py, PyArray3<u8>>, Array<'py, i64>>,
     Array<'py, f64>,
     Array<'py, bool>,
->;
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
+    Info<Bound<'py, PyArray2<i8>>, Array<'py, i64>, Array<'py, bool>>,
+);
 
 #[derive(IntoPyObject)]
 pub(crate) struct Observation<Board, Int> {
@@ -63,6 +70,14 @@ fn action_mask(game: &PackedGame) -> [i8; SIZE] {
     game.board().open_columns().map(i8::from)
 }
 
+#[derive(Serialize, Deserialize)]
+struct SavedEpisodes {
+    mode: Mode,
+    gray_chance: f64,
+    opening: Opening,
+    games: Vec<SavedGame>,
+}
+
 /// One game for each environment.
 #[pyclass(module = "drop7._native")]
 pub(crate) struct Episodes {
@@ -86,12 +101,30 @@ impl Episodes {
         })
     }
 
-    #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> PyResult<Self> {
+    #[staticmethod]
+    fn from_json(json: &str) -> PyResult<Self> {
+        let saved: SavedEpisodes = pickles::from_json(json)?;
+        let rules = Rules::new(saved.mode, saved.gray_chance).map_err(value_error)?;
+        let games = saved
+            .games
+            .into_iter()
+            .map(|game| PackedGame::restore(game, rules));
         Ok(Self {
-            games: self.games.clone(),
-            lockstep: Lockstep::new(self.rules, kernel()?),
-            ..*self
+            rules,
+            opening: saved.opening,
+            games: games
+                .collect::<Option<_>>()
+                .ok_or_else(|| value_error("the pickle has an impossible game"))?,
+            lockstep: Lockstep::new(rules, kernel()?),
+        })
+    }
+
+    fn to_json(&self) -> PyResult<String> {
+        pickles::to_json(&SavedEpisodes {
+            mode: self.rules.mode(),
+            gray_chance: self.rules.gray_chance(),
+            opening: self.opening,
+            games: self.games.iter().map(PackedGame::save).collect(),
         })
     }
 
@@ -125,7 +158,7 @@ impl Episodes {
         Ok(())
     }
 
-    /// `actions` has one column for each game. If any is none, no game moves.
+    /// `actions` has one column for each game. If any is out of range, no game moves.
     fn play(&mut self, py: Python<'_>, actions: PyReadonlyArray1<'_, i64>) -> PyResult<()> {
         let actions = actions.as_slice()?;
         if let Some(&action) = actions
@@ -139,13 +172,13 @@ impl Episodes {
         Ok(())
     }
 
-    fn play_one<'py>(&mut self, py: Python<'py>, action: i64) -> PyResult<SingleTransition<'py>> {
+    fn play_one<'py>(&mut self, py: Python<'py>, action: i64) -> PyResult<SingleReport<'py>> {
         self.lockstep
             .play(&mut self.games[..1], [arguments::column(action)?]);
         Ok(self.report_one(py, 0))
     }
 
-    fn report_one<'py>(&self, py: Python<'py>, place: usize) -> SingleTransition<'py> {
+    fn report_one<'py>(&self, py: Python<'py>, place: usize) -> SingleReport<'py> {
         let game = &self.games[place];
         let observation = Observation {
             board: PyArray2::from_array(py, &aview2(&game.board().digits())),
@@ -161,7 +194,7 @@ impl Episodes {
         (observation, reward(game), game.is_over(), info)
     }
 
-    fn report<'py>(&self, py: Python<'py>) -> PyResult<VectorTransition<'py>> {
+    fn report<'py>(&self, py: Python<'py>) -> PyResult<VectorReport<'py>> {
         let count = self.games.len();
         let boards = Vec::from_iter(self.games.iter().map(|game| game.board().digits()));
         let masks = Vec::from_iter(self.games.iter().map(action_mask));

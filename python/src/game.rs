@@ -8,8 +8,9 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::arguments::{self, DRAWING};
-use crate::errors::{runtime_error, value_error};
+use crate::errors::value_error;
 use crate::game_record::GameRecord;
+use crate::pickles;
 use crate::position::{Position, array_of};
 
 /// In a preview, the digit of an opened gray whose number cannot be told yet.
@@ -117,11 +118,11 @@ impl Game {
 
     #[staticmethod]
     fn from_json(json: &str) -> PyResult<Self> {
-        Self::replay(GameRecord::from_json(json)?)
+        Self::replay(pickles::from_json(json)?)
     }
 
     fn to_json(&self) -> PyResult<String> {
-        serde_json::to_string(&self.record).map_err(runtime_error)
+        pickles::to_json(&self.record)
     }
 
     fn copy(&self) -> Self {

@@ -9,9 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::errors::value_error;
 
-/// The format that this release writes. It reads every earlier one too.
-const VERSION: u32 = 1;
-
 /// A position that a game went on from, with the score and the moves before it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Resumed {
@@ -25,7 +22,6 @@ pub(crate) struct Resumed {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct GameRecord {
-    version: u32,
     pub(crate) mode: Mode,
     pub(crate) gray_chance: f64,
     /// `None` is the app's own Sequence game.
@@ -38,7 +34,6 @@ pub(crate) struct GameRecord {
 impl GameRecord {
     pub(crate) fn new(rules: Rules, seed: Option<u64>, opening: Opening) -> Self {
         Self {
-            version: VERSION,
             mode: rules.mode(),
             gray_chance: rules.gray_chance(),
             seed,
@@ -67,21 +62,6 @@ impl GameRecord {
                 Opening::default(),
             )
         }
-    }
-
-    pub(crate) fn from_json(json: &str) -> PyResult<Self> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-        }
-        let damaged = |error| value_error(format!("the pickled game is damaged: {error}"));
-        let Header { version } = serde_json::from_str(json).map_err(damaged)?;
-        if version > VERSION {
-            return Err(value_error(format!(
-                "the pickled game has format version {version}, which this drop7 cannot read; update drop7"
-            )));
-        }
-        serde_json::from_str(json).map_err(damaged)
     }
 
     /// The game before the first of the columns.

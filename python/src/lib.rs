@@ -10,6 +10,7 @@ mod errors;
 mod game;
 mod game_record;
 mod interrupt;
+mod pickles;
 mod position;
 mod position_arrays;
 mod settings;

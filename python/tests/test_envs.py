@@ -1,4 +1,6 @@
 import copy
+import pickle
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -117,14 +119,27 @@ def test_a_finished_game_has_nothing_to_come():
     assert after.over.all() and not after.points.any() and after.open.any()
 
 
-def test_a_deep_copy_goes_on_by_itself():
-    env = gymnasium.make(NAMES[1], gray_chance=0.2)
-    env.reset(seed=1)
-    env.step(3)
-    other = copy.deepcopy(env)
-    assert data_equivalence(
-        [other.step(column) for column in range(7)], [env.step(column) for column in range(7)]
-    )
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_has_the_same_future_and_goes_on_by_itself(clone):
+    single = gymnasium.make(NAMES[1], gray_chance=0.2)
+    vector = gymnasium.make_vec(NAMES[0], num_envs=50, opening="scattered")
+    for env in (single, vector):
+        env.reset(seed=1)
+        env.action_space.seed(1)
+        for _ in range(25):
+            env.step(env.action_space.sample())
+        other = clone(env)
+        actions = [env.action_space.sample() for _ in range(40)]
+        assert data_equivalence(list(map(other.step, actions)), list(map(env.step, actions)), exact=True)
+
+
+def test_pickles_of_format_1_go_on_as_their_seeds_do():
+    single, vector = pickle.loads(Path(__file__).with_name("envs-1.pickle").read_bytes())
+    game = drop7.Game("normal", 1)
+    for column in range(7):
+        game.drop(column)
+    assert (single.step(6)[0]["board"] == game.board).all()
+    assert (vector.step([6, 6])[0]["board"][0] == game.board).all()
 
 
 def test_frames_show_each_disc_in_its_cell():

@@ -39,9 +39,14 @@ class _Games:
 
     def __init__(self, count: int, mode: str, gray_chance: float | None, opening: str) -> None:
         self.episodes = _native.Episodes(count, mode, gray_chance, opening)
-        self.count = count
         self.mode = mode
         self.gray_chance = gray_chance
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"episodes": self.episodes.to_json()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, episodes=_native.Episodes.from_json(state["episodes"]))
 
     def observation_space(self) -> spaces.Dict:
         # Every range starts at 0, since some libraries take no other start.
