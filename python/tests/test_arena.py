@@ -34,6 +34,7 @@ def test_a_policy_sees_the_real_position_and_another_future():
 
     result = drop7.arena(policy, 1, seed=3)
     assert (result.mean, result.luck_adjusted) == (real.score, None)
+    assert np.isnan(result.std_error) and "± ?" in str(result)
     assert len(agreements) > 30 and np.mean(agreements) < 0.4
 
 

@@ -1,6 +1,7 @@
 """Scores a Python function over whole games."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, SupportsIndex
@@ -15,13 +16,14 @@ from drop7.game import Game
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean and its standard error."""
+    """A mean and its standard error, which is NaN for a single game."""
 
     mean: float
     std_error: float
 
     def __str__(self) -> str:
-        return f"{self.mean:,.0f} ± {self.std_error:,.0f}"
+        error = "?" if math.isnan(self.std_error) else f"{self.std_error:,.0f}"
+        return f"{self.mean:,.0f} ± {error}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ class ArenaResult(Scores):
     difference: Estimate
 
     def __str__(self) -> str:
-        rows = [(f"{len(self.scores):,} games", "Mean", "Without luck", "Mean moves")]
+        rows = [(f"Games: {len(self.scores):,}", "Mean", "Without luck", "Mean moves")]
         for name, own in [("Your policy", self), ("drop7", self.adviser)]:
             plain = Estimate(own.mean, own.std_error)
             rows.append((name, str(plain), str(own.luck_adjusted or "-"), f"{own.mean_moves:,.1f}"))
@@ -105,8 +107,12 @@ def arena(
     schedule = _native.Arena(games, seed, mode, gray_chance, opening)
     with cluster(threads, workers) as machines:
         report = json.loads(schedule.play(lambda game: policy(Game._of(game)), settings, machines))
+    difference = report["comparison"]["difference"]
+    if games == 1:
+        for estimate in (report["policy"], report["adviser"], difference):
+            estimate["std_error"] = math.nan
     return ArenaResult(
         **_fields_of_scores(report["policy"]),
         adviser=Scores(**_fields_of_scores(report["adviser"])),
-        difference=Estimate(**report["comparison"]["difference"]),
+        difference=Estimate(**difference),
     )
