@@ -39,6 +39,7 @@ def values(after: drop7.Afterstates) -> NDArray[np.float64]:
 
 
 def train(steps: int) -> None:
+    # A game that ends is replaced at once, so every board in view has a move to learn from.
     envs = gymnasium.make_vec("drop7/Hardcore-v0", num_envs=GAMES_AT_ONCE, autoreset_mode="SameStep")
     assert isinstance(envs, Drop7VectorEnv)
     observations, _ = envs.reset(seed=1_000_000)

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 
 use drop7_coordinator::{RunError, SolveError};
+use drop7_core::{BadPosition, Mode};
 use drop7_storage::StorageError;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyConnectionError, PyRuntimeError, PyValueError};
@@ -14,6 +15,14 @@ pub(crate) fn value_error(why: impl Display) -> PyErr {
 
 pub(crate) fn runtime_error(why: impl Display) -> PyErr {
     PyRuntimeError::new_err(why.to_string())
+}
+
+/// The mode is named, since the default one is a common cause.
+pub(crate) fn in_mode(mode: Mode, error: BadPosition) -> String {
+    match error {
+        BadPosition::DropsLeft { .. } | BadPosition::Disc => format!("with mode='{mode}', {error}"),
+        _ => error.to_string(),
+    }
 }
 
 /// What the system refused is the `OSError` of its kind, such as `FileNotFoundError`.

@@ -11,7 +11,7 @@ use numpy::{PyArray2, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods}
 use pyo3::prelude::*;
 
 use crate::arguments;
-use crate::errors::{file_error, value_error};
+use crate::errors::{file_error, in_mode, value_error};
 
 /// What messages call a file's contents that came with no name.
 const UNNAMED: &str = "board";
@@ -110,12 +110,14 @@ pub(crate) struct Position {
 
 impl Position {
     fn new(board: Board, given: drop7_session::Given) -> PyResult<Self> {
-        arguments::rules(given.mode.unwrap_or_default(), given.gray_chance)?;
+        let mode = given.mode.unwrap_or_default();
+        arguments::rules(mode, given.gray_chance)?;
         let inner = given.position(board).map_err(|error| match error {
             BadGiven::NoDisc => value_error(
                 "no disc in hand is given or pictured; give disc=1 to 7, or 8 for a gray",
             ),
-            _ => value_error(error),
+            BadGiven::Position(error) => value_error(in_mode(mode, error)),
+            BadGiven::Rules(error) => value_error(error),
         })?;
         Ok(Self {
             inner,

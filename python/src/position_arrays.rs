@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use drop7_core::{Clock, Position, Rules, SIZE};
+use drop7_core::{BadPosition, Clock, Position, Rules, SIZE};
 use numpy::{PyReadonlyArray1, PyReadonlyArray3};
 use pyo3::prelude::*;
 
 use crate::arguments;
-use crate::errors::value_error;
+use crate::errors::{in_mode, value_error};
 use crate::position::board_of;
 
 /// Ctrl-C is looked for after this many positions, which take some tens of milliseconds.
@@ -67,16 +67,18 @@ fn position(
     drops_left: Option<i64>,
     level: i64,
     rules: Rules,
-) -> Result<Option<Position>, Box<dyn std::error::Error>> {
+) -> Result<Option<Position>, String> {
     let board = board_of(digits)?;
     let disc = arguments::disc(disc)?;
-    let clock = Clock::new(
+    let position = Clock::new(
         rules.mode(),
         arguments::count(level),
         drops_left.map(arguments::count),
-    )?;
-    if board.open_columns().next().is_none() {
-        return Ok(None);
+    )
+    .and_then(|clock| Position::new(board, disc, clock, rules));
+    match position {
+        Ok(position) => Ok(Some(position)),
+        Err(BadPosition::GameOver) => Ok(None),
+        Err(error) => Err(in_mode(rules.mode(), error)),
     }
-    Ok(Some(Position::new(board, disc, clock, rules)?))
 }

@@ -171,5 +171,7 @@ def test_wrong_actions_are_refused_and_move_no_game():
         with pytest.raises(error):
             envs.step(actions)
     assert (envs.step(np.array([0, 9, 1, 9, 2], np.uint8)[::2])[0]["drops_left"] == 4).all()
+    with pytest.raises(TypeError, match="float"):
+        gymnasium.make_vec(NAMES[0], max_episode_steps=1e3)
     with pytest.raises(ValueError, match="num_envs"):
         gymnasium.make_vec(NAMES[0], num_envs=0)

@@ -103,6 +103,7 @@ def solve(
         ValueError: The board, the position or the search is impossible.
         TypeError: An argument is of the wrong type.
         OSError: A file cannot be read, or there is no thread and no worker.
+        RuntimeError: `workers` is `True`, and this account has not been paired.
     """
     given = (disc, drops_left, level, mode, gray_chance)
     if not isinstance(board, Game):

@@ -35,6 +35,8 @@ class Afterstates:
 
     def __getitem__(self, index: int | slice | NDArray[np.integer] | NDArray[np.bool_]) -> "Afterstates":
         """Those of some of the positions."""
+        if self.level.ndim == 0:
+            raise TypeError("these are of one position; for a column, index `boards` or `points`")
         return Afterstates(**{name: array[index] for name, array in vars(self).items()})
 
 

@@ -19,8 +19,9 @@ def integers(name: str, value: ArrayLike) -> NDArray[np.integer[Any]]:
         array = np.asarray(value)
     except ValueError as error:
         raise ValueError(f"{name} must have rows of equal length") from error
-    if array.dtype.kind not in "iu":
-        raise TypeError(f"{name} must hold integers, not {array.dtype}")
+    if array.size and array.dtype.kind not in "iu":
+        found = type(array.flat[0]).__name__ if array.dtype == object else array.dtype
+        raise TypeError(f"{name} must hold integers, not {found}")
     return array
 
 
@@ -40,7 +41,7 @@ def one_for_each(name: str, value: ArrayLike, count: int) -> NDArray[np.int64]:
     array = integers(name, value)
     if array.shape not in [(), (count,)]:
         raise ValueError(f"{name} must be one number or have the shape ({count},), not {array.shape}")
-    return np.full(count, array, np.int64)
+    return np.broadcast_to(array, count).astype(np.int64)
 
 
 def positions(

@@ -24,6 +24,8 @@ def _names(workers: Workers) -> tuple[str, ...] | None:
         return ()
     if not workers:
         return None
+    if isinstance(workers, int):
+        raise TypeError("workers is True or a list of other machines; threads sets this machine's count")
     return (workers,) if isinstance(workers, str) else tuple(workers)
 
 

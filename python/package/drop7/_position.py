@@ -12,6 +12,7 @@ BoardLike: TypeAlias = str | bytes | os.PathLike[str] | ArrayLike
 DiscLike: TypeAlias = SupportsIndex | str
 
 RGB, RGBA = 3, 4
+FILE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".txt", ".csv", ".tsv", ".json")
 
 
 def position(
@@ -27,7 +28,8 @@ def position(
     if isinstance(board, os.PathLike):
         return given.on_file(board)
     if isinstance(board, str):
-        return given.on_file(board) if os.path.exists(board) else given.on_text(board)
+        is_file = board.lower().endswith(FILE_ENDINGS) or os.path.exists(board)
+        return given.on_file(board) if is_file else given.on_text(board)
     if isinstance(board, bytes):
         return given.on_bytes(board)
     array = _arrays.integers("board", board)

@@ -11,6 +11,8 @@ The info has `action_mask`, with 1 for each open column; `score`, the points so 
 `reset(seed=s)` deals `Game(seed=s)`, and the seeds of the later episodes follow from s.
 """
 
+import operator
+import sys
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -79,6 +81,17 @@ def _draw_seed(random: np.random.Generator) -> int:
     return int(random.integers(2**63))
 
 
+def _step_limit(steps: int | None) -> int:
+    """As in `gymnasium.make`, `None` is the usual limit and -1 is none."""
+    if steps is None:
+        return _native.MAX_MOVES
+    if steps == -1:
+        return sys.maxsize
+    if operator.index(steps) < 1:
+        raise ValueError(f"max_episode_steps must be at least 1, not {steps}")
+    return steps
+
+
 def _checked(render_mode: str | None) -> str | None:
     if render_mode not in (None, "rgb_array"):
         raise ValueError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
@@ -117,6 +130,8 @@ class Drop7Env(gymnasium.Env[Observation, SupportsIndex]):
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
         """Drops the disc in hand."""
+        if not self._is_seeded:
+            raise gymnasium.error.ResetNeeded("call reset() before step()")
         observation, reward, terminated, info = self._games.episodes.play_one(action)
         return observation, reward, terminated, False, info
 
@@ -136,8 +151,8 @@ class Drop7Env(gymnasium.Env[Observation, SupportsIndex]):
 class Drop7VectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     """Many games on one thread's vector unit. It gives what a `SyncVectorEnv` of `Drop7Env`s would.
 
-    `autoreset_mode` is any of Gymnasium's three. By default, the step after an episode's last ignores that
-    environment's action, and starts its next game.
+    `autoreset_mode` is any of Gymnasium's three. By default, the step after an episode's last starts that
+    environment's next game, whichever column it is given.
     """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -149,15 +164,13 @@ class Drop7VectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         gray_chance: float | None = None,
         opening: str = "grays",
         render_mode: str | None = None,
-        max_episode_steps: int = _native.MAX_MOVES,
+        max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         if not 1 <= num_envs <= _arrays.MAX_COUNT:
             raise ValueError(f"num_envs must be from 1 to {_arrays.MAX_COUNT:,}, not {num_envs}")
-        if max_episode_steps < 1:
-            raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
         self._games = _Games(num_envs, mode, gray_chance, opening)
-        self._max_episode_steps = max_episode_steps
+        self._max_episode_steps = _step_limit(max_episode_steps)
         # Whether each episode ended at the last step. There are none before the first reset.
         self._ended: Flags | None = None
         self.num_envs = num_envs
