@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::errors::value_error;
 
+/// Afterstates hash a seed with the place of their position, which is never this.
+const RESUMING_SALT: u64 = u64::MAX;
+
 /// A position that a game went on from, with the score and the moves before it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Resumed {
@@ -58,7 +61,7 @@ impl GameRecord {
             resumed: Some(resumed),
             ..Self::new(
                 position.rules(),
-                Some(hash_words([seed])),
+                Some(hash_words([seed, RESUMING_SALT])),
                 Opening::default(),
             )
         }
