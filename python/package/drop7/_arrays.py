@@ -41,7 +41,7 @@ def one_for_each(name: str, value: ArrayLike, count: int) -> NDArray[np.int64]:
     array = integers(name, value)
     if array.shape not in [(), (count,)]:
         raise ValueError(f"{name} must be one number or have the shape ({count},), not {array.shape}")
-    return np.broadcast_to(array, count).astype(np.int64)
+    return np.full(count, array, np.int64)
 
 
 def positions(
