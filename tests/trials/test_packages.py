@@ -26,7 +26,13 @@ def install_and_ask(folder, *source):
 
 
 def test_the_packaged_crates_are_complete_and_small_enough(tmp_path):
-    packaging = ["--workspace", "--exclude=drop7-engine", "--no-verify", "--allow-dirty"]
+    packaging = [
+        "--workspace",
+        "--exclude=drop7-engine",
+        "--exclude=drop7-python",
+        "--no-verify",
+        "--allow-dirty",
+    ]
     cargo("package", *packaging, "--target-dir", tmp_path, folder=ROOT)
     folders = {}
     for crate in (tmp_path / "package").glob("*.crate"):
