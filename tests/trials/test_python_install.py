@@ -49,4 +49,4 @@ def test_the_source_archive_installs(tmp_path):
 
 
 def test_a_git_url_installs(tmp_path):
-    assert_plays_with_numpy_alone(install(tmp_path, f"drop7 @ git+file://{ROOT}#subdirectory=python"))
+    assert_plays_with_numpy_alone(install(tmp_path, f"git+file://{ROOT}#subdirectory=python"))
