@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from conftest import ROOT, command
 
 EXAMPLES = ROOT / "python/examples"
@@ -38,10 +39,11 @@ def test_the_bot_beats_random_play_with_nothing_installed():
     assert difference["mean"] > 3 * difference["std_error"]
 
 
-def test_the_manuals_programs_run(tmp_path):
+@pytest.mark.parametrize(("page", "printed"), [("docs/python.md", "Your policy"), ("README.md", "Game over")])
+def test_the_manuals_programs_run(page, printed, tmp_path):
     (tmp_path / "screenshot.png").write_bytes((ROOT / "app/session/tests/pictures/day.jpg").read_bytes())
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
-    assert "Your policy" in python("-c", "".join(blocks), folder=tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert printed in python("-c", "".join(blocks), folder=tmp_path)
 
 
 def test_a_programs_own_grpc_stubs_still_import(tmp_path):
