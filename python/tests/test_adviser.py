@@ -202,6 +202,8 @@ def test_evaluate_names_the_wrong_position_and_the_wrong_length():
     ],
 )
 def test_another_thread_runs_meanwhile_and_its_ctrl_c_ends_the_work(call):
+    # A process that a shell starts in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         call()

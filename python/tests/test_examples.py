@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from conftest import ROOT, command
 
 EXAMPLES = ROOT / "python/examples"
