@@ -122,6 +122,7 @@ def test_a_paired_worker_is_reached_over_ipv6_and_by_a_named_zone(cleanup):
     assert "no interface" in desk.start("status --worker [fe80::2%wlan9]").failure()
 
 
+@pytest.mark.long
 def test_a_network_crosses_a_link_of_3_megabits_once(cleanup):
     household = Household(cleanup)
     desk, attic = Host(household, "desk"), Host(household, "attic")

@@ -77,6 +77,7 @@ def test_twenty_scripted_moves_are_followed(browser, machine, path):
         assert grid(page) == move.digits
 
 
+@pytest.mark.long
 def test_a_hundred_advised_moves_take_two_and_a_half_taps_each_at_most(browser, machine):
     page, phone = open_page(browser, machine), Phone()
     toggle_editing(page)

@@ -211,6 +211,7 @@ def test_watch_follows_moves_while_its_tab_is_hidden(machine):
     assert page.evaluate("document.hidden")
 
 
+@pytest.mark.long
 def test_watch_follows_a_whole_game_with_no_input(browser, machine):
     page = open_page(browser, machine, "--local --objective average --depth 1", viewport=DESKTOP)
     game = open_game(page.context, "seed=5&pause=60")
@@ -251,6 +252,7 @@ def test_watch_records_no_move_while_the_game_is_out_of_view(browser, machine):
     assert grid(page) == tall
 
 
+@pytest.mark.long
 def test_the_phone_plays_a_whole_game_and_taps_only_the_board(screen, machine):
     game = open_game(screen, "seed=5&look=night&pause=10")
     adb = Adb(game.screenshot, game.mouse.click)
@@ -314,6 +316,7 @@ def test_the_phone_resumes_its_game_and_keeps_it_when_the_next_begins(screen, ma
     assert saved_moves(machine.folder / "phone.json") <= game.evaluate("state.moves")
 
 
+@pytest.mark.long
 def test_a_pause_is_no_move_and_the_next_game_gets_its_own_record(screen, machine):
     game, save = open_game(screen, ""), machine.folder / "phone.json"
     tall = "0000000" + "8000000" * 5 + "8888888"
@@ -351,6 +354,7 @@ def test_a_pause_is_no_move_and_the_next_game_gets_its_own_record(screen, machin
     assert [saved_moves(kept) for kept in (machine.folder / "games").iterdir()] == [1]
 
 
+@pytest.mark.long
 def test_a_pause_that_swallows_a_tap_is_no_fatal_move(screen, machine):
     game, tall = open_game(screen, ""), "8000000" * 6 + "8888888"
     board = io.BytesIO()

@@ -3,10 +3,13 @@
 import os
 import signal
 
+import pytest
+
 from delay import far_away
 from program import wait_until
 
 
+@pytest.mark.long
 def test_four_far_workers_with_one_killed_train_the_same_network_as_one_machine(machine):
     moves = int(os.environ.get("DROP7_TRAINING_MOVES", "60000"))
     workers = [machine.worker("--listen 127.0.0.1:0") for _ in range(4)]
