@@ -120,6 +120,26 @@ impl Summary {
     }
 }
 
+/// One player's figures and scores, as JSON gives them.
+#[derive(Serialize)]
+pub struct PlayerReport {
+    /// The figures.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// In the order of the games.
+    scores: Vec<u64>,
+}
+
+impl PlayerReport {
+    /// `None` if there are no games.
+    pub fn of(results: &Results) -> Option<Self> {
+        Some(Self {
+            summary: Summary::of(results)?,
+            scores: results.games().map(|(score, _)| score).collect(),
+        })
+    }
+}
+
 /// One player against another, seed by seed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

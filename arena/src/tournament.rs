@@ -5,3 +5,4 @@ pub use crate::game::{Record, play_game};
 pub use crate::histogram::Histogram;
 pub use crate::luck::LuckMeter;
 pub use crate::results::{BadResults, BadShard, MAX_GAMES, Setup, Shard};
+pub use crate::summary::PlayerReport;

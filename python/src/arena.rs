@@ -1,7 +1,7 @@
 //! A Python function's games, beside the adviser's.
 
-use drop7_arena::tournament::{Conditions, MAX_GAMES, Setup, Shard, play_game};
-use drop7_arena::{Comparison, GameError, Results, Summary};
+use drop7_arena::tournament::{Conditions, MAX_GAMES, PlayerReport, Setup, Shard, play_game};
+use drop7_arena::{Comparison, GameError, Results};
 use drop7_core::stopwatch::thinking_time;
 use drop7_core::{Column, Deal, Kernel, Player, PlayerError, Position};
 use drop7_jobs::arena::{ArenaJob, ClusterRunner, PlayError, Runner, Schedule};
@@ -61,25 +61,9 @@ pub(crate) struct Arena {
 /// What Python's `ArenaResult` is made of.
 #[derive(Serialize)]
 struct Report {
-    policy: PlayerReport,
-    adviser: PlayerReport,
+    policy: Option<PlayerReport>,
+    adviser: Option<PlayerReport>,
     comparison: Option<Comparison>,
-}
-
-#[derive(Serialize)]
-struct PlayerReport {
-    #[serde(flatten)]
-    summary: Option<Summary>,
-    scores: Vec<u64>,
-}
-
-impl PlayerReport {
-    fn of(results: &Results) -> Self {
-        Self {
-            summary: Summary::of(results),
-            scores: results.games().map(|(score, _)| score).collect(),
-        }
-    }
 }
 
 #[pymethods]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use drop7_arena::tournament::Histogram;
+use drop7_arena::tournament::{Histogram, PlayerReport};
 use drop7_arena::{Calibration, Comparison, Estimate, Results, Summary};
 use drop7_text::printable;
 use serde::Serialize;
@@ -20,23 +20,6 @@ pub(super) struct Report {
     versus: Option<PlayerReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comparison: Option<Comparison>,
-}
-
-#[derive(Serialize)]
-struct PlayerReport {
-    #[serde(flatten)]
-    summary: Summary,
-    /// In the order of the games.
-    scores: Vec<u64>,
-}
-
-impl PlayerReport {
-    fn of(results: &Results) -> Option<Self> {
-        Some(Self {
-            summary: Summary::of(results)?,
-            scores: results.games().map(|(score, _)| score).collect(),
-        })
-    }
 }
 
 impl Report {
