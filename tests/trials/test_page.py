@@ -162,9 +162,15 @@ def test_the_score_and_the_level_are_set_without_touching_the_drops_left(browser
     go_to(page, f"#advise/hardcore/{DIGITS}/4/2/1")
     expect(page.locator("#score")).to_be_empty()
     press(page, "Settings")
+    # The level's reply, which redraws the fields, comes only after the score is entered.
+    held = []
+    page.route("**/api/step", lambda route: held.append(route), times=1)
     for label, value in [("Level", "7"), ("Score", "123456")]:
         page.get_by_label(label, exact=True).fill(value)
         page.keyboard.press("Enter")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
     expect(page.locator("#table .clock")).to_have_text(re.compile("Rise in 2Level 7 · 123,456 points"))
 
 

@@ -3,7 +3,7 @@
 import { step } from "./api.js";
 import { byId, field, make } from "./dom.js";
 import { fileOf, recordOf, VERSION } from "./game-file.js";
-import { on, tab } from "./game.js";
+import { on, onChange, tab } from "./game.js";
 import { list, openRecord } from "./library.js";
 import { linkOf } from "./link.js";
 import { imported, includes, lineOf } from "./records.js";
@@ -107,7 +107,7 @@ on("export-all", async () => {
   download("drop7-library.json", { version: LIBRARY_VERSION, games: games.map(fileOf) });
 });
 byId("import").addEventListener("click", () => field("game-file").click());
-on("game-file", () => {
+onChange("game-file", () => {
   const files = [...field("game-file").files ?? []];
   field("game-file").value = "";
   return importGames(files);

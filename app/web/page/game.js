@@ -1,7 +1,7 @@
 // The game on screen: sends each change to the server in turn, and tells the page's parts to redraw.
 
 import * as api from "./api.js";
-import { byId, report } from "./dom.js";
+import { byId, field, report } from "./dom.js";
 import { save, tabOf, turnTo } from "./saved-games.js";
 import { columnOf, lineOf, startsWith } from "./records.js";
 import { board, drawHand } from "./stage.js";
@@ -103,7 +103,19 @@ export function enqueue(action) {
  */
 export function on(control, action) {
   const element = typeof control === "string" ? byId(control) : control;
-  element.addEventListener(element.matches("input, select") ? "change" : "click", () => enqueue(action));
+  element.addEventListener("click", () => enqueue(action));
+}
+
+/**
+ * The value is taken at once, since an action that is ahead in the queue may redraw the field.
+ * @param {string} id An input or a select.
+ * @param {(value: string) => unknown} action
+ */
+export function onChange(id, action) {
+  field(id).addEventListener("change", () => {
+    const { value } = field(id);
+    enqueue(() => action(value));
+  });
 }
 
 /**

@@ -3,7 +3,7 @@
 import { step } from "./api.js";
 import { byId, field, make, showWork } from "./dom.js";
 import { follow } from "./follow.js";
-import { game, on, start } from "./game.js";
+import { game, onChange, start } from "./game.js";
 import { frameOf, read, usePicture } from "./picture.js";
 import { offerEnding } from "./watch.js";
 import { columnOf } from "./records.js";
@@ -155,7 +155,7 @@ export function useFile(file) {
 }
 
 for (const id of ["upload", "way-picture"]) byId(id).addEventListener("click", () => field("picture").click());
-on("picture", () => {
+onChange("picture", () => {
   const [file] = field("picture").files ?? [];
   field("picture").value = "";
   return file && useFile(file);

@@ -1,7 +1,7 @@
 // The Settings sheet: the switches, and corrections to a followed game.
 
-import { byId, field, numberIn } from "./dom.js";
-import { afresh, apply, game, on, onRefresh, refresh, start } from "./game.js";
+import { byId, field } from "./dom.js";
+import { afresh, apply, game, on, onChange, onRefresh, refresh, start } from "./game.js";
 import { prefer, preferences } from "./preferences.js";
 
 const SWITCHES = /** @type {const} */ (["sound", "coach"]);
@@ -28,14 +28,14 @@ async function amend(input) {
   });
 }
 
-for (const id of ["mode", "setup-mode"]) on(id, () => changeMode(field(id).value));
-on("level", () => {
-  const level = numberIn("level");
+for (const id of ["mode", "setup-mode"]) onChange(id, changeMode);
+onChange("level", (typed) => {
+  const level = Number(typed);
   const most = game.session.mode === "hardcore" ? 5 : Math.max(5, 31 - level);
   return amend({ clock: { level, drops_left: Math.min(game.view?.drops_left ?? most, most) } });
 });
-on("drops-left", () => amend({ clock: { level: game.view?.level ?? 1, drops_left: numberIn("drops-left") } }));
-on("points", () => amend({ score: Math.abs(Math.trunc(numberIn("points"))) }));
+onChange("drops-left", (typed) => amend({ clock: { level: game.view?.level ?? 1, drops_left: Number(typed) } }));
+onChange("points", (typed) => amend({ score: Math.abs(Math.trunc(Number(typed))) }));
 on("read", () => apply({ text: field("text").value }));
 for (const name of SWITCHES) {
   on(name, () => {

@@ -3,7 +3,7 @@
 import { askCoach } from "./api.js";
 import { byId, counted, field, report } from "./dom.js";
 import { hasDrill, showDrill } from "./drill.js";
-import { enqueue, on, tab, untilChange } from "./game.js";
+import { enqueue, on, onChange, tab, untilChange } from "./game.js";
 import { prefer, preferences } from "./preferences.js";
 import { ratingOf } from "./saved-games.js";
 import * as store from "./store.js";
@@ -91,14 +91,13 @@ export async function showTrain(pattern) {
 }
 
 on("next-drill", showNext);
-on("drill-source", () => {
-  const { value } = field("drill-source");
+onChange("drill-source", (value) => {
   choice.source = value === "mistakes" ? value : "puzzles";
   if (value !== "mistakes") prefer({ difficulty: value });
   return showNext();
 });
-on("drill-pattern", () => {
-  choice.pattern = field("drill-pattern").value || null;
+onChange("drill-pattern", (pattern) => {
+  choice.pattern = pattern || null;
   return showNext();
 });
 byId("find-mistakes").addEventListener("click", () => findMistakes().catch(report));
