@@ -37,12 +37,15 @@ fn a_timed_search_uses_a_worker_and_does_not_wait_for_one_that_is_frozen() {
         "samegame solve board.txt --time 3s --json --threads 1 --worker {}",
         worker.address
     );
+    assert!(tasks_by(&home.spawn(&line).finish().json(), &worker.address) > 0);
+
+    let done_before = worker.metric("tasks_total");
     let running = home.spawn(&line);
-    wait_until(|| worker.metric("tasks_total") > 1);
+    wait_until(|| worker.metric("tasks_total") > done_before + 1);
     worker.signal("STOP");
     let solved = running.finish().json();
     worker.signal("CONT");
-    assert!(tasks_by(&solved, &worker.address) > 0 && solved["interrupted"] == false);
+    assert_eq!(solved["interrupted"], false);
     assert!(tasks_by(&solved, "local") > tasks_by(&solved, &worker.address));
 }
 
