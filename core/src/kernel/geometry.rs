@@ -15,6 +15,8 @@ use crate::Cell;
 pub(crate) const FLOOR: u64 = 0x0001_0101_0101_0101;
 pub(crate) const TOP: u64 = FLOOR << 6;
 pub(crate) const CELLS: u64 = FLOOR * 0x7f;
+/// Plane k has the cells whose height, counted from 1, has bit k.
+pub(super) const HEIGHT_BITS: [u64; 3] = [FLOOR * 0x55, FLOOR * 0x66, FLOOR * 0x78];
 
 pub(crate) fn bit_of(cell: Cell) -> u64 {
     1 << (8 * cell.column().index() + cell.floor())
@@ -91,18 +93,26 @@ pub(crate) fn hits<L: Lanes>(bursts: L) -> (L, L) {
 pub(super) fn fall<L: Lanes, const N: usize>(planes: &mut [L; N], mut filled: L) {
     // Among many lanes something nearly always falls, and asking first only costs a wrong guess.
     let mut is_likely = L::COUNT >= 4;
-    loop {
-        // Adding 1 to a column carries through the discs at rest, leaving those over a gap.
-        let falling = filled & filled.plus(filled.constant(FLOOR));
-        if !std::mem::take(&mut is_likely) && !falling.is_set().any() {
-            return;
-        }
-        // Taking half of a bit's value away moves it down one row.
-        for plane in planes.iter_mut() {
-            *plane = plane.minus((*plane & falling).right(1));
-        }
-        filled = filled.minus(falling.right(1));
+    while std::mem::take(&mut is_likely) || falling(filled).is_set().any() {
+        filled = fall_one_row(planes, filled);
     }
+}
+
+/// The discs that are over a gap. Adding 1 to a column carries through those at rest.
+#[inline(always)]
+pub(super) fn falling<L: Lanes>(filled: L) -> L {
+    filled & filled.plus(filled.constant(FLOOR))
+}
+
+/// Moves each disc that is over a gap down one row. Returns the cells that are then filled.
+#[inline(always)]
+pub(super) fn fall_one_row<L: Lanes, const N: usize>(planes: &mut [L; N], filled: L) -> L {
+    let falling = falling(filled);
+    // Taking half of a bit's value away moves it down one row.
+    for plane in planes.iter_mut() {
+        *plane = plane.minus((*plane & falling).right(1));
+    }
+    filled.minus(falling.right(1))
 }
 
 /// Moves everything up one row in the lanes of `mask`.

@@ -3,7 +3,7 @@
 
 use super::digits::Digits;
 use super::dispatch::{Kernel, Routine};
-use super::geometry::{CELLS, FLOOR, TOP, hits, lift};
+use super::geometry::{CELLS, FLOOR, HEIGHT_BITS, TOP, fall_one_row, falling, hits, lift};
 use super::known_board::{KnownBoard, PLANES};
 use super::lanes::{Lanes, MAX_LANES};
 use crate::rules::{CLEAR_BONUS, WAVE_POINTS};
@@ -198,7 +198,7 @@ impl KnownPlayer {
                 for word in 0..WORDS {
                     words[word] = L::load(simd, &under_way[word][at..]);
                 }
-                let is_real = is_below(places::<L>(simd, at), count);
+                let is_real = L::counting_from(simd, at).is_below(count);
                 let is_over = step(&mut words, rising);
                 let goes_on = is_real & !is_over;
                 let ends = is_real & is_over;
@@ -280,7 +280,7 @@ impl<const KEEPS_BOARDS: bool> Drops<'_, KEEPS_BOARDS> {
         } = self.player;
         // Where on each plane a landing disc leaves a bit. With none given, it spells its height.
         let marks = match self.drop.disc {
-            None => [FLOOR * 0x55, FLOOR * 0x66, FLOOR * 0x78, 0, 0],
+            None => [HEIGHT_BITS[0], HEIGHT_BITS[1], HEIGHT_BITS[2], 0, 0],
             Some(DealtDisc { number, is_gray }) => {
                 let [ones, twos, fours] = [1, 2, 4].map(|bit| number.get() & bit != 0);
                 [ones, twos, fours, is_gray, is_gray].map(|is_set| CELLS * u64::from(is_set))
@@ -295,7 +295,7 @@ impl<const KEEPS_BOARDS: bool> Drops<'_, KEEPS_BOARDS> {
             }
             let filled = planes[0] | planes[1] | planes[2];
             let tops = filled.plus(filled.constant(FLOOR)) & L::load(simd, &columns[at..]);
-            let index = places::<L>(simd, self.first + at).left(INDEX_SHIFT + 3);
+            let index = L::counting_from(simd, self.first + at).left(INDEX_SHIFT + 3);
             for x in 0..SIZE as u64 {
                 let cell = tops & tops.constant(0x7f << (8 * x));
                 let lands = cell.is_set();
@@ -312,21 +312,6 @@ impl<const KEEPS_BOARDS: bool> Drops<'_, KEEPS_BOARDS> {
     }
 }
 
-/// `first`, and then one more in each lane.
-#[inline(always)]
-fn places<L: Lanes>(simd: L::Simd, first: usize) -> L {
-    const LANES: [u64; MAX_LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
-    L::load(simd, &LANES).plus(L::fill(simd, first as u64))
-}
-
-#[inline(always)]
-fn is_below<L: Lanes>(places: L, count: usize) -> L {
-    places
-        .minus(places.constant(count as u64))
-        .right(63)
-        .is_set()
-}
-
 /// In each lane, bursts a wave or else raises the row, and lets discs fall by one row. Returns the
 /// lanes in which the drop is over.
 #[inline(always)]
@@ -335,7 +320,7 @@ fn step<L: Lanes>(words: &mut [L; WORDS], rising: &[u64; PLANES]) -> L {
     let filled = ones | twos | fours;
     let constant = |word| filled.constant(word);
     // A lane in which discs have further to fall waits, which is cheaper than a loop for it.
-    let is_at_rest = (filled & filled.plus(constant(FLOOR))).is_zero();
+    let is_at_rest = falling(filled).is_zero();
     let bursts = Digits([ones, twos, fours, gray]).bursts(filled) & is_at_rest;
     let no_wave = bursts.is_zero();
     let left = filled ^ bursts;
@@ -348,10 +333,7 @@ fn step<L: Lanes>(words: &mut [L; WORDS], rising: &[u64; PLANES]) -> L {
         gray & !opened,
         solid & !once,
     ];
-    let falling = left & left.plus(constant(FLOOR));
-    for plane in &mut planes {
-        *plane = plane.minus((*plane & falling).right(1));
-    }
+    fall_one_row(&mut planes, left);
 
     let is_quiet = no_wave & is_at_rest;
     let is_due = is_quiet & (tally & constant(RISE_DUE)).is_set();

@@ -62,6 +62,19 @@ pub(crate) trait Lanes:
         !self.is_zero()
     }
 
+    /// `first`, and then one more in each lane.
+    #[inline(always)]
+    fn counting_from(simd: Self::Simd, first: usize) -> Self {
+        const STEPS: [u64; MAX_LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
+        Self::load(simd, &STEPS).plus(Self::fill(simd, first as u64))
+    }
+
+    /// A mask of the lanes that are under `count`.
+    #[inline(always)]
+    fn is_below(self, count: usize) -> Self {
+        self.minus(self.constant(count as u64)).right(63).is_set()
+    }
+
     /// Like [`any`](Self::any), for a mask that keeps a good part of all lanes. Among four or
     /// more it nearly always keeps one, and asking only costs a wrong guess.
     #[inline(always)]
