@@ -1,6 +1,6 @@
 //! A board with every number showing, on four planes. Half the planes make it twice as fast.
 
-use super::geometry::{FLOOR, fall, hits, lift, runs_over};
+use super::geometry::{FLOOR, HEIGHT_BITS, fall, hits, lift, runs_over};
 use super::lanes::Lanes;
 
 /// Plane k holds bit k of each cell's digit: 1 to 7, 8 for solid and 9 for cracked.
@@ -8,6 +8,16 @@ use super::lanes::Lanes;
 pub(crate) struct Digits<L>(pub(crate) [L; 4]);
 
 impl<L: Lanes> Digits<L> {
+    /// The boards from `first` on, of `planes` that are `[plane][board]`.
+    #[inline(always)]
+    pub(crate) fn load<const N: usize>(simd: L::Simd, planes: &[[u64; N]], first: usize) -> Self {
+        let mut digits = Self([L::fill(simd, 0); 4]);
+        for bit in 0..4 {
+            digits.0[bit] = L::load(simd, &planes[bit][first..]);
+        }
+        digits
+    }
+
     #[inline(always)]
     pub(crate) fn filled(&self) -> L {
         let [ones, twos, fours, gray] = self.0;
@@ -25,9 +35,9 @@ impl<L: Lanes> Digits<L> {
         // A column's byte plus 1 is the one bit at its height. These masks pick the heights that
         // lack each binary digit; the eighth bit is shifted out of the way first.
         let height = filled.plus(filled.constant(FLOOR));
-        let lacks_one = (height.right(1) & filled.constant(FLOOR * 0x55)).bytes_equal(0);
-        let lacks_two = (height.right(1) & filled.constant(FLOOR * 0x66)).bytes_equal(0);
-        let lacks_four = (height.right(1) & filled.constant(FLOOR * 0x78)).bytes_equal(0);
+        let lacks_one = (height.right(1) & filled.constant(HEIGHT_BITS[0])).bytes_equal(0);
+        let lacks_two = (height.right(1) & filled.constant(HEIGHT_BITS[1])).bytes_equal(0);
+        let lacks_four = (height.right(1) & filled.constant(HEIGHT_BITS[2])).bytes_equal(0);
         let is_height = (ones ^ lacks_one) & (twos ^ lacks_two) & (fours ^ lacks_four);
         filled & !gray & (is_height | !misses_run)
     }
@@ -45,6 +55,24 @@ impl<L: Lanes> Digits<L> {
             gray ^ opened,
         ];
         opened
+    }
+
+    /// Like [`burst`](Self::burst), where a disc whose number is unknown has the digit 10. Such a
+    /// disc takes no hits, and a gray that opens becomes one.
+    #[inline(always)]
+    pub(super) fn burst_unseen(&mut self, bursts: L) -> L {
+        let unknown = self.0[1] & self.0[3];
+        self.0[3] = self.0[3] ^ unknown;
+        let opened = self.burst(bursts);
+        self.put_unknown(unknown | opened);
+        opened
+    }
+
+    /// Writes 10, for an unknown number, in blank `cells`.
+    #[inline(always)]
+    pub(super) fn put_unknown(&mut self, cells: L) {
+        self.0[1] = self.0[1] | cells;
+        self.0[3] = self.0[3] | cells;
     }
 
     /// Writes `digit` in the blank `cell`.

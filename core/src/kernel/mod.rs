@@ -23,6 +23,7 @@ mod shorts;
 #[cfg(test)]
 mod tests;
 mod thinning;
+mod trials;
 
 pub(crate) use cascade::{Cascade, DropRequest, Falling, Keep, Outcome};
 pub(crate) use digits::Digits;
@@ -40,3 +41,4 @@ pub use playouts::{Playouts, Totals};
 pub(crate) use reveals::{Reveals, even_reveals};
 pub(crate) use shorts::{SHORTS, Shorts};
 pub(crate) use thinning::thin;
+pub(crate) use trials::{Trial, TrialPlayer};

@@ -326,3 +326,88 @@ fn plain_playout(
     }
     (points, false)
 }
+
+/// The trials on one board, `[column][kind]`.
+fn trials(kernel: Kernel, board: &Board) -> [[Trial; Trial::KINDS]; 8] {
+    struct Playing([u64; 4]);
+    impl Routine for Playing {
+        type Output = [[Trial; Trial::KINDS]; 8];
+
+        fn run<L: Lanes>(self, simd: L::Simd) -> Self::Output {
+            let boards = self.0.map(|plane| [plane; TrialPlayer::BOARDS]);
+            let mut player = TrialPlayer::EMPTY;
+            player.play::<L>(simd, &boards, 1).map(|column| column[0])
+        }
+    }
+    kernel.run(Playing(Planes::from(board).digits()))
+}
+
+fn waves_discs_grays_and_points(trial: Trial) -> (usize, usize, usize, u32) {
+    (
+        trial.waves(),
+        trial.discs_burst(),
+        trial.grays_opened(),
+        trial.points(),
+    )
+}
+
+#[test]
+fn a_trial_in_which_no_gray_opens_follows_the_plain_rules() {
+    let mut longest = 0;
+    for (position, column, _) in moves(60).into_iter().chain(recorded_moves()) {
+        let board = position.board();
+        let found = trials(Kernel::best(), board)[column.index()];
+        let height = Number::ALL[board.grid().height(column)];
+        let kinds = [Disc::Solid, Disc::Numbered(height)].map(|disc| [(disc, 2), (disc, 1)]);
+        for (kind, &(disc, drops_left)) in kinds.as_flattened().iter().enumerate() {
+            let clock = Clock::new(Mode::Normal, 1, Some(drops_left)).unwrap();
+            let position = Position::new(*board, disc, clock, Mode::Normal.into()).unwrap();
+            let turn = Turn::play(&position, column, &[]).unwrap();
+            if !matches!(turn.ending, Ending::Settled(_)) {
+                continue;
+            }
+            let (mut waves, mut discs, mut points) = (0, 0, 0);
+            for step in &turn.steps {
+                if let Event::Wave { bursts, .. } = &step.event {
+                    waves += 1;
+                    discs += bursts.len();
+                    points += step.points;
+                }
+            }
+            assert!(found[kind].is_played());
+            assert_eq!(
+                waves_discs_grays_and_points(found[kind]),
+                (waves, discs, 0, points),
+                "{position:?} {column}"
+            );
+            longest = longest.max(waves);
+        }
+    }
+    assert!(longest >= 5);
+}
+
+#[test]
+fn a_gray_that_a_trial_opens_stays_where_it_is_on_every_kernel() {
+    let board: Board = "0000000 0000000 0000000 0000000 0000000 0000000 2933000"
+        .parse()
+        .unwrap();
+    let found = trials(Kernel::best(), &board);
+    let [stays, _, bursts, _] = found[0].map(waves_discs_grays_and_points);
+    // A second 2 bursts with the first and opens the gray, which leaves the 3s a run of three.
+    assert_eq!(bursts, (2, 4, 1, 2 * 7 + 2 * 39));
+    // A disc that stays falls into the place of the 2, and keeps the run at four.
+    assert_eq!(stays, (1, 1, 1, 7));
+    for kernel in Kernel::available() {
+        assert_eq!(trials(kernel, &board), found, "{kernel}");
+    }
+}
+
+#[test]
+fn a_full_column_and_a_fatal_rise_have_no_trial() {
+    let board: Board = "8000000 8000000 8000000 8000000 8000000 8000000 8000000"
+        .parse()
+        .unwrap();
+    let played = trials(Kernel::best(), &board).map(|column| column.map(Trial::is_played));
+    assert_eq!(played[0], [false; 4]);
+    assert_eq!(played[1..7], [[true, false, true, false]; 6]);
+}
