@@ -62,6 +62,28 @@ impl Afterstate {
         }
     }
 
+    /// The board or its mirror image, whichever has its 6s and 7s further to the left. A chain is
+    /// built over many moves, and these discs wait in it longest. So it faces one way all along,
+    /// and a network learns it once.
+    #[inline(always)]
+    pub fn facing_left(self) -> Self {
+        let lean = |[ones, twos, fours, _]: [u64; 4]| {
+            let high = twos & fours;
+            (high & 0x7f_7f7f).count_ones()
+                + (high & 0x7f7f).count_ones()
+                + (high & ones & 0x7f).count_ones()
+        };
+        let mirrored = self.digits.map(mirror);
+        Self {
+            digits: if lean(mirrored) > lean(self.digits) {
+                mirrored
+            } else {
+                self.digits
+            },
+            ..self
+        }
+    }
+
     /// Accepts [`digits`](Self::digits) from elsewhere, if they are stacks of known kinds.
     pub fn from_digits(digits: [u64; 4], clock: Clock) -> Option<Self> {
         let [a, b, c, d] = digits;
@@ -91,5 +113,23 @@ impl Afterstate {
             self.clock.drops_left() as usize - 1,
             MOST_DROPS + self.clock.level().min(Mode::LAST_LEVEL_TO_DIFFER) as usize - 1,
         ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Board;
+
+    #[test]
+    fn high_numbers_face_left_wherever_the_other_discs_lie() {
+        let planes = |text: &str| Planes::from(&text.parse::<Board>().unwrap());
+        for text in ["76X....", "76...XX", "7.X.XXX", "XXX..../67XXX.."] {
+            let left = planes(text);
+            for board in [left, left.mirrored()] {
+                let afterstate = Afterstate::new(&board, Clock::start(Mode::Normal));
+                assert_eq!(afterstate.facing_left().digits(), left.digits(), "{text}");
+            }
+        }
     }
 }

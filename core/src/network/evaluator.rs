@@ -3,11 +3,12 @@
 use bytemuck::Zeroable;
 
 use super::cache::Cache;
+use super::chains::ChainFinder;
 use super::features::RowGroups;
-use super::inference::Weights;
+use super::inference::{Outputs, Weights};
 use super::shape::{CacheLine, Shape};
 use super::views::{BATCH, Views};
-use super::{Afterstate, Network};
+use super::{Afterstate, Chains, Network};
 use crate::SIZE;
 use crate::hash::hash_words;
 use crate::kernel::{Kernel, Lanes, Routine, SHORTS};
@@ -35,6 +36,8 @@ struct Memory {
     /// The boards that are not remembered, and their places.
     missing: Vec<Afterstate>,
     missing_places: Vec<usize>,
+    /// Made for the first network that sees chains.
+    chains: Option<Box<ChainFinder>>,
     batch: EvaluatorBatch,
 }
 
@@ -93,6 +96,7 @@ impl Memory {
             places: Vec::new(),
             missing: Vec::new(),
             missing_places: Vec::new(),
+            chains: None,
             batch: EvaluatorBatch {
                 columns: Cache::new(),
                 contributions: vec![CacheLine::zeroed(); contributions],
@@ -134,43 +138,30 @@ impl Memory {
 
     #[inline(always)]
     fn infer<L: Lanes>(&mut self, simd: L::Simd, weights: &Weights<'_>) {
+        if weights.sees_chains {
+            for board in &mut self.missing {
+                *board = board.facing_left();
+            }
+        }
         for (boards, places) in self
             .missing
             .chunks(BATCH)
             .zip(self.missing_places.chunks(BATCH))
         {
             self.batch.views.look_at::<L>(simd, boards);
-            // With the embedded networks' sizes as constants, the compiler unrolls the loops over them.
-            let outputs = match *weights {
-                slim @ Weights {
-                    width: 2,
-                    hidden: 2,
-                    narrow: 1,
-                    ..
-                } => {
-                    let slim = Weights {
-                        width: 2,
-                        hidden: 2,
-                        narrow: 1,
-                        ..slim
-                    };
-                    self.batch.outputs::<L>(simd, &slim, boards)
-                }
-                wide @ Weights {
-                    width: 4,
-                    hidden: 2,
-                    narrow: 1,
-                    ..
-                } => {
-                    let wide = Weights {
-                        width: 4,
-                        hidden: 2,
-                        narrow: 1,
-                        ..wide
-                    };
-                    self.batch.outputs::<L>(simd, &wide, boards)
-                }
-                other => self.batch.outputs::<L>(simd, &other, boards),
+            let chains = if weights.sees_chains {
+                let finder = self.chains.get_or_insert_with(ChainFinder::new);
+                finder.find::<L>(simd, boards)
+            } else {
+                &[]
+            };
+            // These are the sizes of the embedded networks, and of a new one.
+            let batch = &mut self.batch;
+            let outputs = match (weights.width, weights.hidden, weights.narrow) {
+                (2, 2, 1) => batch.outputs::<L>(simd, &weights.sized::<2, 2>(), boards, chains),
+                (4, 2, 1) => batch.outputs::<L>(simd, &weights.sized::<4, 2>(), boards, chains),
+                (4, 4, 1) => batch.outputs::<L>(simd, &weights.sized::<4, 4>(), boards, chains),
+                _ => batch.outputs::<L>(simd, weights, boards, chains),
             };
             // Whole vectors, and no more of them than a short batch needs.
             for (outputs, places) in outputs.as_chunks::<8>().0.iter().zip(places.chunks(8)) {
@@ -201,26 +192,34 @@ impl Routine for Inference<'_> {
 }
 
 impl EvaluatorBatch {
-    /// The outputs for `boards`, whose views it has.
+    /// The outputs for `boards`, whose views it has. `chains` is empty for a network that sees none.
     #[inline(always)]
     fn outputs<L: Lanes>(
         &mut self,
         simd: L::Simd,
         weights: &Weights<'_>,
         boards: &[Afterstate],
-    ) -> [i32; BATCH] {
+        chains: &[Chains],
+    ) -> [Outputs; BATCH] {
         for x in 0..SIZE {
             self.find_columns::<L>(simd, weights, x, boards.len());
         }
         let hidden = &mut self.units[..boards.len() * weights.hidden];
-        let mut outputs = [0; BATCH];
+        let mut outputs = [Outputs::default(); BATCH];
         for (at, hidden) in hidden.chunks_exact_mut(weights.hidden).enumerate() {
             let clock = boards[at].clock_rows();
             let places = &self.places[at];
-            weights.join::<L::Shorts>(simd, clock, places, &self.contributions, hidden);
+            weights.join::<L::Shorts>(
+                simd,
+                clock,
+                chains.get(at),
+                places,
+                &self.contributions,
+                hidden,
+            );
         }
-        for (output, hidden) in outputs.iter_mut().zip(hidden.chunks_exact(weights.hidden)) {
-            *output = weights.output::<L::Shorts>(simd, hidden);
+        for (at, hidden) in hidden.chunks_exact(weights.hidden).enumerate() {
+            outputs[at] = weights.outputs::<L::Shorts>(simd, hidden, chains.get(at));
         }
         outputs
     }

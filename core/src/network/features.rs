@@ -29,7 +29,7 @@ const COLUMN_GROUPS: usize = 1 + SIZE;
 const GROUP_ROOM: usize = BATCH * COLUMN_GROUPS + 1;
 
 /// A feature set. Each adds rows after those of the last, so a network can grow into a later one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Features {
     /// Each disc with its neighbours, its height and its run.
     Neighbours = 1,
@@ -37,29 +37,35 @@ pub enum Features {
     Triggers = 2,
     /// Also how often a gray is dealt. Its rows are added to the hidden layer.
     GrayChance = 3,
+    /// Also the whole [chains](super::Chains) that trial drops would set off. Finding them takes
+    /// time, so only a network that has learned them looks. Its boards all
+    /// [face left](Afterstate::facing_left).
+    Chains = 4,
 }
 
 impl Features {
-    /// The set that every network runs with. An earlier one's missing rows are zero.
-    pub const LATEST: Self = Self::GrayChance;
-
     /// The set that a file gives by this number.
     pub fn numbered(number: u32) -> Option<Self> {
-        [Self::Neighbours, Self::Triggers, Self::GrayChance]
-            .into_iter()
-            .find(|&set| set as u32 == number)
+        [
+            Self::Neighbours,
+            Self::Triggers,
+            Self::GrayChance,
+            Self::Chains,
+        ]
+        .into_iter()
+        .find(|&set| set as u32 == number)
     }
 
     /// The embedding table's length.
     pub fn rows(self) -> usize {
         match self {
             Self::Neighbours => MATCH,
-            Self::Triggers | Self::GrayChance => END,
+            Self::Triggers | Self::GrayChance | Self::Chains => END,
         }
     }
 }
 
-/// The rows, in the latest feature set, of up to [`BATCH`] columns.
+/// The embedding rows of up to [`BATCH`] columns.
 pub(super) struct RowGroups {
     rows: [[u32; GROUP_ROOM]; ROW_GROUP],
     /// For each group, the place of its column in the list.
@@ -164,8 +170,7 @@ fn disc_rows(view: &ColumnView) -> [[u32; COLUMN_GROUPS]; ROW_GROUP] {
     rows
 }
 
-/// Calls `visit` with a board's index, a column's, and a group of that column's rows in the
-/// latest feature set.
+/// Calls `visit` with a board's index, a column's, and a group of that column's embedding rows.
 pub fn for_each_row_group(
     kernel: Kernel,
     boards: &[Afterstate],

@@ -1,14 +1,23 @@
 //! The layers, in integers. Wrapping and saturating arithmetic make them equal on every processor.
 
-use super::Network;
 use super::features::{ROW_GROUP, RowGroups};
 use super::packing::{self, LOW_BIAS};
 use super::shape::{ACTIVATION_BITS, CacheLine, Layers, WEIGHT_BITS};
+use super::{Chains, Network};
 use crate::SIZE;
 use crate::kernel::{SHORTS, Shorts};
 
 /// The inputs whose live pairs fit in one mask.
 const LINES_A_MASK: usize = 4;
+
+/// The outputs for one board, in fixed point.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Outputs {
+    /// The logit of the part of the ceiling that is expected.
+    logit: i32,
+    /// The sum of each stake times the part of it that counts.
+    staked: i64,
+}
 
 /// A network, taken apart once for many boards. Sizes are in lines.
 #[derive(Clone, Copy)]
@@ -17,6 +26,7 @@ pub(super) struct Weights<'a> {
     /// What one of each embedding unit's bytes stands for.
     pub(super) steps: &'a [CacheLine],
     pub(super) gray_row: usize,
+    pub(super) sees_chains: bool,
     pub(super) width: usize,
     pub(super) hidden: usize,
     pub(super) narrow: usize,
@@ -37,11 +47,24 @@ impl<'a> Weights<'a> {
             layers,
             steps,
             gray_row: network.gray.row(),
+            sees_chains: shape.sees_chains(),
             width: shape.width() / SHORTS,
             hidden: shape.hidden() / SHORTS,
             narrow: shape.narrow() / SHORTS,
             checksum: network.checksum().into(),
             ceiling: network.ceiling().into(),
+        }
+    }
+
+    /// The same weights, which have these sizes and one narrow line. As constants, the sizes let
+    /// the compiler unroll the loops over them.
+    #[inline(always)]
+    pub(super) fn sized<const WIDTH: usize, const HIDDEN: usize>(&self) -> Self {
+        Self {
+            width: WIDTH,
+            hidden: HIDDEN,
+            narrow: 1,
+            ..*self
         }
     }
 
@@ -133,12 +156,13 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// Writes a board's `hidden` layer, from its clock and its columns' `places` in `contributions`.
+    /// Writes a board's `hidden` layer, from its clock, its chains and its columns' `places` in `contributions`.
     #[inline(always)]
     pub(super) fn join<V: Shorts>(
         &self,
         simd: V::Simd,
         [drops, level]: [usize; 2],
+        chains: Option<&Chains>,
         places: &[usize; SIZE],
         contributions: &[CacheLine],
         hidden: &mut [CacheLine],
@@ -149,6 +173,12 @@ impl<'a> Weights<'a> {
             let mut sum = V::load(simd, &clock[drops * lines + at].0)
                 .saturating_plus(V::load(simd, &clock[level * lines + at].0))
                 .saturating_plus(V::load(simd, &clock[self.gray_row * lines + at].0));
+            if let Some(chains) = chains {
+                for row in chains.rows() {
+                    sum =
+                        sum.saturating_plus(V::load(simd, &self.layers.chains[row * lines + at].0));
+                }
+            }
             for place in places {
                 sum = sum.saturating_plus(V::load(simd, &contributions[place * lines + at].0));
             }
@@ -156,38 +186,55 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// The output, a logit in fixed point.
+    /// Runs the layers after the `hidden` one.
     #[inline(always)]
-    pub(super) fn output<V: Shorts>(&self, simd: V::Simd, hidden: &[CacheLine]) -> i32 {
+    pub(super) fn outputs<V: Shorts>(
+        &self,
+        simd: V::Simd,
+        hidden: &[CacheLine],
+        chains: Option<&Chains>,
+    ) -> Outputs {
         let Layers {
             narrow,
             narrow_bias,
             output,
             output_bias,
+            stakes,
             ..
         } = self.layers;
+        let zeros = V::fill_sums(simd, 0);
         let one = V::load(simd, &[1 << WEIGHT_BITS; SHORTS]);
-        let mut total = one.add_products(V::load(simd, &output_bias[0].0), V::fill_sums(simd, 0));
+        let mut logit = one.add_products(V::load(simd, &output_bias[0].0), zeros);
+        let mut staked = 0;
         let tiles = self.narrow;
-        for (tile, (bias, weights)) in narrow_bias[..tiles]
-            .iter()
-            .zip(&output[..tiles])
-            .enumerate()
-        {
+        for tile in 0..tiles {
             let sums = dense::<V, 2>(simd, hidden, &narrow[2 * tile..], 2 * tiles);
-            let units = V::narrowed(sums, WEIGHT_BITS).saturating_plus(V::load(simd, &bias.0));
-            total = units
-                .rectified()
-                .add_products(V::load(simd, &weights.0), total);
+            let units = V::narrowed(sums, WEIGHT_BITS)
+                .saturating_plus(V::load(simd, &narrow_bias[tile].0))
+                .rectified();
+            logit = units.add_products(V::load(simd, &output[tile].0), logit);
+            if let Some(chains) = chains {
+                for at in 0..Chains::STAKES {
+                    let weights = V::load(simd, &stakes[at * tiles + tile].0);
+                    let part = V::total(units.add_products(weights, zeros));
+                    staked += i64::from(part) * i64::from(chains.stakes[at]);
+                }
+            }
         }
-        V::total(total)
+        Outputs {
+            logit: V::total(logit),
+            staked,
+        }
     }
 
-    /// The points that an [`output`](Self::output) stands for.
+    /// The points that `outputs` stand for.
     #[inline(always)]
-    pub(super) fn points(&self, output: i32) -> f64 {
-        let logit = f64::from(output) / f64::from(1 << (ACTIVATION_BITS + WEIGHT_BITS));
-        self.ceiling / (1.0 + odds(logit))
+    pub(super) fn points(&self, outputs: Outputs) -> f64 {
+        const ONE: f64 = (1 << (ACTIVATION_BITS + WEIGHT_BITS)) as f64;
+        let expected = self.ceiling / (1.0 + odds(f64::from(outputs.logit) / ONE));
+        (expected + outputs.staked as f64 / ONE)
+            .max(0.0)
+            .min(self.ceiling)
     }
 }
 

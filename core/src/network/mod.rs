@@ -5,6 +5,7 @@
 
 mod afterstate;
 mod cache;
+mod chains;
 #[cfg(not(target_family = "wasm"))]
 mod embedded;
 mod evaluator;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub use afterstate::{Afterstate, GrayStep};
 use bytemuck::{Pod, Zeroable};
+pub use chains::Chains;
 pub use evaluator::Evaluator;
 pub use features::{Features, ROW_GROUP, for_each_row_group};
 use shape::CacheLine;
@@ -166,7 +168,7 @@ impl Network {
 
     fn packed(header: Header, shape: Shape, weights: &[i16]) -> Self {
         let numbers = [
-            Features::LATEST as usize,
+            shape.upgraded().features() as usize,
             shape.width(),
             shape.hidden(),
             shape.narrow(),
@@ -177,11 +179,7 @@ impl Network {
             ..header
         };
         let words = packing::pack(shape, weights);
-        Self::sealed(
-            header,
-            shape.with_every_feature(),
-            bytemuck::cast_slice(&words),
-        )
+        Self::sealed(header, shape.upgraded(), bytemuck::cast_slice(&words))
     }
 
     /// The same weights with another [`gain`](Self::gain).
@@ -225,7 +223,7 @@ impl Network {
         }
         let shape = header.shape().ok_or(BadNetwork::Shape)?;
         let is_packed = header.version == VERSION;
-        if is_packed && shape.features() != Features::LATEST {
+        if is_packed && shape != shape.upgraded() {
             return Err(BadNetwork::Shape);
         }
         let words = if is_packed {

@@ -22,7 +22,7 @@ pub(super) fn packed_words(shape: Shape) -> usize {
     shape.width() + shape.weights() - shape.layers().embedding.len() / 2
 }
 
-/// Packs `weights` of `shape`, for the same shape with every feature.
+/// Packs `weights` of `shape`, for that shape once [upgraded](Shape::upgraded).
 pub(super) fn pack(shape: Shape, weights: &[i16]) -> Vec<i16> {
     let (embedding, dense) = weights.split_at(shape.layers().embedding.end);
     let mut largest = vec![1; shape.width()];
@@ -46,7 +46,7 @@ pub(super) fn pack(shape: Shape, weights: &[i16]) -> Vec<i16> {
             }));
         }
     }
-    let rows = shape.with_every_feature().layers().embedding;
+    let rows = shape.upgraded().layers().embedding;
     words.resize(shape.width() + rows.len() / 2, LOW_BIAS);
     words.extend(shape.padded(dense));
     words
@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn a_weight_moves_by_at_most_half_of_its_units_step() {
-        let shape = Shape::VERSION_1.with_every_feature();
+        let shape = Shape::VERSION_1.upgraded();
         let mut random = fastrand::Rng::with_seed(1);
         let step = |at: usize| 1 + (at % shape.width()) as i16 / 8;
         let weights = Vec::from_iter(

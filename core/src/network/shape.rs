@@ -2,13 +2,14 @@
 //! Files of formats 1 and 2 have that layout too.
 //!
 //! Each column sums its embedding rows. The seven sums feed a hidden layer, then a narrower one,
-//! then one output. Every layer but the last is rectified.
+//! then the outputs. Every layer but the last is rectified.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::afterstate::{CLOCK_ROWS, GrayStep};
+use super::chains::Chains;
 use super::features::Features;
 use crate::SIZE;
 use crate::kernel::SHORTS;
@@ -51,6 +52,11 @@ pub struct Layers<T> {
     pub output: T,
     /// The output's bias is the sum of these.
     pub output_bias: T,
+    /// The hidden layer's row for each feature of [`Chains`]. Empty in a network that sees none.
+    pub chains: T,
+    /// From the narrow layer to the part of each [stake](Chains::stakes) that counts,
+    /// `[stake][input]`. Empty likewise.
+    pub stakes: T,
 }
 
 impl Shape {
@@ -77,12 +83,17 @@ impl Shape {
         })
     }
 
-    /// The same layers, with the latest feature set.
-    pub fn with_every_feature(self) -> Self {
+    /// The same layers, with at least the features that every network runs with. The added rows are zero.
+    pub fn upgraded(self) -> Self {
         Self {
-            features: Features::LATEST,
+            features: self.features.max(Features::GrayChance),
             ..self
         }
+    }
+
+    /// Whether the network sees whole chains.
+    pub fn sees_chains(self) -> bool {
+        self.features >= Features::Chains
     }
 
     /// What the network sees.
@@ -112,6 +123,7 @@ impl Shape {
             end += weights;
             end - weights..end
         };
+        let if_chains = |weights: usize| if self.sees_chains() { weights } else { 0 };
         Layers {
             embedding: next(self.features.rows() * self.width),
             clock: next(self.clock_rows() * self.hidden),
@@ -120,20 +132,22 @@ impl Shape {
             narrow_bias: next(self.narrow),
             output: next(self.narrow),
             output_bias: next(SHORTS),
+            chains: next(if_chains(Chains::ROWS * self.hidden)),
+            stakes: next(if_chains(Chains::STAKES * self.narrow)),
         }
     }
 
     fn clock_rows(self) -> usize {
         match self.features {
             Features::Neighbours | Features::Triggers => CLOCK_ROWS,
-            Features::GrayChance => CLOCK_ROWS + usize::from(GrayStep::LAST) + 1,
+            Features::GrayChance | Features::Chains => CLOCK_ROWS + usize::from(GrayStep::LAST) + 1,
         }
     }
 
     /// Given `numbers` that end with one for each weight after the embedding, puts in a zero for each
-    /// that [the latest features](Self::with_every_feature) add to those layers.
+    /// that [an upgrade](Self::upgraded) adds to those layers.
     pub fn padded<T: Copy + Default>(self, numbers: &[T]) -> Vec<T> {
-        let added = (self.with_every_feature().clock_rows() - self.clock_rows()) * self.hidden;
+        let added = (self.upgraded().clock_rows() - self.clock_rows()) * self.hidden;
         let (before, after) =
             numbers.split_at(numbers.len() - (self.weights() - self.layers().clock.end));
         [before, &vec![T::default(); added], after].concat()
@@ -141,7 +155,7 @@ impl Shape {
 
     /// How many weights there are in all.
     pub fn weights(self) -> usize {
-        self.layers().output_bias.end
+        self.layers().stakes.end
     }
 }
 
@@ -156,6 +170,8 @@ impl<T> Layers<T> {
             narrow_bias: convert(self.narrow_bias),
             output: convert(self.output),
             output_bias: convert(self.output_bias),
+            chains: convert(self.chains),
+            stakes: convert(self.stakes),
         }
     }
 }

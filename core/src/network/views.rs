@@ -4,10 +4,10 @@
 use super::Afterstate;
 use super::triggers::Triggers;
 use crate::SIZE;
-use crate::kernel::{Digits, Lanes};
+use crate::kernel::{Digits, Lanes, TrialPlayer};
 
 /// Boards looked at together. Their views stay in the first-level cache.
-pub(super) const BATCH: usize = 32;
+pub(super) const BATCH: usize = TrialPlayer::BOARDS;
 /// Disc kinds: seven numbers, solid, cracked and unknown.
 pub(super) const KINDS: usize = 10;
 pub(super) const DROP_BANDS: usize = 8;
@@ -56,17 +56,13 @@ impl Views {
     /// Takes the views of `boards`, in place of those before.
     #[inline(always)]
     pub(super) fn look_at<L: Lanes>(&mut self, simd: L::Simd, boards: &[Afterstate]) {
-        let mut planes = [[0; BATCH]; 4];
+        let planes = planes_of(boards);
         let mut bands = [0; BATCH];
         for (at, board) in boards.iter().enumerate() {
-            [planes[0][at], planes[1][at], planes[2][at], planes[3][at]] = board.digits();
             bands[at] = band(board.clock().drops_left());
         }
         for first in (0..boards.len()).step_by(L::COUNT) {
-            let mut digits = Digits([L::fill(simd, 0); 4]);
-            for bit in 0..4 {
-                digits.0[bit] = L::load(simd, &planes[bit][first..]);
-            }
+            let digits = Digits::<L>::load(simd, &planes, first);
             let columns = Columns::of(&digits);
             let triggers = Triggers::of(&digits);
             for x in 0..SIZE {
@@ -77,6 +73,16 @@ impl Views {
             }
         }
     }
+}
+
+/// The digits of `boards`, `[plane][board]`.
+#[inline(always)]
+pub(super) fn planes_of(boards: &[Afterstate]) -> [[u64; BATCH]; 4] {
+    let mut planes = [[0; BATCH]; 4];
+    for (at, board) in boards.iter().enumerate() {
+        [planes[0][at], planes[1][at], planes[2][at], planes[3][at]] = board.digits();
+    }
+    planes
 }
 
 /// Counts of drops left that are treated alike.

@@ -1,6 +1,6 @@
 //! The gradient of the loss on one part of a batch.
 
-use drop7_core::network::{Layers, ROW_GROUP, Shape, for_each_row_group};
+use drop7_core::network::{Chains, Layers, ROW_GROUP, Shape, for_each_row_group};
 use drop7_core::{Kernel, SIZE};
 
 use super::floats::{Floats, LINE, Left, add_product};
@@ -32,6 +32,8 @@ pub(crate) struct Dense<'a> {
 pub(crate) struct Part {
     shape: Shape,
     pub(crate) groups: Vec<RowGroup>,
+    /// Each sample's chains, if the network sees them.
+    chains: Vec<Chains>,
     /// Each column's sum, `[slice][place][unit]`, and after [`Part::backpropagate`] its gradient.
     pub(crate) sums: Floats,
     /// The gradient of every weight after the embedding.
@@ -50,6 +52,7 @@ impl Part {
         Self {
             shape,
             groups: Vec::new(),
+            chains: Vec::new(),
             sums: Floats::zeros(SIZE * PART * shape.width()),
             gradient: Floats::zeros(shape.weights() - shape.layers().embedding.end),
             squared_error: 0.0,
@@ -61,7 +64,13 @@ impl Part {
 
     pub(crate) fn list_rows(&mut self, kernel: Kernel, samples: &[TrainingSample]) {
         self.groups.clear();
-        let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
+        let mut boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
+        if self.shape.sees_chains() {
+            for board in &mut boards {
+                *board = board.facing_left();
+            }
+            self.chains = Chains::of(kernel, &boards);
+        }
         for_each_row_group(kernel, &boards, |index, x, rows| {
             self.groups.push(RowGroup {
                 rows,
@@ -90,6 +99,11 @@ impl Part {
             units.fill(0.0);
             for row in sample.clock_rows() {
                 add(units, &layers.clock[row * shape.hidden()..]);
+            }
+        }
+        for (units, chains) in hidden.chunks_exact_mut(shape.hidden()).zip(&self.chains) {
+            for row in chains.rows() {
+                add(units, &layers.chains[row * shape.hidden()..]);
             }
         }
         for (x, matrix) in layers
@@ -123,33 +137,18 @@ impl Part {
     #[inline(always)]
     fn backward(&mut self, dense: &Dense<'_>, samples: &[TrainingSample]) {
         let shape = self.shape;
-        let layers = &dense.layers;
         self.gradient.fill(0.0);
         let mut rest = &mut *self.gradient;
-        let gradient = shape.layers().map(|layer| {
+        let mut gradient = shape.layers().map(|layer| {
             let len = if layer.start == 0 { 0 } else { layer.len() };
             rest.split_off_mut(..len).expect("the layers fill it")
         });
 
         self.squared_error = 0.0;
-        for (units, sample) in self.narrow.chunks_exact_mut(shape.narrow()).zip(samples) {
-            let products = units
-                .iter()
-                .zip(layers.output)
-                .map(|(unit, weight)| unit * weight);
-            let estimate = 1.0 / (1.0 + (-products.sum::<f32>() - layers.output_bias[0]).exp());
-            let miss = estimate * dense.ceiling - sample.points.min(dense.ceiling);
+        for (at, units) in self.narrow.chunks_exact_mut(shape.narrow()).enumerate() {
+            let stakes = self.chains.get(at).map_or(&[][..], |chains| &chains.stakes);
+            let miss = back_from_outputs(dense, samples[at].points, stakes, units, &mut gradient);
             self.squared_error += f64::from(miss).powi(2);
-            let error = miss / dense.ceiling * importance(estimate);
-            gradient.output_bias[0] += error;
-            for ((unit, weight), gradient) in units
-                .iter_mut()
-                .zip(layers.output)
-                .zip(&mut *gradient.output)
-            {
-                *gradient += error * *unit;
-                *unit = if *unit > 0.0 { error * weight } else { 0.0 };
-            }
             add(gradient.narrow_bias, units);
         }
 
@@ -175,6 +174,11 @@ impl Part {
         for (errors, sample) in errors.chunks_exact(shape.hidden()).zip(samples) {
             for row in sample.clock_rows() {
                 add(&mut gradient.clock[row * shape.hidden()..], errors);
+            }
+        }
+        for (errors, chains) in errors.chunks_exact(shape.hidden()).zip(&self.chains) {
+            for row in chains.rows() {
+                add(&mut gradient.chains[row * shape.hidden()..], errors);
             }
         }
 
@@ -206,6 +210,49 @@ impl Part {
     }
 }
 
+/// Adds one sample to the `gradient` of the outputs, and replaces its narrow `units` with their
+/// errors. Returns the points by which its estimate is over its `label`.
+#[inline(always)]
+fn back_from_outputs(
+    dense: &Dense<'_>,
+    label: f32,
+    stakes: &[u32],
+    units: &mut [f32],
+    gradient: &mut Layers<&mut [f32]>,
+) -> f32 {
+    /// Keeps the step of a stake's weights finite on a board that is nearly lost.
+    const LEAST_SLOPE: f32 = 0.02;
+
+    let Dense {
+        layers, ceiling, ..
+    } = *dense;
+    let stake_weights = layers.stakes.chunks_exact(units.len()).zip(stakes);
+    let staked: f32 = stake_weights
+        .clone()
+        .map(|(weights, &stake)| dot(units, weights) * stake as f32)
+        .sum();
+    let share = 1.0 / (1.0 + (-dot(units, layers.output) - layers.output_bias[0]).exp());
+    let miss = share * ceiling + staked - label.min(ceiling);
+
+    let logit_error = miss / ceiling * importance(share);
+    // The same loss, as a slope for each point of the estimate.
+    let point_error = logit_error / ceiling / (share * (1.0 - share)).max(LEAST_SLOPE);
+    let errors = &mut [0.0; Shape::MAX_UNITS][..units.len()];
+    gradient.output_bias[0] += logit_error;
+    add_scaled(gradient.output, units, logit_error);
+    add_scaled(errors, layers.output, logit_error);
+    for ((weights, &stake), gradient) in
+        stake_weights.zip(gradient.stakes.chunks_exact_mut(units.len()))
+    {
+        add_scaled(gradient, units, point_error * stake as f32);
+        add_scaled(errors, weights, point_error * stake as f32);
+    }
+    for (unit, error) in units.iter_mut().zip(errors) {
+        *unit = if *unit > 0.0 { *error } else { 0.0 };
+    }
+    miss
+}
+
 /// A sample's weight in the loss, which is cross-entropy. Unweighted, that spends most of the
 /// network on boards that are nearly lost, where few points are at stake and a search sees the end.
 #[inline(always)]
@@ -218,6 +265,22 @@ pub(crate) fn add(sums: &mut [f32], terms: &[f32]) {
     for (sum, term) in sums.iter_mut().zip(terms) {
         *sum += term;
     }
+}
+
+#[inline(always)]
+fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term * scale;
+    }
+}
+
+#[inline(always)]
+fn dot(units: &[f32], weights: &[f32]) -> f32 {
+    units
+        .iter()
+        .zip(weights)
+        .map(|(unit, weight)| unit * weight)
+        .sum()
 }
 
 #[inline(always)]

@@ -12,7 +12,7 @@ use super::{Progress, Recipe};
 
 pub(crate) const MAGIC: &str = "drop7 checkpoint ";
 
-/// The most that is read as a checkpoint. The largest network takes 144 MB, and the rest is for the
+/// The most that is read as a checkpoint. The largest network takes 150 MB, and the rest is for the
 /// samples of the largest round.
 pub(crate) const MAX_CHECKPOINT_BYTES: usize = 2_000_000_000;
 
@@ -125,7 +125,7 @@ fn read_training<'a>(
 fn read_arrays(network: &NetworkHeader, mut floats: &[f32], has_average: bool) -> Option<Learner> {
     let [width, hidden, narrow] = network.units;
     let shape = Shape::new(Features::numbered(network.features)?, width, hidden, narrow)?;
-    let mut learner = Learner::new(Model::zeros(shape.with_every_feature(), network.ceiling));
+    let mut learner = Learner::new(Model::zeros(shape.upgraded(), network.ceiling));
     let [model, row_squares, means, squares, average] = learner.arrays();
     let mut take = |len: usize| floats.split_off(..len);
     let dense = shape.weights() - shape.layers().embedding.end;

@@ -274,7 +274,6 @@ mod tests {
         }
         let model = Model::of(&network);
         assert!(model.quantise(Mode::Hardcore, Kernel::best()).weights() == network.weights());
-        let model = model.grown(model.shape.with_every_feature(), 1);
         assert!(
             Learner::new(model)
                 .learn(&samples, 0.0, 1, Kernel::best())
@@ -288,7 +287,7 @@ mod tests {
         let network = Network::embedded(Mode::Normal);
         let samples = samples();
         let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
-        let shape = Shape::new(Features::LATEST, 192, 256, 64).unwrap();
+        let shape = Shape::new(network.weights().0.features(), 192, 256, 64).unwrap();
         let grown = Model::of(&network)
             .grown(shape, 1)
             .quantise(Mode::Normal, Kernel::best());
@@ -297,6 +296,39 @@ mod tests {
             Evaluator::new(kernel).evaluate(&grown, &boards, &mut points);
             assert!(points == estimates(&network, &samples), "{kernel}");
         }
+    }
+
+    #[test]
+    fn chains_are_the_same_in_floats_and_on_every_kernel() {
+        let network = Network::embedded(Mode::Hardcore);
+        let shape = Shape::new(Features::Chains, 128, 128, 64).unwrap();
+        let mut model = Model::of(&network).grown(shape, 1);
+        let mut random = fastrand::Rng::with_seed(1);
+        let layers = shape.layers();
+        // Whole steps of the integers, so that rounding changes none.
+        model.weights[layers.chains].fill_with(|| f32::from(random.i8(-20..20)) / 512.0);
+        model.weights[layers.stakes].fill_with(|| f32::from(random.i8(..)) / 64.0);
+        let seeing = model.quantise(Mode::Hardcore, Kernel::best());
+
+        let mut samples = samples();
+        let boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
+        let integers = estimates(&seeing, &samples);
+        for kernel in Kernel::available() {
+            let mut points = Vec::new();
+            Evaluator::new(kernel).evaluate(&seeing, &boards, &mut points);
+            assert!(points == integers, "{kernel}");
+        }
+        for (sample, points) in samples.iter_mut().zip(integers) {
+            sample.points = points as f32;
+        }
+        let error = |model: &Model| {
+            Learner::new(model.clone())
+                .learn(&samples, 0.0, 1, Kernel::best())
+                .sqrt()
+        };
+        assert!(error(&model) < 1000.0, "{}", error(&model));
+        model.weights[shape.layers().stakes].fill(0.0);
+        assert!(error(&model) > 2000.0, "{}", error(&model));
     }
 
     #[test]
@@ -318,7 +350,7 @@ mod tests {
 
     #[test]
     fn steps_fit_a_batch_and_are_the_same_on_any_number_of_threads() {
-        let shape = Shape::new(Features::LATEST, 128, 64, 32).unwrap();
+        let shape = Shape::new(Features::Chains, 128, 64, 32).unwrap();
         let samples = samples();
         let [alone, together] = [1, 3].map(|threads| {
             let mut learner = Learner::new(Model::random(shape, 1 << 20, 1));

@@ -67,7 +67,7 @@ impl Model {
     /// The floats of a format 1 checkpoint, whose embedding is row by row, with later features' rows zero.
     pub(crate) fn of_version_1(floats: &[f32]) -> Self {
         let old = Shape::VERSION_1;
-        let mut model = Self::zeros(old.with_every_feature(), 1 << 20);
+        let mut model = Self::zeros(old.upgraded(), 1 << 20);
         let (embedding, dense) = floats.split_at(old.layers().embedding.end);
         let rows = model.shape.features().rows();
         let slices = old.width() / LINE;
@@ -165,6 +165,8 @@ impl Model {
         place(from.narrow_bias, 1, to.narrow_bias, 1);
         place(from.output, 1, to.output, 1);
         place(from.output_bias, 1, to.output_bias, 1);
+        place(from.chains, old.hidden(), to.chains, shape.hidden());
+        place(from.stakes, old.narrow(), to.stakes, shape.narrow());
         grown
     }
 }
@@ -201,6 +203,8 @@ fn for_each_run(shape: Shape, mut visit: impl FnMut(usize, usize, usize, u32)) {
         (layers.narrow_bias, ACTIVATION_BITS),
         (layers.output, WEIGHT_BITS),
         (layers.output_bias, ACTIVATION_BITS),
+        (layers.chains, ACTIVATION_BITS),
+        (layers.stakes, WEIGHT_BITS),
     ] {
         for at in layer.step_by(LINE) {
             visit(at, at, 1, bits);

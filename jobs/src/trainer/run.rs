@@ -49,7 +49,7 @@ impl Start<'_> {
     fn shape(&self, least: Shape) -> Result<Shape, BadRun> {
         let width = self.width.unwrap_or(least.width());
         let hidden = self.hidden.unwrap_or(least.hidden());
-        Shape::new(Features::LATEST, width, hidden, least.narrow())
+        Shape::new(least.features(), width, hidden, least.narrow())
             .filter(|_| width >= least.width() && hidden >= least.hidden())
             .ok_or(BadRun::Shape(least.width(), least.hidden()))
     }
@@ -145,7 +145,7 @@ impl Run {
                 gain,
             )
         } else {
-            let shape = start.shape(Shape::VERSION_1)?;
+            let shape = start.shape(Shape::VERSION_1.upgraded())?;
             let model = Model::random(shape, start.ceiling.unwrap_or(CEILING), recipe.seed);
             (fresh(Learner::new(model)), 1.0)
         };
