@@ -58,6 +58,9 @@ pub(crate) struct Train {
     /// Units in which the columns meet, likewise
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
+    /// Let the network see the whole chains that trial drops would set off [default: as in --from]
+    #[arg(long)]
+    chains: bool,
     /// The most points that the network can expect [default: as in --from, or 1048576]
     #[arg(long, value_name = "POINTS", value_parser = value_parser!(u32).range(1 << 18..=1 << 23))]
     ceiling: Option<u32>,
@@ -117,6 +120,7 @@ impl Train {
             from: self.from.as_deref(),
             width: self.width,
             hidden: self.hidden,
+            chains: self.chains,
             ceiling: self.ceiling,
         };
         let mut run = Run::open(recipe, &self.out, start, kernel()?).map_err(bad_input)?;

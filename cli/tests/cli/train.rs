@@ -128,6 +128,28 @@ fn a_network_grows_without_changing_its_advice() {
 }
 
 #[test]
+fn a_run_that_sees_chains_goes_on_seeing_them() {
+    let home = Home::new();
+    let sees_chains = |file: &str| {
+        let network = Network::from_bytes(&std::fs::read(home.path(file)).unwrap()).unwrap();
+        network.weights().0.sees_chains()
+    };
+    home.json("train --out plain --time 0s");
+    home.run("train --out plain --chains")
+        .assert_fails(2, "give those to resume it");
+    home.json("train --from plain --out grown --chains --time 0s");
+    let resumed = home.json("train --out grown --time 1ms");
+    assert!(resumed["finished"] == false);
+    home.run("train --out grown --seed 2")
+        .assert_fails(2, "--chains");
+    home.json("train --from grown --out later --time 0s");
+    assert_eq!(
+        ["plain", "grown", "later"].map(sees_chains),
+        [false, true, true]
+    );
+}
+
+#[test]
 #[cfg(unix)]
 fn a_run_that_is_stopped_between_rounds_and_within_one_ends_on_the_same_network() {
     let home = Home::new();

@@ -41,6 +41,8 @@ pub struct Start<'a> {
     pub width: Option<usize>,
     /// The units of the hidden layer, likewise.
     pub hidden: Option<usize>,
+    /// Whether it is to see whole chains, if it does not yet.
+    pub chains: bool,
     /// The most points that it can expect.
     pub ceiling: Option<u32>,
 }
@@ -49,7 +51,12 @@ impl Start<'_> {
     fn shape(&self, least: Shape) -> Result<Shape, BadRun> {
         let width = self.width.unwrap_or(least.width());
         let hidden = self.hidden.unwrap_or(least.hidden());
-        Shape::new(least.features(), width, hidden, least.narrow())
+        let features = if self.chains {
+            Features::Chains
+        } else {
+            least.features()
+        };
+        Shape::new(features, width, hidden, least.narrow())
             .filter(|_| width >= least.width() && hidden >= least.hidden())
             .ok_or(BadRun::Shape(least.width(), least.hidden()))
     }
@@ -126,10 +133,11 @@ impl Run {
             let is_same_ceiling = start.ceiling.is_none_or(|given| given == ceiling);
             if saved.recipe != recipe || start.shape(shape)? != shape || !is_same_ceiling {
                 let flags = format!(
-                    "{} --width {} --hidden {} --ceiling {ceiling}",
+                    "{} --width {} --hidden {} --ceiling {ceiling}{}",
                     saved.recipe,
                     shape.width(),
-                    shape.hidden()
+                    shape.hidden(),
+                    if shape.sees_chains() { " --chains" } else { "" }
                 );
                 return Err(BadRun::OtherRecipe(checkpoint, flags));
             }
