@@ -176,45 +176,65 @@ fn a_version_2_network_and_checkpoint_open() {
     assert_eq!(home.json("train --moves 5 --draws 3")["games"], 9);
 }
 
-/// Every feature and layer counts, since the weights are all scrambled.
-#[test]
-fn a_network_of_each_version_gives_the_values_that_it_always_has() {
+/// Weights from -256 to 255, with which every feature and layer counts.
+fn scrambled(count: usize) -> impl Iterator<Item = i16> {
+    (0..count as u32).map(|at| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 23) as i16 - 256)
+}
+
+/// The columns' values on one board, by a network file that holds `words`.
+fn network_values(version: u32, shape: [u32; 4], words: impl Iterator<Item = i16>) -> [u32; 7] {
     let home = Home::new();
-    let values = |version: u32, shape: [u32; 4], weights: usize| {
-        let mut body = [0, 1 << 20, 1000]
-            .into_iter()
-            .chain(shape)
-            .chain([0; 5])
-            .flat_map(u32::to_le_bytes)
-            .collect::<Vec<u8>>();
-        let scrambled =
-            |at: u32| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 23) as i16 - 256;
-        body.extend(
-            (0..weights as u32)
-                .map(scrambled)
-                .flat_map(i16::to_le_bytes),
-        );
-        std::fs::write(home.path("old.d7n"), network_file(version, &body)).unwrap();
-        let advice =
-            home.json("solve ..1*1../.61**../563XX*X/XXXXXXX --disc 3 --depth 1 --network old.d7n");
-        std::array::from_fn(|x| advice["columns"][x]["value"].as_f64().unwrap().round() as u32)
-    };
+    let header = [0, 1 << 20, 1000].into_iter().chain(shape).chain([0; 5]);
+    let mut body = Vec::from_iter(header.flat_map(u32::to_le_bytes));
+    body.extend(words.flat_map(i16::to_le_bytes));
+    std::fs::write(home.path("old.d7n"), network_file(version, &body)).unwrap();
+    let advice =
+        home.json("solve ..1*1../.61**../563XX*X/XXXXXXX --disc 3 --depth 1 --network old.d7n");
+    std::array::from_fn(|x| advice["columns"][x]["value"].as_f64().unwrap().round() as u32)
+}
+
+#[test]
+fn a_version_1_or_2_network_gives_the_values_that_it_always_has() {
     // Their embeddings are rounded to bytes as they are read, which moves a value a little.
     let assert_near = |values: [u32; 7], first: [u32; 7]| {
         let is_near = |(now, first): (&u32, u32)| now.abs_diff(first) < first / 200;
         assert!(values.iter().zip(first).all(is_near), "{values:?}");
     };
     assert_near(
-        values(1, [0; 4], 1_799_264),
+        network_values(1, [0; 4], scrambled(1_799_264)),
         [
             798_611, 799_759, 798_027, 798_275, 799_122, 799_006, 797_717,
         ],
     );
     assert_near(
-        values(2, [2, 128, 64, 32], EMBEDDING + DENSE),
+        network_values(2, [2, 128, 64, 32], scrambled(EMBEDDING + DENSE)),
         [
             427_718, 421_927, 434_579, 424_504, 432_992, 423_244, 426_177,
         ],
+    );
+}
+
+#[test]
+fn a_version_3_network_gives_the_values_that_it_always_has() {
+    const GRAY_CHANCES: usize = 65 * 64;
+    const CHAINS: usize = 1696 * 64 + 4 * 32;
+    let values = |features: u32, dense: usize| {
+        let steps = [2; 128].into_iter();
+        let embedding = scrambled(EMBEDDING / 2).map(|word| word * 127);
+        let words = steps.chain(embedding).chain(scrambled(dense));
+        network_values(3, [features, 128, 64, 32], words)
+    };
+    assert_eq!(
+        values(3, DENSE + GRAY_CHANCES),
+        [
+            405_808, 404_083, 406_909, 406_510, 404_955, 404_011, 406_343
+        ]
+    );
+    assert_eq!(
+        values(4, DENSE + GRAY_CHANCES + CHAINS),
+        [
+            398_626, 413_943, 402_142, 399_093, 397_408, 401_604, 401_009
+        ]
     );
 }
 
