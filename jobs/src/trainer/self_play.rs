@@ -74,7 +74,7 @@ impl Variation {
     };
 
     /// A quarter of games open as the app does, and a quarter have a run of random moves. Where
-    /// grays are dealt, half have another chance of one, and three in four of those a chance up to a half.
+    /// grays are dealt, an eighth have another chance of one, and three in four of those a chance up to a half.
     pub(crate) fn of(seed: u64, mode: Mode) -> Self {
         let draw = |stream: u64, count| below(mix(mix(seed) ^ stream), count);
         let first = draw(1, 60);
@@ -87,7 +87,7 @@ impl Variation {
                 last_step + 1
             },
         );
-        let varies_grays = mode != Mode::Hardcore && draw(7, 2) == 0;
+        let varies_grays = mode != Mode::Hardcore && draw(7, 8) == 0;
         Self {
             gray_chance: varies_grays.then(|| gray_step as f64 / last_step as f64),
             opening: if draw(2, 4) == 0 {
