@@ -17,10 +17,10 @@ const EXPLORATION: f64 = 0.01;
 /// Cuts off a game under rules that are too kind to end it.
 const MOST_MOVES: usize = 5_000;
 
-/// TD(λ): how much of the next move's surprise a label takes on. Less means quieter labels, but
-/// over Normal's long games it lets a small bias in each step add up.
+/// TD(λ): how much of the next move's surprise a label takes on. Less means quieter labels,
+/// and more carries news back sooner.
 fn lambda(mode: Mode) -> f64 {
-    if mode == Mode::Hardcore { 0.6 } else { 0.85 }
+    if mode == Mode::Hardcore { 0.6 } else { 0.4 }
 }
 
 /// A board, and the points that the network should have expected from it.
