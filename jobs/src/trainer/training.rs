@@ -17,6 +17,8 @@ use crate::{Author, Executor, Limits, RunError};
 const BATCH: usize = 2048;
 /// The average of the weights spans about one part in this many of the steps so far.
 const AVERAGED_PART: u64 = 16;
+/// The average gives the labels, so a longer span would only carry news back more slowly.
+const LONGEST_SPAN: u64 = 4096;
 
 /// A run in progress. A checkpoint holds all of it but the totals.
 #[derive(Clone)]
@@ -104,7 +106,7 @@ impl Training {
             self.progress.steps += 1;
             self.totals.learned += BATCH;
         }
-        let span = (self.progress.steps / AVERAGED_PART).max(1);
+        let span = (self.progress.steps / AVERAGED_PART).clamp(1, LONGEST_SPAN);
         let share = (self.progress.steps - first_step).min(span) as f32 / span as f32;
         self.learner
             .average
