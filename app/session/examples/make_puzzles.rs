@@ -3,7 +3,7 @@
 //! Every search is a `drop7 solve --batch`, which is given this program's arguments, such as `--local`.
 //! `DROP7_BIN` names the program, if it is not installed.
 
-mod middling;
+mod simulated;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -14,6 +14,7 @@ use drop7_core::search::Advice;
 use drop7_core::{Column, Mode, Position};
 use drop7_session::Drill;
 use serde_json::json;
+use simulated::Player;
 
 const SEEDS: std::ops::Range<u64> = 9_000_000..9_006_000;
 /// Puzzles from one game are at least this many moves apart.
@@ -49,7 +50,7 @@ fn solve_batch(positions: &[Position], flags: &str) -> Result<Vec<Advice>, Box<d
 
 /// The positions in which one column seems well ahead at a glance, each with a simple player's other choice.
 fn candidates() -> Result<Vec<(Position, Column)>, Box<dyn Error>> {
-    let moves = SEEDS.flat_map(|seed| middling::game(Mode::Hardcore, seed).step_by(SPACING));
+    let moves = SEEDS.flat_map(|seed| Player::MIDDLING.game(Mode::Hardcore, seed).step_by(SPACING));
     let positions = Vec::from_iter(moves.map(|(position, _)| position));
     let glances = positions.iter().zip(solve_batch(&positions, "--depth 1")?);
     let (positions, glances): (Vec<Position>, Vec<_>) = glances

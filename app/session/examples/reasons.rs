@@ -2,7 +2,7 @@
 //!
 //! Arguments: the mode, and the first seed.
 
-mod middling;
+mod simulated;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -11,6 +11,7 @@ use drop7_arena::Estimate;
 use drop7_core::search::{Budget, Settings, Solver};
 use drop7_core::{Column, Mode, Position};
 use drop7_session::{Comparison, Grade, PairedRollouts, Pattern, ReviewedMove};
+use simulated::Player;
 
 const PAIRS_A_PATTERN: usize = 400;
 /// Pairs from nearby moves are alike, and would make the errors too small.
@@ -116,7 +117,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let mut next = || arguments.next().ok_or("give the mode and the first seed");
     let (mode, first_seed): (Mode, u64) = (next()?.parse()?, next()?.parse()?);
-    let moves = || (first_seed..).flat_map(|seed| middling::game(mode, seed));
+    let moves = || (first_seed..).flat_map(|seed| Player::MIDDLING.game(mode, seed));
     print_costs(&mut moves());
     print_coverage(&mut moves())
 }
