@@ -33,10 +33,13 @@ export async function grade({ session, count, moves }, id, signal, onMove) {
     });
   }
   if (moves.length < count) throw new Error(`The review stopped after ${moves.length} of ${count} moves.`);
+  const rated = moves.filter((move) => move.rated);
   const findings = await askCoach({
     findings: {
       mode: session.mode,
-      shares: moves.filter((move) => move.rated).map((move) => move.share_lost),
+      gray_chance: session.gray_chance,
+      shares: rated.map((move) => move.share_lost),
+      losses: rated.map((move) => move.loss),
       shallow: moves.some((move) => move.shallow),
       errors: moves.flatMap((move) => move.drill ?? []),
     },

@@ -56,7 +56,7 @@ async function begin() {
   grade(own, id, signal, onMove).then((skill) => {
     const sentences = [
       skill.error_rate !== null && `Error rate ${percent(skill.error_rate)} a move.`,
-      skill.why_unrated ?? `Rating ${inThousands(skill.rating)}: the average score at that rate.`,
+      skill.why_unrated ?? `Rating ${inThousands(skill.rating)}: the average score of such play.`,
     ];
     own.rating = sentences.filter(Boolean).join(" ");
     onMove();

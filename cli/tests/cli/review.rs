@@ -97,24 +97,24 @@ fn a_review_keeps_nothing_from_a_worker_that_is_caught_part_way() {
 }
 
 /// Saves the first game that `player` plays in an arena, and has `by` choose its columns.
-fn save_arena_game(home: &Home, player: &str, by: Option<&str>) {
+fn save_arena_game(home: &Home, mode: &str, player: &str, by: Option<&str>) {
     let _ = std::fs::remove_file(home.path("arena.json"));
     home.json(&format!(
-        "arena {player} --seed 4 --games 1 --save arena.json"
+        "arena {player} --mode {mode} --seed 4 --games 1 --save arena.json"
     ));
     let results: Value =
         serde_json::from_slice(&std::fs::read(home.path("arena.json")).unwrap()).unwrap();
     let columns = results["records"]["0"]["columns"].as_str().unwrap().chars();
     let inputs =
         Vec::from_iter(columns.map(|column| json!({"column": column.to_digit(10), "by": by})));
-    let game = json!({"version": 5, "mode": "hardcore", "seed": 4, "inputs": inputs});
+    let game = json!({"version": 5, "mode": mode, "seed": 4, "inputs": inputs});
     std::fs::write(home.path("game.json"), game.to_string()).unwrap();
 }
 
 #[test]
 fn a_rating_is_of_the_players_own_moves_by_a_search_that_can_judge_them() {
     let home = Home::new();
-    save_arena_game(&home, "--depth 1", None);
+    save_arena_game(&home, "hardcore", "--depth 1", None);
     let shallow = home.json("review game.json game.json game.json --depth 1");
     assert!(
         shallow["rating"].is_null() && shallow["why_unrated"].as_str().unwrap().contains("shallow")
@@ -126,9 +126,19 @@ fn a_rating_is_of_the_players_own_moves_by_a_search_that_can_judge_them() {
             .is_some_and(|rating| rating < 690_000.0)
     );
 
-    save_arena_game(&home, "--random", Some("autoplay"));
+    save_arena_game(&home, "hardcore", "--random", Some("autoplay"));
     let review = home.json("review game.json --depth 2");
     assert!(review["error_rate"].is_null() && review["moves"][0]["grade"].is_string());
+}
+
+#[test]
+fn random_play_in_normal_is_rated_near_what_it_scores() {
+    let home = Home::new();
+    save_arena_game(&home, "normal", "--random", None);
+    let rating = home.json("review game.json --depth 1")["rating"].as_f64();
+    let scored = home.json("arena --mode normal --random --games 200")["mean"].as_f64();
+    let ratio = rating.unwrap() / scored.unwrap();
+    assert!((0.3..3.0).contains(&ratio), "{rating:?} for {scored:?}");
 }
 
 #[test]

@@ -107,7 +107,7 @@ pub(super) fn rating(skill: Rating) -> String {
     });
     let rating = skill.rating.map(|rating| {
         let rating = grouped((rating / 1e3).round() * 1e3, 0);
-        format!("Rating: a player who errs at this rate averages about {rating}.")
+        format!("Rating: a player who errs as much averages about {rating}.")
     });
     let lines = [error_rate, rating, skill.why_unrated.map(String::from)];
     Vec::from_iter(lines.into_iter().flatten()).join("\n")
