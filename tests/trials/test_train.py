@@ -64,6 +64,23 @@ def test_a_terminal_games_mistakes_become_drills_worst_first_and_show_under_game
     expect(page.locator("#deck")).to_contain_text(re.compile("(Your mistakes|Puzzles, easy), a "))
 
 
+def test_normal_is_plotted_by_error_rate_until_half_of_its_games_have_a_rating(browser, machine):
+    page = open_page(browser, machine)
+    sample = json.loads((ROOT / "cli/tests/formats/browser-training.json").read_text())
+    game = sample["drop7.v3.game.1-1"]
+    game["session"] |= {"mode": "normal", "gray_chance": 0.31}
+    for seed, rating, title in [
+        (1, None, "Your error rate in Normal"),
+        (2, 300_000, "Your rating in Normal"),
+    ]:
+        game["id"], game["session"]["seed"], game["rating"]["rating"] = f"1-{seed}", seed, rating
+        page.evaluate("game => localStorage[`drop7.v3.game.${game.id}`] = JSON.stringify(game)", game)
+        page.reload()
+        visit(page, "Games")
+        expect(page.locator("#trend-title")).to_have_text(title)
+        expect(page.locator("#trend-plot circle")).to_have_count(1)
+
+
 def test_stored_drills_and_choices_open_and_a_better_rating_is_higher(browser, machine):
     page = open_page(browser, machine)
     sample = json.loads((ROOT / "cli/tests/formats/browser-training.json").read_text())

@@ -68,26 +68,40 @@ function draw(points, isRating) {
 }
 
 /**
- * Plots the mode that was played most of late: Hardcore by its rating, and the others by their error rate.
+ * The games with enough reviewed moves to show a trend.
+ * @param {import("./records.js").Stored[]} records
+ */
+function tellingGames(records) {
+  return records.flatMap((record) => {
+    const { mode, helped } = record.session;
+    const skill = ratingOf(record);
+    if (!skill || (skill.rated_moves ?? skill.drops.length) < FEWEST_MOVES) return [];
+    // Hardcore is always plotted by its rating.
+    if (mode === "hardcore" && !skill.rating) return [];
+    return [{ mode, skill, time: record.saved, isHelped: Boolean(helped) }];
+  });
+}
+
+/**
+ * Plots the mode that was played most of late: by its rating, or by its error rate if most of those games have none.
  * @param {import("./records.js").Stored[]} records Latest first.
  */
 export function showTrend(records) {
-  const points = records.flatMap((record) => {
-    const { mode, helped } = record.session;
-    const skill = ratingOf(record);
-    const value = mode === "hardcore" ? skill?.rating : skill?.error_rate;
-    const isTelling = typeof value === "number" && (skill?.rated_moves ?? skill?.drops.length ?? 0) >= FEWEST_MOVES;
-    return isTelling ? [{ mode, value, time: record.saved, isHelped: Boolean(helped) }] : [];
+  const games = tellingGames(records);
+  const recentOf = (/** @type {string} */ mode) => games.slice(0, RECENT).filter((game) => game.mode === mode);
+  const [mode] = ["hardcore", "normal", "sequence"].sort((a, b) => recentOf(b).length - recentOf(a).length);
+  const recent = recentOf(mode);
+  const isRating = 2 * recent.filter((game) => game.skill.rating).length >= recent.length;
+  const alike = games.filter((game) => game.mode === mode).reverse().flatMap(({ skill, time, isHelped }) => {
+    const value = isRating ? skill.rating : skill.error_rate;
+    return typeof value === "number" ? [{ value, time, isHelped }] : [];
   });
-  const gamesOf = (/** @type {string} */ mode) => points.slice(0, RECENT).filter((point) => point.mode === mode).length;
-  const [mode] = ["hardcore", "normal", "sequence"].sort((a, b) => gamesOf(b) - gamesOf(a));
-  const alike = points.filter((point) => point.mode === mode).reverse();
-  const isRating = mode === "hardcore";
   const latest = recentMeans(alike).at(-1);
-  byId("trend-title").textContent = isRating ? "Your rating" : `Your error rate in ${modeName(mode)}`;
+  const measure = isRating ? "Your rating" : "Your error rate";
+  byId("trend-title").textContent = alike.length ? `${measure} in ${modeName(mode)}` : measure;
   byId("trend-plot").toggleAttribute("hidden", !alike.length);
   byId("trend-text").textContent = [
-    !alike.length && "Finish a game of Hardcore, and its rating shows here.",
+    !alike.length && "Finish a game, and its rating shows here.",
     latest &&
     `${(isRating ? inThousands : percent)(latest.mean)} in your last ${
       latest.games > 1 ? `${latest.games} games` : "game"
