@@ -1,9 +1,9 @@
 """Sets advice against the reference of close calls.
 
-Usage: report_thinking.py CALLS FLAGS...
+Usage: report_thinking.py MODE CALLS FLAGS...
 
 Each FLAGS is one argument, such as '--budget 65536', or '' for the default. Each is tried on the first
-CALLS of the reference's second half, which chose nothing. Give the longer thinks last: a call that
+CALLS of the mode's reference that chose nothing. Give the longer thinks last: a call that
 a think of over a second decided by three errors keeps that answer, and is not timed again.
 """
 
@@ -18,9 +18,22 @@ from dataclasses import dataclass
 
 from program import BINARY, ROOT, Json
 
-CHOOSING_ROWS = 150
-# The reference values no column that a small search put further behind than this.
-HOPELESS = 20_000
+
+@dataclass
+class Reference:
+    file: str
+    # The first rows, which chose the race's constants.
+    choosing_rows: int
+    # It values no column that a small search put further behind than this.
+    hopeless: int
+    # An answer is wrong if it gives away more than this, which is about the reference's own error.
+    tolerance: int
+
+
+REFERENCES = {
+    "hardcore": Reference("close-calls.tsv", choosing_rows=150, hopeless=20_000, tolerance=1000),
+    "normal": Reference("normal-close-calls.tsv", choosing_rows=0, hopeless=5000, tolerance=300),
+}
 
 
 @dataclass
@@ -35,6 +48,7 @@ class Trial:
 
 def solve(row: dict[str, str], flags: str) -> tuple[float, Json]:
     position = [row["board"], "--disc", row["disc"], "--drops-left", row["drops_left"]]
+    position += ["--mode", row.get("mode", "hardcore"), "--level", row.get("level", "1")]
     line = [str(BINARY), "solve", "-q", "--json", "--local", "--threads", "1", *position, *flags.split()]
     with subprocess.Popen(line, stdout=subprocess.PIPE) as child:
         assert child.stdout
@@ -43,7 +57,7 @@ def solve(row: dict[str, str], flags: str) -> tuple[float, Json]:
     return usage.ru_utime + usage.ru_stime, answer
 
 
-def judge(row: dict[str, str], flags: str) -> Trial:
+def judge(reference: Reference, row: dict[str, str], flags: str) -> Trial:
     seconds, answer = solve(row, flags)
     valued = [column for column in range(1, 8) if row[f"c{column}"] != "-"]
     value = {column: float(row[f"c{column}"]) for column in valued}
@@ -51,7 +65,7 @@ def judge(row: dict[str, str], flags: str) -> Trial:
     best = answer["best_column"]
     is_decided = answer["margin"] > 3 * (answer["columns"][best - 1].get("std_error") or math.inf)
     if best not in valued:
-        return Trial(seconds, HOPELESS, answer["settled"], is_decided, [])
+        return Trial(seconds, reference.hopeless, answer["settled"], is_decided, [])
     misses = []
     for column in valued:
         own = answer["columns"][column - 1]
@@ -62,8 +76,8 @@ def judge(row: dict[str, str], flags: str) -> Trial:
     return Trial(seconds, max(value.values()) - value[best], answer["settled"], is_decided, misses)
 
 
-def report(rows: list[dict[str, str]], flags: str, decided: dict[int, Trial]) -> None:
-    fresh = {at: judge(row, flags) for at, row in enumerate(rows) if at not in decided}
+def report(reference: Reference, rows: list[dict[str, str]], flags: str, decided: dict[int, Trial]) -> None:
+    fresh = {at: judge(reference, row, flags) for at, row in enumerate(rows) if at not in decided}
     trials = list(fresh.values())
     times = [trial.cpu_seconds for trial in trials]
     losses = [trial.given_away for trial in [*trials, *decided.values()]]
@@ -71,21 +85,23 @@ def report(rows: list[dict[str, str]], flags: str, decided: dict[int, Trial]) ->
         decided |= {at: trial for at, trial in fresh.items() if trial.is_decided}
     misses = [miss for trial in trials for miss in trial.misses]
     settled = [trial for trial in trials if trial.is_settled]
+    wrong = sum(trial.given_away > reference.tolerance for trial in settled)
     print(
         f"{flags or 'default'}, {len(rows)} calls, {len(trials)} run:",
         f"CPU {statistics.mean(times):.3f} s, at most {max(times):.2f};",
         f"given away {statistics.mean(losses):.0f} ± {statistics.stdev(losses) / len(losses) ** 0.5:.0f};",
         f"{sum(miss <= 2 for miss in misses)} of {len(misses)} gaps within two errors;",
-        f"{len(settled)} settled, of which {sum(trial.given_away > 1000 for trial in settled)} wrongly",
+        f"{len(settled)} settled, of which {wrong} wrongly",
         flush=True,
     )
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
+    if len(sys.argv) < 4 or sys.argv[1] not in REFERENCES:
         sys.exit(__doc__)
-    with (ROOT / "core/tests/data/close-calls.tsv").open() as table:
-        unused = list(csv.DictReader(table, delimiter="\t"))[CHOOSING_ROWS:]
+    reference = REFERENCES[sys.argv[1]]
+    with (ROOT / "core/tests/data" / reference.file).open() as table:
+        unused = list(csv.DictReader(table, delimiter="\t"))[reference.choosing_rows :]
     decided: dict[int, Trial] = {}
-    for flags in sys.argv[2:]:
-        report(unused[: int(sys.argv[1])], flags, decided)
+    for flags in sys.argv[3:]:
+        report(reference, unused[: int(sys.argv[2])], flags, decided)

@@ -48,13 +48,18 @@ fn position(board: &str, disc: &str, drops_left: u32, mode: Mode) -> Position {
     .unwrap()
 }
 
+/// A table with no `mode` or `level` is of Hardcore's first level.
 fn position_in(row: &Row<'_>) -> Position {
-    position(
-        row["board"],
-        row["disc"],
-        row["drops_left"].parse().unwrap(),
-        Mode::Hardcore,
+    let mode: Mode = row.get("mode").unwrap_or(&"hardcore").parse().unwrap();
+    let level = row.get("level").unwrap_or(&"1").parse().unwrap();
+    let drops_left = row["drops_left"].parse().unwrap();
+    Position::new(
+        row["board"].parse().unwrap(),
+        row["disc"].parse().unwrap(),
+        Clock::new(mode, level, Some(drops_left)).unwrap(),
+        mode.into(),
     )
+    .unwrap()
 }
 
 fn settings(objective: Objective, depth: u32, budget: Option<Budget>) -> Settings {
