@@ -144,14 +144,14 @@ fn a_lead_of_under_two_errors_with_no_race_is_neither_clear_nor_settled() {
 #[test]
 fn a_near_tie_that_has_been_raced_is_not_worth_more_time() {
     let position = position(
-        "..3..../..75.../..7*6../.62X*6./**XXX*3",
+        "0000000000000000070000007000071700086895598888888",
         "3",
-        1,
+        3,
         Mode::Hardcore,
     );
     let advice = verdict_of(&position, None);
     assert!(!advice.settled && advice.verdict == Verdict::Tied);
-    assert_eq!(Vec::from_iter(advice.ties().map(u32::from)), [1]);
+    assert_eq!(Vec::from_iter(advice.ties().map(u32::from)), [7]);
 }
 
 #[test]
