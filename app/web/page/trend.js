@@ -101,7 +101,7 @@ export function showTrend(records) {
   byId("trend-title").textContent = alike.length ? `${measure} in ${modeName(mode)}` : measure;
   byId("trend-plot").toggleAttribute("hidden", !alike.length);
   byId("trend-text").textContent = [
-    !alike.length && "Finish a game, and its rating shows here.",
+    !alike.length && "Finish a game, and how well you played shows here.",
     latest &&
     `${(isRating ? inThousands : percent)(latest.mean)} in your last ${
       latest.games > 1 ? `${latest.games} games` : "game"
