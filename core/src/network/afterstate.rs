@@ -68,10 +68,10 @@ impl Afterstate {
     #[inline(always)]
     pub fn facing_left(self) -> Self {
         let lean = |[ones, twos, fours, _]: [u64; 4]| {
+            // A disc counts in the first three columns, again in the first two, and a 7 again in the first.
+            let in_first = |columns: u32, discs: u64| (discs % (1 << (8 * columns))).count_ones();
             let high = twos & fours;
-            (high & 0x7f_7f7f).count_ones()
-                + (high & 0x7f7f).count_ones()
-                + (high & ones & 0x7f).count_ones()
+            in_first(3, high) + in_first(2, high) + in_first(1, high & ones)
         };
         let mirrored = self.digits.map(mirror);
         Self {

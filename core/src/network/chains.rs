@@ -39,7 +39,7 @@ impl Chains {
     /// One for each kind of trial drop.
     pub const STAKES: usize = Trial::KINDS;
 
-    /// The chains of each of `boards`.
+    /// The chains of each of `boards`, which a network expects to [face left](Afterstate::facing_left).
     pub fn of(kernel: Kernel, boards: &[Afterstate]) -> Vec<Self> {
         struct Finding<'a>(&'a [Afterstate]);
         impl Routine for Finding<'_> {

@@ -111,7 +111,7 @@ impl Model {
         }
     }
 
-    /// Changes the ceiling, keeping the order of all estimates and the size of typical ones.
+    /// Changes the ceiling, keeping the size of typical estimates.
     pub(crate) fn set_ceiling(&mut self, ceiling: u32) {
         let [old, new] = [self.ceiling, ceiling].map(|ceiling| ceiling as f32);
         // The logit becomes a line that has the right value and slope here.
@@ -128,7 +128,8 @@ impl Model {
     }
 
     /// The same function in a `shape` that is nowhere smaller. New units take random inputs, and
-    /// count for nothing until they have learned something.
+    /// count for nothing until they have learned something. Only a network that begins to see
+    /// chains gives other values, since it turns half of its boards round.
     pub(crate) fn grown(&self, shape: Shape, seed: u64) -> Self {
         let old = self.shape;
         let mut grown = Self::random(shape, self.ceiling, seed);
