@@ -48,7 +48,7 @@ def record_game(
                 if move == 0:
                     stream.width, stream.height = picture.size
                 for _ in range(POSITION_FRAMES if link is links[-1] else STEP_FRAMES):
-                    video.mux(stream.encode(av.VideoFrame.from_image(picture)))  # type: ignore[no-untyped-call]
+                    video.mux(stream.encode(av.VideoFrame.from_image(picture)))
             position = f"{state['digits']} --disc {state['disc']} --drops-left {state['left']}"
             column = machine.ask(f"solve {position} --budget 256 --local")["best_column"]
             game.locator("canvas").click(position={"x": 57 * column - 17, "y": 500})
@@ -65,5 +65,5 @@ def record_still(game: Page, file: Path) -> None:
         stream = video.add_stream("libx264", FRAMES_A_SECOND)
         stream.width, stream.height = picture.size
         for _ in range(FRAMES_A_SECOND):
-            video.mux(stream.encode(av.VideoFrame.from_image(picture)))  # type: ignore[no-untyped-call]
+            video.mux(stream.encode(av.VideoFrame.from_image(picture)))
         video.mux(stream.encode())
