@@ -138,18 +138,14 @@ impl Memory {
 
     #[inline(always)]
     fn infer<L: Lanes>(&mut self, simd: L::Simd, weights: &Weights<'_>) {
-        if weights.sees_chains {
-            for board in &mut self.missing {
-                *board = board.facing_left();
-            }
-        }
+        weights.features.orient(&mut self.missing);
         for (boards, places) in self
             .missing
             .chunks(BATCH)
             .zip(self.missing_places.chunks(BATCH))
         {
             self.batch.views.look_at::<L>(simd, boards);
-            let chains = if weights.sees_chains {
+            let chains = if weights.features.has_chains() {
                 let finder = self.chains.get_or_insert_with(ChainFinder::new);
                 finder.find::<L>(simd, boards)
             } else {

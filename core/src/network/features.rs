@@ -56,6 +56,20 @@ impl Features {
         .find(|&set| set as u32 == number)
     }
 
+    pub(super) fn has_chains(self) -> bool {
+        self >= Self::Chains
+    }
+
+    /// Turns `boards` the way that a network with these features learns them and looks at them.
+    #[inline(always)]
+    pub fn orient(self, boards: &mut [Afterstate]) {
+        if self.has_chains() {
+            for board in boards {
+                *board = board.facing_left();
+            }
+        }
+    }
+
     /// The embedding table's length.
     pub fn rows(self) -> usize {
         match self {

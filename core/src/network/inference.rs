@@ -1,6 +1,6 @@
 //! The layers, in integers. Wrapping and saturating arithmetic make them equal on every processor.
 
-use super::features::{ROW_GROUP, RowGroups};
+use super::features::{Features, ROW_GROUP, RowGroups};
 use super::packing::{self, LOW_BIAS};
 use super::shape::{ACTIVATION_BITS, CacheLine, Layers, WEIGHT_BITS};
 use super::{Chains, Network};
@@ -26,7 +26,7 @@ pub(super) struct Weights<'a> {
     /// What one of each embedding unit's bytes stands for.
     pub(super) steps: &'a [CacheLine],
     pub(super) gray_row: usize,
-    pub(super) sees_chains: bool,
+    pub(super) features: Features,
     pub(super) width: usize,
     pub(super) hidden: usize,
     pub(super) narrow: usize,
@@ -47,7 +47,7 @@ impl<'a> Weights<'a> {
             layers,
             steps,
             gray_row: network.gray.row(),
-            sees_chains: shape.sees_chains(),
+            features: shape.features(),
             width: shape.width() / SHORTS,
             hidden: shape.hidden() / SHORTS,
             narrow: shape.narrow() / SHORTS,

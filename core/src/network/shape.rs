@@ -93,7 +93,7 @@ impl Shape {
 
     /// Whether the network sees whole chains.
     pub fn sees_chains(self) -> bool {
-        self.features >= Features::Chains
+        self.features.has_chains()
     }
 
     /// What the network sees.

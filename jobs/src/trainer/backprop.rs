@@ -65,10 +65,8 @@ impl Part {
     pub(crate) fn list_rows(&mut self, kernel: Kernel, samples: &[TrainingSample]) {
         self.groups.clear();
         let mut boards = Vec::from_iter(samples.iter().map(|sample| sample.afterstate));
+        self.shape.features().orient(&mut boards);
         if self.shape.sees_chains() {
-            for board in &mut boards {
-                *board = board.facing_left();
-            }
             self.chains = Chains::of(kernel, &boards);
         }
         for_each_row_group(kernel, &boards, |index, x, rows| {
