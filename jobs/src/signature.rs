@@ -12,7 +12,7 @@ use crate::{Context, Job, KINDS};
 
 /// What `drop7 bench --signature` gives, which a test pins. Any change to the rules, a deal, the
 /// search, self-play or an embedded network moves it, and machines that differ refuse each other.
-pub const SIGNATURE: u64 = 0xa6eb_658b_e8ee_2eab;
+pub const SIGNATURE: u64 = 0xaeb9_60e4_6ec5_2acc;
 
 /// Runs every kind's samples, and hashes what they give.
 pub fn signature(kernel: Kernel) -> u64 {

@@ -32,7 +32,7 @@ class Reference:
 
 REFERENCES = {
     "hardcore": Reference("close-calls.tsv", choosing_rows=150, hopeless=20_000, tolerance=1000),
-    "normal": Reference("normal-close-calls.tsv", choosing_rows=0, hopeless=5000, tolerance=300),
+    "normal": Reference("normal-close-calls.tsv", choosing_rows=110, hopeless=5000, tolerance=300),
 }
 
 

@@ -4,7 +4,7 @@ use drop7_core::search::parts::{
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table};
 use drop7_core::{Column, Kernel, Mode, Position};
 
-use crate::{TWO_DROP_CASES, advise, position, position_in, rows, settings};
+use crate::{Row, TWO_DROP_CASES, advise, position, position_in, rows, settings};
 
 /// Three columns are within a few thousand points of each other.
 fn close_call() -> Position {
@@ -172,16 +172,24 @@ fn a_race_leaves_a_fatal_column_next_to_nothing() {
     assert!(advice.columns[0].value < Some(1000.0) && advice.columns[0].game_over == Some(1.0));
 }
 
-/// The rows that chose nothing are the second half.
 #[test]
-fn the_errors_of_a_quick_answer_cover_the_reference() {
+fn the_errors_of_a_quick_answer_cover_the_reference_in_hardcore() {
+    let calls = rows(include_str!("../data/close-calls.tsv"));
+    assert_errors_cover(&calls);
+}
+
+#[test]
+fn the_errors_of_a_quick_answer_cover_the_reference_in_normal() {
+    let calls = rows(include_str!("../data/normal-close-calls.tsv"));
+    assert_errors_cover(&calls);
+}
+
+/// About 95% of the gaps between columns should lie within two errors of the reference's.
+fn assert_errors_cover(calls: &[Row<'_>]) {
+    let chose_nothing = &calls[calls.len() / 2..];
     let mut covered = 0;
     let mut gaps = 0;
-    for row in rows(include_str!("../data/close-calls.tsv"))
-        .iter()
-        .skip(150)
-        .step_by(2)
-    {
+    for row in chose_nothing.iter().step_by(2) {
         let advice = advise(&position_in(row), &with_budget(6));
         let reference = |column: Column| {
             let cell = |prefix| row[&*format!("{prefix}{column}")].parse::<f64>().ok();

@@ -16,9 +16,17 @@ pub(crate) struct Root {
     pub(crate) decision: Decision,
     /// The mode's [`typical_error`].
     pub(crate) typical_error: f64,
+    /// The mode's [`error_persistence`].
+    pub(crate) error_persistence: f64,
     /// The budget of the latest round.
     budget: Budget,
     searched: [Option<(Node, Value)>; SIZE],
+}
+
+/// How much of the network's error outlasts a search, as a multiple of what does in Hardcore. A search
+/// sees less of a long level. It is fitted to the first half of `tests/data/normal-close-calls.tsv`.
+fn error_persistence(mode: Mode) -> f64 {
+    if mode == Mode::Hardcore { 1.0 } else { 1.4 }
 }
 
 impl Root {
@@ -26,6 +34,7 @@ impl Root {
         Self {
             decision,
             typical_error: typical_error(mode),
+            error_persistence: error_persistence(mode),
             budget: Budget::LEAST,
             searched: [None; SIZE],
         }

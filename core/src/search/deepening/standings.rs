@@ -48,7 +48,7 @@ impl Standings {
                 Some((twin, ..)) => standings.compare(column, twin, Gap::default()),
                 None => {
                     let points = leader_points - value.points();
-                    let std_error = search_error([&leader_node, &node], points, root.typical_error);
+                    let std_error = search_error([&leader_node, &node], points, root);
                     standings.compare(column, leader, Gap { points, std_error });
                 }
             }
@@ -115,13 +115,14 @@ const PASSING_ERROR: f64 = 0.55;
 const ERROR_A_POINT: f64 = 0.3;
 
 /// The standard error of a gap that the search found between two nodes.
-fn search_error(nodes: [&Node; 2], gap: f64, typical_error: f64) -> f64 {
+fn search_error(nodes: [&Node; 2], gap: f64, root: &Root) -> f64 {
+    let typical_error = root.typical_error;
     let [first, second] = nodes.map(|node| {
         // A depth limit leaves the rest of a budget unspent.
         let spent = node.budget.min(Budget::for_depth(node.depth.into()));
-        LASTING_ERROR + PASSING_ERROR / spent.weight().sqrt()
+        root.error_persistence * LASTING_ERROR + PASSING_ERROR / spent.weight().sqrt()
     });
     let noise = typical_error * combined(first, second) * std::f64::consts::FRAC_1_SQRT_2;
-    let neglect = ERROR_A_POINT * (gap - typical_error).max(0.0);
+    let neglect = root.error_persistence * ERROR_A_POINT * (gap - typical_error).max(0.0);
     combined(noise, neglect.min(2.0 * typical_error))
 }

@@ -249,7 +249,8 @@ impl Race {
     /// Moves each runner's value from the search's toward its rollouts', by as much as their errors
     /// warrant. The two err in different ways, so together they are better than either.
     fn correct_standings(&mut self) {
-        let scale = self.volatility * self.search.root.typical_error;
+        let root = &self.search.root;
+        let scale = self.volatility * root.error_persistence * root.typical_error;
         let search_error = SEARCH_ERROR * scale;
         let drift = self.samples.drift() * scale;
         let rollout_error = combined(self.samples.usual_error(&self.runners), drift);
