@@ -40,8 +40,8 @@ impl RatingCurve {
     /// few moves would swamp all the others.
     const NORMAL: Self = Self {
         faultless_score: 640_000.0,
-        halving_error: 1050.0,
-        steepness: 1.35,
+        halving_error: 830.0,
+        steepness: 1.25,
         highest_rating: 640_000.0,
         points_a_move: 1200.0,
     };
