@@ -15,12 +15,11 @@ const FEWEST_MOVES: usize = 20;
 
 /// How a mode's rating falls as the mean error grows. Each is fitted to simulated players.
 struct RatingCurve {
+    /// What the adviser itself scores. Agreeing with it shows no more than that.
     faultless_score: f64,
     /// The mean error that halves that score.
     halving_error: f64,
     steepness: f64,
-    /// What the adviser itself scores. Agreeing with it shows no more than that.
-    highest_rating: f64,
     /// Tells how long a game of a given score is.
     points_a_move: f64,
 }
@@ -29,10 +28,9 @@ impl RatingCurve {
     /// An error is a share of the points to come, which is like that chance of losing at once. It adds
     /// to the chance that a faultless player runs, and a game's length is the inverse of their sum.
     const HARDCORE: Self = Self {
-        faultless_score: 800_000.0,
-        halving_error: 0.0139,
+        faultless_score: 700_000.0,
+        halving_error: 0.0144,
         steepness: 1.0,
-        highest_rating: 690_000.0,
         points_a_move: 3500.0,
     };
 
@@ -42,13 +40,12 @@ impl RatingCurve {
         faultless_score: 640_000.0,
         halving_error: 830.0,
         steepness: 1.25,
-        highest_rating: 640_000.0,
         points_a_move: 1200.0,
     };
 
     fn rating(&self, mean_error: f64) -> f64 {
         let fall = (mean_error / self.halving_error).powf(self.steepness);
-        (self.faultless_score / (1.0 + fall)).min(self.highest_rating)
+        self.faultless_score / (1.0 + fall)
     }
 
     /// Errors come late in a game, so a rating takes half the moves of the game that it predicts.
@@ -195,10 +192,10 @@ mod tests {
         assert!(hardcore(0.01, 200, false).unwrap() > hardcore(0.1, 200, false).unwrap());
         assert_eq!(
             hardcore(0.0, 200, false),
-            Some(RatingCurve::HARDCORE.highest_rating)
+            Some(RatingCurve::HARDCORE.faultless_score)
         );
         assert!(normal(500.0, 400).unwrap() > normal(5000.0, 400).unwrap());
-        assert_eq!(normal(0.0, 400), Some(RatingCurve::NORMAL.highest_rating));
+        assert_eq!(normal(0.0, 400), Some(RatingCurve::NORMAL.faultless_score));
     }
 
     #[test]

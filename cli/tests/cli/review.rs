@@ -123,7 +123,7 @@ fn a_rating_is_of_the_players_own_moves_by_a_search_that_can_judge_them() {
     assert!(
         deep["rating"]
             .as_f64()
-            .is_some_and(|rating| rating < 690_000.0)
+            .is_some_and(|rating| rating < 700_000.0)
     );
 
     save_arena_game(&home, "hardcore", "--random", Some("autoplay"));
