@@ -13,12 +13,30 @@ use crate::SIZE;
 use crate::hash::hash_words;
 use crate::kernel::{Kernel, Lanes, Routine, SHORTS};
 
-/// A search then finds four columns in five. More would crowd the embedding out of the processor's cache.
-const CACHED_COLUMNS: usize = 8192;
-/// More finds few more twins.
-const CACHED_BOARDS: usize = 1 << 16;
 /// Boards looked up together.
 const LOOK_UPS: usize = 1024;
+/// The caches are small for this many boards, which take about as long as touching the large ones does.
+const BOARDS_BEFORE_GROWTH: usize = 1 << 14;
+
+/// How much an evaluator remembers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Capacity {
+    boards: usize,
+    columns: usize,
+}
+
+impl Capacity {
+    const SMALL: Self = Self {
+        boards: 4096,
+        columns: 1024,
+    };
+    /// More boards find few more twins. A search finds four columns in five, and more would crowd
+    /// the embedding out of the processor's cache.
+    const LARGE: Self = Self {
+        boards: 1 << 16,
+        columns: 8192,
+    };
+}
 
 /// Evaluates boards. Sibling moves leave most columns alone, so it remembers what each column
 /// adds to the hidden layer. Moves in another order often meet, so it remembers boards too.
@@ -26,10 +44,14 @@ pub struct Evaluator {
     kernel: Kernel,
     /// Made on first use, since only `game` needs it.
     memory: Option<Box<Memory>>,
+    boards_seen: usize,
 }
 
 struct Memory {
-    boards: Cache<CACHED_BOARDS, LOOK_UPS>,
+    capacity: Capacity,
+    /// The cache lines in a hidden layer of the networks that it suits.
+    hidden: usize,
+    boards: Cache<LOOK_UPS>,
     board_points: Vec<f64>,
     keys: Vec<u64>,
     places: Vec<usize>,
@@ -43,7 +65,7 @@ struct Memory {
 
 /// Working memory for [`BATCH`] boards, and the columns of those before.
 struct EvaluatorBatch {
-    columns: Cache<CACHED_COLUMNS, { SIZE * BATCH }>,
+    columns: Cache<{ SIZE * BATCH }>,
     /// A hidden layer's worth for each place.
     contributions: Vec<CacheLine>,
     views: Views,
@@ -60,16 +82,23 @@ impl Evaluator {
         Self {
             kernel,
             memory: None,
+            boards_seen: 0,
         }
     }
 
     /// Replaces `points` with the points that `network` expects after each of `boards`.
     pub fn evaluate(&mut self, network: &Network, boards: &[Afterstate], points: &mut Vec<f64>) {
         let weights = &Weights::of(network);
-        let lines = CACHED_COLUMNS * weights.hidden;
+        self.boards_seen = self.boards_seen.saturating_add(boards.len());
+        let capacity = match self.boards_seen < BOARDS_BEFORE_GROWTH {
+            true => Capacity::SMALL,
+            false => Capacity::LARGE,
+        };
         self.memory
-            .take_if(|memory| memory.batch.contributions.len() != lines);
-        let memory = self.memory.get_or_insert_with(|| Memory::new(lines));
+            .take_if(|memory| memory.capacity != capacity || memory.hidden != weights.hidden);
+        let memory = self
+            .memory
+            .get_or_insert_with(|| Memory::new(capacity, weights.hidden));
         points.clear();
         for boards in boards.chunks(LOOK_UPS) {
             memory.look_up(weights, boards);
@@ -88,18 +117,20 @@ impl Evaluator {
 
 impl Memory {
     #[inline(never)]
-    fn new(contributions: usize) -> Box<Self> {
+    fn new(capacity: Capacity, hidden: usize) -> Box<Self> {
         Box::new(Self {
-            boards: Cache::new(),
-            board_points: vec![0.0; CACHED_BOARDS],
+            capacity,
+            hidden,
+            boards: Cache::new(capacity.boards),
+            board_points: vec![0.0; capacity.boards],
             keys: Vec::new(),
             places: Vec::new(),
             missing: Vec::new(),
             missing_places: Vec::new(),
             chains: None,
             batch: EvaluatorBatch {
-                columns: Cache::new(),
-                contributions: vec![CacheLine::zeroed(); contributions],
+                columns: Cache::new(capacity.columns),
+                contributions: vec![CacheLine::zeroed(); capacity.columns * hidden],
                 views: Views::EMPTY,
                 groups: RowGroups::EMPTY,
                 places: [[0; SIZE]; BATCH],

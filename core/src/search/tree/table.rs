@@ -10,7 +10,7 @@ use crate::search::Value;
 
 const WAYS: usize = 4;
 const GROWTH: usize = 4;
-const SMALLEST_BYTES: usize = 256 << 10;
+const SMALLEST_BYTES: usize = 64 << 10;
 
 /// A cache line of entries. Each is the key xor the value, then the value, so an entry that two
 /// threads tear between them matches no key.
