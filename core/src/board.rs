@@ -50,10 +50,23 @@ impl Grid {
         reach(-1) + 1 + reach(1)
     }
 
-    /// Whether the disc in `cell` matches its column's height or its run's length.
-    pub(crate) fn bursts(&self, cell: Cell) -> bool {
-        matches!(self[cell], Some(Disc::Numbered(number))
-            if number.get() == self.height(cell.column()) || number.get() == self.run(cell))
+    /// The discs that match their column's height or their run's length, in reading order.
+    pub(crate) fn bursts(&self) -> Vec<Cell> {
+        let heights = Column::ALL.map(|column| self.height(column));
+        let mut cells = Cell::all();
+        let mut bursts = Vec::new();
+        for row in self.0.chunks(SIZE) {
+            for run in row.chunk_by(|left, right| left.is_some() == right.is_some()) {
+                for (&disc, cell) in run.iter().zip(&mut cells) {
+                    if let Some(Disc::Numbered(number)) = disc
+                        && [heights[cell.column().index()], run.len()].contains(&number.get())
+                    {
+                        bursts.push(cell);
+                    }
+                }
+            }
+        }
+        bursts
     }
 }
 
@@ -170,8 +183,8 @@ impl TryFrom<Grid> for Board {
                 unrest: Unrest::Floating,
             });
         }
-        match Cell::all().find(|&cell| grid.bursts(cell)) {
-            Some(cell) => Err(Unsettled {
+        match grid.bursts().first() {
+            Some(&cell) => Err(Unsettled {
                 cell,
                 unrest: Unrest::Bursting,
             }),

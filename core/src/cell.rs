@@ -118,11 +118,16 @@ impl Cell {
         Self::new(*column, self.floor().checked_add_signed(up)?)
     }
 
-    /// How many of `bursts` are next to this cell.
-    pub fn hits(self, bursts: &[Self]) -> usize {
+    /// The cells beside, under and over this one.
+    pub(crate) fn neighbours(self) -> impl Iterator<Item = Self> {
         [(-1, 0), (1, 0), (0, -1), (0, 1)]
             .into_iter()
-            .filter_map(|(right, up)| self.step(right, up))
+            .filter_map(move |(right, up)| self.step(right, up))
+    }
+
+    /// How many of `bursts` are next to this cell.
+    pub fn hits(self, bursts: &[Self]) -> usize {
+        self.neighbours()
             .filter(|cell| bursts.contains(cell))
             .count()
     }

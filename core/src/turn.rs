@@ -173,7 +173,7 @@ impl Play<'_> {
 
     fn cascade(&mut self) -> Result<(), Cell> {
         loop {
-            let bursts: Vec<Cell> = Cell::all().filter(|&cell| self.grid.bursts(cell)).collect();
+            let bursts = self.grid.bursts();
             if bursts.is_empty() {
                 break;
             }
@@ -200,9 +200,13 @@ impl Play<'_> {
         for &cell in bursts {
             self.put(cell, None, None);
         }
+        let mut hits = [0; SIZE * SIZE];
+        for neighbour in bursts.iter().flat_map(|burst| burst.neighbours()) {
+            hits[neighbour.index()] += 1;
+        }
         let mut opened = Vec::new();
         for cell in Cell::all() {
-            match (self.grid[cell], cell.hits(bursts)) {
+            match (self.grid[cell], hits[cell.index()]) {
                 (Some(Disc::Solid), 2..) | (Some(Disc::Cracked), 1..) => opened.push(cell),
                 (Some(Disc::Solid), 1) => self.grid[cell] = Some(Disc::Cracked),
                 _ => {}
