@@ -61,7 +61,10 @@ pub enum Slip {
 impl Grid {
     /// Like [`Board::read`], without asking whether the discs are at rest.
     pub fn read(text: &str) -> Result<(Self, Vec<usize>), ReadError> {
-        read_rows(text).map(|(grid, block)| (grid, block.skipped))
+        match read_digits(text) {
+            Some(grid) => Ok((grid, Vec::new())),
+            None => read_rows(text).map(|(grid, block)| (grid, block.skipped)),
+        }
     }
 }
 
@@ -166,5 +169,20 @@ impl Board {
             return Err(ReadError::TooLarge);
         }
         drop7_text::decode(bytes).parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_reader_of_digits_agrees_with_the_general_one() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for highest in (0..=9).cycle().take(500) {
+            let digits = String::from_iter((0..SIZE * SIZE).map(|_| random.digit(highest + 1)));
+            let (grid, _) = read_rows(&digits).unwrap();
+            assert_eq!(read_digits(&digits), Some(grid), "{digits}");
+        }
     }
 }
