@@ -268,6 +268,9 @@ impl Session {
     /// Takes `inputs` that were entered after another history, for as long as they fit. Numbers
     /// that are no longer asked for are skipped. Returns those that are left.
     pub fn enter_again<'a>(&mut self, mut inputs: &'a [Entry]) -> Result<&'a [Entry], InputError> {
+        if inputs.is_empty() {
+            return Ok(inputs);
+        }
         let mut view = self.view()?;
         while let Some((&entry, rest)) = inputs.split_first()
             && self.inputs.len() < MAX_INPUTS
