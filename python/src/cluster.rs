@@ -9,13 +9,13 @@ use pyo3::prelude::*;
 
 use crate::errors::{runtime_error, value_error};
 
-const SLIGHT_SECONDS: f64 = 0.002;
+const SLIGHT_SECONDS: f64 = 0.05;
 
 /// The machines that do a call's work. Its workers stay connected while it lives.
 #[pyclass(frozen, module = "drop7._native")]
 pub(crate) struct Cluster {
     pub(crate) inner: drop7_coordinator::Cluster,
-    /// Left by a slight search, which takes less time than making an adviser does.
+    /// Left by a slight search, which would notice the time that making an adviser takes.
     spare_adviser: Mutex<Option<Adviser>>,
 }
 
@@ -29,7 +29,7 @@ impl Cluster {
         let spare = self.spare_adviser.lock().take();
         let mut adviser = spare.unwrap_or_else(|| Adviser::new(&self.inner));
         let answer = adviser.solve(position, settings, stop, &mut |_| {})?;
-        // After a longer search it holds threads and a large table.
+        // After a longer search it holds a large table.
         if answer.seconds < SLIGHT_SECONDS {
             *self.spare_adviser.lock() = Some(adviser);
         }
