@@ -14,7 +14,7 @@ pub const MAX_TIME: Duration = Duration::from_secs(30);
 /// How long the page goes on thinking about a position that it has answered.
 const LONGER_THINK: Duration = Duration::from_secs(20);
 
-/// The budget of the search for each reply to a next disc.
+/// The largest budget of the search for each reply to a next disc.
 const REPLY_DOUBLINGS: u32 = 6;
 
 /// A server's search flags, which the page keeps for when it has to advise by itself. A network
@@ -67,7 +67,8 @@ pub fn advice_reply(
     json!({ "advice": advice, "why": why, "next": next, "done": done, "can_think_longer": !settings.is_limited() })
 }
 
-/// A likely board after the best drop, and the best column there for each disc.
+/// A likely board after the best drop, and the best column there for each disc, by a search no
+/// larger than that of the advice.
 fn best_replies(position: &Position, settings: &Settings, advice: &Advice) -> Option<Value> {
     let rules = position.rules();
     let preview = Preview::new(position, advice.best_column)?;
@@ -80,7 +81,9 @@ fn best_replies(position: &Position, settings: &Settings, advice: &Advice) -> Op
     }
     let mut quick = Settings::default();
     quick.network.clone_from(&settings.network);
-    quick.budget = Budget::from_doublings(REPLY_DOUBLINGS);
+    quick.depth = settings.depth;
+    let doublings = settings.budget.map_or(REPLY_DOUBLINGS, Budget::doublings);
+    quick.budget = Budget::from_doublings(doublings.min(REPLY_DOUBLINGS));
     quick.skips_risk = true;
     let mut solver = Solver::with_stopwatch(quick, Kernel::best(), 1 << 20, || Duration::ZERO);
     let reply = |&disc| {

@@ -42,3 +42,23 @@ fn the_replies_and_the_reason_come_from_the_searchs_own_network() {
     });
     assert!(differs);
 }
+
+#[test]
+fn a_reply_is_what_a_smaller_search_would_advise_there() {
+    let mut by_depth = Settings::default();
+    by_depth.depth = Some(1);
+    let mut by_budget = Settings::default();
+    by_budget.budget = Budget::from_doublings(1);
+    let board = "..3..../..75.../..7*6../.62X*6./**XXX*3".parse().unwrap();
+    for (settings, disc) in [(by_depth, "3"), (by_budget, "6")] {
+        let now = position(board, disc.parse().unwrap(), 5);
+        let advice = solve(&now, &settings).unwrap();
+        let next = &advice_reply(&now, &settings, &advice, true)["next"];
+        let board = from_value(next["grid"].clone()).unwrap();
+        for reply in next["replies"].as_array().unwrap() {
+            let later = position(board, from_value(reply["disc"].clone()).unwrap(), 4);
+            let column = solve(&later, &settings).unwrap().best_column;
+            assert_eq!(reply["column"], json!(column));
+        }
+    }
+}
