@@ -53,6 +53,20 @@ fn ctrl_c_reports_on_the_moves_so_far() {
 }
 
 #[test]
+fn the_text_gives_the_reason_for_each_error_that_it_lists() {
+    let home = home_with_game();
+    let review = home.json("review game.json --depth 2");
+    let text = home.run("review game.json --depth 2").out;
+    let moves = (1..).zip(review["moves"].as_array().unwrap());
+    let errors = Vec::from_iter(moves.filter(|(_, own)| !own["drill"].is_null()));
+    assert!(!errors.is_empty());
+    for (number, error) in errors {
+        let line = format!("Move {number}: {}", error["why"].as_str().unwrap());
+        assert!(text.contains(&line), "{text}");
+    }
+}
+
+#[test]
 fn several_games_are_graded_and_rated_together() {
     let home = home_with_game();
     let one = home.json("review game.json --depth 2");

@@ -70,7 +70,13 @@ pub(super) fn describe(review: &Review) -> String {
         };
         let headings = ["Move", "Disc", "Played", "Best", "Given away", "Grade"];
         text += "\n\n";
-        text += &table(&headings, &[], mistakes.iter().take(WORST).map(row));
+        mistakes.truncate(WORST);
+        text += &table(&headings, &[], mistakes.iter().map(row));
+        for (number, reviewed) in mistakes {
+            if let Some(why) = &reviewed.why {
+                text += &format!("\nMove {number}: {why}");
+            }
+        }
     }
     text
 }
