@@ -3,6 +3,7 @@
 //!
 //! This crate serves the `drop7` binary, and its Rust interface may change.
 
+pub mod batch_input;
 mod board_input;
 mod brick_pop;
 mod coach;

@@ -1,26 +1,24 @@
 //! `drop7 solve --batch`
 
-mod format;
-mod input;
-mod lines;
 mod output;
 mod progress;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::Context;
 use drop7_coordinator::{Batch, BatchError, Cluster, Stop};
 use drop7_core::search::Settings;
 use drop7_session::Given;
+use drop7_session::batch_input::{self, BadBatch, Line};
 use drop7_storage::StorageError;
-use input::Line;
 use output::{LineWriter, SavedAnswers};
 use progress::BatchProgress;
 use tracing::{info, warn};
 
 use crate::failure::bad_input;
-use crate::flags::ClusterFlags;
+use crate::flags::{ClusterFlags, is_stream};
 use crate::interrupt;
 
 /// A file of positions, and what to do with them.
@@ -32,9 +30,22 @@ pub(super) struct BatchRun<'a> {
 }
 
 impl BatchRun<'_> {
+    fn open(&self) -> anyhow::Result<impl Iterator<Item = io::Result<Line>> + use<>> {
+        let path = self.path;
+        let unreadable = |error| bad_input(StorageError::Read(path.into(), error));
+        let source: Box<dyn Read + Send> = match is_stream(path) {
+            true => Box::new(io::stdin()),
+            false => Box::new(File::open(path).map_err(unreadable)?),
+        };
+        let lines = batch_input::read(source, self.defaults, self.settings.clone());
+        lines.map_err(|error| match error {
+            BadBatch::Unreadable(error) => unreadable(error),
+            BadBatch::UnknownFormat => bad_input(format!("{path:?} is no batch: {error}")),
+        })
+    }
+
     pub(super) fn run(&self, cluster: &ClusterFlags) -> anyhow::Result<()> {
-        let open = || input::open(self.path, self.defaults, self.settings.clone());
-        let mut input = open()?;
+        let mut input = self.open()?;
         let mut saved = self.save.map(SavedAnswers::open).transpose()?;
         let writer = &LineWriter::new(&self.settings);
         if let Some(saved) = &mut saved {
@@ -52,7 +63,7 @@ impl BatchRun<'_> {
                 && matches!(ended, Err(BatchError::Tainted))
                 && self.path.is_file()
             {
-                input = open()?;
+                input = self.open()?;
                 let answered = saved.resume(&mut input, writer)?;
                 warn!(
                     answered,

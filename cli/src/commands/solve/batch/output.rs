@@ -9,11 +9,10 @@ use drop7_core::Column;
 use drop7_core::search::{Objective, Settings};
 use drop7_jobs::arena::search_flags;
 use drop7_session::Grade;
+use drop7_session::batch_input::{Line, MAX_LINE_BYTES, Query};
 use drop7_storage::{Claim, StorageError};
 use serde::{Deserialize, Serialize};
 
-use super::input::{Line, Query};
-use super::lines::MAX_LINE_BYTES;
 use crate::commands::solve::report::Report;
 use crate::failure::bad_input;
 

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use drop7_coordinator::log_targets::PROGRESS_LOG;
 use drop7_coordinator::{Answer, Share};
+use drop7_session::batch_input::Line;
 use drop7_text::roughly;
 use tracing::{info, warn};
 
-use super::input::Line;
 use crate::logs::Bar;
 use crate::output::grouped;
 

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// A longer line gets an error.
-pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
+pub const MAX_LINE_BYTES: usize = 64 << 10;
 /// A line that goes on for this long is not looked past.
 const HOPELESS_BYTES: usize = 64 << 20;
 

@@ -1,69 +1,75 @@
 //! Turns a batch's lines into positions.
 
+mod format;
+mod lines;
+
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 use std::str::FromStr;
 
 use drop7_core::search::Settings;
 use drop7_core::{Column, FullColumn, Position};
-use drop7_session::Given;
-use drop7_storage::StorageError;
 use drop7_text::{Chance, printable};
+use format::{Field, Format, Record};
+use lines::Lines;
+pub use lines::MAX_LINE_BYTES;
 
-use super::format::{Field, Format, Record};
-use super::lines::{Lines, MAX_LINE_BYTES};
-use crate::failure::bad_input;
+use crate::Given;
 
 /// The lines that may come before a header or the first JSON object.
 const MOST_TITLE_LINES: usize = 100;
 
+/// Why a batch has no lines to give.
+#[derive(Debug, thiserror::Error)]
+pub enum BadBatch {
+    /// Its first lines cannot be read.
+    #[error(transparent)]
+    Unreadable(#[from] io::Error),
+    /// They begin neither format.
+    #[error(
+        "it needs a JSON object on each line, or a table whose header names `board` and `disc`"
+    )]
+    UnknownFormat,
+}
+
 /// What one line asks.
 #[derive(Clone, Copy)]
-pub(super) struct Query {
-    pub(super) position: Position,
-    pub(super) knows_drops: bool,
+pub struct Query {
+    /// The position to solve.
+    pub position: Position,
+    /// Whether its drops left were given.
+    pub knows_drops: bool,
     /// The move to grade. Its column is open.
-    pub(super) column: Option<Column>,
+    pub column: Option<Column>,
 }
 
 /// A line that gets a line of output.
-pub(super) struct Line {
+pub struct Line {
     /// Its place in the file, from 1.
-    pub(super) number: u64,
-    pub(super) query: Result<Query, String>,
+    pub number: u64,
+    /// What it asks, or what is wrong with it.
+    pub query: Result<Query, String>,
 }
 
 /// The lines of a batch. Those up to the first JSON object, or a table's header, are read at once.
-/// The path `-` is standard input.
-pub(super) fn open(
-    path: &Path,
+pub fn read(
+    source: Box<dyn Read + Send>,
     defaults: Given,
     settings: Settings,
-) -> anyhow::Result<impl Iterator<Item = io::Result<Line>> + use<>> {
-    let unreadable = |error| bad_input(StorageError::Read(path.into(), error));
-    let source: Box<dyn Read + Send> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).map_err(unreadable)?),
-    };
+) -> Result<impl Iterator<Item = io::Result<Line>>, BadBatch> {
     let mut lines = Lines::new(source);
     let mut first_lines = Vec::new();
     let mut format = None;
     while format.is_none()
         && first_lines.len() <= MOST_TITLE_LINES
-        && let Some((number, text)) = lines.next().transpose().map_err(unreadable)?
+        && let Some((number, text)) = lines.next().transpose()?
     {
         format = text.as_deref().and_then(Format::begun_by);
         first_lines.push((number, text));
     }
     let mut format = match format {
         None if first_lines.is_empty() => Format::Json,
-        None => {
-            return Err(bad_input(format!(
-                "{path:?} is no batch: it needs a JSON object on each line, or a table whose header names `board` and `disc`"
-            )));
-        }
+        None => return Err(BadBatch::UnknownFormat),
         Some(format) => format,
     };
     if matches!(format, Format::Table(_)) {
