@@ -15,8 +15,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     );
 
     let (noise, weights) = bytes.split_at(bytes.len().min(HEADER_BYTES));
-    let mut file =
-        drop7_fuzz::disturbed(Network::embedded(Mode::Hardcore).as_bytes().into(), noise);
+    // Only Normal's sees chains.
+    let mode = [Mode::Hardcore, Mode::Normal][bytes.len() % 2];
+    let mut file = drop7_fuzz::disturbed(Network::embedded(mode).as_bytes().into(), noise);
     if !weights.is_empty() {
         let pattern = weights.repeat(file.len() / weights.len() + 1);
         let end = file.len();
@@ -27,9 +28,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(network) = Network::from_bytes(&file) {
         let mut settings = Settings::new(Objective::Game);
         settings.network = Some(network);
-        drop7_fuzz::search(
-            &drop7_jobs::benchmark::positions(Mode::Hardcore.into())[0],
-            &settings,
-        );
+        drop7_fuzz::search(&drop7_jobs::benchmark::positions(mode.into())[0], &settings);
     }
 });
