@@ -12,6 +12,7 @@ import report_browsers
 import report_cluster
 import report_errors
 import report_faults
+import report_interfaces
 import report_load
 import report_speed
 import report_unkind
@@ -21,7 +22,8 @@ REPORTS: dict[str, Callable[[], None]] = {
     "opening": report_speed.opening,
     "searches": report_speed.searches,
     "thinking": report_speed.thinking,
-    "chores": report_speed.chores,
+    "crunch": report_speed.crunch,
+    "interfaces": report_interfaces.main,
     "training": report_speed.training,
     "scaling": report_cluster.scaling,
     "distance": report_cluster.distance,

@@ -31,7 +31,7 @@ def kernels() -> None:
 
 
 def opening() -> None:
-    for search in ("--objective average --exact", "--objective points --exact", "--depth 1"):
+    for search in ("--objective average --exact", "--objective points --exact"):
         times = [solve(f"XXXXXXX --disc 3 --threads 1 {search}")[0] for _ in range(9)]
         print(f"opening, {search}: median {1e3 * statistics.median(times):.1f} ms")
 
@@ -50,26 +50,11 @@ def thinking() -> None:
         )
 
 
-def chores() -> None:
-    picture = ROOT / "app/session/tests/pictures/day.jpg"
-    times = [solve(f"{picture} --depth 1 --threads 1")[0] for _ in range(9)]
-    print(f"a picture, to one-ply advice: median {1e3 * statistics.median(times):.0f} ms")
+def crunch() -> None:
     with ExitStack() as cleanup:
-        machine = Machine(cleanup)
-
-        def timed(line: str) -> tuple[float, Json]:
-            started = time.perf_counter()
-            answer = machine.ask(line)
-            return time.perf_counter() - started, answer
-
-        trace, game = machine.folder / "trace.jsonl", machine.folder / "game.json"
-        machine.ask(f"arena --games 1 --seed 1 --depth 1 --local --trace {trace}")
-        inputs = [{"column": json.loads(line)["column"]} for line in trace.read_text().splitlines()]
-        game.write_text(json.dumps({"version": 4, "mode": "hardcore", "seed": 1, "inputs": inputs}))
-        seconds, review = timed(f"review {game} --local --threads 2")
-        print(f"a review of {len(review['moves'])} moves on two threads: {seconds:.1f} s")
-        seconds, _ = timed("crunch generate --shape 45 --length 6 --difficulty hard --count 5000")
-        print(f"crunch generate: {5000 / seconds:.0f} a second")
+        started = time.perf_counter()
+        Machine(cleanup).ask("crunch generate --shape 45 --length 6 --difficulty hard --count 5000")
+        print(f"crunch generate: {5000 / (time.perf_counter() - started):.0f} a second")
 
 
 def training() -> None:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from program import BOARD, ROOT, Machine
+from stubs import generate_stubs
 
 
 def grpcurl(*words):
@@ -31,19 +32,6 @@ def serve(machine):
     return machine.start("serve --local --listen 127.0.0.1:0 --grpc-listen 127.0.0.1:0").wait_for("serving")[
         "grpc"
     ]
-
-
-def generate_stubs(folder):
-    protos = map(str, (ROOT / "proto/drop7/v1").glob("*.proto"))
-    protoc = [
-        sys.executable,
-        "-m",
-        "grpc_tools.protoc",
-        f"-I{ROOT}/proto",
-        "--python_out=.",
-        "--grpc_python_out=.",
-    ]
-    subprocess.run([*protoc, *protos], cwd=folder, check=True)
 
 
 def test_the_documented_clients_get_the_command_lines_answer(cleanup, tmp_path):
