@@ -1,17 +1,20 @@
-"""Times the page with a library of 1,000 reviewed games, and measures what it uses when left alone."""
+"""Times the page in a usual game, in one ten times as long, and with a library of 1,000 reviewed games."""
 
 import json
 import shutil
 import statistics
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from browser import PHONE, go_to, open_page, play, press, settle, visit
+from browser import PHONE, advised, go_to, open_page, play, press, settle, visit
 from devices import WebHost
 from program import DIGITS, Machine
+from report_interfaces import Inputs
 
 GAMES = 1000
 COPY_THE_GAME = """async (count) => {
@@ -58,7 +61,34 @@ def fill_library(page: Page) -> None:
     settle(page)
 
 
-def measure(name: str, browser: Browser, page: Page) -> None:
+def time_actions(name: str, page: Page, inputs: Inputs) -> None:
+    """Milliseconds. What waits for advice is timed from outside the browser, which adds up to 100."""
+
+    def until_advice(action: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        action()
+        advised(page)
+        return 1e3 * (time.perf_counter() - started)
+
+    for session, column, picture in zip(inputs.sessions, inputs.next_columns, inputs.pictures, strict=True):
+        drops = "".join(str(entry["column"]) for entry in session["inputs"])
+        go_to(page, f"#play/hardcore/{session['seed']}/{drops}")
+        figures = {}
+        for action, selector in (("move", f"#columns button:nth-child({column})"), ("take back", "#undo")):
+            page.wait_for_timeout(1000)
+            figures[action] = page.evaluate(TIME_A_TAP, selector)
+        figures["hint"] = until_advice(partial(page.locator("#hint").dispatch_event, "click"))
+        figures["why"] = page.evaluate(TIME_A_TAP, "#explain")
+        page.keyboard.press("Escape")
+        page.locator("#hint").dispatch_event("click")
+        visit(page, "Advise")
+        figures["picture"] = until_advice(partial(page.locator("#picture").set_input_files, picture))
+        figures["reload"] = until_advice(page.reload)
+        print(name, len(drops), "moves:", json.dumps({key: round(own) for key, own in figures.items()}))
+
+
+def measure(name: str, browser: Browser, page: Page, inputs: Inputs) -> None:
+    time_actions(name, page, inputs)
     fill_library(page)
     figures = {}
     for tab in ("games", "train"):
@@ -87,14 +117,15 @@ def main() -> None:
     with sync_playwright() as playwright, ExitStack() as cleanup:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         machine = Machine(cleanup)
+        inputs = Inputs(machine)
         site = Path(machine.folder, "www")
         machine.start(f"site {site}").output()
         page = browser.new_page(
             viewport={"width": PHONE["width"], "height": PHONE["height"]}, reduced_motion="reduce"
         )
         page.goto(WebHost(site, cleanup).link)
-        measure("static:", browser, page)
-        measure("served:", browser, open_page(browser, machine, "--local"))
+        measure("static:", browser, page, inputs)
+        measure("served:", browser, open_page(browser, machine, "--local"), inputs)
 
 
 if __name__ == "__main__":
