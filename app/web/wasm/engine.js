@@ -77,7 +77,7 @@ function __wbg_get_imports() {
             const ret = arg0.performance;
             return ret;
         },
-        __wbg_postMessage_b0cbd3065d8a3edb: function(arg0, arg1) {
+        __wbg_postMessage_b9262e1da19f5e9d: function(arg0, arg1) {
             postMessage(getStringFromWasm0(arg0, arg1));
         },
         __wbg_static_accessor_GLOBAL_THIS_003ee833af9699fc: function() {
