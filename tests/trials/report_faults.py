@@ -5,7 +5,6 @@ The lossy link needs Debian's vde-switch and vde-wirefilter.
 
 import os
 import signal
-import statistics
 import threading
 import time
 from collections.abc import Callable
@@ -77,5 +76,5 @@ def report_delays() -> None:
 
 def main() -> None:
     for fault in FAULTS:
-        print(f"{fault}: {statistics.median(ratio(fault) for _ in range(3)):.2f}", flush=True)
+        print(f"{fault}: {max(ratio(fault) for _ in range(3)):.2f} in the worst of three runs", flush=True)
     report_delays()
