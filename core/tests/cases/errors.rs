@@ -1,7 +1,7 @@
 //! Errors of sampled values, verdicts, and the sizes of exact searches.
 
 use drop7_core::search::parts::{
-    Goal, NodeProgress, Rounds, Sampling, Searcher, Split, exact_time, gray_branches,
+    Estimate, Goal, NodeProgress, Rounds, Sampling, Searcher, Split, exact_time, gray_branches,
 };
 use drop7_core::search::{Advice, Budget, Objective, Settings, Table, Verdict};
 use drop7_core::{Column, Kernel, Mode, Position};
@@ -79,11 +79,10 @@ fn an_exact_value_has_no_error_and_a_sampled_one_has() {
     }
 }
 
-#[test]
-fn a_partial_sum_closes_in_on_the_exact_value_within_its_errors() {
-    let position = position("XXXXXXX", "3", 5, Mode::Hardcore);
+/// For each column of an exact search, its value, and its estimate before each of its leaves.
+fn partial_sums(position: &Position) -> Vec<(f64, Vec<Estimate>)> {
     let settings = settings(Objective::Average, 5, Some(Budget::EXACT));
-    let mut plan = Sampling::new(&position, &settings, None);
+    let mut plan = Sampling::new(position, &settings, None);
     let round = plan.next_round().unwrap();
     let mut searcher = Searcher::new(Kernel::best());
     let table = Table::new(1 << 24);
@@ -97,29 +96,39 @@ fn a_partial_sum_closes_in_on_the_exact_value_within_its_errors() {
     )
     .unwrap();
     let guesses = split.guesses(&mut searcher).unwrap();
+    let mut known = vec![None; split.leaves()];
+    let mut estimates = vec![Vec::new(); round.nodes.len()];
     let nodes = split.tasks().iter().flat_map(|task| split.nodes(task));
-    let values = Vec::from_iter(nodes.map(|node| {
-        searcher
+    for (at, node) in nodes.enumerate() {
+        let readings = split.readings(&known, Some(&guesses));
+        for (own, reading) in estimates.iter_mut().zip(readings) {
+            match reading {
+                NodeProgress::Partial(estimate) => own.push(estimate),
+                NodeProgress::Waiting => assert!(own.is_empty(), "lost after {at} leaves"),
+                NodeProgress::Done(_) => {}
+            }
+        }
+        known[at] = searcher
             .evaluate(plan.goal(), &node, &table, &mut || Ok(()))
-            .ok()
-    }));
-    let truth = split.readings(&values, None)[0].value().unwrap().points();
-    let errors = [0, 2].map(|thirds| {
-        let known = Vec::from_iter(
-            (0..)
-                .zip(&values)
-                .map(|(at, own)| own.filter(|_| at % 3 < thirds)),
-        );
-        let NodeProgress::Partial(estimate) = split.readings(&known, Some(&guesses))[0] else {
-            panic!("{thirds} thirds give no estimate")
-        };
-        assert!(
-            (estimate.points - truth).abs() < 4.0 * estimate.std_error,
-            "{estimate:?} {truth}"
-        );
-        estimate.std_error
-    });
-    assert!(errors[1] < errors[0], "{errors:?}");
+            .ok();
+    }
+    let truths = split.readings(&known, None).into_iter();
+    let truths = truths.map(|own| own.value().unwrap().points());
+    truths.zip(estimates).collect()
+}
+
+#[test]
+fn a_partial_sum_closes_in_on_the_exact_value_within_its_errors_until_its_last_leaf() {
+    for (truth, estimates) in partial_sums(&position("XXXXXXX", "3", 5, Mode::Hardcore)) {
+        for estimate in &estimates {
+            assert!(
+                (estimate.points - truth).abs() < 4.0 * estimate.std_error,
+                "{estimate:?} {truth}"
+            );
+        }
+        let (first, last) = (estimates[0], estimates[estimates.len() - 1]);
+        assert!(last.std_error < first.std_error, "{first:?} {last:?}");
+    }
 }
 
 fn verdict_of(position: &Position, budget: Option<u32>) -> Advice {

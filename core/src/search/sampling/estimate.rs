@@ -19,7 +19,7 @@ const ERROR_A_SPREAD: f64 = 0.85;
 /// The eightfold steps from the least budget to the most. The exact one counts as no more.
 const MOST_EIGHTFOLDS: u32 = 13;
 /// No sampled value is surer than this, in points.
-const LEAST_ERROR: f64 = 0.01;
+pub(crate) const LEAST_ERROR: f64 = 0.01;
 
 /// A value that may have been sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,6 +1,7 @@
 //! What a split says while only some of its leaves have values.
 
 use super::{Split, leaves_under};
+use crate::search::sampling::estimate::LEAST_ERROR;
 use crate::search::{Budget, Estimate, Node, NodeProgress, Objective, Searcher, Table, Value};
 use crate::{Column, SIZE};
 
@@ -121,27 +122,44 @@ impl Split {
             .collect()
     }
 
-    /// `None` if so few leaves make up the error that it says little.
+    /// The scatter of the guesses that are still in use. The last few may agree by luck, so they
+    /// count for at least their share, by chance, of the scatter of all. `None` if even all are few.
     fn error_of_guesses(
         &self,
         root: usize,
         leaf_values: &[Option<Value>],
         guesses: &Guesses,
     ) -> Option<f64> {
-        const LEAST_FREEDOM: f64 = 4.0;
+        const LEAST_LEAVES: usize = 16;
 
-        let mut variance = 0.0;
-        let mut squares = 0.0;
-        for ((&part, known), [first, second]) in
-            self.leaves.iter().zip(leaf_values).zip(&guesses.samples)
-        {
-            if known.is_none() {
-                let spread = guesses.chances[root][part] * (first.points() - second.points()) / 2.0;
-                variance += spread * spread;
-                squares += spread * spread * spread * spread;
+        let (mut all, mut open) = (Scatter::default(), Scatter::default());
+        for ((&part, known), samples) in self.leaves.iter().zip(leaf_values).zip(&guesses.samples) {
+            let chance = guesses.chances[root][part];
+            if chance > 0.0 {
+                all.add(chance, samples);
+                if known.is_none() {
+                    open.add(chance, samples);
+                }
             }
         }
-        // Satterthwaite's count of the degrees of freedom.
-        (variance > 0.0 && variance * variance >= LEAST_FREEDOM * squares).then(|| variance.sqrt())
+        let variance = open.variance.max(all.variance * open.chance / all.chance);
+        (all.leaves >= LEAST_LEAVES && variance > 0.0).then(|| variance.sqrt().max(LEAST_ERROR))
+    }
+}
+
+/// How far the two guesses differ, over some of a root's leaves.
+#[derive(Default)]
+struct Scatter {
+    leaves: usize,
+    chance: f64,
+    variance: f64,
+}
+
+impl Scatter {
+    fn add(&mut self, chance: f64, [first, second]: &[Value; 2]) {
+        let spread = chance * (first.points() - second.points()) / 2.0;
+        self.leaves += 1;
+        self.chance += chance;
+        self.variance += spread * spread;
     }
 }
