@@ -83,7 +83,7 @@ def test_a_search_keeps_its_digits_when_one_of_three_pods_is_deleted(node, machi
 
 
 def test_new_pods_join_a_search_that_is_under_way(node):
-    asker = Asker(node, "scaling", f"solve {BOARD} --disc 4 --objective points --depth 9")
+    asker = Asker(node, "scaling", f"{CLOSE_CALL} --time 300s")
     asker.wait_for("worker joined", 3)
     node.kubectl("scale deployment/drop7-workers --replicas=5")
     asker.wait_for("worker joined", 5)
